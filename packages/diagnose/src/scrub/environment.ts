@@ -1,0 +1,36 @@
+import { isSecretName } from './secret-names';
+import { type Finder, REDACTED } from './span';
+
+export type Environment = Record<string, string | undefined>;
+
+/** Shorter values (`1`, `true`, `test`) occur in ordinary text too often to be replaced everywhere. */
+const SHORTEST = 6;
+
+/** Finds the values of the secret-named variables, also when escaped for JSON or a URL, or in base64. */
+export function environmentFinder(env: Environment): Finder {
+  const needles = new Set<string>();
+  for (const name of Object.keys(env)) {
+    if (!isSecretName(name)) continue;
+    const value = env[name]?.trim() ?? '';
+    if (!isSearchable(value) || /^\/[a-z]+\/[\w./-]*$/i.test(value)) continue;
+    const forms = [
+      ...value.split(/[\r\n]+/).map((line) => line.trim()),
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(value.toWellFormed()),
+      Buffer.from(value).toString('base64').replace(/=+$/, ''),
+    ];
+    for (const form of forms.filter(isSearchable)) needles.add(form);
+  }
+  return (text, spans) => {
+    for (const needle of needles) {
+      for (let start = text.indexOf(needle); start >= 0; start = text.indexOf(needle, start + needle.length))
+        spans.push({ start, end: start + needle.length });
+    }
+  };
+}
+
+function isSearchable(value: string): boolean {
+  return (
+    value.length >= SHORTEST && !REDACTED.includes(value) && !/^(?:undefined|(?:en|dis)abled)$/.test(value)
+  );
+}

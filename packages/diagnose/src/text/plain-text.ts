@@ -1,0 +1,29 @@
+/* eslint-disable no-control-regex -- control characters are this file's subject */
+
+const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]/;
+const CONTROLS = new RegExp(CONTROL.source.replace('\\x0b-\\x1f', '\\x0b\\x0c\\x0e-\\x1f'), 'g');
+/** Moving to the first column redraws a line, as a carriage return does. */
+const FIRST_COLUMN = /\x1b\[[01]?G/g;
+/** CSI; OSC and the other strings, which end with their line at the latest; two-character escapes. */
+const ESCAPES =
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|(?:\x1b[\]PX^_]|[\x90\x9d-\x9f])[^\x07\x1b\x9c\n]*|\x1b[ -/]*[0-~]/g;
+
+/**
+ * What a terminal would be left showing, as inert text: no escape sequences, control characters or
+ * bidirectional overrides. Newlines and tabs stay; of a line redrawn with `\r`, the last state stays.
+ */
+export function plainText(text: string): string {
+  if (!CONTROL.test(text)) return text;
+  const plain = text.replace(FIRST_COLUMN, '\r').replace(ESCAPES, '').replace(CONTROLS, '');
+  if (!plain.includes('\r')) return plain;
+  return plain
+    .split('\n')
+    .map((line) => (line.includes('\r') ? lastState(line) : line))
+    .join('\n');
+}
+
+function lastState(line: string): string {
+  let end = line.length;
+  while (line[end - 1] === '\r') end--;
+  return end === 0 ? '' : line.slice(line.lastIndexOf('\r', end - 1) + 1, end);
+}
