@@ -1,0 +1,47 @@
+export interface Run {
+  command: string;
+  /** `null` when the process was killed, or its exit code is not known. */
+  exitCode: number | null;
+  /** Standard output and standard error, as they came. */
+  output: string;
+}
+
+export type Category =
+  'test' | 'lint' | 'typecheck' | 'build' | 'format' | 'install' | 'git' | 'runtime' | 'shell' | 'none';
+
+export interface Diagnostic {
+  /** As the tool printed it, so often relative to the tool's folder. */
+  file?: string;
+  line?: number;
+  column?: number;
+  code?: string;
+  /** The name of the test that failed. */
+  test?: string;
+  /** The error in the tool's own words, at most 600 characters. */
+  message: string;
+}
+
+export interface TestCounts {
+  passed: number;
+  failed: number;
+  skipped: number;
+  total: number;
+}
+
+export interface Diagnosis {
+  /** `null` where the output cannot tell; the summary then says why. */
+  failed: boolean | null;
+  /** `none` unless the run failed. */
+  category: Category;
+  /** Equal for the same root cause in another file, line, project or run. `null` unless the run failed. */
+  fingerprint: string | null;
+  /** One line. */
+  summary: string;
+  /** Root cause first. Empty unless the run failed. */
+  diagnostics: Diagnostic[];
+  /** How many more diagnostics the output holds. */
+  omitted: number;
+  /** False when the output shows only that the run failed, not why. The fingerprint then says little. */
+  causeFound: boolean;
+  tests?: TestCounts;
+}

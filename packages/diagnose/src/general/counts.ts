@@ -1,0 +1,68 @@
+import { ignore, type Parser, type Reader } from '../output/reader';
+
+const NOUNS =
+  'passed|passing|pass|ok|succeeded|successful|failed|failing|failures?|fail|errors?|errored|skipped|skips?|pending|ignored|todo|xfailed|xpassed|problems?|issues?|offen[sc]es?|violations?|warnings?|tests?|examples?|specs?|runs?|total|tests run';
+const NUMBER_FIRST = new RegExp(
+  String.raw`(?<![\w.:/-])(\d+) (?:(?:tests?|specs?|checks?) (?=pass|fail|skip))?(${NOUNS})\b`,
+  'gi',
+);
+const NOUN_FIRST = new RegExp(String.raw`\b(tests run|${NOUNS}) ?[:=] *(\d+)\b(?! (?:${NOUNS}))`, 'gi');
+/** What a closing count may say besides its numbers. A line with other words is a sentence that holds a number. */
+const FILLER =
+  /\b(?:found|in|of|out|and|with|the|same|at|starting|files?|source|checked|inspected|detected|generated|tests?|suites?|results?|summary|total|ran|run|finished|completed|compiled|done|failed|passed|ok|failure|success|info|error|informations?|hints?|notes?|measured|filtered|deselected|doctests?|assertions?|excluded|snapshots|seconds?|duration|autocorrectable|[a-z]{1,2})\b|\S*[/\d]\S*/gi;
+
+/** Closing counts, in whatever order a tool puts numbers and nouns: "1 failed, 2 passed", "Failures: 0". */
+export const counts: Parser = [
+  // The name of a passing test may say anything.
+  ignore(
+    /^(?:[✓✔√○↓▶] (?!\d+ )|ok \d|# Subtest|\[ +(?:OK|RUN) +\]|test \S+ .*\.\.\. (?:ok|ignored)$|\S+ PASSED\b)/,
+  ),
+  {
+    pattern:
+      /^.{0,80}?(?:\d (?:tests? |specs? |checks? )?(?:pass|fail|error|ok\b|problem|issue|offen|violation|skip|pending)|(?:[Ff]ail(?:ed|ures)|[Ee]rrors|[Pp]assed) ?[:=] *\d)/,
+    read({ input }, reader) {
+      if (input.length > 200) return false;
+      const tally = new Map<string, number>();
+      const note = (noun: string, count: string) => {
+        tally.set(kindOf(noun), (tally.get(kindOf(noun)) ?? 0) + Number(count));
+        return ' ';
+      };
+      const rest = input
+        .replace(NOUN_FIRST, (_, noun: string, count: string) => note(noun, count))
+        .replace(NUMBER_FIRST, (_, count: string, noun: string) => note(noun, count));
+      const otherWords = rest.replace(FILLER, '').match(/[a-z]+/gi)?.length ?? 0;
+      if (tally.size === 0 || otherWords > (tally.size > 1 ? 2 : 1) || /potentially fixable|^❯/.test(input))
+        return false;
+      return judge(input, tally, reader);
+    },
+  },
+];
+
+function kindOf(noun: string): string {
+  const word = noun.toLowerCase();
+  if (/^(?:pass|ok|succe|xpass)/.test(word)) return 'passed';
+  if (word.startsWith('fail')) return 'failed';
+  if (word.startsWith('error')) return 'errors';
+  if (word.startsWith('warn')) return 'warnings';
+  if (/^(?:skip|pend|ignor|todo|xfail)/.test(word)) return 'skipped';
+  return /^(?:problem|issue|offen|violation)/.test(word) ? 'problems' : 'total';
+}
+
+function judge(line: string, tally: Map<string, number>, reader: Reader): boolean {
+  const count = (kind: string) => tally.get(kind) ?? 0;
+  const failed = count('failed') + count('errors');
+  const ofTests = tally.has('passed') || tally.has('failed') || /\d errors? in [\d.]+s/.test(line);
+  if (ofTests && !/^(?:Test (?:Suites|Files)|Snapshots|Suites)\b/.test(line)) {
+    const skipped = count('skipped');
+    const passed = tally.get('passed') ?? Math.max(0, count('total') - failed - skipped);
+    reader.evidence.count({ passed, failed, skipped });
+  } else if (tally.size === 1 && tally.has('skipped')) {
+    reader.evidence.count({ passed: 0, failed: 0, skipped: count('skipped') });
+    return true;
+  }
+  const problems = tally.has('errors') || tally.has('warnings') ? 0 : count('problems');
+  if (failed + problems > 0) reader.fail(ofTests ? 'test' : undefined);
+  else if (/\bFAIL/.test(line)) return false;
+  else reader.succeed();
+  return true;
+}

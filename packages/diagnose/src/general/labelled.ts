@@ -1,0 +1,52 @@
+import { isExcerpt, isFrame, ownPlace, placeIn } from '../output/places';
+import type { Parser } from '../output/reader';
+
+/** A line that points at the source of the message above it. */
+const POINTER = /^(?:[│|] *)?(?:-->|[╭┌,][─-]|[└╰]─ |(?:at|on|in) \S+(?::| line )\d)/;
+
+/** Lines that call themselves an error, with or without a time, a program's name or a code before the words. */
+export const labelled: Parser = [
+  {
+    pattern:
+      /^((?:\[?[\d:.,TZ/+-]{8,}\]? +){0,2})(?:[│✖✗×❌⨯!]+ *)?(?:[\w./+-]{1,40}: |\w{1,12} (?=Error|Fatal|Parse))?[[(]?(?:(?:[Ff]atal|[Pp]arse|[Ss]yntax) [Ee]rror|FATAL ERROR|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|E(?=:))(?:\[([\w/:-]+)\]| ([A-Z]+\d+))?(?:[\])]:? *|: *| +- | (?=in |at )|(?<=[A-Z]) +|(?<=^error) +(?![=({]))(.*)/,
+    read({ 1: time, 2: bracketed, 3: code, 4: words = '', input }, reader) {
+      // Source code and dumped objects have keys named error too.
+      if (/[,{;]$|^(?:null|undefined|none|false|0)$/i.test(words)) return true;
+      const pointer = reader
+        .peek((text) => !/^\W*(?:error|warning)/i.test(text), 3)
+        .find((text) => POINTER.test(text));
+      const open = words === '' || words.endsWith(':') || /^(?:in|at) /.test(words);
+      const details = open ? reader.take((text) => !isFrame(text) && !isExcerpt(text), 2) : [];
+      const stack = reader.take(isFrame, 200);
+      const found = ownPlace([pointer ?? '', ...stack]) ?? placeIn(words);
+      const own =
+        !time &&
+        ((pointer !== undefined && stack.length === 0) ||
+          (/^(?:\S+: )?(?:error|fatal)[:[]/.test(input) && reader.indent === 0));
+      const message = [input.slice(time?.length), ...details].join('\n');
+      return reader.report({ weight: own ? 'error' : 'logged', ...found, code: bracketed ?? code, message });
+    },
+  },
+  {
+    pattern:
+      /^(?:[\w./-]{1,40}: )?(?:[Cc]annot|[Cc]an't|[Cc]ould not|[Cc]ouldn't|[Uu]nable to|[Ff]ailed to) \w/,
+    read({ input }, reader) {
+      if (/^(?:warn|warning|note|info|hint|help):|retrying|falling back|skipping/i.test(input)) return true;
+      return reader.report({ weight: 'logged', ...placeIn(input), message: input });
+    },
+  },
+  {
+    // Any message above a pointer into the source is a diagnostic, whatever it calls itself.
+    pattern: /^(?:-->|[╭┌,][─-])/,
+    read({ input }, reader) {
+      const found = placeIn(input);
+      const message = reader.previous;
+      const told =
+        (reader.evidence.findings.at(-1)?.at ?? -9) >= reader.start - 3 &&
+        reader.evidence.findings.at(-1)?.line === found?.line;
+      if (!found || !message || told) return false;
+      const weight = /^(?:[!⚠] |warn|help|note|info)/i.test(message) ? 'warning' : 'error';
+      return reader.report({ weight, ...found, message: message.replace(/^[x×✖!⚠] /, '') });
+    },
+  },
+];

@@ -1,0 +1,84 @@
+import type { Category, Diagnostic, TestCounts } from '../diagnosis';
+
+/**
+ * - `error`: a tool reports a fault. It proves a failure, whatever the exit code.
+ * - `logged`: it reads like an error, but a program may have handled it.
+ * - `handled`: it was logged, and a success followed.
+ * - `hint`: it may explain a failure, and proves none.
+ * - `warning`: the cause only when there is no other.
+ * - `outcome`: it proves a failure and does not explain it.
+ */
+export type Weight = 'error' | 'logged' | 'handled' | 'hint' | 'warning' | 'outcome';
+
+export interface Finding extends Diagnostic {
+  weight: Weight;
+  category?: Category;
+  /** The part of the message that identifies the error, where that is not all of it. */
+  essence?: string;
+}
+
+export interface Sighting extends Finding {
+  /** The index of the line that it starts on. */
+  at: number;
+}
+
+/** Past this many findings of one weight, only new messages are kept, and past twice as many, none. */
+const MOST = 500;
+
+/** What the parsers have seen so far. */
+export class Evidence {
+  readonly findings: Sighting[] = [];
+  /** Errors that were counted and not kept. */
+  dropped = 0;
+  tests?: TestCounts;
+  /** The last lines that proved a failure, showed a logged error, and reported a success; -1 for none. */
+  lastFailure = -1;
+  lastLogged = -1;
+  lastSuccess = -1;
+
+  private readonly places = new Map<string, Set<string>>();
+  private readonly kept = new Map<Weight, number>();
+  private unsettled: Sighting[] = [];
+  private lastCounts = '';
+  private repeating = false;
+
+  add(finding: Finding, at: number): void {
+    const { weight, message } = finding;
+    if (weight === 'error' || weight === 'outcome') {
+      this.lastFailure = at;
+      if (weight === 'outcome' && this.unsettled.length > 0) this.unsettled = [];
+    } else if (weight === 'logged') this.lastLogged = at;
+
+    const kept = this.kept.get(weight) ?? 0;
+    const known = this.places.get(message);
+    if (kept >= (known ? MOST : 2 * MOST)) {
+      if (weight === 'error') this.dropped++;
+      return;
+    }
+    const place = `${weight}:${finding.file}:${finding.line}:${finding.column}:${finding.test}`;
+    if (weight === 'error') this.repeating = known?.has(place) ?? false;
+    if (known?.has(place)) return;
+    this.places.set(message, (known ?? new Set<string>()).add(place));
+    this.kept.set(weight, kept + 1);
+    const sighting = { ...finding, at };
+    this.findings.push(sighting);
+    if (weight === 'logged') this.unsettled.push(sighting);
+  }
+
+  succeed(at: number): void {
+    this.lastSuccess = at;
+    for (const finding of this.unsettled.splice(0)) finding.weight = 'handled';
+  }
+
+  count({ passed, failed, skipped }: Omit<TestCounts, 'total'>): void {
+    // Nx prints the output of a failed task a second time.
+    const counts = `${passed} ${failed} ${skipped}`;
+    if (failed > 0 && this.repeating && counts === this.lastCounts) return;
+    if (failed > 0) this.lastCounts = counts;
+    const tests = (this.tests ??= { passed: 0, failed: 0, skipped: 0, total: 0 });
+    tests.passed += passed;
+    tests.failed += failed;
+    tests.skipped += skipped;
+    tests.total += passed + failed + skipped;
+  }
+}

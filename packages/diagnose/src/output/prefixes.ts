@@ -1,0 +1,62 @@
+/** Prefixes that their shape gives away. The group names the task. */
+const RUNNER_PREFIX = new RegExp(
+  `^(?:${[
+    /\d{4}-\d\d-\d\dT[\d:.]{8,16}Z()/, // CI logs
+    /(#\d{1,3}) \d+\.\d+/, // docker build
+    /(\[[^\]]{1,60}\]) {1,3}\|/, // act
+    /([a-z][\w.-]{0,60}[-_]\d{1,2}) {1,30}\|/, // docker compose
+    /(\[\d\])/, // concurrently
+    /([\w@/.-]{1,60}:[a-z][a-z:-]{1,30}(?<!:error|:warning|:note)):/, // turbo
+    /([\w.@-]{1,40}\/[\w./@-]{1,60} [a-z][a-z:-]{1,30}(?<! error| warning)):/, // pnpm -r
+  ]
+    .map(({ source }) => source)
+    .join('|')})(?: |$)`,
+);
+const NAME_PREFIX = /^([\w@][\w@/.-]{0,80}):(?: |$)/;
+const NX_TASK = /^(?:\S{1,2} {1,2})?(?:> nx run|-) "?([\w@][\w@/.-]*)"?:[\w"]/;
+const NOT_A_TASK = /^(?:error|warning|warn|note|help|hint|info|fatal|remote|debug|[A-Z].*)$|\.\w+$/;
+
+/** Strips the prefixes that task runners put on lines, and brings each task's interleaved lines together. */
+export function removePrefixes(lines: string[]): string[] {
+  const names = taskNames(lines);
+  const result: string[] = [];
+  const tasks = new Map<string, string[]>();
+  const flush = () => {
+    for (const own of tasks.values()) for (const line of own) result.push(line);
+    tasks.clear();
+  };
+  for (const line of lines) {
+    let match = names.size > 0 ? NAME_PREFIX.exec(line) : null;
+    if (!match || !names.has(match[1] ?? '')) match = RUNNER_PREFIX.exec(line);
+    if (match) {
+      const task = match.slice(1).join('');
+      const own = tasks.get(task) ?? [];
+      own.push(line.slice(match[0].length));
+      tasks.set(task, own);
+    } else if (line !== '' || tasks.size === 0) {
+      if (tasks.size > 0) flush();
+      result.push(line);
+    }
+  }
+  flush();
+  return result;
+}
+
+/** `name: ` is too common to strip on sight: Nx must have named the project, or it must start nearly every line. */
+function taskNames(lines: string[]): Set<string> {
+  const names = new Set<string>();
+  for (const line of lines) {
+    const name = line.includes('> nx run') || line.startsWith('- ') ? NX_TASK.exec(line)?.[1] : undefined;
+    if (name) names.add(name);
+  }
+  const sample = lines.slice(0, 50).filter(Boolean);
+  const prefixes = sample
+    .flatMap((line) => NAME_PREFIX.exec(line)?.[1] ?? [])
+    .filter((name) => !NOT_A_TASK.test(name));
+  const ownWords = sample.every((line) =>
+    /^\S+: (?:line \d|\d+:|cannot |\*\*\*)|No such file|denied/.test(line),
+  );
+  if (prefixes.length >= Math.max(3, sample.length * 0.8) && !ownWords)
+    for (const name of prefixes) names.add(name);
+  return names;
+}

@@ -1,0 +1,22 @@
+import { failure, ignore, type Parser, success } from '../output/reader';
+
+export const nx: Parser = [
+  success(/^(?:> +)?NX +Successfully ran/),
+  failure(/^(?:> +)?NX +(?:Running targets? .* failed$|Ran targets? )/),
+  failure(/^(?:Warning: command ".*" exited with non-zero|Failed tasks:$)/),
+  {
+    pattern:
+      /^(?:> +)?NX +((?:Cannot|Could not|Unable|Failed|Both|Invalid|No such|The workspace is out of sync|The following projects).*)/,
+    read([, message = ''], reader) {
+      const details = /[:.]$/.test(message)
+        ? reader.peek((text) => !/^(?:Pass --verbose|NX )/.test(text), 4)
+        : [];
+      reader.report({
+        weight: 'error',
+        category: /^Cannot find (?:project|target|configuration)/.test(message) ? 'shell' : 'build',
+        message: [message, ...details].join('\n'),
+      });
+    },
+  },
+  ignore(/^(?:> +)?NX +Running /),
+];

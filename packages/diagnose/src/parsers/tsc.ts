@@ -1,0 +1,21 @@
+import { place } from '../output/places';
+import type { Parser } from '../output/reader';
+
+export const tsc: Parser = [
+  {
+    pattern:
+      /^(?:([^:]{1,240}?|[A-Za-z]:[^:]{1,240}?)(?:\((\d+),(\d+)\): |:(\d+):(\d+) - ))?error (TS\d+): (.*)/,
+    read([, file, line, column, prettyLine, prettyColumn, code, message = ''], reader) {
+      const own = reader.indent;
+      const reasons = reader.take((text, indent) => indent > own && !/^(?:\d+ |~)|error TS\d/.test(text), 20);
+      reader.report({
+        weight: 'error',
+        category: 'typecheck',
+        ...place(file, line ?? prettyLine, column ?? prettyColumn),
+        code,
+        message: [message, ...reasons].join('\n'),
+        essence: message,
+      });
+    },
+  },
+];

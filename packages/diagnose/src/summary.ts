@@ -1,0 +1,42 @@
+import type { Diagnostic, TestCounts } from './diagnosis';
+import { clip } from './text/clip';
+import type { Verdict } from './verdict';
+
+interface Parts {
+  exitCode: number | null;
+  tests?: TestCounts;
+  category?: string;
+  root?: Diagnostic;
+  count?: number;
+}
+
+export function summarize(verdict: Verdict, { exitCode, tests, category, root, count = 0 }: Parts): string {
+  if (verdict.failed === null) return `Cannot tell: ${verdict.note}`;
+  if (!verdict.failed) {
+    if (verdict.note) return `No failure: ${verdict.note}`;
+    return tests ? `Passed: ${tests.passed} of ${plural(tests.total, 'test')}` : 'Passed';
+  }
+  const extent = tests?.failed
+    ? `${tests.failed} of ${plural(tests.total, 'test')}`
+    : count > 1 && plural(count, 'error');
+  const head = `Failed (${[category, extent, exitCode === 0 && 'despite exit code 0'].filter(Boolean).join(', ')})`;
+  if (!root)
+    return `${head}: ${exitCode ? `exit code ${exitCode}${meaningOf(exitCode)}, and ` : ''}no error in the output`;
+  const words = root.message.split('\n', 3).join(' ');
+  return clip(`${head}: ${[placeOf(root), words].filter(Boolean).join(' ')}`, 240);
+}
+
+export function placeOf({ file, line, column }: Diagnostic): string {
+  return file === undefined ? '' : [file, line, line && column].filter(Boolean).join(':');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function meaningOf(exitCode: number): string {
+  const meaning = { 124: 'timed out', 130: 'interrupted', 137: 'killed', 139: 'crashed', 143: 'terminated' }[
+    exitCode
+  ];
+  return meaning ? ` (${meaning})` : '';
+}
