@@ -12,7 +12,7 @@ import { eslint } from './eslint';
 import { gcc } from './gcc';
 import { git } from './git';
 import { go } from './go';
-import { jest } from './jest';
+import { jestReport } from './jest';
 import { maven } from './maven';
 import { node } from './node';
 import { nodeTest } from './node-test';
@@ -34,7 +34,7 @@ export const PARSERS: Parser[] = [
   biome,
   prettier,
   vitest,
-  jest,
+  jestReport,
   nodeTest,
   node,
   packageManagers,

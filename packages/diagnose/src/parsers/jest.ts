@@ -3,7 +3,8 @@ import { error, type Parser } from '../output/reader';
 
 const END = /^(?:● |(?:PASS|FAIL) |Test Suites: |Summary of all failing tests)/;
 
-export const jest: Parser = [
+/** Not called `jest`: under Jest, every module already has a variable of that name. */
+export const jestReport: Parser = [
   {
     pattern: /^(PASS|FAIL) +(?:[\w@/-]+ +)?(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$/,
     read([, verdict, file], reader) {
