@@ -4,27 +4,37 @@ import { type Step, stepsOf } from './command/steps';
 import type { Category, Diagnosis, Diagnostic, Run } from './diagnosis';
 import { fingerprintOf } from './fingerprint';
 import type { Finding } from './output/evidence';
-import { linesOf } from './output/lines';
+import { countLines, linesOf } from './output/lines';
 import { readOutput } from './output/read';
 import { createScrubber } from './scrub/scrubber';
 import { summarize } from './summary';
 import { clip } from './text/clip';
 import { plainText } from './text/plain-text';
-import { judge } from './verdict';
+import { type Facts, judge } from './verdict';
 
 const MOST_DIAGNOSTICS = 100;
 const LONGEST_MESSAGE = 600;
 
 /** What a command's output means. Pure, linear in the input, and it never throws on any text. */
 export function diagnose(run: Run): Diagnosis {
-  return diagnoseLines(run, linesOf(run.output));
+  return examine(run).diagnosis;
 }
 
-export function diagnoseLines({ command, exitCode }: Run, lines: string[]): Diagnosis {
+/** The diagnosis, and the lines that it was made from. */
+export function examine({ command, exitCode, output }: Run): { diagnosis: Diagnosis; lines: string[] } {
   const steps = stepsOf(plainText(command));
+  const lines = linesOf(
+    output,
+    steps.map(({ program }) => program),
+  );
+  return { diagnosis: interpret({ steps, exitCode, lines, printed: countLines(output) }), lines };
+}
+
+function interpret(facts: Omit<Facts, 'evidence'>): Diagnosis {
+  const { steps, exitCode, lines } = facts;
   const purpose = purposeOf(steps);
   const { evidence, category: announced } = readOutput(lines, purpose);
-  const verdict = judge({ exitCode, steps, lines, evidence });
+  const verdict = judge({ ...facts, evidence });
   const scrub = createScrubber().text;
   // Counts in a log that was only shown are not this run's.
   const tests = purpose === 'shell' ? undefined : evidence.tests;

@@ -5,7 +5,7 @@ import type { Finding } from './output/evidence';
 const VOLATILE: [RegExp, string][] = [
   [/[‘’“”"`]/g, "'"],
   [/[.;]? \(?did you mean.*/gi, ''],
-  [/ (?:imported from|from|in) '?[^\s']*\.[a-z]{1,6}'?(?=\.?$|\. )/gm, ''],
+  [/ (?:imported from|from|in) '?[^\s']*\.(?:[cm]?[jt]sx?|vue|svelte|py)'?(?=\.?$|\. )/gm, ''],
   [/\b\d{4}-\d\d-\d\d[T ][\d:_.,]+Z?|\b\d\d:\d\d:\d\d[\d.,]*/g, '<time>'],
   [
     /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]{6,}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}\b/gi,

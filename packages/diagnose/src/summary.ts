@@ -23,7 +23,7 @@ export function summarize(verdict: Verdict, { exitCode, tests, category, root, c
   if (!root)
     return `${head}: ${exitCode ? `exit code ${exitCode}${meaningOf(exitCode)}, and ` : ''}no error in the output`;
   const words = root.message.split('\n', 3).join(' ');
-  return clip(`${head}: ${[placeOf(root), words].filter(Boolean).join(' ')}`, 240);
+  return clip(`${head}: ${[placeOf(root), words].filter(Boolean).join(' ')}`.replaceAll('\t', ' '), 240);
 }
 
 export function placeOf({ file, line, column }: Diagnostic): string {

@@ -2,8 +2,9 @@ import { echoedVerdict } from './command/echoes';
 import type { Call } from './command/launchers';
 import { categoryOf, roleOf, runsScript } from './command/programs';
 import type { Step } from './command/steps';
+import { closingDistress, lastWords, likelyCauses } from './general/last-resort';
 import type { Evidence } from './output/evidence';
-import { isExcerpt, isFrame } from './output/places';
+import { isFrame } from './output/places';
 
 export type Verdict = { failed: true } | { failed: false; note?: string } | { failed: null; note: string };
 
@@ -11,13 +12,18 @@ export interface Facts {
   exitCode: number | null;
   steps: Step[];
   lines: string[];
+  /** How many lines there were before any was dropped as blank or redrawn. */
+  printed: number;
   evidence: Evidence;
 }
 
 const FAILED: Verdict = { failed: true };
 const PASSED: Verdict = { failed: false };
 const unknown = (note: string): Verdict => ({ failed: null, note });
-const SEEKS_ERRORS = /err|fail|✖|✗|✕|TS\d?/i;
+const SEEKS_ERRORS = /[Ee]rr|ERR|[Ff]ail|FAIL|[✖✗✕]|\bTS/;
+/** A commit's subject can start with "fatal:" too. */
+const GIT_COMPLAINT =
+  /^\w+: (?:ambiguous|bad|not a|no such|path|unknown|invalid|unrecognized|your current|could not|cannot|unable|Needed|option)/i;
 
 /** Believes the exit code as far as the command line lets it speak, and the output beyond that. */
 export function judge(facts: Facts): Verdict {
@@ -43,8 +49,8 @@ function answeredNo(facts: Facts): Verdict | undefined {
   // `head` closing the pipe is no failure of the program that wrote to it.
   if (exitCode === 141 && steps.some(({ program }) => program === 'head')) return PASSED;
   const asker = speakers.findLast(
-    ({ role, stderr }) =>
-      (exitCode === 1 && (role === 'search' || role === 'probe')) ||
+    ({ role, program, stderr }) =>
+      (exitCode === (program === 'xargs' ? 123 : 1) && (role === 'search' || role === 'probe')) ||
       (role !== 'work' && stderr === '/dev/null' && (exitCode ?? 0) <= 2),
   );
   if (!asker || complained(facts) || steps.some(({ program, args }) => program === 'exit' && args[0] !== '0'))
@@ -61,13 +67,19 @@ function answeredNo(facts: Facts): Verdict | undefined {
 /** Whether a utility itself complained, as opposed to showing a text that holds errors. */
 function complained({ steps, lines, evidence }: Facts): boolean {
   const unexpected = steps.filter(({ expected, masked }) => !(expected && masked));
+  const [first = ''] = lines;
+  if (
+    unexpected.some(({ path, role }) => role !== 'work' && first.startsWith(`${path}: `)) &&
+    !/warning|binary|denied|a directory/i.test(first)
+  )
+    return true;
   return evidence.findings.some(({ weight, at, category }) => {
     const line = lines[at] ?? '';
     return (
       weight === 'error' &&
       unexpected.some(({ program, path, masked }) =>
         program === 'git'
-          ? category === 'git' && masked && at === 0
+          ? category === 'git' && masked && at === 0 && GIT_COMPLAINT.test(line)
           : path !== '' &&
             category === 'shell' &&
             (line.startsWith(`${path}: `) || line.includes(`: ${path}: `) || line.includes(`:${path}:`)),
@@ -105,7 +117,8 @@ function judgeHidden(facts: Facts, hidden: Step[]): Verdict {
       : unknown('an error was printed, but the program went on and its exit code is hidden');
   }
   for (const step of hidden) {
-    const verdict = judgeBlindSpot(step, facts, succeeded);
+    const verdict =
+      (succeeded ? undefined : judgeRemarks(step, facts)) ?? judgeBlindSpot(step, facts, succeeded);
     if (verdict) return verdict;
   }
   return exitCode === null && !succeeded
@@ -113,8 +126,31 @@ function judgeHidden(facts: Facts, hidden: Step[]): Verdict {
     : PASSED;
 }
 
+/** No rule knew an error, and none a success. What was said may still tell. */
+function judgeRemarks(step: Step, { lines, evidence }: Facts): Verdict | undefined {
+  const category = categoryOf(step);
+  const { findings } = evidence;
+  // A checker that is content names no place in the code.
+  const checker = category === 'lint' || category === 'typecheck' || category === 'format';
+  if (checker && !findings.some(({ weight }) => weight === 'warning')) {
+    if (likelyCauses(lines, new Set()).some(({ line }) => line !== undefined)) return FAILED;
+    const lists = step.args.some((word) => /^(?:-l|--list-different)$/.test(word));
+    if (lists && !step.args.some((word) => /^(?:-w|--write)$/.test(word)) && /\.\w+$/.test(lines[0] ?? ''))
+      return FAILED;
+  }
+  const distress = closingDistress(lines);
+  if (distress === undefined) return undefined;
+  return category !== undefined || distress.startsWith(`${step.program}: `)
+    ? FAILED
+    : unknown(`the last words of ${step.program} sound like a failure, and its exit code is hidden`);
+}
+
 /** No error is in sight. That is a pass only if an error would have been. */
-function judgeBlindSpot(step: Step, { steps, lines }: Facts, succeeded: boolean): Verdict | undefined {
+function judgeBlindSpot(
+  step: Step,
+  { steps, lines, printed }: Facts,
+  succeeded: boolean,
+): Verdict | undefined {
   const { program, filters, stdout } = step;
   const search = filters.find((filter) => roleOf(filter) === 'search');
   const inverted = search?.args.some((word) => /^-[a-zA-Z]*v/.test(word));
@@ -127,7 +163,7 @@ function judgeBlindSpot(step: Step, { steps, lines }: Facts, succeeded: boolean)
   if (seeksErrors && counted) return lines.some((line) => /^\s*[1-9]\d*$/.test(line)) ? FAILED : undefined;
 
   const head = filters.find((filter) => filter.program === 'head');
-  if (head && lines.length >= lineLimit(head) && !(succeeded && lines.length < 3))
+  if (head && printed >= lineLimit(head))
     return unknown(`head cut the output of ${program} before its verdict`);
   if (succeeded) return undefined;
   if (step.after === '&') return unknown(`${program} runs in the background`);
@@ -135,10 +171,14 @@ function judgeBlindSpot(step: Step, { steps, lines }: Facts, succeeded: boolean)
     return unknown(`both the output and the exit code of ${program} are hidden`);
   if (counted || (search && !inverted && !seeksErrors))
     return unknown(`${search?.program ?? 'wc'} hides the verdict of ${program}`);
-  const last = lines.at(-1)?.trim() ?? '';
-  if (isFrame(last) || (isExcerpt(last) && /^\W*\d|\^/.test(last)))
-    return unknown('the output ends inside an error whose start is cut off');
-  return undefined;
+  const tail = filters.find((filter) => filter.program === 'tail');
+  if (!tail || printed < lineLimit(tail)) return undefined;
+  // These end on a verdict (a content checker may say nothing), so it must be above the cut.
+  const category = categoryOf(step);
+  const checker = (category === 'lint' || category === 'typecheck') && lastWords(lines) !== '';
+  const concludes = checker || category === 'test' || program === 'nx';
+  const midError = lines.slice(-8).some((line) => isFrame(line.trim()) || /^\W*\^/.test(line));
+  return concludes || midError ? unknown(`tail cut off the verdict of ${program}`) : undefined;
 }
 
 function lineLimit({ args }: Call): number {

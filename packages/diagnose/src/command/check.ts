@@ -21,10 +21,8 @@ export type ScriptLookup = (folder: string) => Record<string, string> | undefine
 export function identifyChecks(command: string, cwd: string, scriptsOf?: ScriptLookup): Check[] {
   const steps = expand(stepsOf(command, cwd), scriptsOf, []);
   const work = steps.filter(({ role }) => role === 'work');
-  const subjects =
-    work.length > 0
-      ? work
-      : steps.filter(({ piped, program }) => !piped && !/^(?:cd|echo|set|true|)$/.test(program));
+  const utilities = steps.filter(({ piped, program }) => !piped && !/^(?:cd|echo|set|true|)$/.test(program));
+  const subjects = work.length > 0 ? work : utilities.length > 0 ? utilities : steps.slice(-1);
   const checks = subjects.flatMap((step) => {
     const category = categoryOf(step);
     return readArguments(step, category).map((parts) => {

@@ -18,7 +18,7 @@ const PROGRAMS: [Category, RegExp][] = [
   [
     'test',
     names(
-      'jest vitest mocha ava tap jasmine karma playwright cypress pytest py\\.test unittest tox nox rspec phpunit ctest prove bats',
+      'jest vitest mocha ava tap jasmine karma playwright cypress pytest py\\.test unittest tox nox rspec phpunit ctest prove bats uvu tape doctest',
     ),
   ],
   ['typecheck', names('tsc tsgo vue-tsc svelte-check mypy pyright basedpyright ty pyrefly flow phpstan')],
@@ -26,7 +26,7 @@ const PROGRAMS: [Category, RegExp][] = [
   [
     'lint',
     names(
-      'biome ruff flake8 pyflakes pycodestyle bandit shellcheck rubocop staticcheck cppcheck clang-tidy knip codespell \\w*lint(?:-cli2?)?',
+      'biome ruff flake8 pyflakes pycodestyle bandit shellcheck rubocop staticcheck cppcheck clang-tidy knip codespell sqlfluff phpcs \\w*lint(?:-cli2?)?',
     ),
   ],
   [
@@ -60,7 +60,7 @@ export function roleOf({ program, args }: Call): Role {
   if (program === 'git') {
     if (args[0] === 'grep') return 'search';
     if (/^(?:diff|diff-index|check-ignore|merge-base|show-ref|config)$/.test(args[0] ?? '')) return 'probe';
-    return GIT_VIEWS.test(args[0] ?? '') ? 'utility' : 'work';
+    return GIT_VIEWS.test(args[0] ?? '') || /^(?:show|list)$/.test(args[1] ?? '') ? 'utility' : 'work';
   }
   if (/^(?:docker|kubectl|gh)$/.test(program) && args.some((word) => /^(?:logs|view|diff)$/.test(word)))
     return 'utility';
@@ -73,9 +73,10 @@ export function categoryOf(call: Call): Category | undefined {
   const { program, args, script } = call;
   if (script !== undefined) return purposeOf(script);
   if (program === 'git') return 'git';
-  if (roleOf(call) !== 'work') return 'shell';
+  if (roleOf(call) !== 'work' || /^(?:tar|zip|unzip|gzip|rsync|scp|patch)$/.test(program)) return 'shell';
   const operands = args.filter((word) => !word.startsWith('-'));
   if (/^(?:ruff|biome)$/.test(program) && operands[0] === 'format') return 'format';
+  if (program === 'deno' && operands[0] === 'check') return 'typecheck';
   const known = PROGRAMS.find(([, pattern]) => pattern.test(program));
   if (known) return known[0];
   if (INSTALLERS.test(program) && INSTALLS.test(args[0] ?? '')) return 'install';

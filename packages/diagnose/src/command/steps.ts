@@ -114,7 +114,7 @@ function losesExitCode(pipelines: Pipeline[], shell: Shell): boolean {
   const joint = pipelines[end]?.joint;
   const next = pipelines[end + 1]?.commands[0];
   if (joint === '&') return true;
-  if (end < 0 || !next) return false;
+  if (end < 0 || !next) return pipelines[0]?.looped === true && !shell.errexit;
   const [program, code] = next.group?.pipelines.at(-1)?.commands[0]?.words ?? next.words;
   if (program === 'exit' && code !== '0') return false;
   return joint === '||' || !shell.errexit;

@@ -8,6 +8,8 @@ export interface Pipeline {
   joint: Joint;
   /** It is the condition of an `if` or a loop, or negated, so its failure is an answer. */
   condition: boolean;
+  /** It is in a loop, which keeps only the exit code of its last round. */
+  looped?: boolean;
 }
 
 export interface Command {
@@ -27,6 +29,7 @@ const KEYWORDS = /^(?:then|else|fi|do|done|esac)$/;
 export function parseShell(source: string): Pipeline[] {
   const tokens = tokenize(source);
   let position = 0;
+  let loops = 0;
 
   function parseList(close: string | undefined, depth: number): Pipeline[] {
     const pipelines: Pipeline[] = [];
@@ -41,7 +44,7 @@ export function parseShell(source: string): Pipeline[] {
 
     function endPipeline(joint: Joint): void {
       endCommand();
-      if (pipeline.commands.length > 0) pipelines.push({ ...pipeline, joint });
+      if (pipeline.commands.length > 0) pipelines.push({ ...pipeline, joint, looped: loops > 0 });
       pipeline = { commands: [], joint: ';', condition: false };
     }
 
@@ -49,6 +52,7 @@ export function parseShell(source: string): Pipeline[] {
       const { kind, text } = token;
       const first = command.words.length === 0;
       if (text === close && (first || kind === 'operator')) break;
+      if (first && (text === 'do' || text === 'done')) loops += text === 'do' ? 1 : -1;
       if (kind === 'redirect') redirect(command, text, tokens[position++]?.text ?? '');
       else if (first && (text === '(' || text === '{') && depth < DEEPEST)
         command.group = { pipelines: parseList(text === '(' ? ')' : '}', depth + 1), subshell: text === '(' };

@@ -1,6 +1,6 @@
-import { diagnoseLines } from '../diagnose';
+import { examine } from '../diagnose';
 import type { Diagnosis, Run } from '../diagnosis';
-import { linesOf } from '../output/lines';
+
 import { createScrubber } from '../scrub/scrubber';
 import { clip } from '../text/clip';
 import { plainText } from '../text/plain-text';
@@ -19,11 +19,15 @@ export interface DigestOptions {
 export function digest(run: Run, { format = 'text', budget = 4000, logPath }: DigestOptions = {}): string {
   if (!(budget >= 0))
     throw new RangeError(`The budget of a digest is a number of characters, such as 4000; got ${budget}.`);
-  const lines = linesOf(run.output);
-  const diagnosis = diagnoseLines(run, lines);
+  const { diagnosis, lines } = examine(run);
   const render = FORMATS[format];
   const fits = (content: Content) => render(content).length <= budget;
   const full = contentOf(diagnosis, lines, logPath);
+
+  // A short output that is shown whole needs no excerpts from it.
+  const whole = { ...full, errors: [], omittedErrors: 0 };
+  if (format !== 'json' && full.tail.length > 0 && full.omittedLines === 0 && fits(whole))
+    return render(whole);
 
   const withErrors = (count: number, from: Content): Content => ({
     ...from,

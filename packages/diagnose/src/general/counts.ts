@@ -62,7 +62,7 @@ function judge(line: string, tally: Map<string, number>, reader: Reader): boolea
   }
   const problems = tally.has('errors') || tally.has('warnings') ? 0 : count('problems');
   if (failed + problems > 0) reader.fail(ofTests ? 'test' : undefined);
-  else if (/\bFAIL/.test(line)) return false;
+  else if (/\bFAIL/.test(line) || (tally.size === 1 && tally.get('passed') === 0)) return false;
   else reader.succeed();
   return true;
 }

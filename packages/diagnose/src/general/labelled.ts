@@ -1,14 +1,17 @@
-import { isExcerpt, isFrame, ownPlace, placeIn } from '../output/places';
-import type { Parser } from '../output/reader';
+import { FILE, isExcerpt, ownPlace, type Place, place, placeIn } from '../output/places';
+import type { Parser, Reader } from '../output/reader';
+import { takeThroughStack } from './stack';
 
 /** A line that points at the source of the message above it. */
 const POINTER = /^(?:[│|] *)?(?:-->|[╭┌,][─-]|[└╰]─ |(?:at|on|in) \S+(?::| line )\d)/;
+
+const LEADING_FILE = new RegExp(`^(?:in )?(${FILE})(?::| |$)`);
 
 /** Lines that call themselves an error, with or without a time, a program's name or a code before the words. */
 export const labelled: Parser = [
   {
     pattern:
-      /^((?:\[?[\d:.,TZ/+-]{8,}\]? +){0,2})(?:[│✖✗×❌⨯!]+ *)?(?:[\w./+-]{1,40}: |\w{1,12} (?=Error|Fatal|Parse))?[[(]?(?:(?:[Ff]atal|[Pp]arse|[Ss]yntax) [Ee]rror|FATAL ERROR|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|E(?=:))(?:\[([\w/:-]+)\]| ([A-Z]+\d+))?(?:[\])]:? *|: *| +- | (?=in |at )|(?<=[A-Z]) +|(?<=^error) +(?![=({]))(.*)/,
+      /^((?:\[?[\d:.,TZ/+-]{8,}\]? +){0,2})(?:[│✖✗×❌⨯!]+ *|==\d+==|\[!\] )?(?:[\w./+-]{1,40}: |\w{1,12} (?=Error|Fatal|Parse)|[A-Z]+\d+ (?=\[))?[[(]?(?:(?:[Ff]atal|[Pp]arse|[Ss]yntax) [Ee]rror|FATAL ERROR|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|E(?=:))(?:\[([\w/:-]+)\]| ([A-Z]+\d+))?(?:[\])]:? *|: *| +- | (?=in |at |near |on line )|(?<=[A-Z]) +|(?<=^error) +(?![=({]))(.*)/,
     read({ 1: time, 2: bracketed, 3: code, 4: words = '', input }, reader) {
       // Source code and dumped objects have keys named error too.
       if (/[,{;]$|^(?:null|undefined|none|false|0)$/i.test(words)) return true;
@@ -16,9 +19,12 @@ export const labelled: Parser = [
         .peek((text) => !/^\W*(?:error|warning)/i.test(text), 3)
         .find((text) => POINTER.test(text));
       const open = words === '' || words.endsWith(':') || /^(?:in|at) /.test(words);
-      const details = open ? reader.take((text) => !isFrame(text) && !isExcerpt(text), 2) : [];
-      const stack = reader.take(isFrame, 200);
-      const found = ownPlace([pointer ?? '', ...stack]) ?? placeIn(words);
+      const { words: details, stack } = takeThroughStack(reader) ?? {
+        words: open ? reader.take((text) => !isExcerpt(text), 2) : [],
+        stack: [],
+      };
+      const found =
+        ownPlace([pointer ?? '', ...stack]) ?? placeIn(words) ?? placeBelow(reader) ?? fileIn(words);
       const own =
         !time &&
         ((pointer !== undefined && stack.length === 0) ||
@@ -32,8 +38,13 @@ export const labelled: Parser = [
       /^(?:[\w./-]{1,40}: )?(?:[Cc]annot|[Cc]an't|[Cc]ould not|[Cc]ouldn't|[Uu]nable to|[Ff]ailed to) \w/,
     read({ input }, reader) {
       if (/^(?:warn|warning|note|info|hint|help):|retrying|falling back|skipping/i.test(input)) return true;
-      return reader.report({ weight: 'logged', ...placeIn(input), message: input });
+      return reader.report({ weight: 'logged', ...(placeIn(input) ?? placeBelow(reader)), message: input });
     },
+  },
+  {
+    // C's assert, and Perl's and PHP's way of ending a message.
+    pattern: /^(?:.{0,300}\bAssertion .* failed\.?$|(?!#|at )\S.{10,400} at \S+ line \d+(?:\.$|, near ))/,
+    read: ({ input }, reader) => reader.report({ weight: 'logged', ...placeIn(input), message: input }),
   },
   {
     // Any message above a pointer into the source is a diagnostic, whatever it calls itself.
@@ -50,3 +61,16 @@ export const labelled: Parser = [
     },
   },
 ];
+
+/** A place in the excerpt or the indented lines that go with a message. */
+function placeBelow(reader: Reader): Place | undefined {
+  const own = reader.indent;
+  const belongs = (text: string, indent: number) => indent > own || isExcerpt(text) || text.startsWith('"');
+
+  return ownPlace(reader.peek(belongs, 8).filter((text) => !isExcerpt(text)));
+}
+
+function fileIn(words: string): Place | undefined {
+  const file = LEADING_FILE.exec(words)?.[1];
+  return file?.includes('/') ? place(file) : undefined;
+}

@@ -2,13 +2,17 @@ import type { Sighting } from '../output/evidence';
 import { isExcerpt, isFrame, ownPlace } from '../output/places';
 
 const TROUBLE =
-  /\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could ?n[o']t|unable|invalid|illegal|denied|refused|not (?:found|defined|allowed|match)|no such|missing|unexpected|expected|undefined|unknown|unrecognized|timed out|assert\w*|abort\w*|violat\w+|exceed\w*|must)\b/i;
+  /\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could ?n[o']t|does not|unable|invalid|illegal|denied|refused|not (?:found|defined|allowed|set)|no such|missing|unexpected|expected|undefined|unknown|unrecognized|timed out|assert\w*|abort\w*|violat\w+|exceed\w*|required|must)\b/i;
+/** Words that a program seldom ends on unless it failed. */
+const DISTRESS =
+  /\b(?:(?<!\b(?:0|no|none) |\b(?:0|no) \w+ )(?:failed|failure|abort(?:ed|ing))(?![:=] ?0)|errors occurred|denied|refused|not found|no such|timed out)\b/i;
 const NOISE =
-  /^(?:[✓✔√>$] |ok \d|(?:\S+ ){0,2}\W?(?:warn|warning|info|debug|hint|help|note)\b|npm |Waiting for the debugger|Debugger )/i;
+  /^(?:[✓✔√✅>$] |ok \d|(?:\S+ ){0,2}\W?(?:warn|warning|info|debug|hint|help|note|usage)\b|npm |Waiting for the debugger|Debugger )/i;
+const ADVICE = /^(?:Did you mean|For more|See |Try )/;
 /** A failure's reason is at one end of a long output, or a rule would have found it. */
 const REACH = 300;
 
-/** For a run that failed and that no rule could explain: the lines most likely to say why. */
+/** For a run that no rule could explain: the lines most likely to say what is wrong, those with a place first. */
 export function likelyCauses(lines: string[], known: Set<number>): Sighting[] {
   const located: Sighting[] = [];
   const troubled: Sighting[] = [];
@@ -18,31 +22,46 @@ export function likelyCauses(lines: string[], known: Set<number>): Sighting[] {
     if (!text || known.has(at) || NOISE.test(text) || isExcerpt(text)) continue;
     const found = ownPlace([text]);
     if (found) {
-      // Where a line is little more than a place, the words are beside it.
-      const alone = isFrame(text) || !/[a-z]{2} [a-z]+ [a-z]{2}/i.test(text.replace(/^in \S+ line/i, ''));
-      const beside = text.endsWith(':')
-        ? lines
-            .slice(at + 1, at + 4)
-            .map(bare)
-            .filter(Boolean)
-            .join('\n')
-        : bare(lines[at - 1]);
-      located.push({ weight: 'hint', at, ...found, message: (alone && beside) || text });
-    } else if (TROUBLE.test(text)) troubled.push({ weight: 'hint', at, message: text });
+      const message = wordsFor(lines, at);
+      if (message) located.push({ weight: 'hint', at, ...found, message });
+    } else if (TROUBLE.test(text) && !isFrame(text)) troubled.push({ weight: 'hint', at, message: text });
   }
-  return [...located.slice(0, 10), ...troubled.slice(0, 5)];
+  const untold = troubled.filter((guess) => !located.some(({ message }) => message.includes(guess.message)));
+  return [...located.slice(0, untold.length > 0 ? 2 : 10), ...untold.slice(0, 3)];
+}
+
+/** The line among the last few that sounds like a failure, if any does. */
+export function closingDistress(lines: string[]): string | undefined {
+  return lastLines(lines).find((text) => DISTRESS.test(text) && !isFrame(text) && !/^["{[]/.test(text));
 }
 
 /** The last words of a run, where nothing in them reads like an error. */
 export function lastWords(lines: string[]): string {
+  return lastLines(lines).join('\n');
+}
+
+/** Where a line is little more than a place, the words are beside it: below a heading, otherwise above. */
+function wordsFor(lines: string[], at: number): string {
+  const text = bare(lines[at]);
+  if (!isFrame(text) && !/^in /i.test(text) && /[a-z]{2} [a-z]+ [a-z]{2}|: \w+ \S/i.test(text)) return text;
+  const above = bare(lines[at - 1]);
+  const below = lines.slice(at + 1, at + 8).map(bare);
+  const end = below.findIndex((line) => !/[\w^]/.test(line) || isFrame(line) || ADVICE.test(line));
+  const words = end < 0 ? below : below.slice(0, end);
+  if (text.endsWith(':') || !/\w/.test(above)) return words.join('\n') || text;
+  return isFrame(above)
+    ? ''
+    : [above, ...words.filter((line) => /^(?:got|expected)\b/.test(line))].join('\n');
+}
+
+function lastLines(lines: string[]): string[] {
   return lines
     .slice(-20)
     .map(bare)
     .filter((text) => text && !NOISE.test(text))
-    .slice(-3)
-    .join('\n');
+    .slice(-3);
 }
 
 function bare(line = ''): string {
-  return line.replace(/^[\s┃#]+/, '');
+  return line.replace(/^(?:[\s┃]|#(?!\d))+/, '');
 }

@@ -12,9 +12,18 @@ const CHECKERS = /^(?:lint|typecheck|format)$/;
 export const located: Parser = [
   {
     pattern: new RegExp(
-      String.raw`^(?:\[?(ERROR|error|WARN(?:ING)?|warning|[ew])\]?:? +|[a-z]{2,12}: )?(?:file:\/\/)?(${FILE})(?::(\d+)(?:[:.](\d+))?(?:-[\d:.]+)?|\((\d+)(?:, ?(\d+))?[\d,]*\)|: line (\d+)(?:, col (\d+))?)(?:[:,] *| +- | +)(\S.*)`,
+      String.raw`^(?:\[?(ERROR|error|WARN(?:ING)?|warning|[ew])\]?:? +|[a-z][a-z\d.]{1,12}: )?(?:file:\/\/)?(${FILE})(?::(\d+)(?:[:.](\d+))?(?:-[\d:.]+)?|\((\d+)(?:, ?(\d+))?[\d,]*\)|: line (\d+)(?:, col (\d+))?)(?:[:,] *| +- | +)(\S.*)`,
     ),
     read({ 1: label, 2: file, 3: a, 4: b, 5: c, 6: d, 7: e, 8: f, 9: rest = '' }, reader) {
+      // Ruby names the method between the place and the error; anything else with "in" is a frame.
+      const raised = /^in [`'][^']*': (.+ \(([\w:]+)\))$/.exec(rest);
+      if (raised)
+        return reader.report({
+          weight: 'error',
+          ...place(file, a),
+          code: raised[2],
+          message: raised[1] ?? rest,
+        });
       if (/^(?:in |\+0x)/.test(rest)) return true;
       const severity = SEVERITY.exec(rest);
       const message = rest.slice(severity?.[0].length) || rest;
@@ -38,7 +47,8 @@ export const located: Parser = [
 ];
 
 function weigh(severity: string | undefined, code: string | undefined, reader: Reader): Weight | undefined {
-  if (severity === undefined) return code || CHECKERS.test(reader.category ?? '') ? 'error' : 'hint';
+  if (severity === undefined)
+    return code || CHECKERS.test(reader.category ?? '') ? 'error' : isFrame(reader.next) ? 'logged' : 'hint';
   if (/^(?:e|f)/i.test(severity) && !/warning$/i.test(severity)) return 'error';
   return /^(?:note|help|hint|remark)/i.test(severity) ? undefined : 'warning';
 }

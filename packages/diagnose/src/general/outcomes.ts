@@ -1,7 +1,7 @@
 import { failure, type Parser, success } from '../output/reader';
 
 const SUBJECT =
-  'build|compilation|command|job|task|process|script|tests?|test run|checks?|lint(?:ing)?|validation|execution|result|step';
+  'build|compilation|command|job|task|process|script|tests?|test run|(?:type )?check(?:s|ing)?|lint(?:ing)?|validation|execution|result|step';
 
 /** Lines that give the verdict in words. */
 export const outcomes: Parser = [
@@ -15,7 +15,7 @@ export const outcomes: Parser = [
     /^\W{0,4}(?:error:? )?(?:(?:process|command|script|job|task|recipe)\b.{0,200}? )?(?:exit status|(?:exited|failed|completed|finished) with (?:exit )?(?:code|status):?) [1-9]/i,
   ),
   failure(
-    /^\W{0,4}(?:failed to compile|failures!|failed!?$|failing tests:|\d+ files? would be reformatted)/i,
+    /^\W{0,4}(?:failed to compile|failures!|failed!?$|failing tests:|\[\S+\] FAIL$|execution of \S+ aborted|\d+ files? would be reformatted)/i,
   ),
   success(
     new RegExp(

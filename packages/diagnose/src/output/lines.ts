@@ -7,7 +7,7 @@ const LONGEST = 1000;
 const CURSOR_UP = /\x1b\[(\d{0,3})[AF]/;
 
 /** The output as a person would have read it: plain lines, each task's together and without its prefix. */
-export function linesOf(output: string): string[] {
+export function linesOf(output: string, programs: string[]): string[] {
   const lines = output.includes('\x1b') ? redrawnLines(output) : plainText(output).split('\n');
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? '';
@@ -15,7 +15,7 @@ export function linesOf(output: string): string[] {
       line.length > LONGEST ? `${line.slice(0, LONGEST - 301)}…${line.slice(-300)}` : line.trimEnd();
   }
   while (lines.at(-1) === '') lines.pop();
-  return removePrefixes(lines);
+  return removePrefixes(lines, programs);
 }
 
 /** Live reporters move up and draw over their interim counts. */
@@ -30,4 +30,11 @@ function redrawnLines(output: string): string[] {
 
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
+}
+
+/** The lines of the raw output, as `head` and `tail` count them. */
+export function countLines(output: string): number {
+  let count = output === '' || output.endsWith('\n') ? 0 : 1;
+  for (let index = output.indexOf('\n'); index >= 0; index = output.indexOf('\n', index + 1)) count++;
+  return count;
 }

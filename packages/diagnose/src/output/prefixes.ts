@@ -17,8 +17,8 @@ const NX_TASK = /^(?:\S{1,2} {1,2})?(?:> nx run|-) "?([\w@][\w@/.-]*)"?:[\w"]/;
 const NOT_A_TASK = /^(?:error|warning|warn|note|help|hint|info|fatal|remote|debug|[A-Z].*)$|\.\w+$/;
 
 /** Strips the prefixes that task runners put on lines, and brings each task's interleaved lines together. */
-export function removePrefixes(lines: string[]): string[] {
-  const names = taskNames(lines);
+export function removePrefixes(lines: string[], programs: string[]): string[] {
+  const names = taskNames(lines, programs);
   const result: string[] = [];
   const tasks = new Map<string, string[]>();
   const flush = () => {
@@ -43,7 +43,7 @@ export function removePrefixes(lines: string[]): string[] {
 }
 
 /** `name: ` is too common to strip on sight: Nx must have named the project, or it must start nearly every line. */
-function taskNames(lines: string[]): Set<string> {
+function taskNames(lines: string[], programs: string[]): Set<string> {
   const names = new Set<string>();
   for (const line of lines) {
     const name = line.includes('> nx run') || line.startsWith('- ') ? NX_TASK.exec(line)?.[1] : undefined;
@@ -52,7 +52,7 @@ function taskNames(lines: string[]): Set<string> {
   const sample = lines.slice(0, 50).filter(Boolean);
   const prefixes = sample
     .flatMap((line) => NAME_PREFIX.exec(line)?.[1] ?? [])
-    .filter((name) => !NOT_A_TASK.test(name));
+    .filter((name) => !NOT_A_TASK.test(name) && !programs.includes(name));
   const ownWords = sample.every((line) =>
     /^\S+: (?:line \d|\d+:|cannot |\*\*\*)|No such file|denied/.test(line),
   );

@@ -14,7 +14,7 @@ export const eslint: Parser = [
         weight: /error|✖|×/.test(severity) ? 'error' : 'warning',
         category: 'lint',
         ...place(reader.file, line, column),
-        code: ruled ? rest.slice(gap + 2) : undefined,
+        code: ruled ? rest.slice(gap + 2).replace(/[()]/g, '') : undefined,
         message: ruled ? rest.slice(0, gap).trimEnd() : rest,
       });
     },

@@ -63,7 +63,7 @@ export const maven: Parser = [
   ignore(/^(?:\[[A-Z]+\] )?Tests run: .*Time elapsed/),
   failure(/^\[(?:INFO|ERROR)\] (?:BUILD FAILURE|COMPILATION ERROR|Failures: *$|Errors: *$)/),
   success(/^\[INFO\] BUILD SUCCESS/),
-  ignore(
+  failure(
     /^\[ERROR\](?:$| (?:-> \[Help|\[Help|To see the full|Re-run Maven|For more information|Please refer|After correcting))/,
   ),
 ];

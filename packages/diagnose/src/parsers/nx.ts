@@ -3,7 +3,9 @@ import { failure, ignore, type Parser, success } from '../output/reader';
 export const nx: Parser = [
   success(/^(?:> +)?NX +Successfully ran/),
   failure(/^(?:> +)?NX +(?:Running targets? .* failed$|Ran targets? )/),
-  failure(/^(?:Warning: command ".*" exited with non-zero|Failed tasks:$)/),
+  failure(
+    /^(?:Warning: command ".*" exited with non-zero|Failed tasks:$|Hint: run the command with --verbose)/,
+  ),
   {
     pattern:
       /^(?:> +)?NX +((?:Cannot|Could not|Unable|Failed|Both|Invalid|No such|The workspace is out of sync|The following projects).*)/,

@@ -14,7 +14,7 @@ export const pytest: Parser = [
   },
   {
     // The heading was cut off.
-    pattern: /^E {3,}\S/,
+    pattern: /^E {3,12}\S/,
     read: ({ input }, reader) => reportSection(reader, [input], undefined),
   },
   {

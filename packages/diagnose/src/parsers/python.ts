@@ -21,6 +21,7 @@ export const python: Parser = [
     read({ input }, reader) {
       const margin = TRACEBACK.test(input) ? reader.indent : Math.max(0, reader.indent - 2);
       const chain = readChain(reader, input, margin);
+      if (chain.length === 0 && reader.index === reader.start) return false;
       const { test } = reader;
       reader.test = undefined;
       const last = reader.next === '' && !LOG_LINE.test(reader.previous);
@@ -33,6 +34,7 @@ export const python: Parser = [
       // The first exception is the root, and the last is what the program died of.
       for (const link of new Set([chain[0], chain.at(-1)]))
         if (link) reader.report({ ...link, weight, category: test ? 'test' : 'runtime', test });
+      return true;
     },
   },
   {

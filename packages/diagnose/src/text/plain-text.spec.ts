@@ -7,6 +7,7 @@ it.each([
   ['a clipboard write that never ends', 'a\x1b]52;c;ZXZpbA==\nb', 'a\nb'],
   ['CRLF', 'a\r\nb\r\r\n', 'a\nb\n'],
   ['progress bars', '10%\r50%\r100%\ndone', '100%\ndone'],
+  ['a progress bar that was erased', '99%\r\x1b[K\ndone', '\ndone'],
   ['a spinner redrawn by the cursor', '⠙\x1b[1G\x1b[0Kerror', 'error'],
   ['bells, nulls and overrides', 'a\x07\x00\u202eb\tc', 'ab\tc'],
   ['a sequence that is cut off', 'a\x1b[3', 'a'],

@@ -1,9 +1,10 @@
 /* eslint-disable no-control-regex -- control characters are this file's subject */
 
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]/;
-const CONTROLS = new RegExp(CONTROL.source.replace('\\x0b-\\x1f', '\\x0b\\x0c\\x0e-\\x1f'), 'g');
+const CONTROLS = new RegExp(CONTROL.source, 'g');
 /** Moving to the first column redraws a line, as a carriage return does. */
 const FIRST_COLUMN = /\x1b\[[01]?G/g;
+const ERASE_LINE = /\r\x1b\[0?K|\x1b\[2K/g;
 /** CSI; OSC and the other strings, which end with their line at the latest; two-character escapes. */
 const ESCAPES =
   /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|(?:\x1b[\]PX^_]|[\x90\x9d-\x9f])[^\x07\x1b\x9c\n]*|\x1b[ -/]*[0-~]/g;
@@ -14,12 +15,10 @@ const ESCAPES =
  */
 export function plainText(text: string): string {
   if (!CONTROL.test(text)) return text;
-  const plain = text.replace(FIRST_COLUMN, '\r').replace(ESCAPES, '').replace(CONTROLS, '');
-  if (!plain.includes('\r')) return plain;
-  return plain
-    .split('\n')
-    .map((line) => (line.includes('\r') ? lastState(line) : line))
-    .join('\n');
+  // An erased line is redrawn with a null, which is then dropped with the other control characters.
+  const plain = text.replace(FIRST_COLUMN, '\r').replace(ERASE_LINE, '\r\0').replace(ESCAPES, '');
+  const lines = plain.includes('\r') ? plain.split('\n').map(lastState).join('\n') : plain;
+  return lines.replace(CONTROLS, '');
 }
 
 function lastState(line: string): string {
