@@ -22,9 +22,16 @@ const typeErrors = Array.from(
   (_, index) => `src/module${index % 900}.ts(${index},7): error TS2304: Cannot find name 'value${index}'.\n`,
 );
 
+const progress = Array.from(
+  { length: SIZE / 70 },
+  (_, index) =>
+    `12:00:${10 + (index % 50)} INFO compiled packages/shop/src/module${index}.ts in ${index % 97} ms (cached)\n`,
+);
+
 const INPUTS = {
-  'passing logs': { exitCode: 0, output: fill(outputs(false).join('')) },
-  'failing logs': { exitCode: 1, output: fill(outputs(true).join('')) },
+  'an ordinary log': { exitCode: 0, output: fill(progress.join('')) },
+  'passing runs': { exitCode: 0, output: fill(outputs(false).join('')) },
+  'failing runs': { exitCode: 1, output: fill(outputs(true).join('')) },
   'an error on every line': { exitCode: 1, output: fill(typeErrors.join('')) },
   'one line': { exitCode: 1, output: fill('function(e){return e.token?f(e,"error: a.js:1"):{key:0x1f}};') },
 };

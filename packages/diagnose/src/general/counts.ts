@@ -1,35 +1,61 @@
-import { ignore, type Parser, type Reader } from '../output/reader';
+import type { Parser, Reader } from '../output/reader';
 
 const NOUNS =
   'passed|passing|pass|ok|succeeded|successful|failed|failing|failures?|fail|errors?|errored|skipped|skips?|pending|ignored|todo|xfailed|xpassed|problems?|issues?|offen[sc]es?|violations?|warnings?|tests?|examples?|specs?|runs?|total|tests run';
-const NUMBER_FIRST = new RegExp(
-  String.raw`(?<![\w.:/-])(\d+) (?:(?:tests?|specs?|checks?) (?=pass|fail|skip))?(${NOUNS})\b`,
-  'gi',
+const NUMBER_FIRST = String.raw`(?<![\w.:/-])(\d+) (?:(?:tests?|specs?|checks?) (?=pass|fail|skip))?(${NOUNS})\b`;
+const NOUN_FIRST = String.raw`\b(tests run|${NOUNS}) ?[:=] *(\d+)\b(?! (?:${NOUNS}))`;
+const COUNT = new RegExp(`${NOUN_FIRST}|${NUMBER_FIRST}`, 'gi');
+/** The nouns by their first three letters. */
+const KINDS = new Map(
+  Object.entries({
+    passed: 'pas ok suc xpa',
+    failed: 'fai',
+    errors: 'err',
+    warnings: 'war',
+    skipped: 'ski pen ign tod xfa',
+    problems: 'pro iss off vio',
+  }).flatMap(([kind, stems]) => stems.split(' ').map((stem) => [stem, kind] as const)),
 );
-const NOUN_FIRST = new RegExp(String.raw`\b(tests run|${NOUNS}) ?[:=] *(\d+)\b(?! (?:${NOUNS}))`, 'gi');
 /** What a closing count may say besides its numbers. A line with other words is a sentence that holds a number. */
 const FILLER =
   /\b(?:found|in|of|out|and|with|the|same|at|starting|files?|source|checked|inspected|detected|generated|tests?|suites?|results?|summary|total|ran|run|finished|completed|compiled|done|failed|passed|ok|failure|success|info|error|informations?|hints?|notes?|measured|filtered|deselected|doctests?|assertions?|excluded|snapshots|seconds?|duration|autocorrectable|[a-z]{1,2})\b|\S*[/\d]\S*/gi;
 
 /** Closing counts, in whatever order a tool puts numbers and nouns: "1 failed, 2 passed", "Failures: 0". */
 export const counts: Parser = [
-  // The name of a passing test may say anything.
-  ignore(
-    /^(?:[✓✔√○↓▶] (?!\d+ )|ok \d|# Subtest|\[ +(?:OK|RUN) +\]|test \S+ .*\.\.\. (?:ok|ignored)$|\S+ PASSED\b)/,
-  ),
   {
+    cues: [
+      '# te',
+      '# sp',
+      '# ch',
+      '# pa',
+      '# fa',
+      '# er',
+      '# ok',
+      '# pr',
+      '# is',
+      '# of',
+      '# vi',
+      '# sk',
+      '# pe',
+      'ailed',
+      'ailures',
+      'rrors',
+      'assed',
+    ],
     pattern:
       /^.{0,80}?(?:\d (?:tests? |specs? |checks? )?(?:pass|fail|error|ok\b|problem|issue|offen|violation|skip|pending)|(?:[Ff]ail(?:ed|ures)|[Ee]rrors|[Pp]assed) ?[:=] *\d)/,
     read({ input }, reader) {
       if (input.length > 200) return false;
       const tally = new Map<string, number>();
-      const note = (noun: string, count: string) => {
-        tally.set(kindOf(noun), (tally.get(kindOf(noun)) ?? 0) + Number(count));
-        return ' ';
-      };
-      const rest = input
-        .replace(NOUN_FIRST, (_, noun: string, count: string) => note(noun, count))
-        .replace(NUMBER_FIRST, (_, count: string, noun: string) => note(noun, count));
+      let rest = '';
+      let position = 0;
+      COUNT.lastIndex = 0;
+      for (let match; (match = COUNT.exec(input)); position = COUNT.lastIndex) {
+        const kind = kindOf(match[1] ?? match[4] ?? '');
+        tally.set(kind, (tally.get(kind) ?? 0) + Number(match[2] ?? match[3]));
+        rest += `${input.slice(position, match.index)} `;
+      }
+      rest += input.slice(position);
       const otherWords = rest.replace(FILLER, '').match(/[a-z]+/gi)?.length ?? 0;
       if (tally.size === 0 || otherWords > (tally.size > 1 ? 2 : 1) || /potentially fixable|^❯/.test(input))
         return false;
@@ -39,13 +65,7 @@ export const counts: Parser = [
 ];
 
 function kindOf(noun: string): string {
-  const word = noun.toLowerCase();
-  if (/^(?:pass|ok|succe|xpass)/.test(word)) return 'passed';
-  if (word.startsWith('fail')) return 'failed';
-  if (word.startsWith('error')) return 'errors';
-  if (word.startsWith('warn')) return 'warnings';
-  if (/^(?:skip|pend|ignor|todo|xfail)/.test(word)) return 'skipped';
-  return /^(?:problem|issue|offen|violation)/.test(word) ? 'problems' : 'total';
+  return KINDS.get(noun.slice(0, 3).toLowerCase()) ?? 'total';
 }
 
 function judge(line: string, tally: Map<string, number>, reader: Reader): boolean {

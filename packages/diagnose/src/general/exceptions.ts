@@ -5,6 +5,7 @@ import { takeThroughStack } from './stack';
 /** An exception in any language: its class, its message, and perhaps a stack. */
 export const exceptions: Parser = [
   {
+    cues: ['Error', 'Excep'],
     pattern:
       /^(Exception in thread "[^"]*" |Uncaught |Unhandled exception\. |Caused by: |\[!\] |\*\* \()?((?:[\w$]+(?:\.|::))*(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?(?:: |\) |$).*)/,
     read([, lead = '', first = ''], reader) {

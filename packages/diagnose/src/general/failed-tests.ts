@@ -11,6 +11,7 @@ const LABEL = /^(?:Message|Stack|Failure|Error):$|^\S+:\d+$|^─$/;
 /** A test marked or numbered as failed, with the reason below it. */
 export const failedTests: Parser = [
   {
+    cues: ['✕ ', '✖ ', '✗ ', '✘ ', '× ', '❌ ', '#)', 'FAIL', '(fail'],
     pattern: HEADING,
     read([, number, title = ''], reader) {
       const block = blockBelow(reader, number !== undefined);

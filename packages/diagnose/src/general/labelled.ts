@@ -10,6 +10,7 @@ const LEADING_FILE = new RegExp(`^(?:in )?(${FILE})(?::| |$)`);
 /** Lines that call themselves an error, with or without a time, a program's name or a code before the words. */
 export const labelled: Parser = [
   {
+    cues: ['rror', 'ERROR', 'atal', 'FATAL', 'CRITICAL', 'E:'],
     pattern:
       /^((?:\[?[\d:.,TZ/+-]{8,}\]? +){0,2})(?:[│✖✗×❌⨯!]+ *|==\d+==|\[!\] )?(?:[\w./+-]{1,40}: |\w{1,12} (?=Error|Fatal|Parse)|[A-Z]+\d+ (?=\[))?[[(]?(?:(?:[Ff]atal|[Pp]arse|[Ss]yntax) [Ee]rror|FATAL ERROR|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|E(?=:))(?:\[([\w/:-]+)\]| ([A-Z]+\d+))?(?:[\])]:? *|: *| +- | (?=in |at |near |on line )|(?<=[A-Z]) +|(?<=^error) +(?![=({]))(.*)/,
     read({ 1: time, 2: bracketed, 3: code, 4: words = '', input }, reader) {
@@ -34,6 +35,7 @@ export const labelled: Parser = [
     },
   },
   {
+    cues: ['annot', "an't", 'ould not', "ouldn't", 'able to', 'ailed to'],
     pattern:
       /^(?:[\w./-]{1,40}: )?(?:[Cc]annot|[Cc]an't|[Cc]ould not|[Cc]ouldn't|[Uu]nable to|[Ff]ailed to) \w/,
     read({ input }, reader) {
@@ -43,6 +45,7 @@ export const labelled: Parser = [
   },
   {
     // C's assert, and Perl's and PHP's way of ending a message.
+    cues: ['Assert', ' line #'],
     pattern: /^(?:.{0,300}\bAssertion .* failed\.?$|(?!#|at )\S.{10,400} at \S+ line \d+(?:\.$|, near ))/,
     read: ({ input }, reader) => reader.report({ weight: 'logged', ...placeIn(input), message: input }),
   },

@@ -11,6 +11,7 @@ const CHECKERS = /^(?:lint|typecheck|format)$/;
 /** `file:line: message` and its relatives, which most compilers and linters print. */
 export const located: Parser = [
   {
+    cues: [':#', '(#', ': line'],
     pattern: new RegExp(
       String.raw`^(?:\[?(ERROR|error|WARN(?:ING)?|warning|[ew])\]?:? +|[a-z][a-z\d.]{1,12}: )?(?:file:\/\/)?(${FILE})(?::(\d+)(?:[:.](\d+))?(?:-[\d:.]+)?|\((\d+)(?:, ?(\d+))?[\d,]*\)|: line (\d+)(?:, col (\d+))?)(?:[:,] *| +- | +)(\S.*)`,
     ),

@@ -3,8 +3,12 @@ import { failure, type Parser, success } from '../output/reader';
 const SUBJECT =
   'build|compilation|command|job|task|process|script|tests?|test run|(?:type )?check(?:s|ing)?|lint(?:ing)?|validation|execution|result|step';
 
-/** Lines that give the verdict in words. */
-export const outcomes: Parser = [
+const CUES =
+  'fail Fail FAIL exit Exit code status reformat abort pass Pass PASS ucce UCCE done Done DONE omplete inished errors issues problems offenses'.split(
+    ' ',
+  );
+
+const verdicts: Parser = [
   failure(
     new RegExp(
       String.raw`^\W{0,4}(?:(?:error|failure):? )?(?:some |the )?(?:${SUBJECT}):?(?: ['"\x60].{1,200}['"\x60])? (?:failed|failure|fail)(?:[.!]*$| (?:with (?:exit|an exception|\d)|in \d|after ))`,
@@ -24,3 +28,6 @@ export const outcomes: Parser = [
     ),
   ),
 ];
+
+/** Lines that give the verdict in words. */
+export const outcomes: Parser = verdicts.map((rule) => ({ ...rule, cues: CUES }));

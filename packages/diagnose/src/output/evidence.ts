@@ -55,7 +55,10 @@ export class Evidence {
       if (weight === 'error') this.dropped++;
       return;
     }
-    const place = `${weight}:${finding.file}:${finding.line}:${finding.column}:${finding.test}`;
+    const place =
+      finding.file === undefined && finding.test === undefined
+        ? weight
+        : `${weight}:${finding.file}:${finding.line}:${finding.column}:${finding.test}`;
     if (weight === 'error') this.repeating = known?.has(place) ?? false;
     if (known?.has(place)) return;
     this.places.set(message, (known ?? new Set<string>()).add(place));

@@ -1,4 +1,4 @@
-import { plainText } from '../text/plain-text';
+import { nextControl, plainText } from '../text/plain-text';
 import { removePrefixes } from './prefixes';
 
 /** No pattern sees more of a line than this, which is what keeps reading linear on any input. */
@@ -8,24 +8,35 @@ const CURSOR_UP = /\x1b\[(\d{0,3})[AF]/;
 
 /** The output as a person would have read it: plain lines, each task's together and without its prefix. */
 export function linesOf(output: string, programs: string[]): string[] {
-  const lines = output.includes('\x1b') ? redrawnLines(output) : plainText(output).split('\n');
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] ?? '';
-    lines[index] =
-      line.length > LONGEST ? `${line.slice(0, LONGEST - 301)}…${line.slice(-300)}` : line.trimEnd();
+  const lines: string[] = [];
+  let control = -1;
+  for (let start = 0; start < output.length;) {
+    const newline = output.indexOf('\n', start);
+    const end = newline < 0 ? output.length : newline;
+    if (control < start) control = nextControl(output, start);
+    let line = output.slice(start, end);
+    if (control < end) line = plainText(line.includes('\x1b') ? drawOver(lines, line) : line);
+    lines.push(line.length > LONGEST ? shorten(line) : line.trimEnd());
+    start = end + 1;
   }
   while (lines.at(-1) === '') lines.pop();
   return removePrefixes(lines, programs);
 }
 
-/** Live reporters move up and draw over their interim counts. */
-function redrawnLines(output: string): string[] {
-  const lines: string[] = [];
-  for (const [index, part] of output.split(CURSOR_UP).entries()) {
-    if (index % 2 === 1) lines.length = Math.max(0, lines.length - 1 - Number(part || 1));
-    else for (const line of plainText(part).split('\n')) lines.push(line);
-  }
-  return lines;
+/** Live reporters move up and draw over their interim counts. Drops those, and returns what is drawn next. */
+function drawOver(lines: string[], line: string): string {
+  if (!CURSOR_UP.test(line)) return line;
+  const parts = line.split(CURSOR_UP);
+  for (let index = 1; index < parts.length; index += 2)
+    lines.length = Math.max(0, lines.length - Number(parts[index] || 1));
+  return parts.at(-1) ?? '';
+}
+
+/** Keeps both ends, cut between words where it can: half a secret would no longer be recognised. */
+function shorten(line: string): string {
+  const head = line.slice(0, LONGEST - 301).replace(/(?<=[^\w-])[\w-]{1,100}$|[\ud800-\udbff]$/, '');
+  const tail = line.slice(-300).replace(/^[\w-]{1,100}(?![\w-])|^[\udc00-\udfff]/, '');
+  return `${head}…${tail.trimEnd()}`;
 }
 
 export function indentOf(line: string): number {

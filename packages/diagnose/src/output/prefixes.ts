@@ -13,7 +13,7 @@ const RUNNER_PREFIX = new RegExp(
     .join('|')})(?: |$)`,
 );
 const NAME_PREFIX = /^([\w@][\w@/.-]{0,80}):(?: |$)/;
-const NX_TASK = /^(?:\S{1,2} {1,2})?(?:> nx run|-) "?([\w@][\w@/.-]*)"?:[\w"]/;
+const NX_TASK = /^(?:> nx run|-) "?([\w@][\w@/.-]*)"?:[\w"]/;
 const NOT_A_TASK = /^(?:error|warning|warn|note|help|hint|info|fatal|remote|debug|[A-Z].*)$|\.\w+$/;
 
 /** Strips the prefixes that task runners put on lines, and brings each task's interleaved lines together. */
@@ -26,8 +26,7 @@ export function removePrefixes(lines: string[], programs: string[]): string[] {
     tasks.clear();
   };
   for (const line of lines) {
-    let match = names.size > 0 ? NAME_PREFIX.exec(line) : null;
-    if (!match || !names.has(match[1] ?? '')) match = RUNNER_PREFIX.exec(line);
+    const match = prefixOf(line, names);
     if (match) {
       const task = match.slice(1).join('');
       const own = tasks.get(task) ?? [];
@@ -42,11 +41,17 @@ export function removePrefixes(lines: string[], programs: string[]): string[] {
   return result;
 }
 
+function prefixOf(line: string, names: Set<string>): RegExpExecArray | null {
+  if (line === '' || line[0] === ' ') return null;
+  const named = names.size > 0 ? NAME_PREFIX.exec(line) : null;
+  return named && names.has(named[1] ?? '') ? named : RUNNER_PREFIX.exec(line);
+}
+
 /** `name: ` is too common to strip on sight: Nx must have named the project, or it must start nearly every line. */
 function taskNames(lines: string[], programs: string[]): Set<string> {
   const names = new Set<string>();
   for (const line of lines) {
-    const name = line.includes('> nx run') || line.startsWith('- ') ? NX_TASK.exec(line)?.[1] : undefined;
+    const name = line.startsWith('> nx') || line.startsWith('- ') ? NX_TASK.exec(line)?.[1] : undefined;
     if (name) names.add(name);
   }
   const sample = lines.slice(0, 50).filter(Boolean);

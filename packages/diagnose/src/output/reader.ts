@@ -5,6 +5,11 @@ import { indentOf } from './lines';
 export interface Rule {
   /** Tried on each line without its indentation. Anchor it with `^`; use no back-reference. */
   pattern: RegExp;
+  /**
+   * For speed, where the pattern ignores case or does not open with fixed text: every line that it matches
+   * holds one of these, each of two characters or more. `#` is any digit. Rules without cues are tried first.
+   */
+  cues?: string[];
   /** Returns false to leave the line to later rules. Must not throw. */
   read(match: RegExpExecArray, reader: Reader): boolean | void;
 }

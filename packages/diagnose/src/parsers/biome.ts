@@ -3,6 +3,7 @@ import type { Parser } from '../output/reader';
 
 export const biome: Parser = [
   {
+    cues: ['━━'],
     pattern: /^(?:([^\s:]+)(?::(\d+):(\d+))? )?([a-z][\w/]*) +(?:FIXABLE +)?━{3}/,
     read([, file, line, column, code = ''], reader) {
       const block = reader.takeIndented();

@@ -4,6 +4,7 @@ import { error, failure, type Parser, success } from '../output/reader';
 /** gcc, clang and javac, the linker, and make. */
 export const gcc: Parser = [
   {
+    cues: [':#'],
     pattern: /^([^\s:]+\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|java)):(\d+)(?::(\d+))?: (?:fatal )?error: (.*)/,
     read([, file = '', line, column, first = ''], reader) {
       const symbol = file.endsWith('.java')
@@ -21,13 +22,14 @@ export const gcc: Parser = [
     },
   },
   {
+    cues: ['undefined ref', 'multiple def'],
     pattern:
       /^(?:\S*ld: )?(?:([^\s:]+):(?:\(\S+\)|(\d+)): )((?:undefined reference to|multiple definition of) [^;]*)/,
     read([, file, line, message = ''], reader) {
       reader.report({ weight: 'error', category: 'build', ...place(file, line), message });
     },
   },
-  error(/^(?:\S*\bld: (?:cannot find|library not found)|Undefined symbols for architecture)/, 'build'),
+  error(/^(?:(?:\/\S*\/)?ld: (?:cannot find|library not found)|Undefined symbols for architecture)/, 'build'),
   failure(
     /^(?:collect2: error|clang\S*: error: linker command|compilation terminated|ninja: build stopped)/,
     'build',
@@ -35,6 +37,7 @@ export const gcc: Parser = [
   success(/^g?make(?:\[\d+\])?: .*Error \d+ \(ignored\)$/),
   failure(/^g?make(?:\[\d+\])?: \*\*\* (?:\[|Waiting for)/),
   {
+    cues: ['*** '],
     pattern: /^(?:g?make(?:\[\d+\])?|(\S+):(\d+)): \*\*\* (.*)/,
     read([, file, line, message = ''], reader) {
       reader.report({ weight: 'error', category: 'build', ...place(file, line), message });

@@ -48,6 +48,7 @@ export const go: Parser = [
     },
   },
   {
+    cues: [':#'],
     pattern: /^(?:vet: )?([^\s:]+\.go):(\d+):(\d+): (.*)/,
     read([, file, line, column, first = ''], reader) {
       const message = [first, ...reader.take((text) => /^(?:have|want) /.test(text), 2)].join('\n');

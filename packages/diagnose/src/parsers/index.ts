@@ -4,6 +4,7 @@ import { failedTests } from '../general/failed-tests';
 import { labelled } from '../general/labelled';
 import { located } from '../general/located';
 import { outcomes } from '../general/outcomes';
+import { passedTests } from '../general/passed-tests';
 import type { Parser } from '../output/reader';
 import { biome } from './biome';
 import { bundlers } from './bundlers';
@@ -29,6 +30,8 @@ import { vitest } from './vitest';
 
 /** In order of precedence. The general reader comes last, and gets what no tool's parser knew. */
 export const PARSERS: Parser[] = [
+  passedTests,
+
   tsc,
   eslint,
   biome,

@@ -21,6 +21,7 @@ export const maven: Parser = [
     },
   },
   {
+    cues: ['<<< '],
     pattern: /^(?:\[ERROR\] )?([\w.$()[\]]+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!/,
     read([, test], reader) {
       const block = reader.take(

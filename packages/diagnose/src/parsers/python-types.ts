@@ -4,6 +4,7 @@ import type { Parser } from '../output/reader';
 /** mypy and pyright. */
 export const pythonTypes: Parser = [
   {
+    cues: [':#'],
     pattern: /^([^\s:]+\.pyi?):(\d+)(?::(\d+))?(?::| -) error: (.*)/,
     read([, file, line, column, first = ''], reader) {
       const own = reader.indent;

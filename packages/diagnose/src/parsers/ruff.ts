@@ -6,6 +6,7 @@ const UNFORMATTED = 'would be reformatted';
 /** ruff, and the formats it shares with flake8 and black. */
 export const ruff: Parser = [
   {
+    cues: [':#'],
     pattern: /^([^\s:]+\.(?:pyi?|ipynb)):(\d+):(\d+): (([A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(.*))/,
     read([, file, line, column, message = '', code, essence], reader) {
       reader.report({

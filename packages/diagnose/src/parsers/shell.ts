@@ -9,6 +9,21 @@ const SHELL_ERROR =
 
 export const shell: Parser = [
   {
+    cues: [
+      'sh: ',
+      'sh:#',
+      'sh:cd',
+      '(eval',
+      ': line',
+      'not found',
+      'yntax',
+      'not set',
+      "can't",
+      'denied',
+      'No such',
+      'cannot',
+      'Bad s',
+    ],
     pattern:
       /^(?:(?:\S*\/)?-?(?:ba|z|da|k)?sh|\(eval\)|(\S+(?=: line \d|: \d+: )))(?::(?: -c:| eval:|[a-z]+:(?=\d))?(?: line | )?(\d+))?: +(.*)/,
     read({ 1: script, 2: line, 3: words = '', input }, reader) {
@@ -30,6 +45,20 @@ export const shell: Parser = [
   },
   {
     // How Unix programs complain: their name, the subject, and the system's words.
+    cues: [
+      'No such',
+      'No space',
+      'No module',
+      'denied',
+      'a directory',
+      'not empty',
+      'File exists',
+      'permitted',
+      'Read-only',
+      ' option',
+      'operand',
+      ': (#',
+    ],
     pattern:
       /^([a-z/][\w./+-]{0,60}): (?:.*: (?:\[Errno \d+\] )?(?:No such file|Permission denied|(?:Is|Not) a directory|File exists|Directory not empty|Operation not permitted|No space left|Read-only file)|(?:invalid|unrecognized|illegal) option|missing (?:file )?operand|No module named|\(\d+\) )/,
     read({ 1: program = '', input }, reader) {

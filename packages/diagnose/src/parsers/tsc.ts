@@ -3,6 +3,7 @@ import type { Parser } from '../output/reader';
 
 export const tsc: Parser = [
   {
+    cues: ['r TS'],
     pattern:
       /^(?:([^:]{1,240}?|[A-Za-z]:[^:]{1,240}?)(?:\((\d+),(\d+)\): |:(\d+):(\d+) - ))?error (TS\d+): (.*)/,
     read([, file, line, column, prettyLine, prettyColumn, code, message = ''], reader) {

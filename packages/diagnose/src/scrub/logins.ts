@@ -1,7 +1,7 @@
 import { type Finder, lineBefore, readAt } from './span';
 
 const USER_INFO = /[^\s/?#"'`<>]{1,2000}@/y;
-const SHORT_FLAG = / (?:-u ?|--user[ =]|-p ?|-a )/g;
+const SHORT_FLAG = / -(?:u ?|-user[ =]|p ?|a )/g;
 const ARGUMENT = /"[^"\r\n]{1,400}"|'[^'\r\n]{1,400}'|[^\s"'\\-][^\s"'\\]{0,400}/y;
 
 /** `-p` and `-u` mean other things to other programs, so each is secret only after these. */
