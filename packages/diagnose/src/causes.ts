@@ -29,7 +29,7 @@ export function rankCauses({ findings }: Evidence, lines: string[]): Finding[] {
   const guesses = [...of('handled'), ...likelyCauses(lines, new Set(findings.map(({ at }) => at)))];
   if (guesses.length + outcomes.length > 0) return [...guesses, ...outcomes];
   const message = lastWords(lines);
-  return message ? [{ weight: 'hint', message }] : [];
+  return message ? [{ weight: 'outcome', message }] : [];
 }
 
 /** Keeps the tool's order, but for one fundamental error moved to the front and repeats moved to the back. */

@@ -97,11 +97,27 @@ describe('diagnostics', () => {
     expect(diagnostics).toEqual([{ message: 'quota is full' }]);
   });
 
+  it.each([
+    [
+      './src/page.tsx:5:7\nType error: Bad type.',
+      { file: 'src/page.tsx', line: 5, message: 'Type error: Bad type.' },
+    ],
+    [
+      '│ Error: Bad argument\n│\n│   on main.tf line 3:',
+      { file: 'main.tf', line: 3, message: 'Error: Bad argument' },
+    ],
+    ['A.cs(3,5): error CS0103: No name', { file: 'A.cs', line: 3, code: 'CS0103', message: 'No name' }],
+    ['e: file:///app/Main.kt:3:5 Unresolved', { file: '/app/Main.kt', line: 3, message: 'Unresolved' }],
+    ['  × No solution\n  ╰─▶ Because a needs b', { message: 'No solution\nBecause a needs b' }],
+  ])('are read from the notation of %j', (output, root) => {
+    expect(diagnose({ command: './run | tail', exitCode: 0, output }).diagnostics[0]).toMatchObject(root);
+  });
+
   it('are empty when a run fails in silence', () => {
     expect(diagnose({ command: './sync', exitCode: 137, output: '' })).toMatchObject({
       diagnostics: [],
       causeFound: false,
-      summary: 'Failed (runtime): exit code 137 (killed), and no error in the output',
+      summary: 'Failed (runtime, killed): exit code 137, and no error in the output',
     });
   });
 });

@@ -10,7 +10,8 @@ import { createScrubber } from './scrub/scrubber';
 import { summarize } from './summary';
 import { clip } from './text/clip';
 import { plainText } from './text/plain-text';
-import { type Facts, judge } from './verdict';
+import { judge } from './verdict/judge';
+import type { Facts } from './verdict/verdict';
 
 const MOST_DIAGNOSTICS = 100;
 const LONGEST_MESSAGE = 600;

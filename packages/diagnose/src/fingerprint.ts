@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Finding } from './output/evidence';
 
 /** What differs between two sightings of one error, and what stands in for it. Numbers and names stay. */
@@ -38,8 +37,12 @@ export function fingerprintOf(
   for (const [pattern, replacement] of VOLATILE) text = text.replace(pattern, replacement);
   const subject =
     test === undefined || THROWN.test(essence) ? '' : test.split(/ [›>] |::|(?<=^[\w.]+)\./).at(-1);
-  return createHash('sha256')
-    .update(JSON.stringify([code, text.trim(), subject, context]))
-    .digest('hex')
-    .slice(0, 16);
+  return hash(JSON.stringify([code, text.trim(), subject, context]));
+}
+
+/** 64-bit FNV-1a. It names errors and guards nothing, so node:crypto would be memory spent in vain. */
+function hash(text: string): string {
+  let value = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) value = BigInt.asUintN(64, (value ^ BigInt(byte)) * 0x100000001b3n);
+  return value.toString(16).padStart(16, '0');
 }

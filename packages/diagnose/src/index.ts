@@ -1,6 +1,26 @@
-export { type Check, covers, identifyChecks } from './command/check';
-export { diagnose } from './diagnose';
+/* eslint-disable @typescript-eslint/no-require-imports -- most callers only scrub, so the parsers load on first use */
+import type * as Checks from './command/check';
+import type * as Diagnose from './diagnose';
+import type * as Digest from './digest/digest';
+
+export type { Check } from './command/check';
 export type { Category, Diagnosis, Diagnostic, Run, TestCounts } from './diagnosis';
-export { digest, type DigestOptions } from './digest/digest';
+export type { DigestOptions } from './digest/digest';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
 export { plainText } from './text/plain-text';
+
+/** What a command's output means: the verdict, the category, the errors and a fingerprint. */
+export const diagnose: typeof Diagnose.diagnose = (run) =>
+  (require('./diagnose') as typeof Diagnose).diagnose(run);
+
+/** A run's verdict and errors as text, Markdown or JSON, within a budget of characters. */
+export const digest: typeof Digest.digest = (...args) =>
+  (require('./digest/digest') as typeof Digest).digest(...args);
+
+/** The checks of a command line run in a folder, apart from launchers, pipes and redirects. */
+export const identifyChecks: typeof Checks.identifyChecks = (...args) =>
+  (require('./command/check') as typeof Checks).identifyChecks(...args);
+
+/** Whether a pass of the first check shows that the second passes too. */
+export const covers: typeof Checks.covers = (...args) =>
+  (require('./command/check') as typeof Checks).covers(...args);

@@ -1,6 +1,14 @@
 import type { Diagnostic, TestCounts } from './diagnosis';
 import { clip } from './text/clip';
-import type { Verdict } from './verdict';
+import type { Verdict } from './verdict/verdict';
+
+const EXIT_CODES: Record<number, string> = {
+  0: 'despite exit code 0',
+  124: 'timed out',
+  137: 'killed',
+  139: 'crashed',
+  143: 'terminated',
+};
 
 interface Parts {
   exitCode: number | null;
@@ -14,14 +22,13 @@ export function summarize(verdict: Verdict, { exitCode, tests, category, root, c
   if (verdict.failed === null) return `Cannot tell: ${verdict.note}`;
   if (!verdict.failed) {
     if (verdict.note) return `No failure: ${verdict.note}`;
-    return tests ? `Passed: ${tests.passed} of ${plural(tests.total, 'test')}` : 'Passed';
+    return tests?.failed === 0 ? `Passed: ${tests.passed} of ${plural(tests.total, 'test')}` : 'Passed';
   }
   const extent = tests?.failed
     ? `${tests.failed} of ${plural(tests.total, 'test')}`
     : count > 1 && plural(count, 'error');
-  const head = `Failed (${[category, extent, exitCode === 0 && 'despite exit code 0'].filter(Boolean).join(', ')})`;
-  if (!root)
-    return `${head}: ${exitCode ? `exit code ${exitCode}${meaningOf(exitCode)}, and ` : ''}no error in the output`;
+  const head = `Failed (${[category, extent, EXIT_CODES[exitCode ?? -1]].filter(Boolean).join(', ')})`;
+  if (!root) return `${head}: ${exitCode ? `exit code ${exitCode}, and ` : ''}no error in the output`;
   const words = root.message.split('\n', 3).join(' ');
   return clip(`${head}: ${[placeOf(root), words].filter(Boolean).join(' ')}`.replaceAll('\t', ' '), 240);
 }
@@ -32,11 +39,4 @@ export function placeOf({ file, line, column }: Diagnostic): string {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-function meaningOf(exitCode: number): string {
-  const meaning = { 124: 'timed out', 130: 'interrupted', 137: 'killed', 139: 'crashed', 143: 'terminated' }[
-    exitCode
-  ];
-  return meaning ? ` (${meaning})` : '';
 }

@@ -62,6 +62,7 @@ export const ordinaryLines = [
   'const token = await getToken();',
   'const password = process.env.DB_PASSWORD;',
   '  password: string;',
+  "const MERGE_KEY = '<<';",
   '  token: Token,',
   'connect(password=password, token=self.token)',
   'if (token === other) prompt("Password: ", "x");',

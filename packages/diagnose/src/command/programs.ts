@@ -57,6 +57,7 @@ export function roleOf({ program, args }: Call): Role {
   if (SEARCHES.test(program) || (program === 'xargs' && args.some((word) => SEARCHES.test(word))))
     return 'search';
   if (PROBES.test(program)) return 'probe';
+  if (args.includes('--help')) return 'utility';
   if (program === 'git') {
     if (args[0] === 'grep') return 'search';
     if (/^(?:diff|diff-index|check-ignore|merge-base|show-ref|config)$/.test(args[0] ?? '')) return 'probe';

@@ -12,7 +12,7 @@ export const labelled: Parser = [
   {
     cues: ['rror', 'ERROR', 'atal', 'FATAL', 'CRITICAL', 'E:'],
     pattern:
-      /^((?:\[?[\d:.,TZ/+-]{8,}\]? +){0,2})(?:[│✖✗×❌⨯!]+ *|==\d+==|\[!\] )?(?:[\w./+-]{1,40}: |\w{1,12} (?=Error|Fatal|Parse)|[A-Z]+\d+ (?=\[))?[[(]?(?:(?:[Ff]atal|[Pp]arse|[Ss]yntax) [Ee]rror|FATAL ERROR|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|E(?=:))(?:\[([\w/:-]+)\]| ([A-Z]+\d+))?(?:[\])]:? *|: *| +- | (?=in |at |near |on line )|(?<=[A-Z]) +|(?<=^error) +(?![=({]))(.*)/,
+      /^((?:\[?[\d:.,TZ/+-]{8,}\]? +){0,2})(?:[│✖✗×❌⨯!]+ *|==\d+==|\[!\] )?(?:[\w./+-]{1,40}: |\w{1,12} (?=Error|Fatal|Parse)|[A-Z]+\d+ (?=\[))?[[(]?(?:(?:[Ff]atal|[Pp]arse|[Ss]yntax|Type) [Ee]rror|FATAL ERROR|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|E(?=:))(?:\[([\w/:-]+)\]| ([A-Z]+\d+))?(?:[\])]:? *|: *| +- | (?=in |at |near |on line )|(?<=[A-Z]) +|(?<=^error) +(?![=({]))(.*)/,
     read({ 1: time, 2: bracketed, 3: code, 4: words = '', input }, reader) {
       // Source code and dumped objects have keys named error too.
       if (/[,{;]$|^(?:null|undefined|none|false|0)$/i.test(words)) return true;
@@ -25,12 +25,16 @@ export const labelled: Parser = [
         stack: [],
       };
       const found =
-        ownPlace([pointer ?? '', ...stack]) ?? placeIn(words) ?? placeBelow(reader) ?? fileIn(words);
+        ownPlace([pointer ?? '', ...stack]) ??
+        placeIn(words) ??
+        placeBelow(reader) ??
+        placeAbove(reader) ??
+        fileIn(words);
       const own =
         !time &&
         ((pointer !== undefined && stack.length === 0) ||
           (/^(?:\S+: )?(?:error|fatal)[:[]/.test(input) && reader.indent === 0));
-      const message = [input.slice(time?.length), ...details].join('\n');
+      const message = [input.slice(time?.length).replace(/^│ /, ''), ...details].join('\n');
       return reader.report({ weight: own ? 'error' : 'logged', ...found, code: bracketed ?? code, message });
     },
   },
@@ -48,6 +52,17 @@ export const labelled: Parser = [
     cues: ['Assert', ' line #'],
     pattern: /^(?:.{0,300}\bAssertion .* failed\.?$|(?!#|at )\S.{10,400} at \S+ line \d+(?:\.$|, near ))/,
     read: ({ input }, reader) => reader.report({ weight: 'logged', ...placeIn(input), message: input }),
+  },
+  {
+    // A message with its chain of causes drawn below it.
+    pattern: /^× (.+)/,
+    read([, first = ''], reader) {
+      if (!/^[├╰]─▶/.test(reader.next)) return false;
+      const own = reader.indent;
+      const causes = reader.take((text, indent) => /^[├╰│]/.test(text) || indent > own, 10);
+      const message = [first, ...causes.map((text) => text.replace(/^[├╰│─▶ ]+/, ''))].join('\n');
+      return reader.report({ weight: 'error', message });
+    },
   },
   {
     // Any message above a pointer into the source is a diagnostic, whatever it calls itself.
@@ -71,6 +86,10 @@ function placeBelow(reader: Reader): Place | undefined {
   const belongs = (text: string, indent: number) => indent > own || isExcerpt(text) || text.startsWith('"');
 
   return ownPlace(reader.peek(belongs, 8).filter((text) => !isExcerpt(text)));
+}
+
+function placeAbove({ previous }: Reader): Place | undefined {
+  return /^\S+:\d+$/.test(previous) ? ownPlace([previous]) : undefined;
 }
 
 function fileIn(words: string): Place | undefined {

@@ -5,7 +5,7 @@ const TROUBLE =
   /\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could ?n[o']t|does not|unable|invalid|illegal|denied|refused|not (?:found|defined|allowed|set)|no such|missing|unexpected|expected|undefined|unknown|unrecognized|timed out|assert\w*|abort\w*|violat\w+|exceed\w*|required|must)\b/i;
 /** Words that a program seldom ends on unless it failed. */
 const DISTRESS =
-  /\b(?:(?<!\b(?:0|no|none) |\b(?:0|no) \w+ )(?:failed|failure|abort(?:ed|ing))(?![:=] ?0)|errors occurred|denied|refused|not found|no such|timed out)\b/i;
+  /(?<![\w/.-])(?:(?<!\b(?:0|no|none) |\b(?:0|no) \w+ )(?:failed|failure|abort(?:ed|ing))(?![:=] ?0)|errors occurred|denied|refused|not found|no such|timed out)(?![\w/-]|\.\w)/i;
 const NOISE =
   /^(?:[✓✔√✅>$] |ok \d|(?:\S+ ){0,2}\W?(?:warn|warning|info|debug|hint|help|note|usage)\b|npm |Waiting for the debugger|Debugger )/i;
 const ADVICE = /^(?:Did you mean|For more|See |Try )/;

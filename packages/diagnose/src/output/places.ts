@@ -10,7 +10,8 @@ const PLACE = new RegExp(
 );
 const FOREIGN =
   /node_modules|(?:site|dist)-packages|\/lib\/python|^\/(?:usr\/(?:local\/)?(?:go|lib|share|include)|rustc)\/|\/go\/(?:pkg|src\/(?:runtime|testing))\/|\/gems\/|\.cargo\/|^<|^node:/;
-const FOREIGN_FRAME = /node:|^at (?:java|jdk|sun|org\.(?:junit|opentest4j|apache|gradle)|junit|kotlin)\b/;
+const FOREIGN_FRAME =
+  /node:|^at (?:app\/\/)?(?:java|jdk|sun|org\.(?:junit|opentest4j|apache|gradle)|junit|kotlin)\b/;
 const FRAME =
   /^(?:at .*(?:\d\)?|[>)])(?: \{)?$|❯ .*:\d+$|from \S+:\d+|File ".*", line \d|# \S+:\d+|#\d+ |› .*:\d+\)?$|stack ?(?:trace|backtrace|traceback):|Require stack:|\.\.\. \d+ more)/i;
 const EXCERPT = /^(?:>? ?\d+ *[|│┃]|\d+: |[|│┃╵╷·:](?: |$)|[\^~]+$|[-=─━⎯_*]{4,})/;

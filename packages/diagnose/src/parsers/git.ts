@@ -14,7 +14,7 @@ export const git: Parser = [
     },
   },
   {
-    pattern: /^! \[((?:remote )?rejected)\] .*?(\(.*\))?$/,
+    pattern: /^! \[((?:remote )?rejected)\] [^(]*(.*)/,
     read({ 1: kind, 2: reason, input }, reader) {
       reader.report({ weight: 'error', category: 'git', message: input, essence: `${kind} ${reason}` });
     },

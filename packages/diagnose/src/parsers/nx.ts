@@ -1,7 +1,9 @@
 import { failure, ignore, type Parser, success } from '../output/reader';
 
 export const nx: Parser = [
-  success(/^(?:> +)?NX +Successfully ran/),
+  success(
+    /^(?:(?:> +)?NX +Successfully ran|Nx read the output from the cache instead of running the command for 1 out of 1 )/,
+  ),
   failure(/^(?:> +)?NX +(?:Running targets? .* failed$|Ran targets? )/),
   failure(
     /^(?:Warning: command ".*" exited with non-zero|Failed tasks:$|Hint: run the command with --verbose)/,

@@ -118,7 +118,7 @@ function quotedValue(text: string, start: number): Value | undefined {
   const scheme = readAt(SCHEME, text, start + quote);
   const content = quoted.slice(quote + scheme.length, -quote);
   // In `prompt("Password: ", "x")` the quote closes a string; it opens none.
-  const secret = content !== '' && !/^[\s),;]/.test(content) && !isPublic(content);
+  const secret = /[\p{L}\d]/u.test(content) && !/^[\s),;]/.test(content) && !isPublic(content);
   return { start: start + quote + scheme.length, end: start + quoted.length - quote, secret };
 }
 

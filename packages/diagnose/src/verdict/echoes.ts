@@ -1,4 +1,4 @@
-import type { Step } from './steps';
+import type { Step } from '../command/steps';
 
 const STATUS = /\$\?|\$\{\?\}|\$\{?(?:PIPESTATUS|pipestatus)(?:\[\d\])?\}?/;
 

@@ -1,5 +1,5 @@
-import { recorded } from '../test/runs';
-import { diagnose } from './diagnose';
+import { recorded } from '../../test/runs';
+import { diagnose } from '../diagnose';
 
 type Case = [command: string, exitCode: number | null, output: string];
 
@@ -77,6 +77,11 @@ it.each<Case>([
   ['node a.js | tail', 0, '{\n  error: null,\n  failed: 0\n}\n'],
   ['curl -s localhost/jobs | jq .', 0, '{\n  "error": "job failed"\n}\n'],
   ['jest', null, suitePassed],
+  ['npm run seed', 0, 'error: duplicate row skipped\nSeeded 40 rows\n'],
+  ['bash setup.sh', 0, "rm: cannot remove 'x': No such file or directory\nInstalled the hooks\n"],
+  ['git commit -qm x; git log --oneline | head -3', 0, 'abc1234 Fix the failed build\n'],
+  ['prettier --write . | tail', 0, 'src/failed.js 2ms\n'],
+  ['eslint --help | head -1', 0, 'eslint [options] file.js\n'],
 ])('is not fooled by %j, exit code %s', (...run) => {
   expect(verdict(...run)).toBe(false);
 });

@@ -1,94 +1,15 @@
-import { echoedVerdict } from './command/echoes';
-import type { Call } from './command/launchers';
-import { categoryOf, roleOf, runsScript } from './command/programs';
-import type { Step } from './command/steps';
-import { closingDistress, lastWords, likelyCauses } from './general/last-resort';
-import type { Evidence } from './output/evidence';
-import { isFrame } from './output/places';
+import type { Call } from '../command/launchers';
+import { categoryOf, roleOf } from '../command/programs';
+import type { Step } from '../command/steps';
+import { closingDistress, lastWords, likelyCauses } from '../general/last-resort';
+import { isFrame } from '../output/places';
+import { echoedVerdict } from './echoes';
+import { type Facts, FAILED, PASSED, unknown, type Verdict } from './verdict';
 
-export type Verdict = { failed: true } | { failed: false; note?: string } | { failed: null; note: string };
-
-export interface Facts {
-  exitCode: number | null;
-  steps: Step[];
-  lines: string[];
-  /** How many lines there were before any was dropped as blank or redrawn. */
-  printed: number;
-  evidence: Evidence;
-}
-
-const FAILED: Verdict = { failed: true };
-const PASSED: Verdict = { failed: false };
-const unknown = (note: string): Verdict => ({ failed: null, note });
 const SEEKS_ERRORS = /[Ee]rr|ERR|[Ff]ail|FAIL|[✖✗✕]|\bTS/;
-/** A commit's subject can start with "fatal:" too. */
-const GIT_COMPLAINT =
-  /^\w+: (?:ambiguous|bad|not a|no such|path|unknown|invalid|unrecognized|your current|could not|cannot|unable|Needed|option)/i;
 
-/** Believes the exit code as far as the command line lets it speak, and the output beyond that. */
-export function judge(facts: Facts): Verdict {
-  const { exitCode, steps, evidence } = facts;
-  const work = steps.filter(({ role }) => role === 'work');
-  const answer = exitCode ? answeredNo(facts) : undefined;
-  if (exitCode && !answer) return FAILED;
-  if (work.length === 0 && steps.length > 0) return complained(facts) ? FAILED : (answer ?? PASSED);
-
-  const hidden = work.filter(({ masked }) => masked || exitCode === null);
-  if (hidden.length > 0 || (exitCode === null && steps.length === 0)) return judgeHidden(facts, hidden);
-  if (answer) return evidence.lastFailure >= 0 ? FAILED : answer;
-  // A script can swallow an exit code too, but then the failure must be its last word.
-  const swallowed =
-    work.length === steps.filter(({ program }) => program !== 'cd').length && work.some(runsScript);
-  return swallowed && evidence.lastFailure > evidence.lastSuccess ? FAILED : PASSED;
-}
-
-/** The verdict where a non-zero exit code may be a question's answer: `grep` found nothing, `diff` a difference. */
-function answeredNo(facts: Facts): Verdict | undefined {
-  const { exitCode, steps, lines, evidence } = facts;
-  const speakers = steps.filter(({ masked }) => !masked);
-  // `head` closing the pipe is no failure of the program that wrote to it.
-  if (exitCode === 141 && steps.some(({ program }) => program === 'head')) return PASSED;
-  const asker = speakers.findLast(
-    ({ role, program, stderr }) =>
-      (exitCode === (program === 'xargs' ? 123 : 1) && (role === 'search' || role === 'probe')) ||
-      (role !== 'work' && stderr === '/dev/null' && (exitCode ?? 0) <= 2),
-  );
-  if (!asker || complained(facts) || steps.some(({ program, args }) => program === 'exit' && args[0] !== '0'))
-    return undefined;
-  const rivals = speakers.filter(({ role }) => role === 'work');
-  const askedFirst = rivals.every((rival) => steps.indexOf(rival) > steps.indexOf(asker));
-  if (rivals.length === 0 || (askedFirst && lines.length === 0) || (!askedFirst && evidence.lastSuccess >= 0))
-    return { failed: false, note: `${asker.program} answered no with exit code ${exitCode}` };
-  return askedFirst
-    ? undefined
-    : unknown(`exit code ${exitCode} may be from ${asker.program} or from ${rivals[0]?.program}`);
-}
-
-/** Whether a utility itself complained, as opposed to showing a text that holds errors. */
-function complained({ steps, lines, evidence }: Facts): boolean {
-  const unexpected = steps.filter(({ expected, masked }) => !(expected && masked));
-  const [first = ''] = lines;
-  if (
-    unexpected.some(({ path, role }) => role !== 'work' && first.startsWith(`${path}: `)) &&
-    !/warning|binary|denied|a directory/i.test(first)
-  )
-    return true;
-  return evidence.findings.some(({ weight, at, category }) => {
-    const line = lines[at] ?? '';
-    return (
-      weight === 'error' &&
-      unexpected.some(({ program, path, masked }) =>
-        program === 'git'
-          ? category === 'git' && masked && at === 0 && GIT_COMPLAINT.test(line)
-          : path !== '' &&
-            category === 'shell' &&
-            (line.startsWith(`${path}: `) || line.includes(`: ${path}: `) || line.includes(`:${path}:`)),
-      )
-    );
-  });
-}
-
-function judgeHidden(facts: Facts, hidden: Step[]): Verdict {
+/** The verdict on steps whose exit code was lost to a pipe, a `;` or a `||`. */
+export function judgeHidden(facts: Facts, hidden: Step[]): Verdict {
   const { steps, lines, evidence, exitCode } = facts;
   const { lastFailure, lastLogged, lastSuccess, findings, tests } = evidence;
   const echoed = echoedVerdict(steps, lines);
@@ -127,8 +48,17 @@ function judgeHidden(facts: Facts, hidden: Step[]): Verdict {
 }
 
 /** No rule knew an error, and none a success. What was said may still tell. */
-function judgeRemarks(step: Step, { lines, evidence }: Facts): Verdict | undefined {
+function judgeRemarks(step: Step, { steps, lines, evidence }: Facts): Verdict | undefined {
   const category = categoryOf(step);
+  // Git quotes commit messages, and what a later program shows is not this one's remark.
+  const later = steps
+    .slice(steps.indexOf(step) + 1)
+    .filter(({ piped, program }) => !piped && !/^(?:echo|true|cd)$/.test(program));
+  if (
+    category === 'git' ||
+    later.some(({ role, args }) => role !== 'work' && !args.includes(step.stdout ?? ''))
+  )
+    return undefined;
   const { findings } = evidence;
   // A checker that is content names no place in the code.
   const checker = category === 'lint' || category === 'typecheck' || category === 'format';
@@ -163,7 +93,8 @@ function judgeBlindSpot(
   if (seeksErrors && counted) return lines.some((line) => /^\s*[1-9]\d*$/.test(line)) ? FAILED : undefined;
 
   const head = filters.find((filter) => filter.program === 'head');
-  if (head && printed >= lineLimit(head))
+  const glance = /^(?:curl|wget)$/.test(program) || (/^-[ec]$/.test(step.args[0] ?? '') && !categoryOf(step));
+  if (head && !glance && printed >= lineLimit(head))
     return unknown(`head cut the output of ${program} before its verdict`);
   if (succeeded) return undefined;
   if (step.after === '&') return unknown(`${program} runs in the background`);
