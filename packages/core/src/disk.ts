@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { Refusal, unlessMissing } from './errors';
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+export function makePrivateFolder(path: string): string {
+  fs.mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}
+
+export function listFolder(path: string): string[] {
+  return unlessMissing(() => fs.readdirSync(path)) ?? [];
+}
+
+/** `writeSync` may write less than it was given, as it does just before a disk fills. */
+export function writeAll(fd: number, data: Uint8Array, position?: number): void {
+  for (let done = 0; done < data.length;) {
+    done += fs.writeSync(fd, data, done, data.length - done, position === undefined ? null : position + done);
+  }
+}
+
+export function withFile<T>(path: fs.PathLike, flags: string, use: (fd: number) => T): T {
+  const fd = fs.openSync(path, flags, 0o600);
+  try {
+    return use(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/** A new name survives a power cut only once its folder is synced. Windows cannot open a folder. */
+export function syncFolder(path: fs.PathLike): void {
+  if (process.platform !== 'win32') withFile(path, 'r', fs.fsyncSync);
+}
+
+/** Readers see the old content or the new, never a part. */
+export function replaceFile(
+  path: string,
+  data: string | Uint8Array,
+  { durable = true, mode = 0o600 } = {},
+): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  makePrivateFolder(dirname(path));
+  try {
+    withFile(temporary, 'w', (fd) => {
+      writeAll(fd, typeof data === 'string' ? Buffer.from(data) : data);
+      fs.fchmodSync(fd, mode);
+      if (durable) fs.fsyncSync(fd);
+    });
+    fs.renameSync(temporary, path);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+  if (durable) syncFolder(dirname(path));
+}
+
+export function checkVersion(found: unknown, known: number, what: string): void {
+  if (found !== known) {
+    throw new Refusal(
+      `${what} has format version ${String(found)}, and this nx-knack reads version ${known}. Upgrade nx-knack.`,
+    );
+  }
+}

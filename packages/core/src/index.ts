@@ -1,0 +1,48 @@
+// What our other packages use. Users get `public.ts`.
+export type { Agent, AgentAnswer, AgentRequest } from './agent';
+export { wasCutOff } from './api';
+export { listFolder, replaceFile, sha256 } from './disk';
+export { hasCode, messageOf, Refusal, unlessMissing, UsageError } from './errors';
+export { checkGraph, describeGraphProblem, inGraphOrder } from './graph';
+export { applyChanges, describeMismatches, planChanges } from './patch/apply';
+export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES } from './patch/format';
+export { renderDiff } from './patch/render';
+export { describeCommand } from './process/command';
+export { trapSignals } from './process/signals';
+export * from './public';
+export { CommandError, type EngineCommandOptions, succeeded } from './run/commands';
+export { extendContext } from './run/context';
+export { type FileChange, isEvent, type TreeRestore } from './run/events';
+export { listFiles, treeOf, workOf } from './run/guard';
+export {
+  childIds,
+  childrenOf,
+  isLive,
+  parentIdOf,
+  readRun,
+  requireRun,
+  runsOf,
+  type StoredRun,
+} from './run/history';
+export { readJournal } from './run/journal';
+export type { Compensation, EngineOptions, EngineWorkflow, Guard } from './run/options';
+export { resultOf, type TaskReport, totals } from './run/result';
+export { abandonStored, isResumable, type ResumeOptions, resumeStored } from './run/resume';
+export { collectGarbage } from './run/retention';
+export { LONGEST_TIMEOUT_MS, startRun } from './run/run';
+export { scrubberFor } from './run/secrets';
+export type { Execution } from './run/state';
+export { enclosingRun, refuseIfInterrupted, runWorkingIn } from './run/turn';
+export { rollbackStored } from './run/undo';
+export type { Change } from './snapshot/folders';
+export { splitByScope } from './snapshot/ledger';
+export { ancestorsOf, isWithin } from './snapshot/names';
+export { dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
+export { type Pattern, Scope, toPatterns } from './snapshot/scope';
+export { type Snapshot, Tree, treePath } from './snapshot/tree';
+export { writeChanges } from './snapshot/write';
+export { fileNameOf, runFolder, treeFolder } from './state-layout';
+export type { EngineTask, Environment, Failure, Metrics, Values } from './task';
+export { whyNotMirrored } from './worktree/fidelity';
+export { clearWorktrees } from './worktree/pool';
+export { readMemory, saltsOf, updateMemory } from './memory';

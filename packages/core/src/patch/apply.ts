@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, readlinkSync } from 'node:fs';
+import { sha256 } from '../disk';
+import { unlessMissing } from '../errors';
+import { type Change, type Entry, sameEntry } from '../snapshot/folders';
+import { ancestorsOf, onDisk, readNames } from '../snapshot/names';
+import { readChunks } from '../snapshot/pack';
+import { typeOf } from '../snapshot/scan';
+import type { Tree } from '../snapshot/tree';
+import { writeChanges } from '../snapshot/write';
+import type { Edits } from './format';
+
+/** The steps that would apply some changes to the tree as it is, or the paths that stand in the way. */
+export function planChanges(
+  root: string,
+  changes: readonly Change[],
+): { steps: Change[]; mismatches: string[] } {
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const steps = [];
+  const mismatches = [];
+  for (const { path, before, after } of changes) {
+    const blocker = ancestorsOf(path).findLast((folder) => lstat(root, folder)?.isDirectory() === false);
+    const found = blocker ? undefined : entryAt(root, path);
+    // Permissions differ with each machine's umask, so they count only where the change is to them.
+    const keepsMode =
+      after && found?.type === after.type && before?.type === after.type && before.mode === after.mode;
+    const target = keepsMode ? { ...after, mode: found.mode } : after;
+    const crowded =
+      found?.type === 'folder' && after && after.type !== 'folder' && holdsOthers(root, path, byPath);
+
+    if (blocker && after && byPath.get(blocker)?.after?.type !== 'folder') mismatches.push(blocker);
+    else if (sameEntry(found, target) || (!before && sameContent(found, after))) continue;
+    else if (sameContent(found, before) && !crowded) steps.push({ path, before: found, after: target });
+    else mismatches.push(path);
+  }
+  return { steps, mismatches: [...new Set(mismatches)] };
+}
+
+/** Applies all of the changes, or throws before it touches anything if a path is not as they found it. */
+export function applyChanges(tree: Tree, { changes, contents = {} }: Edits): void {
+  const { steps, mismatches } = planChanges(tree.root, changes);
+  if (mismatches.length > 0) throw { message: describeMismatches(mismatches) };
+  for (const { after } of steps) {
+    const content = after && contents[after.hash];
+    if (content !== undefined) tree.objects.put(Buffer.from(content, 'base64'));
+  }
+  tree.objects.flush();
+  const [obstacle] = writeChanges(tree, steps);
+  if (obstacle) throw { message: `${obstacle.path} could not be written: ${obstacle.reason}` };
+}
+
+export function describeMismatches(paths: readonly string[]): string {
+  return `${paths.join(', ')} ${paths.length > 1 ? 'have' : 'has'} changed since these edits were made`;
+}
+
+function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {
+  return sameEntry(a && { ...a, mode: 0 }, b && { ...b, mode: 0 });
+}
+
+function holdsOthers(root: string, folder: string, changes: ReadonlyMap<string, Change>): boolean {
+  return readNames(onDisk(root, folder)).some((name) => !changes.has(`${folder}/${name}`));
+}
+
+function lstat(root: string, path: string) {
+  return unlessMissing(() => lstatSync(onDisk(root, path)));
+}
+
+/** Read from the disk and not from a snapshot, which would not show an ignored file in the way. */
+function entryAt(root: string, path: string): Entry | undefined {
+  const stat = lstat(root, path);
+  if (!stat) return undefined;
+  const type = typeOf(stat);
+  const mode = stat.mode & 0o7777;
+  if (type === 'link') return { type, mode: 0, hash: sha256(readlinkSync(onDisk(root, path), 'buffer')) };
+  if (type !== 'file') return { type: type ?? 'file', mode, hash: '' };
+  const hasher = createHash('sha256');
+  for (const chunk of readChunks(onDisk(root, path), 0, stat.size)) hasher.update(chunk);
+  return { type, mode, hash: hasher.digest('hex') };
+}

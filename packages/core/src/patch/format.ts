@@ -1,0 +1,104 @@
+import { checkVersion, sha256 } from '../disk';
+import { messageOf, UsageError } from '../errors';
+import type { Change, Entry } from '../snapshot/folders';
+import { ancestorsOf } from '../snapshot/names';
+import type { Objects } from '../snapshot/objects';
+
+const VERSION = 1;
+const FORMAT = 'knack-patch';
+/** A patch is held in memory as one string. */
+export const MAX_PATCH_BYTES = 200 * 2 ** 20;
+
+export interface Edits {
+  changes: Change[];
+  /** Base64, by hash. What is not here is in the tree's own store. */
+  contents?: Record<string, string>;
+}
+
+/** Edits that carry all their content, and so can travel. */
+export interface Patch extends Edits {
+  /** Who made it and for what. It is as untrusted as the rest. */
+  about: unknown;
+}
+
+export function encodePatch(objects: Objects, changes: readonly Change[], about: unknown): string {
+  const hashes = new Set(
+    changes.flatMap(({ after }) => (after && after.type !== 'folder' ? after.hash : [])),
+  );
+  const size = [...hashes].reduce((total, hash) => total + objects.sizeOf(hash), 0);
+  if (size > MAX_PATCH_BYTES) {
+    throw new UsageError(
+      `The edits hold ${size >> 20} MB, and a patch at most ${MAX_PATCH_BYTES >> 20}. Set "cache: false".`,
+    );
+  }
+  const contents = Object.fromEntries(
+    [...hashes].map((hash) => [hash, objects.read(hash).toString('base64')]),
+  );
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, about, changes, contents })}\n`;
+}
+
+/** Checks everything that can be checked without the tree. `source` names the patch in messages. */
+export function decodePatch(text: string, source: string): Patch {
+  const refuse = (reason: string): never => {
+    throw new UsageError(`${source} was refused, and nothing was changed: ${reason}.`);
+  };
+  let data: Partial<Patch> & { format?: unknown; version?: unknown } = {};
+  try {
+    data = Object(JSON.parse(text.replace(/^\ufeff/, ''))) as typeof data;
+  } catch (error) {
+    refuse(
+      text.includes(FORMAT) ? `it is cut off or damaged (${messageOf(error)})` : 'it is not a knack patch',
+    );
+  }
+  if (data.format !== FORMAT) refuse('it is not a knack patch');
+  checkVersion(data.version, VERSION, source);
+  const { about, changes, contents = {} } = data;
+  if (!Array.isArray(changes) || !changes.every(isChange)) return refuse('its list of changes is malformed');
+
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  if (byPath.size < changes.length) refuse('it names a path twice');
+  for (const { path, after } of changes) {
+    const parts = path.split('/');
+    if (parts.some((part) => ['', '.', '..'].includes(part) || isUnsafeName(part)))
+      refuse(`"${path}" is not a path inside the tree`);
+    if (parts.some((part) => /^(\.git[. ]*|git~1)$/i.test(part.replace(/\p{Cf}/gu, ''))))
+      refuse(`"${path}" is inside .git`);
+    if (!after) continue;
+    const above = ancestorsOf(path).map((folder) => byPath.get(folder));
+    if (above.some((change) => change && change.after?.type !== 'folder'))
+      refuse(`"${path}" goes through a link or a file`);
+    if (after.type === 'folder') continue;
+    if (after.mode > 0o777) refuse(`"${path}" would be given a set-id or sticky bit`);
+    const content = contents[after.hash];
+    if (typeof content !== 'string' || sha256(Buffer.from(content, 'base64')) !== after.hash) {
+      refuse(`the content of "${path}" does not match its hash`);
+    }
+  }
+  return { about, changes, contents };
+}
+
+function isUnsafeName(name: string): boolean {
+  // An escaped byte is never ASCII, so no other lone surrogate may stand in for a slash or a dot.
+  const forged = [...name].some((char) => !char.isWellFormed() && (char < '\udc80' || char > '\udcff'));
+  return forged || name.includes('\0') || (process.platform === 'win32' && /[\\:]/.test(name));
+}
+
+function isChange(value: unknown): value is Change {
+  const { path, before, after } = Object(value) as Partial<Change>;
+  return (
+    typeof path === 'string' &&
+    !!(before ?? after) &&
+    [before, after].every((one) => one === undefined || isEntry(one))
+  );
+}
+
+function isEntry(value: unknown): boolean {
+  const { type = '', mode = -1, hash = '' } = Object(value) as Partial<Entry>;
+  return (
+    ['file', 'link', 'folder'].includes(type) &&
+    Number.isInteger(mode) &&
+    mode >= 0 &&
+    mode <= 0o7777 &&
+    /^[\da-f]{64}$/.test(hash)
+  );
+}

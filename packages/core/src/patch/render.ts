@@ -1,0 +1,66 @@
+import { isUtf8 } from 'node:buffer';
+import type { Entry } from '../snapshot/folders';
+import type { Objects } from '../snapshot/objects';
+import type { Edits } from './format';
+
+const LARGEST_SHOWN = 4 * 2 ** 20;
+const PATIENCE_MS = 5000;
+
+/** Shows changes as git would. It is for reading: binary content and empty folders are left out. */
+export async function renderDiff(objects: Objects, { changes, contents = {} }: Edits): Promise<string> {
+  const { structuredPatch } = await import('diff');
+  const textOf = (entry: Entry | undefined): string | undefined => {
+    if (!entry) return '';
+    const carried = contents[entry.hash];
+    const stored = () =>
+      objects.has(entry.hash) && objects.sizeOf(entry.hash) <= LARGEST_SHOWN
+        ? objects.read(entry.hash)
+        : undefined;
+    const bytes = carried === undefined ? stored() : Buffer.from(carried, 'base64');
+    return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
+  };
+
+  return changes
+    .flatMap((change) => {
+      const [before, after] = [change.before, change.after].map((entry) =>
+        entry?.type === 'folder' ? undefined : entry,
+      );
+      if (!before && !after) return [];
+      const [a, b] = ['a', 'b'].map((side) => quote(`${side}/${change.path}`));
+      const lines = [`diff --git ${a} ${b}`, ...modeLines(before, after)];
+      if (before?.hash === after?.hash) return lines;
+      const [from, to] = [before ? a : '/dev/null', after ? b : '/dev/null'];
+      const [old, current] = [textOf(before), textOf(after)];
+      if (old === undefined || current === undefined)
+        return [...lines, `Binary files ${from} and ${to} differ`];
+      const hunks = structuredPatch('', '', old, current, '', '', {
+        context: 3,
+        timeout: PATIENCE_MS,
+      })?.hunks;
+      if (!hunks) return [...lines, `Files ${from} and ${to} differ too much to show`];
+      if (hunks.length > 0) lines.push(`--- ${from}`, `+++ ${to}`);
+      const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
+      return lines.concat(
+        hunks.flatMap((hunk) => [
+          `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+          ...hunk.lines,
+        ]),
+      );
+    })
+    .map((line) => `${line}\n`)
+    .join('');
+}
+
+function modeLines(before: Entry | undefined, after: Entry | undefined): string[] {
+  const [old, current] = [before, after].map(
+    (entry) => entry && (entry.type === 'link' ? '120000' : (0o100000 | entry.mode).toString(8)),
+  );
+  if (!old) return [`new file mode ${current}`];
+  if (!current) return [`deleted file mode ${old}`];
+  return old === current ? [] : [`old mode ${old}`, `new mode ${current}`];
+}
+
+function quote(path: string): string {
+  const quoted = JSON.stringify(path);
+  return quoted.length === path.length + 2 ? path : quoted;
+}

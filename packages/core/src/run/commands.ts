@@ -1,0 +1,141 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { digest } from '#diagnose';
+import { messageOf } from '../errors';
+import { LogFile } from './logs';
+import { scrubberFor } from './secrets';
+import type { Session } from './session';
+import { taskLogFile } from '../state-layout';
+import type { CommandOptions } from '../task';
+import { type Command, type CommandResult, describeCommand, launch } from '../process/command';
+import { endProcesses } from '../process/end';
+import { identify, isAlive } from '../process/table';
+
+/** A command ran, or tried to, and did not succeed. */
+export class CommandError extends Error {
+  override name = 'CommandError';
+  /** What it printed, cut down to the errors. */
+  readonly digest: string;
+
+  constructor(
+    readonly result: CommandResult,
+    logPath?: string,
+  ) {
+    const { command, exitCode, signal, startError, output } = result;
+    const [first = '', ...more] = command.trim().split('\n');
+    const ending = signal ? `was ended by ${signal}` : `exited with code ${exitCode}`;
+    super(
+      `\`${first}${more.length > 0 ? ' ...' : ''}\` ${startError ? `could not start: ${startError}` : ending}`,
+    );
+    this.digest = output.trim() && digest({ command, exitCode, output }, { logPath });
+  }
+}
+
+export interface EngineCommandOptions extends CommandOptions {
+  /** How to name the command in logs and messages, where that differs from what the shell is given. */
+  label?: string;
+}
+
+export function succeeded(result: CommandResult, exitCodes: readonly number[] = [0]): boolean {
+  return !result.cutOff && result.exitCode !== null && exitCodes.includes(result.exitCode);
+}
+
+/** Owns every process that a run starts. */
+export class Commands {
+  /** Process groups that may still have members, each with its task. */
+  private readonly groups = new Map<number, string>();
+  private readonly owners = new Map<string, string>();
+  private readonly logs = new Map<string, LogFile>();
+
+  constructor(private readonly session: Session) {}
+
+  async run(
+    task: string,
+    signal: AbortSignal,
+    command: Command,
+    options: EngineCommandOptions,
+  ): Promise<CommandResult> {
+    signal.throwIfAborted();
+    const { session } = this;
+    const env = { ...session.env, ...options.env };
+    const scrubber = options.env ? scrubberFor(env, session.inputs) : session.scrubber;
+    const cwd = resolve(session.cwd, options.cwd ?? '.');
+    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error(`The folder ${cwd} does not exist.`);
+    const label = options.label ?? describeCommand(command);
+    const log = this.logOf(task);
+    log?.write(`$ ${scrubber.text(label)}\n`);
+
+    const result = await launch(command, {
+      cwd,
+      env,
+      input: options.input,
+      signal,
+      owner: this.ownerOf(task),
+      scrubber,
+      onOutput: (text) => log?.write(text),
+      onStart: (pid) => {
+        this.groups.set(pid, task);
+        if (session.disk) session.mention({ type: 'process-started', process: identify(pid) });
+      },
+      onExit: (pid, lingers) => {
+        if (!lingers) this.groups.delete(pid);
+      },
+    });
+    log?.close();
+    return { ...result, command: scrubber.text(label) };
+  }
+
+  logOf(task: string): LogFile | undefined {
+    const { disk } = this.session;
+    if (disk && !this.logs.has(task)) {
+      this.logs.set(
+        task,
+        new LogFile(taskLogFile(disk.folder, task), (error) => this.session.logLost(error)),
+      );
+    }
+    return this.logs.get(task);
+  }
+
+  /** Ends all that a task started, so that no part of one attempt overlaps the next. */
+  async endTask(task: string): Promise<void> {
+    const owner = this.owners.get(task);
+    if (owner)
+      await this.end(
+        [...this.groups].filter(([, id]) => id === task).map(([group]) => group),
+        owner,
+      );
+  }
+
+  /** Ends what successful commands left in the background. A daemon, which has its own session, lives on. */
+  async endLingering(): Promise<void> {
+    if (this.groups.size > 0) await this.end([...this.groups.keys()]);
+  }
+
+  /** Ends everything the run started, in this process or in one that died. */
+  async endAll(): Promise<void> {
+    const { state, runId } = this.session;
+    const recorded = state.processes.filter((process) => isAlive(process)).map(({ pid }) => pid);
+    if (this.owners.size + state.processes.length + state.running.size === 0) return;
+    await this.end([...this.groups.keys(), ...recorded], `${runId}:`);
+  }
+
+  close(): void {
+    for (const log of this.logs.values()) log.close();
+  }
+
+  private ownerOf(task: string): string {
+    const owner = this.owners.get(task) ?? `${this.session.runId}:${this.owners.size}:`;
+    this.owners.set(task, owner);
+    return owner;
+  }
+
+  private async end(groups: number[], owner?: string): Promise<void> {
+    try {
+      await endProcesses({ groups, owner });
+    } catch (error) {
+      this.session.log('warn', messageOf(error));
+    }
+    for (const group of groups) this.groups.delete(group);
+  }
+}

@@ -1,0 +1,78 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { makePrivateFolder } from '../disk';
+import type { Command, CommandResult } from '../process/command';
+import { taskArtifactFolder } from '../state-layout';
+import type { Logger, LogLevel, TaskContext, Values } from '../task';
+import { CommandError, type EngineCommandOptions, succeeded } from './commands';
+import type { Session } from './session';
+
+/** What a task sees of its run. The members are lazy, because most tasks use few of them. */
+export class Context implements TaskContext {
+  /** The measurements of the commands run so far. */
+  readonly commands: Pick<CommandResult, 'metrics'>[] = [];
+  #session: Session;
+  #artifactsDir?: string;
+
+  constructor(
+    session: Session,
+    readonly taskId: string,
+    readonly signal: AbortSignal,
+  ) {
+    this.#session = session;
+  }
+
+  get runId() {
+    return this.#session.runId;
+  }
+
+  get cwd() {
+    return this.#session.cwd;
+  }
+
+  get env() {
+    return this.#session.env;
+  }
+
+  get inputs() {
+    return this.#session.inputs;
+  }
+
+  get results() {
+    return this.#session.state.results;
+  }
+
+  get artifactsDir(): string {
+    const { disk } = this.#session;
+    return (this.#artifactsDir ??= disk
+      ? makePrivateFolder(taskArtifactFolder(disk.folder, this.taskId))
+      : mkdtempSync(join(tmpdir(), 'knack-artifacts-')));
+  }
+
+  get logger(): Logger {
+    const session = this.#session;
+    const at = (level: LogLevel) => (message: string, fields?: Values) => {
+      const log = session.commands.logOf(this.taskId);
+      log?.write(`[${level}] ${session.scrubber.text(String(message))}\n`);
+      log?.close();
+      session.log(level, String(message), this.taskId, fields);
+    };
+    return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+  }
+
+  // A property, so that it still works once destructured.
+  readonly run = async (command: Command, options: EngineCommandOptions = {}): Promise<CommandResult> => {
+    const result = await this.#session.commands.run(this.taskId, this.signal, command, options);
+    this.commands.push({ metrics: result.metrics });
+    if (options.reject !== false && !succeeded(result, options.exitCodes)) throw new CommandError(result);
+    return result;
+  };
+}
+
+/** The same context with some members replaced. Spreading would drop the lazy ones. */
+export function extendContext<Extra extends object>(context: TaskContext, extra: Extra): TaskContext & Extra {
+  return new Proxy(context, {
+    get: (target, key) => Reflect.get(key in extra ? extra : target, key) as unknown,
+  }) as TaskContext & Extra;
+}

@@ -1,0 +1,109 @@
+import { messageOf } from '../errors';
+import type { Failure } from '../task';
+import { Context } from './context';
+import { workOf } from './guard';
+import type { EngineWorkflow } from './options';
+import type { RunResult } from './result';
+import { type Outcome, schedule } from './schedule';
+import type { Session } from './session';
+import { endRollback, endRun, undo } from './undo';
+
+type Failed = Extract<Outcome, { error: Failure }>;
+
+/** Runs what is left of a workflow, and brings the run to an end. `prepare` may fail as a task would. */
+export async function drive(
+  session: Session,
+  workflow: EngineWorkflow,
+  signal: AbortSignal,
+  prepare?: () => Promise<void>,
+): Promise<RunResult> {
+  const moment = { runId: session.runId, workflow: workflow.name };
+  await session.runHooks({ ...moment, phase: 'beforeRun' });
+  let outcome: Outcome;
+  try {
+    await prepare?.();
+    outcome = await schedule(session, workflow.tasks, signal);
+    await session.commands.endLingering();
+    if (outcome.kind === 'passed') outcome = judge(session, workflow);
+  } catch (error) {
+    outcome = { kind: signal.aborted ? 'stopped' : 'failed', error: session.failure(error), abandoned: [] };
+  }
+  const result = await conclude(session, workflow, outcome, signal);
+  await session.runHooks({ ...moment, phase: 'afterRun', result: { ...result } });
+  return result;
+}
+
+/** The edits have passed. A run that only proposes them now takes them out of the tree again. */
+export async function endAccepted(session: Session): Promise<RunResult> {
+  const { guard, state } = session;
+  if (guard && !guard.isolated && state.header.guard?.proposes) {
+    await guard.restore();
+    const { conflicts = [], obstacles = [] } = state.restores.at(-1) ?? {};
+    if (conflicts.length + obstacles.length > 0) {
+      return endRollback(session, [], { message: 'the tree could not be left as it was found' });
+    }
+  }
+  return endRun(session, 'succeeded');
+}
+
+function judge(session: Session, workflow: EngineWorkflow): Outcome {
+  const { guard, state } = session;
+  if (!guard) return { kind: 'passed' };
+  guard.close();
+  const message = workflow.accept?.(workOf(guard.tree, state));
+  if (message) return { kind: 'failed', error: { message }, abandoned: [] };
+  session.record({ type: 'edits-accepted' });
+  return { kind: 'passed' };
+}
+
+async function conclude(session: Session, workflow: EngineWorkflow, outcome: Outcome, signal: AbortSignal) {
+  if (outcome.kind === 'passed') {
+    const ending = workflow.conclude?.(session.runId);
+    return ending ? endRun(session, ending.status, { error: ending.error }) : endAccepted(session);
+  }
+  if (outcome.kind === 'waiting') {
+    session.guard?.close();
+    return endRun(session, 'waiting');
+  }
+  const { state, options } = session;
+  const standing = outcome.kind === 'stopped' ? 'interrupted' : 'failed';
+  if (options.rollback === false) {
+    await session.commands.endAll();
+    session.guard?.close();
+    return endRun(session, standing, { error: outcome.error });
+  }
+
+  const remains = await undo(session, { tasks: workflow.tasks, error: outcome.error });
+  remains.push(...outcome.abandoned.map((task) => `task "${task}" did not stop, and may still be running`));
+  const compensated = state.finished.some(({ compensation }) => compensation);
+  if (!state.header.guard && !state.header.group && !compensated && remains.length === 0) {
+    // There was nothing to undo with, so "rolled back" would claim too much.
+    return endRun(session, standing, { error: outcome.error });
+  }
+  return endRollback(session, remains, await explain(session, workflow, outcome, signal));
+}
+
+async function explain(
+  session: Session,
+  workflow: EngineWorkflow,
+  { task, error }: Failed,
+  signal: AbortSignal,
+) {
+  const { guard } = session;
+  const explanation = task === undefined ? undefined : workflow.explain?.(task);
+  if (!explanation || !guard) return error;
+  guard.open();
+  let { message } = error;
+  try {
+    const { timeoutMs } = explanation;
+    const limited = timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal;
+    const reworded = await explanation.reword(new Context(session, `${task} (before)`, limited));
+    if (!signal.aborted) message = reworded;
+  } catch (thrown) {
+    if (!signal.aborted)
+      session.log('warn', `Could not tell if this failed before the run: ${messageOf(thrown)}`);
+  }
+  await session.commands.endLingering();
+  await guard.restore();
+  return { ...error, message: session.scrubber.text(message) };
+}

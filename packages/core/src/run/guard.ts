@@ -1,0 +1,100 @@
+import type { Change } from '../snapshot/folders';
+import { editsAmong, type Ledger, readLedger, type Stretch } from '../snapshot/ledger';
+import { isFileChange, restoreFiles } from '../snapshot/restore';
+import { restoreWithGit } from '../snapshot/restore-git';
+import { Scope } from '../snapshot/scope';
+import { findStale } from '../snapshot/stale';
+import { type Snapshot, Tree } from '../snapshot/tree';
+import { writeChanges } from '../snapshot/write';
+import type { FileChange } from './events';
+import type { StoredRun } from './history';
+import type { Lock } from './lock';
+import type { Session } from './session';
+import type { RunState } from './state';
+
+/** Keeps a run's account of the tree: which changes are its own, and how to take them back. */
+export class TreeGuard {
+  /** The worktree's, if the run has one. */
+  lease?: Lock;
+
+  constructor(
+    private readonly session: Session,
+    readonly tree: Tree,
+    /** Decides what every later snapshot covers. */
+    readonly base: Snapshot,
+  ) {}
+
+  get isolated(): boolean {
+    return this.tree.root !== this.tree.origin;
+  }
+
+  snapshot(): Snapshot {
+    return this.tree.snapshot({ like: this.base });
+  }
+
+  /** From here on, what changes is the run's doing. */
+  open(snapshot = this.snapshot()): void {
+    this.session.record({ type: 'stretch-opened', snapshot: snapshot.id });
+    this.session.commit();
+  }
+
+  close(snapshot = this.snapshot(), except?: Stretch['except']): Snapshot {
+    if (this.session.state.open)
+      this.session.record({ type: 'stretch-closed', snapshot: snapshot.id, except });
+    return snapshot;
+  }
+
+  /** Takes back what the run has changed and not yet taken back. */
+  async restore({ force = false } = {}): Promise<void> {
+    const { session, tree } = this;
+    const { state, runId } = session;
+    const current = this.close();
+    session.commit();
+    if (this.isolated) {
+      return void writeChanges(tree, tree.folders.diff(current.tree, this.base.tree), { durable: false });
+    }
+    const ledger = ledgerOf(tree, state, state.stretches.slice(state.settled));
+    const request = { runId, current, force, startedAt: state.startedAt };
+    const report = await restoreWithGit(tree, ledger.moves, request, () =>
+      restoreFiles(tree, ledger, request),
+    );
+    const during = { from: state.startedAt, to: state.workEndedAt ?? Date.now() };
+    const left = report.restored.length > 0 || state.phase === 'rolling-back';
+    const { stale = [], vanished = [] } = left ? findStale(tree.root, this.base, current, during) : {};
+    session.record({ type: 'tree-restored', report: { ...report, stale, vanished } });
+    session.commit();
+  }
+
+  release(): void {
+    this.lease?.release();
+  }
+}
+
+export function ledgerOf(tree: Tree, state: RunState, stretches: readonly Stretch[]): Ledger {
+  return readLedger(tree, stretches, new Scope(state.header.guard?.writes ?? []));
+}
+
+/** What a run's tasks changed, whether it was kept or not. Of an unfinished run, as far as its last checkpoint. */
+export function workOf(tree: Tree, state: RunState): { inside: Change[]; outside: Change[] } {
+  const { stretches, worked, open } = state;
+  const soFar =
+    open && (worked ?? Infinity) > stretches.length ? [{ from: open.from, to: open.checkpoint }] : [];
+  const { inside, outside } = ledgerOf(tree, state, [...stretches.slice(0, worked), ...soFar]);
+  const all = [...inside, ...outside];
+  return {
+    inside: editsAmong(tree, inside, all),
+    outside: editsAmong(tree, outside, all).filter(isFileChange),
+  };
+}
+
+export function treeOf({ stateDir, root }: Pick<StoredRun, 'stateDir' | 'root'>): Tree {
+  return new Tree(stateDir, root);
+}
+
+export function listFiles(changes: readonly Change[]): FileChange[] {
+  const isFile = (entry: Change['before']) => entry !== undefined && entry.type !== 'folder';
+  return changes.filter(isFileChange).map(({ path, before, after }) => ({
+    path,
+    kind: !isFile(before) ? 'added' : isFile(after) ? 'modified' : 'deleted',
+  }));
+}

@@ -1,0 +1,192 @@
+import { accessSync, constants, realpathSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { makePrivateFolder } from '../disk';
+import { hasCode, messageOf, Refusal, UsageError } from '../errors';
+import { trapSignals } from '../process/signals';
+import { identify } from '../process/table';
+import { type Snapshot, Tree, treePath } from '../snapshot/tree';
+import { runFolder } from '../state-layout';
+import type { EngineTask, Values } from '../task';
+import type { TaskOutline } from './events';
+import { TreeGuard } from './guard';
+import { createRunFolder, isLive, newRunId, requireRun, type StoredRun } from './history';
+import { JOURNAL_VERSION } from './journal';
+import type { Lock } from './lock';
+import type { EngineOptions, EngineWorkflow } from './options';
+import { Session } from './session';
+import { RunState } from './state';
+import { enclosingRun, markUnfinished, refuseIfInterrupted, takeTurn } from './turn';
+
+export type Work<T> = (session: Session, signal: AbortSignal, base?: Snapshot) => Promise<T>;
+
+/** Starts a new run: its turn in the tree, its first snapshot, its journal. If any fails, nothing has run. */
+export function openRun<T>(workflow: EngineWorkflow, options: EngineOptions, work: Work<T>): Promise<T> {
+  return withSignal(options, async (signal) => {
+    const { guard, group, origin } = options;
+    const cwd = realFolder(options.cwd ?? '.');
+    const root = options.root ? realFolder(options.root) : cwd;
+    const stateDir = options.stateDir === undefined ? undefined : writableState(options.stateDir);
+    const holdsTree = stateDir !== undefined && (guard !== undefined || group);
+    const parent = holdsTree ? enclosingRun(stateDir, root, callerOf(options)) : undefined;
+    const lock =
+      holdsTree && !(parent && guard?.worktree)
+        ? await turn(stateDir, root, parent, options, signal)
+        : undefined;
+    let session: Session | undefined;
+    try {
+      if (holdsTree && !parent) refuseIfInterrupted(stateDir, root);
+      const tree = stateDir !== undefined && guard ? new Tree(stateDir, root) : undefined;
+      const base = tree && firstSnapshot(tree, options);
+      if (tree && base) workflow.admit?.(tree, base);
+
+      const runId = stateDir === undefined ? newRunId() : createRunFolder(stateDir, parent);
+      const disk = stateDir === undefined ? undefined : { stateDir, folder: runFolder(stateDir, runId) };
+      if (holdsTree) markUnfinished(stateDir, root, runId, true);
+      session = new Session({ runId, root, cwd, disk }, new RunState(), options);
+      session.record({
+        type: 'run-started',
+        version: JOURNAL_VERSION,
+        runId,
+        name: workflow.name,
+        root: relative(stateDir ?? root, root),
+        cwd: treePath(root, cwd) ?? '',
+        ...storableInputs(session),
+        guard: guard && {
+          writes: guard.writes,
+          isolated: !!guard.worktree,
+          proposes: !!(guard.proposes || guard.worktree),
+        },
+        group,
+        origin,
+        tasks: outlineOf(workflow.tasks, session),
+        owner: identify(process.pid),
+      });
+      session.storedTree = tree;
+      if (tree && base && !guard?.worktree) (session.guard = new TreeGuard(session, tree, base)).open(base);
+      for (const warning of options.warnings ?? []) session.log('warn', warning);
+      session.commit();
+      lock?.name(runId);
+      return await work(session, signal, base);
+    } finally {
+      session?.close();
+      lock?.release();
+    }
+  });
+}
+
+/** Takes over a run that no process is driving. */
+export function reopen<T>(stored: StoredRun, options: EngineOptions, work: Work<T>): Promise<T> {
+  return withSignal(options, async (signal) => {
+    const { stateDir, root, folder } = stored;
+    const { runId } = stored.state.header;
+    refuseIfLive(stored);
+    const parent = enclosingRun(stateDir, root, callerOf(options));
+    const lock = await turn(stateDir, root, parent, options, signal);
+    let session: Session | undefined;
+    try {
+      // Another process may have taken it over while we waited.
+      const { state } = refuseIfLive(requireRun(stateDir, runId));
+      const { header } = state;
+      if (state.end && !parent && (header.guard || header.group)) refuseIfInterrupted(stateDir, root);
+      lock.name(runId);
+      const place = { runId, root, cwd: join(root, header.cwd), disk: { stateDir, folder } };
+      session = new Session(place, state, { ...options, inputs: { ...header.inputs, ...options.inputs } });
+      if (header.guard || header.group) markUnfinished(stateDir, root, runId, true);
+      const tree = (session.storedTree = header.guard && new Tree(stateDir, root));
+      if (tree && state.base && !header.guard?.isolated) {
+        session.guard = new TreeGuard(session, tree, tree.load(state.base));
+      }
+      return await work(session, signal);
+    } finally {
+      session?.close();
+      lock.release();
+    }
+  });
+}
+
+export function outlineOf(tasks: readonly EngineTask[], session: Session): TaskOutline[] {
+  return tasks.map(({ id, description, type, tags, needs, role }) => {
+    const outline: TaskOutline = { id };
+    if (description) outline.description = session.disk ? session.scrubber.text(description) : description;
+    return Object.assign(outline, type && { type }, tags && { tags }, needs && { needs }, role && { role });
+  });
+}
+
+/** With no signal from the caller we catch the system's, and pass it on once the run is in order. */
+async function withSignal<T>(
+  { signal }: EngineOptions,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  if (signal) return work(signal);
+  const trap = trapSignals();
+  try {
+    return await work(trap.signal);
+  } finally {
+    const received = trap.release();
+    if (received && process.listenerCount(received) === 0)
+      setImmediate(() => process.kill(process.pid, received));
+  }
+}
+
+function callerOf({ env }: EngineOptions): string | undefined {
+  return env?.KNACK_RUN_ID ?? process.env.KNACK_RUN_ID;
+}
+
+function turn(
+  stateDir: string,
+  root: string,
+  parent: string | undefined,
+  options: EngineOptions,
+  signal: AbortSignal,
+): Promise<Lock> {
+  return takeTurn({ stateDir, root, parent }, signal, ({ runId = '' }) => options.onWait?.(runId));
+}
+
+function refuseIfLive(run: StoredRun): StoredRun {
+  const { header, owner } = run.state;
+  if (isLive(run))
+    throw new Refusal(`Run ${header.runId} is still going, in process ${owner.pid}. Stop it first.`);
+  return run;
+}
+
+function firstSnapshot(tree: Tree, { guard }: EngineOptions): Snapshot {
+  try {
+    return tree.snapshot({ listed: guard?.listed, maxBytes: guard?.maxBytes });
+  } catch (cause) {
+    throw new Refusal(`The run did not start, because the tree could not be saved: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+function storableInputs(session: Session): { inputs: Values; withheld: string[] } {
+  if (!session.disk) return { inputs: session.inputs, withheld: [] };
+  const clean = session.scrubber.value(session.inputs);
+  const withheld = Object.keys(clean).filter(
+    (key) => JSON.stringify(clean[key]) !== JSON.stringify(session.inputs[key]),
+  );
+  return { inputs: clean, withheld };
+}
+
+function realFolder(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (cause) {
+    throw new UsageError(`The folder ${resolve(path)} does not exist.`, { cause });
+  }
+}
+
+function writableState(path: string): string {
+  try {
+    const stateDir = realpathSync.native(makePrivateFolder(resolve(path)));
+    makePrivateFolder(join(stateDir, 'runs'));
+    accessSync(join(stateDir, 'runs'), constants.W_OK);
+    return stateDir;
+  } catch (cause) {
+    if (!hasCode(cause, 'EACCES', 'EROFS', 'EPERM', 'ENOTDIR', 'EEXIST')) throw cause;
+    throw new Refusal(
+      `The run did not start, because ${path} cannot be written. Set KNACK_STATE_DIR to a folder that can.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,91 @@
+import type { Change } from '../snapshot/folders';
+import type { Pattern } from '../snapshot/scope';
+import type { Snapshot, Tree } from '../snapshot/tree';
+import type { EngineTask, Environment, Failure, Task, TaskContext, Values } from '../task';
+import type { RunEnd, RunEvent } from './events';
+import type { Hook } from './hooks';
+import type { Retention } from './retention';
+import type { Execution } from './state';
+
+export interface Workflow {
+  name: string;
+  tasks: readonly Task[];
+}
+
+export interface RunOptions {
+  /** Where the journal, logs and snapshots go. Without it the run lives in memory. */
+  stateDir?: string;
+  /** Default: the current folder. */
+  cwd?: string;
+  /** Added to this process's environment. */
+  env?: Environment;
+  inputs?: Values;
+  /** How many tasks may run at once. Default 4. */
+  concurrency?: number;
+  /** False leaves a failed run as it stands, to look at. */
+  rollback?: boolean;
+  /** Makes a rollback restore files too. It needs a `stateDir`. */
+  snapshot?: boolean | SnapshotOptions;
+  /** Stops the run and rolls it back. Without one, SIGINT, SIGTERM and SIGHUP do. */
+  signal?: AbortSignal;
+  hooks?: readonly Hook[];
+  /** Must not rely on being awaited. What it throws becomes a warning. */
+  onEvent?(event: RunEvent & { runId: string }): void;
+}
+
+export interface SnapshotOptions {
+  /** The top of the tree, which must hold `cwd`. Default: `cwd`. */
+  root?: string;
+  /** Globs, from `cwd`, of what the tasks may change. Nothing else is ever restored. Default: all of `cwd`. */
+  writes?: readonly string[];
+  /** Globs, from `cwd`, of ignored files to cover too. */
+  ignored?: readonly string[];
+}
+
+/** A workflow with what only our own packages may ask of the engine. */
+export interface EngineWorkflow extends Workflow {
+  tasks: readonly EngineTask[];
+  /** Sees the first snapshot before anything runs, and may throw a `Refusal`. */
+  admit?(tree: Tree, base: Snapshot): void;
+  /** Judges the edits when all tasks have passed. A message fails the run. */
+  accept?(edits: { inside: Change[]; outside: Change[] }): string | undefined;
+  /** Runs on the restored tree after a task failed, and may put that failure in better words. */
+  explain?(task: string): { timeoutMs?: number; reword(context: TaskContext): Promise<string> } | undefined;
+  /** For a group: how it ends, in the light of the runs nested in it. */
+  conclude?(runId: string): Pick<RunEnd, 'status'> & { error?: Failure };
+}
+
+export interface Guard {
+  writes: Pattern[];
+  listed: Pattern[];
+  maxBytes?: number;
+  /** Take the edits out of the tree again once they are accepted. */
+  proposes?: boolean;
+  /** Work in a pooled copy. Implies `proposes`. */
+  worktree?: WorktreeRequest;
+}
+
+export interface WorktreeRequest {
+  pool: string;
+  /** Ignored files to bring along. */
+  copy: Pattern[];
+  setup?(context: TaskContext): Promise<void>;
+}
+
+export type Compensation = NonNullable<Task['rollback']>;
+
+export interface EngineOptions extends Omit<RunOptions, 'snapshot'> {
+  /** The working tree. Default: `cwd`. */
+  root?: string;
+  guard?: Guard;
+  /** The run holds the tree for the runs nested in it, and takes no snapshot itself. */
+  group?: boolean;
+  origin?: unknown;
+  /** Warnings that arose before the run began. */
+  warnings?: readonly string[];
+  retention?: Partial<Retention>;
+  /** Builds a compensation from what was journaled. Default: the task's own `rollback`. */
+  revive?(execution: Execution): Compensation | undefined;
+  /** Told once if another run has the tree. */
+  onWait?(runId: string): void;
+}

@@ -1,0 +1,160 @@
+import type { ProcessIdentity } from '../process/table';
+import type { Stretch } from '../snapshot/ledger';
+import type { Failure, TaskResult } from '../task';
+import type { JournalRecord, RunEnd, RunHeader, TaskOutline, TreeRestore, Undo } from './events';
+
+/** One execution of a task that has begun, and so may have had effects. */
+export interface Execution {
+  task: string;
+  fingerprint?: string;
+  undo?: Undo;
+  /** Absent while it runs, and for ever if the process died. */
+  result?: TaskResult;
+  /** The snapshots around it, and whether another task ran between them too. */
+  from?: string;
+  to?: string;
+  overlapped: boolean;
+  compensation?: { error?: Failure };
+}
+
+/** All that is known of a run. It is derived from the journal alone, by the run itself and by any reader. */
+export class RunState {
+  header!: RunHeader;
+  startedAt = 0;
+  updatedAt = 0;
+  /** The wall time of the stints that have ended. Time spent waiting for approval is no part of it. */
+  activeMs = 0;
+  owner!: ProcessIdentity;
+  outline: TaskOutline[] = [];
+  phase: 'working' | 'accepted' | 'rolling-back' = 'working';
+  end?: RunEnd;
+  error?: Failure;
+  readonly warnings: string[] = [];
+
+  readonly results: Record<string, TaskResult> = Object.create(null) as Record<string, TaskResult>;
+  /** The current execution of each task. */
+  readonly executions = new Map<string, Execution>();
+  readonly running = new Set<Execution>();
+  /** In the order they finished, with those that a resume has since replaced. */
+  readonly finished: Execution[] = [];
+  readonly questions = new Map<string, string>();
+  readonly approved = new Set<string>();
+  processes: ProcessIdentity[] = [];
+
+  base?: string;
+  /** Every snapshot that the journal names. */
+  readonly snapshots = new Set<string>();
+  readonly stretches: Stretch[] = [];
+  /** Where the open stretch began, and its latest snapshot. */
+  open?: { from: string; checkpoint: string };
+  /** How many of the stretches have been taken back in full. */
+  settled = 0;
+  /** How many of the stretches are the work itself, once it has been judged. */
+  worked?: number;
+  workEndedAt?: number;
+  restores: TreeRestore[] = [];
+
+  apply(record: JournalRecord): void {
+    this.updatedAt = record.at;
+    if ('snapshot' in record) this.snapshots.add(record.snapshot);
+    switch (record.type) {
+      case 'run-started': {
+        const { type, at, tasks, owner, ...header } = record;
+        Object.assign(this, { header, startedAt: at, outline: tasks, owner });
+        return;
+      }
+      case 'run-resumed':
+        Object.assign(this, { outline: record.tasks, owner: record.owner, end: undefined, error: undefined });
+        return;
+      case 'task-started': {
+        const { task, fingerprint, undo } = record;
+        const execution = {
+          task,
+          fingerprint,
+          undo,
+          from: this.open?.checkpoint,
+          overlapped: this.running.size > 0,
+        };
+        if (this.running.size === 1) for (const other of this.running) other.overlapped = true;
+        this.executions.set(task, execution);
+        this.running.add(execution);
+        return;
+      }
+      case 'task-finished':
+        this.results[record.task] = record.result;
+        if (record.question !== undefined) this.questions.set(record.task, record.question);
+        if (record.checkpoint) this.snapshots.add(record.checkpoint);
+        if (record.checkpoint && this.open) this.open.checkpoint = record.checkpoint;
+        this.finish(record.task, { result: record.result, to: record.checkpoint });
+        return;
+      case 'task-reset':
+        this.finish(record.task, {});
+        this.executions.delete(record.task);
+        this.questions.delete(record.task);
+        // An approval holds for the work that was shown, not for work done again.
+        if (this.results[record.task]?.status !== 'waiting') this.approved.delete(record.task);
+        delete this.results[record.task];
+        return;
+      case 'task-approved':
+        this.approved.add(record.task);
+        return;
+      case 'task-compensated': {
+        const execution = this.executions.get(record.task);
+        if (execution) execution.compensation = { error: record.error };
+        return;
+      }
+      case 'process-started':
+        this.processes.push(record.process);
+        return;
+      case 'stretch-opened':
+        this.base ??= record.snapshot;
+        this.open = { from: record.snapshot, checkpoint: record.snapshot };
+        return;
+      case 'stretch-closed':
+        if (this.open)
+          this.stretches.push({ from: this.open.from, to: record.snapshot, except: record.except });
+        this.open = undefined;
+        // A task that failed has no checkpoint of its own.
+        for (const execution of this.finished) if (execution.result) execution.to ??= record.snapshot;
+        return;
+      case 'edits-accepted':
+        this.phase = 'accepted';
+        this.worked = this.stretches.length;
+        return;
+      case 'rollback-started':
+        if (this.end || this.header.guard?.isolated)
+          this.worked ??= this.stretches.length + (this.open ? 1 : 0);
+        if (this.end) this.restores = [];
+        Object.assign(this, {
+          phase: 'rolling-back',
+          owner: record.owner,
+          error: record.error ?? this.error,
+        });
+        this.end = undefined;
+        return;
+      case 'tree-restored':
+        this.worked ??= this.stretches.length;
+        this.restores.push(record.report);
+        if (record.report.conflicts.length + record.report.obstacles.length === 0)
+          this.settled = this.stretches.length;
+        return;
+      case 'log':
+        if (record.level === 'warn' && !this.warnings.includes(record.message))
+          this.warnings.push(record.message);
+        return;
+      case 'run-ended': {
+        const { type, at, ...end } = record;
+        Object.assign(this, { end, error: end.error, processes: [], activeMs: end.metrics?.wallMs ?? 0 });
+        if (end.status !== 'waiting') this.workEndedAt ??= at;
+        return;
+      }
+      case 'task-retrying':
+        return;
+    }
+  }
+
+  private finish(task: string, outcome: Pick<Execution, 'result' | 'to'>): void {
+    const execution = this.executions.get(task);
+    if (execution && this.running.delete(execution)) this.finished.push(Object.assign(execution, outcome));
+  }
+}

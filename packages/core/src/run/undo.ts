@@ -1,0 +1,95 @@
+import { identify } from '../process/table';
+import type { EngineTask, Failure } from '../task';
+import { compensate, isOwed, newestFirst, remainingEffects } from './compensate';
+import type { RunEnd, RunStatus } from './events';
+import { listFiles, workOf } from './guard';
+import { childrenOf, isLive, type StoredRun } from './history';
+import { reopen } from './open';
+import type { EngineOptions } from './options';
+import { resultOf, type RunResult, totals } from './result';
+import type { Session } from './session';
+import { markUnfinished } from './turn';
+
+export interface UndoRequest {
+  tasks?: readonly EngineTask[];
+  error?: Failure;
+  /** Restore files that someone else has changed since, too. */
+  force?: boolean;
+}
+
+/**
+ * Ends the run's processes, compensates in reverse order and restores the tree. Each step is journaled and
+ * safe to repeat. Returns what could not be taken back.
+ */
+export async function undo(session: Session, { tasks = [], error, force }: UndoRequest): Promise<string[]> {
+  const { state, guard, disk } = session;
+  const wasUnfinished = !state.end;
+  if (wasUnfinished) await session.commands.endAll();
+  session.record({ type: 'rollback-started', owner: identify(process.pid), error });
+  await session.committed()?.catch(() => {});
+
+  const remains = [];
+  const nested = disk ? childrenOf(disk.stateDir, session.runId) : [];
+  for (const child of nested.filter((run) => state.header.group || !run.state.end).reverse()) {
+    const result = await rollbackStored(child, { ...inheritedBy(session), force });
+    remains.push(...result.remains.map((remain) => `${result.name}: ${remain}`));
+  }
+
+  const owed = newestFirst(session).filter(isOwed);
+  if (owed.length > 0 && guard && !state.open) guard.open();
+  await compensate(session, owed, tasks);
+  await guard?.restore({ force });
+  return [...remains, ...remainingEffects(session)];
+}
+
+/** The options of a run nested in this one. */
+export function inheritedBy({ options, runId }: Session): EngineOptions {
+  const { onEvent, revive, env } = options;
+  return { onEvent, revive, env: { ...env, KNACK_RUN_ID: runId } };
+}
+
+/** Ends a rollback with the status that the facts give. */
+export function endRollback(session: Session, effects: string[], error = session.state.error): RunResult {
+  const remains = [
+    ...effects,
+    ...session.state.restores.flatMap(({ conflicts, obstacles }) => [
+      ...conflicts.map((path) => `${path} has changed since the run changed it, so it was left alone`),
+      ...obstacles.map(({ path, reason }) => `${path} could not be restored: ${reason}`),
+    ]),
+  ];
+  return endRun(session, remains.length > 0 ? 'partially-rolled-back' : 'rolled-back', {
+    error,
+    remains: [...new Set(remains)],
+  });
+}
+
+export function endRun(
+  session: Session,
+  status: RunStatus,
+  rest: Pick<RunEnd, 'error' | 'remains'> = {},
+): RunResult {
+  const { state, disk, root } = session;
+  const tree = session.storedTree;
+  const work = tree && workOf(tree, state);
+  const wallMs = state.activeMs + performance.now() - session.openedAt;
+  session.record({
+    type: 'run-ended',
+    status,
+    ...rest,
+    metrics: totals(wallMs, Object.values(state.results)),
+    changes: work && listFiles(work.inside),
+    outside: work?.outside.map(({ path }) => path),
+  });
+  session.commit();
+  if (disk) markUnfinished(disk.stateDir, root, session.runId, false);
+  return resultOf(state, disk?.folder);
+}
+
+/** Rolls back a run from its journal. One that is already rolled back is left as it is. */
+export async function rollbackStored(
+  run: StoredRun,
+  options: EngineOptions & UndoRequest,
+): Promise<RunResult> {
+  if (run.state.end?.status === 'rolled-back' && !isLive(run)) return resultOf(run.state, run.folder);
+  return reopen(run, options, async (session) => endRollback(session, await undo(session, options)));
+}

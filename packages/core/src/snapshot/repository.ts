@@ -1,0 +1,142 @@
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { replaceFile, sha256 } from '../disk';
+import { unlessMissing } from '../errors';
+import { askGit, git } from './git';
+import { ancestorsOf, decodeName } from './names';
+import type { Objects } from './objects';
+
+/** HEAD and the index of one repository in the tree. */
+export interface RepositoryState {
+  branch?: string;
+  commit?: string;
+  /** Names what is staged. The index's bytes will not do, because `git status` rewrites them. */
+  staged: string;
+  /** Our copy of the index file. */
+  index?: string;
+  /** Our copies of the staged blobs that no commit holds, which `git gc` prunes once they are unstaged. */
+  blobs: string[];
+}
+
+/** What an earlier reading found, valid while the index file and HEAD are as they were. */
+export interface KnownRepository {
+  signature: string;
+  state: RepositoryState;
+}
+
+/** A repository as it is now. Nothing here writes to it. */
+export class Repository {
+  private listing?: Buffer;
+  private tracked?: Set<string>;
+
+  private constructor(
+    private readonly folder: string,
+    readonly indexFile: string,
+    readonly commonFolder: string,
+  ) {}
+
+  /** Throws where git cannot read the folder as the top of a repository. */
+  static open(folder: string): Repository {
+    const answer = git(folder, ['rev-parse', '--show-cdup', '--git-path', 'index', '--git-common-dir']);
+    const [up, index = '', common = ''] = answer.toString().split('\n');
+    if (up) throw new Error(`${join(folder, '.git')} is not a git repository.`);
+    return new Repository(folder, resolve(folder, index), resolve(folder, common));
+  }
+
+  /** The user's global excludes, then `info/exclude`. */
+  excludes(): string {
+    const configured = askGit(this.folder, ['config', '--path', 'core.excludesFile']);
+    const global =
+      configured ?? join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
+    return [resolve(this.folder, global), join(this.commonFolder, 'info/exclude')]
+      .map((file) => (statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8') : ''))
+      .join('\n');
+  }
+
+  /** Whether git tracks this path or something below it. */
+  tracks(path: string): boolean {
+    if (!this.tracked) {
+      const tracked = (this.tracked = new Set());
+      for (const file of decodeName(git(this.folder, ['ls-files', '-z'])).split('\0')) {
+        tracked.add(file);
+        if (!tracked.has(file.slice(0, file.lastIndexOf('/'))))
+          ancestorsOf(file).forEach((up) => tracked.add(up));
+      }
+    }
+    return this.tracked.has(path);
+  }
+
+  read(objects: Objects, known?: KnownRepository): KnownRepository {
+    const branch = askGit(this.folder, ['symbolic-ref', '-q', 'HEAD']);
+    const commit = askGit(this.folder, ['rev-parse', '-q', '--verify', 'HEAD']);
+    const stat = statSync(this.indexFile, { throwIfNoEntry: false, bigint: true });
+    const signature = [branch, commit, stat?.ino, stat?.size, stat?.ctimeNs].join();
+    if (known?.signature === signature) return known;
+    const index = stat && objects.putFile(this.indexFile, Number(stat.size));
+    const blobs = this.uncommittedBlobs(commit).map((blob) => objects.put(blob));
+    return { signature, state: { branch, commit, staged: sha256(this.entries()), index, blobs } };
+  }
+
+  private entries(): Buffer {
+    return (this.listing ??= git(this.folder, ['ls-files', '-z', '--stage', '-v']));
+  }
+
+  private uncommittedBlobs(commit: string | undefined): Buffer[] {
+    const rows = commit
+      ? git(this.folder, ['diff-index', '--cached', '--raw', '-z', commit])
+      : this.entries();
+    const row = commit ? /(?:^|\0):\d+ 1[02]\d+ \w+ (\w+) /g : /(?:^|\0)\S 1[02]\d+ (\w+) /g;
+    const ids = new Set(Array.from(rows.toString('latin1').matchAll(row), (match) => match[1]));
+    if (ids.size === 0) return [];
+    const batch = git(this.folder, ['cat-file', '--batch'], `${[...ids].join('\n')}\n`);
+    const blobs = [];
+    for (let at = 0; at < batch.length;) {
+      const start = batch.indexOf('\n', at) + 1;
+      const size = Number(batch.toString('latin1', at, start).split(' ')[2] ?? -1);
+      if (size >= 0) blobs.push(batch.subarray(start, start + size));
+      at = start + size + 1;
+    }
+    return blobs;
+  }
+}
+
+export function sameHead(a: RepositoryState, b: RepositoryState | undefined): boolean {
+  return a.branch === b?.branch && a.commit === b?.commit;
+}
+
+export function keepCommit(folder: string, ref: string, commit: string): void {
+  git(folder, ['update-ref', ref, commit]);
+}
+
+export function resetHead(folder: string, { branch, commit }: RepositoryState): void {
+  const reason = ['-m', 'knack: rollback'];
+  if (branch) {
+    git(folder, commit ? ['update-ref', ...reason, branch, commit] : ['update-ref', '-d', branch]);
+    git(folder, ['symbolic-ref', 'HEAD', branch]);
+  } else if (commit) {
+    git(folder, ['update-ref', ...reason, '--no-deref', 'HEAD', commit]);
+  }
+}
+
+/** An `index.lock` made since `lockedSince` that outlasts a short wait was left by a task we ended. */
+export async function resetIndex(
+  folder: string,
+  state: RepositoryState,
+  objects: Objects,
+  lockedSince: number,
+) {
+  const { indexFile } = Repository.open(folder);
+  const lock = `${indexFile}.lock`;
+  const lockedAt = () => statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+  for (let tries = 0; tries < 20 && lockedAt(); tries++) await sleep(50);
+  if ((lockedAt() ?? Infinity) < lockedSince) throw new Error(`${lock} is held by another git process.`);
+  rmSync(lock, { force: true });
+
+  for (const blob of state.blobs)
+    git(folder, ['hash-object', '-w', '--no-filters', '--stdin'], objects.read(blob));
+  if (!state.index) return rmSync(indexFile, { force: true });
+  const { mode } = unlessMissing(() => statSync(indexFile)) ?? statSync(join(dirname(indexFile), 'HEAD'));
+  replaceFile(indexFile, objects.read(state.index), { mode });
+}

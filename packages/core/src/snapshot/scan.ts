@@ -1,0 +1,145 @@
+import { chmodSync, lstatSync, readlinkSync, type Stats } from 'node:fs';
+import { hasCode, unlessMissing } from '../errors';
+import type { Coverage, Place } from './coverage';
+import type { EntryType } from './folders';
+import { IgnoreRules } from './ignore-rules';
+import { childOf, onDisk, readNames } from './names';
+import type { Objects } from './objects';
+import type { KnownFolder, Row } from './scan-cache';
+
+export interface ScanRequest {
+  root: string;
+  objects: Objects;
+  coverage: Coverage;
+  known: ReadonlyMap<string, KnownFolder>;
+  /** Paths that are no part of the tree: its own `.git`, and our state. */
+  hidden: readonly string[];
+  maxBytes: number;
+  /** Lend ourselves read permission where a task has taken it away. */
+  force: boolean;
+}
+
+export interface ScanResult {
+  tree: string;
+  folders: Map<string, KnownFolder>;
+  /** The outermost ignored paths. */
+  ignored: string[];
+  /** Whether `folders` says anything that `known` did not. */
+  fresh: boolean;
+}
+
+/** Walks a tree and stores every file that is new or changed. */
+export function scan(request: ScanRequest): ScanResult {
+  const { root, objects, coverage, known, hidden, maxBytes, force } = request;
+  const startedAt = Date.now();
+  const result: ScanResult = { tree: '', folders: new Map(), ignored: [], fresh: false };
+  let bytes = 0;
+
+  function scanFolder(folder: string, outer: Place): string {
+    const names = readNames(onDisk(root, folder));
+    const place = coverage.enter(folder, names, outer);
+    const last = known.get(folder);
+    const lastRows = last?.rows ?? [];
+    const vetted = !place.ignored && last?.rules === place.rules.key;
+    const rows: Row[] = [];
+    let rules = place.rules.key;
+    let cursor = 0;
+
+    for (const name of names) {
+      const path = childOf(folder, name);
+      const stat = lstatSync(onDisk(root, path), { throwIfNoEntry: false });
+      const type = stat && typeOf(stat);
+      if (!type || hidden.includes(path)) continue;
+      while ((lastRows[cursor]?.[0] ?? name) < name) cursor++;
+      const candidate = lastRows[cursor];
+      const lastRow = candidate?.[0] === name && candidate[1] === type ? candidate : undefined;
+
+      const isFolder = type === 'folder';
+      const ignored =
+        !(vetted && lastRow) && (place.ignored || (name !== '.git' && place.rules.ignores(path, isFolder)));
+      if (ignored) {
+        if (!coverage.overrules(path, isFolder, place)) {
+          result.ignored.push(path);
+          continue;
+        }
+        rules = '';
+      }
+      const row = readRow(path, name, type, stat, lastRow, ignored ? { ...place, ignored } : place);
+      if (row) rows.push(row);
+    }
+
+    const same = last && rows.length === lastRows.length && rows.every((row, at) => row === lastRows[at]);
+    if (!same || last.rules !== rules) result.fresh = true;
+    const hash = same ? last.hash : objects.putJson(rows.map((row) => row.slice(0, 4)));
+    result.folders.set(folder, { rules, hash, rows });
+    return hash;
+  }
+
+  function readRow(
+    path: string,
+    name: string,
+    type: EntryType,
+    stat: Stats,
+    last: Row | undefined,
+    place: Place,
+  ) {
+    const mode = type === 'link' ? 0 : stat.mode & 0o7777;
+    if (type === 'folder') {
+      const hash = readable(path, mode, 0o500, () => scanFolder(path, place));
+      if (hash === undefined) return undefined;
+      return last?.[2] === mode && last[3] === hash
+        ? last
+        : ([name, type, mode, hash, 0, 0, 0] satisfies Row);
+    }
+    bytes += stat.size;
+    if (bytes > maxBytes) throw tooLarge(path, maxBytes);
+    // No program can set ctime, so it tells of every write, even one that puts size and mtime back.
+    if (last?.[4] === stat.ctimeMs && last[5] === stat.size && last[6] === stat.ino && last[2] === mode)
+      return last;
+    const file = onDisk(root, path);
+    const hash = readable(path, mode, 0o400, () =>
+      type === 'link' ? objects.put(readlinkSync(file, 'buffer')) : objects.putFile(file, stat.size),
+    );
+    if (hash === undefined) return undefined;
+    const changedAt = isSettled(stat.ctimeMs, startedAt) ? stat.ctimeMs : 0;
+    return [name, type, mode, hash, changedAt, stat.size, stat.ino] satisfies Row;
+  }
+
+  function readable<T>(path: string, mode: number, needed: number, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const file = onDisk(root, path);
+      if (hasCode(error, 'ENOENT') && !unlessMissing(() => lstatSync(file))) return undefined;
+      if (!force || !hasCode(error, 'EACCES') || (mode & needed) === needed) throw error;
+      chmodSync(file, mode | needed);
+      try {
+        return read();
+      } finally {
+        chmodSync(file, mode);
+      }
+    }
+  }
+
+  result.tree = scanFolder('', { rules: IgnoreRules.none, ignored: false });
+  return result;
+}
+
+/** Sockets, pipes and devices have no content to keep. */
+export function typeOf(stat: Stats): EntryType | undefined {
+  if (stat.isFile()) return 'file';
+  if (stat.isDirectory()) return 'folder';
+  return stat.isSymbolicLink() ? 'link' : undefined;
+}
+
+/** A file written within one tick of the file system's clock can change again and keep its ctime. */
+function isSettled(changedAt: number, now: number): boolean {
+  return now - changedAt > (changedAt % 1000 === 0 ? 2000 : 20);
+}
+
+function tooLarge(path: string, maxBytes: number): Error {
+  return new Error(
+    `the files that are not ignored pass the limit of ${Math.round(maxBytes / 2 ** 20)} MB at ${path}. ` +
+      'Ignore large files, or raise "snapshots.maxMegabytes" in .knack/config.json.',
+  );
+}

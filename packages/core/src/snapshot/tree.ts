@@ -1,0 +1,118 @@
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { checkVersion } from '../disk';
+import { treeFolder } from '../state-layout';
+import { Coverage, type Policy } from './coverage';
+import { Folders } from './folders';
+import { Objects } from './objects';
+import type { KnownRepository, RepositoryState } from './repository';
+import { scan } from './scan';
+import { loadScanCache, saveScanCache, type ScanCache } from './scan-cache';
+import type { Pattern } from './scope';
+
+const VERSION = 1;
+const DEFAULT_MAX_BYTES = 4 * 2 ** 30;
+
+export interface Snapshot {
+  id: string;
+  /** The hash of the root folder. Equal trees have equal hashes. */
+  tree: string;
+  policy: Policy;
+  ignored: string[];
+  repositories: [folder: string, state: RepositoryState][];
+}
+
+export interface SnapshotRequest {
+  /** Cover what this earlier snapshot covered, whatever the ignore files say by now. */
+  like?: Snapshot;
+  listed?: Pattern[];
+  maxBytes?: number;
+}
+
+/** A working tree and the store of its snapshots. */
+export class Tree {
+  readonly objects: Objects;
+  readonly folders: Folders;
+  private cache?: ScanCache;
+
+  /** A worktree is a `root` that shares the store of its `origin`. */
+  constructor(
+    readonly stateDir: string,
+    readonly origin: string,
+    readonly root = origin,
+  ) {
+    this.objects = new Objects(join(treeFolder(stateDir, origin), 'objects'));
+    this.folders = new Folders(this.objects);
+  }
+
+  /** The snapshot is durable when this returns. It reads the user's repositories and never writes to them. */
+  snapshot({ like, listed = [], maxBytes = DEFAULT_MAX_BYTES }: SnapshotRequest = {}): Snapshot {
+    const { root, objects, folders } = this;
+    const cacheKey = relative(this.origin, root);
+    const cache = this.cache ?? loadScanCache(objects, cacheKey);
+    const coverage = new Coverage(root, like?.policy.listed ?? listed, like && { ...like, folders });
+    try {
+      const result = scan({
+        root,
+        objects,
+        coverage,
+        known: cache.folders,
+        hidden: ['.git', treePath(root, this.stateDir) ?? ''],
+        maxBytes: like ? Infinity : maxBytes,
+        force: like !== undefined,
+      });
+      const repositories = this.readRepositories(coverage, cache, like !== undefined);
+      const content = {
+        tree: result.tree,
+        policy: coverage.policy,
+        ignored: result.ignored,
+        repositories: [...repositories].map(([folder, { state }]): [string, RepositoryState] => [
+          folder,
+          state,
+        ]),
+      };
+      const id = objects.putJson({ version: VERSION, ...content });
+      objects.flush();
+      this.cache = { folders: result.folders, repositories };
+      const moved = [...repositories].some(([folder, known]) => cache.repositories.get(folder) !== known);
+      if (result.fresh || moved) saveScanCache(objects, cacheKey, this.cache);
+      return { id, ...content };
+    } catch (error) {
+      objects.discard();
+      throw error;
+    }
+  }
+
+  load(id: string): Snapshot {
+    const { version, ...content } = this.objects.readJson<Omit<Snapshot, 'id'> & { version: number }>(id);
+    checkVersion(version, VERSION, `Snapshot ${id}`);
+    return { id, ...content };
+  }
+
+  /** The files of the latest snapshot that were written after a moment in time. */
+  writtenSince(time: number): string[] {
+    return [...(this.cache?.folders ?? [])].flatMap(([folder, { rows }]) =>
+      rows
+        .filter(([, type, , , changedAt]) => type !== 'folder' && (changedAt === 0 || changedAt > time))
+        .map(([name]) => (folder ? `${folder}/${name}` : name)),
+    );
+  }
+
+  private readRepositories(coverage: Coverage, cache: ScanCache, tolerant: boolean) {
+    const repositories = new Map<string, KnownRepository>();
+    for (const [folder, repository] of coverage.repositories) {
+      try {
+        repositories.set(folder, repository.read(this.objects, cache.repositories.get(folder)));
+      } catch (error) {
+        // A repository that a task broke has no state, which differs from its first and so gets restored.
+        if (!tolerant) throw error;
+      }
+    }
+    return repositories;
+  }
+}
+
+/** An absolute path as a path of the tree, or `undefined` if it lies outside. */
+export function treePath(root: string, absolute: string): string | undefined {
+  const path = relative(root, absolute).split(sep).join('/');
+  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
+}

@@ -1,0 +1,120 @@
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listFolder } from '../disk';
+import { Context } from '../run/context';
+import { TreeGuard } from '../run/guard';
+import type { WorktreeRequest } from '../run/options';
+import type { Session } from '../run/session';
+import { GIT_LOCATION_VARIABLES } from '../snapshot/git';
+import { childOf, onDisk } from '../snapshot/names';
+import { Scope } from '../snapshot/scope';
+import { type Snapshot, Tree, treePath } from '../snapshot/tree';
+import { writeChanges } from '../snapshot/write';
+import type { Environment } from '../task';
+import { mirror, relocate } from './mirror';
+import { type Lease, leaseWorktree } from './pool';
+import { cloneRepository } from './repository';
+
+/** Longer than one tick of the kernel's clock for file times. */
+const CLOCK_TICK_MS = 20;
+
+/**
+ * Moves a run into a pooled copy of the tree. A new run copies `start`; a resumed one, its own last
+ * snapshot, so that it does not matter what has used the worktree since.
+ */
+export async function moveIntoWorktree(
+  session: Session,
+  request: WorktreeRequest,
+  start: Snapshot | undefined,
+  signal: AbortSignal,
+) {
+  const { state, storedTree: origin } = session;
+  if (!origin) throw new Error('A run with no snapshots cannot be isolated.');
+  if (treePath(origin.root, request.pool) !== undefined) {
+    throw {
+      message: `worktrees would be kept in ${request.pool}, inside the tree. Set XDG_CACHE_HOME to another place`,
+    };
+  }
+  const latest = state.open?.checkpoint ?? state.stretches.at(-1)?.to;
+  const now = start ?? origin.snapshot({ listed: session.options.guard?.listed });
+  const content = latest ? origin.load(latest) : now;
+  const lease = leaseWorktree(request.pool, origin.root);
+  try {
+    const tree = new Tree(origin.stateDir, origin.root, lease.root);
+    cloneRepository(tree, now);
+    await bringIgnored(tree, lease, fill(tree, content), now, new Scope(request.copy));
+    session.cwd = join(tree.root, state.header.cwd);
+    session.env = environmentIn(tree, session.env);
+    if (request.setup) {
+      await request.setup(new Context(session, 'worktree setup', signal));
+      // What the set-up does to files that are not ignored, such as a lockfile, is no part of the result.
+      fill(tree, content);
+    }
+    const guard = new TreeGuard(
+      session,
+      tree,
+      state.base ? tree.load(state.base) : tree.snapshot({ like: content }),
+    );
+    if (!latest) guard.open(guard.base);
+    session.guard = Object.assign(guard, { lease });
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
+}
+
+/** Makes the files that snapshots cover equal to `content`. Gives the ignored paths that were there. */
+function fill(tree: Tree, content: Snapshot): string[] {
+  const found = tree.snapshot({ like: content });
+  const changes = tree.folders.diff(found.tree, content.tree);
+  // Ignored leftovers would keep alive a folder that has to go.
+  for (const { path, before, after } of changes) {
+    if (before?.type === 'folder' && after?.type !== 'folder')
+      rmSync(onDisk(tree.root, path), { recursive: true, force: true });
+  }
+  const [obstacle] = writeChanges(tree, changes, { durable: false });
+  if (obstacle) throw new Error(`The worktree's ${obstacle.path} could not be written: ${obstacle.reason}`);
+  return found.ignored;
+}
+
+async function bringIgnored(
+  tree: Tree,
+  lease: Lease,
+  leftovers: string[],
+  now: Snapshot,
+  named: Scope,
+): Promise<void> {
+  const { origin, root } = tree;
+  const select = (path: string): string[] => {
+    if (basename(path) === 'node_modules' || named.contains(path)) return [path];
+    const enter =
+      named.leadsInto(path) && lstatSync(join(origin, path), { throwIfNoEntry: false })?.isDirectory();
+    return enter ? listFolder(join(origin, path)).flatMap((name) => select(childOf(path, name))) : [];
+  };
+  const wanted = new Set(now.ignored.flatMap(select));
+  // An earlier run's build output must not pass for this one's. Nx's cache is keyed by content, and may stay.
+  for (const path of leftovers.filter((path) => !wanted.has(path) && !/(^|\/)\.nx(\/|$)/.test(path))) {
+    rmSync(onDisk(root, path), { recursive: true, force: true });
+  }
+  const last = lease.takeLastMirroring();
+  const startedAt = Date.now() - CLOCK_TICK_MS;
+  for (const path of wanted) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    mirror({ origin, root, last }, path);
+  }
+  lease.saveMirroring({ startedAt, endedAt: Date.now() + 1 });
+  await sleep(CLOCK_TICK_MS);
+}
+
+/** PATH, `npm_config_local_prefix` and their like would lead tools back to the user's tree. */
+function environmentIn({ origin, root }: Tree, env: Environment): Environment {
+  const moved = Object.entries(env)
+    .filter(([name]) => !GIT_LOCATION_VARIABLES.includes(name))
+    .map(([name, value]) => [
+      name,
+      value && !/^(KNACK_|HOME$|TMPDIR$)/.test(name) ? relocate(value, origin, root) : value,
+    ]);
+  // A daemon would outlive the run, and watch a folder that nobody is using.
+  return { ...(Object.fromEntries(moved) as Environment), NX_DAEMON: 'false' };
+}
