@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { parseJson } from './json';
+import { CONFIG_FILE } from './locate';
+import { refuseProblems, suggest } from './problems';
+import { readText } from './text-file';
+import { validate } from './validate';
+
+const commandAgent = z.strictObject({
+  type: z.literal('command'),
+  command: z
+    .array(z.string().min(1))
+    .min(1)
+    .describe(
+      'A program and its arguments. It gets the prompt on stdin, may edit files, and answers on stdout.',
+    ),
+  env: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('Added to its environment. Never put a key here.'),
+});
+
+const projectKind = z.strictObject({
+  files: z
+    .array(z.string().min(1))
+    .describe(
+      'A project is of this kind if its root has one of these files. An empty list matches every project.',
+    ),
+  run: z.record(z.string(), z.string().min(1)).describe('Shell commands, by the name that workflows use.'),
+});
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1).optional().describe('The version of this format.'),
+  agents: z
+    .record(z.string(), z.discriminatedUnion('type', [commandAgent]))
+    .default({})
+    .describe('The agents that workflows may use, by name.'),
+  defaultAgent: z.string().optional().describe('Used where neither the task nor --agent names one.'),
+  commands: z
+    .record(z.string(), projectKind)
+    .default({})
+    .describe('Named commands, per kind of project. The first kind that matches and has the name wins.'),
+  retention: z
+    .strictObject({
+      runs: z.int().min(1).optional().describe('Finished runs to keep per working tree. Default 100.'),
+      days: z.number().positive().optional().describe('Default 30.'),
+      megabytes: z.number().positive().optional().describe('Of journals, logs and artifacts. Default 1024.'),
+    })
+    .optional(),
+  snapshots: z
+    .strictObject({
+      maxMegabytes: z
+        .number()
+        .positive()
+        .optional()
+        .describe('A run refuses a tree with more than this in files that are not ignored. Default 4096.'),
+    })
+    .optional(),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type AgentSettings = Config['agents'][string];
+
+/** A workspace with no configuration file has the defaults. */
+export function readConfig(workspace: string): Config {
+  const file = join(workspace, CONFIG_FILE);
+  if (!existsSync(file)) return configSchema.parse({});
+  const document = parseJson(readText(file, CONFIG_FILE), CONFIG_FILE);
+  const { value: config, problems = [] } = validate(configSchema, document.data);
+  const { defaultAgent, agents = {} } = config ?? {};
+  if (defaultAgent !== undefined && !Object.hasOwn(agents, defaultAgent)) {
+    const message = `the default agent "${defaultAgent}" is not among "agents".${suggest(defaultAgent, Object.keys(agents))}`;
+    problems.push({ path: ['defaultAgent'], message });
+  }
+  refuseProblems(document, problems);
+  return config as Config;
+}

@@ -1,0 +1,15 @@
+import type * as Configuration from './config';
+
+export type { AgentSettings, Config } from './config';
+export { parseJson } from './json';
+export { CONFIG_FILE, locate, makeIgnoredFolder, type Place } from './locate';
+export { InputError, type KeyPath, type Problem, refuseProblems, suggest } from './problems';
+export { type Document, lineAt, readText } from './text-file';
+export { unknownKey, validate } from './validate';
+
+/** The configuration needs zod, which the Nx hook of every command in the workspace should not pay for. */
+export function configuration(): typeof Configuration {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./config') as typeof Configuration;
+}
+export { version } from './version';

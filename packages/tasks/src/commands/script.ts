@@ -1,0 +1,133 @@
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import {
+  CommandError,
+  type CommandResult,
+  type EngineCommandOptions,
+  listFolder,
+  type TaskContext,
+  type TaskOutcome,
+} from '#core';
+import type { Lookup } from '../expression/evaluate';
+import { renderScript } from '../expression/shell';
+import type { Step } from '../kinds/kind';
+import { oneOrMore, script, text } from '../workflow/fields';
+import { takeOutputs } from './outputs';
+import { runWithRecovery } from './recovery';
+
+export const copingFields = {
+  exitCodes: oneOrMore(z.int().min(0).max(255))
+    .optional()
+    .describe('The exit codes that mean success. Default: 0.'),
+  fallback: oneOrMore(script)
+    .optional()
+    .describe(
+      'Commands to try in turn if the program is not installed. One that ran and failed is a failure.',
+    ),
+  recover: z
+    .array(
+      z.strictObject({
+        when: text
+          .refine(isRegExp, 'it must be a regular expression')
+          .describe("Matched against the failed command's output."),
+        run: script.describe('Runs once, and then the command runs again.'),
+      }),
+    )
+    .optional()
+    .describe('Cures for known causes of failure.'),
+};
+
+type Coping = z.output<z.ZodObject<typeof copingFields>>;
+
+/** Runs a shell command of a workflow, with its fallbacks and remedies, and gathers what it hands on. */
+export async function runScript(first: string, coping: Coping, step: Step<unknown>): Promise<TaskOutcome> {
+  const { context, lookup } = step;
+  const { artifactsDir } = context;
+  const outputFile = join(artifactsDir, '.outputs');
+  const env = { KNACK_OUTPUT: outputFile, KNACK_ARTIFACTS: artifactsDir };
+
+  async function attempt([command = '', ...fallbacks]: string[]): Promise<CommandResult> {
+    rmSync(outputFile, { force: true });
+    try {
+      return await runWritten(command, context, lookup, { env, exitCodes: coping.exitCodes });
+    } catch (error) {
+      if (fallbacks.length === 0 || !(error instanceof CommandError) || !couldNotRun(command, error.result))
+        throw error;
+      context.logger.warn(
+        `\`${command}\` cannot run here, so task "${context.taskId}" falls back on \`${fallbacks[0]}\`.`,
+      );
+      return attempt(fallbacks);
+    }
+  }
+
+  const remedies = (coping.recover ?? []).map(({ when, run }) => ({
+    when: new RegExp(when, 'm'),
+    name: run,
+    apply: () => runWritten(run, context, lookup),
+  }));
+  try {
+    const { stdout, exitCode, truncated } = await runWithRecovery(
+      () => attempt([first, ...(coping.fallback ?? [])]),
+      remedies,
+      step,
+    );
+    const wanted = step.wants('stdout');
+    if (wanted && truncated)
+      throw { message: 'its stdout is used by another task, but is past the limit of 1 MB' };
+    const outputs = {
+      ...(wanted && { stdout: stdout.replace(/(\r?\n)+$/, '') }),
+      exitCode,
+      ...takeOutputs(outputFile),
+    };
+    return { outputs, artifacts: listFolder(artifactsDir).map((name) => join(artifactsDir, name)) };
+  } finally {
+    rmSync(outputFile, { force: true });
+  }
+}
+
+/** Runs a command as a workflow file gives it, with `${{ }}` in it. */
+export function runWritten(
+  written: string,
+  context: TaskContext,
+  lookup: Lookup,
+  options: EngineCommandOptions = {},
+) {
+  const { script: rendered, env } = renderScript(written, lookup);
+  const labelled: EngineCommandOptions = { ...options, env: { ...options.env, ...env }, label: written };
+  return context.run(rendered, labelled);
+}
+
+export function wordsOf(command: string, { fallback = [], recover = [] }: Coping): string[] {
+  return [command, ...fallback, ...recover.map(({ run }) => run)]
+    .map((one) => one.replace(/\$\{\{\s*workspace\.root\s*\}\}['"]?\//g, ''))
+    .flatMap((one) => one.split(/[\s'"=;&|()<>]+/));
+}
+
+/**
+ * Only the shell's own word on the command's first program counts. Exit code 127 alone could come from
+ * deep inside a test suite, and a fallback would then hide a real failure.
+ */
+function couldNotRun(command: string, { exitCode, stderr, stdout }: CommandResult): boolean {
+  const program = /^\s*(?:\w+=\S*\s+)*['"]?([^\s'";&|]+)/.exec(command)?.[1] ?? '';
+  const complaint = stderr.split('\n')[0] ?? '';
+  if (complaint.includes(`'${program}' is not recognized`)) return true;
+  const fromShell = new RegExp(
+    `^\\S*sh: (line )?(\\d+: )?(.*): (command not found|not found|No such file or directory|Permission denied)$`,
+  );
+  const named = fromShell.exec(complaint)?.[3];
+  return (
+    (exitCode === 126 || exitCode === 127) &&
+    stdout === '' &&
+    named !== undefined &&
+    basename(named) === basename(program)
+  );
+}
+
+function isRegExp(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}

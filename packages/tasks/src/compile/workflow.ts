@@ -1,0 +1,77 @@
+import { type EngineTask, type EngineWorkflow, listFiles } from '#core';
+import { type PreparedJob, usesAgent } from '../job';
+import { compileChecks, compileTasks, outermostLevel } from './graph';
+
+const BEFORE = ' (before)';
+const MOST_NAMED = 8;
+
+/** A job as the engine runs it: checks of the untouched tree if an agent may be called, the tasks, the checks. */
+export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated: boolean }): EngineWorkflow {
+  const { definition } = prepared;
+  const level = outermostLevel(prepared);
+  const mustPassFirst = usesAgent(definition)
+    ? definition.verify.filter(({ spec }) => spec.before !== 'any')
+    : [];
+  const renamed = mustPassFirst.map((entry) =>
+    Object.assign(Object.create(entry) as typeof entry, { id: entry.id + BEFORE }),
+  );
+  const baseline = withRole('baseline', compileChecks(level, [], renamed));
+  const tasks = compileTasks(
+    level,
+    baseline.slice(-1).map(({ id }) => id),
+  );
+  const checks = withRole(
+    'check',
+    compileChecks(
+      level,
+      tasks.map(({ id }) => id),
+    ),
+  );
+
+  return {
+    name: definition.name,
+    tasks: [...baseline, ...tasks, ...checks],
+    explain: explainWith([...baseline, ...checks]),
+    accept({ inside, outside }) {
+      const changed = listFiles(isolated ? [...inside, ...outside] : inside).map(({ path }) => path);
+      if (definition.settings.edits === false && changed.length > 0) {
+        return `the workflow says "edits: false", but its tasks changed ${nameSome(changed)}`;
+      }
+      if (!isolated || outside.length === 0) return undefined;
+      const paths = nameSome(outside.map(({ path }) => path));
+      return `the tasks changed ${paths}, outside "writes". If they may, add a glob for it to "writes" in ${definition.shown}`;
+    },
+  };
+}
+
+/** Says whether a check that failed was failing already, by running it on the restored tree if need be. */
+export function explainWith(checks: readonly EngineTask[]): EngineWorkflow['explain'] {
+  return (id) => {
+    const check = checks.find((one) => one.id === id);
+    if (!check) return undefined;
+    const subject = `the check \`${check.description}\``;
+    return {
+      timeoutMs: check.timeoutMs,
+      async reword(context) {
+        if (check.role === 'baseline') {
+          return `${subject} was already failing before the run, so no agent was called. Fix that first, or give the check "before: any"`;
+        }
+        const passed =
+          context.results[id + BEFORE]?.status === 'succeeded' ||
+          (await check.execute(context))?.error === undefined;
+        return passed
+          ? `${subject} fails with these edits, and passed before the run`
+          : `${subject} fails, and was already failing before the run`;
+      },
+    };
+  };
+}
+
+export function withRole(role: EngineTask['role'], tasks: EngineTask[]): EngineTask[] {
+  return tasks.map((task) => Object.assign(task, { role }));
+}
+
+export function nameSome(paths: readonly string[]): string {
+  const more = paths.length - MOST_NAMED;
+  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

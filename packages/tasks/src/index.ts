@@ -1,0 +1,22 @@
+// What the plugin and the CLI use. Users get `public.ts`.
+export { type Job, jobFor, usesAgent } from './job';
+export { kinds } from './kinds';
+export { showDiff } from './report/diff';
+export { planMembers, renderPlan } from './report/dry-run';
+export { showProgress } from './report/progress';
+export { count, formatBytes, formatDuration, oneLine, PLAIN, type Style, styleFor } from './report/style';
+export { renderEnding, renderPart, renderSummary } from './report/summary';
+export { editsOf, rescueEdits, type RunView, viewOf } from './report/view';
+export { applyGiven, extractGiven } from './runs/apply-given';
+export { keyPartsOf, saltVariable } from './runs/cache-key';
+export { type Invocation, invoke, prepareMembers, produceIfNested } from './runs/invocation';
+export { PROBE } from './runs/nested-nx';
+export type { Host, Member } from './runs/origin';
+export { outputFolder } from './runs/outputs';
+export { abandonRun, findRun, resumeRun, rollbackRun } from './runs/recover';
+export { prepareFile, runFile } from './runs/run-file';
+export { type Definition, whyUncached } from './workflow/definition';
+export { parseInputFlags } from './workflow/inputs';
+export { loadWorkflow } from './workflow/load';
+export { workflowSchema } from './workflow/schema';
+export { logsOf } from './report/logs';

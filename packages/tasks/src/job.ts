@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import { type Pattern, sha256, toPatterns, treePath, UsageError, type Values } from '#core';
+import { type Config, configuration, InputError, type Place } from '#store';
+import { type Definition, entriesIn, filesOf } from './workflow/definition';
+import { resolveInputs } from './workflow/inputs';
+import { loadWorkflow } from './workflow/load';
+
+/** One workflow for one folder. It is journaled, so its paths start at the workspace's root. */
+export interface Job {
+  file: string;
+  /** The project's root; under `knack run`, the current folder. '' is the workspace's root. */
+  folder: string;
+  project?: string;
+  /** The targets that the project had when the run began. */
+  targets?: string[];
+  /** From `--agent`. */
+  agent?: string;
+}
+
+/** A job with all that it needs to run, checked. */
+export interface PreparedJob {
+  job: Job;
+  place: Place;
+  config: Config;
+  definition: Definition;
+  inputs: Values;
+  /** The job's folder, absolute, and as a path of the tree. */
+  folder: string;
+  treeFolder: string;
+  writes: Pattern[];
+  listed: Pattern[];
+}
+
+export function jobFor(place: Place, file: string, folder: string, rest: Omit<Job, 'file' | 'folder'>): Job {
+  const fromWorkspace = (path: string) => relative(place.workspace, path).split(sep).join('/');
+  return { file: fromWorkspace(file), folder: fromWorkspace(folder), ...rest };
+}
+
+/** Throws an `InputError` for whatever would stop the job later. */
+export async function prepareJob(
+  place: Place,
+  job: Job,
+  given: Values,
+  loaded?: Definition,
+): Promise<PreparedJob> {
+  const config = configuration().readConfig(place.workspace);
+  const definition = loaded ?? (await loadWorkflow(resolve(place.workspace, job.file), place));
+  const inputs = resolveInputs(definition.settings.inputs, given, definition.shown);
+  const folder = join(place.workspace, job.folder);
+  const treeFolder = treePath(place.root, folder) ?? '';
+  const { writes = ['.'], ignored = [] } = definition.settings;
+  const listed = patternsOf(definition, treeFolder, 'ignored', ignored);
+  const written = patternsOf(
+    definition,
+    treeFolder,
+    'writes',
+    writes.every((glob) => glob.startsWith('!')) && writes.length > 0 ? ['.', ...writes] : writes,
+  );
+  return {
+    job,
+    place,
+    config,
+    definition,
+    inputs,
+    folder,
+    treeFolder,
+    writes: [...written, ...listed],
+    listed,
+  };
+}
+
+export function patternsOf(
+  definition: Definition,
+  folder: string,
+  key: string,
+  globs: readonly string[],
+): Pattern[] {
+  try {
+    return toPatterns(folder, globs);
+  } catch (cause) {
+    if (!(cause instanceof UsageError)) throw cause;
+    throw new InputError(`${definition.shown}:${definition.lineOf(key.split('.'))}: ${cause.message}`, {
+      cause,
+    });
+  }
+}
+
+export function usesAgent(definition: Definition): boolean {
+  return agentTasksIn(definition).length > 0;
+}
+
+export function agentTasksIn(definition: Definition) {
+  return entriesIn(definition).filter(({ kind, spec }) => kind.key === 'agent' && spec.if !== false);
+}
+
+/** The files that define a job, as paths of the tree. */
+export function sourcesOf({ definition, place }: PreparedJob): string[] {
+  return [...filesOf(definition), join(place.workspace, '.knack/config.json')].flatMap(
+    (file) => treePath(place.root, file) ?? [],
+  );
+}
+
+export function hashFiles(files: readonly string[]): string {
+  return sha256(files.map((file) => sha256(readFileSync(file))).join());
+}

@@ -1,0 +1,12 @@
+import { agentKind } from './agent';
+import { approveKind } from './approve';
+import { commandKind } from './command';
+import { nxKind } from './nx';
+import { runKind } from './run';
+import { usesKind } from './uses';
+import { workflowKind } from './workflow';
+
+/** The kinds that can stand in `verify`. */
+export const checkKinds = [runKind, nxKind, commandKind] as const;
+
+export const kinds = [...checkKinds, usesKind, agentKind, approveKind, workflowKind] as const;

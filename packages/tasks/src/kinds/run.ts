@@ -1,0 +1,11 @@
+import { copingFields, runScript, wordsOf } from '../commands/script';
+import { script } from '../workflow/fields';
+import { defineKind } from './kind';
+
+export const runKind = defineKind({
+  key: 'run',
+  fields: { run: script.describe('A shell command.'), ...copingFields },
+  describe: ({ run }) => run,
+  words: (spec) => wordsOf(spec.run, spec),
+  execute: (spec, step) => runScript(spec.run, spec, step),
+});

@@ -1,0 +1,94 @@
+import { readMemory, runWorkflow, scrubberFor, treeOf } from '#core';
+import { compileWorkflow } from '../compile/workflow';
+import { chooseAgent } from '../kinds/agent';
+import { OUTER_NX_ENV } from '../commands/nx';
+import { productKey } from '../runs/cache-key';
+import { readCachedPatch } from '../runs/cached-patch';
+import { hasOutput, PROBE, runCachedTargets } from '../runs/nested-nx';
+import type { Candidate } from '../runs/produce';
+import { agentTasksIn } from '../job';
+import { whyUncached } from '../workflow/definition';
+import { oneLine } from './style';
+
+export interface Plan {
+  id: string;
+  file: string;
+  cache: string;
+  agents: string[];
+  tasks: { id: string; kind?: string; description?: string; role?: string }[];
+}
+
+/** What an invocation would do. It asks Nx's cache, and runs no task. */
+export async function planMembers(candidates: Candidate[], { skipCache = false } = {}): Promise<Plan[]> {
+  const cached = candidates.filter(
+    ({ member, prepared }) => member.cache && !skipCache && !whyUncached(prepared.definition),
+  );
+  const current = new Set(cached.filter(isUpToDate));
+  const asked = cached.filter((candidate) => !current.has(candidate));
+  // Nx would take a target that asks about itself for a loop.
+  const env = {
+    ...OUTER_NX_ENV,
+    [PROBE]: '1',
+    NX_DAEMON: 'false',
+    NX_INVOCATION_ANCESTOR_PIDS: undefined,
+    NX_INVOCATION_ROOT_PID: undefined,
+  };
+  await runWorkflow({
+    name: 'probe',
+    tasks: [
+      { id: 'probe', execute: async (context) => void (await runCachedTargets(asked, context, { env })) },
+    ],
+  });
+
+  const cacheOf = (candidate: Candidate): string => {
+    const { member, prepared } = candidate;
+    if (current.has(candidate)) return 'up to date, nothing would run';
+    if (!cached.includes(candidate))
+      return `off${member.job.project ? `: ${whyUncached(prepared.definition) ?? (skipCache ? 'skipped' : 'this target has none')}` : ''}`;
+    if (!hasOutput(candidate)) return 'miss';
+    const fault = prepared.definition.settings.edits === false ? undefined : readCachedPatch(candidate).fault;
+    return fault ? `miss: there is a patch, but ${fault}` : 'hit, no task would run';
+  };
+  return candidates.map((candidate) => {
+    const { member, prepared } = candidate;
+    const asking = agentTasksIn(prepared.definition);
+    const agents = asking.map(
+      ({ spec }) => chooseAgent(member.job.agent ?? (spec as { using?: string }).using, prepared).name,
+    );
+    const { tasks } = compileWorkflow(prepared, { isolated: false });
+    return scrubberFor(process.env, prepared.inputs).value({
+      id: member.id,
+      file: prepared.definition.shown,
+      cache: cacheOf(candidate),
+      agents: [...new Set(agents)],
+      tasks: tasks.map(({ id, type, description, role }) => ({ id, kind: type, description, role })),
+    });
+  });
+}
+
+export function renderPlan({ id, file, cache, agents, tasks }: Plan): string {
+  const names = tasks.map((task) => (task.role ? (task.role === 'check' ? 'verify' : 'before') : task.id));
+  const width = Math.max(...names.map((name) => name.length));
+  const lines = tasks.map(
+    ({ kind, description = '' }, index) =>
+      `    ${names[index]?.padEnd(width)}  ${kind}: ${oneLine(description.replace(/^nx /, ''), 80)}`,
+  );
+  return [
+    `${oneLine(id)} (dry run of ${oneLine(file)})`,
+    `  cache: ${oneLine(cache)}`,
+    `  agents: ${oneLine(agents.join(', ')) || 'none'}`,
+    '  tasks:',
+    ...lines,
+    '',
+  ].join('\n');
+}
+
+function isUpToDate({ member, prepared }: Candidate): boolean {
+  const produced = readMemory(prepared.place).produced[member.id];
+  const tree = treeOf(prepared.place);
+  return (
+    produced !== undefined &&
+    !member.cache?.flags &&
+    produced === productKey(member, prepared, tree, tree.snapshot())
+  );
+}

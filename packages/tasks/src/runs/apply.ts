@@ -1,0 +1,91 @@
+import {
+  applyChanges,
+  type EngineOptions,
+  type EngineTask,
+  type EngineWorkflow,
+  listFiles,
+  readMemory,
+  type RunResult,
+  startRun,
+  type TaskContext,
+  treeOf,
+  updateMemory,
+} from '#core';
+import { configuration, type Place } from '#store';
+import { compileChecks, outermostLevel } from '../compile/graph';
+import { explainWith, withRole } from '../compile/workflow';
+import type { PreparedJob } from '../job';
+import { type ApplyOrigin, engineOptions, type Host, maxBytesOf } from './origin';
+import { readSource } from './source';
+import { verifiedKey } from './work';
+
+export interface Application {
+  place: Place;
+  origin: ApplyOrigin;
+  /** The job of `origin`, whose checks the edits must pass. */
+  prepared?: PreparedJob;
+  rollback?: boolean;
+}
+
+/** Puts edits into the tree, as a run of its own: approved if need be, journaled, checked and reversible. */
+export function runApply(application: Application, host: Host): Promise<RunResult> {
+  const { workflow, options } = applyFor(application, host);
+  return startRun(workflow, options);
+}
+
+export function applyFor(
+  { place, origin, prepared, rollback }: Application,
+  host: Host,
+): { workflow: EngineWorkflow; options: EngineOptions } {
+  const config = prepared?.config ?? configuration().readConfig(place.workspace);
+  const edits = readSource(place, origin.source);
+  const count = listFiles(edits.changes).length;
+  const files = `${count} file${count === 1 ? '' : 's'}`;
+  const approval: EngineTask[] =
+    origin.approve && count > 0
+      ? [{ id: 'approve', type: 'approve', approval: () => `Apply the edits to ${files}?`, execute() {} }]
+      : [];
+  const apply: EngineTask = {
+    id: 'apply',
+    description: files,
+    needs: approval.map(({ id }) => id),
+    fingerprint: 'apply',
+    execute: () => applyChanges(treeOf(place), edits),
+  };
+  const checks = prepared ? checksFor(prepared) : [];
+  // Only the patch's own paths are ever taken back, so that people can type while the checks run.
+  const paths = edits.changes.map(({ path }) => ({ base: path, exact: true }));
+  return {
+    workflow: { name: origin.name, tasks: [...approval, apply, ...checks], explain: explainWith(checks) },
+    options: {
+      ...engineOptions(place, config, host),
+      cwd: prepared?.folder ?? place.workspace,
+      inputs: prepared?.inputs,
+      guard: { writes: paths, listed: paths, maxBytes: maxBytesOf(config) },
+      rollback,
+      origin,
+    },
+  };
+}
+
+/** They are skipped if this machine has seen them pass on this very tree, in place. */
+function checksFor(prepared: PreparedJob): EngineTask[] {
+  const { place } = prepared;
+  const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply']));
+  let key: string | undefined;
+  const keyNow = () => (key ??= verifiedKey(prepared, treeOf(place).snapshot({ maxBytes: Infinity }).tree));
+  for (const check of checks) {
+    const { condition, execute } = check;
+    check.condition = (context: TaskContext) =>
+      !readMemory(place).verified.includes(keyNow()) && (condition?.(context) ?? true);
+    if (check !== checks.at(-1)) continue;
+    check.execute = async (context) => {
+      const outcome = await execute(context);
+      const isFirstRun = context.taskId === check.id;
+      if (isFirstRun && outcome?.error === undefined)
+        updateMemory(place, ({ verified }) => void verified.push(keyNow()));
+      return outcome;
+    };
+  }
+  return checks;
+}

@@ -1,0 +1,92 @@
+import { type EngineOptions, type Environment, type RunEvent, type StoredRun, treePath } from '#core';
+import { type Config, makeIgnoredFolder, type Place } from '#store';
+import { OUTER_NX_ENV } from '../commands/nx';
+import { reviveUndo } from '../compile/undo';
+import type { Job } from '../job';
+
+/** What a run's journal says of how it was started, so that another process can take it over. */
+export type Origin = WorkOrigin | ApplyOrigin | InvocationOrigin;
+
+export interface WorkOrigin {
+  step: 'work';
+  job: Job;
+  member?: string;
+}
+
+export interface ApplyOrigin {
+  step: 'apply';
+  name: string;
+  source: Source;
+  /** Whose checks the edits must pass. */
+  job?: Job;
+  member?: string;
+  approve?: boolean;
+  /** Set if the edits came through Nx's cache, or have gone into it. */
+  cached?: { patchId: string; hit: boolean };
+}
+
+/** A `file` is relative to the state folder. */
+export type Source = { run: string } | { rescue: string } | { file: string; hash: string };
+
+export interface InvocationOrigin {
+  step: 'invocation';
+  members: Member[];
+  options: InvocationOptions;
+}
+
+/** One project's part in an invocation. */
+export interface Member {
+  /** Unique, and shown to the user: `project:target` under Nx. */
+  id: string;
+  job: Job;
+  /** The members that are its dependencies. */
+  needs: string[];
+  /** It builds on their edits, whatever its workflow's `order` says. */
+  ordered?: boolean;
+  /** The roots of the project and of all it depends on, from the workspace's root. */
+  roots: string[];
+  /** The Nx target that caches its result, and the flags that the user gave it if they ran it themselves. */
+  cache?: { target: string; flags?: string[] };
+  /** Edits that are already made, by this run. */
+  from?: string;
+  /** That run passed its checks, so they are run again here. */
+  verified?: boolean;
+}
+
+export interface InvocationOptions {
+  rollback?: boolean;
+  skipCache?: boolean;
+  /** How many isolated members may work at once. */
+  parallel?: number;
+  /** When Nx hashed the tree, and what its own tasks have written since. */
+  hashed?: { at: number; outputs: string[] };
+}
+
+/** The program around a run: the CLI or an Nx executor. */
+export interface Host {
+  signal: AbortSignal;
+  onEvent(event: RunEvent & { runId: string }): void;
+  onWait(runId: string): void;
+  env?: Environment;
+}
+
+export function originOf({ state }: StoredRun): Origin | undefined {
+  return state.header.origin as Origin | undefined;
+}
+
+export function engineOptions(place: Place, config: Config, host: Host): EngineOptions {
+  const path = treePath(place.root, place.stateDir);
+  if (path && !path.startsWith('.git/')) makeIgnoredFolder(place.stateDir, 0o700);
+  return {
+    ...host,
+    stateDir: place.stateDir,
+    root: place.root,
+    env: { ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...host.env },
+    retention: config.retention,
+    revive: (execution) => reviveUndo(execution, place),
+  };
+}
+
+export function maxBytesOf({ snapshots }: Config): number | undefined {
+  return snapshots?.maxMegabytes === undefined ? undefined : snapshots.maxMegabytes * 2 ** 20;
+}

@@ -1,0 +1,76 @@
+import { isUtf8 } from 'node:buffer';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import {
+  encodePatch,
+  fileNameOf,
+  listFolder,
+  requireRun,
+  type RunResult,
+  scrubberFor,
+  treeOf,
+  workOf,
+} from '#core';
+import { makeIgnoredFolder } from '#store';
+import type { Job, PreparedJob } from '../job';
+
+export const OUTPUTS = '.knack/out';
+export const PATCH_FILE = 'patch.json';
+const RECORD_VERSION = 1;
+
+/** What a patch says of itself. */
+export interface About {
+  runId: string;
+  name: string;
+  job: Job;
+  /** Scrubbed. */
+  inputs: Record<string, unknown>;
+}
+
+/** The declared output of a cached target, from the workspace's root. */
+export function outputFolder(projectFolder: string, target: string): string {
+  return `${OUTPUTS}/${projectFolder ? `${projectFolder}/` : ''}${fileNameOf(target)}`;
+}
+
+/** Writes what Nx will cache: the run's record, its artifacts and, if it edits, its patch. Only the patch is exact. */
+export function writeOutputs(prepared: PreparedJob, target: string, result: RunResult): void {
+  const { place, job, inputs, definition } = prepared;
+  const folder = join(place.workspace, outputFolder(job.folder, target));
+  const scrubber = scrubberFor(process.env, inputs);
+  rmSync(folder, { recursive: true, force: true });
+  makeIgnoredFolder(folder);
+
+  function copy(from: string, to: string): void {
+    if (statSync(from).isDirectory())
+      return listFolder(from).forEach((name) => copy(join(from, name), join(to, name)));
+    const bytes = readFileSync(from);
+    mkdirSync(join(to, '..'), { recursive: true });
+    writeFileSync(to, isUtf8(bytes) ? scrubber.text(bytes.toString()) : bytes);
+  }
+  const tasks = result.tasks.map(({ id, status, role, outputs, metrics, artifacts }) => {
+    const present = artifacts
+      .map((path) => resolve(prepared.folder, path))
+      .filter((path) => statSync(path, { throwIfNoEntry: false }));
+    const names = present.map((path) => `artifacts/${fileNameOf(id)}/${basename(path)}`);
+    present.forEach((path, index) => copy(path, join(folder, names[index] ?? '')));
+    return { id, status, role, outputs, metrics, artifacts: names };
+  });
+  const { runId, name, status, metrics, changes } = result;
+  const record = scrubber.value({
+    version: RECORD_VERSION,
+    runId,
+    name,
+    status,
+    inputs,
+    tasks,
+    metrics,
+    changes,
+  });
+  writeFileSync(join(folder, 'run.json'), `${JSON.stringify(record, null, 2)}\n`);
+
+  if (definition.settings.edits === false) return;
+  const tree = treeOf(place);
+  const about: About = { runId, name, job: { ...job, targets: undefined }, inputs: record.inputs };
+  const { inside } = workOf(tree, requireRun(place.stateDir, runId).state);
+  writeFileSync(join(folder, PATCH_FILE), encodePatch(tree.objects, inside, about));
+}

@@ -1,0 +1,44 @@
+import { resumeStored, type RunResult, type StoredRun, UsageError, type Values } from '#core';
+import type { Place } from '#store';
+import { prepareJob, sourcesOf } from '../job';
+import { applyFor } from './apply';
+import { type ApplyOrigin, type Host, type WorkOrigin } from './origin';
+import { remember, workFor } from './work';
+
+export interface Resumption {
+  approve?: boolean;
+  /** From `--input`, over those that the run was started with. */
+  inputs?: Values;
+  rollback?: boolean;
+}
+
+/** Goes on with one run of a workflow's tasks, or one applying of edits. The workflow file is read afresh. */
+export async function resumePart(
+  run: StoredRun,
+  origin: WorkOrigin | ApplyOrigin,
+  place: Place,
+  how: Resumption,
+  host: Host,
+): Promise<RunResult> {
+  const { header } = run.state;
+  const missing = header.withheld.find((name) => how.inputs?.[name] === undefined);
+  if (missing)
+    throw new UsageError(
+      `The input "${missing}" looked like a secret and was not stored. Give it again: --input ${missing}=...`,
+    );
+  const prepared = origin.job && (await prepareJob(place, origin.job, { ...header.inputs, ...how.inputs }));
+  const { approve, rollback } = how;
+  if (origin.step === 'apply' || !prepared) {
+    const { workflow, options } = applyFor(
+      { place, origin: origin as ApplyOrigin, prepared, rollback },
+      host,
+    );
+    return resumeStored(run, workflow, { ...options, approve });
+  }
+  const { isolated = false, proposes = false } = header.guard ?? {};
+  const { workflow, options } = workFor(prepared, { isolated, proposes, rollback }, host);
+  return remember(
+    prepared,
+    await resumeStored(run, workflow, { ...options, approve, sources: sourcesOf(prepared) }),
+  );
+}

@@ -1,0 +1,51 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { RunResult, Values } from '#core';
+import { locate } from '#store';
+import { compileWorkflow } from '../compile/workflow';
+import { jobFor, prepareJob } from '../job';
+import { chooseAgent } from '../kinds/agent';
+import { invoke } from './invocation';
+import type { Host } from './origin';
+import type { Candidate } from './produce';
+import { runWork } from './work';
+
+export interface FileRequest {
+  cwd: string;
+  file: string;
+  inputs: Values;
+  agent?: string;
+  rollback?: boolean;
+}
+
+/** Checks a workflow file for a run in the current folder. Throws an `InputError` if it cannot run. */
+export async function prepareFile({ cwd, file, inputs, agent }: FileRequest): Promise<Candidate> {
+  const place = locate(cwd);
+  const given = resolve(cwd, file);
+  const real = existsSync(given) ? join(realpathSync.native(dirname(given)), basename(given)) : given;
+  const job = jobFor(place, real, realpathSync.native(cwd), { agent });
+  const prepared = await prepareJob(place, job, inputs);
+  if (agent !== undefined && Object.keys(prepared.config.agents).length > 0) chooseAgent(agent, prepared);
+  compileWorkflow(prepared, { isolated: false });
+  return { member: { id: prepared.definition.name, job, needs: [], roots: [job.folder] }, prepared };
+}
+
+/** Runs a workflow file with no Nx and no cache. */
+export async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
+  const { member, prepared } = await prepareFile(request);
+  const { rollback, inputs } = request;
+  const { name, settings } = prepared.definition;
+  if (!settings.approve && settings.isolation !== 'worktree') {
+    return runWork(prepared, { isolated: false, proposes: false, rollback }, host);
+  }
+  return invoke(
+    {
+      name,
+      place: prepared.place,
+      members: [member],
+      inputs: { [member.id]: inputs },
+      options: { rollback },
+    },
+    host,
+  );
+}

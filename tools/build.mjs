@@ -1,0 +1,29 @@
+// Compiles the packages into dist/, and writes the JSON schemas from the zod definitions.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const require = createRequire(import.meta.url);
+
+rmSync('dist', { recursive: true, force: true });
+const tsc = spawnSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', '.'], {
+  stdio: 'inherit',
+});
+if (tsc.status !== 0) process.exit(1);
+chmodSync('dist/packages/cli/src/main.js', 0o755);
+
+const { z } = require('zod');
+const schemas = {
+  workflow: require('#tasks').workflowSchema(),
+  config: require('#store').configuration().configSchema,
+};
+mkdirSync('schemas', { recursive: true });
+for (const [name, schema] of Object.entries(schemas)) {
+  const json = z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
+  writeFileSync(
+    `schemas/${name}.json`,
+    `${JSON.stringify({ title: `nx-knack ${name}`, ...json }, null, 2)}\n`,
+  );
+}
