@@ -1,0 +1,124 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pipeline } from 'node:stream/promises';
+import { type Command, InvalidArgumentError } from 'commander';
+import { hasCode, listFiles, runsOf, UsageError } from '#core';
+import { plainText } from '#diagnose';
+import { suggest } from '#store';
+import {
+  count,
+  editsOf,
+  findRun,
+  formatDuration,
+  logsOf,
+  oneLine,
+  PLAIN,
+  rescueEdits,
+  showDiff,
+  styleFor,
+  viewOf,
+} from '#tasks';
+import { type Flags, here, printJson, printView } from '../output';
+
+const RUN = ['[run]', 'a run id; default: the latest'] as const;
+
+export function addInspect(program: Command): void {
+  program
+    .command('runs')
+    .description('list the runs of this working tree, newest first')
+    .option('--limit <count>', 'list at most this many', positive, 20)
+    .action(listRuns);
+
+  program
+    .command('show')
+    .description("show a run's tasks, measurements and files")
+    .argument(...RUN)
+    .action((id: string | undefined, flags: Flags) =>
+      printView(viewOf(findRun(here(), id)), flags, { full: true }),
+    );
+
+  program
+    .command('diff')
+    .description("show a run's edits, kept or not")
+    .argument('[run]', 'a run or a rescue; default: the latest run')
+    .action(async (id: string | undefined, { json }: Flags) => {
+      const place = here();
+      const rescue = id === undefined ? undefined : rescueEdits(place, id);
+      const run = rescue ? undefined : findRun(place, id);
+      const edits = run ? editsOf(run) : [rescue ?? { changes: [] }];
+      const diff = await showDiff(run ?? place, edits, json ? PLAIN : styleFor(process.stdout));
+      if (json)
+        printJson({
+          runId: run?.state.header.runId,
+          changes: edits.flatMap(({ changes }) => listFiles(changes)),
+          diff,
+        });
+      else process.stdout.write(diff);
+    });
+
+  program
+    .command('logs')
+    .description("print the full output of a run's tasks")
+    .argument(...RUN)
+    .option('--task <id>', 'only this task')
+    .action(printLogs);
+}
+
+function listRuns({ json, limit }: Flags & { limit: number }): void {
+  const { stateDir, root } = here();
+  const views = [];
+  for (const run of runsOf(stateDir, root, ({ message }) => process.stderr.write(`${message}\n`))) {
+    if (views.push(viewOf(run)) >= limit) break;
+  }
+  if (json) {
+    const brief = views.map(({ runId, name, status, startedAt, metrics, tasks }) => ({
+      ...{ runId, name, status, startedAt, metrics },
+      tasks: tasks.map(({ id, status, project }) => ({ id, status, project })),
+    }));
+    return printJson(brief);
+  }
+  const width = Math.max(0, ...views.map(({ status }) => status.length));
+  const lines = views.map(({ runId, status, metrics, changes, name }) =>
+    [
+      runId,
+      status.padEnd(width),
+      formatDuration(metrics.wallMs).padStart(11),
+      count(changes.length, 'file').padEnd(8),
+      oneLine(name),
+    ].join('  '),
+  );
+  process.stdout.write(`${lines.join('\n') || 'There is no run in this working tree yet.'}\n`);
+}
+
+async function printLogs(id: string | undefined, { json, task }: Flags & { task?: string }): Promise<void> {
+  const run = findRun(here(), id);
+  const all = logsOf(run);
+  const logs = all.filter((log) => task === undefined || log.task === task);
+  if (task !== undefined && logs.length === 0) {
+    throw new UsageError(
+      `This run has no log of a task "${task}".${suggest(
+        task,
+        all.map((log) => log.task),
+      )}`,
+    );
+  }
+  if (json)
+    return printJson({ runId: run.state.header.runId, structured: join(run.folder, 'log.jsonl'), logs });
+
+  async function* text() {
+    for (const { task: name, project, file } of logs.filter((log) => existsSync(log.file))) {
+      yield `--- ${oneLine(project ? `${project}: ${name}` : name)} ---\n`;
+      for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Infinity }))
+        yield `${plainText(line)}\n`;
+    }
+  }
+  await pipeline(text(), process.stdout, { end: false }).catch((error: unknown) => {
+    if (!hasCode(error, 'EPIPE')) throw error;
+  });
+}
+
+export function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+  return Number(text);
+}

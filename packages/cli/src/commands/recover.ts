@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { abandonRun, findRun, parseInputFlags, resumeRun, rollbackRun } from '#tasks';
+import { collect, conduct, type Flags } from '../output';
+
+const RUN = ['[run]', 'a run id; default: the latest'] as const;
+
+export function addRecover(program: Command): void {
+  const goOn = [
+    ['resume', 'go on with an interrupted run, without repeating a finished task'],
+    ['approve', 'approve a waiting run, and go on with it'],
+  ] as const;
+  for (const [name, description] of goOn) {
+    program
+      .command(name)
+      .description(description)
+      .argument(...RUN)
+      .option('--input <name=value>', 'give an input again; may be repeated', collect)
+      .option('--no-rollback', 'leave a failed run as it stands, to look at')
+      .action((id: string | undefined, flags: Flags & { input?: string[]; rollback: boolean }) => {
+        const approve = name === 'approve';
+        const how = { approve, inputs: parseInputFlags(flags.input ?? []), rollback: flags.rollback };
+        return conduct(flags, (host, place) =>
+          resumeRun(findRun(place, id, approve ? 'waiting' : 'unfinished'), how, host),
+        );
+      });
+  }
+
+  program
+    .command('rollback')
+    .description('undo a run, finished or not')
+    .argument(...RUN)
+    .option('--reject', 'also keep its cached patches from being replayed')
+    .option('--force', 'also restore files that have changed since; a rescue keeps them')
+    .action((id: string | undefined, flags: Flags & { reject?: boolean; force?: boolean }) =>
+      conduct(flags, (host, place) => rollbackRun(findRun(place, id), flags, host), 'rolled-back'),
+    );
+
+  program
+    .command('abandon')
+    .description('close an interrupted run, and keep the tree as it is')
+    .argument(...RUN)
+    .action((id: string | undefined, flags: Flags) =>
+      conduct(flags, (host, place) => abandonRun(findRun(place, id, 'unfinished'), host), 'interrupted'),
+    );
+}

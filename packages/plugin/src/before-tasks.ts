@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { PreTasksExecution } from '@nx/devkit';
+import { messageOf, runWorkingIn, saltsOf } from '#core';
+import { locate } from '#store';
+
+/** When Nx was about to hash the tree. */
+export const HASHED_AT = 'KNACK_NX_HASHED_AT';
+/** An input of our cached targets, so that a dry run's listing is never replayed. */
+export const DRY_RUN = 'KNACK_DRY_RUN';
+/** We turned Nx's cache off for this command; the user did not. */
+export const CACHE_HELD = 'KNACK_NX_CACHE_HELD';
+
+/** Runs before the tasks of every Nx command. What it puts in the environment reaches the hasher and the tasks. */
+export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = [] }) => {
+  const { env } = process;
+  env[HASHED_AT] = String(Date.now());
+  env[DRY_RUN] = argv.some((arg) => /^--dry-?run(=true)?$/i.test(arg)) ? randomUUID() : '';
+  try {
+    const place = locate(workspaceRoot);
+    if (!existsSync(place.stateDir)) return;
+    Object.assign(env, saltsOf(place));
+    const working = runWorkingIn(place.stateDir, place.root);
+    if (!working || `${env.KNACK_RUN_ID}.`.startsWith(`${working}.`) || env.NX_SKIP_NX_CACHE === 'true')
+      return;
+    // The tree may change under this command's tasks, and their results would be stored under the wrong hash.
+    env.NX_SKIP_NX_CACHE = env[CACHE_HELD] = 'true';
+    console.warn(`nx-knack: run ${working} is editing this tree, so this command does not use Nx's cache.`);
+  } catch (error) {
+    // Throwing here would stop a command that may have nothing to do with us.
+    console.warn(`nx-knack: ${messageOf(error)}`);
+  }
+};

@@ -1,0 +1,88 @@
+import { requireRun } from '#core';
+import { plainText } from '#diagnose';
+import {
+  editsOf,
+  type Invocation,
+  outputFolder,
+  PLAIN,
+  planMembers,
+  prepareMembers,
+  renderEnding,
+  renderPart,
+  renderPlan,
+  showDiff,
+  styleFor,
+  viewOf,
+} from '#tasks';
+
+export interface Verdict {
+  /** The member's. */
+  id: string;
+  success: boolean;
+  terminalOutput: string;
+}
+
+export async function reportRun({ place, members }: Invocation, runId: string): Promise<Verdict[]> {
+  const run = requireRun(place.stateDir, runId);
+  const view = viewOf(run);
+  const options = { style: styleFor(process.stdout), cwd: place.workspace };
+  const diff =
+    view.status === 'waiting' ? plainText(await showDiff(run, editsOf(run, 'waiting'), PLAIN)) : '';
+  const sections = view.parts.map((part): Section => {
+    const { job, cache } = members.find(({ id }) => id === part.id) ?? {};
+    const success = part.status === 'succeeded';
+    const stored =
+      success && job && cache?.flags ? `  Outputs: ${outputFolder(job.folder, cache.target)}\n` : '';
+    const text = renderPart(part, options) + stored;
+    const answer = part.steps.findLast(({ type }) => type === 'agent');
+    const replayed = `${part.id} passed in run ${runId}.\n${stored}${answer ? `  The agent's answer is in artifacts/${answer.id}/answer.md there.\n` : ''}`;
+    return {
+      id: part.id,
+      success,
+      text,
+      brief: stored ? replayed : success ? '' : `${part.status}: see the summary above\n`,
+    };
+  });
+  return deliver(sections, `${diff}${renderEnding(view, options)}`);
+}
+
+export async function reportPlan(invocation: Invocation): Promise<Verdict[]> {
+  const { candidates, notes } = await prepareMembers(invocation);
+  const plans = await planMembers(candidates, invocation.options);
+  const sections = invocation.members.map(({ id }): Section => {
+    const plan = plans.find((one) => one.id === id);
+    return {
+      id,
+      success: plan !== undefined,
+      text: plan ? renderPlan(plan) : plainText(`${notes[id]?.error?.message}\n`),
+      brief: '',
+    };
+  });
+  return deliver(sections, 'Nothing was run.\n');
+}
+
+interface Section {
+  id: string;
+  success: boolean;
+  text: string;
+  /** What Nx gets as the task's output once `text` has been shown. It replays this on a cache hit. */
+  brief: string;
+}
+
+/**
+ * `run-many` hides the output of tasks that passed, so the summary goes to our own stdout. Under Nx's
+ * terminal UI, and in GitHub's folded logs, that is what gets hidden, so there it goes with the tasks.
+ */
+function deliver(sections: Section[], ending: string): Verdict[] {
+  const folded = process.env.NX_TUI === 'true' || process.env.GITHUB_ACTIONS === 'true';
+  if (folded) {
+    const last = sections.length - 1;
+    return sections.map(({ id, success, text }, index) => ({
+      id,
+      success,
+      terminalOutput: index === last ? `${text}\n${ending}` : text,
+    }));
+  }
+  process.stdout.write(`\n${[...sections.map(({ text }) => text), ending].join('\n')}`);
+  return sections.map(({ id, success, brief }) => ({ id, success, terminalOutput: brief }));
+}

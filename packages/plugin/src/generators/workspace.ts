@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import { getProjects, readNxJson, type Tree } from '@nx/devkit';
+import { applyEdits, modify } from 'jsonc-parser';
+import { InputError, parseJson, suggest } from '#store';
+import { fileNamesOf, targetOfFile } from '../inference/names';
+import { readOptions } from '../inference/options';
+
+export function pluginEntry(tree: Tree): { options?: unknown } | undefined {
+  const entries = (readNxJson(tree)?.plugins ?? []).map((entry) =>
+    typeof entry === 'string' ? { plugin: entry } : entry,
+  );
+  return entries.find(({ plugin }) => plugin === 'nx-knack') as { options?: unknown } | undefined;
+}
+
+export function rootOfProject(tree: Tree, name: string): string {
+  const projects = getProjects(tree);
+  const root = projects.get(name)?.root;
+  if (root === undefined)
+    throw new InputError(`There is no project "${name}".${suggest(name, [...projects.keys()])}`);
+  return root;
+}
+
+export function checkName(name: string): void {
+  if (/^\w[\w-]*$/.test(name)) return;
+  throw new InputError(`"${name}" cannot be a name. Use letters, digits, "_" and "-", as in drop-moment.`);
+}
+
+/** A project's first workflow file, or a named one, if it has it. */
+export function workflowFileIn(tree: Tree, root: string, workflow?: string): string | undefined {
+  return fileNamesOf(workflow)
+    .map((name) => posix.join(root, name))
+    .find((file) => tree.exists(file));
+}
+
+export function commandFor(tree: Tree, project: string, file: string): string {
+  const { targetName } = readOptions(pluginEntry(tree)?.options);
+  return `nx run ${project}:${targetOfFile(posix.basename(file), targetName)}`;
+}
+
+/** Changes a text file, and keeps its byte order mark and its line endings. */
+export function editText(tree: Tree, file: string, edit: (text: string) => string): void {
+  const [, mark = '', text = ''] = /^(\ufeff?)(.*)$/s.exec(tree.read(file, 'utf-8') ?? '') ?? [];
+  if (text.includes('\0')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  const edited = edit(text.replaceAll('\r\n', '\n'));
+  tree.write(file, mark + (text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited));
+}
+
+/** Adds to a list at the top of a JSON file, and keeps the file's comments. */
+export function appendToJson(tree: Tree, file: string, key: string, value: unknown): void {
+  editText(tree, file, (text) => {
+    const isList = Array.isArray((parseJson(text, file).data as Record<string, unknown>)[key]);
+    const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
+    const formattingOptions = {
+      insertSpaces: indent[0] === ' ',
+      tabSize: indent[0] === ' ' ? indent.length : 4,
+    };
+    return applyEdits(
+      text,
+      modify(text, isList ? [key, -1] : [key], isList ? value : [value], { formattingOptions }),
+    );
+  });
+}
