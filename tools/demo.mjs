@@ -1,0 +1,65 @@
+// `npm start`: the main job, three ways, on a scratch copy of e2e/example.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { copyExample, pack, quietly, repository, scratchEnv } from './scratch.mjs';
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'nx-knack-demo-')));
+const shop = join(scratch, 'shop');
+const env = scratchEnv(scratch);
+
+const heading = (text) => console.log(`\n=== ${text} ===\n`);
+const diff = () => quietly(shop, env, 'git', 'diff');
+const latestRun = () => JSON.parse(npx('knack show --json', { quiet: true }).stdout);
+
+function npx(command, { quiet = false } = {}) {
+  if (!quiet) console.log(`$ ${command}`);
+  const stdio = quiet ? 'pipe' : ['ignore', 'inherit', 'inherit'];
+  return spawnSync(`npx --no-install ${command}`, { cwd: shop, env, shell: true, stdio, encoding: 'utf8' });
+}
+
+function confirm(holds, claim) {
+  console.log(`\n${holds ? 'Checked' : 'NOT TRUE'}: ${claim}`);
+  if (!holds) process.exit(1);
+}
+
+heading('Building nx-knack, and installing it in a copy of the example workspace');
+quietly(repository, env, process.execPath, 'tools/build.mjs');
+copyExample(shop, pack(scratch, env), env);
+
+heading('1. A codemod on three projects, kept because tsc, ESLint and Jest pass');
+const first = npx('nx run-many -t agent-workflow');
+const edits = diff();
+npx('knack diff');
+confirm(first.status === 0 && edits.includes('sku.slice(4, 7)'), 'the edits are in the tree.');
+
+heading('2. Undone, and then replayed from the cache');
+confirm(npx('knack rollback').status === 0 && diff() === '', 'the tree is as it was.');
+const second = npx('nx run-many -t agent-workflow');
+const { projects, tasks } = latestRun();
+confirm(
+  second.status === 0 &&
+    diff() === edits &&
+    tasks.length === 0 &&
+    projects.every(({ cache }) => cache === 'hit'),
+  'the same edits are in the tree, and no task ran.',
+);
+
+heading('3. A careless edit that breaks a test, on a tree with uncommitted work');
+npx('knack rollback', { quiet: true });
+quietly(
+  shop,
+  env,
+  process.execPath,
+  '-e',
+  "fs.appendFileSync('packages/cart/src/index.ts', '// unfinished thought\\n')",
+);
+const uncommitted = diff();
+const third = npx('nx run cart:agent-workflow-hasty');
+confirm(
+  third.status !== 0 && latestRun().status === 'rolled-back' && diff() === uncommitted,
+  'the edit is gone, and the uncommitted work is still there.',
+);
+
+console.log(`\nThe workspace is in ${shop}. Try "npx knack runs" there.`);
