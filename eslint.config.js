@@ -41,7 +41,12 @@ module.exports = [
   { ignores: ['**/dist', '**/coverage', '**/node_modules', '.nx'] },
   js.configs.recommended,
   ...tseslint.configs.recommended,
-  { languageOptions: { globals: { ...globals.node, ...globals.jest } } },
+  {
+    languageOptions: {
+      globals: { ...globals.node, ...globals.jest },
+      parserOptions: { tsconfigRootDir: __dirname },
+    },
+  },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   { files: ['**/*.js', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   ...Object.entries(arrows).map(boundary),

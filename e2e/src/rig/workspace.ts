@@ -1,0 +1,60 @@
+import { Sandbox } from '../../../tools/testing/sandbox';
+
+export const NX_JSON = {
+  analytics: false,
+  neverConnectToCloud: true,
+  defaultBase: 'main',
+  plugins: ['nx-knack'],
+};
+
+/** An Nx workspace with the packed product installed, and all its files committed. */
+export class Workspace extends Sandbox {
+  constructor(template: 'bare' | 'example', files: Record<string, string | Buffer | object> = {}) {
+    super();
+    const from = `${process.env.E2E_TEMPLATES}/${template}`;
+    this.env.PATH = `${this.path('node_modules/.bin')}:${this.env.PATH}`;
+    // Hard links make the copy quick. No test writes to an installed file.
+    this.sh(
+      `cp -al "${from}/node_modules" . && tar -C "${from}" --exclude=./node_modules -cf - . | tar -xf -`,
+    );
+    if (template === 'bare') this.put({ '.gitignore': 'node_modules\n.nx\n', 'nx.json': NX_JSON });
+    this.put(files);
+    this.sh('git init -q && git add -A && git commit -qm start');
+  }
+
+  /** Writes files, and objects as JSON, which is YAML too. */
+  put(files: Record<string, string | Buffer | object>): void {
+    for (const [file, content] of Object.entries(files)) {
+      const isData = typeof content === 'object' && !Buffer.isBuffer(content);
+      this.write({ [file]: isData ? JSON.stringify(content, null, 2) : content });
+    }
+  }
+
+  nx(...args: string[]) {
+    return this.run('nx', args);
+  }
+
+  /** Runs Nx, and fails the test with its output unless it succeeds. */
+  passes(...args: string[]): string {
+    const { status, text } = this.nx(...args);
+    if (status !== 0) throw new Error(`nx ${args.join(' ')} exited with ${status}:\n${text}`);
+    return text;
+  }
+
+  override knack(...args: string[]) {
+    return this.run('knack', args);
+  }
+
+  status(): string[] {
+    return this.sh('git status --porcelain --untracked-files=all').split('\n').slice(0, -1);
+  }
+
+  reset(): void {
+    this.sh('git reset -q --hard && git clean -qfd');
+  }
+
+  override remove(): void {
+    if (this.env.NX_DAEMON === 'true') this.nx('daemon', '--stop');
+    super.remove();
+  }
+}
