@@ -33,6 +33,9 @@ export class Sandbox {
       join(this.top, 'home/.gitconfig'),
       '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol "file"]\nallow = always\n',
     );
+    // For the engine, where a test calls it in this process.
+    Object.assign(process.env, this.env, { XDG_CONFIG_HOME: join(this.top, 'home/.config') });
+    for (const name of ['KNACK_RUN_ID', 'KNACK_STATE_DIR']) delete process.env[name];
     this.write(files);
     open.push(this);
   }

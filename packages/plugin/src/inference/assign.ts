@@ -16,10 +16,7 @@ export async function assignTargets(files: readonly string[], given: unknown, wo
   const around: Targets.Surroundings = { workspaceRoot, patchSuffix: options.patchSuffix, loaded: new Map() };
   const known = new KnownTargets(workspaceRoot);
   const infer = (assignment: Assignment) =>
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- needed only for a workflow that has changed
-    known.get([assignment, options.patchSuffix], () =>
-      (require('./targets') as typeof Targets).targetsFor(assignment, around),
-    );
+    known.get([assignment, options.patchSuffix], () => loadInference().targetsFor(assignment, around));
   const projectAt = projectReader(workspaceRoot);
   const shared = options.workflows.map((entry) => {
     const file = posix.normalize(entry.file.replace(/^\{workspaceRoot\}\//, ''));
@@ -79,4 +76,10 @@ async function targetsOf(
     }
   }
   return Object.fromEntries(targets);
+}
+
+/** It is needed only for a workflow that has changed. */
+function loadInference(): typeof Targets {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./targets') as typeof Targets;
 }
