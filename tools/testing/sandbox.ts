@@ -124,6 +124,10 @@ export class Sandbox {
     return this.run(process.execPath, [KNACK, ...args]);
   }
 
+  knackIn(cwd: string, ...args: string[]) {
+    return this.run(process.execPath, [KNACK, ...args], { cwd });
+  }
+
   json(...args: string[]) {
     return JSON.parse(this.knack(...args, '--json').stdout);
   }

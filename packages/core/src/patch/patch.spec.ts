@@ -6,7 +6,8 @@ import { decodePatch, encodePatch } from './format';
 import { renderDiff } from './render';
 
 const FILES = { 'a.txt': 'one\ntwo\n', 'gone/b.txt': 'b\n', 'run.sh': 'echo\n', 'old name': 'moved\n' };
-const EDIT = 'printf "one\\n2" > a.txt; rm -r gone; chmod +x run.sh; mv "old name" new; printf "\\000\\377" > blob; ln -s a.txt link; mkdir empty';
+const EDIT =
+  'printf "one\\n2" > a.txt; rm -r gone; chmod +x run.sh; mv "old name" new; printf "\\000\\377" > blob; ln -s a.txt link; mkdir empty';
 
 function edited(script) {
   const box = Sandbox.repository(FILES);
@@ -21,8 +22,16 @@ const apply = (box, text) => applyChanges(new Tree(box.stateDir, box.root), deco
 
 function forged(...changes) {
   const hash = sha256('evil');
-  const entries = changes.map(([path, type = 'file', mode = 0o644]) => ({ path, after: { type, mode, hash } }));
-  return JSON.stringify({ format: 'knack-patch', version: 1, changes: entries, contents: { [hash]: btoa('evil') } });
+  const entries = changes.map(([path, type = 'file', mode = 0o644]) => ({
+    path,
+    after: { type, mode, hash },
+  }));
+  return JSON.stringify({
+    format: 'knack-patch',
+    version: 1,
+    changes: entries,
+    contents: { [hash]: btoa('evil') },
+  });
 }
 
 test('a patch carries deletions, renames, modes, links, binary files and empty folders to another clone', () => {
@@ -51,7 +60,9 @@ test.each([
   const clone = Sandbox.repository(FILES);
   clone.sh(script);
   const before = clone.picture();
-  expect(() => apply(clone, text)).toThrow(expect.objectContaining({ message: expect.stringContaining(message) }));
+  expect(() => apply(clone, text)).toThrow(
+    expect.objectContaining({ message: expect.stringContaining(message) }),
+  );
   expect(clone.picture()).toEqual(before);
 });
 
@@ -80,7 +91,9 @@ test('a patch is not applied through a link that is in the tree', () => {
 });
 
 test('git can apply the diff that is shown of text edits', async () => {
-  const { box, tree, changes } = edited('printf "one\\n2" > a.txt; rm -r gone; chmod +x run.sh; echo n > new; : > blank');
+  const { box, tree, changes } = edited(
+    'printf "one\\n2" > a.txt; rm -r gone; chmod +x run.sh; echo n > new; : > blank',
+  );
   const clone = Sandbox.repository(FILES);
   clone.write({ '../edits.diff': await renderDiff(tree.objects, { changes }) });
   clone.sh('git apply ../edits.diff');
