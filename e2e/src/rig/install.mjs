@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { install, pack, repository, scratchEnv } from '../../../tools/scratch.mjs';
+import { install, pack, quietly, repository, scratchEnv } from '../../../tools/scratch.mjs';
 
 /** Installs the packed product once, in a bare Nx workspace and in the example. Each test gets a copy of one. */
 export default function installTemplates() {
@@ -12,6 +12,22 @@ export default function installTemplates() {
   const nx = ['nx', '@nx/devkit'].map(
     (name) => `${name}@${process.env.E2E_NX_VERSION ?? devDependencies.nx}`,
   );
+
+  // For the tests that install with a scratch HOME: how npm reaches its registry and its cache here.
+  const setting = (name) => [
+    `npm_config_${name}`,
+    quietly(templates, env, 'npm', 'config', 'get', name).trim(),
+  ];
+  const network = Object.entries(env).filter(([name]) => /^npm_config_|proxy$|CA_CERTS$|^SSL_/i.test(name));
+  process.env.E2E_NPM_ENV = JSON.stringify(
+    Object.fromEntries([
+      ...network,
+      setting('userconfig'),
+      setting('cache'),
+      ['npm_config_prefer_offline', 'true'],
+    ]),
+  );
+  process.env.E2E_NX = nx.join(' ');
 
   mkdirSync(join(templates, 'bare'));
   writeFileSync(join(templates, 'bare/package.json'), '{ "name": "bare", "private": true }\n');

@@ -50,7 +50,14 @@ export type RunEvent = { at: number } & (
   | { type: 'run-resumed'; tasks: TaskOutline[]; owner: ProcessIdentity }
   | { type: 'task-started'; task: string; fingerprint?: string; undo?: Undo }
   | { type: 'task-retrying'; task: string; attempt: number; delayMs: number; error: Failure }
-  | { type: 'task-finished'; task: string; result: TaskResult; checkpoint?: string; question?: string }
+  | {
+      type: 'task-finished';
+      task: string;
+      result: TaskResult;
+      checkpoint?: string;
+      question?: string;
+      fingerprint?: string;
+    }
   | { type: 'task-compensated'; task: string; error?: Failure }
   | { type: 'rollback-started'; owner: ProcessIdentity; error?: Failure }
   | { type: 'tree-restored'; report: TreeRestore }
@@ -81,7 +88,7 @@ export type JournalRecord =
   | RunEvent
   | ({ at: number } & (
       | { type: 'stretch-opened'; snapshot: string }
-      | { type: 'stretch-closed'; snapshot: string; except?: Stretch['except'] }
+      | { type: 'stretch-closed'; snapshot: string; except?: Stretch['except']; late?: string[] }
       | { type: 'edits-accepted' }
       | { type: 'task-reset'; task: string }
       | { type: 'task-approved'; task: string }

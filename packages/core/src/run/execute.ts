@@ -26,12 +26,14 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
     const context = new Context(session, id, stopper.signal);
     try {
       if (task.condition && !(await task.condition(context)))
-        return finish(session, emptyResult(id, 'skipped'));
+        return finish(session, emptyResult(id, 'skipped'), { fingerprint: fingerprintOf(task) });
       for (const { description, check } of task.preconditions ?? []) {
         if (!(await check(context))) throw { message: `a precondition does not hold: ${description}` };
       }
       if (task.approval && !session.state.approved.has(id)) {
-        return finish(session, emptyResult(id, 'waiting'), session.scrubber.text(task.approval(context)));
+        return finish(session, emptyResult(id, 'waiting'), {
+          question: session.scrubber.text(task.approval(context)),
+        });
       }
       const plan = task.undoPlan?.(context);
       if (plan !== undefined) undo = { compensable: true, plan };
@@ -68,13 +70,17 @@ export function fingerprintOf({ fingerprint, execute }: EngineTask): string {
   return fingerprints.get(execute) ?? '';
 }
 
-function finish(session: Session, result: TaskResult, question?: string): TaskResult {
+function finish(
+  session: Session,
+  result: TaskResult,
+  more?: { question?: string; fingerprint?: string },
+): TaskResult {
   let checkpoint;
   try {
-    if (result.status === 'succeeded') checkpoint = session.guard?.snapshot().id;
+    if (result.status === 'succeeded') checkpoint = session.guard?.checkpoint().id;
   } finally {
     // Even with no snapshot, the task's effects are real and its rollback data must be kept.
-    session.record({ type: 'task-finished', task: result.id, result, checkpoint, question });
+    session.record({ type: 'task-finished', task: result.id, result, checkpoint, ...more });
   }
   return result;
 }

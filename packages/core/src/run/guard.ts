@@ -1,5 +1,8 @@
+import { lstatSync, utimesSync } from 'node:fs';
+import { unlessMissing } from '../errors';
 import type { Change } from '../snapshot/folders';
 import { editsAmong, type Ledger, readLedger, type Stretch } from '../snapshot/ledger';
+import { onDisk } from '../snapshot/names';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
 import { restoreWithGit } from '../snapshot/restore-git';
 import { Scope } from '../snapshot/scope';
@@ -32,15 +35,40 @@ export class TreeGuard {
     return this.tree.snapshot({ like: this.base });
   }
 
+  /**
+   * The snapshot after a task. Nx and make take a file for unchanged if its mtime is, to the second, so one
+   * that `mv` or `cp -p` replaced could pass a check on a stale result. Such a file is given a new mtime.
+   */
+  checkpoint(): Snapshot {
+    const { tree } = this;
+    const snapshot = this.snapshot();
+    const { open, header } = this.session.state;
+    const writes = new Scope(header.guard?.writes ?? []);
+    const last = open ? tree.load(open.checkpoint) : snapshot;
+    for (const { path, before, after } of tree.folders.diff(last.tree, snapshot.tree)) {
+      if (
+        before?.type !== 'file' ||
+        after?.type !== 'file' ||
+        before.hash === after.hash ||
+        !writes.contains(path)
+      )
+        continue;
+      const file = onDisk(tree.root, path);
+      const stat = lstatSync(file, { throwIfNoEntry: false });
+      if (stat?.isFile() && stat.mtimeMs < stat.ctimeMs - 1000)
+        unlessMissing(() => utimesSync(file, stat.atime, new Date()));
+    }
+    return snapshot;
+  }
+
   /** From here on, what changes is the run's doing. */
   open(snapshot = this.snapshot()): void {
     this.session.record({ type: 'stretch-opened', snapshot: snapshot.id });
     this.session.commit();
   }
 
-  close(snapshot = this.snapshot(), except?: Stretch['except']): Snapshot {
-    if (this.session.state.open)
-      this.session.record({ type: 'stretch-closed', snapshot: snapshot.id, except });
+  close(snapshot = this.snapshot()): Snapshot {
+    if (this.session.state.open) this.session.record({ type: 'stretch-closed', snapshot: snapshot.id });
     return snapshot;
   }
 

@@ -38,6 +38,8 @@ export class RunState {
   /** In the order they finished, with those that a resume has since replaced. */
   readonly finished: Execution[] = [];
   readonly questions = new Map<string, string>();
+  /** The fingerprint that each skipped task had. */
+  readonly skipped = new Map<string, string>();
   readonly approved = new Set<string>();
   processes: ProcessIdentity[] = [];
 
@@ -47,6 +49,8 @@ export class RunState {
   readonly stretches: Stretch[] = [];
   /** Where the open stretch began, and its latest snapshot. */
   open?: { from: string; checkpoint: string };
+  /** What changed under the tasks that never finished, until a resume has set it back. */
+  halfMade: Stretch[] = [];
   /** How many of the stretches have been taken back in full. */
   settled = 0;
   /** How many of the stretches are the work itself, once it has been judged. */
@@ -82,6 +86,7 @@ export class RunState {
       }
       case 'task-finished':
         this.results[record.task] = record.result;
+        if (record.fingerprint) this.skipped.set(record.task, record.fingerprint);
         if (record.question !== undefined) this.questions.set(record.task, record.question);
         if (record.checkpoint) this.snapshots.add(record.checkpoint);
         if (record.checkpoint && this.open) this.open.checkpoint = record.checkpoint;
@@ -89,6 +94,7 @@ export class RunState {
         return;
       case 'task-reset':
         this.finish(record.task, {});
+        if (this.running.size === 0) this.halfMade = [];
         this.executions.delete(record.task);
         this.questions.delete(record.task);
         // An approval holds for the work that was shown, not for work done again.
@@ -111,12 +117,7 @@ export class RunState {
         this.open = { from: record.snapshot, checkpoint: record.snapshot };
         return;
       case 'stretch-closed':
-        if (this.open)
-          this.stretches.push({ from: this.open.from, to: record.snapshot, except: record.except });
-        this.open = undefined;
-        // A task that failed has no checkpoint of its own.
-        for (const execution of this.finished) if (execution.result) execution.to ??= record.snapshot;
-        return;
+        return this.closeStretch(record);
       case 'edits-accepted':
         this.phase = 'accepted';
         this.worked = this.stretches.length;
@@ -151,6 +152,25 @@ export class RunState {
       case 'task-retrying':
         return;
     }
+  }
+
+  private closeStretch({
+    snapshot: to,
+    except,
+    late = [],
+  }: Extract<JournalRecord, { type: 'stretch-closed' }>): void {
+    if (!this.open) return;
+    const { from, checkpoint } = this.open;
+    this.stretches.push({ from, to, except });
+    this.open = undefined;
+    // A task that failed has no checkpoint of its own.
+    for (const execution of this.finished) if (execution.result) execution.to ??= to;
+    if (this.running.size === 0) return;
+    this.halfMade.push({
+      from: checkpoint,
+      to,
+      except: { at: checkpoint, paths: [...(except?.paths ?? []), ...late] },
+    });
   }
 
   private finish(task: string, outcome: Pick<Execution, 'result' | 'to'>): void {

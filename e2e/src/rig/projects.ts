@@ -1,0 +1,17 @@
+/** A task that notes in $OUT that it ran, and what it was given. */
+export function noted(run = '', rest = {}) {
+  return { id: 'work', run: `echo \${{ project.name }} >> $OUT/marks; ${run}`, ...rest };
+}
+
+/** The projects lib and app, where app depends on lib, each with a workflow if one is given. */
+export function libAndApp(workflows: { lib?: object; app?: object }, targets = {}) {
+  return {
+    'lib/project.json': { name: 'lib', tags: ['type:lib'], targets },
+    'lib/a.txt': 'lib\n',
+    'app/project.json': { name: 'app', implicitDependencies: ['lib'], targets },
+    'app/a.txt': 'app\n',
+    ...Object.fromEntries(
+      Object.entries(workflows).map(([name, workflow]) => [`${name}/agent-workflow.yaml`, workflow]),
+    ),
+  };
+}

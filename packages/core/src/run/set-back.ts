@@ -1,0 +1,106 @@
+import { lstatSync } from 'node:fs';
+import { unlessMissing } from '../errors';
+import { inGraphOrder } from '../graph';
+import { readLedger, type Stretch } from '../snapshot/ledger';
+import { onDisk, parentOf } from '../snapshot/names';
+import { isFileChange, restoreFiles } from '../snapshot/restore';
+import { Scope } from '../snapshot/scope';
+import type { EngineTask } from '../task';
+import { compensate, newestFirst } from './compensate';
+import { fingerprintOf } from './execute';
+import type { TreeGuard } from './guard';
+import { childrenOf, isLive } from './history';
+import type { Session } from './session';
+import type { Execution, RunState } from './state';
+import { inheritedBy, rollbackStored } from './undo';
+
+/** A write this soon after the last heartbeat may still be the run's own. */
+const DYING_MS = 1000;
+
+/** Undoes what must be done again: unfinished tasks, tasks whose definition changed, and what needs them. */
+export async function setBack(
+  session: Session,
+  tasks: readonly EngineTask[],
+  sources: readonly string[],
+  diedAt: number,
+) {
+  const { state, guard, disk } = session;
+  if (disk && !state.header.group) {
+    const nested = childrenOf(disk.stateDir, session.runId).filter((run) => !run.state.end && !isLive(run));
+    for (const child of nested.reverse()) await rollbackStored(child, inheritedBy(session));
+  }
+  const again = tasksToRepeat(state, tasks);
+  const executions = newestFirst(session).filter(({ task }) => again.has(task));
+
+  if (guard) takeOver(session, guard, sources, diedAt);
+  await compensate(session, executions, tasks);
+  for (const { task, compensation } of executions) {
+    if (compensation?.error)
+      session.log('warn', `Task "${task}" runs again, not undone: ${compensation.error.message}`);
+  }
+  if (guard) rewind(session, guard, executions, sources);
+  for (const task of again) session.record({ type: 'task-reset', task });
+  if (guard) guard.open(guard.close());
+  session.commit();
+}
+
+function tasksToRepeat(state: RunState, tasks: readonly EngineTask[]): Set<string> {
+  const current = new Set(tasks.map(({ id }) => id));
+  const again = new Set([...state.executions.keys()].filter((id) => !current.has(id)));
+  for (const task of inGraphOrder(tasks)) {
+    const holds =
+      state.results[task.id]?.status === 'succeeded' &&
+      task.role !== 'check' &&
+      state.executions.get(task.id)?.fingerprint === fingerprintOf(task) &&
+      !state.executions.get(task.id)?.compensation;
+    const skipped =
+      state.results[task.id]?.status === 'skipped' && state.skipped.get(task.id) === fingerprintOf(task);
+    if (!(holds || skipped) || task.needs?.some((need) => again.has(need))) again.add(task.id);
+  }
+  return new Set([...again].filter((id) => state.results[id] || state.executions.has(id)));
+}
+
+/** Closes the stretch that the run died in, and opens ours. What changed well after its death is not set back. */
+function takeOver(session: Session, guard: TreeGuard, sources: readonly string[], diedAt: number): void {
+  const { open } = session.state;
+  const { tree } = guard;
+  const now = guard.snapshot();
+  if (open) {
+    // A deletion shows in the time of the folder above.
+    const changedAt = (path: string): number =>
+      unlessMissing(() => lstatSync(onDisk(tree.root, path)).ctimeMs) ?? changedAt(parentOf(path));
+    const late = tree.folders
+      .diff(tree.load(open.checkpoint).tree, now.tree)
+      .filter(({ path }) => !sources.includes(path) && changedAt(path) > diedAt + DYING_MS);
+    const named = late.filter(isFileChange).map(({ path }) => path);
+    if (named.length > 0) session.log('warn', `Changed after the run died, and kept: ${named.join(', ')}`);
+    const except = { at: open.checkpoint, paths: [...sources] };
+    session.record({ type: 'stretch-closed', snapshot: now.id, except, late: late.map(({ path }) => path) });
+  }
+  guard.open(now);
+}
+
+function rewind(session: Session, guard: TreeGuard, executions: Execution[], sources: readonly string[]) {
+  const { state, runId } = session;
+  const stretches = executions
+    .flatMap(({ from, to, overlapped }): Stretch[] =>
+      from && to && !overlapped ? [{ from, to, except: { at: from, paths: [...sources] } }] : [],
+    )
+    .reverse();
+  for (const { task } of executions.filter(({ overlapped }) => overlapped)) {
+    if (state.outline.find(({ id }) => id === task)?.role) continue;
+    session.log(
+      'warn',
+      `Task "${task}" ran beside another, so some of its earlier edits may remain as it runs again.`,
+    );
+  }
+  const writes = new Scope(guard.isolated ? [{ base: '' }] : (state.header.guard?.writes ?? []));
+  const ledger = readLedger(guard.tree, [...stretches, ...state.halfMade], writes);
+  const { restored, rescue } = restoreFiles(guard.tree, ledger, { runId, current: guard.snapshot() });
+  if (restored.length > 0 && !guard.isolated) {
+    session.log(
+      'warn',
+      `Set back for the tasks that run again: ${restored.join(', ')}. To get these back: knack apply ${rescue}`,
+    );
+  }
+}
