@@ -148,6 +148,7 @@ describe('uses', () => {
       export default defineTask({
         options: z.strictObject({ times: z.number(), file: z.string().default('made') }),
         async execute({ cwd, options }) {
+          console.log('noise');
           writeFileSync(cwd + '/' + options.file, word.repeat(options.times));
           return { outputs: { length: word.length }, rollbackData: { slot: 7 } };
         },

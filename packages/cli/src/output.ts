@@ -41,10 +41,14 @@ export async function conduct(
   const place = here();
   const trap = trapSignals();
   const progress = showProgress(process.stderr, place);
+  // What a task prints in this process must not spoil the one JSON value.
+  const { write } = process.stdout;
+  if (flags.json) process.stdout.write = process.stderr.write.bind(process.stderr);
   let result;
   try {
     result = await work({ signal: trap.signal, onEvent: progress.onEvent, onWait: progress.onWait }, place);
   } finally {
+    process.stdout.write = write;
     progress.stop();
     trap.release();
   }

@@ -9,7 +9,7 @@ import { runFolder } from '../state-layout';
 import type { EngineTask, Values } from '../task';
 import type { TaskOutline } from './events';
 import { TreeGuard } from './guard';
-import { createRunFolder, isLive, newRunId, requireRun, type StoredRun } from './history';
+import { createRunFolder, isLive, newRunId, parentIdOf, requireRun, type StoredRun } from './history';
 import { JOURNAL_VERSION } from './journal';
 import type { Lock } from './lock';
 import type { EngineOptions, EngineWorkflow } from './options';
@@ -66,7 +66,7 @@ export function openRun<T>(workflow: EngineWorkflow, options: EngineOptions, wor
       for (const warning of options.warnings ?? []) session.log('warn', warning);
       session.commit();
       lock?.name(runId);
-      return await work(session, signal, base);
+      return await work(session, signal, base).catch(leftUnfinished(runId));
     } finally {
       session?.close();
       lock?.release();
@@ -96,7 +96,7 @@ export function reopen<T>(stored: StoredRun, options: EngineOptions, work: Work<
       if (tree && state.base && !header.guard?.isolated) {
         session.guard = new TreeGuard(session, tree, tree.load(state.base));
       }
-      return await work(session, signal);
+      return await work(session, signal).catch(leftUnfinished(runId));
     } finally {
       session?.close();
       lock.release();
@@ -126,6 +126,15 @@ async function withSignal<T>(
     if (received && process.listenerCount(received) === 0)
       setImmediate(() => process.kill(process.pid, received));
   }
+}
+
+/** A fault of the disk, such as its being full, leaves the run as a crash would. */
+function leftUnfinished(runId: string): (cause: unknown) => never {
+  return (cause) => {
+    if (parentIdOf(runId) || (cause as NodeJS.ErrnoException | undefined)?.syscall === undefined) throw cause;
+    const ways = `Once that is mended, run "knack resume ${runId}" or "knack rollback ${runId}".`;
+    throw new Refusal(`Run ${runId} could not be finished: ${messageOf(cause)}\n${ways}`, { cause });
+  };
 }
 
 function callerOf({ env }: EngineOptions): string | undefined {

@@ -116,5 +116,9 @@ function environmentIn({ origin, root }: Tree, env: Environment): Environment {
       value && !/^(KNACK_|HOME$|TMPDIR$)/.test(name) ? relocate(value, origin, root) : value,
     ]);
   // A daemon would outlive the run, and watch a folder that nobody is using.
-  return { ...(Object.fromEntries(moved) as Environment), NX_DAEMON: 'false' };
+  return {
+    ...(Object.fromEntries(moved) as Environment),
+    NX_DAEMON: 'false',
+    GIT_CEILING_DIRECTORIES: dirname(root),
+  };
 }

@@ -29,6 +29,12 @@ export function renderPart(part: PartView, options: SummaryOptions): string {
     ...changeLines(part, options),
     ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
     ...part.restores.flatMap((restore) => restoreLines(restore, part, options)),
+    ...list(
+      'Ignored, so not restored, and maybe stale now (build or install again)',
+      inAny(part, 'stale'),
+      options,
+    ),
+    ...list('Ignored, and deleted during the run; there is no copy', inAny(part, 'vanished'), options),
     ...part.remains.map((remain) => style.paint('red', `Not undone: ${oneLine(remain)}`)),
     ...part.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
   ];
@@ -160,7 +166,7 @@ function changeLines(part: PartView, options: SummaryOptions): string[] {
 }
 
 function restoreLines(restore: TreeRestore, { status }: PartView, options: SummaryOptions): string[] {
-  const { restored, rescue, repositories, stale, vanished } = restore;
+  const { restored, rescue, repositories } = restore;
   const git = repositories.map(({ folder, head, index, keptAs }) => {
     const what = [head && 'HEAD', index && 'the index'].filter(Boolean).join(' and ');
     const kept = keptAs ? ` The commit it was on is kept as ${keptAs}.` : '';
@@ -172,9 +178,11 @@ function restoreLines(restore: TreeRestore, { status }: PartView, options: Summa
       ? [`What was there, with anything you typed in it meanwhile, is kept: knack apply ${rescue}`]
       : []),
     ...git,
-    ...list('Ignored, so not restored, and now maybe stale (build or install again)', stale, options),
-    ...list('Ignored, and deleted during the run; there is no copy', vanished, options),
   ];
+}
+
+function inAny({ restores }: PartView, key: 'stale' | 'vanished'): string[] {
+  return [...new Set(restores.flatMap((restore) => restore[key]))];
 }
 
 function list(title: string, items: readonly string[], { full }: SummaryOptions): string[] {

@@ -77,11 +77,13 @@ export function originOf({ state }: StoredRun): Origin | undefined {
 export function engineOptions(place: Place, config: Config, host: Host): EngineOptions {
   const path = treePath(place.root, place.stateDir);
   if (path && !path.startsWith('.git/')) makeIgnoredFolder(place.stateDir, 0o700);
+  // Tasks start in other folders, where a relative path would name another place.
+  const absoluteState = process.env.KNACK_STATE_DIR ? { KNACK_STATE_DIR: place.stateDir } : {};
   return {
     ...host,
     stateDir: place.stateDir,
     root: place.root,
-    env: { ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...host.env },
+    env: { ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...absoluteState, ...host.env },
     retention: config.retention,
     revive: (execution) => reviveUndo(execution, place),
   };
