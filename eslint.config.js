@@ -9,7 +9,7 @@ const arrows = {
   core: ['diagnose'],
   agents: ['core', 'diagnose'],
   tasks: ['agents', 'core', 'diagnose', 'store'],
-  plugin: ['agents', 'core', 'diagnose', 'store', 'tasks'],
+  plugin: ['agents', 'core', 'diagnose', 'stages', 'store', 'tasks'],
   cli: ['agents', 'core', 'diagnose', 'store', 'tasks'],
 };
 

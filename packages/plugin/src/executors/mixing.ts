@@ -14,7 +14,9 @@ export function refuseMixing(
   for (const id of finished) for (const need of needsOf(taskGraph, id)) finished.add(need);
   // Our own cached targets check for themselves that the tree is the one that was hashed.
   const isOurs = ({ target }: Task) =>
-    projectGraph.nodes[target.project]?.data.targets?.[target.target]?.executor?.startsWith('nx-knack:');
+    projectGraph.nodes[target.project]?.data.targets?.[target.target]?.executor?.startsWith(
+      'nx-knack:agent-workflow',
+    );
   const exposed = Object.values(taskGraph.tasks).filter(
     (task) => task.cache && !finished.has(task.id) && !isOurs(task),
   );

@@ -74,8 +74,7 @@ interface Section {
  * terminal UI, and in GitHub's folded logs, that is what gets hidden, so there it goes with the tasks.
  */
 function deliver(sections: Section[], ending: string): Verdict[] {
-  const folded = process.env.NX_TUI === 'true' || process.env.GITHUB_ACTIONS === 'true';
-  if (folded) {
+  if (isFolded()) {
     const last = sections.length - 1;
     return sections.map(({ id, success, text }, index) => ({
       id,
@@ -85,4 +84,8 @@ function deliver(sections: Section[], ending: string): Verdict[] {
   }
   process.stdout.write(`\n${[...sections.map(({ text }) => text), ending].join('\n')}`);
   return sections.map(({ id, success, brief }) => ({ id, success, terminalOutput: brief }));
+}
+
+export function isFolded(): boolean {
+  return process.env.NX_TUI === 'true' || process.env.GITHUB_ACTIONS === 'true';
 }

@@ -13,8 +13,9 @@ import {
 } from '#core';
 import { makeIgnoredFolder } from '#store';
 import type { Job, PreparedJob } from '../job';
+import { outputFolder } from './output-folder';
 
-export const OUTPUTS = '.knack/out';
+export { outputFolder, OUTPUTS } from './output-folder';
 export const PATCH_FILE = 'patch.json';
 const RECORD_VERSION = 1;
 
@@ -25,11 +26,6 @@ export interface About {
   job: Job;
   /** Scrubbed. */
   inputs: Record<string, unknown>;
-}
-
-/** The declared output of a cached target, from the workspace's root. */
-export function outputFolder(projectFolder: string, target: string): string {
-  return `${OUTPUTS}/${projectFolder ? `${projectFolder}/` : ''}${fileNameOf(target)}`;
 }
 
 /** Writes what Nx will cache: the run's record, its artifacts and, if it edits, its patch. Only the patch is exact. */
