@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { getProjects, readNxJson, type Tree } from '@nx/devkit';
-import { applyEdits, modify } from 'jsonc-parser';
+import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { InputError, parseJson, suggest } from '#store';
 import { fileNamesOf, targetOfFile } from '../inference/names';
 import { readOptions } from '../inference/options';
@@ -45,18 +45,24 @@ export function editText(tree: Tree, file: string, edit: (text: string) => strin
   tree.write(file, mark + (text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited));
 }
 
-/** Adds to a list at the top of a JSON file, and keeps the file's comments. */
+/** Adds to a list at the top of a JSON file. */
 export function appendToJson(tree: Tree, file: string, key: string, value: unknown): void {
+  editJson(tree, file, (data) => (Array.isArray(data[key]) ? [[key, -1], value] : [[key], [value]]));
+}
+
+export function setInJson(tree: Tree, file: string, path: JSONPath, value: unknown): void {
+  editJson(tree, file, () => [path, value]);
+}
+
+/** Keeps the file's comments and its indentation. */
+function editJson(tree: Tree, file: string, change: (data: Record<string, unknown>) => [JSONPath, unknown]) {
   editText(tree, file, (text) => {
-    const isList = Array.isArray((parseJson(text, file).data as Record<string, unknown>)[key]);
+    const [path, value] = change(parseJson(text, file).data as Record<string, unknown>);
     const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
     const formattingOptions = {
       insertSpaces: indent[0] === ' ',
       tabSize: indent[0] === ' ' ? indent.length : 4,
     };
-    return applyEdits(
-      text,
-      modify(text, isList ? [key, -1] : [key], isList ? value : [value], { formattingOptions }),
-    );
+    return applyEdits(text, modify(text, path, value, { formattingOptions }));
   });
 }
