@@ -35,6 +35,7 @@ export type { Execution } from './run/state';
 export { enclosingRun, refuseIfInterrupted, runWorkingIn } from './run/turn';
 export { rollbackStored } from './run/undo';
 export type { Change } from './snapshot/folders';
+export { askGit } from './snapshot/git';
 export { splitByScope } from './snapshot/ledger';
 export { ancestorsOf, isWithin } from './snapshot/names';
 export { dropRescue, readRescue, rescuesOf } from './snapshot/rescue';

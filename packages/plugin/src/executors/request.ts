@@ -100,7 +100,7 @@ export function relate(all: Translated[], { projectGraph, taskGraph }: ExecutorC
   }
 }
 
-function dependenciesOf(project: string, { nodes, dependencies }: ProjectGraph): Set<string> {
+export function dependenciesOf(project: string, { nodes, dependencies }: ProjectGraph): Set<string> {
   const reached = new Set([project]);
   for (const name of reached)
     for (const { target } of dependencies[name] ?? []) if (nodes[target]) reached.add(target);
