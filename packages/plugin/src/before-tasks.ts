@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
 import { messageOf, runWorkingIn, saltsOf } from '#core';
 import { locate } from '#store';
+import { describeCommandToPipelines } from './executors/pipeline/hooks';
 
 /** When Nx was about to hash the tree. */
 export const HASHED_AT = 'KNACK_NX_HASHED_AT';
@@ -16,6 +17,7 @@ export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = 
   const { env } = process;
   env[HASHED_AT] = String(Date.now());
   env[DRY_RUN] = argv.some((arg) => /^--dry-?run(=true)?$/i.test(arg)) ? randomUUID() : '';
+  describeCommandToPipelines(argv);
   try {
     const place = locate(workspaceRoot);
     if (!existsSync(place.stateDir)) return;

@@ -20,3 +20,4 @@ export { parseInputFlags } from './workflow/inputs';
 export { loadWorkflow } from './workflow/load';
 export { workflowSchema } from './workflow/schema';
 export { logsOf } from './report/logs';
+export * from './pipeline';

@@ -1,6 +1,8 @@
 const EXTENSIONS = ['yaml', 'yml', 'json', 'ts'];
 const WORKFLOW_FILE = new RegExp(`^(?:agent-workflow|(.+)\\.workflow)\\.(?:${EXTENSIONS.join('|')})$`);
 
+export const PIPELINE_TARGET = 'pipeline';
+
 export const WORKFLOW_GLOBS = EXTENSIONS.flatMap((extension) => [
   `agent-workflow.${extension}`,
   `*.workflow.${extension}`,

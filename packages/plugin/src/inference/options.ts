@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError, validate } from '#store';
+import { PIPELINE_TARGET } from './names';
 
 const target = z
   .string()
@@ -7,6 +8,8 @@ const target = z
 
 const schema = z.strictObject({
   targetName: target.default('agent-workflow'),
+  /** False infers no pipeline. */
+  pipelineTargetName: z.union([target, z.literal(false)]).default(PIPELINE_TARGET),
   patchSuffix: z
     .string()
     .regex(/^[\w.-]+$/, 'it may hold only letters, digits, ".", "_" and "-"')

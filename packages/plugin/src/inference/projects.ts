@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import { parse } from 'yaml';
+import type * as Yaml from 'yaml';
 import { parseJson, readText } from '#store';
 
 /** A project as its own files declare it. A plugin is not shown what other plugins have inferred. */
@@ -28,7 +28,7 @@ export function projectReader(workspaceRoot: string): (root: string) => Project 
   const { workspaces = [] } = read('package.json') ?? {};
   const pnpm = join(workspaceRoot, 'pnpm-workspace.yaml');
   const listed = existsSync(pnpm)
-    ? (parse(readText(pnpm, 'pnpm-workspace.yaml')) as { packages?: string[] } | null)
+    ? (yaml().parse(readText(pnpm, 'pnpm-workspace.yaml')) as { packages?: string[] } | null)
     : undefined;
   const globs = [
     ...(Array.isArray(workspaces) ? workspaces : (workspaces.packages ?? [])),
@@ -73,4 +73,10 @@ function matcherOf<T>(patterns: readonly string[], compile: (pattern: string) =>
     matches: compile(pattern.replace(/^!/, '')),
   }));
   return (subject: T) => rules.findLast(({ matches }) => matches(subject))?.include ?? false;
+}
+
+/** Every Nx command reads the projects, and only a pnpm workspace needs this. */
+function yaml(): typeof Yaml {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('yaml') as typeof Yaml;
 }

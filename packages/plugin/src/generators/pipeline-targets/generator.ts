@@ -1,0 +1,47 @@
+import { posix } from 'node:path';
+import { createProjectGraphAsync, formatFiles, logger, type Tree } from '@nx/devkit';
+import { Files, type Project } from '#stages';
+import { InputError, suggest } from '#store';
+import { oneLine, proposeTargets } from '#tasks';
+import { projectsOf } from '../../executors/pipeline/graph';
+import { turnOn } from '../init/generator';
+import { setInJson } from '../workspace';
+
+export interface PipelineTargetsOptions {
+  project?: string;
+  skipFormat?: boolean;
+}
+
+export default async function pipelineTargets(tree: Tree, options: PipelineTargetsOptions): Promise<void> {
+  // The graph, unlike the files, also shows the targets that scripts and other plugins give.
+  const projects = projectsOf(await createProjectGraphAsync());
+  const chosen = options.project === undefined ? [...projects.values()] : [named(options.project, projects)];
+  const files = new Files(tree.root);
+  const lines = turnOn(tree);
+  for (const project of chosen) {
+    const { targets, notes } = proposeTargets(files, project);
+    const added = Object.keys(targets);
+    for (const name of added) addTarget(tree, project, name, targets[name]);
+    lines.push(
+      `${project.name}: added ${added.join(', ') || 'nothing'}`,
+      ...notes.map((note) => `  ${note}`),
+    );
+  }
+  if (!options.skipFormat) await formatFiles(tree);
+  logger.info(lines.map((line) => oneLine(line)).join('\n'));
+}
+
+function named(name: string, projects: Map<string, Project>): Project {
+  const project = projects.get(name);
+  if (project) return project;
+  throw new InputError(`There is no project "${name}".${suggest(name, [...projects.keys()])}`);
+}
+
+function addTarget(tree: Tree, { name, folder }: Project, target: string, value: unknown): void {
+  const [own, manifest] = [posix.join(folder, 'project.json'), posix.join(folder, 'package.json')];
+  if (!tree.exists(own) && tree.exists(manifest))
+    return setInJson(tree, manifest, ['nx', 'targets', target], value);
+  // Another plugin may have made it a project, from a pyproject.toml for instance.
+  if (!tree.exists(own)) tree.write(own, `${JSON.stringify({ name }, null, 2)}\n`);
+  setInJson(tree, own, ['targets', target], value);
+}

@@ -1,0 +1,70 @@
+import type { NxJsonConfiguration } from '@nx/devkit';
+import { Sandbox } from '../../../../tools/testing/sandbox';
+import { inferPipelines } from './pipelines';
+
+/** The inferred target of each project, by its root. */
+function infer(contents: Record<string, string | object>, nxJson: object = {}) {
+  const texts = Object.entries(contents).map(([file, content]) => [
+    file,
+    typeof content === 'string' ? content : JSON.stringify(content),
+  ]);
+  const context = {
+    workspaceRoot: new Sandbox(Object.fromEntries(texts)).root,
+    nxJsonConfiguration: nxJson as NxJsonConfiguration,
+  };
+  const projects = inferPipelines(Object.keys(contents), 'pipeline', context).flatMap(([, result]) =>
+    Object.entries(result.projects ?? {}),
+  );
+  return Object.fromEntries(projects.map(([root, { targets }]) => [root, targets?.pipeline]));
+}
+
+const TESTED = { 'a/project.json': { targets: { test: { command: 'true' } } } };
+
+test('gives a pipeline only to projects that have something to check, and none of their own', () => {
+  const inferred = infer({
+    ...TESTED,
+    'package.json': { workspaces: ['packages/*'], scripts: { test: 'true' } },
+    'packages/scripted/package.json': { name: 'scripted', scripts: { lint: 'true' } },
+    'packages/hidden/package.json': {
+      name: 'hidden',
+      scripts: { lint: 'true' },
+      nx: { includedScripts: [] },
+    },
+    'packages/own/package.json': { name: 'own', scripts: { lint: 'true', pipeline: 'true' } },
+    'a/fixture/package.json': { name: 'no-project', scripts: { lint: 'true' } },
+    'empty/project.json': {},
+  });
+  expect(Object.keys(inferred)).toEqual(['a', 'packages/scripted']);
+});
+
+test.each([
+  [{ targetDefaults: { test: { cache: true } } }, true],
+  [{ targetDefaults: { 'te*': { cache: true } } }, true],
+  [{}, false],
+  [{ targetDefaults: { test: { cache: true }, 'nx:run-commands': { cache: false } } }, false],
+  [{ targetDefaults: { test: { cache: true, executor: 'other:jest' } } }, false],
+  [{ targetDefaults: { test: [{ cache: true, filter: { projects: ['b'] } }] } }, false],
+  [{ targetDefaults: { test: { cache: true, inputs: ['...'] } } }, false],
+  [
+    { targetDefaults: { test: { cache: true } }, plugins: ['nx-knack', { plugin: '@nx/jest/plugin' }] },
+    false,
+  ],
+])('with %j in nx.json, caching is %s', (nxJson, cache) => {
+  expect(infer(TESTED, nxJson).a?.cache).toBe(cache);
+});
+
+test('breaks no graph over a faulty file or option', () => {
+  const inferred = infer({
+    'a/project.json': {},
+    'a/tsconfig.json': '{ "extends": ',
+    'b/project.json': { targets: { pipeline: { options: { use: { test: 'nothing' } } } } },
+    'c/project.json': '{',
+    'd/project.json': { targets: { test: null } },
+  });
+  expect(inferred.a).toMatchObject({
+    cache: false,
+    metadata: { description: expect.stringContaining('a/tsconfig.json:1') },
+  });
+  expect(inferred.b?.cache).toBe(false);
+  expect(inferred).not.toHaveProperty('c');
+});

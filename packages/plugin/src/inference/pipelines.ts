@@ -1,0 +1,104 @@
+import { posix } from 'node:path';
+import type { CreateNodesResult, NxJsonConfiguration, TargetConfiguration } from '@nx/devkit';
+import { messageOf } from '#core';
+import {
+  type Choices,
+  Files,
+  keyFor,
+  outputFolder,
+  planStages,
+  type Project,
+  saltOfPipeline,
+  type Workspace,
+} from '#stages';
+import { version } from '#store';
+import { folderOf, holdersAmong } from '../executors/pipeline/graph';
+import { ONCE } from '../executors/pipeline/hooks';
+import { type Declared, declaredIn, executorOf } from './declared-targets';
+import { projectReader } from './projects';
+
+const EXECUTOR = 'nx-knack:pipeline';
+
+interface Context {
+  workspaceRoot: string;
+  nxJsonConfiguration: NxJsonConfiguration;
+}
+
+/** Gives the pipeline to each project that has something to check. It reads a few small files of each. */
+export function inferPipelines(configFiles: readonly string[], name: string, context: Context) {
+  const { workspaceRoot, nxJsonConfiguration: nxJson } = context;
+  const files = new Files(workspaceRoot);
+  const projectAt = attempt(() => projectReader(workspaceRoot));
+  const manifests = configFiles.filter((file) => /(^|\/)(project|package)\.json$/.test(file));
+  const found = [...new Map(manifests.map((file) => [posix.dirname(file), file]))].flatMap(([root, file]) => {
+    const folder = folderOf(root);
+    const known = attempt(() => projectAt?.(root));
+    const declared =
+      known && attempt(() => declaredIn(files, folder, nxJson, { [name]: { executor: EXECUTOR } }));
+    return known && declared ? [{ root, file, folder, name: known.name, declared }] : [];
+  });
+  const holders = holdersAmong(found.map(({ folder }) => folder));
+  const overrides = found.flatMap(({ declared: { namedInputs } }) => (namedInputs ? [namedInputs] : []));
+  const workspace: Workspace = { files, namedInputs: nxJson.namedInputs ?? {}, overrides };
+  const others = (nxJson.plugins ?? [])
+    .map((entry) => (typeof entry === 'string' ? entry : entry.plugin))
+    .filter((plugin) => plugin !== 'nx-knack');
+
+  return found.flatMap(({ root, file, declared, ...rest }): [string, CreateNodesResult][] => {
+    if (executorOf(declared.targets[name] ?? {}) !== EXECUTOR) return [];
+    const project = { ...rest, ...declared, holdsOthers: holders.has(rest.folder) };
+    const target = pipelineOf(workspace, project, name, others);
+    return target ? [[file, { projects: { [root]: { targets: { [name]: target } } } }]] : [];
+  });
+}
+
+function pipelineOf(
+  workspace: Workspace,
+  project: Project & Declared,
+  name: string,
+  otherPlugins: string[],
+): TargetConfiguration | undefined {
+  const output = `{workspaceRoot}/${outputFolder(project.folder, name)}`;
+  const target = (uncached: string | undefined): TargetConfiguration => ({
+    executor: EXECUTOR,
+    cache: !uncached,
+    outputs: [output],
+    options: { version: version() },
+    configurations: { fix: { fix: true } },
+    metadata: {
+      description: `Checks format, lint, types and tests.${uncached ? ` Not cached as a whole, because ${uncached}.` : ''}`,
+    },
+  });
+  try {
+    const { options = {} } = project.targets[name] ?? {};
+    const plans = planStages(workspace.files, project, options as Choices);
+    if (plans.every(({ by }) => by === 'nothing') && Object.keys(options).length === 0) return undefined;
+    const key = keyFor(workspace, project, plans);
+    const used = plans.flatMap((plan) => (plan.by === 'target' ? [plan.name.target] : []));
+    const unsure = [name, ...used].find((one) => project.unsure.has(one));
+    const uncached =
+      key.uncached ??
+      (options.fix ? 'it applies fixes' : undefined) ??
+      (otherPlugins[0] && `${otherPlugins[0]} may add to its stages what no other plugin can see`) ??
+      (unsure && `the target ${unsure} is merged from filters or spreads`);
+    // An uncached target has inputs too, because `nx affected` goes by them.
+    const inputs = [
+      ...key.inputs,
+      { env: ONCE },
+      { env: saltOfPipeline(project.folder) },
+    ] as TargetConfiguration['inputs'];
+    return { ...target(uncached), inputs, outputs: [output, ...key.outputs] };
+  } catch (error) {
+    // The executor meets the same fault, and reports it to whoever runs this one target.
+    return target(messageOf(error));
+  }
+}
+
+/** A manifest that cannot be read is Nx's to report. We must not break a graph that it accepts. */
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,66 @@
+import { posix } from 'node:path';
+import { tools } from '../tools';
+import type { Tool, Usage } from '../tools/tool';
+import { type Files, upFrom } from './files';
+import type { Project, Stage } from './project';
+
+/** `nx reset` clears it, and every Nx workspace ignores it. */
+const SCRATCH = '.nx/workspace-data/knack';
+
+export interface ToolUse extends Usage {
+  tool: Tool;
+}
+
+/** The tools that a project is set up for in one stage, one for each of its languages, or why there is none. */
+export function detectTools(files: Files, project: Project, stage: Stage): ToolUse[] | { reason: string } {
+  const { folder, holdsOthers } = project;
+  if (holdsOthers) return { reason: 'a tool run here would also check the projects below this one' };
+  const candidates = tools.filter(
+    ({ stages, language }) => stages[stage] && files.holds(folder, language.sources),
+  );
+  const ranked = candidates
+    .flatMap((tool) => setupOf(files, folder, tool) ?? [])
+    .sort((a, b) => a.distance - b.distance);
+  const usages = ranked
+    .filter((one) => one === ranked.find(({ tool }) => tool.language === one.tool.language))
+    .flatMap(({ tool, config }) => {
+      const usage = tool.stages[stage]?.({ files, folder, config, scratch: posix.join(SCRATCH, folder) });
+      return usage ? [{ tool, ...usage }] : [];
+    });
+  const usable = usages.filter((usage) => 'check' in usage);
+  if (usable.length > 0) return usable;
+  const names = candidates.map(({ name }) => name).join(' or ');
+  const unset = names ? `not set up for ${names}` : 'no JavaScript, TypeScript or Python';
+  return { reason: usages.find((usage) => 'skip' in usage)?.skip ?? unset };
+}
+
+/** The files of one folder that hold a tool's settings. */
+export function configsIn(files: Files, folder: string, { configs, sections = {} }: Tool): string[] {
+  const hasSection = (name: string) => {
+    const mark = Object.hasOwn(sections, name) ? sections[name] : undefined;
+    const file = posix.join(folder, name);
+    return mark instanceof RegExp ? mark.test(files.text(file)) : !!mark?.(files.json(file));
+  };
+  const names = files.namesIn(folder);
+  return [...names.filter((name) => configs.test(name)), ...names.filter(hasSection)].map((name) =>
+    posix.join(folder, name),
+  );
+}
+
+/** Settings count for more than being a dependency, and the nearer the more. */
+function setupOf(files: Files, folder: string, tool: Tool) {
+  const { needs, language } = tool;
+  const folders = needs === 'a config in the project' ? [folder] : upFrom(folder);
+  for (const [distance, up] of folders.entries()) {
+    const [config] = configsIn(files, up, tool);
+    if (config) return { tool, config, distance };
+  }
+  if (needs) return undefined;
+  const listed = folders.findIndex((up) =>
+    files
+      .namesIn(up)
+      .filter((name) => language.manifests.test(name))
+      .some((name) => language.dependsOn(files, posix.join(up, name), tool.package ?? tool.name)),
+  );
+  return listed < 0 ? undefined : { tool, config: undefined, distance: folders.length + listed };
+}

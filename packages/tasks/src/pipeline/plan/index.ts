@@ -1,0 +1,8 @@
+// `#stages`: what inference and the Nx hooks need. Every Nx command loads it, so nothing here may load zod.
+export { reportTaskResults } from '../run/task-results';
+export { OUTPUTS, outputFolder } from '../../runs/output-folder';
+export { Files } from './files';
+export { type Key, keyFor, whyNotCovered, type Workspace } from './key';
+export { planFixes, planStages, type StagePlan } from './plan';
+export { type Choices, type NamedInputs, type Project, type Stage, STAGES, type Target } from './project';
+export { saltOfPipeline } from './salt';

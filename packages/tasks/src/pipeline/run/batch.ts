@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import type { RunResult } from '#core';
+import { makeIgnoredFolder } from '#store';
+import type { Host } from '../../runs/origin';
+import { OUTPUTS } from '../../runs/output-folder';
+import { type PipelineResult, writeResult } from '../report/result';
+import type { Attempts } from './attempt';
+import { checkStages } from './check';
+import { applyFixes, tryFormatTargets } from './edit';
+import { disownLateEdits } from './late-edits';
+import type { Batch, Pipeline } from './pipeline';
+
+export interface BatchResult {
+  results: PipelineResult[];
+  /** The run that applied the fixes. */
+  fixed?: RunResult;
+  /** Why some stages were never reached. */
+  stopped?: string;
+}
+
+/** Runs the pipelines of some projects together, and writes each one's results. */
+export async function runPipelines(batch: Batch, host: Host): Promise<BatchResult> {
+  const { workspace } = batch.place;
+  makeIgnoredFolder(join(workspace, OUTPUTS));
+  const attempts = new Map<Pipeline, Attempts>();
+  const fixed = await applyFixes(batch, host);
+  const stopped =
+    faultOf(fixed) ??
+    faultOf(await tryFormatTargets(batch, attempts, host)) ??
+    faultOf(await checkStages(batch, attempts, host));
+  const results = batch.pipelines.map((pipeline) =>
+    writeResult(workspace, pipeline, attempts.get(pipeline) ?? {}, stopped),
+  );
+  const passed = batch.pipelines.filter((_, index) => results[index]?.status === 'passed');
+  disownLateEdits(batch.place, passed, batch.hashedAt);
+  return { results, fixed, stopped };
+}
+
+function faultOf(run: RunResult | undefined): string | undefined {
+  return !run || run.status === 'succeeded' ? undefined : (run.error?.message ?? run.status);
+}

@@ -1,0 +1,106 @@
+import { type EngineTask, isWithin, type RunResult, startRun, toPatterns, treePath } from '#core';
+import { configuration } from '#store';
+import { nameSome } from '../../compile/workflow';
+import { engineOptions, type Host, maxBytesOf } from '../../runs/origin';
+import { FIX_ORDER } from '../plan/plan';
+import type { Attempt, Attempts } from './attempt';
+import type { Batch, Pipeline } from './pipeline';
+import { runTargets } from './targets';
+import { callOf } from './tools';
+
+/**
+ * Applies the linters' and formatters' fixes, as one run that `knack rollback` can undo. A fixer fails
+ * whenever something is left that it cannot fix, so the checks that follow have the last word.
+ */
+export async function applyFixes(batch: Batch, host: Host): Promise<RunResult | undefined> {
+  const { place, pipelines, parallel } = batch;
+  const { workspace } = place;
+  const tasks: EngineTask[] = [];
+  let needs: string[] = [];
+  const addStep = (step: EngineTask[]) => {
+    tasks.push(...step.map((task) => ({ ...task, needs })));
+    if (step.length > 0) needs = step.map(({ id }) => id);
+  };
+
+  for (const stage of FIX_ORDER) {
+    const fixes = pipelines.flatMap(({ project, fixes }) =>
+      fixes.filter((fix) => fix.stage === stage).map((fix) => ({ project, ...fix })),
+    );
+    const requests = fixes.flatMap(({ project, target }) =>
+      target ? [{ project: project.name, name: target }] : [],
+    );
+    const execute: EngineTask['execute'] = async (context) =>
+      void (await runTargets(requests, context, { workspace, parallel, writing: true }));
+    addStep(requests.length > 0 ? [{ id: `fix ${stage}`, execute }] : []);
+    addStep(
+      fixes.flatMap(({ project: { name, folder }, uses }) =>
+        uses.map((use) => ({
+          id: `${name}: fix ${stage} (${use.tool.name})`,
+          async execute(context) {
+            const call = callOf(use, use.fix ?? [], { workspace, folder });
+            if ('problem' in call) context.logger.warn(call.problem);
+            else await context.run(call.command, call.options);
+          },
+        })),
+      ),
+    );
+  }
+  const fixing = pipelines.filter(({ fixes }) => fixes.length > 0);
+  return tasks.length > 0
+    ? runGuarded('pipeline:fix', tasks, { ...batch, pipelines: fixing }, host)
+    : undefined;
+}
+
+/**
+ * Checks with format targets that do not show whether they write. What they change is put back, and counts
+ * as unformatted, so each acts as its own check mode.
+ */
+export async function tryFormatTargets(batch: Batch, attempts: Map<Pipeline, Attempts>, host: Host) {
+  const { place, parallel } = batch;
+  const members = batch.pipelines.flatMap((pipeline) => {
+    const plan = pipeline.plans.find(({ stage }) => stage === 'format');
+    // After the fixes, such a target has nothing left to change.
+    const isDoubtful = plan?.by === 'target' && plan.mayWrite && pipeline.fixes.length === 0;
+    return isDoubtful ? [{ pipeline, project: pipeline.project.name, name: plan.name }] : [];
+  });
+  if (members.length === 0) return undefined;
+
+  let results = new Map<string, Attempt>();
+  const task: EngineTask = {
+    id: 'format',
+    async execute(context) {
+      results = await runTargets(members, context, { workspace: place.workspace, parallel, writing: true });
+    },
+  };
+  const pipelines = members.map(({ pipeline }) => pipeline);
+  const run = await runGuarded('pipeline:format', [task], { ...batch, pipelines }, host, { proposes: true });
+  const folders = pipelines.map((pipeline) => treeFolderOf(batch, pipeline));
+  const ownerOf = (path: string) =>
+    folders.filter((folder) => isWithin(folder, path)).sort((a, b) => b.length - a.length)[0];
+  members.forEach(({ pipeline, project }, index) => {
+    const attempt = results.get(project);
+    const changed = run.changes.map(({ path }) => path).filter((path) => ownerOf(path) === folders[index]);
+    if (attempt && changed.length > 0)
+      attempt.problem = `It reformatted ${nameSome(changed)}. That was undone; the configuration "fix" keeps it.`;
+    if (attempt) attempts.set(pipeline, { format: [attempt] });
+  });
+  return run;
+}
+
+function runGuarded(name: string, tasks: EngineTask[], batch: Batch, host: Host, { proposes = false } = {}) {
+  const { place, pipelines, parallel } = batch;
+  const config = configuration().readConfig(place.workspace);
+  const writes = pipelines.flatMap((pipeline) => toPatterns(treeFolderOf(batch, pipeline), ['.']));
+  const guard = { writes, listed: [], maxBytes: maxBytesOf(config), proposes };
+  const options = {
+    ...engineOptions(place, config, host),
+    cwd: place.workspace,
+    concurrency: parallel,
+    guard,
+  };
+  return startRun({ name, tasks }, options);
+}
+
+function treeFolderOf({ place }: Batch, { project }: Pipeline): string {
+  return [treePath(place.root, place.workspace), project.folder].filter(Boolean).join('/');
+}

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFolder, replaceFile, scrubberFor, sha256, unlessMissing } from '#core';
+import { plainText } from '#diagnose';
+
+const MAILBOXES = '.nx/workspace-data/knack-task-results';
+
+/** How one task of a nested Nx command ended. */
+export interface NxTaskResult {
+  project: string;
+  target: string;
+  passed: boolean;
+  cached: boolean;
+  exitCode: number;
+  durationMs: number;
+  output: string;
+}
+
+/**
+ * Runs an Nx command, and gives what our post-task hook saw of its tasks, or nothing if the hook did not run.
+ * The two meet by the command's arguments: under the daemon, the environment is shared between commands.
+ */
+export async function collectTaskResults(
+  workspace: string,
+  args: string[],
+  run: () => Promise<unknown>,
+): Promise<NxTaskResult[] | undefined> {
+  const mailbox = join(workspace, MAILBOXES, `${addressOf(args)}-${randomUUID()}`);
+  mkdirSync(mailbox, { recursive: true });
+  try {
+    await run();
+    const text = unlessMissing(() => readFileSync(join(mailbox, 'results.json'), 'utf8'));
+    return text === undefined ? undefined : (JSON.parse(text) as NxTaskResult[]);
+  } finally {
+    rmSync(mailbox, { recursive: true, force: true });
+  }
+}
+
+/** The hook's side. It writes nothing unless a pipeline is waiting for this very command. */
+export function reportTaskResults(workspace: string, args: string[], results: () => NxTaskResult[]): void {
+  for (const name of listFolder(join(workspace, MAILBOXES))) {
+    if (!name.startsWith(addressOf(args))) continue;
+    const { text } = scrubberFor(process.env, {});
+    const clean = results().map((result) => ({ ...result, output: text(plainText(result.output)) }));
+    replaceFile(join(workspace, MAILBOXES, name, 'results.json'), JSON.stringify(clean), { durable: false });
+  }
+}
+
+function addressOf(args: string[]): string {
+  return sha256(JSON.stringify(args)).slice(0, 16);
+}

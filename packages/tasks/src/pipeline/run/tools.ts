@@ -1,0 +1,39 @@
+import { delimiter, dirname, join } from 'node:path';
+import { describeCommand, type EngineCommandOptions } from '#core';
+import type { ToolUse } from '../plan/detect';
+import { findProgram } from '../tools/installed';
+
+export interface ToolCall {
+  command: string[];
+  options: EngineCommandOptions;
+}
+
+/** How to start one of a project's tools, or why it cannot be started. */
+export function callOf(
+  { tool, cwd }: ToolUse,
+  args: string[],
+  { workspace, folder }: { workspace: string; folder: string },
+): ToolCall | { problem: string } {
+  const { name, language } = tool;
+  const program = findProgram(tool, workspace, folder);
+  if (!program) {
+    const install = language.install(tool.package ?? name);
+    return {
+      problem: `${folder || 'The workspace'} is set up for ${name}, but it is not installed. Install it (${install}), or leave the stage out with the option "stages".`,
+    };
+  }
+  return {
+    command: [program, ...args],
+    options: {
+      cwd: join(workspace, cwd),
+      env: { ...language.env, ...tool.env, ...environmentFor(program) },
+      label: describeCommand([name, ...args]),
+      reject: false,
+    },
+  };
+}
+
+/** As if its environment were activated: pyright and tests look for `python` and other programs on the PATH. */
+function environmentFor(program: string) {
+  return { PATH: [dirname(program), process.env.PATH].filter(Boolean).join(delimiter) };
+}

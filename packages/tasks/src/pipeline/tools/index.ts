@@ -1,0 +1,17 @@
+import { biome, eslint, jestTool, prettier, tsc, vitest } from './javascript';
+import { mypy, pyright, pytest, ruff } from './python';
+import type { Tool } from './tool';
+
+/** Where a project is set up equally for two tools of one stage and language, the earlier is used. */
+export const tools: readonly Tool[] = [
+  prettier,
+  eslint,
+  biome,
+  tsc,
+  vitest,
+  jestTool,
+  ruff,
+  pyright,
+  mypy,
+  pytest,
+];

@@ -1,0 +1,32 @@
+// A `runtime` input of the pipeline: print-versions <folder> <tool>...
+// Installed tools are ignored files, which Nx does not hash, and they need not match any lockfile.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { listFolder } from '#core';
+import { tools } from '.';
+import { environmentOf, findProgram, packageVersion } from './installed';
+import type { Tool } from './tool';
+
+const [folder = '.', ...names] = process.argv.slice(2);
+const lines = tools
+  .filter(({ name }) => names.includes(name))
+  .map((tool) => `${tool.name} ${versionOf(tool)}`);
+process.stdout.write(`${lines.join('\n')}\n`);
+
+function versionOf(tool: Tool): string {
+  const program = findProgram(tool, process.cwd(), folder === '.' ? '' : folder);
+  if (!program) return 'missing';
+  const environment = environmentOf(program);
+  if (environment) return distributionsOf(environment).join(' ');
+  const version = packageVersion(tool, program);
+  if (version) return `${version} on Node ${process.versions.node}`;
+  return spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout;
+}
+
+/** Every package with its version, because tests and type checks also read the libraries. */
+function distributionsOf(environment: string): string[] {
+  const pythons = listFolder(join(environment, 'lib')).filter((name) => name.startsWith('python'));
+  const sites = ['Lib', ...pythons.map((name) => `lib/${name}`)];
+  const installed = sites.flatMap((site) => listFolder(join(environment, site, 'site-packages')));
+  return [...pythons, ...installed.filter((name) => /\.(dist|egg)-info$/.test(name))].sort();
+}
