@@ -4,6 +4,8 @@ import { messageOf, Refusal, scrubberFor, UsageError } from '#core';
 import { plainText } from '#diagnose';
 import { InputError, version } from '#store';
 import { addApply } from './commands/apply';
+import { addDiagnose } from './commands/diagnose';
+import { addExec } from './commands/exec';
 import { addGc } from './commands/gc';
 import { addInspect } from './commands/inspect';
 import { addRecover } from './commands/recover';
@@ -13,10 +15,11 @@ import { EXIT, printJson } from './output';
 const program = new Command('knack')
   .description('Run workflows that keep their edits only if the checks pass, and look at or undo their runs.')
   .version(version())
+  .enablePositionalOptions()
   .showSuggestionAfterError()
   .exitOverride();
 
-for (const add of [addRun, addRecover, addInspect, addApply, addGc]) add(program);
+for (const add of [addRun, addRecover, addInspect, addApply, addExec, addDiagnose, addGc]) add(program);
 for (const command of program.commands)
   command.option('--json', 'print one JSON value; progress goes to stderr');
 

@@ -1,0 +1,127 @@
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
+import { hasCode, scrubberFor, UsageError } from '#core';
+import { diagnose, digest, plainText, type Run } from '#diagnose';
+import { validate } from '#store';
+import { EXIT, type Flags, printJson } from '../output';
+import { positive } from './inspect';
+
+export interface DigestFlags extends Flags {
+  format?: 'text' | 'markdown' | 'json';
+  budget?: number;
+}
+
+interface DiagnoseFlags extends DigestFlags {
+  jsonl?: boolean;
+  command?: string;
+  exitCode?: number;
+}
+
+const runSchema = z.object({
+  command: z.string(),
+  exitCode: z.int().nullable().default(null),
+  output: z.string(),
+});
+
+export function addDiagnose(program: Command): void {
+  const jsonl = new Option(
+    '--jsonl',
+    'read one {command, exitCode, output} a line, and print a diagnosis for each',
+  );
+  const command = program
+    .command('diagnose')
+    .description("say whether a command's output, read from stdin, shows a failure, and why")
+    .addOption(jsonl.conflicts(['command', 'exitCode', 'format', 'budget']))
+    .option('--command <line>', 'the command that printed it')
+    .option('--exit-code <code>', 'how that command exited', exitCodeOf);
+  addDigestOptions(command).action(async (flags: DiagnoseFlags) => {
+    if (process.stdin.isTTY)
+      throw new UsageError(
+        'knack diagnose reads from stdin, as in: knack diagnose --command "npm test" < test.log',
+      );
+    if (flags.jsonl) return diagnoseLines();
+    const { command = '', exitCode = null } = flags;
+    printDigest(scrubbed({ command, exitCode, output: await text(process.stdin) }), flags);
+  });
+}
+
+export function addDigestOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--format <format>', 'of the digest').choices(['text', 'markdown', 'json']))
+    .option('--budget <characters>', 'the most that the digest may take (default: 4000)', positive);
+}
+
+export function printDigest(run: Run, { json, format, budget }: DigestFlags, logPath?: string): void {
+  if (json) printJson({ exitCode: run.exitCode, ...diagnose(run), log: logPath });
+  else process.stdout.write(`${digest(run, { format, budget, logPath })}\n`);
+}
+
+/** A faulty line gets an answer too, so that the lines out still match the lines in. */
+async function diagnoseLines(): Promise<void> {
+  async function* answers() {
+    let number = 0;
+    for await (const line of linesOf(process.stdin.setEncoding('utf8'))) {
+      number++;
+      // This also drops a byte order mark.
+      const trimmed = line.trim();
+      if (!trimmed) continue;
+      const run = readRun(trimmed);
+      if (typeof run !== 'string') {
+        yield `${JSON.stringify(diagnose(scrubbed(run)))}\n`;
+        continue;
+      }
+      const message = plainText(scrubber().text(`stdin:${number}: ${run}`));
+      process.exitCode = EXIT.usage;
+      process.stderr.write(`${message}\n`);
+      yield `${JSON.stringify({ error: { message } })}\n`;
+    }
+  }
+  await pipeline(answers(), process.stdout, { end: false }).catch((error: unknown) => {
+    if (!hasCode(error, 'EPIPE')) throw error;
+  });
+}
+
+/** The run on one line, or what is wrong with the line. */
+function readRun(line: string): Run | string {
+  const example = 'Each line must be like {"command": "tsc", "exitCode": 2, "output": "..."}.';
+  let data: unknown;
+  try {
+    data = JSON.parse(line);
+  } catch {
+    return `this is not JSON. ${example}`;
+  }
+  if (!line.startsWith('{')) return `this is not an object. ${example}`;
+  const { value, problems } = validate(runSchema, data);
+  return problems ? problems.map(({ message }) => message).join(' ') : value;
+}
+
+/** `readline` would also end a line at U+2028, which JSON allows in a string. */
+async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let open = '';
+  for await (const chunk of chunks) {
+    const [first = '', ...rest] = chunk.split('\n');
+    open += first;
+    for (const line of rest) {
+      yield open;
+      open = line;
+    }
+  }
+  yield open;
+}
+
+/** `diagnose` scrubs by itself, but cannot know the secrets in our environment. */
+function scrubbed(run: Run): Run {
+  return { ...run, output: scrubber().text(run.output) };
+}
+
+let made: ReturnType<typeof scrubberFor> | undefined;
+function scrubber() {
+  return (made ??= scrubberFor(process.env, {}));
+}
+
+function exitCodeOf(given: string): number {
+  if (!/^\d+$/.test(given)) throw new InvalidArgumentError('It must be a whole number, 0 or more.');
+  return Number(given);
+}
