@@ -12,8 +12,7 @@ export async function interleave(contenders, { rounds = 11, warmups = 2 } = {}) 
     const bench = new Bench({ iterations: 1, time: 0, warmup: false, throws: true });
     const entries = Object.entries(contenders);
     // One contender's garbage must not always be collected on the same other's time.
-    for (const [name, run] of round % 2 ? entries.reverse() : entries)
-      bench.add(name, run, { async: true, beforeEach: () => globalThis.gc() });
+    for (const [name, run] of round % 2 ? entries.reverse() : entries) bench.add(name, run, { async: true });
     for (const { name, result } of await bench.run()) if (round >= 0) samples[name].push(result.latency.p50);
   }
   return Object.fromEntries(Object.entries(samples).map(([name, values]) => [name, median(values)]));

@@ -1,5 +1,7 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { runsOf } from '#core';
 import { KNACK, Sandbox } from '../../../tools/testing/sandbox';
 
 // `npm run test:kills` asks for 1,000.
@@ -21,7 +23,7 @@ const APPEND = 'echo line >> ../shared';
 
 const step = fc.record({
   fault: fc.constantFrom('KILL_AT', 'KILL_AT', 'KILL_AT', 'KILL_AT', 'FULL_AT'),
-  at: fc.integer({ min: 1, max: 130 }),
+  at: fc.oneof(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 1, max: 150 })),
   recovery: fc.constantFrom('resume', 'resume', 'rollback'),
 });
 
@@ -37,7 +39,7 @@ const scenario = fc.record({
   failing: fc.option(fc.nat(), { freq: 2 }),
   concurrency: fc.constantFrom(1, 1, 3),
   way: fc.constantFrom({}, {}, { approve: true }, { isolation: 'worktree' }),
-  steps: fc.array(step, { minLength: 4, maxLength: 4 }),
+  steps: fc.array(step, { minLength: 7, maxLength: 7 }),
 });
 
 function plan({ tasks, failing, concurrency }) {
@@ -58,11 +60,11 @@ function plan({ tasks, failing, concurrency }) {
   });
 }
 
-function treeFor(tasks) {
-  const box = Sandbox.repository({ shared: 'start\n' });
+function fill(box, tasks) {
+  box.write({ 'README.md': 'hello\n', shared: 'start\n' });
   for (const { id } of tasks) {
     box.write({ [`${id}/a`]: 'a', [`${id}/b`]: 'b', [`${id}/c`]: 'c', [`${id}/dir/d`]: 'd' });
-    box.sh(`mkdir ${id}/empty`);
+    mkdirSync(box.path(`${id}/empty`));
   }
   return box;
 }
@@ -70,8 +72,8 @@ function treeFor(tasks) {
 /** Plays one scenario to its end, and gives how many times the process was killed. */
 function play(given) {
   const tasks = plan(given);
-  const box = treeFor(tasks);
-  const model = treeFor(tasks);
+  const model = fill(new Sandbox(), tasks);
+  const box = fill(Sandbox.repository(), tasks);
   const before = box.picture();
   for (const { edits } of tasks) model.sh(edits);
   const file = box.workflow({
@@ -97,15 +99,20 @@ function play(given) {
   };
   const settle = (recovery) => {
     for (let tries = 0; tries < 15; tries++) {
-      const { status, ended } = box.json('show');
-      if (status === undefined || (ended && status !== 'waiting')) return status;
+      const [latest] = runsOf(box.stateDir, box.root);
+      const status = latest?.state.end?.status;
+      if (!latest || (status && status !== 'waiting')) return status;
       knack(recovery ?? (status === 'waiting' ? 'approve' : (steps[0]?.recovery ?? 'resume')));
     }
     throw new Error('The run never came to an end.');
   };
 
-  knack('run', file);
-  let status = settle();
+  let status;
+  // A run that dies before its first line leaves nothing to recover.
+  do {
+    knack('run', file);
+    status = settle();
+  } while (status === undefined && steps.length > 0);
   if (status === 'succeeded') {
     expect(tasks.some(({ fails }) => fails)).toBe(false);
     expect(box.picture()).toEqual(model.picture());

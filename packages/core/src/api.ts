@@ -1,17 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { sha256 } from './disk';
 import { UsageError } from './errors';
-import { type Command, describeCommand } from './process/command';
-import { CommandError } from './run/commands';
-import { childIds, requireRun } from './run/history';
+import { sha256 } from './hash';
+import { later } from './later';
+import type { Command } from './process/command';
 import type { EngineOptions, RunOptions, Workflow } from './run/options';
 import type { RunResult } from './run/result';
-import { resumeStored } from './run/resume';
 import { startRun } from './run/run';
 import { rollbackStored } from './run/undo';
-import { toPatterns } from './snapshot/scope';
-import { treePath } from './snapshot/tree';
 import type { CommandOptions, Task } from './task';
 
 export interface RecoveryOptions extends Omit<RunOptions, 'cwd' | 'snapshot'> {
@@ -37,7 +33,7 @@ export async function runWorkflow(
 
 /** Goes on with a run that died, or that failed with `rollback: false`. Finished tasks are not repeated. */
 export async function resumeWorkflow(workflow: Workflow, options: RecoveryOptions): Promise<RunResult> {
-  return resumeStored(storedRun(options), workflow, options);
+  return later().resumeStored(storedRun(options), workflow, options);
 }
 
 /** Undoes a run, finished or not. The workflow supplies the `rollback` functions. */
@@ -49,7 +45,7 @@ export async function rollbackWorkflow({ tasks }: Workflow, options: RecoveryOpt
 export function commandTask({ command, undo, cwd, env, exitCodes, ...task }: CommandTaskOptions): Task {
   return {
     type: 'command',
-    description: describeCommand(command),
+    description: later().describeCommand(command),
     fingerprint: sha256(JSON.stringify([command, cwd, env, exitCodes])).slice(0, 16),
     ...task,
     async execute(context) {
@@ -81,7 +77,7 @@ export function runCommands(
 
 /** Whether a command was ended from outside, and so had no chance to clean up after itself. */
 export function wasCutOff(error: unknown): boolean {
-  return error instanceof CommandError && (error.result.cutOff || error.result.signal !== undefined);
+  return error instanceof later().CommandError && (error.result.cutOff || error.result.signal !== undefined);
 }
 
 function guardFor(
@@ -91,14 +87,14 @@ function guardFor(
   if (stateDir === undefined)
     throw new UsageError('Snapshots are kept on disk. Give a stateDir with "snapshot".');
   const { root = cwd, writes = ['.'], ignored = [] } = typeof snapshot === 'object' ? snapshot : {};
-  const folder = treePath(resolve(root), resolve(cwd));
+  const folder = later().treePath(resolve(root), resolve(cwd));
   if (folder === undefined)
     throw new UsageError(`The snapshot's root, ${root}, does not hold the folder ${cwd}.`);
-  const listed = toPatterns(folder, ignored);
-  return { root, guard: { writes: [...toPatterns(folder, writes), ...listed], listed } };
+  const listed = later().toPatterns(folder, ignored);
+  return { root, guard: { writes: [...later().toPatterns(folder, writes), ...listed], listed } };
 }
 
-function storedRun({ stateDir, runId = childIds(stateDir).at(-1) }: RecoveryOptions) {
+function storedRun({ stateDir, runId = later().childIds(stateDir).at(-1) }: RecoveryOptions) {
   if (runId === undefined) throw new UsageError(`There is no run in ${stateDir}.`);
-  return requireRun(realpathSync.native(stateDir), runId);
+  return later().requireRun(realpathSync.native(stateDir), runId);
 }

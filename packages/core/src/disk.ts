@@ -1,11 +1,6 @@
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal, unlessMissing } from './errors';
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
-}
 
 export function makePrivateFolder(path: string): string {
   fs.mkdirSync(path, { recursive: true, mode: 0o700 });

@@ -1,7 +1,13 @@
 // What our other packages use. Users get `public.ts`.
+import { later } from './later';
+
+// These packages always need it, and must have it before any task can delete it.
+later();
+
 export type { Agent, AgentAnswer, AgentRequest } from './agent';
 export { wasCutOff } from './api';
-export { listFolder, replaceFile, sha256 } from './disk';
+export { listFolder, replaceFile } from './disk';
+export { sha256 } from './hash';
 export { hasCode, messageOf, Refusal, unlessMissing, UsageError } from './errors';
 export { checkGraph, describeGraphProblem, inGraphOrder } from './graph';
 export { applyChanges, describeMismatches, planChanges } from './patch/apply';

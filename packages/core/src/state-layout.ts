@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { sha256 } from './disk';
+import { sha256 } from './hash';
 
 /** What belongs to one working tree: its lock, snapshots and rescues. It follows a repository that is moved. */
 export function treeFolder(stateDir: string, root: string): string {

@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { lstatSync, readlinkSync } from 'node:fs';
-import { sha256 } from '../disk';
 import { unlessMissing } from '../errors';
+import { newHasher, sha256 } from '../hash';
 import { type Change, type Entry, sameEntry } from '../snapshot/folders';
 import { ancestorsOf, onDisk, readNames } from '../snapshot/names';
 import { readChunks } from '../snapshot/pack';
@@ -73,7 +72,7 @@ function entryAt(root: string, path: string): Entry | undefined {
   const mode = stat.mode & 0o7777;
   if (type === 'link') return { type, mode: 0, hash: sha256(readlinkSync(onDisk(root, path), 'buffer')) };
   if (type !== 'file') return { type: type ?? 'file', mode, hash: '' };
-  const hasher = createHash('sha256');
+  const hasher = newHasher();
   for (const chunk of readChunks(onDisk(root, path), 0, stat.size)) hasher.update(chunk);
   return { type, mode, hash: hasher.digest('hex') };
 }

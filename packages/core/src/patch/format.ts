@@ -1,5 +1,6 @@
-import { checkVersion, sha256 } from '../disk';
+import { checkVersion } from '../disk';
 import { messageOf, UsageError } from '../errors';
+import { sha256 } from '../hash';
 import type { Change, Entry } from '../snapshot/folders';
 import { ancestorsOf } from '../snapshot/names';
 import type { Objects } from '../snapshot/objects';

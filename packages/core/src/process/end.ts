@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../errors';
+import { runSync } from './run-sync';
 import { HAS_PROC, listProcesses, type ProcessInfo, readProc } from './table';
 
 /** Every command's environment lists its owners here, which finds even a child that left its process group. */
@@ -19,7 +19,7 @@ export interface Victims {
 /** TERM, a grace period, then KILL. Resolves when they and all their descendants are gone. */
 export async function endProcesses(victims: Victims): Promise<number> {
   if (process.platform === 'win32') {
-    for (const pid of victims.groups) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    for (const pid of victims.groups) runSync('taskkill', ['/pid', String(pid), '/t', '/f']);
     return victims.groups.length;
   }
   const seen = new Map<number, string>();
@@ -65,7 +65,7 @@ function isOwned(pid: number, owner: string): boolean {
   return owners?.split(',').some((entry) => entry.startsWith(owner)) ?? false;
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+export function send(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch (error) {

@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { hasCode } from '../errors';
+import { runSync } from './run-sync';
 
 export const HAS_PROC = process.platform === 'linux';
 
@@ -47,13 +47,16 @@ export function listProcesses(only?: number): ProcessInfo[] {
   }
   if (process.platform === 'win32') return [];
   const args = ['-o', 'pid=,ppid=,pgid=,stat=,lstart=', ...(only ? ['-p', String(only)] : ['-A'])];
-  const { stdout } = spawnSync('ps', args, { encoding: 'utf8', env: { PATH: process.env.PATH, TZ: 'UTC' } });
-  return Array.from((stdout ?? '').matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.+)$/gm), (row) => ({
-    pid: Number(row[1]),
-    parent: Number(row[2]),
-    group: Number(row[3]),
-    start: String(row[4]).trim(),
-  }));
+  const { stdout } = runSync('ps', args, { env: { PATH: process.env.PATH, TZ: 'UTC' } });
+  return Array.from(
+    String(stdout ?? '').matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.+)$/gm),
+    (row) => ({
+      pid: Number(row[1]),
+      parent: Number(row[2]),
+      group: Number(row[3]),
+      start: String(row[4]).trim(),
+    }),
+  );
 }
 
 export function identify(pid: number): ProcessIdentity {

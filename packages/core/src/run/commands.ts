@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { digest } from '#diagnose';
-import { messageOf } from '../errors';
+import { hasCode, messageOf } from '../errors';
 import { LogFile } from './logs';
 import { scrubberFor } from './secrets';
 import type { Session } from './session';
@@ -17,17 +17,24 @@ export class CommandError extends Error {
   /** What it printed, cut down to the errors. */
   readonly digest: string;
 
-  constructor(
-    readonly result: CommandResult,
-    logPath?: string,
-  ) {
+  constructor(readonly result: CommandResult) {
     const { command, exitCode, signal, startError, output } = result;
     const [first = '', ...more] = command.trim().split('\n');
     const ending = signal ? `was ended by ${signal}` : `exited with code ${exitCode}`;
     super(
       `\`${first}${more.length > 0 ? ' ...' : ''}\` ${startError ? `could not start: ${startError}` : ending}`,
     );
-    this.digest = output.trim() && digest({ command, exitCode, output }, { logPath });
+    this.digest = output.trim() && digestOf({ command, exitCode, output });
+  }
+}
+
+/** The parsers load on first use, and the command may have deleted them along with `node_modules`. */
+function digestOf(run: Parameters<typeof digest>[0]): string {
+  try {
+    return digest(run);
+  } catch (error) {
+    if (!hasCode(error, 'MODULE_NOT_FOUND', 'ENOENT')) throw error;
+    return run.output.slice(-2000);
   }
 }
 

@@ -42,10 +42,10 @@ export async function compensate(
     try {
       session.commit();
     } catch {
-      // A full disk is no reason to leave the other effects standing. The last commit reports it.
+      // A disk that has filled since is no reason to leave the other effects standing. The last commit reports it.
     }
   }
-  await session.commands.endLingering();
+  await session.commands?.endLingering();
 }
 
 /** The effects outside the tree that are still there, each with the reason. */

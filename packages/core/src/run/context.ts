@@ -1,11 +1,11 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { makePrivateFolder } from '../disk';
+import { later } from '../later';
 import type { Command, CommandResult } from '../process/command';
 import { taskArtifactFolder } from '../state-layout';
 import type { Logger, LogLevel, TaskContext, Values } from '../task';
-import { CommandError, type EngineCommandOptions, succeeded } from './commands';
+import type { EngineCommandOptions } from './commands';
 import type { Session } from './session';
 
 /** What a task sees of its run. The members are lazy, because most tasks use few of them. */
@@ -46,14 +46,14 @@ export class Context implements TaskContext {
   get artifactsDir(): string {
     const { disk } = this.#session;
     return (this.#artifactsDir ??= disk
-      ? makePrivateFolder(taskArtifactFolder(disk.folder, this.taskId))
+      ? later().makePrivateFolder(taskArtifactFolder(disk.folder, this.taskId))
       : mkdtempSync(join(tmpdir(), 'knack-artifacts-')));
   }
 
   get logger(): Logger {
     const session = this.#session;
     const at = (level: LogLevel) => (message: string, fields?: Values) => {
-      const log = session.commands.logOf(this.taskId);
+      const log = session.commands?.logOf(this.taskId);
       log?.write(`[${level}] ${session.scrubber.text(String(message))}\n`);
       log?.close();
       session.log(level, String(message), this.taskId, fields);
@@ -63,7 +63,8 @@ export class Context implements TaskContext {
 
   // A property, so that it still works once destructured.
   readonly run = async (command: Command, options: EngineCommandOptions = {}): Promise<CommandResult> => {
-    const result = await this.#session.commands.run(this.taskId, this.signal, command, options);
+    const { CommandError, succeeded } = later();
+    const result = await this.#session.ownCommands().run(this.taskId, this.signal, command, options);
     this.commands.push({ metrics: result.metrics });
     if (options.reject !== false && !succeeded(result, options.exitCodes)) throw new CommandError(result);
     return result;

@@ -1,7 +1,7 @@
 import { messageOf } from '../errors';
+import { later } from '../later';
 import type { Failure } from '../task';
 import { Context } from './context';
-import { workOf } from './guard';
 import type { EngineWorkflow } from './options';
 import type { RunResult } from './result';
 import { type Outcome, schedule } from './schedule';
@@ -23,7 +23,7 @@ export async function drive(
   try {
     await prepare?.();
     outcome = await schedule(session, workflow.tasks, signal);
-    await session.commands.endLingering();
+    await session.commands?.endLingering();
     if (outcome.kind === 'passed') outcome = judge(session, workflow);
   } catch (error) {
     outcome = { kind: signal.aborted ? 'stopped' : 'failed', error: session.failure(error), abandoned: [] };
@@ -50,7 +50,7 @@ function judge(session: Session, workflow: EngineWorkflow): Outcome {
   const { guard, state } = session;
   if (!guard) return { kind: 'passed' };
   guard.close();
-  const message = workflow.accept?.(workOf(guard.tree, state));
+  const message = workflow.accept?.(later().workOf(guard.tree, state));
   if (message) return { kind: 'failed', error: { message }, abandoned: [] };
   session.record({ type: 'edits-accepted' });
   return { kind: 'passed' };
@@ -68,7 +68,7 @@ async function conclude(session: Session, workflow: EngineWorkflow, outcome: Out
   const { state, options } = session;
   const standing = outcome.kind === 'stopped' ? 'interrupted' : 'failed';
   if (options.rollback === false) {
-    await session.commands.endAll();
+    await session.commands?.endAll();
     session.guard?.close();
     return endRun(session, standing, { error: outcome.error });
   }
@@ -103,7 +103,7 @@ async function explain(
     if (!signal.aborted)
       session.log('warn', `Could not tell if this failed before the run: ${messageOf(thrown)}`);
   }
-  await session.commands.endLingering();
+  await session.commands?.endLingering();
   await guard.restore();
   return { ...error, message: session.scrubber.text(message) };
 }

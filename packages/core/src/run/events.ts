@@ -5,6 +5,8 @@ import type { Pattern } from '../snapshot/scope';
 import type { Obstacle } from '../snapshot/write';
 import type { EngineTask, Failure, LogLevel, Metrics, TaskResult, Values } from '../task';
 
+export const JOURNAL_VERSION = 1;
+
 export type RunStatus =
   'succeeded' | 'failed' | 'rolled-back' | 'partially-rolled-back' | 'waiting' | 'interrupted';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sha256 } from '../disk';
 import { messageOf } from '../errors';
+import { sha256 } from '../hash';
 import type { EngineTask, Metrics, TaskOutcome, TaskResult } from '../task';
 import { Context } from './context';
 import type { Undo } from './events';
@@ -26,7 +26,9 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
     const context = new Context(session, id, stopper.signal);
     try {
       if (task.condition && !(await task.condition(context)))
-        return finish(session, emptyResult(id, 'skipped'), { fingerprint: fingerprintOf(task) });
+        return finish(session, emptyResult(id, 'skipped'), {
+          fingerprint: session.disk && fingerprintOf(task),
+        });
       for (const { description, check } of task.preconditions ?? []) {
         if (!(await check(context))) throw { message: `a precondition does not hold: ${description}` };
       }
@@ -102,7 +104,7 @@ async function attemptWithRetries(session: Session, task: EngineTask, stopper: S
     if (error === undefined) break;
 
     const cancelled = stopper.signal.aborted;
-    await session.commands.endTask(task.id);
+    await session.commands?.endTask(task.id);
     if (cancelled || result.attempts > times || stopper.abandoned.includes(task.id)) {
       result.status = cancelled ? 'cancelled' : 'failed';
       result.error = session.failure(cancelled ? { message: messageOf(stopper.signal.reason) } : error);

@@ -1,10 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { listFolder, makePrivateFolder } from '../disk';
 import { hasCode, Refusal, UsageError } from '../errors';
 import { isAlive } from '../process/table';
 import { runFolder } from '../state-layout';
+import { newRunId } from './begin';
 import { journalFile, readJournal } from './journal';
 import { SILENCE_MS } from './lock';
 import { RunState } from './state';
@@ -19,12 +19,6 @@ export interface StoredRun {
   /** The working tree. */
   root: string;
   state: RunState;
-}
-
-/** Ids sort by time. A nested run's is its parent's, a dot and a number. */
-export function newRunId(): string {
-  const time = new Date().toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
-  return `${time}${randomBytes(2).toString('hex')}`;
 }
 
 export function createRunFolder(stateDir: string, parent: string | undefined): string {

@@ -1,29 +1,36 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { checkVersion, replaceFile, sha256, syncFolder, writeAll } from '../disk';
+import { checkVersion, replaceFile, syncFolder, writeAll } from '../disk';
 import { Refusal, unlessMissing } from '../errors';
-import type { JournalRecord } from './events';
+import { sha256 } from '../hash';
+import { JOURNAL_VERSION, type JournalRecord } from './events';
 
-export const JOURNAL_VERSION = 1;
 /** A longer record goes to a file of its own, and its line holds the reference. */
 const LONGEST_LINE = 32 * 1024;
 const HEARTBEAT_MS = 250;
+/** JSON never holds a raw tab, so the first one ends the journal, whatever a power cut has left after it. */
+const PADDING = '\t';
+const LEAST_PADDING = 16 * 1024;
+const MOST_PADDING = 256 * 1024;
 
 export function journalFile(folder: string): string {
   return join(folder, 'journal.jsonl');
 }
 
-/** Append-only JSON Lines. While it is open, its mtime is the run's last sign of life. */
+/**
+ * Append-only JSON Lines. While it is open its mtime is the run's last sign of life, and it ends in padding:
+ * writing over blocks that the file has already spares each fsync a commit of the file system's own journal.
+ */
 export class Journal {
   private readonly fd: number;
   private readonly heartbeat: NodeJS.Timeout;
   private size: number;
+  private padded: number;
 
   constructor(private readonly folder: string) {
     const file = journalFile(folder);
-    // A line with no end was never acknowledged, and must not swallow the next.
-    this.size = (unlessMissing(() => fs.readFileSync(file))?.lastIndexOf('\n') ?? -1) + 1;
-    this.fd = fs.openSync(file, 'a', 0o600);
+    this.size = this.padded = wholeLines(file).length;
+    this.fd = fs.openSync(file, fs.constants.O_WRONLY | fs.constants.O_CREAT, 0o600);
     fs.ftruncateSync(this.fd, this.size);
     if (this.size === 0) [folder, join(folder, '..')].forEach(syncFolder);
     this.heartbeat = setInterval(
@@ -35,19 +42,28 @@ export class Journal {
   /** Writes all of the records or none. */
   append(records: readonly JournalRecord[], sync: boolean): void {
     const data = Buffer.from(records.map((record) => this.lineOf(record)).join(''));
+    const end = this.size + data.length;
     try {
-      writeAll(this.fd, data);
+      writeAll(this.fd, data, this.size);
+      if (end > this.padded) this.pad(end);
       if (sync) fs.fdatasyncSync(this.fd);
     } catch (error) {
-      fs.ftruncateSync(this.fd, this.size);
+      fs.ftruncateSync(this.fd, (this.padded = this.size));
       throw error;
     }
-    this.size += data.length;
+    this.size = end;
   }
 
   close(): void {
     clearInterval(this.heartbeat);
+    fs.ftruncateSync(this.fd, this.size);
     fs.closeSync(this.fd);
+  }
+
+  private pad(from: number): void {
+    const padding = Buffer.alloc(Math.min(Math.max(from, LEAST_PADDING), MOST_PADDING), PADDING);
+    writeAll(this.fd, padding, from);
+    this.padded = from + padding.length;
   }
 
   private lineOf(record: JournalRecord): string {
@@ -62,7 +78,7 @@ export class Journal {
 /** The whole lines of a journal, from the one numbered `skip` on. */
 export function readJournal(folder: string, skip = 0): JournalRecord[] {
   const file = journalFile(folder);
-  const lines = (unlessMissing(() => fs.readFileSync(file, 'utf8')) ?? '').split('\n').slice(skip, -1);
+  const lines = wholeLines(file).toString().split('\n').slice(skip, -1);
   return lines.flatMap((line, index) => {
     let record: JournalRecord & { ref?: string };
     try {
@@ -76,4 +92,11 @@ export function readJournal(folder: string, skip = 0): JournalRecord[] {
     if (record.type === 'run-started') checkVersion(record.version, JOURNAL_VERSION, file);
     return record;
   });
+}
+
+/** A line with no end was never acknowledged. */
+function wholeLines(file: string): Buffer {
+  const bytes = unlessMissing(() => fs.readFileSync(file)) ?? Buffer.alloc(0);
+  const padding = bytes.indexOf(PADDING);
+  return bytes.subarray(0, bytes.lastIndexOf('\n', padding < 0 ? undefined : padding) + 1);
 }

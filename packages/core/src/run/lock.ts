@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { readFileSync, rmSync, statSync, utimes } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder, replaceFile } from '../disk';
 import { messageOf, Refusal, unlessMissing } from '../errors';
+import { randomHex } from '../hash';
 import { identify, isAlive, type ProcessIdentity } from '../process/table';
 
 const HEARTBEAT_MS = 5000;
@@ -27,7 +27,7 @@ export interface Lock {
  */
 export function tryLock(folder: string): Lock | undefined {
   if (holdersOf(folder).length > 0) return undefined;
-  const file = join(folder, `${randomBytes(8).toString('hex')}.json`);
+  const file = join(folder, `${randomHex(16)}.json`);
   const owner = identify(process.pid);
   const write = (holder: Holder) => replaceFile(file, JSON.stringify(holder), { durable: false });
   write({ owner });

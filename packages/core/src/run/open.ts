@@ -1,32 +1,32 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { makePrivateFolder } from '../disk';
-import { hasCode, messageOf, Refusal, UsageError } from '../errors';
-import { trapSignals } from '../process/signals';
-import { identify } from '../process/table';
+import { hasCode, messageOf, Refusal } from '../errors';
 import { type Snapshot, Tree, treePath } from '../snapshot/tree';
 import { runFolder } from '../state-layout';
-import type { EngineTask, Values } from '../task';
-import type { TaskOutline } from './events';
+import type { Values } from '../task';
+import { outlineOf, realFolder, withSignal, type Work } from './begin';
+import { JOURNAL_VERSION } from './events';
 import { TreeGuard } from './guard';
-import { createRunFolder, isLive, newRunId, parentIdOf, requireRun, type StoredRun } from './history';
-import { JOURNAL_VERSION } from './journal';
+import { createRunFolder, isLive, parentIdOf, requireRun, type StoredRun } from './history';
 import type { Lock } from './lock';
 import type { EngineOptions, EngineWorkflow } from './options';
 import { Session } from './session';
 import { RunState } from './state';
 import { enclosingRun, markUnfinished, refuseIfInterrupted, takeTurn } from './turn';
 
-export type Work<T> = (session: Session, signal: AbortSignal, base?: Snapshot) => Promise<T>;
-
 /** Starts a new run: its turn in the tree, its first snapshot, its journal. If any fails, nothing has run. */
-export function openRun<T>(workflow: EngineWorkflow, options: EngineOptions, work: Work<T>): Promise<T> {
+export function openRun<T>(
+  workflow: EngineWorkflow,
+  options: EngineOptions & { stateDir: string },
+  work: Work<T>,
+): Promise<T> {
   return withSignal(options, async (signal) => {
     const { guard, group, origin } = options;
     const cwd = realFolder(options.cwd ?? '.');
     const root = options.root ? realFolder(options.root) : cwd;
-    const stateDir = options.stateDir === undefined ? undefined : writableState(options.stateDir);
-    const holdsTree = stateDir !== undefined && (guard !== undefined || group);
+    const stateDir = writableState(options.stateDir);
+    const holdsTree = guard !== undefined || group;
     const parent = holdsTree ? enclosingRun(stateDir, root, callerOf(options)) : undefined;
     const lock =
       holdsTree && !(parent && guard?.worktree)
@@ -35,12 +35,12 @@ export function openRun<T>(workflow: EngineWorkflow, options: EngineOptions, wor
     let session: Session | undefined;
     try {
       if (holdsTree && !parent) refuseIfInterrupted(stateDir, root);
-      const tree = stateDir !== undefined && guard ? new Tree(stateDir, root) : undefined;
+      const tree = guard && new Tree(stateDir, root);
       const base = tree && firstSnapshot(tree, options);
       if (tree && base) workflow.admit?.(tree, base);
 
-      const runId = stateDir === undefined ? newRunId() : createRunFolder(stateDir, parent);
-      const disk = stateDir === undefined ? undefined : { stateDir, folder: runFolder(stateDir, runId) };
+      const runId = createRunFolder(stateDir, parent);
+      const disk = { stateDir, folder: runFolder(stateDir, runId) };
       if (holdsTree) markUnfinished(stateDir, root, runId, true);
       session = new Session({ runId, root, cwd, disk }, new RunState(), options);
       session.record({
@@ -48,7 +48,7 @@ export function openRun<T>(workflow: EngineWorkflow, options: EngineOptions, wor
         version: JOURNAL_VERSION,
         runId,
         name: workflow.name,
-        root: relative(stateDir ?? root, root),
+        root: relative(stateDir, root),
         cwd: treePath(root, cwd) ?? '',
         ...storableInputs(session),
         guard: guard && {
@@ -59,7 +59,7 @@ export function openRun<T>(workflow: EngineWorkflow, options: EngineOptions, wor
         group,
         origin,
         tasks: outlineOf(workflow.tasks, session),
-        owner: identify(process.pid),
+        owner: session.owner,
       });
       session.storedTree = tree;
       if (tree && base && !guard?.worktree) (session.guard = new TreeGuard(session, tree, base)).open(base);
@@ -104,30 +104,6 @@ export function reopen<T>(stored: StoredRun, options: EngineOptions, work: Work<
   });
 }
 
-export function outlineOf(tasks: readonly EngineTask[], session: Session): TaskOutline[] {
-  return tasks.map(({ id, description, type, tags, needs, role }) => {
-    const outline: TaskOutline = { id };
-    if (description) outline.description = session.disk ? session.scrubber.text(description) : description;
-    return Object.assign(outline, type && { type }, tags && { tags }, needs && { needs }, role && { role });
-  });
-}
-
-/** With no signal from the caller we catch the system's, and pass it on once the run is in order. */
-async function withSignal<T>(
-  { signal }: EngineOptions,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  if (signal) return work(signal);
-  const trap = trapSignals();
-  try {
-    return await work(trap.signal);
-  } finally {
-    const received = trap.release();
-    if (received && process.listenerCount(received) === 0)
-      setImmediate(() => process.kill(process.pid, received));
-  }
-}
-
 /** A fault of the disk, such as its being full, leaves the run as a crash would. */
 function leftUnfinished(runId: string): (cause: unknown) => never {
   return (cause) => {
@@ -169,20 +145,11 @@ function firstSnapshot(tree: Tree, { guard }: EngineOptions): Snapshot {
 }
 
 function storableInputs(session: Session): { inputs: Values; withheld: string[] } {
-  if (!session.disk) return { inputs: session.inputs, withheld: [] };
   const clean = session.scrubber.value(session.inputs);
   const withheld = Object.keys(clean).filter(
     (key) => JSON.stringify(clean[key]) !== JSON.stringify(session.inputs[key]),
   );
   return { inputs: clean, withheld };
-}
-
-function realFolder(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch (cause) {
-    throw new UsageError(`The folder ${resolve(path)} does not exist.`, { cause });
-  }
 }
 
 function writableState(path: string): string {

@@ -1,12 +1,15 @@
 import { UsageError } from '../errors';
-import { identify } from '../process/table';
+import { send } from '../process/end';
+import { isAlive } from '../process/table';
 import { moveIntoWorktree } from '../worktree/move-in';
+import { outlineOf } from './begin';
 import { drive, endAccepted } from './drive';
 import { childrenOf, lastSignOfLife, type StoredRun } from './history';
-import { outlineOf, reopen } from './open';
+import { reopen } from './open';
 import type { EngineOptions, EngineWorkflow } from './options';
 import { resultOf, type RunResult } from './result';
 import { checkWorkflow } from './run';
+import type { Session } from './session';
 import { setBack } from './set-back';
 import type { RunState } from './state';
 import { endRollback, endRun, inheritedBy, undo } from './undo';
@@ -39,7 +42,7 @@ export async function resumeStored(
   return reopen(run, options, async (session, signal) => {
     const { state } = session;
     if (!isResumable(state)) return resultOf(state, run.folder);
-    if (!state.end) await session.commands.endAll();
+    if (!state.end) await endLeftovers(session, run.stateDir);
     if (state.phase === 'rolling-back') return endRollback(session, await undo(session, workflow));
     if (state.phase === 'accepted') return endAccepted(session);
 
@@ -48,7 +51,7 @@ export async function resumeStored(
     session.record({
       type: 'run-resumed',
       tasks: outlineOf(workflow.tasks, session),
-      owner: identify(process.pid),
+      owner: session.owner,
     });
     session.commit();
     return drive(session, workflow, signal, async () => {
@@ -65,10 +68,21 @@ export async function resumeStored(
 export function abandonStored(run: StoredRun, options: EngineOptions): Promise<RunResult> {
   if (run.state.end) return Promise.resolve(resultOf(run.state, run.folder));
   return reopen(run, options, async (session) => {
-    await session.commands.endAll();
+    await endLeftovers(session, run.stateDir);
     for (const child of childrenOf(run.stateDir, session.runId))
       await abandonStored(child, inheritedBy(session));
     session.guard?.close();
     return endRun(session, 'interrupted', { error: { message: 'abandoned, with the tree as it stood' } });
   });
+}
+
+/** A nested run that outlived its parent would answer TERM by rolling back the very work that we came to keep. */
+async function endLeftovers(session: Session, stateDir: string): Promise<void> {
+  const nested = (runId: string): StoredRun[] =>
+    childrenOf(stateDir, runId).flatMap((child) => [child, ...nested(child.state.header.runId)]);
+  for (const { state } of nested(session.runId)) {
+    if (!state.end && state.owner.pid !== process.pid && isAlive(state.owner))
+      send(state.owner.pid, 'SIGKILL');
+  }
+  await session.commands?.endAll();
 }

@@ -1,18 +1,22 @@
 import { UsageError } from '../errors';
 import { checkGraph, describeGraphProblem } from '../graph';
-import { moveIntoWorktree } from '../worktree/move-in';
+import { later } from '../later';
+import { openInMemory } from './begin';
 import { drive } from './drive';
-import { openRun } from './open';
 import type { EngineOptions, EngineWorkflow } from './options';
 import type { RunResult } from './result';
-import { retainAfter } from './retention';
 
 /** `setTimeout` takes a longer time as 1 ms. */
 export const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 export async function startRun(workflow: EngineWorkflow, options: EngineOptions): Promise<RunResult> {
   checkWorkflow(workflow, options);
-  return openRun(workflow, options, async (session, signal, base) => {
+  const { stateDir } = options;
+  if (stateDir === undefined)
+    return openInMemory(workflow, options, (session, signal) => drive(session, workflow, signal));
+
+  const { openRun, moveIntoWorktree, retainAfter } = later();
+  return openRun(workflow, { ...options, stateDir }, async (session, signal, base) => {
     const request = options.guard?.worktree;
     const isolate = async () => {
       if (request && base) await moveIntoWorktree(session, request, base, signal);

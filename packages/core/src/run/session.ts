@@ -1,16 +1,16 @@
 import type { Scrubber } from '#diagnose';
 import { messageOf } from '../errors';
-import { Commands } from './commands';
+import { later } from '../later';
+import type { ProcessIdentity } from '../process/table';
 import type { Tree } from '../snapshot/tree';
 import type { Environment, Failure, LogLevel, Values } from '../task';
+import type { Commands } from './commands';
 import { type Draft, isEvent, type JournalRecord } from './events';
 import type { TreeGuard } from './guard';
-import { liveHere } from './history';
 import { byPriority, type Hook, type HookEvent, runHooks } from './hooks';
-import { Journal } from './journal';
-import { StructuredLog } from './logs';
+import type { Journal } from './journal';
+import type { StructuredLog } from './logs';
 import type { EngineOptions } from './options';
-import { scrubberFor } from './secrets';
 import type { RunState } from './state';
 
 export interface SessionPlace {
@@ -27,12 +27,14 @@ export class Session {
   readonly root: string;
   readonly disk: SessionPlace['disk'];
   readonly hooks: Hook[];
-  readonly commands: Commands;
+  readonly owner: ProcessIdentity;
   readonly openedAt = performance.now();
   /** Where the tasks work. It is not under `root` when they work in a copy. */
   cwd: string;
   inputs: Values;
   guard?: TreeGuard;
+  /** Absent in a run in memory, until its first command. */
+  commands?: Commands;
   /** The user's tree and its snapshots, also where the run has no guard on it because it is isolated. */
   storedTree?: Tree;
 
@@ -51,12 +53,18 @@ export class Session {
     ({ runId: this.runId, root: this.root, cwd: this.cwd, disk: this.disk } = place);
     this.inputs = options.inputs ?? {};
     this.hooks = byPriority(options.hooks ?? []);
-    this.commands = new Commands(this);
+    this.owner = this.disk ? later().identify(process.pid) : { pid: process.pid, host: '' };
     if (this.disk) {
+      const { Journal, StructuredLog, liveHere } = later();
+      this.ownCommands();
       this.journal = new Journal(this.disk.folder);
       this.structured = new StructuredLog(this.disk.folder, this.runId, (error) => this.logLost(error));
       liveHere.add(this.runId);
     }
+  }
+
+  ownCommands(): Commands {
+    return (this.commands ??= new (later().Commands)(this));
   }
 
   // Copying `process.env` costs more than a whole step, so it waits until a task asks.
@@ -69,7 +77,7 @@ export class Session {
   }
 
   get scrubber(): Scrubber {
-    return (this.secrets ??= scrubberFor(this.env, this.inputs));
+    return (this.secrets ??= later().scrubberFor(this.env, this.inputs));
   }
 
   /** The state changes at once. The journal and the listeners follow at the next commit. */
@@ -131,9 +139,9 @@ export class Session {
   }
 
   close(): void {
-    liveHere.delete(this.runId);
+    later().liveHere.delete(this.runId);
     this.guard?.release();
-    this.commands.close();
+    this.commands?.close();
     this.structured?.close();
     this.journal?.close();
   }

@@ -1,14 +1,11 @@
-import { identify } from '../process/table';
+import { later } from '../later';
 import type { EngineTask, Failure } from '../task';
 import { compensate, isOwed, newestFirst, remainingEffects } from './compensate';
 import type { RunEnd, RunStatus } from './events';
-import { listFiles, workOf } from './guard';
-import { childrenOf, isLive, type StoredRun } from './history';
-import { reopen } from './open';
+import type { StoredRun } from './history';
 import type { EngineOptions } from './options';
 import { resultOf, type RunResult, totals } from './result';
 import type { Session } from './session';
-import { markUnfinished } from './turn';
 
 export interface UndoRequest {
   tasks?: readonly EngineTask[];
@@ -24,12 +21,13 @@ export interface UndoRequest {
 export async function undo(session: Session, { tasks = [], error, force }: UndoRequest): Promise<string[]> {
   const { state, guard, disk } = session;
   const wasUnfinished = !state.end;
-  if (wasUnfinished) await session.commands.endAll();
-  session.record({ type: 'rollback-started', owner: identify(process.pid), error });
-  await session.committed()?.catch(() => {});
+  if (wasUnfinished) await session.commands?.endAll();
+  session.record({ type: 'rollback-started', owner: session.owner, error });
+  // Unless the journal says so first, a resume would take compensated tasks for done.
+  session.commit();
 
   const remains = [];
-  const nested = disk ? childrenOf(disk.stateDir, session.runId) : [];
+  const nested = disk ? later().childrenOf(disk.stateDir, session.runId) : [];
   for (const child of nested.filter((run) => state.header.group || !run.state.end).reverse()) {
     const result = await rollbackStored(child, { ...inheritedBy(session), force });
     remains.push(...result.remains.map((remain) => `${result.name}: ${remain}`));
@@ -70,18 +68,18 @@ export function endRun(
 ): RunResult {
   const { state, disk, root } = session;
   const tree = session.storedTree;
-  const work = tree && workOf(tree, state);
+  const work = tree && later().workOf(tree, state);
   const wallMs = state.activeMs + performance.now() - session.openedAt;
   session.record({
     type: 'run-ended',
     status,
     ...rest,
     metrics: totals(wallMs, Object.values(state.results)),
-    changes: work && listFiles(work.inside),
+    changes: work && later().listFiles(work.inside),
     outside: work?.outside.map(({ path }) => path),
   });
   session.commit();
-  if (disk) markUnfinished(disk.stateDir, root, session.runId, false);
+  if (disk) later().markUnfinished(disk.stateDir, root, session.runId, false);
   return resultOf(state, disk?.folder);
 }
 
@@ -90,6 +88,6 @@ export async function rollbackStored(
   run: StoredRun,
   options: EngineOptions & UndoRequest,
 ): Promise<RunResult> {
-  if (run.state.end?.status === 'rolled-back' && !isLive(run)) return resultOf(run.state, run.folder);
-  return reopen(run, options, async (session) => endRollback(session, await undo(session, options)));
+  if (run.state.end?.status === 'rolled-back') return resultOf(run.state, run.folder);
+  return later().reopen(run, options, async (session) => endRollback(session, await undo(session, options)));
 }

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { devNull } from 'node:os';
 import { unmetered } from '../process/meter';
+import { runSync } from '../process/run-sync';
 
 /** Set when we run inside a git hook. They would point every command at that one repository. */
 export const GIT_LOCATION_VARIABLES = [
@@ -30,5 +30,5 @@ export function askGit(folder: string, args: string[]): string | undefined {
 function spawnGit(cwd: string, args: string[], input?: string | Buffer) {
   const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
   for (const name of GIT_LOCATION_VARIABLES) delete env[name];
-  return unmetered(() => spawnSync('git', [...QUIET, ...args], { cwd, env, input, maxBuffer: Infinity }));
+  return unmetered(() => runSync('git', [...QUIET, ...args], { cwd, env, input, maxBuffer: Infinity }));
 }

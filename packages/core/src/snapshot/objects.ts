@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { type PathLike, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { listFolder, sha256 } from '../disk';
+import { listFolder } from '../disk';
+import { newHasher, sha256 } from '../hash';
 import { type Extent, Pack, PackWriter, readChunks } from './pack';
 
 const SMALL_FILE = 1 << 20;
@@ -64,7 +64,7 @@ export class Objects {
   /** Throws after the last chunk if the content no longer matches its hash. */
   *chunks(hash: string): Generator<Buffer> {
     const { file, offset, size } = this.locate(hash);
-    const hasher = createHash('sha256');
+    const hasher = newHasher();
     for (const chunk of readChunks(file, offset, size)) {
       hasher.update(chunk);
       yield chunk;

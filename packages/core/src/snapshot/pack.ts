@@ -1,7 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, syncFolder, withFile, writeAll } from '../disk';
+import { newHasher, randomHex } from '../hash';
 
 // A pack is the objects end to end, an index sorted by hash, and a footer. One file means one fsync
 // for a snapshot of any size, and a sorted index is searched without being parsed.
@@ -62,13 +62,13 @@ export class PackWriter {
   private size = 0;
 
   constructor(private readonly folder: string) {
-    this.file = join(makePrivateFolder(folder), `${randomBytes(8).toString('hex')}.tmp`);
+    this.file = join(makePrivateFolder(folder), `${randomHex(16)}.tmp`);
     this.fd = fs.openSync(this.file, 'wx', 0o600);
   }
 
   /** Hashes the content while it copies it, and keeps the copy only if `wanted` says so. */
   add(chunks: Iterable<Uint8Array>, wanted: (hash: string) => boolean = () => true): string {
-    const hasher = createHash('sha256');
+    const hasher = newHasher();
     let size = 0;
     for (const chunk of chunks) {
       hasher.update(chunk);

@@ -1,7 +1,8 @@
 import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { listFolder, makePrivateFolder, replaceFile, sha256 } from '../disk';
+import { listFolder, makePrivateFolder, replaceFile } from '../disk';
 import { unlessMissing } from '../errors';
+import { sha256 } from '../hash';
 import { type Lock, tryLock } from '../run/lock';
 import type { Mirroring } from './mirror';
 
