@@ -20,6 +20,10 @@ describe('an invalid file exits 2 before anything runs, with its line, the cause
     ['  - id: 7\n    run: x', '4: "id" must be text, not 7. Put it in quotes.'],
     ['    timeout: 30', '4: "timeout" is "30", but a duration needs a unit'],
     ['    retry: { tims: 2 }', '4: unknown key "tims". Did you mean "times"?'],
+    [
+      "    retry: '2'",
+      '4: "retry" must be a number or a map of keys and values, not "2". Remove the quotes.',
+    ],
     ['edits: no', '4: "edits" must be true or false, not "no"'],
     ['isolation: worktre', '4: "isolation" cannot be "worktre". Did you mean "worktree"?'],
     ['writes: [../../x]', '4: "../../x" reaches outside the working tree'],
@@ -80,6 +84,11 @@ describe('an invalid file exits 2 before anything runs, with its line, the cause
     ['flow.ts', "\n\nthrow new Error('broken');", ':3: it could not be loaded: broken'],
     ['flow.ts', '\nexport default { tasks: [ };', ':2: it could not be loaded'],
     ['flow.yaml', '', ':1: the file must be a map of keys and values, not empty'],
+    [
+      'flow.yaml',
+      'name:\u00a0x\ntasks: []',
+      ':1: this is not valid YAML: Implicit keys need to be on a single line. This line has a no-break space',
+    ],
     ['flow.yaml', 'tasks: []', ':1: "tasks" must not be empty'],
     ['flow.yaml', bomb, ':1: its aliases are circular, or expand past'],
     ['flow.yaml', '#'.repeat(2e6), ' has 2000000 bytes, past the limit of 1 MB'],

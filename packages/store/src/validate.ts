@@ -60,11 +60,10 @@ function word(issue: z.core.$ZodIssue, at: KeyPath): Problem[] {
     key === undefined ? 'the file' : `${typeof path.at(-1) === 'number' ? 'each entry of ' : ''}"${key}"`;
   const mustBe = (wanted: string): Problem[] => {
     if (issue.input === undefined) return [{ path, message: `${subject} is missing. It must be ${wanted}.` }];
-    const quotable = wanted.startsWith('text') && typeof issue.input !== 'object';
     return [
       {
         path,
-        message: `${subject} must be ${wanted}, not ${show(issue.input)}.${quotable ? ' Put it in quotes.' : ''}`,
+        message: `${subject} must be ${wanted}, not ${show(issue.input)}.${adviceOnQuotes(wanted, issue.input)}`,
       },
     ];
   };
@@ -123,6 +122,13 @@ function word(issue: z.core.$ZodIssue, at: KeyPath): Problem[] {
         { path, message: `${subject} is ${show(issue.input)}, but ${issue.message.replace(/\.$/, '')}.` },
       ];
   }
+}
+
+function adviceOnQuotes(wanted: string, given: unknown): string {
+  if (typeof given !== 'string')
+    return wanted.startsWith('text') && typeof given !== 'object' ? ' Put it in quotes.' : '';
+  const meant = /^-?[\d.]+$/.test(given) ? 'number' : /^(true|false)$/.test(given) && 'true or false';
+  return meant && wanted.includes(meant) ? ' Remove the quotes.' : '';
 }
 
 function show(value: unknown): string {

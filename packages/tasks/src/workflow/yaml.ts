@@ -22,13 +22,20 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAG_RESOLVE_FAILED: 'A value that starts with "!" needs quotes.',
 };
 
+/** What a faulty line may hold that tells more than the parser can. */
+const SUSPECTS: [sign: RegExp, advice: string][] = [
+  [/^```/, 'Remove the Markdown fence around it.'],
+  [/\u00a0/, 'This line has a no-break space; type an ordinary one.'],
+  [/[{[].*\$\{\{/, 'Inside { } or [ ], a value with "${{ }}" needs quotes.'],
+];
+
 export function parseYaml(text: string, name: string): Document {
   const document = parseDocument(text, { merge: true, prettyErrors: false });
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const line = lineAt(text, Math.min(error.pos[0], text.trimEnd().length));
-    const braces = /[{[].*\$\{\{/.test(text.split('\n')[line - 1] ?? '');
-    const advice = braces ? 'Inside { } or [ ], a value with "${{ }}" needs quotes.' : ADVICE[error.code];
+    const advice =
+      SUSPECTS.find(([sign]) => sign.test(text.split('\n')[line - 1] ?? ''))?.[1] ?? ADVICE[error.code];
     const cause = error.message.replace(/; please use.*|\.$/, '');
     throw new InputError(
       `${name}:${line}: this is not valid YAML: ${cause}. ${advice ?? 'Check the quotes and the indentation here.'}`,
