@@ -71,6 +71,8 @@ test('is keyed by all that a stage reads, and restores what a stage writes', () 
 test("uses another plugin's target, and refuses a cache that would not cover it", () => {
   const workspace = new Workspace('bare', {
     'nx.json': { ...NX_JSON, plugins: ['nx-knack', './plugin.js'] },
+    // Nx 22 loads no local plugin without it.
+    'tsconfig.base.json': {},
     'plugin.js': `exports.createNodesV2 = exports.createNodes = ['libs/*/project.json', (files) => files.map((file) => [file,
       { projects: { [require('path').dirname(file)]: { targets: { test: ${JSON.stringify(step('test', 'true', { inputs: [{ env: 'MODE' }] }))} } } } }])];`,
     ...project('a', { test: {} }),
@@ -101,18 +103,4 @@ test('takes back what a format target of unknown effect writes, and never replay
     expect(workspace.read('libs/a/text')).toBe('tidy\n');
     workspace.reset();
   }
-});
-
-test('does not replay a pass for content that was replaced while it ran', () => {
-  const workspace = new Workspace('bare', {
-    'libs/a/text': 'broken\n',
-    // The first run stands for someone who saves a repair after Nx has hashed the project.
-    ...project('a', {
-      lint: step('lint', 'test -e "$OUT/saved" || { touch "$OUT/saved"; echo mended > libs/a/text; }'),
-      test: step('test', 'grep -q mended libs/a/text'),
-    }),
-  });
-  workspace.passes('run', 'a:pipeline');
-  workspace.reset();
-  expect(workspace.nx('run', 'a:pipeline').status).toBe(1);
 });

@@ -1,6 +1,6 @@
 // Times the pipeline against `nx run-many` on the same targets, with real tools and a cold cache.
 // node tools/pipeline/ratio.mjs [--projects=20] [--rounds=3] [--parallel=3]   (build first)
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -21,9 +21,8 @@ const CONTENDERS = { 'run-many': ['format', 'lint', 'typecheck', 'test'], pipeli
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'knack-ratio-')));
 const workspace = join(top, 'workspace');
-const env = { ...scratchEnv(top), TMPDIR: join(top, 'tmp') };
+const env = scratchEnv(top);
 try {
-  mkdirSync(env.TMPDIR);
   makeWorkspace();
   const ratios = [];
   for (let round = 1; round <= rounds; round++) {
@@ -67,14 +66,20 @@ function makeWorkspace() {
   commitAll(workspace, env);
 }
 
-/** Throws unless every task passes. Jest keeps its cache in TMPDIR. */
+/** Throws unless every task passes. Nx keeps its cache in the workspace or in HOME, and Jest in TMPDIR. */
 function timeCold(targets) {
-  for (const cache of [join(workspace, '.nx'), join(workspace, '.knack/out'), env.TMPDIR])
-    rmSync(cache, { recursive: true, force: true });
-  mkdirSync(env.TMPDIR);
+  for (const cache of ['.nx', '.knack/out']) rmSync(join(workspace, cache), { recursive: true, force: true });
+  const home = mkdtempSync(join(top, 'h'));
+  const cold = {
+    ...env,
+    HOME: home,
+    TMPDIR: home,
+    XDG_CACHE_HOME: home,
+    npm_config_update_notifier: 'false',
+  };
   const args = ['run-many', `--targets=${targets}`, `--parallel=${parallel}`];
   const startedAt = performance.now();
-  const output = quietly(workspace, env, join(workspace, 'node_modules/.bin/nx'), ...args);
+  const output = quietly(workspace, cold, join(workspace, 'node_modules/.bin/nx'), ...args);
   if (/from the cache|\[local cache\]|\bok cached\b/.test(output))
     throw new Error(`The cache was not cold:\n${output}`);
   return (performance.now() - startedAt) / 1000;

@@ -1,4 +1,5 @@
 import type { NxJsonConfiguration } from '@nx/devkit';
+import { saltOfPipeline } from '#stages';
 import { Sandbox } from '../../../../tools/testing/sandbox';
 import { inferPipelines } from './pipelines';
 
@@ -67,4 +68,8 @@ test('breaks no graph over a faulty file or option', () => {
   });
   expect(inferred.b?.cache).toBe(false);
   expect(inferred).not.toHaveProperty('c');
+});
+
+test('lets a pass that was made on late edits be disowned', () => {
+  expect(infer(TESTED).a?.inputs).toContainEqual({ env: saltOfPipeline('a') });
 });

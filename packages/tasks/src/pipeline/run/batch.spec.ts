@@ -1,8 +1,10 @@
+import { saltsOf } from '#core';
 import { locate } from '#store';
 import { pauseAt, Sandbox } from '../../../../../tools/testing/sandbox';
 import { PLAIN } from '../../report/style';
 import { Files } from '../plan/files';
 import { planFixes, planStages } from '../plan/plan';
+import { saltOfPipeline } from '../plan/salt';
 import { renderResults } from '../report/table';
 import { runPipelines } from './batch';
 
@@ -32,6 +34,7 @@ async function run(
     fixes: fix ? planFixes(files, one, {}) : [],
     continue: false,
     output: '.knack/out/a',
+    keyed: ['a', '!a/report'],
   };
   const batch = {
     place: locate(sandbox.root, sandbox.env),
@@ -90,4 +93,15 @@ test('does not pass when it is stopped, and takes back fixes that were half made
 
   expect(await running).toMatchObject({ stopped: 'stopped by SIGINT', results: [{ status: 'failed' }] });
   expect(sandbox.read('a/index.js')).toBe('before');
+});
+
+test.each([
+  ['echo saved > a/index.js', true],
+  ['rm a/index.js', true],
+  ['echo written > a/report', false],
+  ['echo saved > README.md', false],
+])('if `%s` happens while it passes, a fresh cache key is %s', async (edit, isMoved) => {
+  const sandbox = project({ prettier: edit, eslint: '', jest: '' });
+  expect((await run(sandbox)).results[0]?.status).toBe('passed');
+  expect(saltOfPipeline('a') in saltsOf(locate(sandbox.root, sandbox.env))).toBe(isMoved);
 });

@@ -3,7 +3,7 @@ import { configuration } from '#store';
 import { nameSome } from '../../compile/workflow';
 import { engineOptions, type Host, maxBytesOf } from '../../runs/origin';
 import { FIX_ORDER } from '../plan/plan';
-import type { Attempt, Attempts } from './attempt';
+import { type Attempt, type Attempts, hasFailed } from './attempt';
 import type { Batch, Pipeline } from './pipeline';
 import { runTargets } from './targets';
 import { callOf } from './tools';
@@ -29,8 +29,15 @@ export async function applyFixes(batch: Batch, host: Host): Promise<RunResult | 
     const requests = fixes.flatMap(({ project, target }) =>
       target ? [{ project: project.name, name: target }] : [],
     );
-    const execute: EngineTask['execute'] = async (context) =>
-      void (await runTargets(requests, context, { workspace, parallel, writing: true }));
+    const execute: EngineTask['execute'] = async (context) => {
+      const attempts = await runTargets(requests, context, { workspace, parallel, writing: true });
+      for (const { project, plans } of pipelines) {
+        const attempt = attempts.get(project.name);
+        const isUnchecked = plans.some((plan) => plan.stage === stage && plan.by === 'nothing');
+        if (attempt && hasFailed(attempt) && isUnchecked)
+          context.logger.warn(`${attempt.command} failed. See why: knack logs ${context.runId}`);
+      }
+    };
     addStep(requests.length > 0 ? [{ id: `fix ${stage}`, execute }] : []);
     addStep(
       fixes.flatMap(({ project: { name, folder }, uses }) =>
@@ -77,11 +84,13 @@ export async function tryFormatTargets(batch: Batch, attempts: Map<Pipeline, Att
   const folders = pipelines.map((pipeline) => treeFolderOf(batch, pipeline));
   const ownerOf = (path: string) =>
     folders.filter((folder) => isWithin(folder, path)).sort((a, b) => b.length - a.length)[0];
+  // A snapshot cannot tell the target's edits from what someone typed meanwhile.
+  const rescue = run.restores.at(-1)?.rescue;
+  const undone = `That was undone. To keep it, run the configuration "fix"${rescue ? `, or: knack apply ${rescue}` : '.'}`;
   members.forEach(({ pipeline, project }, index) => {
     const attempt = results.get(project);
     const changed = run.changes.map(({ path }) => path).filter((path) => ownerOf(path) === folders[index]);
-    if (attempt && changed.length > 0)
-      attempt.problem = `It reformatted ${nameSome(changed)}. That was undone; the configuration "fix" keeps it.`;
+    if (attempt && changed.length > 0) attempt.problem = `It reformatted ${nameSome(changed)}. ${undone}`;
     if (attempt) attempts.set(pipeline, { format: [attempt] });
   });
   return run;

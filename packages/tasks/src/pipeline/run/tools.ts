@@ -1,4 +1,4 @@
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { describeCommand, type EngineCommandOptions } from '#core';
 import type { ToolUse } from '../plan/detect';
 import { findProgram } from '../tools/installed';
@@ -22,18 +22,16 @@ export function callOf(
       problem: `${folder || 'The workspace'} is set up for ${name}, but it is not installed. Install it (${install}), or leave the stage out with the option "stages".`,
     };
   }
+  // As if the project's environment were activated: pyright, for one, takes the libraries of the first `python`.
+  const folders = [...language.programFolders(workspace, folder, process.env), process.env.PATH];
+  const PATH = folders.filter(Boolean).join(delimiter);
   return {
     command: [program, ...args],
     options: {
       cwd: join(workspace, cwd),
-      env: { ...language.env, ...tool.env, ...environmentFor(program) },
+      env: { ...language.env, ...tool.env, PATH },
       label: describeCommand([name, ...args]),
       reject: false,
     },
   };
-}
-
-/** As if its environment were activated: pyright and tests look for `python` and other programs on the PATH. */
-function environmentFor(program: string) {
-  return { PATH: [dirname(program), process.env.PATH].filter(Boolean).join(delimiter) };
 }

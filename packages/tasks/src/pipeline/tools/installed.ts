@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Tool } from './tool';
 
@@ -22,11 +22,4 @@ export function packageVersion(tool: Tool, program: string): string | undefined 
   const manifest = join(dirname(program), '..', tool.package ?? tool.name, 'package.json');
   if (!existsSync(manifest)) return undefined;
   return (JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string }).version;
-}
-
-/** The virtual environment that holds a program, if one does. */
-export function environmentOf(program: string): string | undefined {
-  return [program, realpathSync(program)]
-    .map((path) => dirname(dirname(path)))
-    .find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
 }

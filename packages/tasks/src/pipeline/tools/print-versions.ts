@@ -1,10 +1,11 @@
 // A `runtime` input of the pipeline: print-versions <folder> <tool>...
 // Installed tools are ignored files, which Nx does not hash, and they need not match any lockfile.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { listFolder } from '#core';
 import { tools } from '.';
-import { environmentOf, findProgram, packageVersion } from './installed';
+import { findProgram, packageVersion } from './installed';
 import type { Tool } from './tool';
 
 const [folder = '.', ...names] = process.argv.slice(2);
@@ -14,13 +15,18 @@ const lines = tools
 process.stdout.write(`${lines.join('\n')}\n`);
 
 function versionOf(tool: Tool): string {
-  const program = findProgram(tool, process.cwd(), folder === '.' ? '' : folder);
+  const where = [process.cwd(), folder === '.' ? '' : folder] as const;
+  const program = findProgram(tool, ...where);
   if (!program) return 'missing';
-  const environment = environmentOf(program);
-  if (environment) return distributionsOf(environment).join(' ');
+  const environment = tool.language
+    .programFolders(...where, process.env)
+    .map((bin) => dirname(bin))
+    .find((above) => existsSync(join(above, 'pyvenv.cfg')));
+  const libraries = environment ? distributionsOf(environment).join(' ') : '';
+  if (dirname(dirname(program)) === environment) return libraries;
   const version = packageVersion(tool, program);
   if (version) return `${version} on Node ${process.versions.node}`;
-  return spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout;
+  return spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout + libraries;
 }
 
 /** Every package with its version, because tests and type checks also read the libraries. */
