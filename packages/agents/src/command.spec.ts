@@ -1,28 +1,39 @@
-import { runWorkflow } from '#core';
 import { Sandbox } from '../../../tools/testing/sandbox';
-import { createAgent } from './index';
+import { ask, check, describeContract } from '../test/contract';
 
-async function ask(box, command, prompt) {
-  const agent = createAgent({ type: 'command', command, env: { MODEL: 'small' } }, box.root);
-  const execute = async (context) => ({ outputs: { ...(await agent.ask({ prompt }, context)) } });
-  return (await runWorkflow({ name: 'ask', tasks: [{ id: 'ask', execute }] }, { cwd: box.path('app') }))
-    .tasks[0];
-}
+const agent = (...command) => ({ type: 'command', command, env: { MODEL: 'small' } });
+
+describeContract(
+  'command',
+  async (box, behaviour) => {
+    box.write({ '../out/words': behaviour.text ?? behaviour.message ?? '' });
+    const script = {
+      answer: 'cat "$OUT/words"',
+      edit: 'echo new > a.txt',
+      fail: 'cat "$OUT/words" >&2; exit 1',
+      hang: 'echo $$ > "$OUT/arrived"; sleep 600',
+      cut: 'printf Half; kill -9 $$',
+    }[behaviour.does];
+    return {
+      settings: script ? agent('sh', '-c', `cat >> "$OUT/prompts"; ${script}`) : agent('no-such-agent'),
+      received: () => (box.has('../out/prompts') ? box.read('../out/prompts') : ''),
+    };
+  },
+  { protocol: false },
+);
 
 test('a script is found from the workspace, and runs in the project with its environment', async () => {
-  const box = new Sandbox({ 'app/a': '', 'tools/agent.sh': 'echo "$MODEL $PWD"; cat' });
-  expect((await ask(box, ['sh', 'tools/agent.sh'], '$(hi)')).outputs.text).toBe(
-    `small ${box.path('app')}\n$(hi)`,
-  );
+  const box = new Sandbox({ 'app/a': '', 'tools/agent.sh': 'echo "$MODEL $PWD"' });
+  expect((await ask(box, agent('sh', 'tools/agent.sh'))).text).toBe(`small ${box.path('app')}`);
+  expect(await check(box, agent('sh', 'tools/agnet.sh'))).toMatchObject({ ok: false });
 });
 
 test('an agent need not read a long prompt', async () => {
-  expect((await ask(new Sandbox({ 'app/a': '' }), ['echo', 'done'], 'x'.repeat(5e6))).outputs.text).toBe(
-    'done',
-  );
+  const box = new Sandbox({ 'app/a': '' });
+  expect((await ask(box, agent('echo', 'done'), { prompt: 'x'.repeat(5e6) })).text).toBe('done');
 });
 
 test('an agent that exits with an error has failed, whatever it said', async () => {
-  const { error } = await ask(new Sandbox({ 'app/a': '' }), ['sh', '-c', 'echo Success; exit 4'], '');
+  const { error } = await ask(new Sandbox({ 'app/a': '' }), agent('sh', '-c', 'echo Success; exit 4'));
   expect(error.message).toContain('exited with code 4');
 });

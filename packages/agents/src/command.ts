@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
-import type { Agent } from '#core';
+import { isAbsolute, join, resolve } from 'node:path';
+import { type Agent, AgentError, CommandError } from '#core';
+import { findProgram } from './programs';
+import type { Surroundings } from './setting';
 
 export interface CommandAgentSettings {
   type: 'command';
@@ -9,12 +11,30 @@ export interface CommandAgentSettings {
 }
 
 /** Any program: it gets the prompt on stdin, may edit files, answers on stdout and exits 0 on success. */
-export function commandAgent({ command, env }: CommandAgentSettings, workspace: string): Agent {
+export function commandAgent({ command, env }: CommandAgentSettings, { workspace }: Surroundings): Agent {
+  const wordsIn = (cwd: string) => command.map((word) => fromWorkspace(word, cwd, workspace));
   return {
-    async ask({ prompt }, context) {
-      const words = command.map((word) => fromWorkspace(word, context.cwd, workspace));
-      const { stdout } = await context.run(words, { input: prompt, env });
-      return { text: stdout.replace(/\r?\n$/, '') };
+    about: {},
+    async ask({ prompt, meter }, context) {
+      meter.admit();
+      meter.spend({ turns: 1 });
+      try {
+        const { stdout } = await context.run(wordsIn(context.cwd), { input: prompt, env });
+        return { text: stdout.replace(/\r?\n$/, '') };
+      } catch (cause) {
+        if (!(cause instanceof CommandError)) throw cause;
+        const lasting = cause.result.startError !== undefined;
+        throw new AgentError(cause.message, { lasting, digest: cause.digest, cause });
+      }
+    },
+    check(context) {
+      const [program = '', ...args] = wordsIn(context.cwd);
+      const found = findProgram(program, { ...context.env, ...env }, context.cwd);
+      const script = args.slice(0, 1).find((word) => /^[^-\s]\S*\.([cm]?[jt]s|py|sh|rb)$/.test(word));
+      if (!found) return Promise.resolve({ ok: false, detail: `${program} was not found` });
+      if (script && !existsSync(resolve(context.cwd, script)))
+        return Promise.resolve({ ok: false, detail: `${script} is not in the workspace's root` });
+      return Promise.resolve({ ok: true, detail: `${found} is there` });
     },
   };
 }

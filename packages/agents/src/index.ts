@@ -1,15 +1,19 @@
-import type { Agent } from '#core';
+import type { Agent, Environment } from '#core';
+import { clientAdapters, type ClientSettings, findClients } from './clients';
 import { commandAgent, type CommandAgentSettings } from './command';
+import { findModelServers, modelAdapters, type ModelSettings } from './models';
+import type { Finding, Surroundings } from './setting';
 
-type Settings = CommandAgentSettings;
+type Settings = CommandAgentSettings | ModelSettings | ClientSettings;
 
-const adapters: {
-  [Type in Settings['type']]: (settings: Settings & { type: Type }, workspace: string) => Agent;
-} = {
-  command: commandAgent,
-};
+const adapters = { command: commandAgent, ...modelAdapters, ...clientAdapters };
 
-/** `workspace` is the root of the workspace that the agent works in, which may be a copy. */
-export function createAgent(settings: Settings, workspace: string): Agent {
-  return adapters[settings.type](settings, workspace);
+export function createAgent(settings: Settings, around: Surroundings): Agent {
+  const adapter = adapters[settings.type] as (settings: Settings, around: Surroundings) => Agent;
+  return adapter(settings, around);
+}
+
+/** The agents that this machine seems to have. Finding one is not consent to start it. */
+export function findAgents(env: Environment): Finding[] {
+  return [...findModelServers(env), ...findClients(env)];
 }

@@ -4,7 +4,17 @@ import { later } from './later';
 // These packages always need it, and must have it before any task can delete it.
 later();
 
-export type { Agent, AgentAnswer, AgentRequest } from './agent';
+export {
+  type Agent,
+  type AgentAbout,
+  type AgentAnswer,
+  type AgentCommand,
+  AgentError,
+  type AgentHealth,
+  type AgentRequest,
+  type Meter,
+  type Usage,
+} from './agent';
 export { wasCutOff } from './api';
 export { listFolder, replaceFile } from './disk';
 export { sha256 } from './hash';

@@ -1,25 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { agentSchema } from './agents';
 import { parseJson } from './json';
 import { CONFIG_FILE } from './locate';
 import { refuseProblems, suggest } from './problems';
 import { readText } from './text-file';
 import { validate } from './validate';
-
-const commandAgent = z.strictObject({
-  type: z.literal('command'),
-  command: z
-    .array(z.string().min(1))
-    .min(1)
-    .describe(
-      'A program and its arguments. It gets the prompt on stdin, may edit files, and answers on stdout.',
-    ),
-  env: z
-    .record(z.string(), z.string())
-    .optional()
-    .describe('Added to its environment. Never put a key here.'),
-});
 
 const projectKind = z.strictObject({
   files: z
@@ -34,7 +21,7 @@ export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).optional().describe('The version of this format.'),
   agents: z
-    .record(z.string(), z.discriminatedUnion('type', [commandAgent]))
+    .record(z.string(), agentSchema)
     .default({})
     .describe('The agents that workflows may use, by name.'),
   defaultAgent: z.string().optional().describe('Used where neither the task nor --agent names one.'),

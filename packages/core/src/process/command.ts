@@ -40,6 +40,7 @@ export interface Launch {
   scrubber: Scrubber;
   /** Gets scrubbed output, as it arrives. Must not throw. */
   onOutput(text: string): void;
+  onStdout?: (chunk: string) => void;
   /** Must not throw. */
   onStart(pid: number): void;
   /** `lingers` says that it left processes in the background. Must not throw. */
@@ -97,6 +98,7 @@ export async function launch(command: Command, options: Launch): Promise<Command
   const output = new BoundedText(KEPT_CHARACTERS);
   const stdout = collect(subprocess.stdout, output, options);
   const stderr = collect(subprocess.stderr, output, options);
+  if (options.onStdout) subprocess.stdout.on('data', options.onStdout);
 
   let ending: Promise<unknown> | undefined;
   const end = () => (ending ??= endProcesses({ groups: [pid], owner }));

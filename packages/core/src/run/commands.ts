@@ -41,6 +41,10 @@ function digestOf(run: Parameters<typeof digest>[0]): string {
 export interface EngineCommandOptions extends CommandOptions {
   /** How to name the command in logs and messages, where that differs from what the shell is given. */
   label?: string;
+  /** Ends the command, as the task's own signal does. */
+  signal?: AbortSignal;
+  /** Gets all of stdout as it arrives, unscrubbed. Must not throw. */
+  onStdout?(chunk: string): void;
 }
 
 export function succeeded(result: CommandResult, exitCodes: readonly number[] = [0]): boolean {
@@ -58,10 +62,11 @@ export class Commands {
 
   async run(
     task: string,
-    signal: AbortSignal,
+    taskSignal: AbortSignal,
     command: Command,
     options: EngineCommandOptions,
   ): Promise<CommandResult> {
+    const signal = options.signal ? AbortSignal.any([taskSignal, options.signal]) : taskSignal;
     signal.throwIfAborted();
     const { session } = this;
     const env = { ...session.env, ...options.env };
@@ -81,6 +86,7 @@ export class Commands {
       owner: this.ownerOf(task),
       scrubber,
       onOutput: (text) => log?.write(text),
+      onStdout: options.onStdout,
       onStart: (pid) => {
         this.groups.set(pid, task);
         if (session.disk) session.mention({ type: 'process-started', process: identify(pid) });

@@ -20,7 +20,10 @@ export const agentKind = defineKind({
   },
   describe: ({ agent }) => agent,
   bind: ({ using }, setting) => chooseAgent(setting.agent ?? using, setting),
-  words: (_, { agents }) => [CONFIG_FILE, ...Object.values(agents).flatMap(({ command }) => command)],
+  words: (_, { agents }) => [
+    CONFIG_FILE,
+    ...Object.values(agents).flatMap((one) => (one.type === 'command' ? one.command : [])),
+  ],
   async execute({ agent }, { context, lookup, bound, workspace, wants }) {
     const scrubber = scrubberFor(context.env, context.inputs);
     const prompt = scrubber.text(renderText(agent, lookup));
@@ -28,7 +31,10 @@ export const agentKind = defineKind({
       join(context.artifactsDir, name),
     ) as [string, string];
     writeFileSync(promptFile, prompt);
-    const { text: answer } = await createAgent(bound.settings, workspace).ask({ prompt }, context);
+    const { text: answer } = await createAgent(bound.settings, { workspace }).ask(
+      { prompt, edits: true, meter: { left: () => ({}), admit() {}, spend() {} } },
+      context,
+    );
     writeFileSync(answerFile, scrubber.text(answer));
     return {
       outputs: { answer: wants('answer') ? answer : scrubber.text(answer) },

@@ -1,0 +1,7 @@
+import type { Finder } from '../setting';
+
+export type ModelSettings = never;
+
+export const modelAdapters = {};
+
+export const findModelServers: Finder = () => [];

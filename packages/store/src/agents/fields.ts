@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+export const variableName = z
+  .string()
+  .regex(
+    /^[A-Z_][A-Z\d_]{0,63}$/i,
+    'it must be the name of an environment variable, and never the key itself',
+  );
+
+export const addedEnv = z
+  .record(z.string(), z.string())
+  .optional()
+  .describe('Added to its environment. Never put a key here.');
+
+export const price = z
+  .strictObject({ input: z.number().min(0), output: z.number().min(0) })
+  .optional()
+  .describe('Dollars for a million tokens. Without it, a cost that the agent does not report is unknown.');

@@ -1,0 +1,1 @@
+export const modelAgents = [] as const;
