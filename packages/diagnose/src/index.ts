@@ -7,6 +7,7 @@ export type { Check } from './command/check';
 export type { Category, Diagnosis, Diagnostic, Run, TestCounts } from './diagnosis';
 export type { DigestOptions } from './digest/digest';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
+export { isSecretName } from './scrub/secret-names';
 export { plainText } from './text/plain-text';
 
 /** What a command's output means: the verdict, the category, the errors and a fingerprint. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { type Pattern, sha256, toPatterns, treePath, UsageError, type Values } from '#core';
+import { noteSecrets, type Pattern, sha256, toPatterns, treePath, UsageError, type Values } from '#core';
 import { type Config, configuration, InputError, type Place } from '#store';
-import { type Definition, entriesIn, filesOf } from './workflow/definition';
+import { type Definition, definitionsIn, entriesIn, filesOf } from './workflow/definition';
 import { resolveInputs } from './workflow/inputs';
 import { loadWorkflow } from './workflow/load';
 
@@ -47,6 +47,7 @@ export async function prepareJob(
   const config = configuration().readConfig(place.workspace);
   const definition = loaded ?? (await loadWorkflow(resolve(place.workspace, job.file), place));
   const inputs = resolveInputs(definition.settings.inputs, given, definition.shown);
+  for (const values of [inputs, ...writtenEnvironments(definition, config)]) noteSecrets(values);
   const folder = join(place.workspace, job.folder);
   const treeFolder = treePath(place.root, folder) ?? '';
   const { writes = ['.'], ignored = [] } = definition.settings;
@@ -68,6 +69,18 @@ export async function prepareJob(
     writes: [...written, ...listed],
     listed,
   };
+}
+
+function writtenEnvironments(definition: Definition, { agents }: Config): Values[] {
+  const holders = [
+    ...definitionsIn(definition).map(({ settings }) => settings),
+    ...entriesIn(definition).map(({ spec }) => spec),
+    ...Object.values(agents),
+  ];
+  return holders.map((holder) => {
+    const entries = Object.entries(('env' in holder && holder.env) || {});
+    return Object.fromEntries(entries.filter(([, value]) => !value.includes('${{')));
+  });
 }
 
 export function patternsOf(

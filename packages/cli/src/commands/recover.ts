@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isResumable } from '#core';
 import { abandonRun, findRun, parseInputFlags, resumeRun, rollbackRun } from '#tasks';
 import { collect, conduct, type Flags } from '../output';
 
@@ -19,9 +20,12 @@ export function addRecover(program: Command): void {
       .action((id: string | undefined, flags: Flags & { input?: string[]; rollback: boolean }) => {
         const approve = name === 'approve';
         const how = { approve, inputs: parseInputFlags(flags.input ?? []), rollback: flags.rollback };
-        return conduct(flags, (host, place) =>
-          resumeRun(findRun(place, id, approve ? 'waiting' : 'unfinished'), how, host),
-        );
+        return conduct(flags, (host, place) => {
+          const run = findRun(place, id, approve ? 'waiting' : 'unfinished');
+          if (!approve && !isResumable(run.state))
+            process.stderr.write(`Run ${run.state.header.runId} has ended, so there is nothing to resume.\n`);
+          return resumeRun(run, how, host);
+        });
       });
   }
 

@@ -39,7 +39,7 @@ export interface RunHeader {
   /** Inputs that looked like secrets. They are not stored, and a resume must be given them again. */
   withheld: string[];
   /** Present if the run takes snapshots. */
-  guard?: { writes: Pattern[]; isolated: boolean; proposes: boolean };
+  guard?: { writes: Pattern[]; isolated: boolean; proposes: boolean; applies?: boolean };
   /** The run's work is done by the runs nested in it. */
   group?: boolean;
   /** What the caller needs to build this workflow again. */
@@ -81,6 +81,8 @@ export interface RunEnd {
   changes?: FileChange[];
   /** Changed outside `writes`, and left alone. */
   outside?: string[];
+  /** Holds those of them that were replaced or deleted, as they were before. */
+  outsideRescue?: string;
   /** What a rollback could not take back, beyond the tree's own report. */
   remains?: string[];
 }

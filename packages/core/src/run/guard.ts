@@ -2,7 +2,10 @@ import { lstatSync, utimesSync } from 'node:fs';
 import { unlessMissing } from '../errors';
 import type { Change } from '../snapshot/folders';
 import { editsAmong, type Ledger, readLedger, type Stretch } from '../snapshot/ledger';
+import { bringBackMoved } from '../snapshot/moved';
 import { onDisk } from '../snapshot/names';
+import { holdsEdits } from '../snapshot/own-moves';
+import { saveRescue } from '../snapshot/rescue';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
 import { restoreWithGit } from '../snapshot/restore-git';
 import { Scope } from '../snapshot/scope';
@@ -76,21 +79,43 @@ export class TreeGuard {
   async restore({ force = false } = {}): Promise<void> {
     const { session, tree } = this;
     const { state, runId } = session;
-    const current = this.close();
+    let current = this.close();
     session.commit();
     if (this.isolated) {
       return void writeChanges(tree, tree.folders.diff(current.tree, this.base.tree), { durable: false });
     }
     const ledger = ledgerOf(tree, state, state.stretches.slice(state.settled));
-    const request = { runId, current, force, startedAt: state.startedAt };
-    const report = await restoreWithGit(tree, ledger.moves, request, () =>
-      restoreFiles(tree, ledger, request),
+    const made = [...ledger.inside.flatMap(({ path, after }) => (after ? path : [])), ...this.newlyIgnored()];
+    const back = bringBackMoved(tree.root, this.base, made, current.ignored);
+    if (back.length > 0) current = this.snapshot();
+    const moves = ledger.moves.filter(
+      (move) => state.phase !== 'accepted' || holdsEdits(tree.root, move, ledger.inside),
     );
+    const request = { runId, current, force, startedAt: state.startedAt, ended: !!state.workEndedAt };
+    const report = await restoreWithGit(tree, moves, request, () => restoreFiles(tree, ledger, request));
     const during = { from: state.startedAt, to: state.workEndedAt ?? Date.now() };
     const left = report.restored.length > 0 || state.phase === 'rolling-back';
     const { stale = [], vanished = [] } = left ? findStale(tree.root, this.base, current, during) : {};
-    session.record({ type: 'tree-restored', report: { ...report, stale, vanished } });
+    report.restored.push(...back);
+    const ignored = { stale: stale.filter((path) => !back.includes(path)), vanished };
+    session.record({ type: 'tree-restored', report: { ...report, ...ignored } });
     session.commit();
+  }
+
+  /** We leave changes outside `writes` alone, but one may be a task's, and have replaced uncommitted work. */
+  rescueOutside(outside: readonly Change[]): string | undefined {
+    const lost = outside.filter(({ before }) => before && before.type !== 'folder');
+    if (this.isolated || lost.length === 0) return undefined;
+    const back = lost.map(({ path, before, after }) => ({ path, before: after, after: before }));
+    return saveRescue(this.tree, this.session.runId, back);
+  }
+
+  private newlyIgnored(): string[] {
+    const { stretches, header } = this.session.state;
+    const writes = new Scope(header.guard?.writes ?? []);
+    const known = new Set(this.base.ignored);
+    const { ignored } = this.tree.load(stretches.at(-1)?.to ?? this.base.id);
+    return ignored.filter((path) => !known.has(path) && writes.contains(path));
   }
 
   release(): void {

@@ -55,6 +55,7 @@ export function openRun<T>(
           writes: guard.writes,
           isolated: !!guard.worktree,
           proposes: !!(guard.proposes || guard.worktree),
+          applies: guard.applies,
         },
         group,
         origin,

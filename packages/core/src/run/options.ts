@@ -61,6 +61,8 @@ export interface Guard {
   maxBytes?: number;
   /** Take the edits out of the tree again once they are accepted. */
   proposes?: boolean;
+  /** The run only applies edits and checks them, so a change outside `writes` is the user's. */
+  applies?: boolean;
   /** Work in a pooled copy. Implies `proposes`. */
   worktree?: WorktreeRequest;
 }

@@ -5,12 +5,13 @@ import { moveIntoWorktree } from '../worktree/move-in';
 import { outlineOf } from './begin';
 import { drive, endAccepted } from './drive';
 import { childrenOf, lastSignOfLife, type StoredRun } from './history';
+import { type Doubt, mindingLateWrites } from './late-writes';
 import { reopen } from './open';
 import type { EngineOptions, EngineWorkflow } from './options';
 import { resultOf, type RunResult } from './result';
 import { checkWorkflow } from './run';
 import type { Session } from './session';
-import { setBack } from './set-back';
+import { setBack, tasksToRepeat } from './set-back';
 import type { RunState } from './state';
 import { endRollback, endRun, inheritedBy, undo } from './undo';
 
@@ -46,22 +47,32 @@ export async function resumeStored(
     if (state.phase === 'rolling-back') return endRollback(session, await undo(session, workflow));
     if (state.phase === 'accepted') return endAccepted(session);
 
-    for (const task of options.approve ? state.questions.keys() : [])
-      session.record({ type: 'task-approved', task });
+    if (options.approve) approveWaiting(session, workflow);
     session.record({
       type: 'run-resumed',
       tasks: outlineOf(workflow.tasks, session),
       owner: session.owner,
     });
     session.commit();
-    return drive(session, workflow, signal, async () => {
+    const doubt: Doubt = { tasks: [], changes: [] };
+    const tasks = workflow.tasks.map((task) => mindingLateWrites(session, task, doubt));
+    return drive(session, { ...workflow, tasks }, signal, async () => {
       const request = options.guard?.worktree;
       if (request && state.header.guard?.isolated) {
         await moveIntoWorktree(session, request, undefined, signal);
       }
-      await setBack(session, workflow.tasks, options.sources ?? [], diedAt);
+      Object.assign(doubt, await setBack(session, workflow.tasks, options.sources ?? [], diedAt));
     });
   });
+}
+
+/** An approval holds for the work that was shown. If that is done again, so is the asking. */
+function approveWaiting(session: Session, { tasks }: EngineWorkflow): void {
+  const again = tasksToRepeat(session.state, tasks);
+  for (const { id, needs = [] } of tasks.filter((task) => session.state.questions.has(task.id))) {
+    if (!needs.some((need) => again.has(need))) session.record({ type: 'task-approved', task: id });
+    else session.log('warn', `The tasks before "${id}" have changed and run again, so it asks again.`);
+  }
 }
 
 /** Closes an interrupted run with the tree as it stands. It can still be rolled back later. */

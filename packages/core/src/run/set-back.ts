@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { unlessMissing } from '../errors';
 import { inGraphOrder } from '../graph';
+import type { Change } from '../snapshot/folders';
 import { readLedger, type Stretch } from '../snapshot/ledger';
 import { onDisk, parentOf } from '../snapshot/names';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
@@ -10,6 +11,7 @@ import { compensate, newestFirst } from './compensate';
 import { fingerprintOf } from './execute';
 import type { TreeGuard } from './guard';
 import { childrenOf, isLive } from './history';
+import type { Doubt } from './late-writes';
 import type { Session } from './session';
 import type { Execution, RunState } from './state';
 import { inheritedBy, rollbackStored } from './undo';
@@ -23,16 +25,19 @@ export async function setBack(
   tasks: readonly EngineTask[],
   sources: readonly string[],
   diedAt: number,
-) {
+): Promise<Doubt> {
   const { state, guard, disk } = session;
   if (disk && !state.header.group) {
     const nested = childrenOf(disk.stateDir, session.runId).filter((run) => !run.state.end && !isLive(run));
     for (const child of nested.reverse()) await rollbackStored(child, inheritedBy(session));
   }
-  const again = tasksToRepeat(state, tasks);
+  const again = new Set(
+    [...tasksToRepeat(state, tasks)].filter((id) => state.results[id] || state.executions.has(id)),
+  );
   const executions = newestFirst(session).filter(({ task }) => again.has(task));
 
-  if (guard) takeOver(session, guard, sources, diedAt);
+  const unfinished = state.processes.length > 0 ? [...state.running].map(({ task }) => task) : [];
+  const late = guard ? takeOver(session, guard, sources, diedAt) : [];
   await compensate(session, executions, tasks);
   for (const { task, compensation } of executions) {
     if (compensation?.error)
@@ -42,9 +47,11 @@ export async function setBack(
   for (const task of again) session.record({ type: 'task-reset', task });
   if (guard) guard.open(guard.close());
   session.commit();
+  return { tasks: unfinished, changes: late };
 }
 
-function tasksToRepeat(state: RunState, tasks: readonly EngineTask[]): Set<string> {
+/** The tasks that have no result that still holds. */
+export function tasksToRepeat(state: RunState, tasks: readonly EngineTask[]): Set<string> {
   const current = new Set(tasks.map(({ id }) => id));
   const again = new Set([...state.executions.keys()].filter((id) => !current.has(id)));
   for (const task of inGraphOrder(tasks)) {
@@ -57,19 +64,20 @@ function tasksToRepeat(state: RunState, tasks: readonly EngineTask[]): Set<strin
       state.results[task.id]?.status === 'skipped' && state.skipped.get(task.id) === fingerprintOf(task);
     if (!(holds || skipped) || task.needs?.some((need) => again.has(need))) again.add(task.id);
   }
-  return new Set([...again].filter((id) => state.results[id] || state.executions.has(id)));
+  return again;
 }
 
 /** Closes the stretch that the run died in, and opens ours. What changed well after its death is not set back. */
-function takeOver(session: Session, guard: TreeGuard, sources: readonly string[], diedAt: number): void {
+function takeOver(session: Session, guard: TreeGuard, sources: readonly string[], diedAt: number): Change[] {
   const { open } = session.state;
   const { tree } = guard;
   const now = guard.snapshot();
+  let late: Change[] = [];
   if (open) {
     // A deletion shows in the time of the folder above.
     const changedAt = (path: string): number =>
       unlessMissing(() => lstatSync(onDisk(tree.root, path)).ctimeMs) ?? changedAt(parentOf(path));
-    const late = tree.folders
+    late = tree.folders
       .diff(tree.load(open.checkpoint).tree, now.tree)
       .filter(({ path }) => !sources.includes(path) && changedAt(path) > diedAt + DYING_MS);
     const named = late.filter(isFileChange).map(({ path }) => path);
@@ -78,6 +86,7 @@ function takeOver(session: Session, guard: TreeGuard, sources: readonly string[]
     session.record({ type: 'stretch-closed', snapshot: now.id, except, late: late.map(({ path }) => path) });
   }
   guard.open(now);
+  return late.filter(isFileChange);
 }
 
 function rewind(session: Session, guard: TreeGuard, executions: Execution[], sources: readonly string[]) {
@@ -96,7 +105,16 @@ function rewind(session: Session, guard: TreeGuard, executions: Execution[], sou
   }
   const writes = new Scope(guard.isolated ? [{ base: '' }] : (state.header.guard?.writes ?? []));
   const ledger = readLedger(guard.tree, [...stretches, ...state.halfMade], writes);
-  const { restored, rescue } = restoreFiles(guard.tree, ledger, { runId, current: guard.snapshot() });
+  const { restored, rescue, conflicts } = restoreFiles(guard.tree, ledger, {
+    runId,
+    current: guard.snapshot(),
+  });
+  if (conflicts.length > 0) {
+    session.log(
+      'warn',
+      `Changed since, so not set back for the tasks that run again: ${conflicts.join(', ')}`,
+    );
+  }
   if (restored.length > 0 && !guard.isolated) {
     session.log(
       'warn',

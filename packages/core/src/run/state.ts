@@ -6,6 +6,7 @@ import type { JournalRecord, RunEnd, RunHeader, TaskOutline, TreeRestore, Undo }
 /** One execution of a task that has begun, and so may have had effects. */
 export interface Execution {
   task: string;
+  startedAt: number;
   fingerprint?: string;
   undo?: Undo;
   /** Absent while it runs, and for ever if the process died. */
@@ -57,6 +58,7 @@ export class RunState {
   worked?: number;
   workEndedAt?: number;
   restores: TreeRestore[] = [];
+  outsideRescue?: string;
 
   apply(record: JournalRecord): void {
     this.updatedAt = record.at;
@@ -74,6 +76,7 @@ export class RunState {
         const { task, fingerprint, undo } = record;
         const execution = {
           task,
+          startedAt: record.at,
           fingerprint,
           undo,
           from: this.open?.checkpoint,
@@ -146,6 +149,7 @@ export class RunState {
       case 'run-ended': {
         const { type, at, ...end } = record;
         Object.assign(this, { end, error: end.error, processes: [], activeMs: end.metrics?.wallMs ?? 0 });
+        this.outsideRescue ??= end.outsideRescue;
         if (end.status !== 'waiting') this.workEndedAt ??= at;
         return;
       }

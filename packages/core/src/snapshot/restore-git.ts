@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../errors';
 import { type RepositoryMove, sameState } from './ledger';
 import { gitFolderOf } from './names';
+import { strandedTip } from './own-moves';
 import { keepCommit, Repository, type RepositoryState, resetHead, resetIndex, sameHead } from './repository';
 import type { FileRestore, RestoreRequest } from './restore';
 import type { Tree } from './tree';
@@ -19,7 +20,7 @@ export interface GitRestore extends Pick<FileRestore, 'conflicts' | 'obstacles'>
 export async function restoreWithGit(
   tree: Tree,
   moves: readonly RepositoryMove[],
-  request: RestoreRequest & { startedAt: number },
+  request: RestoreRequest & { startedAt: number; ended: boolean },
   restoreFiles: () => FileRestore,
 ): Promise<FileRestore & GitRestore> {
   const states = new Map(request.current.repositories);
@@ -27,19 +28,27 @@ export async function restoreWithGit(
   const failed = (folder: string, error: unknown) =>
     report.obstacles.push({ path: join(folder, '.git'), reason: messageOf(error) });
 
+  const tips = new Map(
+    moves.map((move) => [move.folder, strandedTip(tree.root, move, states.get(move.folder)?.branch)]),
+  );
   const due = moves.filter(({ folder, before, after }) => {
     const now = states.get(folder);
     if (sameState(before, now)) return false;
-    if (request.force || isAsLeft(now, before, after)) return true;
+    const committedSince = request.ended && tips.get(folder)?.isRuns === false;
+    if (request.force || (isAsLeft(now, before, after) && !committedSince)) return true;
     report.conflicts.push(join(folder, '.git'));
     return false;
   });
   for (const { folder, before } of due) {
     const now = states.get(folder);
-    const kept = now?.commit !== before.commit ? now?.commit : undefined;
-    const keptAs = kept && `refs/knack/${request.runId}/${kept.slice(0, 12)}`;
+    const tip = tips.get(folder);
+    const kept = [now?.commit !== before.commit && now?.commit, tip && !tip.isRuns && tip.commit].filter(
+      (commit) => typeof commit === 'string',
+    );
+    const refOf = (commit: string) => `refs/knack/${request.runId}/${commit.slice(0, 12)}`;
+    const keptAs = kept.map(refOf).join(' and ') || undefined;
     try {
-      if (kept && keptAs) keepCommit(join(tree.root, folder), keptAs, kept);
+      for (const commit of kept) keepCommit(join(tree.root, folder), refOf(commit), commit);
       report.repositories.push({
         folder,
         head: !sameHead(before, now),

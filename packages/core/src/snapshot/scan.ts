@@ -24,6 +24,8 @@ export interface ScanResult {
   folders: Map<string, KnownFolder>;
   /** The outermost ignored paths. */
   ignored: string[];
+  /** For each of them, what stays the same when it is renamed. */
+  identities: string[];
   /** Whether `folders` says anything that `known` did not. */
   fresh: boolean;
 }
@@ -32,7 +34,7 @@ export interface ScanResult {
 export function scan(request: ScanRequest): ScanResult {
   const { root, objects, coverage, known, hidden, maxBytes, force } = request;
   const startedAt = Date.now();
-  const result: ScanResult = { tree: '', folders: new Map(), ignored: [], fresh: false };
+  const result: ScanResult = { tree: '', folders: new Map(), ignored: [], identities: [], fresh: false };
   let bytes = 0;
 
   function scanFolder(folder: string, outer: Place): string {
@@ -60,6 +62,7 @@ export function scan(request: ScanRequest): ScanResult {
       if (ignored) {
         if (!coverage.overrules(path, isFolder, place)) {
           result.ignored.push(path);
+          result.identities.push(identityOf(stat));
           continue;
         }
         rules = '';
@@ -123,6 +126,11 @@ export function scan(request: ScanRequest): ScanResult {
 
   result.tree = scanFolder('', { rules: IgnoreRules.none, ignored: false });
   return result;
+}
+
+/** An inode's number is used again at once, so it needs its birth. Empty where the file system keeps none. */
+export function identityOf({ ino, birthtimeMs }: Stats): string {
+  return birthtimeMs > 0 ? `${ino}:${birthtimeMs}` : '';
 }
 
 /** Sockets, pipes and devices have no content to keep. */

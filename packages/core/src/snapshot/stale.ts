@@ -23,6 +23,11 @@ export function findStale(
   };
 }
 
+/** The ignored paths that checks may have made, or may need. */
+export function productsOf({ ignored }: Snapshot): string[] {
+  return ignored.filter((path) => !CACHES.test(path));
+}
+
 function exists(root: string, path: string): boolean {
   try {
     return lstatSync(onDisk(root, path), { throwIfNoEntry: false }) !== undefined;

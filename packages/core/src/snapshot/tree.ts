@@ -18,6 +18,7 @@ export interface Snapshot {
   tree: string;
   policy: Policy;
   ignored: string[];
+  identities: string[];
   repositories: [folder: string, state: RepositoryState][];
 }
 
@@ -65,6 +66,7 @@ export class Tree {
         tree: result.tree,
         policy: coverage.policy,
         ignored: result.ignored,
+        identities: result.identities,
         repositories: [...repositories].map(([folder, { state }]): [string, RepositoryState] => [
           folder,
           state,

@@ -5,7 +5,6 @@ import {
   CommandError,
   type CommandResult,
   type EngineCommandOptions,
-  listFolder,
   type TaskContext,
   type TaskOutcome,
 } from '#core';
@@ -13,6 +12,7 @@ import type { Lookup } from '../expression/evaluate';
 import { renderScript } from '../expression/shell';
 import type { Step } from '../kinds/kind';
 import { oneOrMore, script, text } from '../workflow/fields';
+import { gatherArtifacts } from './artifacts';
 import { takeOutputs } from './outputs';
 import { runWithRecovery } from './recovery';
 
@@ -80,7 +80,7 @@ export async function runScript(first: string, coping: Coping, step: Step<unknow
       exitCode,
       ...takeOutputs(outputFile),
     };
-    return { outputs, artifacts: listFolder(artifactsDir).map((name) => join(artifactsDir, name)) };
+    return { outputs, artifacts: gatherArtifacts(context) };
   } finally {
     rmSync(outputFile, { force: true });
   }

@@ -3,6 +3,7 @@ import {
   type EngineCommandOptions,
   type Environment,
   extendContext,
+  noteSecrets,
   type TaskContext,
   type Values,
 } from '#core';
@@ -50,6 +51,7 @@ export function narrow(
 ): Frame {
   const lookup = lookupIn(frame, context);
   const rendered = Object.entries(env).map(([name, value]) => [name, renderText(value, lookup)] as const);
+  noteSecrets(Object.fromEntries(rendered));
   const folder = cwd === undefined ? '.' : renderText(cwd, lookup);
   return {
     ...frame,

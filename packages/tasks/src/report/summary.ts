@@ -28,9 +28,12 @@ export function renderPart(part: PartView, options: SummaryOptions): string {
     ...errorLines(part, options),
     ...changeLines(part, options),
     ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
+    ...(part.outsideRescue
+      ? [`If a task did that, get back what was there: knack apply ${part.outsideRescue}`]
+      : []),
     ...part.restores.flatMap((restore) => restoreLines(restore, part, options)),
     ...list(
-      'Ignored, so not restored, and maybe stale now (build or install again)',
+      'Changed by the run, but ignored and so not restored (build or install again if it is stale)',
       inAny(part, 'stale'),
       options,
     ),
@@ -69,8 +72,9 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
   ].join('\n');
 }
 
-function isLeftStanding({ status, changes, restores }: PartView): boolean {
-  return (status === 'failed' || status === 'interrupted') && changes.length > 0 && restores.length === 0;
+function isLeftStanding({ status, changes, restores, isolated }: PartView): boolean {
+  const stopped = status === 'failed' || status === 'interrupted';
+  return stopped && !isolated && changes.length > 0 && restores.length === 0;
 }
 
 function headline(part: PartView): string {
@@ -165,7 +169,13 @@ function changeLines(part: PartView, options: SummaryOptions): string[] {
   return [...list(`Edits to ${some}, not kept`, files, options), `See them: knack diff ${runId}`];
 }
 
-function restoreLines(restore: TreeRestore, { status }: PartView, options: SummaryOptions): string[] {
+function restoreLines(
+  restore: TreeRestore,
+  { status, changes }: PartView,
+  options: SummaryOptions,
+): string[] {
+  const added = new Set(changes.flatMap(({ kind, path }) => (kind === 'added' ? path : [])));
+  const noted = (path: string) => (added.has(path) ? `${path} (new, so removed)` : path);
   const { restored, rescue, repositories } = restore;
   const git = repositories.map(({ folder, head, index, keptAs }) => {
     const what = [head && 'HEAD', index && 'the index'].filter(Boolean).join(' and ');
@@ -173,7 +183,9 @@ function restoreLines(restore: TreeRestore, { status }: PartView, options: Summa
     return `Put back ${what}${folder ? ` of ${oneLine(folder)}` : ''}, which moved during the run.${kept}`;
   });
   return [
-    ...(status === 'succeeded' ? [] : list(`Restored ${count(restored.length, 'file')}`, restored, options)),
+    ...(status === 'succeeded'
+      ? []
+      : list(`Restored ${count(restored.length, 'file')}`, restored.map(noted), options)),
     ...(rescue && restored.length > 0 && status !== 'succeeded'
       ? [`What was there, with anything you typed in it meanwhile, is kept: knack apply ${rescue}`]
       : []),

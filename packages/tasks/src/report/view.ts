@@ -39,6 +39,8 @@ export interface PartView {
   steps: (TaskView & { applying: boolean })[];
   changes: FileChange[];
   outside: string[];
+  /** Holds those of them that were replaced or deleted, as they were before. */
+  outsideRescue?: string;
   error?: Failure;
   remains: string[];
   restores: TreeRestore[];
@@ -184,9 +186,17 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
         ),
       ),
     ],
+    outsideRescue: runs.find(({ state }) => state.outsideRescue)?.state.outsideRescue,
     error: note?.error ?? last?.result.error,
     remains: results.flatMap(({ result }) => result.remains),
-    restores: counted.flatMap(({ result }) => result.restores),
+    // Edits that passed are taken out only to be applied, which is no news. A move of HEAD is.
+    restores: results.flatMap((one) =>
+      counted.includes(one)
+        ? one.result.restores
+        : one.result.restores.flatMap((restore) =>
+            restore.repositories.length > 0 ? { ...restore, restored: [], stale: [], vanished: [] } : [],
+          ),
+    ),
     warnings: results.flatMap(({ result }) => result.warnings),
   };
 }

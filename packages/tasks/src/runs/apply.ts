@@ -6,6 +6,7 @@ import {
   listFiles,
   readMemory,
   type RunResult,
+  type Snapshot,
   startRun,
   type TaskContext,
   treeOf,
@@ -61,7 +62,7 @@ export function applyFor(
       ...engineOptions(place, config, host),
       cwd: prepared?.folder ?? place.workspace,
       inputs: prepared?.inputs,
-      guard: { writes: paths, listed: paths, maxBytes: maxBytesOf(config) },
+      guard: { writes: paths, listed: paths, applies: true, maxBytes: maxBytesOf(config) },
       rollback,
       origin,
     },
@@ -72,18 +73,20 @@ export function applyFor(
 function checksFor(prepared: PreparedJob): EngineTask[] {
   const { place } = prepared;
   const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply']));
-  let key: string | undefined;
-  const keyNow = () => (key ??= verifiedKey(prepared, treeOf(place).snapshot({ maxBytes: Infinity }).tree));
+  const snapshot = () => treeOf(place).snapshot({ maxBytes: Infinity });
+  let applied: Snapshot | undefined;
+  const keyAtStart = () => verifiedKey(prepared, (applied ??= snapshot()));
   for (const check of checks) {
     const { condition, execute } = check;
     check.condition = (context: TaskContext) =>
-      !readMemory(place).verified.includes(keyNow()) && (condition?.(context) ?? true);
+      !readMemory(place).verified.includes(keyAtStart()) && (condition?.(context) ?? true);
     if (check !== checks.at(-1)) continue;
     check.execute = async (context) => {
       const outcome = await execute(context);
       const isFirstRun = context.taskId === check.id;
-      if (isFirstRun && outcome?.error === undefined)
-        updateMemory(place, ({ verified }) => void verified.push(keyNow()));
+      const passed = isFirstRun && outcome?.error === undefined ? snapshot() : undefined;
+      if (passed && passed.tree === applied?.tree)
+        updateMemory(place, ({ verified }) => void verified.push(verifiedKey(prepared, passed)));
       return outcome;
     };
   }

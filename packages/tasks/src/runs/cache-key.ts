@@ -1,17 +1,17 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isWithin, type Pattern, sha256, type Snapshot, type Tree, treePath, updateMemory } from '#core';
 import { type Config, type Place, version } from '#store';
 import { type Job, patternsOf, type PreparedJob } from '../job';
 import { type Definition, definitionsIn, entriesIn, filesOf } from '../workflow/definition';
 import type { Member } from './origin';
+import { importedBy, isFile } from './script-imports';
 
 /** Until then a machine keeps to its own key for a target whose cached result it has refused. */
 const SALT_DAYS = 7;
 
 /** What a cached result depends on, beyond the project and its dependencies. Paths start at the workspace's root. */
 export interface KeyParts {
-  /** The workflow, what it loads, and the scripts and configuration that its commands name. */
+  /** The workflow, what it loads, and the scripts and configuration that its commands or defaults name. */
   files: string[];
   /** Those, and the words of its commands that would join them if such a file were made. */
   candidates: string[];
@@ -27,16 +27,22 @@ export function keyPartsOf(
   { workspace }: Pick<Place, 'workspace'>,
   config: Config,
 ): KeyParts {
-  const named = entriesIn(definition).flatMap(({ kind, spec }) =>
-    (kind.words?.(spec, config) ?? [])
+  const levels = definitionsIn(definition);
+  const pathsOf = (words: string[], cwd = '.') =>
+    words
       .filter((word) => /^[^\0]{1,250}$/.test(word) && /[./]/.test(word))
-      .flatMap((word) => [resolve(workspace, folder, spec.cwd ?? '.', word), resolve(workspace, word)]),
+      .flatMap((word) => [resolve(workspace, folder, cwd, word), resolve(workspace, word)]);
+  const defaults = levels.flatMap(({ settings }) =>
+    Object.values(settings.inputs ?? {}).map((input) => String(input?.default)),
   );
-  const candidates = [...new Set([...filesOf(definition), ...named])]
+  const named = [
+    ...pathsOf(defaults),
+    ...entriesIn(definition).flatMap(({ kind, spec }) => pathsOf(kind.words?.(spec, config) ?? [], spec.cwd)),
+  ];
+  const candidates = [...new Set([...filesOf(definition), ...named, ...importedBy(named)])]
     .flatMap((file) => treePath(workspace, file) ?? [])
     .filter((file) => !file.includes('node_modules/'))
     .sort();
-  const levels = definitionsIn(definition);
   const extra = levels.flatMap((level) => {
     const { cache } = level.settings;
     return typeof cache === 'object' ? patternsOf(level, folder, 'cache.inputs', cache.inputs) : [];
@@ -106,12 +112,4 @@ export function refuseResult(place: Pick<Place, 'stateDir' | 'root'>, job: Job, 
     };
     if (!rejected.includes(id)) rejected.push(id);
   });
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -134,8 +134,7 @@ export class Conductor {
     const { approve } = prepared.definition.settings;
     if (this.notes[member.id]) return;
     if (this.runsOf(candidate).length === 0 && !this.hits.has(member.id) && !member.from) {
-      const isolation =
-        rollback === false ? { isolated: false } : chooseIsolation(prepared, false, treeOf(place));
+      const isolation = chooseIsolation(prepared, false, treeOf(place));
       await runWork(
         prepared,
         { ...isolation, proposes: isolation.isolated || !!approve, member: member.id, rollback },

@@ -2,6 +2,7 @@ import {
   type EngineOptions,
   type EngineWorkflow,
   type Guard,
+  productsOf,
   requireRun,
   type RunResult,
   sha256,
@@ -70,14 +71,18 @@ export function remember(prepared: PreparedJob, result: RunResult): RunResult {
   updateMemory(run, (memory) => {
     recordDurations(memory, prepared.job, result);
     if (judged && !header.guard?.isolated)
-      memory.verified.push(verifiedKey(prepared, treeOf(run).load(judged).tree));
+      memory.verified.push(verifiedKey(prepared, treeOf(run).load(judged)));
   });
   return result;
 }
 
-export function verifiedKey(prepared: PreparedJob, tree: string): string {
+/** A check may build what later commands need, so a pass holds only while the ignored paths are still there. */
+export function verifiedKey(prepared: PreparedJob, snapshot: Snapshot): string {
   const checks = compileChecks(outermostLevel(prepared), []).map(({ fingerprint }) => fingerprint);
-  return sha256(JSON.stringify([tree, prepared.job.folder, checks])).slice(0, 32);
+  return sha256(JSON.stringify([snapshot.tree, productsOf(snapshot), prepared.job.folder, checks])).slice(
+    0,
+    32,
+  );
 }
 
 /** Whether a job works in a copy, and what to tell the user about that. */
