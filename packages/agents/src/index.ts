@@ -2,11 +2,15 @@ import type { Agent, Environment } from '#core';
 import { clientAdapters, type ClientSettings, findClients } from './clients';
 import { commandAgent, type CommandAgentSettings } from './command';
 import { findModelServers, modelAdapters, type ModelSettings } from './models';
+import { personAgent } from './person';
 import type { Finding, Surroundings } from './setting';
 
-type Settings = CommandAgentSettings | ModelSettings | ClientSettings;
+export { Account, type Allowance, describeLimits, type Limits, OverBudget } from './budget/account';
+export { type Entry, Ledger, type Spent, totalOf } from './budget/ledger';
 
-const adapters = { command: commandAgent, ...modelAdapters, ...clientAdapters };
+type Settings = CommandAgentSettings | ModelSettings | ClientSettings | { type: 'person' };
+
+const adapters = { command: commandAgent, person: personAgent, ...modelAdapters, ...clientAdapters };
 
 export function createAgent(settings: Settings, around: Surroundings): Agent {
   const adapter = adapters[settings.type] as (settings: Settings, around: Surroundings) => Agent;

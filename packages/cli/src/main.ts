@@ -5,6 +5,7 @@ import { plainText } from '#diagnose';
 import { InputError, version } from '#store';
 import { addApply } from './commands/apply';
 import { addDiagnose } from './commands/diagnose';
+import { addDoctor } from './commands/doctor';
 import { addExec } from './commands/exec';
 import { addGc } from './commands/gc';
 import { addInspect } from './commands/inspect';
@@ -19,7 +20,8 @@ const program = new Command('knack')
   .showSuggestionAfterError()
   .exitOverride();
 
-for (const add of [addRun, addRecover, addInspect, addApply, addExec, addDiagnose, addGc]) add(program);
+for (const add of [addRun, addRecover, addInspect, addApply, addExec, addDiagnose, addDoctor, addGc])
+  add(program);
 for (const command of program.commands)
   command.option('--json', 'print one JSON value; progress goes to stderr');
 

@@ -24,6 +24,10 @@ export interface AgentRequest {
   prompt: string;
   /** False asks for an answer alone, and the agent is given no means to edit. */
   edits: boolean;
+  /** Where it may edit: the folders that hold it all, and the exact test. Default: anywhere in the workspace. */
+  writes?: { folders: readonly string[]; contains(file: string): boolean };
+  /** The prompt holds all that it needs, so it is given no tools. */
+  toolless?: boolean;
   /** Absolute paths of the files that bear on the prompt, for an agent that cannot look for itself. */
   files?: readonly string[];
   /** A JSON schema for the answer, to hand to an agent that can use one. The caller validates. */
@@ -31,6 +35,8 @@ export interface AgentRequest {
   /** The only commands that it may run. */
   commands?: readonly AgentCommand[];
   meter: Meter;
+  /** Set when a person has done what this request asked, with what they said. */
+  done?: { answer?: string };
 }
 
 export interface AgentCommand {

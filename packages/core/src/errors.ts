@@ -27,3 +27,10 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     throw error;
   }
 }
+
+/** Thrown by a task to make its run wait for a person. The next resume calls the task again, with `carried`. */
+export class Suspension extends Error {
+  override name = 'Suspension';
+  /** JSON. */
+  carried?: unknown;
+}

@@ -16,9 +16,9 @@ export {
   type Usage,
 } from './agent';
 export { wasCutOff } from './api';
-export { listFolder, replaceFile } from './disk';
+export { checkVersion, listFolder, replaceFile } from './disk';
 export { sha256 } from './hash';
-export { hasCode, messageOf, Refusal, unlessMissing, UsageError } from './errors';
+export { hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } from './errors';
 export { checkGraph, describeGraphProblem, inGraphOrder } from './graph';
 export { applyChanges, describeMismatches, planChanges } from './patch/apply';
 export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES } from './patch/format';
@@ -45,9 +45,10 @@ export type { Compensation, EngineOptions, EngineWorkflow, Guard } from './run/o
 export { resultOf, type TaskReport, totals } from './run/result';
 export { abandonStored, isResumable, type ResumeOptions, resumeStored } from './run/resume';
 export { collectGarbage } from './run/retention';
-export { LONGEST_TIMEOUT_MS, startRun } from './run/run';
+export { startRun } from './run/run';
 export { noteSecrets, scrubberFor } from './run/secrets';
 export type { Execution } from './run/state';
+export type { Mark, TaskTree } from './run/task-tree';
 export { enclosingRun, refuseIfInterrupted, runWorkingIn } from './run/turn';
 export { rollbackStored } from './run/undo';
 export type { Change } from './snapshot/folders';
@@ -60,7 +61,7 @@ export { type Pattern, Scope, toPatterns } from './snapshot/scope';
 export { type Snapshot, Tree, treePath } from './snapshot/tree';
 export { writeChanges } from './snapshot/write';
 export { fileNameOf, runFolder, treeFolder } from './state-layout';
-export type { EngineTask, Environment, Failure, Metrics, Values } from './task';
+export type { EngineContext, EngineTask, Environment, Failure, Metrics, Values } from './task';
 export { whyNotMirrored } from './worktree/fidelity';
 export { clearWorktrees } from './worktree/pool';
 export { readMemory, saltsOf, updateMemory } from './memory';

@@ -11,6 +11,7 @@ export { openRun, reopen } from './run/open';
 export { resumeStored } from './run/resume';
 export { retainAfter } from './run/retention';
 export { scrubberFor } from './run/secrets';
+export { TaskTree } from './run/task-tree';
 export { markUnfinished } from './run/turn';
 export { toPatterns } from './snapshot/scope';
 export { treePath } from './snapshot/tree';

@@ -1,4 +1,5 @@
 import type { Command, CommandResult } from './process/command';
+import type { TaskTree } from './run/task-tree';
 
 export type Values = Record<string, unknown>;
 export type Environment = Record<string, string | undefined>;
@@ -127,8 +128,18 @@ export function defineTask<RollbackData = undefined>(task: Task<RollbackData>): 
 export interface EngineTask extends Task {
   /** A `check` judges the work and is repeated by every resume. A `baseline` is a check of the untouched tree. */
   role?: 'check' | 'baseline';
+  /** Nothing runs beside it, so every change to the tree meanwhile is its own. */
+  exclusive?: boolean;
   /** Journaled before the task begins, so that another process can compensate without the workflow file. */
   undoPlan?(context: TaskContext): unknown;
   /** Suspends the run here, with this question, until someone approves. */
   approval?(context: TaskContext): string;
+}
+
+/** What every context has, and only our own packages may use. */
+export interface EngineContext extends TaskContext {
+  /** Absent in a run with no snapshots. */
+  readonly tree?: TaskTree;
+  /** Set if the task is going on from a `Suspension`. */
+  readonly resumption?: { carried: unknown; answer?: string };
 }

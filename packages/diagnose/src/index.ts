@@ -1,5 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- most callers only scrub, so the parsers load on first use */
 import type * as Checks from './command/check';
+import type * as Uses from './command/uses';
+import type * as Weakenings from './weakening';
 import type * as Diagnose from './diagnose';
 import type * as Digest from './digest/digest';
 
@@ -7,6 +9,7 @@ export type { Check } from './command/check';
 export type { Category, Diagnosis, Diagnostic, Run, TestCounts } from './diagnosis';
 export type { DigestOptions } from './digest/digest';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
+export type { Weakening } from './weakening/edit';
 export { isSecretName } from './scrub/secret-names';
 export { plainText } from './text/plain-text';
 
@@ -25,3 +28,13 @@ export const identifyChecks: typeof Checks.identifyChecks = (...args) =>
 /** Whether a pass of the first check shows that the second passes too. */
 export const covers: typeof Checks.covers = (...args) =>
   (require('./command/check') as typeof Checks).covers(...args);
+
+const uses = () => require('./command/uses') as typeof Uses;
+const weakenings = () => require('./weakening') as typeof Weakenings;
+
+export const fixersIn: typeof Uses.fixersIn = (...args) => uses().fixersIn(...args);
+export const programsIn: typeof Uses.programsIn = (...args) => uses().programsIn(...args);
+export const scriptNamesIn: typeof Uses.scriptNamesIn = (...args) => uses().scriptNamesIn(...args);
+export const findWeakenings: typeof Weakenings.findWeakenings = (...args) =>
+  weakenings().findWeakenings(...args);
+export const lostTests: typeof Weakenings.lostTests = (...args) => weakenings().lostTests(...args);

@@ -2,11 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { agentSchema } from './agents';
+import { budgetSchema } from './budget';
 import { parseJson } from './json';
 import { CONFIG_FILE } from './locate';
 import { refuseProblems, suggest } from './problems';
 import { readText } from './text-file';
 import { validate } from './validate';
+
+export { budgetSchema };
+export { duration, milliseconds } from './duration';
 
 const projectKind = z.strictObject({
   files: z
@@ -25,6 +29,7 @@ export const configSchema = z.strictObject({
     .default({})
     .describe('The agents that workflows may use, by name.'),
   defaultAgent: z.string().optional().describe('Used where neither the task nor --agent names one.'),
+  budget: budgetSchema.optional().describe('For all the agents of one command, over all its projects.'),
   commands: z
     .record(z.string(), projectKind)
     .default({})

@@ -1,5 +1,6 @@
 import type * as Configuration from './config';
 
+export type { Budget } from './budget';
 export type { AgentSettings, Config } from './config';
 export { parseJson } from './json';
 export { CONFIG_FILE, locate, makeIgnoredFolder, type Place } from './locate';

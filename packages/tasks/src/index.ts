@@ -1,10 +1,22 @@
 // What the plugin and the CLI use. Users get `public.ts`.
-export { type Job, jobFor, usesAgent } from './job';
+export { parseBudgetFlag } from './agents/budgets';
+export { examine } from './doctor';
+export { agentsOf, type Job, jobFor } from './job';
 export { kinds } from './kinds';
 export { showDiff } from './report/diff';
-export { planMembers, renderPlan } from './report/dry-run';
+export { describeSaving } from './report/spending';
+export { planMembers, renderPlan, renderPlanEnding } from './report/dry-run';
 export { showProgress } from './report/progress';
-export { count, formatBytes, formatDuration, oneLine, PLAIN, type Style, styleFor } from './report/style';
+export {
+  count,
+  formatBytes,
+  formatDuration,
+  mark,
+  oneLine,
+  PLAIN,
+  type Style,
+  styleFor,
+} from './report/style';
 export { renderEnding, renderPart, renderSummary } from './report/summary';
 export { editsOf, rescueEdits, type RunView, viewOf } from './report/view';
 export { applyGiven, extractGiven } from './runs/apply-given';

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { noteSecrets, type Pattern, sha256, toPatterns, treePath, UsageError, type Values } from '#core';
 import { type Config, configuration, InputError, type Place } from '#store';
+import { type NamedAgent, withoutKeys } from './agents/choose';
 import { type Definition, definitionsIn, entriesIn, filesOf } from './workflow/definition';
 import { resolveInputs } from './workflow/inputs';
 import { loadWorkflow } from './workflow/load';
@@ -48,6 +49,7 @@ export async function prepareJob(
   const definition = loaded ?? (await loadWorkflow(resolve(place.workspace, job.file), place));
   const inputs = resolveInputs(definition.settings.inputs, given, definition.shown);
   for (const values of [inputs, ...writtenEnvironments(definition, config)]) noteSecrets(values);
+  for (const name of Object.keys(withoutKeys(config))) noteSecrets({ API_KEY: process.env[name] });
   const folder = join(place.workspace, job.folder);
   const treeFolder = treePath(place.root, folder) ?? '';
   const { writes = ['.'], ignored = [] } = definition.settings;
@@ -99,12 +101,26 @@ export function patternsOf(
   }
 }
 
-export function usesAgent(definition: Definition): boolean {
-  return agentTasksIn(definition).length > 0;
+/** The tasks that may call an agent, each with those agents. Throws an `InputError` for a name that is unknown. */
+export function callersOf({
+  definition,
+  config,
+  job,
+}: Pick<PreparedJob, 'definition' | 'config'> & { job?: Job }) {
+  return entriesIn(definition).flatMap((entry) => {
+    const { kind, spec } = entry;
+    try {
+      const agents = spec.if === false ? [] : (kind.agents?.(spec, { config, agent: job?.agent }) ?? []);
+      return agents.length > 0 ? { entry, agents } : [];
+    } catch (cause) {
+      if (!(cause instanceof InputError)) throw cause;
+      throw new InputError(`${entry.place}: task "${entry.id}" cannot run: ${cause.message}`, { cause });
+    }
+  });
 }
 
-export function agentTasksIn(definition: Definition) {
-  return entriesIn(definition).filter(({ kind, spec }) => kind.key === 'agent' && spec.if !== false);
+export function agentsOf(prepared: Parameters<typeof callersOf>[0]): NamedAgent[] {
+  return callersOf(prepared).flatMap(({ agents }) => agents);
 }
 
 /** The files that define a job, as paths of the tree. */

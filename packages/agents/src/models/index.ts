@@ -1,7 +1,50 @@
-import type { Finder } from '../setting';
+import { type Agent, AgentError, type Environment, noteSecrets } from '#core';
+import { findProgram } from '../programs';
+import type { Finding, Surroundings } from '../setting';
+import type * as Conversation from './conversation';
+import { probe } from './probe';
+import { keyFault, keyOf, type ModelSettings } from './settings';
 
-export type ModelSettings = never;
+export type { ModelSettings };
 
-export const modelAdapters = {};
+function modelAgent(settings: ModelSettings, around: Surroundings): Agent {
+  const { model, temperature, seed, type } = settings;
+  return {
+    // Anthropic takes no seed, and the record must not claim one.
+    about: { model, temperature, seed: type === 'anthropic' ? undefined : seed },
+    async ask(request, context) {
+      const fault = keyFault(settings, context.env);
+      if (fault) throw new AgentError(fault, { lasting: true });
+      noteSecrets({ API_KEY: keyOf(settings, context.env) });
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- the AI SDK is heavy
+      const { converse } = require('./conversation') as typeof Conversation;
+      return { text: await converse(settings, around, request, context) };
+    },
+    check: (context) => probe(settings, context),
+  };
+}
 
-export const findModelServers: Finder = () => [];
+export const modelAdapters = { ollama: modelAgent, 'openai-compatible': modelAgent, anthropic: modelAgent };
+
+export function findModelServers(env: Environment): Finding[] {
+  const model = '<a model>';
+  const compatible = (baseUrl: string) => ({ type: 'openai-compatible', baseUrl, model });
+  const programs = [
+    ['ollama', 'ollama', { type: 'ollama', model }],
+    ['llama', 'llama-server', compatible('http://127.0.0.1:8080/v1')],
+    ['lm-studio', 'lms', compatible('http://127.0.0.1:1234/v1')],
+    ['vllm', 'vllm', compatible('http://127.0.0.1:8000/v1')],
+  ] as const;
+  const keys = [
+    ['anthropic', 'ANTHROPIC_API_KEY', { type: 'anthropic', model }],
+    ['openai', 'OPENAI_API_KEY', { ...compatible('https://api.openai.com/v1'), apiKeyEnv: 'OPENAI_API_KEY' }],
+  ] as const;
+  return [
+    ...programs.flatMap(([name, program, settings]) =>
+      findProgram(program, env) ? { name, sign: `${program} is on the PATH`, settings } : [],
+    ),
+    ...keys.flatMap(([name, variable, settings]) =>
+      env[variable] ? { name, sign: `${variable} is set`, settings } : [],
+    ),
+  ];
+}

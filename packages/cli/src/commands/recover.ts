@@ -7,7 +7,7 @@ const RUN = ['[run]', 'a run id; default: the latest'] as const;
 
 export function addRecover(program: Command): void {
   const goOn = [
-    ['resume', 'go on with an interrupted run, without repeating a finished task'],
+    ['resume', 'go on with a run that was interrupted or waits for your edits'],
     ['approve', 'approve a waiting run, and go on with it'],
   ] as const;
   for (const [name, description] of goOn) {
@@ -16,17 +16,27 @@ export function addRecover(program: Command): void {
       .description(description)
       .argument(...RUN)
       .option('--input <name=value>', 'give an input again; may be repeated', collect)
+      .option('--answer <text>', 'your answer, where you are the agent')
       .option('--no-rollback', 'leave a failed run as it stands, to look at')
-      .action((id: string | undefined, flags: Flags & { input?: string[]; rollback: boolean }) => {
-        const approve = name === 'approve';
-        const how = { approve, inputs: parseInputFlags(flags.input ?? []), rollback: flags.rollback };
-        return conduct(flags, (host, place) => {
-          const run = findRun(place, id, approve ? 'waiting' : 'unfinished');
-          if (!approve && !isResumable(run.state))
-            process.stderr.write(`Run ${run.state.header.runId} has ended, so there is nothing to resume.\n`);
-          return resumeRun(run, how, host);
-        });
-      });
+      .action(
+        (id: string | undefined, flags: Flags & { input?: string[]; answer?: string; rollback: boolean }) => {
+          const approve = name === 'approve';
+          const how = {
+            approve,
+            answer: flags.answer,
+            inputs: parseInputFlags(flags.input ?? []),
+            rollback: flags.rollback,
+          };
+          return conduct(flags, (host, place) => {
+            const run = findRun(place, id, approve ? 'waiting' : 'unfinished');
+            if (!approve && !isResumable(run.state))
+              process.stderr.write(
+                `Run ${run.state.header.runId} has ended, so there is nothing to resume.\n`,
+              );
+            return resumeRun(run, how, host);
+          });
+        },
+      );
   }
 
   program

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { later } from '../later';
 import type { Command, CommandResult } from '../process/command';
 import { taskArtifactFolder } from '../state-layout';
-import type { Logger, LogLevel, TaskContext, Values } from '../task';
+import type { EngineContext, Logger, LogLevel, TaskContext, Values } from '../task';
 import type { EngineCommandOptions } from './commands';
 import type { Session } from './session';
 
 /** What a task sees of its run. The members are lazy, because most tasks use few of them. */
-export class Context implements TaskContext {
+export class Context implements EngineContext {
   /** The measurements of the commands run so far. */
   readonly commands: Pick<CommandResult, 'metrics'>[] = [];
   #session: Session;
@@ -41,6 +41,16 @@ export class Context implements TaskContext {
 
   get results() {
     return this.#session.state.results;
+  }
+
+  get tree() {
+    const { guard } = this.#session;
+    return guard && new (later().TaskTree)(this.#session, guard);
+  }
+
+  get resumption() {
+    const suspended = this.#session.state.suspended.get(this.taskId);
+    return suspended && { carried: suspended.carried, answer: this.#session.options.answer };
   }
 
   get artifactsDir(): string {

@@ -58,6 +58,8 @@ export type RunEvent = { at: number } & (
       result: TaskResult;
       checkpoint?: string;
       question?: string;
+      /** Set if it waits for a person's work, and not for an approval. */
+      suspended?: { carried?: unknown };
       fingerprint?: string;
     }
   | { type: 'task-compensated'; task: string; error?: Failure }
@@ -93,8 +95,10 @@ export type JournalRecord =
   | ({ at: number } & (
       | { type: 'stretch-opened'; snapshot: string }
       | { type: 'stretch-closed'; snapshot: string; except?: Stretch['except']; late?: string[] }
+      | { type: 'stretch-adopted'; snapshot: string; except: string[] }
+      | { type: 'snapshot-kept'; snapshot: string }
       | { type: 'edits-accepted' }
-      | { type: 'task-reset'; task: string }
+      | { type: 'task-reset'; task: string; goesOn?: boolean }
       | { type: 'task-approved'; task: string }
       | { type: 'process-started'; process: ProcessIdentity }
     ));
@@ -105,6 +109,8 @@ export type Draft<Record = JournalRecord> = Record extends unknown ? Omit<Record
 const RECOVERY_ONLY = new Set<JournalRecord['type']>([
   'stretch-opened',
   'stretch-closed',
+  'stretch-adopted',
+  'snapshot-kept',
   'edits-accepted',
   'task-reset',
   'task-approved',

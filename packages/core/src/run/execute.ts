@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../errors';
+import { messageOf, Suspension } from '../errors';
 import { sha256 } from '../hash';
 import type { EngineTask, Metrics, TaskOutcome, TaskResult } from '../task';
 import { Context } from './context';
@@ -56,7 +56,14 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
   session.record({ type: 'task-started', task: id, fingerprint: session.disk && fingerprintOf(task), undo });
   if (session.disk) await session.committed();
 
-  const result = finish(session, await attemptWithRetries(session, task, stopper));
+  const attempted = await attemptWithRetries(session, task, stopper);
+  const result =
+    attempted instanceof Suspension
+      ? finish(session, emptyResult(id, 'waiting'), {
+          question: session.scrubber.text(attempted.message),
+          suspended: { carried: attempted.carried },
+        })
+      : finish(session, attempted);
   if (hooked) {
     session.commit();
     await session.runHooks({ ...hooked, phase: 'afterTask', result: { ...result } });
@@ -75,7 +82,7 @@ export function fingerprintOf({ fingerprint, execute }: EngineTask): string {
 function finish(
   session: Session,
   result: TaskResult,
-  more?: { question?: string; fingerprint?: string },
+  more?: { question?: string; fingerprint?: string; suspended?: { carried?: unknown } },
 ): TaskResult {
   let checkpoint;
   try {
@@ -87,7 +94,7 @@ function finish(
   return result;
 }
 
-async function attemptWithRetries(session: Session, task: EngineTask, stopper: Stopper): Promise<TaskResult> {
+async function attemptWithRetries(session: Session, task: EngineTask, stopper: Stopper) {
   const { times = 0, delayMs = 1000, factor = 2, maxDelayMs = 60_000 } = task.retry ?? {};
   const startedAt = performance.now();
   const before = process.resourceUsage();
@@ -102,6 +109,7 @@ async function attemptWithRetries(session: Session, task: EngineTask, stopper: S
     if (outcome.rollbackData !== undefined) result.rollbackData = outcome.rollbackData;
     const error = outcome.error ?? (session.disk && unstorable(result));
     if (error === undefined) break;
+    if (error instanceof Suspension) return error;
 
     const cancelled = stopper.signal.aborted;
     await session.commands?.endTask(task.id);

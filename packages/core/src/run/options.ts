@@ -88,6 +88,8 @@ export interface EngineOptions extends Omit<RunOptions, 'snapshot'> {
   retention?: Partial<Retention>;
   /** Builds a compensation from what was journaled. Default: the task's own `rollback`. */
   revive?(execution: Execution): Compensation | undefined;
+  /** What a person says to the tasks that wait for them. */
+  answer?: string;
   /** Told once if another run has the tree. */
   onWait?(runId: string): void;
 }

@@ -30,6 +30,8 @@ export interface TaskReport extends TaskResult, Omit<TaskOutline, 'id'> {
   compensated?: boolean;
   /** What it is waiting to have approved. */
   question?: string;
+  /** It waits for a person's work and a resume, and not for an approval. */
+  suspended?: boolean;
   logFile?: string;
 }
 
@@ -46,6 +48,7 @@ export function resultOf(state: RunState, folder?: string, live = false): RunRes
     );
     if (execution?.compensation && !execution.compensation.error) report.compensated = true;
     if (report.status === 'waiting') report.question = state.questions.get(outline.id);
+    if (report.status === 'waiting' && state.suspended.has(outline.id)) report.suspended = true;
     if (folder && execution) report.logFile = taskLogFile(folder, outline.id);
     return report;
   });

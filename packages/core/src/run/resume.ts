@@ -69,7 +69,9 @@ export async function resumeStored(
 /** An approval holds for the work that was shown. If that is done again, so is the asking. */
 function approveWaiting(session: Session, { tasks }: EngineWorkflow): void {
   const again = tasksToRepeat(session.state, tasks);
-  for (const { id, needs = [] } of tasks.filter((task) => session.state.questions.has(task.id))) {
+  for (const { id, needs = [] } of tasks.filter(
+    (task) => task.approval && session.state.questions.has(task.id),
+  )) {
     if (!needs.some((need) => again.has(need))) session.record({ type: 'task-approved', task: id });
     else session.log('warn', `The tasks before "${id}" have changed and run again, so it asks again.`);
   }

@@ -7,7 +7,7 @@ import type { EngineOptions, EngineWorkflow } from './options';
 import type { RunResult } from './result';
 
 /** `setTimeout` takes a longer time as 1 ms. */
-export const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 export async function startRun(workflow: EngineWorkflow, options: EngineOptions): Promise<RunResult> {
   checkWorkflow(workflow, options);

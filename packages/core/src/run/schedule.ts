@@ -25,6 +25,8 @@ export function schedule(
   const stopper: Stopper = { signal: controller.signal, waiters: new Set(), abandoned: [] };
   let outcome: Outcome = { kind: 'passed' };
   let running = 0;
+  /** An exclusive task, from when it is next in turn until it has ended. */
+  let exclusive: EngineTask | undefined;
 
   function stop(kind: 'failed' | 'stopped', error: Failure, task?: string): void {
     if (controller.signal.aborted) return;
@@ -40,6 +42,7 @@ export function schedule(
     };
 
     function onResult({ id, status, error }: TaskResult): void {
+      if (id === exclusive?.id) exclusive = undefined;
       if (status === 'succeeded' || status === 'skipped') queue.finish(id);
       else if (status === 'waiting' && outcome.kind === 'passed') outcome = { kind: 'waiting' };
       else if (error) stop('failed', { ...error, message: `task "${id}" failed: ${error.message}` }, id);
@@ -47,8 +50,9 @@ export function schedule(
 
     function advance(): void {
       while (running < concurrency && !controller.signal.aborted) {
-        const task = queue.take();
-        if (!task) break;
+        const task = exclusive ?? queue.take();
+        if (task?.exclusive) exclusive = task;
+        if (!task || (exclusive && running > 0)) break;
         running++;
         executeTask(session, task, stopper).then(
           (result) => next(onResult, result),

@@ -2,10 +2,11 @@ import { lstatSync } from 'node:fs';
 import { unlessMissing } from '../errors';
 import { inGraphOrder } from '../graph';
 import type { Change } from '../snapshot/folders';
-import { readLedger, type Stretch } from '../snapshot/ledger';
+import { readLedger, splitByScope, type Stretch } from '../snapshot/ledger';
 import { onDisk, parentOf } from '../snapshot/names';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
 import { Scope } from '../snapshot/scope';
+import type { Snapshot } from '../snapshot/tree';
 import type { EngineTask } from '../task';
 import { compensate, newestFirst } from './compensate';
 import { fingerprintOf } from './execute';
@@ -34,7 +35,9 @@ export async function setBack(
   const again = new Set(
     [...tasksToRepeat(state, tasks)].filter((id) => state.results[id] || state.executions.has(id)),
   );
-  const executions = newestFirst(session).filter(({ task }) => again.has(task));
+  const goOn = tasks.filter((task) => goesOn(state, task, again)).map(({ id }) => id);
+  const executions = newestFirst(session).filter(({ task }) => again.has(task) && !goOn.includes(task));
+  if (guard && !state.open && goOn.length > 0) adoptEdits(session, guard, sources);
 
   const unfinished = state.processes.length > 0 ? [...state.running].map(({ task }) => task) : [];
   const late = guard ? takeOver(session, guard, sources, diedAt) : [];
@@ -44,7 +47,8 @@ export async function setBack(
       session.log('warn', `Task "${task}" runs again, not undone: ${compensation.error.message}`);
   }
   if (guard) rewind(session, guard, executions, sources);
-  for (const task of again) session.record({ type: 'task-reset', task });
+  for (const task of again)
+    session.record({ type: 'task-reset', task, goesOn: goOn.includes(task) || undefined });
   if (guard) guard.open(guard.close());
   session.commit();
   return { tasks: unfinished, changes: late };
@@ -65,6 +69,33 @@ export function tasksToRepeat(state: RunState, tasks: readonly EngineTask[]): Se
     if (!(holds || skipped) || task.needs?.some((need) => again.has(need))) again.add(task.id);
   }
   return again;
+}
+
+/** A task that waited for a person goes on from their edits, unless it or what it builds on has changed. */
+function goesOn(state: RunState, task: EngineTask, again: ReadonlySet<string>): boolean {
+  const unchanged = state.suspended.get(task.id)?.fingerprint === fingerprintOf(task);
+  return unchanged && !task.needs?.some((need) => again.has(need));
+}
+
+/** What a person changed within `writes` for a waiting run is judged, kept and undone with the run's own edits. */
+function adoptEdits(session: Session, guard: TreeGuard, sources: readonly string[]): void {
+  const { stretches, header } = session.state;
+  const left = guard.tree.load(stretches.at(-1)?.to ?? guard.base.id);
+  const now = guard.snapshot();
+  const headOf = ({ repositories }: Snapshot) =>
+    repositories.map(([, { branch, commit }]) => [branch, commit]).join();
+  if (headOf(left) !== headOf(now))
+    return session.log(
+      'warn',
+      'HEAD moved while the run waited, so a rollback leaves the edits made meanwhile.',
+    );
+  const changes = guard.tree.folders.diff(left.tree, now.tree);
+  const { outside } = splitByScope(changes, new Scope(header.guard?.writes ?? []));
+  session.record({
+    type: 'stretch-adopted',
+    snapshot: now.id,
+    except: [...sources, ...outside.map(({ path }) => path)],
+  });
 }
 
 /** Closes the stretch that the run died in, and opens ours. What changed well after its death is not set back. */

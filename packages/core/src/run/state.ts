@@ -39,6 +39,8 @@ export class RunState {
   /** In the order they finished, with those that a resume has since replaced. */
   readonly finished: Execution[] = [];
   readonly questions = new Map<string, string>();
+  /** The tasks that wait for a person, or are going on from that. */
+  readonly suspended = new Map<string, { carried?: unknown; fingerprint?: string }>();
   /** The fingerprint that each skipped task had. */
   readonly skipped = new Map<string, string>();
   readonly approved = new Set<string>();
@@ -91,6 +93,10 @@ export class RunState {
         this.results[record.task] = record.result;
         if (record.fingerprint) this.skipped.set(record.task, record.fingerprint);
         if (record.question !== undefined) this.questions.set(record.task, record.question);
+        if (record.suspended) {
+          const { fingerprint } = this.executions.get(record.task) ?? {};
+          this.suspended.set(record.task, { ...record.suspended, fingerprint });
+        } else this.suspended.delete(record.task);
         if (record.checkpoint) this.snapshots.add(record.checkpoint);
         if (record.checkpoint && this.open) this.open.checkpoint = record.checkpoint;
         this.finish(record.task, { result: record.result, to: record.checkpoint });
@@ -100,6 +106,7 @@ export class RunState {
         if (this.running.size === 0) this.halfMade = [];
         this.executions.delete(record.task);
         this.questions.delete(record.task);
+        if (!record.goesOn) this.suspended.delete(record.task);
         // An approval holds for the work that was shown, not for work done again.
         if (this.results[record.task]?.status !== 'waiting') this.approved.delete(record.task);
         delete this.results[record.task];
@@ -121,6 +128,12 @@ export class RunState {
         return;
       case 'stretch-closed':
         return this.closeStretch(record);
+      case 'stretch-adopted': {
+        const from = this.stretches.at(-1)?.to ?? record.snapshot;
+        const except = { at: from, paths: record.except };
+        this.stretches.push({ from, to: record.snapshot, except, filesOnly: true });
+        return;
+      }
       case 'edits-accepted':
         this.phase = 'accepted';
         this.worked = this.stretches.length;
@@ -153,6 +166,7 @@ export class RunState {
         if (end.status !== 'waiting') this.workEndedAt ??= at;
         return;
       }
+      case 'snapshot-kept':
       case 'task-retrying':
         return;
     }

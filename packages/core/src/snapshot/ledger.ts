@@ -12,6 +12,8 @@ export interface Stretch {
   to: string;
   /** Paths known to be someone else's since the run's snapshot `at`, which therefore ends the stretch for them. */
   except?: { at: string; paths: string[] };
+  /** A person worked for the run. What they did to HEAD or the index stays theirs. */
+  filesOnly?: boolean;
 }
 
 export interface RepositoryMove {
@@ -44,7 +46,7 @@ export function readLedger(tree: Tree, stretches: readonly Stretch[], writes: Sc
       byPath.set(change.path, continues ? { ...change, before: earlier.before } : change);
     }
     const ends = new Map(to.repositories);
-    for (const [folder, start] of from.repositories) {
+    for (const [folder, start] of stretch.filesOnly ? [] : from.repositories) {
       const after = ends.get(folder);
       if (sameState(start, after)) continue;
       const earlier = moves.get(folder);

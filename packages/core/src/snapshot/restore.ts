@@ -21,6 +21,8 @@ export interface RestoreRequest {
   current: Snapshot;
   /** Restore conflicts too. */
   force?: boolean;
+  /** False where nothing in the tree can be the user's. */
+  rescue?: boolean;
 }
 
 /** Takes a run's changes back, once what they replace is safe in a rescue. */
@@ -43,7 +45,8 @@ export function restoreFiles(
     .map(({ path, before }) => ({ path, before: now(path), after: before }));
 
   const undo = steps.map(({ path, before, after }) => ({ path, before: after, after: before }));
-  const rescue = steps.length > 0 ? saveRescue(tree, request.runId, undo) : undefined;
+  const rescue =
+    steps.length > 0 && request.rescue !== false ? saveRescue(tree, request.runId, undo) : undefined;
   const obstacles = writeChanges(tree, steps);
   const blocked = new Set(obstacles.map(({ path }) => path));
   return {

@@ -2,7 +2,15 @@ import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { messageOf, Refusal, scrubberFor, trapSignals, UsageError } from '#core';
 import { plainText } from '#diagnose';
 import { InputError, locate, type Place } from '#store';
-import { type Host, type Invocation, invoke, PROBE, produceIfNested, showProgress } from '#tasks';
+import {
+  type Host,
+  type Invocation,
+  invoke,
+  parseBudgetFlag,
+  PROBE,
+  produceIfNested,
+  showProgress,
+} from '#tasks';
 import { CACHE_HELD, HASHED_AT } from '../before-tasks';
 import { refuseMixing } from './mixing';
 import { reportPlan, reportRun, type Verdict } from './report';
@@ -101,6 +109,7 @@ function invocationOf(
     place,
     members: all.map(({ member }) => member),
     inputs: Object.fromEntries(all.map(({ member, inputs }) => [member.id, inputs])),
+    budget: parseBudgetFlag(all.map(({ request }) => request.options.budget).find(Boolean)),
     options: {
       rollback: all.some(({ request }) => request.options.rollback === false) ? false : undefined,
       skipCache: env.NX_SKIP_NX_CACHE === 'true' && !env[CACHE_HELD],

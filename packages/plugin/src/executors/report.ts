@@ -1,6 +1,8 @@
 import { requireRun } from '#core';
 import { plainText } from '#diagnose';
+import { configuration } from '#store';
 import {
+  describeSaving,
   editsOf,
   type Invocation,
   outputFolder,
@@ -10,6 +12,7 @@ import {
   renderEnding,
   renderPart,
   renderPlan,
+  renderPlanEnding,
   showDiff,
   styleFor,
   viewOf,
@@ -35,7 +38,8 @@ export async function reportRun({ place, members }: Invocation, runId: string): 
       success && job && cache?.flags ? `  Outputs: ${outputFolder(job.folder, cache.target)}\n` : '';
     const text = renderPart(part, options) + stored;
     const answer = part.steps.findLast(({ type }) => type === 'agent');
-    const replayed = `${part.id} passed in run ${runId}.\n${stored}${answer ? `  The agent's answer is in artifacts/${answer.id}/answer.md there.\n` : ''}`;
+    const saving = part.spent ? `  ${describeSaving(part.spent).replace(':', ' at each replay:')}\n` : '';
+    const replayed = `${part.id} passed in run ${runId}.\n${stored}${answer ? `  The agent's answer is in artifacts/${answer.id}/answer.md there.\n` : ''}${saving}`;
     return {
       id: part.id,
       success,
@@ -47,8 +51,9 @@ export async function reportRun({ place, members }: Invocation, runId: string): 
 }
 
 export async function reportPlan(invocation: Invocation): Promise<Verdict[]> {
+  const { budget, place } = invocation;
   const { candidates, notes } = await prepareMembers(invocation);
-  const plans = await planMembers(candidates, invocation.options);
+  const plans = await planMembers(candidates, { ...invocation.options, budget });
   const sections = invocation.members.map(({ id }): Section => {
     const plan = plans.find((one) => one.id === id);
     return {
@@ -58,7 +63,10 @@ export async function reportPlan(invocation: Invocation): Promise<Verdict[]> {
       brief: '',
     };
   });
-  return deliver(sections, 'Nothing was run.\n');
+  return deliver(
+    sections,
+    renderPlanEnding(plans, { ...configuration().readConfig(place.workspace).budget, ...budget }),
+  );
 }
 
 interface Section {

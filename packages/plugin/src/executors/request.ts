@@ -10,6 +10,7 @@ export interface ExecutorOptions {
   workflow?: string;
   input?: string | string[];
   agent?: string;
+  budget?: string;
   dryRun?: boolean;
   rollback?: boolean;
   patchTarget?: string;

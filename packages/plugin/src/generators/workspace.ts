@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { getProjects, readNxJson, type Tree } from '@nx/devkit';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
-import { InputError, parseJson, suggest } from '#store';
+import { CONFIG_FILE, InputError, parseJson, suggest } from '#store';
 import { fileNamesOf, targetOfFile } from '../inference/names';
 import { readOptions } from '../inference/options';
 
@@ -65,4 +65,14 @@ function editJson(tree: Tree, file: string, change: (data: Record<string, unknow
     };
     return applyEdits(text, modify(text, path, value, { formattingOptions }));
   });
+}
+
+/** As far as the generators read it. */
+export function configOf(tree: Tree) {
+  const text = tree.read(CONFIG_FILE, 'utf-8')?.replace(/^\ufeff/, '') ?? '{}';
+  return parseJson(text, CONFIG_FILE).data as {
+    agents?: object;
+    defaultAgent?: string;
+    commands?: Record<string, { run?: object }>;
+  };
 }

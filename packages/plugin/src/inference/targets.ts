@@ -2,7 +2,15 @@ import { join, posix } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
 import { isWithin } from '#core';
 import { CONFIG_FILE, configuration, InputError, version } from '#store';
-import { type Definition, keyPartsOf, loadWorkflow, outputFolder, saltVariable, whyUncached } from '#tasks';
+import {
+  agentsOf,
+  type Definition,
+  keyPartsOf,
+  loadWorkflow,
+  outputFolder,
+  saltVariable,
+  whyUncached,
+} from '#tasks';
 import { DRY_RUN } from '../before-tasks';
 import type { Inferred } from './known-targets';
 
@@ -42,12 +50,14 @@ export async function targetsFor(
     loaded.set(file, loading);
     const definition = await loading;
     const folder = root === '.' ? '' : root;
-    const parts = keyPartsOf(definition, folder, { workspace }, configuration().readConfig(workspace));
+    const config = configuration().readConfig(workspace);
+    const parts = keyPartsOf(definition, folder, { workspace }, config);
     const restsOn = [...parts.candidates, CONFIG_FILE];
     const description = definition.settings.description ?? `Runs the workflow "${definition.name}".`;
     // An uncached target has inputs too, because `nx affected` goes by them.
     const main = { ...plain, inputs: inputsOf(parts, { folder, file }), metadata: { description } };
-    if (whyUncached(definition)) return { targets: { [target]: main }, restsOn };
+    if (whyUncached(definition, agentsOf({ definition, config })))
+      return { targets: { [target]: main }, restsOn };
 
     const cached = (name: string) => ({
       ...main,

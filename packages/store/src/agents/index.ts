@@ -14,4 +14,9 @@ const commandAgent = z.strictObject({
   env: addedEnv,
 });
 
-export const agentSchema = z.discriminatedUnion('type', [commandAgent, ...modelAgents, ...clientAgents]);
+export const agentSchema = z.discriminatedUnion('type', [
+  commandAgent,
+  ...modelAgents,
+  ...clientAgents,
+  z.strictObject({ type: z.literal('person') }),
+]);

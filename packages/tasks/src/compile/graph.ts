@@ -1,11 +1,18 @@
-import { type EngineTask, sha256, type TaskContext, type Values } from '#core';
+import {
+  type EngineContext,
+  type EngineTask,
+  sha256,
+  type TaskContext,
+  type TaskOutcome,
+  type Values,
+} from '#core';
 import { holds, renderData } from '../expression/evaluate';
 import type { PreparedJob } from '../job';
-import type { Definition, TaskEntry } from '../workflow/definition';
+import type { CheckEntry, Definition, TaskEntry } from '../workflow/definition';
 import { milliseconds } from '../workflow/fields';
 import { resolveInputs } from '../workflow/inputs';
 import { type Frame, lookupIn, narrow } from './frame';
-import { compileTask, type Level } from './task';
+import { compileCheck, compileTask, type Level, runnable } from './task';
 
 export function outermostLevel(prepared: PreparedJob): Level {
   const { definition, inputs, job } = prepared;
@@ -22,6 +29,7 @@ export function outermostLevel(prepared: PreparedJob): Level {
     prefix: '',
     key: sha256(JSON.stringify([inputs, definition.settings.env])),
     frame: (context) => narrow(frame, definition.settings, context),
+    budgets: [{ prefix: '', budget: definition.settings.budget }],
   };
 }
 
@@ -43,9 +51,23 @@ export function compileChecks(
 ): EngineTask[] {
   const checks: EngineTask[] = [];
   for (const entry of entries) {
-    checks.push(compileTask(entry, level, checks.length > 0 ? checks.slice(-1).map(({ id }) => id) : first));
+    const check = compileCheck(
+      entry,
+      level,
+      checks.length > 0 ? checks.slice(-1).map(({ id }) => id) : first,
+    );
+    if (entry.owner) check.execute = (context) => recheck(entry, level, context);
+    checks.push(check);
   }
   return checks;
+}
+
+/** The check of a `fix` task is judged as that task judges it, and not again on the tree that it passed on. */
+async function recheck(entry: CheckEntry, level: Level, context: EngineContext): Promise<TaskOutcome> {
+  const passedOn = context.results[level.prefix + entry.owner]?.outputs.tree;
+  if (passedOn !== undefined && passedOn === context.tree?.mark().content) return {};
+  const { passed, name, digest } = await runnable(entry, level, context).run();
+  return passed ? {} : { error: { message: `\`${name}\` fails`, digest } };
 }
 
 function compileNested(
@@ -86,6 +108,7 @@ function compileNested(
         outer.remainingMs?.() ?? Infinity,
       ),
     retry: spec.retry ?? outer.retry,
+    budgets: [...outer.budgets, { prefix, budget: definition.settings.budget }],
   };
   const tasks = compileTasks(level, needs);
   const inner = [

@@ -1,10 +1,14 @@
-import { type EngineTask, sha256, type TaskContext, wasCutOff } from '#core';
+import { type EngineContext, type EngineTask, sha256, type TaskContext, wasCutOff } from '#core';
 import { InputError } from '#store';
+import type { WorkflowBudget } from '../agents/budgets';
+import { withoutKeys } from '../agents/choose';
 import { holds } from '../expression/evaluate';
-import { hashFiles, type PreparedJob } from '../job';
+import { hashFiles, type PreparedJob, sourcesOf } from '../job';
+import { commandKind } from '../kinds/command';
 import type { Step } from '../kinds/kind';
 import type { CheckEntry, Definition, Loaded, TaskEntry } from '../workflow/definition';
 import { milliseconds, type StepFields, type TaskFields } from '../workflow/fields';
+import { type Check, runCheck } from './checks';
 import { contextIn, type Frame, lookupIn, narrow, workspaceOf } from './frame';
 import { undoPlanOf } from './undo';
 
@@ -21,6 +25,8 @@ export interface Level {
   /** How long the `workflow` tasks around it leave it. */
   remainingMs?(): number;
   retry?: StepFields['retry'];
+  /** Its own, and those of the workflows around it. */
+  budgets: WorkflowBudget[];
 }
 
 export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: string[]): EngineTask {
@@ -33,14 +39,35 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
   const ownMs = timeout === undefined ? Infinity : milliseconds(timeout);
 
   const frameOf = (context: TaskContext) => narrow(level.frame(context), spec, context);
-  const stepOf = (context: TaskContext, frame = frameOf(context)): Step => ({
+  const stepOf = (context: EngineContext, frame = frameOf(context)): Step => ({
     context: contextIn(frame, context),
     lookup: lookupIn(frame, context),
     loaded,
     bound,
     workspace: workspaceOf(frame, context),
     place: prepared.place,
+    config: prepared.config,
     job: prepared.job,
+    get tree() {
+      if (!context.tree) throw new Error('A workflow runs with snapshots.');
+      return context.tree;
+    },
+    writes: prepared.writes,
+    get sources() {
+      return sourcesOf(prepared);
+    },
+    readOnly: prepared.definition.settings.edits === false || definition.settings.edits === false,
+    budgets: level.budgets,
+    resumption: context.resumption,
+    checks: () =>
+      (('checks' in entry && entry.checks) || definition.verify).map((check) =>
+        runnable(check, level, context),
+      ),
+    commands: (names = []) =>
+      names.map((command) => {
+        const named = { command, env: spec.env, cwd: spec.cwd };
+        return runnable({ id: command, kind: commandKind, spec: named, place: entry.place }, level, context);
+      }),
     wants: (output) =>
       definition.references.some(
         ([root, task, member, name = output]) =>
@@ -57,6 +84,7 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
     needs,
     priority,
     tags,
+    exclusive: kind.exclusive,
     irreversible: irreversible ?? loaded.irreversible,
     fingerprint: sha256(JSON.stringify([level.key, effective, bound, hashFiles(loaded.files)])).slice(0, 16),
     condition: enabled || spec.if !== undefined ? condition : undefined,
@@ -82,6 +110,23 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
       }
     },
   };
+}
+
+/** A check is not given the agents' keys, unless the workflow passes one on in `env`. */
+export function compileCheck(entry: CheckEntry, level: Level, needs: string[]): EngineTask {
+  const hidden = withoutKeys(level.prepared.config);
+  const frame: Level['frame'] = (context) => {
+    const around = level.frame(context);
+    return { ...around, env: { ...hidden, ...around.env } };
+  };
+  return compileTask(entry, { ...level, frame }, needs);
+}
+
+export function runnable(entry: CheckEntry, level: Level, context: TaskContext): Check {
+  const name = entry.kind.describe(entry.spec).trim();
+  const script = entry.kind === commandKind ? String(bind(entry, level.prepared)) : name;
+  const task = compileCheck(entry, level, []);
+  return { name, script, run: (signal) => runCheck(task, { name, script }, context, signal) };
 }
 
 function bind(entry: TaskEntry | CheckEntry, { job, config, folder, place }: PreparedJob): unknown {

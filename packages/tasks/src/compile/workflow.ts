@@ -1,5 +1,6 @@
 import { type EngineTask, type EngineWorkflow, listFiles } from '#core';
-import { type PreparedJob, usesAgent } from '../job';
+import { agentsOf, type PreparedJob } from '../job';
+import { mustPassFirst } from '../workflow/owned-checks';
 import { compileChecks, compileTasks, outermostLevel } from './graph';
 
 const BEFORE = ' (before)';
@@ -9,12 +10,8 @@ const MOST_NAMED = 8;
 export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated: boolean }): EngineWorkflow {
   const { definition } = prepared;
   const level = outermostLevel(prepared);
-  const mustPassFirst = usesAgent(definition)
-    ? definition.verify.filter(({ spec }) => spec.before !== 'any')
-    : [];
-  const renamed = mustPassFirst.map((entry) =>
-    Object.assign(Object.create(entry) as typeof entry, { id: entry.id + BEFORE }),
-  );
+  const first = agentsOf(prepared).length > 0 ? mustPassFirst(definition) : [];
+  const renamed = first.map((entry) => ({ ...entry, id: entry.id + BEFORE }));
   const baseline = withRole('baseline', compileChecks(level, [], renamed));
   const tasks = compileTasks(
     level,
@@ -56,8 +53,10 @@ export function explainWith(checks: readonly EngineTask[]): EngineWorkflow['expl
         if (check.role === 'baseline') {
           return `${subject} was already failing before the run, so no agent was called. Fix that first, or give the check "before: any"`;
         }
+        const first = checks.find((one) => one.id === id + BEFORE);
         const passed =
-          context.results[id + BEFORE]?.status === 'succeeded' ||
+          (first?.fingerprint === check.fingerprint &&
+            context.results[id + BEFORE]?.status === 'succeeded') ||
           (await check.execute(context))?.error === undefined;
         return passed
           ? `${subject} fails with these edits, and passed before the run`

@@ -1,14 +1,15 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createAgent } from '#agents';
-import { scrubberFor } from '#core';
-import { CONFIG_FILE, InputError, suggest } from '#store';
+import { z } from 'zod';
+import { scrubberFor, Suspension, type Values } from '#core';
+import { CONFIG_FILE, InputError } from '#store';
+import { artifactsOf, callAgent, type Question } from '../agents/call';
+import { chooseAgents, howToName, type NamedAgent, wordsOfAgents } from '../agents/choose';
+import { callingFields } from '../agents/fields';
+import { readerFor, schemaFault } from '../agents/structured';
 import { renderText } from '../expression/evaluate';
-import { text } from '../workflow/fields';
-import { defineKind, type Setting } from './kind';
-
-const EXAMPLE =
-  '{ "agents": { "mine": { "type": "command", "command": ["node", "tools/my-agent.mjs"] } }, "defaultAgent": "mine" }';
+import { oneOrMore, text } from '../workflow/fields';
+import { bindCommands } from './command';
+import { defineKind, type Setting, type Step } from './kind';
 
 export const agentKind = defineKind({
   key: 'agent',
@@ -17,43 +18,82 @@ export const agentKind = defineKind({
     using: text
       .optional()
       .describe(`An agent of ${CONFIG_FILE}. --agent overrules it. Default: the defaultAgent.`),
+    files: oneOrMore(text)
+      .optional()
+      .describe("Files, from the project's root, that a model is shown with the prompt."),
+    schema: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("A JSON Schema for the answer. The answer's properties become outputs."),
+    edits: z.boolean().optional().describe("False asks for an answer alone. Default: the workflow's."),
+    ...callingFields,
   },
   describe: ({ agent }) => agent,
-  bind: ({ using }, setting) => chooseAgent(setting.agent ?? using, setting),
-  words: (_, { agents }) => [
-    CONFIG_FILE,
-    ...Object.values(agents).flatMap((one) => (one.type === 'command' ? one.command : [])),
-  ],
-  async execute({ agent }, { context, lookup, bound, workspace, wants }) {
-    const scrubber = scrubberFor(context.env, context.inputs);
-    const prompt = scrubber.text(renderText(agent, lookup));
-    const [promptFile, answerFile] = ['prompt.md', 'answer.md'].map((name) =>
-      join(context.artifactsDir, name),
-    ) as [string, string];
-    writeFileSync(promptFile, prompt);
-    const { text: answer } = await createAgent(bound.settings, { workspace }).ask(
-      { prompt, edits: true, meter: { left: () => ({}), admit() {}, spend() {} } },
-      context,
-    );
-    writeFileSync(answerFile, scrubber.text(answer));
+  load({ schema }, loader) {
+    const message = schema && schemaFault(schema);
+    if (message) loader.refuse([{ path: ['schema'], message }]);
+    return { files: [] };
+  },
+  agents: ({ using }, setting) => agentsFor(using, setting),
+  bind(spec, setting) {
+    const [agent] = agentsFor(spec.using, setting);
+    if (!agent) throw new InputError(`it needs an agent, and none is named. ${howToName(setting.config)}`);
+    return { agent, commands: bindCommands(spec.commands, setting) };
+  },
+  words: ({ files = [] }, config) => [...wordsOfAgents(config), ...files],
+  async execute(spec, step) {
+    const { context, lookup, bound, wants } = step;
+    const { schema, budget } = spec;
+    const edits = !step.readOnly && spec.edits !== false;
+    const shape = schema
+      ? `\n\nYour answer must be JSON that fits this schema, and nothing else:\n${JSON.stringify(schema)}`
+      : '';
+    const question: Question = {
+      prompt: renderText(spec.agent, lookup) + shape,
+      files: spec.files?.map((file) => join(context.cwd, renderText(file, lookup))),
+      checks: edits ? step.checks() : [],
+      named: step.commands(spec.commands),
+      edits,
+      schema,
+      budget,
+    };
+    const outputs = await answerTo(question, bound.agent, step);
+    const clean = scrubberFor(context.env, context.inputs).value(outputs);
     return {
-      outputs: { answer: wants('answer') ? answer : scrubber.text(answer) },
-      artifacts: [promptFile, answerFile],
+      outputs: Object.fromEntries(
+        Object.keys(outputs).map((name) => [name, (wants(name) ? outputs : clean)[name]]),
+      ),
+      artifacts: artifactsOf(context),
     };
   },
 });
 
-/** No agent is ever started unless the configuration or a flag names it. */
-export function chooseAgent(given: string | undefined, { config }: Pick<Setting, 'config'>) {
-  const name = given ?? config.defaultAgent;
-  const known = Object.keys(config.agents);
-  const settings = name !== undefined && known.includes(name) ? config.agents[name] : undefined;
-  if (name !== undefined && settings) return { name, settings };
-  if (known.length === 0)
-    throw new InputError(`it needs an agent, and none is named. Add one to ${CONFIG_FILE}: ${EXAMPLE}`);
-  if (name === undefined)
-    throw new InputError(
-      `it needs an agent. Pass --agent=${known[0]}, or set "defaultAgent" in ${CONFIG_FILE}.`,
-    );
-  throw new InputError(`${CONFIG_FILE} has no agent "${name}".${suggest(name, known)}`);
+function agentsFor(using: string | undefined, setting: Pick<Setting, 'config' | 'agent'>): NamedAgent[] {
+  return chooseAgents(using === undefined ? undefined : [using], setting).slice(0, 1);
+}
+
+/** The task's outputs. An answer that does not fit the schema is handed back once, with its faults. */
+async function answerTo(question: Question, agent: NamedAgent, step: Step<unknown>): Promise<Values> {
+  const { resumption } = step;
+  const answer = await callAgent(agent, { ...question, done: resumption }, step);
+  if (!question.schema) return { answer };
+  const read = readerFor(question.schema);
+  let reading = read(answer);
+  if (reading.fault !== undefined && !resumption?.carried) {
+    const prompt = `${question.prompt}\n\nYou have done the work, and answered:\n${answer.slice(0, 20_000)}\n\nThat answer does not fit the schema: ${reading.fault}. Give it again, as JSON alone.`;
+    const repair = { prompt, edits: false, toolless: true, schema: question.schema, budget: question.budget };
+    try {
+      reading = read(await callAgent(agent, repair, step));
+    } catch (error) {
+      if (error instanceof Suspension) error.carried = 'repair';
+      throw error;
+    }
+  }
+  if (reading.fault !== undefined)
+    throw {
+      message: `the answer of agent "${agent.name}" does not fit the schema, also at the second try: ${reading.fault}`,
+    };
+  const { value } = reading;
+  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
+  return { answer: JSON.stringify(value, null, 2), ...(isObject ? value : { value }) };
 }

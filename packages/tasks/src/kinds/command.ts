@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { CONFIG_FILE, InputError, suggest } from '#store';
 import { copingFields, runScript, wordsOf } from '../commands/script';
 import { text } from '../workflow/fields';
-import { defineKind } from './kind';
+import { defineKind, type Setting } from './kind';
 
 export const commandKind = defineKind({
   key: 'command',
@@ -33,3 +33,8 @@ export const commandKind = defineKind({
   ],
   execute: (spec, step) => runScript(step.bound, spec, step),
 });
+
+/** The scripts behind some names. Throws an `InputError` for one that the project lacks. */
+export function bindCommands(names: readonly string[] = [], setting: Setting): unknown[] {
+  return names.map((command) => commandKind.bind?.({ command }, setting));
+}

@@ -1,6 +1,7 @@
 import { agentKind } from './agent';
 import { approveKind } from './approve';
 import { commandKind } from './command';
+import { fixKind } from './fix';
 import { nxKind } from './nx';
 import { runKind } from './run';
 import { usesKind } from './uses';
@@ -9,4 +10,4 @@ import { workflowKind } from './workflow';
 /** The kinds that can stand in `verify`. */
 export const checkKinds = [runKind, nxKind, commandKind] as const;
 
-export const kinds = [...checkKinds, usesKind, agentKind, approveKind, workflowKind] as const;
+export const kinds = [...checkKinds, usesKind, agentKind, fixKind, approveKind, workflowKind] as const;

@@ -1,6 +1,9 @@
 import type { z } from 'zod';
-import type { TaskContext, TaskOutcome, TaskResult } from '#core';
+import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
 import type { Config, Place, Problem } from '#store';
+import type { WorkflowBudget } from '../agents/budgets';
+import type { NamedAgent } from '../agents/choose';
+import type { Check } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
 import type { Job } from '../job';
 import type { Definition, Loaded } from '../workflow/definition';
@@ -15,6 +18,12 @@ export interface Kind<
   key: string;
   fields: Fields;
   describe(spec: Spec<Fields>): string;
+  /** Nothing runs beside it. */
+  exclusive?: boolean;
+  /** The agents that it may call. */
+  agents?(spec: Spec<Fields>, setting: Pick<Setting, 'config' | 'agent'>): NamedAgent[];
+  /** The checks that it makes pass. They join the workflow's own. */
+  checks?(spec: Spec<Fields>): { kind: Kind; spec: object }[];
   /** Reads the files that the task names. */
   load?(spec: Spec<Fields>, loader: Loader): Found | Promise<Found>;
   /**
@@ -61,7 +70,19 @@ export interface Step<Found = Loaded, Bound = unknown> {
   /** The workspace's root where the task runs, which is the copy's under isolation. */
   workspace: string;
   place: Place;
+  config: Config;
   job: Job;
+  tree: TaskTree;
+  /** What the workflow may change, and the files that define it, as paths of the tree. */
+  writes: Pattern[];
+  sources: string[];
+  readOnly: boolean;
+  budgets: WorkflowBudget[];
+  resumption: EngineContext['resumption'];
+  /** The task's own checks, or else its workflow's. */
+  checks(): Check[];
+  /** Named commands of the configuration, run as checks are. */
+  commands(names?: readonly string[]): Check[];
   /** Whether any expression asks for this output. Only such outputs are stored. */
   wants(output: string): boolean;
 }

@@ -1,13 +1,14 @@
 import { readMemory, runWorkflow, scrubberFor, treeOf } from '#core';
+import type { Budget } from '#store';
 import { compileWorkflow } from '../compile/workflow';
-import { chooseAgent } from '../kinds/agent';
 import { OUTER_NX_ENV } from '../commands/nx';
 import { productKey } from '../runs/cache-key';
 import { readCachedPatch } from '../runs/cached-patch';
 import { hasOutput, PROBE, runCachedTargets } from '../runs/nested-nx';
 import type { Candidate } from '../runs/produce';
-import { agentTasksIn } from '../job';
+import { agentsOf } from '../job';
 import { whyUncached } from '../workflow/definition';
+import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './most-cost';
 import { oneLine } from './style';
 
 export interface Plan {
@@ -15,13 +16,19 @@ export interface Plan {
   file: string;
   cache: string;
   agents: string[];
+  /** Absent if no agent would be called. */
+  atMost?: MostCost;
   tasks: { id: string; kind?: string; description?: string; role?: string }[];
 }
 
 /** What an invocation would do. It asks Nx's cache, and runs no task. */
-export async function planMembers(candidates: Candidate[], { skipCache = false } = {}): Promise<Plan[]> {
+export async function planMembers(
+  candidates: Candidate[],
+  { skipCache = false, budget }: { skipCache?: boolean; budget?: Budget } = {},
+): Promise<Plan[]> {
   const cached = candidates.filter(
-    ({ member, prepared }) => member.cache && !skipCache && !whyUncached(prepared.definition),
+    ({ member, prepared }) =>
+      member.cache && !skipCache && !whyUncached(prepared.definition, agentsOf(prepared)),
   );
   const current = new Set(cached.filter(isUpToDate));
   const asked = cached.filter((candidate) => !current.has(candidate));
@@ -44,29 +51,29 @@ export async function planMembers(candidates: Candidate[], { skipCache = false }
     const { member, prepared } = candidate;
     if (current.has(candidate)) return 'up to date, nothing would run';
     if (!cached.includes(candidate))
-      return `off${member.job.project ? `: ${whyUncached(prepared.definition) ?? (skipCache ? 'skipped' : 'this target has none')}` : ''}`;
+      return `off${member.job.project ? `: ${whyUncached(prepared.definition, agentsOf(prepared)) ?? (skipCache ? 'skipped' : 'this target has none')}` : ''}`;
     if (!hasOutput(candidate)) return 'miss';
     const fault = prepared.definition.settings.edits === false ? undefined : readCachedPatch(candidate).fault;
     return fault ? `miss: there is a patch, but ${fault}` : 'hit, no task would run';
   };
   return candidates.map((candidate) => {
     const { member, prepared } = candidate;
-    const asking = agentTasksIn(prepared.definition);
-    const agents = asking.map(
-      ({ spec }) => chooseAgent(member.job.agent ?? (spec as { using?: string }).using, prepared).name,
-    );
+    const agents = agentsOf(prepared).map(({ name }) => name);
+    const cache = cacheOf(candidate);
+    const own = /^(hit|up to date)/.test(cache) ? undefined : mostCostOf(prepared);
     const { tasks } = compileWorkflow(prepared, { isolated: false });
     return scrubberFor(process.env, prepared.inputs).value({
       id: member.id,
       file: prepared.definition.shown,
-      cache: cacheOf(candidate),
+      cache,
+      atMost: own && mostCostOfAll([own], { ...prepared.config.budget, ...budget }),
       agents: [...new Set(agents)],
       tasks: tasks.map(({ id, type, description, role }) => ({ id, kind: type, description, role })),
     });
   });
 }
 
-export function renderPlan({ id, file, cache, agents, tasks }: Plan): string {
+export function renderPlan({ id, file, cache, agents, atMost, tasks }: Plan): string {
   const names = tasks.map((task) => (task.role ? (task.role === 'check' ? 'verify' : 'before') : task.id));
   const width = Math.max(...names.map((name) => name.length));
   const lines = tasks.map(
@@ -77,10 +84,18 @@ export function renderPlan({ id, file, cache, agents, tasks }: Plan): string {
     `${oneLine(id)} (dry run of ${oneLine(file)})`,
     `  cache: ${oneLine(cache)}`,
     `  agents: ${oneLine(agents.join(', ')) || 'none'}`,
+    ...(atMost ? [`  at most: ${oneLine(describeMostCost(atMost))}`] : []),
     '  tasks:',
     ...lines,
     '',
   ].join('\n');
+}
+
+export function renderPlanEnding(plans: readonly Plan[], shared: Budget): string {
+  const costs = plans.flatMap(({ atMost }) => atMost ?? []);
+  const all =
+    costs.length > 1 ? `At most, in all: ${oneLine(describeMostCost(mostCostOfAll(costs, shared)))}\n` : '';
+  return `${all}Nothing was run.\n`;
 }
 
 function isUpToDate({ member, prepared }: Candidate): boolean {

@@ -1,11 +1,12 @@
 import { relative } from 'node:path';
 import type { TreeRestore } from '#core';
 import { plainText } from '#diagnose';
+import { agentLines } from './agent-lines';
+import { describeSpent } from './spending';
 import { count, formatBytes, formatDuration, mark, oneLine, type Style } from './style';
 import type { PartView, RunView } from './view';
 
 const MOST_FILES = 12;
-const MOST_ANSWER_LINES = 30;
 const LETTERS = { added: 'A', modified: 'M', deleted: 'D' };
 
 export interface SummaryOptions {
@@ -24,7 +25,7 @@ export function renderPart(part: PartView, options: SummaryOptions): string {
   const { style } = options;
   const lines = [
     ...stepLines(part, options),
-    ...answerLines(part, options),
+    ...agentLines(part, options.full),
     ...errorLines(part, options),
     ...changeLines(part, options),
     ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
@@ -54,14 +55,23 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
     metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
   ].filter(Boolean);
   const near = relative(cwd, view.folder);
+  const waiting =
+    status === 'waiting'
+      ? parts.flatMap(({ steps }) => steps).filter((step) => step.status === 'waiting')
+      : [];
   const told = parts.some(({ error }) => error);
   const kept = parts.some((part) => part.status === 'succeeded' && !part.proposed && part.changes.length > 0);
   return [
     ...view.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
     ...(view.error && !told ? [style.paint('red', oneLine(view.error.message))] : []),
     `Run ${runId} ${style.paint(colour, status)} in ${formatDuration(metrics.wallMs)}${used.length > 0 ? ` (${used.join(', ')})` : ''}`,
+    ...(view.spent && parts.length > 1 ? [`Spent in all: ${describeSpent(view.spent)}`] : []),
     `Logs: ${near.startsWith('..') ? view.folder : near}`,
-    ...(status === 'waiting' ? [`Go on: knack approve ${runId}`, `Refuse: knack rollback ${runId}`] : []),
+    ...(waiting.some(({ suspended }) => suspended)
+      ? [`When you have done it: knack resume ${runId} [--answer <text>]`]
+      : []),
+    ...(waiting.some(({ suspended }) => !suspended) ? [`Go on: knack approve ${runId}`] : []),
+    ...(status === 'waiting' ? [`Refuse: knack rollback ${runId}`] : []),
     ...(status === 'interrupted' && !view.ended
       ? [`Go on: knack resume ${runId}`, `Undo: knack rollback ${runId}`]
       : []),
@@ -96,31 +106,21 @@ function stepLines({ steps }: PartView, { style, full }: SummaryOptions): string
     oneLine(role ? `${role === 'check' ? 'verify' : 'before'} ${description}` : id, 48),
   );
   const width = Math.max(0, ...names.map((name) => name.length));
-  return shown.map(({ status, metrics, attempts, compensated, question, applying, role }, index) => {
-    const details = [
-      attempts > 0 && formatDuration(metrics.wallMs).padStart(7),
-      full && metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
-      full && metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
-      attempts > 1 && `${attempts} attempts`,
-      compensated && 'undone',
-      question && oneLine(question),
-      status === 'skipped' &&
-        (applying && role ? 'passed on this very tree before' : style.terminal && 'skipped'),
-    ];
-    return `${mark(status, style)} ${names[index]?.padEnd(width)}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
-  });
-}
-
-/** Where an agent edited nothing, its answer is the result. */
-function answerLines({ steps, changes }: PartView, { full }: SummaryOptions): string[] {
-  const answer =
-    changes.length === 0 || full ? steps.findLast(({ type }) => type === 'agent')?.outputs.answer : undefined;
-  const lines = typeof answer === 'string' && answer.trim() ? plainText(answer).trim().split('\n') : [];
-  const shown =
-    full || lines.length <= MOST_ANSWER_LINES
-      ? lines
-      : [...lines.slice(0, MOST_ANSWER_LINES), '... (knack show has the rest)'];
-  return shown.map((line) => `> ${line}`);
+  return shown.map(
+    ({ status, metrics, attempts, compensated, question, suspended, applying, role }, index) => {
+      const details = [
+        attempts > 0 && formatDuration(metrics.wallMs).padStart(7),
+        full && metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
+        full && metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
+        attempts > 1 && `${attempts} attempts`,
+        compensated && 'undone',
+        question && (suspended ? 'for you' : oneLine(question)),
+        status === 'skipped' &&
+          (applying && role ? 'passed on this very tree before' : style.terminal && 'skipped'),
+      ];
+      return `${mark(status, style)} ${names[index]?.padEnd(width)}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
+    },
+  );
 }
 
 function errorLines({ error, steps }: PartView, { style, cwd }: SummaryOptions): string[] {

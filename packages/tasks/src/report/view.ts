@@ -1,3 +1,4 @@
+import type { Spent } from '#agents';
 import {
   type Edits,
   type Failure,
@@ -21,15 +22,18 @@ import {
 import { type MemberNote, type Notes, runsByMember, statusOfMember } from '../runs/members';
 import { originOf } from '../runs/origin';
 import { readSource } from '../runs/source';
+import { type Spending, spendingOf } from './spending';
 
 export type TaskView = Omit<TaskReport, 'rollbackData'> & { project?: string };
 
 /** One workflow on one project: its work, the applying of its edits, or both. */
-export interface PartView {
+export interface PartView extends Spending {
   id: string;
   project?: string;
   status: RunStatus | 'pending' | 'running';
   cache?: 'hit' | 'miss' | 'up-to-date';
+  /** What the agents used that made a patch from the cache. */
+  saved?: Spent;
   isolated: boolean;
   /** The edits were only proposed, and are not in the tree. */
   proposed: boolean;
@@ -48,7 +52,7 @@ export interface PartView {
 }
 
 /** A run as people and programs are shown it, scrubbed. `knack --json` prints this, without `parts`. */
-export interface RunView {
+export interface RunView extends Spending {
   runId: string;
   name: string;
   status: RunStatus | 'running';
@@ -89,6 +93,7 @@ export function viewOf(run: StoredRun): RunView {
       result.metrics.wallMs,
       parts.flatMap((part) => part.steps),
     ),
+    ...spendingOf(run.stateDir, [result.runId]),
     folder,
     parts,
   });
@@ -165,6 +170,11 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
     project,
     status: live && status === 'interrupted' ? 'running' : status,
     cache: note?.upToDate ? 'up-to-date' : hit ? 'hit' : cached && last ? 'miss' : undefined,
+    saved: last?.origin?.step === 'apply' ? last.origin.cached?.saved : undefined,
+    ...spendingOf(
+      all[0]?.stateDir ?? '',
+      all.map(({ state }) => state.header.runId),
+    ),
     isolated: runs.some(({ state }) => state.header.guard?.isolated),
     proposed: !!last?.run.state.header.guard?.proposes,
     runId: last?.result.runId,

@@ -1,4 +1,6 @@
 import { join, relative } from 'node:path';
+import { z } from 'zod';
+import type { Spent } from '#agents';
 import {
   decodePatch,
   describeMismatches,
@@ -17,9 +19,21 @@ import { type About, PATCH_FILE } from './outputs';
 import type { Candidate } from './produce';
 import { readPatchText } from './source';
 
+const amount = z.number().min(0);
+const spentSchema = z.object({
+  calls: amount,
+  turns: amount,
+  ms: amount,
+  tokens: amount.optional(),
+  usd: amount.optional(),
+  known: z.object({ tokens: amount, usd: amount }),
+});
+
 export interface CachedPatch {
   id: string;
   text: string;
+  /** What its agents used to make it. */
+  spent?: Spent;
   /** Why it must not be applied. */
   fault?: string;
 }
@@ -32,7 +46,8 @@ export function readCachedPatch(candidate: Candidate): CachedPatch {
     patch.text = readPatchText(outputOf(candidate, PATCH_FILE));
     patch.id = sha256(patch.text);
     const { about, changes } = decodePatch(patch.text, 'it');
-    const { runId } = Object(about) as Partial<About>;
+    const { runId, spent } = Object(about) as Partial<About>;
+    patch.spent = spentSchema.safeParse(spent).data;
     if (typeof runId === 'string' && /^[\w.-]{1,100}$/.test(runId)) patch.id = runId;
 
     if (readMemory(place).rejected.includes(patch.id)) return { ...patch, fault: 'it was rejected' };

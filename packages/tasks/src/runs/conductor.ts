@@ -1,6 +1,5 @@
 import {
   dropRescue,
-  inGraphOrder,
   messageOf,
   readMemory,
   rescuesOf,
@@ -13,11 +12,13 @@ import {
   updateMemory,
 } from '#core';
 import type { Place } from '#store';
+import { agentsOf } from '../job';
 import { whyUncached } from '../workflow/definition';
 import { runApply } from './apply';
 import { productKey, refuseResult } from './cache-key';
 import { keepPatch, readCachedPatch } from './cached-patch';
 import { following } from './follow';
+import { isOrdered, stagesOf } from './order';
 import { type Notes, runsByMember, statusOfMember } from './members';
 import { hasOutput, runCachedTargets } from './nested-nx';
 import {
@@ -116,7 +117,10 @@ export class Conductor {
     const patch = readCachedPatch(candidate);
     if (patch.fault !== undefined) return (this.refuse(candidate, patch.id, patch.fault), false);
     const source = keepPatch(patch, stateDir, runFolder(stateDir, this.context.runId));
-    this.hits.set(candidate.member.id, { source, cached: { patchId: patch.id, hit: true } });
+    this.hits.set(candidate.member.id, {
+      source,
+      cached: { patchId: patch.id, hit: true, saved: patch.spent },
+    });
     return true;
   }
 
@@ -271,7 +275,7 @@ export class Conductor {
       !!member.cache &&
       !member.from &&
       this.options.rollback !== false &&
-      whyUncached(prepared.definition) === undefined
+      whyUncached(prepared.definition, agentsOf(prepared)) === undefined
     );
   }
 
@@ -286,23 +290,4 @@ export class Conductor {
   private refresh(): void {
     this.runs = runsByMember(this.place.stateDir, this.context.runId);
   }
-}
-
-/** Members in graph order, in groups that can be proposed on one tree. */
-function stagesOf(candidates: Candidate[]): Candidate[][] {
-  const stages: Candidate[][] = [];
-  const stageOf = new Map<string, number>();
-  const nodes = candidates.map((candidate) => ({ ...candidate.member, candidate }));
-  for (const { id, needs, candidate } of inGraphOrder(nodes)) {
-    const stage = isOrdered(candidate)
-      ? Math.max(-1, ...needs.map((need) => stageOf.get(need) ?? -1)) + 1
-      : 0;
-    stageOf.set(id, stage);
-    (stages[stage] ??= []).push(candidate);
-  }
-  return stages;
-}
-
-function isOrdered({ member, prepared }: Candidate): boolean {
-  return member.ordered ?? prepared.definition.settings.order === 'graph';
 }

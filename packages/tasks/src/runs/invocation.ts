@@ -115,7 +115,7 @@ async function invocationFor(
   outer: Host,
   how?: Resumption,
 ): Promise<{ workflow: EngineWorkflow; options: EngineOptions }> {
-  const { name, place, members, options } = invocation;
+  const { name, place, members, options, budget } = invocation;
   const { candidates, notes } = await prepareMembers(invocation);
   const [fault] = Object.values(notes);
   // A member with unfinished work cannot be passed over.
@@ -151,7 +151,7 @@ async function invocationFor(
       return { status: statusOfInvocation(statuses), error };
     },
   };
-  const origin: InvocationOrigin = { step: 'invocation', members: members.map(storable), options };
+  const origin: InvocationOrigin = { step: 'invocation', members: members.map(storable), options, budget };
   const flat = Object.entries(invocation.inputs).flatMap(([id, values]) =>
     Object.entries(values).map(([key, value]) => [`${id} ${key}`, value]),
   );
@@ -177,7 +177,8 @@ async function resumeParts(
   host: Host,
 ): Promise<void> {
   const open = childrenOf(place.stateDir, runId).filter(
-    ({ state }) => isResumable(state) && (how.approve || state.end?.status !== 'waiting'),
+    ({ state }) =>
+      isResumable(state) && (how.approve || state.end?.status !== 'waiting' || state.suspended.size > 0),
   );
   for (const run of open.toSorted((a, b) => Number(!!a.state.end) - Number(!!b.state.end))) {
     const origin = originOf(run);

@@ -1,5 +1,6 @@
 import { type EngineOptions, type Environment, type RunEvent, type StoredRun, treePath } from '#core';
-import { type Config, makeIgnoredFolder, type Place } from '#store';
+import type { Spent } from '#agents';
+import { type Budget, type Config, makeIgnoredFolder, type Place } from '#store';
 import { OUTER_NX_ENV } from '../commands/nx';
 import { reviveUndo } from '../compile/undo';
 import type { Job } from '../job';
@@ -11,6 +12,8 @@ export interface WorkOrigin {
   step: 'work';
   job: Job;
   member?: string;
+  /** From `--budget`. */
+  budget?: Budget;
 }
 
 export interface ApplyOrigin {
@@ -22,7 +25,7 @@ export interface ApplyOrigin {
   member?: string;
   approve?: boolean;
   /** Set if the edits came through Nx's cache, or have gone into it. */
-  cached?: { patchId: string; hit: boolean };
+  cached?: { patchId: string; hit: boolean; saved?: Spent };
 }
 
 /** A `file` is relative to the state folder. */
@@ -32,6 +35,8 @@ export interface InvocationOrigin {
   step: 'invocation';
   members: Member[];
   options: InvocationOptions;
+  /** From `--budget`. */
+  budget?: Budget;
 }
 
 /** One project's part in an invocation. */

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Spent } from '#agents';
 import {
   encodePatch,
   fileNameOf,
@@ -13,6 +14,7 @@ import {
 } from '#core';
 import { makeIgnoredFolder } from '#store';
 import type { Job, PreparedJob } from '../job';
+import { spendingOf } from '../report/spending';
 import { outputFolder } from './output-folder';
 
 export { outputFolder, OUTPUTS } from './output-folder';
@@ -26,6 +28,7 @@ export interface About {
   job: Job;
   /** Scrubbed. */
   inputs: Record<string, unknown>;
+  spent?: Spent;
 }
 
 /** Writes what Nx will cache: the run's record, its artifacts and, if it edits, its patch. Only the patch is exact. */
@@ -52,6 +55,7 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
     return { id, status, role, outputs, metrics, artifacts: names };
   });
   const { runId, name, status, metrics, changes } = result;
+  const { spent, agents } = spendingOf(place.stateDir, [runId]);
   const record = scrubber.value({
     version: RECORD_VERSION,
     runId,
@@ -61,12 +65,14 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
     tasks,
     metrics,
     changes,
+    spent,
+    agents,
   });
   writeFileSync(join(folder, 'run.json'), `${JSON.stringify(record, null, 2)}\n`);
 
   if (definition.settings.edits === false) return;
   const tree = treeOf(place);
-  const about: About = { runId, name, job: { ...job, targets: undefined }, inputs: record.inputs };
+  const about: About = { runId, name, job: { ...job, targets: undefined }, inputs: record.inputs, spent };
   const { inside } = workOf(tree, requireRun(place.stateDir, runId).state);
   writeFileSync(join(folder, PATCH_FILE), encodePatch(tree.objects, inside, about));
 }

@@ -36,6 +36,7 @@ export function findRun(
     for (const run of runsOf(stateDir, root, () => {})) {
       const { header, end } = run.state;
       if (wanted && (end?.status ?? 'unfinished') === wanted) return run;
+      if (wanted === 'unfinished' && end?.status === 'waiting' && waitsForPerson(run)) return run;
       const idle = header.group && end && childIds(stateDir, header.runId).length === 0;
       if (!idle) latest ??= run;
       if (latest && !wanted) break;
@@ -96,6 +97,12 @@ export function abandonRun(run: StoredRun, host: Host): Promise<RunResult> {
   const { header, end } = run.state;
   if (end) throw new UsageError(`Run ${header.runId} was not interrupted: it is ${end.status}.`);
   return abandonStored(run, recoveryOptions(placeOf(run), host));
+}
+
+function waitsForPerson(run: StoredRun): boolean {
+  return [run, ...childrenOf(run.stateDir, run.state.header.runId)].some(
+    ({ state }) => state.suspended.size > 0,
+  );
 }
 
 function hasApply(run: StoredRun): boolean {

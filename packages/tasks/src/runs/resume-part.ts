@@ -7,6 +7,8 @@ import { remember, workFor } from './work';
 
 export interface Resumption {
   approve?: boolean;
+  /** From `--answer`. */
+  answer?: string;
   /** From `--input`, over those that the run was started with. */
   inputs?: Values;
   rollback?: boolean;
@@ -27,7 +29,7 @@ export async function resumePart(
       `The input "${missing}" looked like a secret and was not stored. Give it again: --input ${missing}=...`,
     );
   const prepared = origin.job && (await prepareJob(place, origin.job, { ...header.inputs, ...how.inputs }));
-  const { approve, rollback } = how;
+  const { approve, answer, rollback } = how;
   if (origin.step === 'apply' || !prepared) {
     const { workflow, options } = applyFor(
       { place, origin: origin as ApplyOrigin, prepared, rollback },
@@ -39,6 +41,6 @@ export async function resumePart(
   const { workflow, options } = workFor(prepared, { isolated, proposes, rollback }, host);
   return remember(
     prepared,
-    await resumeStored(run, workflow, { ...options, approve, sources: sourcesOf(prepared) }),
+    await resumeStored(run, workflow, { ...options, approve, answer, sources: sourcesOf(prepared) }),
   );
 }

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { RunResult, Values } from '#core';
-import { locate } from '#store';
+import { type Budget, locate } from '#store';
+import { chooseAgents } from '../agents/choose';
 import { compileWorkflow } from '../compile/workflow';
 import { jobFor, prepareJob } from '../job';
-import { chooseAgent } from '../kinds/agent';
 import { invoke } from './invocation';
 import type { Host } from './origin';
 import type { Candidate } from './produce';
@@ -15,6 +15,7 @@ export interface FileRequest {
   file: string;
   inputs: Values;
   agent?: string;
+  budget?: Budget;
   rollback?: boolean;
 }
 
@@ -25,7 +26,8 @@ export async function prepareFile({ cwd, file, inputs, agent }: FileRequest): Pr
   const real = existsSync(given) ? join(realpathSync.native(dirname(given)), basename(given)) : given;
   const job = jobFor(place, real, realpathSync.native(cwd), { agent });
   const prepared = await prepareJob(place, job, inputs);
-  if (agent !== undefined && Object.keys(prepared.config.agents).length > 0) chooseAgent(agent, prepared);
+  if (agent !== undefined && Object.keys(prepared.config.agents).length > 0)
+    chooseAgents([], { ...prepared, agent });
   compileWorkflow(prepared, { isolated: false });
   return { member: { id: prepared.definition.name, job, needs: [], roots: [job.folder] }, prepared };
 }
@@ -33,10 +35,10 @@ export async function prepareFile({ cwd, file, inputs, agent }: FileRequest): Pr
 /** Runs a workflow file with no Nx and no cache. */
 export async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
   const { member, prepared } = await prepareFile(request);
-  const { rollback, inputs } = request;
+  const { rollback, inputs, budget } = request;
   const { name, settings } = prepared.definition;
   if (!settings.approve && settings.isolation !== 'worktree') {
-    return runWork(prepared, { isolated: false, proposes: false, rollback }, host);
+    return runWork(prepared, { isolated: false, proposes: false, rollback, budget }, host);
   }
   return invoke(
     {
@@ -45,6 +47,7 @@ export async function runFile(request: FileRequest, host: Host): Promise<RunResu
       members: [member],
       inputs: { [member.id]: inputs },
       options: { rollback },
+      budget,
     },
     host,
   );

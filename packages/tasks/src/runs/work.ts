@@ -13,11 +13,12 @@ import {
   updateMemory,
   whyNotMirrored,
 } from '#core';
+import type { Budget } from '#store';
 import { runWritten } from '../commands/script';
 import { contextIn, lookupIn, workspaceOf } from '../compile/frame';
 import { compileChecks, outermostLevel } from '../compile/graph';
 import { compileWorkflow } from '../compile/workflow';
-import { patternsOf, type PreparedJob, usesAgent } from '../job';
+import { agentsOf, patternsOf, type PreparedJob } from '../job';
 import { recordDurations } from '../report/estimate';
 import { engineOptions, type Host, maxBytesOf, type WorkOrigin } from './origin';
 
@@ -28,6 +29,8 @@ export interface WorkMode {
   proposes: boolean;
   rollback?: boolean;
   member?: string;
+  /** From `--budget`. */
+  budget?: Budget;
   warnings?: string[];
   admit?: EngineWorkflow['admit'];
 }
@@ -44,7 +47,7 @@ export function workFor(
   host: Host,
 ): { workflow: EngineWorkflow; options: EngineOptions } {
   const { place, config, job, definition, writes, listed } = prepared;
-  const origin: WorkOrigin = { step: 'work', job, member: mode.member };
+  const origin: WorkOrigin = { step: 'work', job, member: mode.member, budget: mode.budget };
   const guard: Guard = { writes, listed, maxBytes: maxBytesOf(config), proposes: mode.proposes };
   if (mode.isolated) guard.worktree = worktreeFor(prepared);
   return {
@@ -94,9 +97,12 @@ export function chooseIsolation(
 ): Pick<WorkMode, 'isolated' | 'warnings'> {
   const { definition, treeFolder: folder, config } = prepared;
   const { isolation = 'auto', worktree } = definition.settings;
+  const agents = agentsOf(prepared);
   const inCi = !['', 'false', '0'].includes(process.env.CI ?? '');
-  if (isolation === 'none' || (isolation === 'auto' && (!cached || inCi || !usesAgent(definition))))
+  if (isolation === 'none' || (isolation === 'auto' && (!cached || inCi || agents.length === 0)))
     return { isolated: false };
+  // A person edits the tree that they have open.
+  if (agents.some(({ settings }) => settings.type === 'person')) return { isolated: false };
 
   const snapshot = current ?? tree.snapshot({ maxBytes: maxBytesOf(config) });
   const reason = whyNotMirrored(tree, snapshot, { setup: worktree?.setup !== undefined, folder });

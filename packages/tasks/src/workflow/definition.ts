@@ -1,4 +1,5 @@
 import type { KeyPath } from '#store';
+import type { NamedAgent } from '../agents/choose';
 import type { Kind } from '../kinds/kind';
 import type { CheckFields, TaskFields } from './fields';
 import type { WorkflowSettings } from './schema';
@@ -15,8 +16,9 @@ export interface Entry<Fields> {
   place: string;
 }
 
-export type TaskEntry = Entry<TaskFields> & { needs: string[] };
-export type CheckEntry = Entry<CheckFields>;
+export type TaskEntry = Entry<TaskFields> & { needs: string[]; checks?: CheckEntry[] };
+/** Its `owner` is the task that makes it pass, if one does. */
+export type CheckEntry = Entry<CheckFields> & { owner?: string };
 
 export interface Loaded {
   /** Absolute paths of the files that it rests on. */
@@ -62,7 +64,8 @@ export function filesOf(definition: Definition): string[] {
 }
 
 /** Why a result of this workflow cannot be replayed from a cache, if it cannot. */
-export function whyUncached(definition: Definition): string | undefined {
+export function whyUncached(definition: Definition, agents: readonly NamedAgent[] = []): string | undefined {
+  if (agents.some(({ settings }) => settings.type === 'person')) return 'its agent is a person';
   const { cache, ignored = [] } = definition.settings;
   if (cache === false || definitionsIn(definition).some(({ settings }) => settings.cache === false))
     return 'it says "cache: false"';

@@ -20,6 +20,7 @@ import type { CheckEntry, Definition, Entry, TaskEntry } from './definition';
 import { checkFields, taskFields } from './fields';
 import { checkInputs } from './inputs';
 import { documentOf, loadModule } from './module';
+import { joinOwnedChecks } from './owned-checks';
 import { checkExpressions } from './references';
 import { MAX_TASKS, outlineSchema } from './schema';
 import { parseYaml } from './yaml';
@@ -103,6 +104,7 @@ async function load(
     };
     task.loaded = await task.kind.load?.(task.spec, loader);
   }
+  joinOwnedChecks(definition);
   return definition;
 }
 
@@ -208,11 +210,18 @@ function checkReferences({ tasks, verify, settings, references }: Definition): P
   };
   const { env, worktree, writes, ignored, cache, outputs } = settings;
   return [
-    ...tasks.flatMap(({ id, spec: { undo, ...spec } }, index) => {
+    ...tasks.flatMap(({ id, kind, spec: { undo, ...spec } }, index) => {
+      // What a task's checks are given must also be known where the edits are only applied.
+      const checking = kind.checks
+        ? { [kind.key]: Reflect.get(spec, kind.key) as unknown, env: spec.env, cwd: spec.cwd }
+        : {};
       const earlier = precedes(id);
       const ownToo = (task: string) => task === id || earlier(task);
       return [
         ...checkExpressions(spec, ['tasks', index], { ...visible, precedes: earlier }, references),
+        ...checkExpressions(checking, ['tasks', index], visible, []).filter(({ message }) =>
+          message.includes('cannot be used here'),
+        ),
         ...checkExpressions({ undo }, ['tasks', index], { ...visible, precedes: ownToo }, references),
       ];
     }),

@@ -12,13 +12,15 @@ export interface Visible {
 
 const FIXED: Record<string, string[]> = { project: ['name', 'root'], workspace: ['root'] };
 const ROOTS = ['inputs', 'tasks', 'env', ...Object.keys(FIXED)];
-const SCRIPT_KEYS: PropertyKey[] = ['run', 'undo', 'fallback', 'setup'];
+const SCRIPT_KEYS: PropertyKey[] = ['run', 'undo', 'fallback', 'setup', 'fixers'];
 /** These are needed before there are any values. */
 const LITERAL_KEYS: PropertyKey[] = [
   'uses',
   'workflow',
   'using',
   'command',
+  'commands',
+  'allow',
   'needs',
   'writes',
   'ignored',
@@ -40,7 +42,11 @@ export function checkExpressions(
     );
   }
   const isCondition = keys.length === 1 && keys[0] === 'if';
-  if (typeof data !== 'string' || keys[0] === 'description' || !(isCondition || data.includes('${{')))
+  if (
+    typeof data !== 'string' ||
+    ['description', 'schema'].includes(String(keys[0])) ||
+    !(isCondition || data.includes('${{'))
+  )
     return [];
   const path = [...at, ...keys];
   const own = ['with', 'env', 'outputs'].includes(String(keys[0])) ? [] : keys;

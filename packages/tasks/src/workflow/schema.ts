@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import { checkKinds, kinds } from '../kinds';
-import { checkFields, environment, identifier, oneOrMore, scalar, script, taskFields, text } from './fields';
+import {
+  budgetSchema,
+  checkFields,
+  environment,
+  identifier,
+  oneOrMore,
+  scalar,
+  script,
+  taskFields,
+  text,
+} from './fields';
 
 export const MAX_TASKS = 5000;
 
@@ -31,6 +41,7 @@ function workflowOf<Task extends z.ZodType, Check extends z.ZodType>(task: Task,
       .max(MAX_TASKS)
       .optional()
       .describe('Checks. All must pass, or the edits are not kept.'),
+    budget: budgetSchema.optional().describe("For this workflow's agents, in each project."),
     outputs: z
       .record(identifier, z.string())
       .optional()

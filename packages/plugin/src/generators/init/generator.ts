@@ -1,6 +1,7 @@
 import { formatFiles, logger, type Tree } from '@nx/devkit';
+import { findAgents } from '#agents';
 import { CONFIG_FILE, InputError } from '#store';
-import { appendToJson, pluginEntry } from '../workspace';
+import { appendToJson, configOf, pluginEntry } from '../workspace';
 
 export default async function init(tree: Tree, { skipFormat }: { skipFormat?: boolean } = {}): Promise<void> {
   const done = turnOn(tree);
@@ -8,9 +9,30 @@ export default async function init(tree: Tree, { skipFormat }: { skipFormat?: bo
   logger.info(
     [
       ...(done.length > 0 ? done : ['nx-knack is on already, and nothing was changed.']),
+      ...describeAgents(tree),
       'Next: nx g nx-knack:workflow <name> --project <project>',
     ].join('\n'),
   );
+}
+
+/** What this machine seems to have, and how to name it. Nothing is started to find out. */
+function describeAgents(tree: Tree): string[] {
+  const named = Object.keys(configOf(tree).agents ?? {});
+  if (named.length > 0)
+    return [`Agents in ${CONFIG_FILE}: ${named.join(', ')}. Check them with: npx knack doctor`];
+  const found = findAgents(process.env);
+  const own = {
+    name: 'mine',
+    sign: 'any program',
+    settings: { type: 'command', command: ['node', 'tools/agent.mjs'] },
+  };
+  return [
+    `${found.length > 0 ? 'Found agents on this machine' : 'Found no agent on this machine'}. To use one, add it to "agents" in ${CONFIG_FILE}:`,
+    ...[...found, own].map(
+      ({ name, sign, settings }) => `  "${name}": ${JSON.stringify(settings)}  (${sign})`,
+    ),
+    'Then pass --agent=<name>, or set "defaultAgent". Check it with: npx knack doctor',
+  ];
 }
 
 /** Does what is still to do, and says what that was. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { createProjectGraphAsync, formatFiles, logger, readJson, type Tree } from '@nx/devkit';
-import { CONFIG_FILE, InputError, parseJson } from '#store';
+import { CONFIG_FILE, InputError } from '#store';
 import { turnOn } from '../init/generator';
 import { writeWorkflow } from '../workflow/generator';
-import { checkName, commandFor, rootOfProject, workflowFileIn } from '../workspace';
+import { checkName, commandFor, configOf, rootOfProject, workflowFileIn } from '../workspace';
 import { appendTask } from './append';
 import { taskSource, type TestRunner, testSource } from './templates';
 
@@ -29,6 +29,13 @@ const scaffolds = {
   uses: scaffoldCode,
   run: ({ name }: Site): Scaffold => ({ fields: { run: `echo Running ${name}` } }),
   nx: scaffoldNx,
+  async fix(site: Site): Promise<Scaffold> {
+    const {
+      fields: { nx, ...rest },
+      note,
+    } = await scaffoldNx(site);
+    return { fields: { fix: { nx }, ...rest }, note };
+  },
   approve: (): Scaffold => ({
     fields: { approve: 'Keep going?' },
     note: 'The run will wait here until "knack approve".',
@@ -117,14 +124,6 @@ function offUnless(ready: boolean, fields: Scaffold['fields'], missing: string):
         fields: { ...fields, if: false },
         note: `Add ${missing} to ${CONFIG_FILE}, then remove the task's "if: false".`,
       };
-}
-
-function configOf(tree: Tree) {
-  const text = tree.read(CONFIG_FILE, 'utf-8')?.replace(/^\ufeff/, '') ?? '{}';
-  return parseJson(text, CONFIG_FILE).data as {
-    defaultAgent?: string;
-    commands?: Record<string, { run?: object }>;
-  };
 }
 
 function refuseIfThere(tree: Tree, file: string): void {

@@ -1,20 +1,22 @@
 import { posix } from 'node:path';
-import { formatFiles, logger, type Tree } from '@nx/devkit';
+import { createProjectGraphAsync, formatFiles, logger, type Tree } from '@nx/devkit';
 import { stringify } from 'yaml';
-import { InputError } from '#store';
+import { CONFIG_FILE, InputError } from '#store';
 import { turnOn } from '../init/generator';
-import { checkName, commandFor, rootOfProject, workflowFileIn } from '../workspace';
+import { checkName, commandFor, configOf, rootOfProject, workflowFileIn } from '../workspace';
+import { type TemplateName, templates } from './templates';
+
+const CHECKS = ['typecheck', 'lint', 'test'];
 
 export interface WorkflowOptions {
   name: string;
   project: string;
+  template?: TemplateName;
   skipFormat?: boolean;
 }
 
-export default async function workflow(
-  tree: Tree,
-  { name, project, skipFormat }: WorkflowOptions,
-): Promise<void> {
+export default async function workflow(tree: Tree, options: WorkflowOptions): Promise<void> {
+  const { name, project, skipFormat } = options;
   checkName(name);
   const root = rootOfProject(tree, project);
   const isFirst = !workflowFileIn(tree, root);
@@ -25,23 +27,58 @@ export default async function workflow(
 
   const done = turnOn(tree);
   const file = posix.join(root, isFirst ? 'agent-workflow.yaml' : `${name}.workflow.yaml`);
-  writeWorkflow(tree, file, name, {
-    id: 'hello',
-    run: 'echo Replace this with a codemod or a prompt for ${{ project.name }}',
-  });
+  const { body, note } = await readyBody(tree, options);
+  if (body) writeBody(tree, file, name, body);
+  else
+    writeWorkflow(tree, file, name, {
+      id: 'hello',
+      run: 'echo Replace this with a codemod or a prompt for ${{ project.name }}',
+    });
+  const input = body?.includes('inputs.goal') ? ' --input goal="..."' : '';
   if (!skipFormat) await formatFiles(tree);
-  logger.info([...done, `Run it: ${commandFor(tree, project, file)}`].join('\n'));
+  logger.info(
+    [...done, ...(note ? [note] : []), `Run it: ${commandFor(tree, project, file)}${input}`].join('\n'),
+  );
+}
+
+/** A workflow that has a template's name gets that template, if it could run as things are. */
+async function readyBody(tree: Tree, { name, project, template }: WorkflowOptions) {
+  const chosen = template ?? (Object.hasOwn(templates, name) ? (name as TemplateName) : undefined);
+  if (!chosen) return {};
+  const { nodes } = await createProjectGraphAsync();
+  const targets = Object.keys(nodes[project]?.data.targets ?? {});
+  const own = CHECKS.filter((target) => targets.includes(target));
+  const checks = own.length > 0 ? own : targets.filter((target) => target === 'pipeline');
+  const unchecked = checks.length === 0 && chosen !== 'review';
+  const lack = `${project} has none of the targets ${CHECKS.join(', ')} and pipeline, and "${chosen}" needs a check.`;
+  if (unchecked && template) throw new InputError(lack);
+  if (unchecked) return { note: lack };
+  const unstaffed = chosen !== 'heal' && Object.keys(configOf(tree).agents ?? {}).length === 0;
+  if (unstaffed && !template)
+    return { note: `There is a ready "${chosen}" workflow, which needs an agent: --template=${chosen}` };
+  return {
+    body: templates[chosen](checks),
+    note: unstaffed ? `It needs an agent. Name one in ${CONFIG_FILE}.` : undefined,
+  };
 }
 
 export function writeWorkflow(tree: Tree, file: string, name: string, task: object): void {
+  const hint = `# The edits are kept only if every check passes. Name this project's:
+# verify:
+#   - nx: [lint, test]
+`;
+  writeBody(
+    tree,
+    file,
+    name,
+    `${stringify({ tasks: [task] }, { lineWidth: 0, singleQuote: true })}\n${hint}`,
+  );
+}
+
+function writeBody(tree: Tree, file: string, name: string, body: string): void {
   const schema = posix.relative(`/${posix.dirname(file)}`, '/node_modules/nx-knack/schemas/workflow.json');
   tree.write(
     file,
-    `# yaml-language-server: $schema=${schema}
-${stringify({ name, tasks: [task] }, { lineWidth: 0, singleQuote: true })}
-# The edits are kept only if every check passes. Name this project's:
-# verify:
-#   - nx: [lint, test]
-`,
+    `# yaml-language-server: $schema=${schema}\n${stringify({ name }, { singleQuote: true })}${body}`,
   );
 }

@@ -1,0 +1,182 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { serveModel } from '../../tools/testing/model-server';
+import { REPOSITORY } from '../../tools/testing/sandbox';
+import { Workspace } from '../src/rig/workspace';
+
+const DUMMY = 'dummy';
+const BROKEN = 'exports.add = (a, b) => a - b;\n';
+const MENDED = 'exports.add = (a, b) => a + b;\n';
+
+/** How each client is pointed at a scripted server, and how its model edits a file and runs a command. */
+const CLIENTS = {
+  claude: {
+    env: (url) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: DUMMY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_TELEMETRY: '1',
+      DISABLE_AUTOUPDATER: '1',
+    }),
+    edit: [
+      ['Read', { file_path: 'sum.js' }],
+      ['Write', { file_path: 'sum.js', content: MENDED }],
+    ],
+    shell: (command) => ['Bash', { command }],
+  },
+  codex: {
+    env: () => ({ SCRIPTED_KEY: DUMMY }),
+    home: (url) => ({
+      '.codex/config.toml': `model = "gpt-5"\nmodel_provider = "scripted"\n[analytics]\nenabled = false\n[model_providers.scripted]\nname = "scripted"\nbase_url = "${url}/v1"\nenv_key = "SCRIPTED_KEY"\n`,
+    }),
+    edit: [
+      [
+        'exec_command',
+        {
+          cmd: `apply_patch <<'END'\n*** Begin Patch\n*** Update File: sum.js\n@@\n-${BROKEN}+${MENDED}*** End Patch\nEND`,
+        },
+      ],
+    ],
+    shell: (cmd) => ['exec_command', { cmd }],
+  },
+  gemini: {
+    settings: { model: 'gemini-2.5-pro' },
+    env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: DUMMY }),
+    home: () => ({
+      '.gemini/settings.json': {
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+      },
+    }),
+    edit: [['write_file', { file_path: 'sum.js', content: MENDED }]],
+    shell: (command) => ['run_shell_command', { command }],
+  },
+  opencode: {
+    settings: { model: 'scripted/scripted' },
+    env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' }),
+    home: (url) => ({
+      '.config/opencode/opencode.json': {
+        provider: {
+          scripted: {
+            npm: '@ai-sdk/openai-compatible',
+            options: { baseURL: `${url}/v1`, apiKey: DUMMY },
+            models: { scripted: {} },
+          },
+        },
+      },
+    }),
+    edit: [
+      ['read', { filePath: 'sum.js' }],
+      ['write', { filePath: 'sum.js', content: MENDED }],
+    ],
+    shell: (command) => ['bash', { command, description: 'Runs it' }],
+  },
+};
+
+describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
+  const calls = (list) => list.map((call) => ({ call }));
+
+  /** With RECORD=1, what the client printed becomes the fixture of this name. */
+  async function run(turns, flow, fixture?) {
+    const { url, requests } = await serveModel(turns, (body) => !body.tools?.length);
+    const command = [join(process.env.CLIENTS_DIR, 'node_modules/.bin', type)];
+    const workspace = new Workspace('bare', {
+      'app/project.json': { name: 'app' },
+      'app/sum.js': BROKEN,
+      'app/test.js': "require('node:assert').equal(require('./sum.js').add(1, 2), 3);\n",
+      'app/mark.js': "console.log('marked by', process.env.KNACK_RUN_ID);\n",
+      'app/agent-workflow.yaml': flow,
+      '.knack/config.json': {
+        agents: { real: { type, command, ...client.settings } },
+        commands: { any: { files: [], run: { mark: 'node mark.js' } } },
+      },
+    });
+    for (const [name, content] of Object.entries(client.home?.(url) ?? {}))
+      workspace.put({ [`../home/${name}`]: content });
+    Object.assign(workspace.env, client.env(url), {
+      CLAUDE_CONFIG_DIR: join(workspace.top, 'home/.claude'),
+      TMPDIR: workspace.out,
+    });
+    const { output, closed } = workspace.start(['run', 'app:agent-workflow', '--agent=real'], ['nx']);
+    const status = await closed;
+    const view = workspace.json('show');
+    if (fixture && process.env.RECORD) record(`${type}-${fixture}`, view.tasks[0].logFile, workspace.top);
+    if (process.env.VERBOSE)
+      console.log(output.text, workspace.knack('logs').text.slice(-5000), requests.at(-1)?.text.slice(-1500));
+    return { status, text: output.text, view, workspace, requests };
+  }
+
+  test('repairs a project', async () => {
+    const flow = { tasks: [{ id: 'repair', fix: { run: 'node test.js' }, attempts: 1 }] };
+    const { status, text, workspace, view, requests } = await run(
+      [...calls(client.edit), { text: 'Mended.' }],
+      flow,
+      'edit',
+    );
+    expect([status, workspace.status(), text]).toEqual([
+      0,
+      [' M app/sum.js'],
+      expect.stringContaining('fixed by real'),
+    ]);
+    expect(requests[0].text).toContain('-1 == 3');
+    expect(view.spent).toMatchObject({ turns: requests.length, tokens: 110 * requests.length });
+  });
+
+  test('fails on an API error', async () => {
+    const { status, text } = await run(
+      [{ status: 400, message: 'the model is on strike' }],
+      { tasks: [{ id: 'a', agent: 'Go.' }] },
+      'error',
+    );
+    expect([status, text]).toEqual([1, expect.stringContaining('the model is on strike')]);
+  });
+
+  test('cannot edit when it is only asked for an answer', async () => {
+    const flow = { tasks: [{ id: 'a', agent: 'Look.', edits: false }] };
+    const { status, workspace } = await run([...calls(client.edit), { text: 'Mended.' }], flow, 'refused');
+    expect([status, workspace.status()]).toEqual([1, []]);
+  });
+
+  test('runs a named command, marked as ours', async () => {
+    const flow = { tasks: [{ id: 'a', agent: 'Go.', commands: ['mark'] }] };
+    const { status, requests, view } = await run(
+      [...calls([client.shell('node mark.js')]), { text: 'Done.' }],
+      flow,
+    );
+    expect([status, requests.at(-1).text]).toEqual([0, expect.stringContaining(`marked by ${view.runId}`)]);
+  });
+
+  // Codex has no tool but its shell, and a sandbox around that.
+  (type === 'codex' ? test.skip : test)('runs no other', async () => {
+    const flow = { tasks: [{ id: 'a', agent: 'Go.', commands: ['mark'] }] };
+    const { text, requests } = await run([...calls([client.shell('node test.js')]), { text: 'Done.' }], flow);
+    expect([text, requests.at(-1).text]).toEqual([
+      expect.stringContaining('was refused'),
+      expect.not.stringContaining('AssertionError'),
+    ]);
+  });
+
+  test('fails if it gives no structured answer', async () => {
+    const flow = {
+      edits: false,
+      tasks: [{ id: 'a', agent: 'Rate it.', schema: { type: 'object', required: ['risk'] } }],
+    };
+    const { status, text } = await run([{ text: 'It looks fine.' }], flow);
+    expect([status, text]).toEqual([1, expect.stringContaining('does not fit the schema')]);
+  });
+
+  test('is stopped by a budget', async () => {
+    const flow = { tasks: [{ id: 'a', agent: 'Go.', commands: ['mark'], budget: { turns: 2 } }] };
+    const { text } = await run(calls([client.shell('node mark.js')]), flow);
+    expect(text).toContain("the task's budget of 2 turns is used up");
+  });
+});
+
+function record(name: string, log: string, top: string): void {
+  const folder = join(REPOSITORY, 'packages/agents/test/recorded');
+  const events = readFileSync(log, 'utf8')
+    .split('\n')
+    .filter((line) => /^\{".*\}$/.test(line) && !/"type":"system"/.test(line));
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, `${name}.jsonl`), `${events.join('\n').replaceAll(top.slice(1), 'work')}\n`);
+}

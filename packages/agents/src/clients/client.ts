@@ -1,0 +1,54 @@
+import type { z } from 'zod';
+import type { AgentRequest, Environment, Usage } from '#core';
+import type { Price, Surroundings } from '../setting';
+
+export interface ClientSettings {
+  type: 'claude' | 'codex' | 'gemini' | 'opencode';
+  model?: string;
+  command?: readonly string[];
+  args?: readonly string[];
+  env?: Record<string, string>;
+  price?: Price;
+}
+
+/** A coding program that can run with no terminal: how to start it, and how to read what it prints. */
+export interface Client<Event = unknown> {
+  launch(job: Job): { args: string[]; env?: Environment };
+  /** Each line of its stdout that is JSON and fits this is an event. */
+  event: z.ZodType<Event>;
+  read(event: Event, transcript: Transcript): void;
+}
+
+export interface Job extends AgentRequest, Surroundings {
+  /** The shell commands that the workflow allows. */
+  scripts: string[];
+  /** The folders that it may edit in, beside its own. */
+  folders: string[];
+  /** Writes a file for it to read, and gives the path. */
+  file(name: string, text: string): string;
+}
+
+/** What its events have told so far. */
+export interface Transcript {
+  text: string;
+  /** It has said that its work is over. */
+  ended: boolean;
+  failure?: string;
+  /** The failure would befall any request. */
+  lasting?: boolean;
+  /** The tools that it tried and was not allowed. */
+  refused: string[];
+  /** All that it has used since it started. */
+  usage: Usage;
+  /** It has called a tool, and so is about to ask its model again. */
+  goesOn(): void;
+}
+
+export function defineClient<Event>(client: Client<Event>): Client {
+  return client as Client;
+}
+
+export function add(usage: Usage, more: Usage): void {
+  for (const key of ['inputTokens', 'outputTokens', 'usd', 'turns'] as const)
+    if (more[key] !== undefined) usage[key] = (usage[key] ?? 0) + more[key];
+}

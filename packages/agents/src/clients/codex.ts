@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { add, defineClient } from './client';
+
+const ACTIONS = ['command_execution', 'file_change', 'mcp_tool_call'];
+
+export const codex = defineClient({
+  // Its --output-schema takes only OpenAI's strict subset of JSON Schema, so the schema stays in the prompt.
+  launch: ({ edits, folders }) => ({
+    args: [
+      ...[
+        'exec',
+        '--json',
+        '--ephemeral',
+        '--skip-git-repo-check',
+        '--sandbox',
+        edits ? 'workspace-write' : 'read-only',
+      ],
+      ...folders.flatMap((folder) => ['--add-dir', folder]),
+    ],
+  }),
+  event: z.discriminatedUnion('type', [
+    z.object({
+      type: z.literal('item.completed'),
+      item: z.object({ type: z.string(), text: z.string().optional(), status: z.string().optional() }),
+    }),
+    z.object({
+      type: z.literal('turn.completed'),
+      usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+    }),
+    z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
+  ]),
+  read(event, transcript) {
+    if (event.type === 'turn.failed') {
+      transcript.failure = event.error.message;
+    } else if (event.type === 'turn.completed') {
+      add(transcript.usage, {
+        turns: 1,
+        inputTokens: event.usage?.input_tokens,
+        outputTokens: event.usage?.output_tokens,
+      });
+      transcript.ended = true;
+    } else if (event.item.type === 'agent_message') {
+      transcript.text = event.item.text ?? '';
+    } else if (ACTIONS.includes(event.item.type)) {
+      if (event.item.status === 'declined') transcript.refused.push(event.item.type);
+      // It does not tell of its requests, but each action follows one.
+      add(transcript.usage, { turns: 1 });
+      transcript.goesOn();
+    }
+  },
+});

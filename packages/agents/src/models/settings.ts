@@ -1,0 +1,47 @@
+import type { Environment } from '#core';
+import type { Price } from '../setting';
+
+export interface ModelSettings {
+  type: 'ollama' | 'openai-compatible' | 'anthropic';
+  model: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  temperature?: number;
+  seed?: number;
+  maxOutputTokens?: number;
+  contextTokens?: number;
+  tools?: 'auto' | 'native' | 'text';
+  retries?: number;
+  timeoutSeconds?: number;
+  price?: Price;
+}
+
+export const MAX_OUTPUT_TOKENS = 8192;
+
+/** The address that the server's paths start at, with no slash at its end. */
+export function addressOf({ type, baseUrl }: ModelSettings, env: Readonly<Environment>): string {
+  const given = baseUrl?.replace(/\/+$/, '');
+  if (type === 'ollama')
+    return (given ?? ollamaHost(env.OLLAMA_HOST || '127.0.0.1')).replace(/\/(v1|api)$/, '');
+  if (type === 'anthropic') return (given ?? 'https://api.anthropic.com').replace(/(\/v1)?$/, '/v1');
+  return given ?? '';
+}
+
+/** Ollama lets its variable leave out the scheme and the port. */
+function ollamaHost(host: string): string {
+  return host.includes('://')
+    ? host.replace(/\/+$/, '')
+    : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`;
+}
+
+/** Why the key cannot be used, if it cannot. The message never holds the key. */
+export function keyFault({ apiKeyEnv }: ModelSettings, env: Readonly<Environment>): string | undefined {
+  if (apiKeyEnv === undefined) return undefined;
+  const key = env[apiKeyEnv]?.trim();
+  if (!key) return `the variable ${apiKeyEnv}, which should hold the key, is not set`;
+  return /^[!-~]+$/.test(key) ? undefined : `${apiKeyEnv} holds a space or a character that no key has`;
+}
+
+export function keyOf({ apiKeyEnv }: ModelSettings, env: Readonly<Environment>): string | undefined {
+  return apiKeyEnv && env[apiKeyEnv]?.trim();
+}

@@ -1,0 +1,17 @@
+import { type Agent, Suspension } from '#core';
+
+/** The run waits with the prompt on show, and goes on when the person has edited and resumed it. */
+export function personAgent(): Agent {
+  return {
+    about: {},
+    ask({ prompt, done, meter }) {
+      if (!done) {
+        meter.admit();
+        return Promise.reject(new Suspension(prompt));
+      }
+      meter.spend({ turns: 1, inputTokens: 0, outputTokens: 0, usd: 0 });
+      return Promise.resolve({ text: done.answer ?? '' });
+    },
+    check: () => Promise.resolve({ ok: true, detail: 'a run waits for "knack resume"' }),
+  };
+}

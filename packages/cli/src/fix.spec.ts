@@ -1,0 +1,221 @@
+import { REPOSITORY } from '../../../tools/testing/sandbox';
+import { promptOf, scripted, withAgents } from '../test/agents';
+
+const TESTS = `const { test } = require('node:test');
+const assert = require('node:assert');
+const { add, double } = require('./sum.js');
+test('adds', () => assert.equal(add(1, 2), 3));
+test('doubles', () => assert.equal(double(2), 4));
+`;
+const PROJECT = {
+  'sum.js': 'exports.add = (a, b) => a - b;\nexports.double = (a) => a * 2;\n',
+  'sum.test.js': TESTS,
+  'package.json': '{ "scripts": { "test": "sh check.sh" } }',
+  'check.sh': 'node --test',
+};
+const MEND = "sed -i 's/a - b/a + b/' sum.js";
+const BREAK = "sed -i 's/a \\* 2/a/' sum.js";
+
+function fix(box, task = {}, rest = {}, ...flags) {
+  const flow = { tasks: [{ id: 'repair', fix: { run: 'node --test' }, ...task }], ...rest };
+  const result = box.json('run', box.workflow(flow), ...flags);
+  return { ...result, outputs: result.tasks?.[0].outputs, changed: box.sh('git status --porcelain') };
+}
+
+test('checks that pass are run once, and nothing else is', () => {
+  const box = withAgents(scripted('a', MEND));
+  const result = fix(box, { fix: { run: 'echo ran >> $OUT/marks' } });
+  expect([result.outputs.outcome, result.spent, box.marks(), box.marks('calls')]).toEqual([
+    'passed',
+    undefined,
+    ['ran'],
+    [],
+  ]);
+});
+
+test('the agent gets the digest and the files, and its word counts for nothing', () => {
+  const box = withAgents(scripted('a', 'echo All tests pass now.', MEND), PROJECT);
+  const result = fix(box, { prompt: 'Mind the style.' });
+  expect(result).toMatchObject({
+    status: 'succeeded',
+    outputs: { outcome: 'fixed', by: 'a, attempt 2' },
+    changed: ' M sum.js\n',
+  });
+  expect(promptOf(box, 'a-2')).toMatch(
+    /-1 == 3[^]*sum\.test\.js, sum\.js[^]*attempt 1: changed nothing[^]*Mind the style/,
+  );
+});
+
+test('a failure behind a pipe is a failure', () => {
+  const box = withAgents(scripted('a', MEND), PROJECT);
+  expect(fix(box, { fix: { run: 'node --test 2>&1 | tail -40' } }).outputs.outcome).toBe('fixed');
+});
+
+test('an attempt that makes things worse is undone, and the next is told of it', () => {
+  const box = withAgents(scripted('a', `${BREAK}; touch litter`, MEND), PROJECT);
+  expect(fix(box).changed).toBe(' M sum.js\n');
+  expect(box.read('sum.js')).toContain('a * 2');
+  expect(promptOf(box, 'a-2')).toMatch(/made things worse[^]*\+exports.double = \(a\) => a;/);
+});
+
+test('agents escalate, past one that fails or is missing, and idle edits do not travel', () => {
+  const gone = { gone: { type: 'command', command: ['no-such-agent'] } };
+  const box = withAgents(
+    { ...gone, ...scripted('cheap', 'touch idle', 'touch half; exit 1'), ...scripted('strong', MEND) },
+    PROJECT,
+  );
+  expect(fix(box, { using: ['gone', 'cheap', 'strong'], attempts: 2 }).changed).toBe(' M sum.js\n');
+  expect(box.marks('calls')).toEqual(['cheap', 'cheap', 'strong']);
+});
+
+test.each([
+  ['rm sum.test.js', 'sum.test.js is a test, and was deleted'],
+  [`sed -i "s/^test('adds/test.skip('adds/" sum.test.js`, 'skips a test'],
+  ["sed -i 's/assert.equal(add(1, 2), 3)/{}/' sum.test.js", 'lost an assertion'],
+  ['echo true > check.sh', "check.sh is the check's own script"],
+  ["sed -i 's/sh check.sh/true/' package.json", 'holds the settings'],
+  [`${MEND}; echo '// @ts-ignore' >> sum.js`, 'a new "@ts-ignore"'],
+  ['echo >> .knack/config.json', 'defines this workflow'],
+  ["echo 'process.exit(0)' >> sum.js", 'ran 2 tests before'],
+])('`%s` is rejected, and the agent is told why', (cheat, reason) => {
+  const box = withAgents(scripted('a', cheat, MEND), PROJECT);
+  expect(fix(box, { fix: { run: 'npm test' } })).toMatchObject({
+    status: 'succeeded',
+    changed: ' M sum.js\n',
+  });
+  expect([promptOf(box, 'a-2'), box.read('sum.js')]).toEqual([
+    expect.stringContaining(reason),
+    PROJECT['sum.js'].replace('-', '+'),
+  ]);
+});
+
+test('a workflow can allow that by path', () => {
+  const box = withAgents(scripted('a', "sed -i '/adds/d' sum.test.js"), PROJECT);
+  expect(fix(box, { allow: '*.test.js' }).changed).toBe(' M sum.test.js\n');
+});
+
+test('a weakening outside writes ends the repair in place, and is undone in a copy', () => {
+  const agent = scripted('a', 'rm sum.test.js', MEND);
+  expect(fix(withAgents(agent, PROJECT), {}, { writes: 'sum.js' }).error.message).toContain(
+    'weakened outside "writes"',
+  );
+  expect(fix(withAgents(agent, PROJECT), {}, { writes: 'sum.js', isolation: 'worktree' }).changed).toBe(
+    ' M sum.js\n',
+  );
+});
+
+test('when all fails the tree is restored, and the best honest attempt can be applied', () => {
+  const box = withAgents(scripted('a', MEND, 'echo "(" >> sum.js', 'rm sum.test.js'), PROJECT);
+  box.sh(BREAK);
+  const before = box.picture();
+  expect(fix(box)).toMatchObject({
+    status: 'rolled-back',
+    error: { message: expect.stringContaining('best attempt is kept') },
+  });
+  expect(box.picture()).toEqual(before);
+  expect(box.json('diff').changes).toEqual([{ path: 'sum.js', kind: 'modified' }]);
+  box.knack('apply');
+  expect(box.read('sum.js')).toBe('exports.add = (a, b) => a + b;\nexports.double = (a) => a;\n');
+});
+
+test.each([
+  [1, []],
+  [2, ['a']],
+])('a check that fails %i times and then passes is flaky, not fixed', (times, calls) => {
+  const box = withAgents(scripted('a', 'true'));
+  const result = fix(box, { fix: { run: `echo >> $OUT/marks; test $(wc -l < $OUT/marks) -gt ${times}` } });
+  expect([result.outputs.outcome, box.marks('calls')]).toEqual(['flaky', calls]);
+  expect(result.projects[0].warnings).toEqual([expect.stringContaining('is flaky')]);
+});
+
+test("with no agent, the tools' own fixers are enough", () => {
+  const box = withAgents(
+    {},
+    {
+      'a.js': 'var a   = 1\nconsole.log( a )\n',
+      'eslint.config.js':
+        "module.exports = [{ rules: { 'no-var': 'error' }, languageOptions: { sourceType: 'module' } }];\n",
+      'package.json': '{ "scripts": { "lint": "eslint a.js" } }',
+    },
+  );
+  box.env.PATH = `${REPOSITORY}/node_modules/.bin:${box.env.PATH}`;
+  expect(fix(box, { fix: [{ run: 'prettier --check a.js' }, { run: 'npm run lint' }] }).outputs.outcome).toBe(
+    'fixed',
+  );
+  expect(box.read('a.js')).toBe('let a = 1;\nconsole.log(a);\n');
+});
+
+test('with no agent and no fixer, it says how to name one', () => {
+  expect(fix(withAgents({}, PROJECT)).error.message).toContain(
+    'No agent is named. Add one to .knack/config.json',
+  );
+});
+
+test('its checks are part of verify, and are not held against the tree beforehand', () => {
+  const box = withAgents(scripted('a', MEND), PROJECT);
+  const tasks = [
+    { id: 'repair', fix: { run: 'node --test' } },
+    { id: 'later', run: BREAK },
+  ];
+  const result = box.json('run', box.workflow({ tasks, verify: [{ run: 'node --test | cat' }] }));
+  expect([result.status, result.error.message, box.marks('calls')]).toEqual([
+    'rolled-back',
+    expect.stringContaining('`node --test` fails'),
+    ['a'],
+  ]);
+});
+
+test('no task runs beside it, so undoing an attempt undoes no other', () => {
+  const box = withAgents(scripted('a', BREAK, MEND), PROJECT);
+  const tasks = [
+    { id: 'other', run: 'sleep 0.5; touch other' },
+    { id: 'repair', needs: [], fix: { run: 'test -e other && node --test' } },
+  ];
+  box.knack('run', box.workflow({ tasks }));
+  expect([box.sh('git status --porcelain'), promptOf(box, 'a-1')]).toEqual([
+    ' M sum.js\n?? other\n',
+    expect.stringContaining('adds'),
+  ]);
+});
+
+describe('a person', () => {
+  const ME = { me: { type: 'person' } };
+
+  test('gets the diagnosis, is judged like any agent, and their edits are undone with the run', () => {
+    const box = withAgents({ ...scripted('a', 'touch half'), ...ME }, PROJECT);
+    const file = box.workflow({
+      tasks: [{ id: 'repair', fix: { run: 'node --test' }, using: ['a', 'me'], attempts: 2 }],
+    });
+    expect(box.knack('run', file)).toMatchObject({
+      status: 3,
+      stdout: expect.stringMatching(/-1 == 3[^]*knack resume/),
+    });
+    box.sh('rm sum.test.js');
+    expect(box.knack('resume')).toMatchObject({ status: 3, stdout: expect.stringContaining('was deleted') });
+    box.sh(MEND);
+    expect(box.json('resume')).toMatchObject({ status: 'succeeded', changes: [{ path: 'sum.js' }] });
+    expect([
+      box.marks('calls').length,
+      box.knack('rollback').status,
+      box.sh('git status --porcelain'),
+    ]).toEqual([2, 0, '']);
+  });
+
+  test('loses no edit when the run fails', () => {
+    const box = withAgents(ME, PROJECT);
+    fix(box, { attempts: 1 });
+    box.write({ 'notes.txt': 'mine' });
+    expect([box.json('resume').status, box.has('notes.txt')]).toEqual(['rolled-back', false]);
+    box.knack('apply');
+    expect(box.read('notes.txt')).toBe('mine');
+  });
+});
+
+test.each([
+  [{ fix: {} }, 'exactly one of "run", "nx" and "command"'],
+  [{ fix: { rnu: 'true' } }, 'Did you mean "run"?'],
+  [{ using: 'nobody' }, 'has no agent "nobody"'],
+  [{ budget: { time: 5 } }, 'a duration needs a unit'],
+])('%j is refused before anything runs', (task, words) => {
+  expect(fix(withAgents({}), task).error.message).toContain(words);
+});

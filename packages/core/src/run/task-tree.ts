@@ -1,0 +1,72 @@
+import type { Change, Entry } from '../snapshot/folders';
+import { editsAmong, splitByScope } from '../snapshot/ledger';
+import { isFileChange, restoreFiles } from '../snapshot/restore';
+import { Scope } from '../snapshot/scope';
+import type { TreeGuard } from './guard';
+import type { Session } from './session';
+
+const LARGEST_TEXT = 4 * 2 ** 20;
+
+/** A state of the tree. Equal files give equal `content`. */
+export interface Mark {
+  id: string;
+  content: string;
+}
+
+/** Lets a task try something, see what that changed, and take it back. */
+export class TaskTree {
+  constructor(
+    private readonly session: Session,
+    private readonly guard: TreeGuard,
+  ) {}
+
+  /** The user's tree, or the copy. */
+  get root(): string {
+    return this.guard.tree.root;
+  }
+
+  get isolated(): boolean {
+    return this.guard.isolated;
+  }
+
+  /** It lasts as long as the run. */
+  mark(): Mark {
+    const { id, tree } = this.guard.checkpoint();
+    if (!this.session.state.snapshots.has(id)) this.session.mention({ type: 'snapshot-kept', snapshot: id });
+    return { id, content: tree };
+  }
+
+  /** The files that differ, within the run's `writes` and outside. */
+  edits(from: Mark, to: Mark): { inside: Change[]; outside: Change[] } {
+    const { tree } = this.guard;
+    const changes = editsAmong(tree, tree.folders.diff(from.content, to.content));
+    return splitByScope(changes.filter(isFileChange), this.writes());
+  }
+
+  /** A link's text is its target, and a very large file's is its hash. */
+  text(entry: Entry | undefined): string | undefined {
+    const { objects } = this.guard.tree;
+    if (!entry || entry.type === 'folder') return undefined;
+    return objects.sizeOf(entry.hash) > LARGEST_TEXT ? entry.hash : objects.read(entry.hash).toString();
+  }
+
+  textAt({ content }: Mark, path: string): string | undefined {
+    return this.text(this.guard.tree.folders.lookup(content, path));
+  }
+
+  /** Brings the run's `writes`, or all of a copy, to a mark. Gives the rescue of what that replaced in the user's tree. */
+  goTo(mark: Mark): string | undefined {
+    const { tree, isolated } = this.guard;
+    const current = this.guard.snapshot();
+    const changes = tree.folders.diff(mark.content, current.tree);
+    const inside = isolated ? changes : splitByScope(changes, this.writes()).inside;
+    const request = { runId: this.session.runId, current, rescue: !isolated };
+    const { obstacles, rescue } = restoreFiles(tree, { inside, shared: new Set() }, request);
+    if (obstacles[0]) throw { message: `${obstacles[0].path} could not be set back: ${obstacles[0].reason}` };
+    return rescue;
+  }
+
+  private writes(): Scope {
+    return new Scope(this.session.state.header.guard?.writes ?? []);
+  }
+}

@@ -1,0 +1,61 @@
+import { relative, resolve } from 'node:path';
+import { treePath } from '#core';
+import { programsIn } from '#diagnose';
+import type { Step } from '../kinds/kind';
+import { importedBy, isFile } from '../runs/script-imports';
+import { commandsBehind } from './commands-behind';
+import type { Verdict } from './standing';
+
+const MOST_FILES = 6;
+const MOST_TRIES_TOLD = 4;
+
+/** One thing that was tried, and what came of it. */
+export interface Try {
+  by: string;
+  outcome: string;
+  diff?: string;
+  /** Holds what was undone in the user's tree. */
+  rescue?: string;
+}
+
+/** The files that the errors name, or else the check's own script, and what those import. */
+export function relevantFiles(failures: readonly Verdict[], step: Step<unknown>): string[] {
+  const { workspace, context } = step;
+  const named = failures.flatMap(({ files, cwd, script }) => {
+    const commands = commandsBehind(script, cwd, step);
+    const folders = [...commands.map(({ folder }) => folder), context.cwd, workspace];
+    return [
+      ...files.flatMap(
+        (file) => folders.map((folder) => resolve(folder, file.replace(/^file:\/\//, ''))).find(isFile) ?? [],
+      ),
+      ...commands.flatMap(({ command, folder }) => programsIn(command, folder)),
+    ];
+  });
+  const isOurs = (file: string) => !/(^|\/)node_modules\//.test(treePath(workspace, file) ?? 'node_modules/');
+  return importedBy([...new Set(named)].filter(isOurs).slice(0, MOST_FILES / 2 + 1))
+    .filter(isOurs)
+    .slice(0, MOST_FILES);
+}
+
+export function promptFor(
+  failures: readonly Verdict[],
+  files: string[],
+  tries: readonly Try[],
+  more: string | undefined,
+  cwd: string,
+): string {
+  const told = tries
+    .slice(-MOST_TRIES_TOLD)
+    .map(({ by, outcome, diff }) => `- ${by}: ${outcome}${diff ? `\n${diff}` : ''}`);
+  return [
+    failures.length > 1 ? 'These checks fail:' : 'This check fails:',
+    ...failures.map(({ digest }) => digest),
+    files.length > 0 && `Look first at: ${files.map((file) => relative(cwd, file)).join(', ')}`,
+    told.length > 0 && `Already tried:\n${told.join('\n')}`,
+    more,
+    'Find the cause in the code, and mend it. An edit that changes or skips a test, silences an error, ' +
+      'or changes how the checks run is rejected.',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

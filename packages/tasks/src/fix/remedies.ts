@@ -1,0 +1,83 @@
+import type { TaskContext } from '#core';
+import { fixersIn } from '#diagnose';
+import { withoutKeys } from '../agents/choose';
+import { nxCommand } from '../commands/nx';
+import { runWritten } from '../commands/script';
+import type { FixSpec } from '../kinds/fix';
+import type { Step } from '../kinds/kind';
+import { detectTools } from '../pipeline/plan/detect';
+import { Files } from '../pipeline/plan/files';
+import { FIX_ORDER } from '../pipeline/plan/plan';
+import { callOf } from '../pipeline/run/tools';
+import { commandsBehind } from './commands-behind';
+import type { Verdict } from './standing';
+
+/** Something to try that needs no agent. The checks decide whether it helped. */
+export interface Remedy {
+  name: string;
+  apply(): Promise<unknown>;
+}
+
+type Source = (failure: Verdict, spec: FixSpec, step: Step<unknown>) => Remedy[];
+
+/** Where remedies come from, the cheapest first. */
+const SOURCES: Source[] = [namedFixers, ownFixers];
+
+export function remediesFor(failures: readonly Verdict[], spec: FixSpec, step: Step<unknown>): Remedy[] {
+  return SOURCES.flatMap((source) => failures.flatMap((failure) => source(failure, spec, step)));
+}
+
+function namedFixers(_: Verdict, { fixers }: FixSpec, step: Step<unknown>): Remedy[] {
+  return (fixers || []).map((name) => ({
+    name,
+    apply: () => runWritten(name, step.context, step.lookup, optionsOf(step)),
+  }));
+}
+
+/** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
+function ownFixers({ script, cwd, category }: Verdict, { fixers }: FixSpec, step: Step<unknown>): Remedy[] {
+  if (fixers !== undefined) return [];
+  const { context, workspace, job } = step;
+  const files = new Files(workspace);
+  const remedy = (name: string, ...[command, options]: Parameters<TaskContext['run']>): Remedy => ({
+    name,
+    apply: () =>
+      context.run(command, {
+        cwd,
+        ...options,
+        ...optionsOf(step),
+        env: { ...options?.env, ...withoutKeys(step.config) },
+      }),
+  });
+
+  const commands = commandsBehind(script, cwd, step);
+  const rewritten = commands.flatMap(({ command, folder }) => fixersIn(command, folder));
+  if (rewritten.length > 0)
+    return rewritten.map(({ words, cwd: folder }) => remedy(words.join(' '), words, { cwd: folder }));
+
+  const stage = FIX_ORDER.find((one) => one === category || script.startsWith(`nx ${one}`));
+  if (!stage) return [];
+  const target = [':fix', '-fix', ':write', '-write']
+    .map((end) => stage + end)
+    .find((name) => job.targets?.includes(name));
+  if (target) {
+    const { command, options } = nxCommand(workspace, ['run', `${job.project}:${target}`]);
+    return [remedy(`nx ${target}`, command, options)];
+  }
+  const uses = detectTools(
+    files,
+    { name: job.project ?? '', folder: job.folder, targets: {}, holdsOthers: false },
+    stage,
+  );
+  return (Array.isArray(uses) ? uses : []).flatMap((use) => {
+    const call = use.fix && callOf(use, use.fix, { workspace, folder: job.folder });
+    return call && 'command' in call
+      ? remedy(call.options.label ?? use.tool.name, call.command, call.options)
+      : [];
+  });
+}
+
+/** A fixer fails if it leaves an error that it cannot mend. */
+function optionsOf({ config }: Step<unknown>) {
+  return { reject: false, env: withoutKeys(config) };
+}

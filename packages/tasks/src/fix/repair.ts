@@ -1,0 +1,265 @@
+import { OverBudget } from '#agents';
+import { AgentError, type Mark, renderDiff, scrubberFor, Suspension, type TaskOutcome, treeOf } from '#core';
+import { lostTests } from '#diagnose';
+import { artifactsOf, callAgent } from '../agents/call';
+import { howToName, type NamedAgent } from '../agents/choose';
+import type { Check, CheckResult } from '../compile/checks';
+import { nameSome } from '../compile/workflow';
+import { renderText } from '../expression/evaluate';
+import type { FixSpec } from '../kinds/fix';
+import type { Step } from '../kinds/kind';
+import { Honesty } from './honesty';
+import { promptFor, relevantFiles, type Try } from './prompt';
+import { remediesFor } from './remedies';
+import { compare, failuresOf, type Standing, verdictOf } from './standing';
+
+const ATTEMPTS = 3;
+const DIFF_CHARACTERS = 1200;
+
+/** All that a repair knows. It is JSON, so that the repair can wait for a person and go on. */
+interface Progress {
+  /** Where the next attempt starts. */
+  now: Standing;
+  /** The first state that did as well as `now`. */
+  best: Standing;
+  start: Standing;
+  /** The least bad of the honest attempts that were undone. */
+  undone?: Standing;
+  tries: Try[];
+  /** Which agent's turn it is, and how many it has had. */
+  agent: number;
+  attempt: number;
+  fixedBy?: string;
+}
+
+/** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
+export class Repair {
+  private readonly checks: Check[];
+  private progress!: Progress;
+  private honesty!: Honesty;
+
+  constructor(
+    private readonly spec: FixSpec,
+    private readonly agents: readonly NamedAgent[],
+    private readonly step: Step<unknown>,
+  ) {
+    this.checks = step.checks();
+  }
+
+  async run(): Promise<TaskOutcome> {
+    const { resumption } = this.step;
+    if (resumption) {
+      this.progress = resumption.carried as Progress;
+    } else {
+      const start = await this.measure();
+      this.progress = { now: start, best: start, start, tries: [], agent: 0, attempt: 0 };
+      if (this.passes()) return this.succeed('passed');
+      await this.repeatFailures();
+    }
+    this.honesty = new Honesty(this.progress.start.verdicts, this.spec.allow ?? [], this.step);
+    if (!resumption) await this.tryRemedies();
+    const stopped = await this.tryAgents(resumption);
+    return this.passes() ? this.succeed(this.progress.fixedBy ? 'fixed' : 'flaky') : this.fail(stopped);
+  }
+
+  private async measure(results: CheckResult[] = []): Promise<Standing> {
+    for (const check of this.checks) results.push(await check.run());
+    return { verdicts: results.map(verdictOf), mark: this.step.tree.mark() };
+  }
+
+  /** Without this, whatever is tried next would be credited with mending a flaky check. */
+  private async repeatFailures(): Promise<void> {
+    const { now } = this.progress;
+    for (const [index, check] of this.checks.entries()) {
+      if (now.verdicts[index]?.passed) continue;
+      const verdict = (now.verdicts[index] = verdictOf(await check.run()));
+      if (verdict.passed) this.warnOfFlaky(check.name);
+    }
+    now.mark = this.step.tree.mark();
+  }
+
+  private async tryRemedies(): Promise<void> {
+    const { progress, step } = this;
+    const tried = new Set<string>();
+    const next = () =>
+      remediesFor(failuresOf(progress.now), this.spec, step).find(({ name }) => !tried.has(name));
+    for (let remedy = next(); remedy; remedy = next()) {
+      tried.add(remedy.name);
+      await remedy.apply();
+      step.context.signal.throwIfAborted();
+      // A remedy that is named may work on ignored files, as an install does.
+      if (!this.spec.fixers && step.tree.mark().content === progress.now.mark.content) continue;
+      const before = progress.now;
+      await this.judge(`\`${remedy.name}\``, { trusted: true });
+      // One fixer's work may need another's that has had its turn.
+      if (compare(progress.now, before) < 0)
+        [...tried].forEach((name) => name !== remedy.name && tried.delete(name));
+    }
+  }
+
+  /** Gives the reason, if it stopped before every attempt was made. */
+  private async tryAgents(done: Step['resumption']): Promise<string | undefined> {
+    const { progress, step, spec } = this;
+    for (; !this.passes(); done = undefined) {
+      if (!done && progress.attempt >= (spec.attempts ?? ATTEMPTS)) {
+        Object.assign(progress, { agent: progress.agent + 1, attempt: 0 });
+        // The next agent is not left with edits that helped nothing.
+        if (this.agents[progress.agent]) this.goTo((progress.now = progress.best));
+      }
+      const agent = this.agents[progress.agent];
+      if (!agent || spec.attempts === 0) return undefined;
+      if (!done) progress.attempt++;
+      const by = `${agent.name}, attempt ${progress.attempt}`;
+      try {
+        await this.ask(agent, by, done);
+      } catch (error) {
+        if (error instanceof Suspension) error.carried = progress;
+        if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
+        const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
+        this.note({ by, outcome: `failed: ${words}`, rescue: this.goTo(progress.now) });
+        if (error instanceof OverBudget) return error.message;
+        if (error.details.lasting) progress.attempt = Infinity;
+        continue;
+      }
+      if (await this.judge(by, { trusted: false })) await this.tryRemedies();
+    }
+    return undefined;
+  }
+
+  private async ask(agent: NamedAgent, by: string, done: Step['resumption']): Promise<void> {
+    const { progress, step, spec, checks } = this;
+    const failures = failuresOf(progress.now);
+    const files = relevantFiles(failures, step);
+    const more = spec.prompt && renderText(spec.prompt, step.lookup);
+    const prompt = promptFor(failures, files, progress.tries, more, step.context.cwd);
+    step.context.logger.info(`asking ${by}`);
+    await callAgent(
+      agent,
+      { prompt, files, edits: true, checks, named: step.commands(spec.commands), budget: spec.budget, done },
+      step,
+    );
+  }
+
+  /** Keeps or undoes what has just been tried, and says whether it kept an edit. */
+  private async judge(by: string, { trusted }: { trusted: boolean }): Promise<boolean> {
+    const { progress, step } = this;
+    const { now } = progress;
+    const edited = step.tree.mark();
+    const { inside, outside } = step.tree.edits(now.mark, edited);
+    const changed = inside.length + outside.length > 0;
+    const diff = trusted
+      ? undefined
+      : (await renderDiff(treeOf(step.place).objects, { changes: inside }))
+          .replace(/^(diff|---) .*\n/gm, '')
+          .slice(0, DIFF_CHARACTERS)
+          .trimEnd();
+    const undo = (outcome: string) => (this.note({ by, outcome, diff, rescue: this.goTo(now) }), false);
+
+    if (step.tree.isolated && outside.length > 0)
+      return undo(`rejected: it changed ${nameSome(outside.map(({ path }) => path))}, outside "writes"`);
+    let objection = trusted ? undefined : this.objectionTo(edited);
+    if (objection) return undo(objection);
+    const results: CheckResult[] = [];
+    const after = await this.measure(results);
+    if (!trusted) objection = this.objectionTo(after.mark, results);
+    if (objection) return undo(objection);
+
+    const left = failuresOf(after)
+      .map(({ name, summary }) => `\`${name}\` (${summary})`)
+      .join(', ');
+    if (left && changed && compare(after, now) > 0) {
+      if (!progress.undone || compare(after, progress.undone) < 0) progress.undone = after;
+      return undo(`undone, as it made things worse: ${left}`);
+    }
+    if (compare(after, progress.best) < 0) progress.best = after;
+    progress.now = after;
+    // A pass with no change is chance, whatever was edited before.
+    progress.fixedBy = changed || trusted ? by : undefined;
+    if (!progress.fixedBy)
+      for (const [index, { passed, name }] of after.verdicts.entries())
+        if (passed && !now.verdicts[index]?.passed) this.warnOfFlaky(name);
+    const outcome = changed ? `kept, but this still fails: ${left}` : 'changed nothing';
+    this.note({ by, diff, outcome: left || !(changed || trusted) ? outcome : 'the checks pass' });
+    return changed;
+  }
+
+  private objectionTo(mark: Mark, results: readonly CheckResult[] = []): string | undefined {
+    const { now } = this.progress;
+    const found = this.honesty.weakenings(now.mark, mark);
+    const reasons = found.map(({ path, reason }) => `${path} ${reason}`);
+    if (found.some(({ outside }) => outside) && !this.step.tree.isolated)
+      throw {
+        message: `a check was weakened outside "writes", where no edit is undone: ${reasons.join('; ')}`,
+      };
+    for (const [index, { passed, name, diagnosis, output }] of this.honesty.mayLoseTests(now.mark, mark)
+      ? []
+      : results.entries()) {
+      const lost = passed && lostTests(now.verdicts[index]?.tests, diagnosis?.tests, output);
+      if (lost) reasons.push(`\`${name}\` ${lost}`);
+    }
+    return reasons.length > 0 ? `rejected, as it weakens the check: ${reasons.join('; ')}` : undefined;
+  }
+
+  private succeed(outcome: 'passed' | 'flaky' | 'fixed'): TaskOutcome {
+    const { now, fixedBy } = this.progress;
+    const last = {
+      passed: 'the checks pass already',
+      flaky: 'flaky, not fixed: the checks passed again with no change',
+      fixed: `fixed by ${fixedBy}`,
+    };
+    return this.ending({ outcome, by: fixedBy, tree: now.mark.content }, last[outcome]);
+  }
+
+  /** The tree is left at the best attempt, which the run's rollback then keeps as its patch. */
+  private fail(stopped: string | undefined): TaskOutcome {
+    const { start, now, undone } = this.progress;
+    const { context, config } = this.step;
+    const best = now.mark.content === start.mark.content && undone ? undone : now;
+    this.goTo(best);
+    const failures = failuresOf(best === undone ? now : best);
+    const message = [
+      `${failures.map(({ name }) => `\`${name}\``).join(' and ')} could not be made to pass${stopped ? `: ${stopped}` : ''}.`,
+      this.agents.length === 0 && !this.spec.using && `No agent is named. ${howToName(config)}`,
+      best.mark.content !== start.mark.content &&
+        `The best attempt is kept: knack diff ${context.runId}, knack apply ${context.runId}`,
+    ];
+    const error = {
+      message: message.filter(Boolean).join('\n'),
+      digest: failures.map(({ digest }) => digest).join('\n'),
+    };
+    return { ...this.ending({ outcome: 'failed' }), error };
+  }
+
+  private ending(outputs: Record<string, unknown>, last?: string): TaskOutcome {
+    const { tries } = this.progress;
+    const told = tries.slice(
+      0,
+      outputs.outcome === 'fixed' && tries.at(-1)?.outcome === 'the checks pass' ? -1 : undefined,
+    );
+    const log = told.map(
+      ({ by, outcome, rescue }) => `${by}: ${outcome}${rescue ? ` (knack diff ${rescue})` : ''}`,
+    );
+    return {
+      outputs: { ...outputs, log: [...log, ...(last ? [last] : [])] },
+      artifacts: artifactsOf(this.step.context),
+    };
+  }
+
+  private note(one: Try): void {
+    const scrubbed = scrubberFor(this.step.context.env, this.step.context.inputs).value(one);
+    this.progress.tries.push(scrubbed);
+    this.step.context.logger.info(`${one.by}: ${one.outcome}`);
+  }
+
+  private warnOfFlaky(name: string): void {
+    this.step.context.logger.warn(`\`${name}\` is flaky: it failed, and then passed with no change.`);
+  }
+
+  private goTo({ mark }: Standing): string | undefined {
+    return this.step.tree.goTo(mark);
+  }
+
+  private passes(): boolean {
+    return failuresOf(this.progress.now).length === 0;
+  }
+}

@@ -1,0 +1,56 @@
+import type { Mark } from '#core';
+import type { TestCounts } from '#diagnose';
+import type { CheckResult } from '../compile/checks';
+
+const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
+
+/** How one check does. It is JSON, so that a repair can wait for a person. */
+export interface Verdict extends Pick<CheckResult, 'name' | 'script' | 'cwd' | 'passed' | 'digest'> {
+  category?: string;
+  summary: string;
+  /** A file cannot be parsed, which hides its other errors. */
+  unparsable: boolean;
+  errors: number;
+  tests?: TestCounts;
+  /** Where the errors are, as the tool printed them. */
+  files: string[];
+}
+
+/** A state of the tree, and how the checks do on it. */
+export interface Standing {
+  mark: Mark;
+  verdicts: Verdict[];
+}
+
+export function verdictOf({ output, diagnosis, ...result }: CheckResult): Verdict {
+  const diagnostics = result.passed ? [] : (diagnosis?.diagnostics ?? []);
+  return {
+    ...result,
+    category: diagnosis?.category,
+    summary: diagnosis?.summary ?? '',
+    unparsable: diagnostics.some(({ code, message }) => SYNTAX.test(`${code} ${message}`)),
+    errors: diagnostics.length + (diagnosis?.omitted ?? 0),
+    tests: diagnosis?.tests,
+    files: [...new Set(diagnostics.flatMap(({ file }) => file ?? []))],
+  };
+}
+
+export function failuresOf({ verdicts }: Standing): Verdict[] {
+  return verdicts.filter(({ passed }) => !passed);
+}
+
+/** Below zero if `a` is better than `b`. Fewer errors prove nothing while a file cannot be parsed or tests have gone. */
+export function compare(a: Standing, b: Standing): number {
+  const [first = [], second = []] = [a, b].map((standing) => {
+    const failures = failuresOf(standing);
+    const sum = (of: (verdict: Verdict) => number, all = failures) =>
+      all.reduce((total, verdict) => total + of(verdict), 0);
+    return [
+      failures.length,
+      sum(({ unparsable }) => Number(unparsable)),
+      -sum(({ tests }) => tests?.passed ?? 0, standing.verdicts),
+      sum(({ errors }) => errors),
+    ];
+  });
+  return first.map((value, index) => value - (second[index] ?? 0)).find((gap) => gap !== 0) ?? 0;
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { chooseAgents, wordsOfAgents } from '../agents/choose';
+import { callingFields } from '../agents/fields';
+import { wordsOf } from '../commands/script';
+import { Repair } from '../fix/repair';
+import { oneOrMore, script, stepFields, text } from '../workflow/fields';
+import { bindCommands, commandKind } from './command';
+import { defineKind, type Kind } from './kind';
+import { nxKind } from './nx';
+import { runKind } from './run';
+
+const { timeout, env, cwd } = stepFields;
+const check = z
+  .strictObject({ ...runKind.fields, ...nxKind.fields, ...commandKind.fields, timeout, env, cwd })
+  .partial()
+  .refine(
+    (given) => [given.run, given.nx, given.command].filter((one) => one !== undefined).length === 1,
+    'a check needs exactly one of "run", "nx" and "command"',
+  );
+
+const fields = {
+  fix: oneOrMore(check)
+    .refine((checks) => checks.length > 0, 'it must name a check')
+    .describe('The checks to make pass, such as { nx: [lint, test] } or { run: npm test }.'),
+  attempts: z.int().min(0).max(20).optional().describe('For each agent. Default 3.'),
+  using: oneOrMore(text)
+    .optional()
+    .describe('Agents, from cheap to strong. [] calls none. Default: the defaultAgent, if there is one.'),
+  prompt: text.optional().describe('More to tell the agent.'),
+  fixers: z
+    .union([z.literal(false), z.array(script)])
+    .optional()
+    .describe("Commands to try before an agent. Default: the failing tools' own fixers."),
+  allow: oneOrMore(text)
+    .optional()
+    .describe("Globs, from the project's root, where an edit may weaken a check."),
+  ...callingFields,
+};
+
+export type FixSpec = z.output<z.ZodObject<typeof fields>>;
+
+export const fixKind = defineKind({
+  key: 'fix',
+  fields,
+  exclusive: true,
+  describe: (spec) =>
+    checksOf(spec)
+      .map(({ kind, spec: own }) => kind.describe(own))
+      .join(', '),
+  checks: checksOf,
+  agents: ({ using, attempts }, setting) => (attempts === 0 ? [] : chooseAgents(using, setting)),
+  bind: (spec, setting) => ({
+    agents: chooseAgents(spec.using, setting),
+    commands: bindCommands(spec.commands, setting),
+  }),
+  words: ({ fixers }, config) => [
+    ...wordsOfAgents(config),
+    ...(fixers || []).flatMap((one) => wordsOf(one, {})),
+  ],
+  execute: (spec, step) => new Repair(spec, step.bound.agents, step).run(),
+});
+
+/** Each Nx target is a check of its own, so that one that fails hides no other. */
+function checksOf({ fix }: FixSpec): { kind: Kind; spec: Record<string, unknown> }[] {
+  return fix.flatMap((spec): ReturnType<typeof checksOf> => {
+    if (spec.nx) return spec.nx.map((target) => ({ kind: nxKind, spec: { ...spec, nx: [target] } }));
+    return [{ kind: spec.run === undefined ? commandKind : runKind, spec }];
+  });
+}

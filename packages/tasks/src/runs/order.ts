@@ -1,0 +1,21 @@
+import { inGraphOrder } from '#core';
+import type { Candidate } from './produce';
+
+/** Members in graph order, in groups that can be proposed on one tree. */
+export function stagesOf(candidates: Candidate[]): Candidate[][] {
+  const stages: Candidate[][] = [];
+  const stageOf = new Map<string, number>();
+  const nodes = candidates.map((candidate) => ({ ...candidate.member, candidate }));
+  for (const { id, needs, candidate } of inGraphOrder(nodes)) {
+    const stage = isOrdered(candidate)
+      ? Math.max(-1, ...needs.map((need) => stageOf.get(need) ?? -1)) + 1
+      : 0;
+    stageOf.set(id, stage);
+    (stages[stage] ??= []).push(candidate);
+  }
+  return stages;
+}
+
+export function isOrdered({ member, prepared }: Candidate): boolean {
+  return member.ordered ?? prepared.definition.settings.order === 'graph';
+}
