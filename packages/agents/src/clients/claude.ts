@@ -49,6 +49,7 @@ export const claude = defineClient({
         }),
       }),
     }),
+    z.object({ type: z.literal('user'), tool_use_result: z.string() }),
     z.object({
       type: z.literal('result'),
       is_error: z.boolean(),
@@ -73,6 +74,11 @@ export const claude = defineClient({
     }),
   ]),
   read(event, transcript) {
+    if (event.type === 'user') {
+      // A tool that it was not given is not among the denials of the result.
+      const tool = /^Error: No such tool available: (\w+)/.exec(event.tool_use_result)?.[1];
+      return void (tool && transcript.refused.push(tool));
+    }
     if (event.type === 'assistant') {
       const { id, content, usage } = event.message;
       const inputTokens =

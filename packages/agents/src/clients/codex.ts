@@ -42,7 +42,10 @@ export const codex = defineClient({
     } else if (event.item.type === 'agent_message') {
       transcript.text = event.item.text ?? '';
     } else if (ACTIONS.includes(event.item.type)) {
-      if (event.item.status === 'declined') transcript.refused.push(event.item.type);
+      const { type, status } = event.item;
+      // A patch that does not match is no item at all, so one that failed was stopped by the sandbox.
+      if (status === 'declined' || (type === 'file_change' && status === 'failed'))
+        transcript.refused.push(type);
       // It does not tell of its requests, but each action follows one.
       add(transcript.usage, { turns: 1 });
       transcript.goesOn();
