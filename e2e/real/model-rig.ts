@@ -53,6 +53,8 @@ export async function startServer(kind: 'ollama' | 'llama.cpp') {
       'chatml',
       '--offline',
     ];
+    // Ollama's conversion does not know this family's way of splitting words.
+    if (NAME.startsWith('SmolLM')) args.push('--override-kv', 'tokenizer.ggml.pre=str:smollm');
     stop = await serve('llama-server', args, env, `http://${host}/health`);
     return { stop, settings: { type: 'openai-compatible', baseUrl: `http://${host}/v1`, model } };
   } catch (error) {

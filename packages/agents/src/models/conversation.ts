@@ -96,6 +96,14 @@ export async function converse(
     const results = [];
     const wanted = readRequests(reply.text);
     for (const edit of edits ? readEdits(reply.text, shown) : []) results.push(await use('edit', edit));
+    const isSnippet =
+      edits &&
+      shown.size > 0 &&
+      !asked.schema &&
+      results.length + wanted.length === 0 &&
+      reply.text.includes('```');
+    if (isSnippet && corrections === 0)
+      results.push({ text: `No file was changed. ${TEXT_FORMAT}`, failed: true });
     const faults = results.filter(({ failed }) => failed).map(({ text }) => text);
     if (faults.length === 0 && (results.length > 0 || wanted.length === 0)) return reply.text;
     if (faults.length > 0 && ++corrections > MOST_CORRECTIONS)

@@ -44,7 +44,7 @@ export function applyEdit(workspace: Workspace, edit: Edit): string {
   if (fresh.includes(PLACEHOLDER) && !stored.slice(start, end).includes(PLACEHOLDER))
     throw new ToolError(`${PLACEHOLDER} hides a secret of ${path}. Edit only the lines that do not hold it.`);
   const next = stored.slice(0, start) + fresh + stored.slice(end);
-  if (!isNew && next === stored) throw new ToolError(`That leaves ${path} as it is.`);
+  if (!isNew && next === stored) return `That leaves ${path} as it is.`;
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, next);
   return `${isNew ? 'Created' : 'Edited'} ${path}.`;

@@ -147,6 +147,14 @@ test('plain-text edits that never apply are a failure, and the model is told why
   ]);
 });
 
+test('a model that only quotes a mended line is told once how to edit', async () => {
+  const box = new Sandbox({ 'app/a.txt': 'old\n' });
+  const { url, requests } = await serveModel([{ text: 'Write:\n```\nnew\n```' }]);
+  await ask(box, settingsFor(box, 'ollama', url), { files: [box.path('app/a.txt')] });
+  expect([requests.length, box.read('app/a.txt')]).toEqual([2, 'old\n']);
+  expect(requests[1].body.messages.at(-1).content).toContain('No file was changed');
+});
+
 test('a tool call that comes as text is made, and a file in the answer after it is only a quotation', async () => {
   const call = JSON.stringify({ name: 'edit', arguments: { path: 'a.txt', new: 'new\n' } });
   const { box } = await asking('openai-compatible', [{ text: call }, { text: 'FILE: a.txt\n```\n...\n```' }]);

@@ -14,6 +14,10 @@ test.each([
   [`FILE: sum.js\n${BLOCK}`, PART],
   [`FILE: sum.js\n\`\`\`\n${BLOCK}\n\`\`\``, PART],
   [BLOCK, PART],
+  [
+    `\`\`\`\n${MENDED.replaceAll(' {', '  {')}\`\`\``,
+    [{ path: 'sum.js', new: MENDED.replaceAll(' {', '  {') }],
+  ],
   ['Change it to:\n```js\n  return a + b;\n```', []],
   ['FILE: sum.js\n```\nfunction sum(a, b) {', []],
   ['FILE: sum.js\n<<<<<<< SEARCH\n  return a - b;\n=======\n  ret', []],

@@ -102,9 +102,10 @@ function pathIn(line: string): string | undefined {
 }
 
 function likeliest(body: readonly string[], shown: ReadonlyMap<string, string>): string | undefined {
-  const written = new Set(body.map((line) => line.trim()));
+  const squeezed = (line: string) => line.replace(/\s/g, '');
+  const written = new Set(body.map(squeezed));
   const shares = [...shown].map(([name, text]) => {
-    const own = text.split('\n').flatMap((line) => line.trim() || []);
+    const own = text.split('\n').flatMap((line) => squeezed(line) || []);
     const isWhole = written.has(own[0] ?? '') || body.length >= own.length;
     return { name, share: isWhole ? own.filter((line) => written.has(line)).length / own.length : 0 };
   });

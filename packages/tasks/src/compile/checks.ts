@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import {
   type CommandResult,
   CommandError,
@@ -58,7 +58,9 @@ export async function runCheck(
   else if (error !== undefined) throw { message: `the check \`${name}\` cannot run: ${messageOf(error)}` };
   if (!last) return { name, script, cwd, passed: true, output: '', digest: '' };
 
-  const ran = { command: last.command, exitCode: last.exitCode, output: last.output };
+  // The folder may be a copy's, whose long path would only mislead.
+  const output = last.output.replaceAll(`file://${context.cwd}/`, '').replaceAll(context.cwd + sep, '');
+  const ran = { command: last.command, exitCode: last.exitCode, output };
   const diagnosis = diagnose(ran);
   const late = last.cutOff ? `It timed out after ${(timeoutMs ?? 0) / 1000} s.\n` : '';
   return {
@@ -67,7 +69,7 @@ export async function runCheck(
     cwd,
     passed: error === undefined && !(last.exitCode === 0 && diagnosis.failed),
     diagnosis,
-    output: last.output,
+    output,
     digest: `$ ${last.command}\n${late}${digest(ran, { budget: DIGEST_CHARACTERS })}`.trimEnd(),
   };
 }
