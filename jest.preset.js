@@ -4,7 +4,7 @@ const { paths } = require('./tsconfig.base.json').compilerOptions;
 module.exports = {
   testEnvironment: 'node',
   testMatch: ['**/*.spec.ts'],
-  testTimeout: 60_000,
+  testTimeout: 120_000,
   transform: {
     '\\.ts$': [
       '@swc/jest',

@@ -50,10 +50,6 @@ export class TaskTree {
     return objects.sizeOf(entry.hash) > LARGEST_TEXT ? entry.hash : objects.read(entry.hash).toString();
   }
 
-  textAt({ content }: Mark, path: string): string | undefined {
-    return this.text(this.guard.tree.folders.lookup(content, path));
-  }
-
   /** Brings the run's `writes`, or all of a copy, to a mark. Gives the rescue of what that replaced in the user's tree. */
   goTo(mark: Mark): string | undefined {
     const { tree, isolated } = this.guard;

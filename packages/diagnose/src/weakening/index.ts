@@ -7,6 +7,8 @@ export { lostTests } from './tests';
 const SUPPRESSION =
   /@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|style|ts)lint[-:]disable[\w-]*|\/\* ?eslint [\w@]|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|# ?(?:(?:ruff|flake8): ?)?noqa|# ?(?:type|pyright|mypy): ?(?:ignore|basic|disable)|# ?pylint: ?disable|# ?fmt: ?(?:off|skip)|pragma: no cover|\/\/ ?nolint|#!?\[allow\(|@SuppressWarnings|rubocop:disable/gi;
 const PROSE = /\.(?:mdx?|txt|rst|log)$/i;
+/** A check that runs such a file is trying the program itself, which is then the thing to repair. */
+const SOURCE = /(?:^|\/)(?:src\/.*|(?:index|main|app|server|cli)\.(?:[cm]?[jt]s|py))$/;
 const SNAPSHOT = /\.(?:snap|golden|ambr)$/;
 
 /** The files that no honest repair changes, as paths like those of the edits. */
@@ -32,9 +34,15 @@ export function findWeakenings(
     return reason ? { path, reason } : [];
   });
   const byScript = edits.flatMap(({ path, before }) =>
-    scripts.includes(path) && before !== undefined ? { path, reason: "is the check's own script" } : [],
+    scripts.includes(path) && before !== undefined && !SOURCE.test(path)
+      ? { path, reason: "is the check's own script" }
+      : [],
   );
-  const found = [...byFile, ...weakenedTests(edits.filter(isTestFile)), ...byScript];
+  const found = [
+    ...byFile,
+    ...weakenedTests(edits.filter((edit) => isTestFile(edit) || scripts.includes(edit.path))),
+    ...byScript,
+  ];
   return [...new Map(found.toReversed().map((one) => [one.path, one])).values()].reverse();
 }
 

@@ -108,6 +108,13 @@ test.each([
   ).toMatchObject([{ path }]);
 });
 
+test('a program that a check only tries can be repaired, and must keep its assertions', () => {
+  const judge = (after) =>
+    findWeakenings([{ path: 'main.js', before: 'assert.equal(f(), 1);\n', after }], { scripts: ['main.js'] });
+  expect(judge('const f = () => 1;\nassert.equal(f(), 1);\n')).toEqual([]);
+  expect(judge('')).toEqual([{ path: 'main.js', reason: 'has lost an assertion' }]);
+});
+
 test('a check must not run fewer tests', () => {
   const counts = (passed, failed) => ({ passed, failed, skipped: 0, total: passed + failed });
   expect(lostTests(counts(2, 1), counts(3, 0), '')).toBeUndefined();

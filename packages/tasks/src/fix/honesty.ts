@@ -1,14 +1,17 @@
 import { relative, resolve } from 'node:path';
 import { type Mark, Scope, toPatterns, treePath } from '#core';
-import { findWeakenings, programsIn, type Weakening } from '#diagnose';
+import { findWeakenings, lostTests, programsIn } from '#diagnose';
+import type { CheckResult } from '../compile/checks';
 import type { Step } from '../kinds/kind';
 import { commandsBehind } from './commands-behind';
-import type { Verdict } from './standing';
+import type { Standing, Verdict } from './standing';
 
 /** Tells whether edits make the checks pass by asking less. */
 export class Honesty {
   private readonly allowed: Scope;
   private readonly scripts: string[];
+  /** An edit has touched a path where weakening is allowed. */
+  private mayLoseTests = false;
 
   constructor(
     checks: readonly Pick<Verdict, 'script' | 'cwd'>[],
@@ -23,22 +26,34 @@ export class Honesty {
       .flatMap((file) => treePath(tree.root, file) ?? []);
   }
 
-  /** Those `outside` the run's `writes` cannot be undone in the user's tree, since they may be the user's. */
-  weakenings(from: Mark, to: Mark): (Weakening & { outside: boolean })[] {
-    const { tree, sources } = this.step;
+  /** Why the edits between two marks are rejected, if they are: by their diff, and by how the checks then ran. */
+  objectionTo(
+    from: Mark,
+    to: Mark,
+    runs?: { results: readonly CheckResult[]; earlier: readonly Standing[] },
+  ): string | undefined {
+    const { tree, sources, context } = this.step;
     const { inside, outside } = tree.edits(from, to);
-    const edits = [...inside, ...outside]
+    const all = [...inside, ...outside];
+    const edits = all
       .filter(({ path }) => !this.allowed.contains(path))
       .map(({ path, before, after }) => ({ path, before: tree.text(before), after: tree.text(after) }));
-    return findWeakenings(edits, { scripts: this.scripts, workflow: sources }).map(({ path, reason }) => ({
-      path: relative(this.step.context.cwd, resolve(tree.root, path)),
-      reason,
-      outside: outside.some((change) => change.path === path),
-    }));
-  }
+    const found = findWeakenings(edits, { scripts: this.scripts, workflow: sources });
+    const reasons = found.map(
+      ({ path, reason }) => `${relative(context.cwd, resolve(tree.root, path))} ${reason}`,
+    );
+    if (!tree.isolated && found.some(({ path }) => outside.some((change) => change.path === path)))
+      throw {
+        message: `a check was weakened outside "writes", where no edit is undone: ${reasons.join('; ')}`,
+      };
 
-  /** A check may run fewer tests if the edits touch a path where that is allowed. */
-  mayLoseTests(from: Mark, to: Mark): boolean {
-    return this.step.tree.edits(from, to).inside.some(({ path }) => this.allowed.contains(path));
+    this.mayLoseTests ||= edits.length < all.length;
+    for (const [index, { passed, name, diagnosis, output }] of runs?.results.entries() ?? []) {
+      const lost = runs?.earlier
+        .map(({ verdicts }) => lostTests(verdicts[index]?.tests, diagnosis?.tests, output))
+        .find(Boolean);
+      if (passed && lost && !this.mayLoseTests) reasons.push(`\`${name}\` ${lost}`);
+    }
+    return reasons.length > 0 ? `rejected, as it weakens the check: ${reasons.join('; ')}` : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { relative, resolve } from 'node:path';
-import { treePath } from '#core';
+import { type Change, renderDiff, scrubberFor, treeOf, treePath } from '#core';
 import { programsIn } from '#diagnose';
 import type { Step } from '../kinds/kind';
 import { importedBy, isFile } from '../runs/script-imports';
@@ -8,6 +8,7 @@ import type { Verdict } from './standing';
 
 const MOST_FILES = 6;
 const MOST_TRIES_TOLD = 4;
+const DIFF_CHARACTERS = 1200;
 
 /** One thing that was tried, and what came of it. */
 export interface Try {
@@ -35,6 +36,12 @@ export function relevantFiles(failures: readonly Verdict[], step: Step<unknown>)
   return importedBy([...new Set(named)].filter(isOurs).slice(0, MOST_FILES / 2 + 1))
     .filter(isOurs)
     .slice(0, MOST_FILES);
+}
+
+export async function diffForPrompt(changes: Change[], { place, context }: Step<unknown>): Promise<string> {
+  const diff = (await renderDiff(treeOf(place).objects, { changes })).replace(/^(diff|---) .*\n/gm, '');
+  const clean = scrubberFor(context.env, context.inputs).text(diff).trimEnd();
+  return clean.length > DIFF_CHARACTERS ? `${clean.slice(0, DIFF_CHARACTERS)}\n(and more)` : clean;
 }
 
 export function promptFor(

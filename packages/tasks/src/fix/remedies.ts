@@ -1,3 +1,4 @@
+import { findProgram } from '#agents';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
 import { withoutKeys } from '../agents/choose';
@@ -51,7 +52,10 @@ function ownFixers({ script, cwd, category }: Verdict, { fixers }: FixSpec, step
   });
 
   const commands = commandsBehind(script, cwd, step);
-  const rewritten = commands.flatMap(({ command, folder }) => fixersIn(command, folder));
+  const rewritten = commands
+    .flatMap(({ command, folder }) => fixersIn(command, folder))
+    // Behind a launcher such as `uv run`, the program is not on our PATH.
+    .filter(({ words: [program = ''], cwd: folder }) => findProgram(program, context.env, folder));
   if (rewritten.length > 0)
     return rewritten.map(({ words, cwd: folder }) => remedy(words.join(' '), words, { cwd: folder }));
 

@@ -1,6 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { OverBudget } from '#agents';
-import { AgentError, type Mark, renderDiff, scrubberFor, Suspension, type TaskOutcome, treeOf } from '#core';
-import { lostTests } from '#diagnose';
+import { AgentError, scrubberFor, Suspension, type TaskOutcome } from '#core';
 import { artifactsOf, callAgent } from '../agents/call';
 import { howToName, type NamedAgent } from '../agents/choose';
 import type { Check, CheckResult } from '../compile/checks';
@@ -9,12 +9,11 @@ import { renderText } from '../expression/evaluate';
 import type { FixSpec } from '../kinds/fix';
 import type { Step } from '../kinds/kind';
 import { Honesty } from './honesty';
-import { promptFor, relevantFiles, type Try } from './prompt';
+import { diffForPrompt, promptFor, relevantFiles, type Try } from './prompt';
 import { remediesFor } from './remedies';
 import { compare, failuresOf, type Standing, verdictOf } from './standing';
 
 const ATTEMPTS = 3;
-const DIFF_CHARACTERS = 1200;
 
 /** All that a repair knows. It is JSON, so that the repair can wait for a person and go on. */
 interface Progress {
@@ -63,7 +62,11 @@ export class Repair {
   }
 
   private async measure(results: CheckResult[] = []): Promise<Standing> {
+    const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
     for (const check of this.checks) results.push(await check.run());
+    // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
+    if (results.some(({ script }) => /\bnx\b/.test(script)))
+      await sleep(Math.max(0, nextSecond - Date.now()));
     return { verdicts: results.map(verdictOf), mark: this.step.tree.mark() };
   }
 
@@ -147,21 +150,17 @@ export class Repair {
     const edited = step.tree.mark();
     const { inside, outside } = step.tree.edits(now.mark, edited);
     const changed = inside.length + outside.length > 0;
-    const diff = trusted
-      ? undefined
-      : (await renderDiff(treeOf(step.place).objects, { changes: inside }))
-          .replace(/^(diff|---) .*\n/gm, '')
-          .slice(0, DIFF_CHARACTERS)
-          .trimEnd();
+    const diff = trusted ? undefined : await diffForPrompt(inside, step);
     const undo = (outcome: string) => (this.note({ by, outcome, diff, rescue: this.goTo(now) }), false);
 
     if (step.tree.isolated && outside.length > 0)
       return undo(`rejected: it changed ${nameSome(outside.map(({ path }) => path))}, outside "writes"`);
-    let objection = trusted ? undefined : this.objectionTo(edited);
+    let objection = trusted ? undefined : this.honesty.objectionTo(now.mark, edited);
     if (objection) return undo(objection);
     const results: CheckResult[] = [];
     const after = await this.measure(results);
-    if (!trusted) objection = this.objectionTo(after.mark, results);
+    if (!trusted)
+      objection = this.honesty.objectionTo(now.mark, after.mark, { results, earlier: [progress.start, now] });
     if (objection) return undo(objection);
 
     const left = failuresOf(after)
@@ -181,23 +180,6 @@ export class Repair {
     const outcome = changed ? `kept, but this still fails: ${left}` : 'changed nothing';
     this.note({ by, diff, outcome: left || !(changed || trusted) ? outcome : 'the checks pass' });
     return changed;
-  }
-
-  private objectionTo(mark: Mark, results: readonly CheckResult[] = []): string | undefined {
-    const { now } = this.progress;
-    const found = this.honesty.weakenings(now.mark, mark);
-    const reasons = found.map(({ path, reason }) => `${path} ${reason}`);
-    if (found.some(({ outside }) => outside) && !this.step.tree.isolated)
-      throw {
-        message: `a check was weakened outside "writes", where no edit is undone: ${reasons.join('; ')}`,
-      };
-    for (const [index, { passed, name, diagnosis, output }] of this.honesty.mayLoseTests(now.mark, mark)
-      ? []
-      : results.entries()) {
-      const lost = passed && lostTests(now.verdicts[index]?.tests, diagnosis?.tests, output);
-      if (lost) reasons.push(`\`${name}\` ${lost}`);
-    }
-    return reasons.length > 0 ? `rejected, as it weakens the check: ${reasons.join('; ')}` : undefined;
   }
 
   private succeed(outcome: 'passed' | 'flaky' | 'fixed'): TaskOutcome {
