@@ -8,9 +8,10 @@ const arrows = {
   store: [],
   core: ['diagnose'],
   agents: ['core', 'diagnose'],
-  tasks: ['agents', 'core', 'diagnose', 'store'],
-  plugin: ['agents', 'core', 'diagnose', 'stages', 'store', 'tasks'],
-  cli: ['agents', 'core', 'diagnose', 'store', 'tasks'],
+  learning: ['core', 'diagnose', 'place', 'store'],
+  tasks: ['agents', 'core', 'diagnose', 'learning', 'observe', 'store'],
+  plugin: ['agents', 'core', 'diagnose', 'observe', 'stages', 'store', 'tasks'],
+  cli: ['agents', 'core', 'diagnose', 'learning', 'observe', 'store', 'tasks'],
 };
 
 function boundary([name, allowed]) {

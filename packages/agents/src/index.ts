@@ -7,6 +7,7 @@ import type { Finding, Surroundings } from './setting';
 
 export { Account, type Allowance, describeLimits, type Limits, OverBudget } from './budget/account';
 export { type Entry, Ledger, type Spent, totalOf } from './budget/ledger';
+export { ToolError, Workspace } from './models/workspace';
 export { findProgram } from './programs';
 
 type Settings = CommandAgentSettings | ModelSettings | ClientSettings | { type: 'person' };

@@ -8,7 +8,10 @@ import { addDiagnose } from './commands/diagnose';
 import { addDoctor } from './commands/doctor';
 import { addExec } from './commands/exec';
 import { addGc } from './commands/gc';
+import { addHooks } from './commands/hooks';
 import { addInspect } from './commands/inspect';
+import { addInstincts } from './commands/instincts';
+import { addLearn } from './commands/learn';
 import { addRecover } from './commands/recover';
 import { addRun } from './commands/run';
 import { EXIT, printJson } from './output';
@@ -20,9 +23,21 @@ const program = new Command('knack')
   .showSuggestionAfterError()
   .exitOverride();
 
-for (const add of [addRun, addRecover, addInspect, addApply, addExec, addDiagnose, addDoctor, addGc])
+for (const add of [
+  addRun,
+  addRecover,
+  addInspect,
+  addApply,
+  addExec,
+  addDiagnose,
+  addHooks,
+  addLearn,
+  addInstincts,
+  addDoctor,
+  addGc,
+])
   add(program);
-for (const command of program.commands)
+for (const command of program.commands.flatMap((one) => (one.commands.length > 0 ? one.commands : one)))
   command.option('--json', 'print one JSON value; progress goes to stderr');
 
 // A reader that has gone, as after `| head` or a closed terminal, must not cut a rollback short.

@@ -49,7 +49,7 @@ export { startRun } from './run/run';
 export { noteSecrets, scrubberFor } from './run/secrets';
 export type { Execution } from './run/state';
 export type { Mark, TaskTree } from './run/task-tree';
-export { enclosingRun, refuseIfInterrupted, runWorkingIn } from './run/turn';
+export { enclosingRun, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './run/turn';
 export { rollbackStored } from './run/undo';
 export type { Change } from './snapshot/folders';
 export { askGit } from './snapshot/git';

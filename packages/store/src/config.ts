@@ -30,6 +30,7 @@ export const configSchema = z.strictObject({
     .describe('The agents that workflows may use, by name.'),
   defaultAgent: z.string().optional().describe('Used where neither the task nor --agent names one.'),
   budget: budgetSchema.optional().describe('For all the agents of one command, over all its projects.'),
+  learning: z.boolean().optional().describe('False records nothing, and shows and replays no instinct.'),
   commands: z
     .record(z.string(), projectKind)
     .default({})

@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
+// Also `#place`: a client's hook loads this file alone, on every event.
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
 export const CONFIG_FILE = '.knack/config.json';
@@ -16,11 +15,12 @@ export interface Place {
   pool: string;
 }
 
-export function locate(cwd: string, env: NodeJS.ProcessEnv = process.env): Place {
+/** `quick` spares a call of git, and takes a folder that its repository ignores for a part of it. */
+export function locate(cwd: string, env: NodeJS.ProcessEnv = process.env, { quick = false } = {}): Place {
   const folder = realpathSync.native(cwd);
   const repository = findUp(folder, (up) => gitFolderOf(up) !== undefined);
   // Seen from the repository an ignored folder has no files, and a rollback there would restore nothing.
-  const top = repository && !isIgnored(repository, folder) ? repository : undefined;
+  const top = repository && (quick || !isIgnored(repository, folder)) ? repository : undefined;
   const marked = (names: string[]) =>
     findUp(
       folder,
@@ -31,7 +31,10 @@ export function locate(cwd: string, env: NodeJS.ProcessEnv = process.env): Place
   const root = top ?? workspace;
   const stateDir =
     env.KNACK_STATE_DIR || (top ? join(commonFolderOf(top), 'knack') : join(root, '.knack/state'));
-  const pool = join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'knack/worktrees');
+  const pool = join(
+    env.XDG_CACHE_HOME || join(process.getBuiltinModule('node:os').homedir(), '.cache'),
+    'knack/worktrees',
+  );
   return { root, workspace, stateDir: realIfThere(resolve(stateDir)), pool };
 }
 
@@ -64,6 +67,7 @@ function commonFolderOf(top: string): string {
 }
 
 function isIgnored(top: string, folder: string): boolean {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   return folder !== top && spawnSync('git', ['check-ignore', '-q', '--', folder], { cwd: top }).status === 0;
 }
 

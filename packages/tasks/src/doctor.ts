@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { createAgent, findAgents } from '#agents';
 import { messageOf, refuseIfInterrupted, runWorkflow, scrubberFor } from '#core';
+import { examineLearning } from '#learning';
 import { type Config, CONFIG_FILE, configuration, type Place } from '#store';
 import { howToName } from './agents/choose';
 
@@ -32,6 +33,7 @@ export async function examine(place: Place): Promise<Examination[]> {
       return `${place.stateDir} can be written, and no run is interrupted`;
     }),
     ...(config ? await examineAgents(config, place) : []),
+    ...(config ? learningOf(place) : []),
   ];
   return scrubberFor(process.env, {}).value(found);
 }
@@ -41,6 +43,14 @@ function attempt(subject: string, look: () => string): Examination {
     return { ok: true, subject, detail: look() };
   } catch (error) {
     return { ok: false, subject, detail: messageOf(error) };
+  }
+}
+
+function learningOf(place: Place): Examination[] {
+  try {
+    return examineLearning(place);
+  } catch (error) {
+    return [{ ok: false, subject: 'learning', detail: messageOf(error) }];
   }
 }
 

@@ -17,6 +17,8 @@ export interface Job {
   targets?: string[];
   /** From `--agent`. */
   agent?: string;
+  /** From `--no-instincts`. */
+  instincts?: false;
 }
 
 /** A job with all that it needs to run, checked. */

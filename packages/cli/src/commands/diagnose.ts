@@ -53,9 +53,15 @@ export function addDigestOptions(command: Command): Command {
     .option('--budget <characters>', 'the most that the digest may take (default: 4000)', positive);
 }
 
-export function printDigest(run: Run, { json, format, budget }: DigestFlags, logPath?: string): void {
-  if (json) printJson({ exitCode: run.exitCode, ...diagnose(run), log: logPath });
-  else process.stdout.write(`${digest(run, { format, budget, logPath })}\n`);
+export function printDigest(
+  run: Run,
+  { json, format, budget }: DigestFlags,
+  logPath?: string,
+  known?: string,
+): void {
+  if (json) return printJson({ exitCode: run.exitCode, ...diagnose(run), log: logPath, known });
+  process.stdout.write(`${digest(run, { format, budget, logPath })}\n`);
+  if (known) (format === 'json' ? process.stderr : process.stdout).write(`\n${known}\n`);
 }
 
 /** A faulty line gets an answer too, so that the lines out still match the lines in. */

@@ -1,8 +1,10 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { trapSignals } from '#core';
+import { observe } from '#observe';
 import { execLogged } from '#tasks';
 import { addDigestOptions, type DigestFlags, printDigest } from './diagnose';
+import { here } from '../output';
 
 export function addExec(program: Command): void {
   const exec = program
@@ -10,15 +12,29 @@ export function addExec(program: Command): void {
     .description('run a command, print the digest of its output, and exit as it did')
     .usage('[options] -- <command...>')
     .argument('<command...>', 'a program and its arguments, or one quoted line for the shell')
+    .option('--no-instincts', 'show no known fix')
     .passThroughOptions();
-  addDigestOptions(exec).action(async (words: string[], flags: DigestFlags) => {
+  addDigestOptions(exec).action(async (words: string[], flags: DigestFlags & { instincts: boolean }) => {
     const cwd = process.cwd();
     const [line = '', ...more] = words;
     const trap = trapSignals();
     try {
       const { log, ...run } = await execLogged(more.length > 0 ? words : line, cwd, trap.signal);
       const near = log && relative(cwd, log);
-      printDigest(run, flags, near?.startsWith('..') ? log : near);
+      const at = Date.now();
+      const event = {
+        id: `exec-${at.toString(36)}`,
+        at,
+        source: 'exec',
+        kind: 'command',
+        cwd,
+        ...run,
+        undecided: trap.signal.aborted || undefined,
+      } as const;
+      const [known] = process.env.KNACK_RUN_ID
+        ? []
+        : observe(here(), [event], { recall: flags.instincts, noteGreen: 500 });
+      printDigest(run, flags, near?.startsWith('..') ? log : near, known);
       process.exitCode = run.exitCode;
     } finally {
       trap.release();

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { clearWorktrees, collectGarbage } from '#core';
+import { forgetOld } from '#learning';
 import { configuration } from '#store';
 import { count, formatBytes } from '#tasks';
 import { type Flags, here, printJson } from '../output';
@@ -22,6 +23,7 @@ export function addGc(program: Command): void {
       const collected = existsSync(place.stateDir)
         ? await collectGarbage(place, { retention, rescues, onWait })
         : { removedRuns: 0, freedBytes: 0, keptRuns: 0, keptRescues: 0 };
+      forgetOld(place);
       const removedWorktrees = clearWorktrees(place.pool, place.root);
       if (json) return printJson({ ...collected, removedWorktrees });
       process.stdout.write(

@@ -7,6 +7,7 @@ interface RunFlags extends Flags {
   agent?: string;
   budget?: string;
   rollback: boolean;
+  instincts: boolean;
   dryRun?: boolean;
 }
 
@@ -19,11 +20,20 @@ export function addRun(program: Command): void {
     .option('--agent <name>', 'use this agent of .knack/config.json; a,b escalates a fix from a to b')
     .option('--budget <limits>', 'limit what agents may use, as in usd=2,tokens=100000,turns=30,time=20m')
     .option('--no-rollback', 'leave a failed run as it stands, to look at')
+    .option('--no-instincts', 'show and replay no known fix')
     .option('--dry-run', 'check the file and list what would run')
     .action(async (file: string, flags: RunFlags) => {
       const { agent, rollback, input = [] } = flags;
       const budget = parseBudgetFlag(flags.budget);
-      const request = { cwd: process.cwd(), file, inputs: parseInputFlags(input), agent, budget, rollback };
+      const request = {
+        cwd: process.cwd(),
+        file,
+        inputs: parseInputFlags(input),
+        agent,
+        budget,
+        rollback,
+        instincts: flags.instincts && undefined,
+      };
       if (!flags.dryRun) return conduct(flags, (host) => runFile(request, host));
       const plans = await planMembers([await prepareFile(request)], { budget });
       if (flags.json) printJson(plans[0]);

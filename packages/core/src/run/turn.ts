@@ -26,6 +26,10 @@ export function takeTurn(
   );
 }
 
+export function isTreeHeld(stateDir: string, root: string): boolean {
+  return holdersOf(join(treeFolder(stateDir, root), 'lock')).length > 0;
+}
+
 /** The run, at any depth, that may be changing this tree in place right now. */
 export function runWorkingIn(stateDir: string, root: string): string | undefined {
   const search = (folder: string): string | undefined => {

@@ -11,6 +11,7 @@ export interface ExecutorOptions {
   input?: string | string[];
   agent?: string;
   budget?: string;
+  instincts?: boolean;
   dryRun?: boolean;
   rollback?: boolean;
   patchTarget?: string;
@@ -63,6 +64,7 @@ export async function translate(
       project,
       targets: Object.keys(context.projectGraph.nodes[project]?.data.targets ?? {}),
       agent: options.agent,
+      instincts: options.instincts === false ? false : undefined,
     }),
     needs: [],
     roots: [project, ...dependenciesOf(project, context.projectGraph)].map(rootOf),

@@ -11,18 +11,21 @@ import { Files } from '../pipeline/plan/files';
 import { FIX_ORDER } from '../pipeline/plan/plan';
 import { callOf } from '../pipeline/run/tools';
 import { commandsBehind } from './commands-behind';
+import { knownFixes } from './experience';
 import type { Verdict } from './standing';
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
 export interface Remedy {
   name: string;
+  /** Set if it was learned. It is then held to the same honesty as an agent, and must help to be kept. */
+  instinct?: string;
   apply(): Promise<unknown>;
 }
 
 type Source = (failure: Verdict, spec: FixSpec, step: Step<unknown>) => Remedy[];
 
 /** Where remedies come from, the cheapest first. */
-const SOURCES: Source[] = [namedFixers, ownFixers];
+const SOURCES: Source[] = [namedFixers, ownFixers, knownFixes];
 
 export function remediesFor(failures: readonly Verdict[], spec: FixSpec, step: Step<unknown>): Remedy[] {
   return SOURCES.flatMap((source) => failures.flatMap((failure) => source(failure, spec, step)));

@@ -8,6 +8,7 @@ import { nameSome } from '../compile/workflow';
 import { renderText } from '../expression/evaluate';
 import type { FixSpec } from '../kinds/fix';
 import type { Step } from '../kinds/kind';
+import { adviceOn, type Experience, holdLessons, noteHarm } from './experience';
 import { Honesty } from './honesty';
 import { diffForPrompt, promptFor, relevantFiles, type Try } from './prompt';
 import { remediesFor } from './remedies';
@@ -29,6 +30,7 @@ interface Progress {
   agent: number;
   attempt: number;
   fixedBy?: string;
+  experience: Experience;
 }
 
 /** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
@@ -51,7 +53,15 @@ export class Repair {
       this.progress = resumption.carried as Progress;
     } else {
       const start = await this.measure();
-      this.progress = { now: start, best: start, start, tries: [], agent: 0, attempt: 0 };
+      this.progress = {
+        now: start,
+        best: start,
+        start,
+        tries: [],
+        agent: 0,
+        attempt: 0,
+        experience: { asked: {}, helped: [] },
+      };
       if (this.passes()) return this.succeed('passed');
       await this.repeatFailures();
     }
@@ -67,7 +77,7 @@ export class Repair {
     // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
     if (results.some(({ script }) => /\bnx\b/.test(script)))
       await sleep(Math.max(0, nextSecond - Date.now()));
-    return { verdicts: results.map(verdictOf), mark: this.step.tree.mark() };
+    return { verdicts: results.map((result) => verdictOf(result, this.step)), mark: this.step.tree.mark() };
   }
 
   /** Without this, whatever is tried next would be credited with mending a flaky check. */
@@ -75,7 +85,7 @@ export class Repair {
     const { now } = this.progress;
     for (const [index, check] of this.checks.entries()) {
       if (now.verdicts[index]?.passed) continue;
-      const verdict = (now.verdicts[index] = verdictOf(await check.run()));
+      const verdict = (now.verdicts[index] = verdictOf(await check.run(), this.step));
       if (verdict.passed) this.warnOfFlaky(check.name);
     }
     now.mark = this.step.tree.mark();
@@ -91,12 +101,15 @@ export class Repair {
       await remedy.apply();
       step.context.signal.throwIfAborted();
       // A remedy that is named may work on ignored files, as an install does.
-      if (!this.spec.fixers && step.tree.mark().content === progress.now.mark.content) continue;
+      const { name, instinct } = remedy;
+      if (!this.spec.fixers && !instinct && step.tree.mark().content === progress.now.mark.content) continue;
       const before = progress.now;
-      await this.judge(`\`${remedy.name}\``, { trusted: true });
+      await this.judge(instinct ? name : `\`${name}\``, instinct ? 'instinct' : 'fixer');
+      if (instinct && progress.now === before) noteHarm(instinct, step);
+      else if (instinct) progress.experience.helped.push(instinct);
       // One fixer's work may need another's that has had its turn.
       if (compare(progress.now, before) < 0)
-        [...tried].forEach((name) => name !== remedy.name && tried.delete(name));
+        [...tried].forEach((other) => other !== name && tried.delete(other));
     }
   }
 
@@ -124,7 +137,7 @@ export class Repair {
         if (error.details.lasting) progress.attempt = Infinity;
         continue;
       }
-      if (await this.judge(by, { trusted: false })) await this.tryRemedies();
+      if (await this.judge(by, 'agent')) await this.tryRemedies();
     }
     return undefined;
   }
@@ -133,7 +146,12 @@ export class Repair {
     const { progress, step, spec, checks } = this;
     const failures = failuresOf(progress.now);
     const files = relevantFiles(failures, step);
-    const more = spec.prompt && renderText(spec.prompt, step.lookup);
+    const more = [
+      ...adviceOn(failures, progress.now.mark, progress.experience, step),
+      spec.prompt && renderText(spec.prompt, step.lookup),
+    ]
+      .filter(Boolean)
+      .join('\n\n');
     const prompt = promptFor(failures, files, progress.tries, more, step.context.cwd);
     step.context.logger.info(`asking ${by}`);
     await callAgent(
@@ -144,7 +162,8 @@ export class Repair {
   }
 
   /** Keeps or undoes what has just been tried, and says whether it kept an edit. */
-  private async judge(by: string, { trusted }: { trusted: boolean }): Promise<boolean> {
+  private async judge(by: string, kind: 'fixer' | 'instinct' | 'agent'): Promise<boolean> {
+    const trusted = kind === 'fixer';
     const { progress, step } = this;
     const { now } = progress;
     const edited = step.tree.mark();
@@ -166,6 +185,7 @@ export class Repair {
     const left = failuresOf(after)
       .map(({ name, summary }) => `\`${name}\` (${summary})`)
       .join(', ');
+    if (left && kind === 'instinct' && compare(after, now) >= 0) return undo('undone, as it did not help');
     if (left && changed && compare(after, now) > 0) {
       if (!progress.undone || compare(after, progress.undone) < 0) progress.undone = after;
       return undo(`undone, as it made things worse: ${left}`);
@@ -173,17 +193,18 @@ export class Repair {
     if (compare(after, progress.best) < 0) progress.best = after;
     progress.now = after;
     // A pass with no change is chance, whatever was edited before.
-    progress.fixedBy = changed || trusted ? by : undefined;
+    progress.fixedBy = changed || kind !== 'agent' ? by : undefined;
     if (!progress.fixedBy)
       for (const [index, { passed, name }] of after.verdicts.entries())
         if (passed && !now.verdicts[index]?.passed) this.warnOfFlaky(name);
     const outcome = changed ? `kept, but this still fails: ${left}` : 'changed nothing';
-    this.note({ by, diff, outcome: left || !(changed || trusted) ? outcome : 'the checks pass' });
+    this.note({ by, diff, outcome: left || !progress.fixedBy ? outcome : 'the checks pass' });
     return changed;
   }
 
   private succeed(outcome: 'passed' | 'flaky' | 'fixed'): TaskOutcome {
-    const { now, fixedBy } = this.progress;
+    const { now, fixedBy, experience } = this.progress;
+    holdLessons(outcome === 'fixed' ? experience : { asked: {}, helped: [] }, now.mark, this.step);
     const last = {
       passed: 'the checks pass already',
       flaky: 'flaky, not fixed: the checks passed again with no change',

@@ -1,6 +1,9 @@
 import type { Mark } from '#core';
 import type { TestCounts } from '#diagnose';
+import { type Problem, problemOf } from '#learning';
 import type { CheckResult } from '../compile/checks';
+import type { Step } from '../kinds/kind';
+import { commandsBehind } from './commands-behind';
 
 const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
 
@@ -14,6 +17,7 @@ export interface Verdict extends Pick<CheckResult, 'name' | 'script' | 'cwd' | '
   tests?: TestCounts;
   /** Where the errors are, as the tool printed them. */
   files: string[];
+  problem?: Problem;
 }
 
 /** A state of the tree, and how the checks do on it. */
@@ -22,10 +26,17 @@ export interface Standing {
   verdicts: Verdict[];
 }
 
-export function verdictOf({ output, diagnosis, ...result }: CheckResult): Verdict {
+export function verdictOf({ output, diagnosis, ...result }: CheckResult, step: Step<unknown>): Verdict {
+  const folders = [
+    result.cwd,
+    ...commandsBehind(result.script, result.cwd, step).map(({ folder }) => folder),
+    step.workspace,
+  ];
+  const where = { root: step.tree.root, folders, command: result.name, project: step.job.project };
   const diagnostics = result.passed ? [] : (diagnosis?.diagnostics ?? []);
   return {
     ...result,
+    problem: diagnosis && !result.passed ? problemOf(diagnosis, where) : undefined,
     category: diagnosis?.category,
     summary: diagnosis?.summary ?? '',
     unparsable: diagnostics.some(({ code, message }) => SYNTAX.test(`${code} ${message}`)),

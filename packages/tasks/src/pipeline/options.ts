@@ -9,6 +9,7 @@ const schema = z.strictObject({
   use: z.strictObject({ format: target, lint: target, typecheck: target, test: target }).optional(),
   continue: z.boolean().default(false),
   fix: z.boolean().default(false),
+  instincts: z.boolean().default(true),
   /** Only there to be in Nx's hash. */
   version: z.string().optional(),
 });

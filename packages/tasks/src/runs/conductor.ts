@@ -12,6 +12,7 @@ import {
   updateMemory,
 } from '#core';
 import type { Place } from '#store';
+import { teachFrom } from '../fix/experience';
 import { agentsOf } from '../job';
 import { whyUncached } from '../workflow/definition';
 import { runApply } from './apply';
@@ -190,6 +191,7 @@ export class Conductor {
     const own = 'run' in origin.source && work?.state.header.runId === origin.source.run ? work : undefined;
     const status = apply.state.end?.status;
     if (status === 'succeeded') {
+      if (own) teachFrom(this.place, own.state.header.runId);
       // All that the work's own restore took out of the tree is back in it.
       const tree = treeOf(this.place);
       if (own)

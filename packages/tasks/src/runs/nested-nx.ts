@@ -67,6 +67,7 @@ function flagsOf({ member, prepared }: Candidate): string[] {
   );
   const own = [
     ...inputs.map(([name, value]) => `--input=${name}=${asText(value)}`).sort(),
+    ...(job.instincts === false ? ['--instincts=false'] : []),
     ...(job.agent ? [`--agent=${job.agent}`] : []),
   ];
   return [`--targets=${cache?.target}`, ...(cache?.flags ?? own)];

@@ -16,15 +16,16 @@ export interface FileRequest {
   inputs: Values;
   agent?: string;
   budget?: Budget;
+  instincts?: false;
   rollback?: boolean;
 }
 
 /** Checks a workflow file for a run in the current folder. Throws an `InputError` if it cannot run. */
-export async function prepareFile({ cwd, file, inputs, agent }: FileRequest): Promise<Candidate> {
+export async function prepareFile({ cwd, file, inputs, agent, instincts }: FileRequest): Promise<Candidate> {
   const place = locate(cwd);
   const given = resolve(cwd, file);
   const real = existsSync(given) ? join(realpathSync.native(dirname(given)), basename(given)) : given;
-  const job = jobFor(place, real, realpathSync.native(cwd), { agent });
+  const job = jobFor(place, real, realpathSync.native(cwd), { agent, instincts });
   const prepared = await prepareJob(place, job, inputs);
   if (agent !== undefined && Object.keys(prepared.config.agents).length > 0)
     chooseAgents([], { ...prepared, agent });

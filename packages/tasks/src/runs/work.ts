@@ -18,6 +18,7 @@ import { runWritten } from '../commands/script';
 import { contextIn, lookupIn, workspaceOf } from '../compile/frame';
 import { compileChecks, outermostLevel } from '../compile/graph';
 import { compileWorkflow } from '../compile/workflow';
+import { teachFrom } from '../fix/experience';
 import { agentsOf, patternsOf, type PreparedJob } from '../job';
 import { recordDurations } from '../report/estimate';
 import { engineOptions, type Host, maxBytesOf, type WorkOrigin } from './origin';
@@ -70,6 +71,7 @@ export function remember(prepared: PreparedJob, result: RunResult): RunResult {
   if (result.status !== 'succeeded') return result;
   const run = requireRun(prepared.place.stateDir, result.runId);
   const { header, stretches, worked = 0 } = run.state;
+  if (!header.guard?.proposes) teachFrom(prepared.place, result.runId);
   const judged = stretches[worked - 1]?.to;
   updateMemory(run, (memory) => {
     recordDurations(memory, prepared.job, result);

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { PostTasksExecution } from '@nx/devkit';
-import { messageOf } from '#core';
+import type { PostTasksExecutionContext } from '@nx/devkit';
 import { reportTaskResults } from '#stages';
 
 /**
@@ -22,7 +21,7 @@ export function describeCommandToPipelines(argv: readonly string[]): void {
 }
 
 /** Tells a pipeline that started this Nx command how each task ended. */
-export const postTasksExecution: PostTasksExecution = (_, { workspaceRoot, argv = [], taskResults }) => {
+export function tellPipeline({ workspaceRoot, argv = [], taskResults }: PostTasksExecutionContext): void {
   const results = () =>
     Object.values(taskResults)
       .filter(({ status }) => status !== 'skipped')
@@ -35,10 +34,5 @@ export const postTasksExecution: PostTasksExecution = (_, { workspaceRoot, argv 
         durationMs: (task.endTime ?? 0) - (task.startTime ?? task.endTime ?? 0),
         output: terminalOutput ?? '',
       }));
-  try {
-    reportTaskResults(workspaceRoot, argv.slice(2), results);
-  } catch (error) {
-    // The pipeline then goes by the command's exit code.
-    console.warn(`nx-knack: ${messageOf(error)}`);
-  }
-};
+  reportTaskResults(workspaceRoot, argv.slice(2), results);
+}

@@ -25,7 +25,15 @@ export function translator(context: ExecutorContext): (task: Task, options: unkn
     const output = outputFolder(project.folder, task.target.target);
 
     const fixes = options.fix ? planFixes(files, project, options) : [];
-    const pipeline = { project, plans, fixes, continue: options.continue, output };
+    const pipeline = {
+      project,
+      plans,
+      fixes,
+      continue: options.continue,
+      task: task.id,
+      instincts: options.instincts,
+      output,
+    };
     if (!task.cache || process.env.NX_SKIP_NX_CACHE === 'true' || isRunOnce(target.inputs)) return pipeline;
 
     // Inference cannot see every target, and anyone can change ours. Nx stores only a pass, so a key that

@@ -32,6 +32,8 @@ export interface PipelineResult {
   /** Holds results.json, junit.xml and the logs. From the workspace's root. */
   folder: string;
   stages: StageResult[];
+  /** What has fixed its failure before. It is shown, and not written. */
+  known?: string;
 }
 
 /** Judges a project's stages, and writes its results as JSON and JUnit XML, with a log of each stage. */

@@ -14,7 +14,7 @@ export function renderResults(results: PipelineResult[], style: Style): string {
   const [only] = results;
   if (!only) return '';
   const table = results.length === 1 ? stageRows(only, style) : projectRows(results, style);
-  const digests = results.flatMap(({ project, stages }) =>
+  const digests = results.flatMap(({ project, stages, known }) =>
     stages
       .filter(({ digest }) => digest)
       .flatMap(({ stage, command = '', digest = '' }) => [
@@ -23,7 +23,8 @@ export function renderResults(results: PipelineResult[], style: Style): string {
         ...plainText(digest)
           .split('\n')
           .map((line) => `  ${line}`.trimEnd()),
-      ]),
+      ])
+      .concat(known ? ['', ...known.split('\n').map((line) => `  ${line}`)] : []),
   );
   const folder =
     results.length === 1

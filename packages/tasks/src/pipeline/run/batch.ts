@@ -7,6 +7,7 @@ import { type PipelineResult, writeResult } from '../report/result';
 import type { Attempts } from './attempt';
 import { checkStages } from './check';
 import { applyFixes, tryFormatTargets } from './edit';
+import { knownFixesFor } from './known-fixes';
 import { disownLateEdits } from './late-edits';
 import type { Batch, Pipeline } from './pipeline';
 
@@ -28,9 +29,10 @@ export async function runPipelines(batch: Batch, host: Host): Promise<BatchResul
     faultOf(fixed) ??
     faultOf(await tryFormatTargets(batch, attempts, host)) ??
     faultOf(await checkStages(batch, attempts, host));
-  const results = batch.pipelines.map((pipeline) =>
-    writeResult(workspace, pipeline, attempts.get(pipeline) ?? {}, stopped),
-  );
+  const results = batch.pipelines.map((pipeline) => ({
+    ...writeResult(workspace, pipeline, attempts.get(pipeline) ?? {}, stopped),
+    known: stopped ? undefined : knownFixesFor(batch.place, pipeline, attempts.get(pipeline) ?? {}),
+  }));
   const passed = batch.pipelines.filter((_, index) => results[index]?.status === 'passed');
   disownLateEdits(batch.place, passed, batch.hashedAt);
   return { results, fixed, stopped };

@@ -10,6 +10,10 @@ export interface Pipeline {
   fixes: FixPlan[];
   /** Run the later stages after one has failed. */
   continue: boolean;
+  /** As Nx names it. */
+  task: string;
+  /** Show what is known of its failure. */
+  instincts: boolean;
   /** Where its results and logs go, from the workspace's root. */
   output: string;
   /** Globs of the files in its cache key, from the workspace's root. Absent if a pass is never replayed. */

@@ -1,0 +1,102 @@
+import { plainText } from '#diagnose';
+import { renderHunks } from '../extract/hunks';
+import { idOf, type Lesson, type Solution } from '../extract/lesson';
+import { confidenceOf } from './confidence';
+import { fenced, filesOf, type Instinct } from './file';
+
+const DOMAINS: Record<string, string> = {
+  test: 'testing',
+  lint: 'code-style',
+  format: 'code-style',
+  git: 'git',
+};
+const MOST_EVIDENCE = 10;
+
+/** One time that a lesson was seen. */
+export interface Sighting {
+  id: string;
+  at: number;
+  source: string;
+}
+
+export function instinctOf(lesson: Lesson, at: number): Instinct {
+  const { problem, solution } = lesson;
+  const { category, project, fingerprint = '', agent, diagnostics, folder } = problem;
+  const { code = '', message = '', file } = diagnostics[0] ?? {};
+  const error = oneLine(`${message.includes(code) ? '' : `${code}: `}${message}`, 240);
+  const files = 'hunks' in solution ? [...new Set(solution.hunks.map(({ path }) => path))] : [];
+  const fields = {
+    domain: DOMAINS[category] ?? 'debugging',
+    source: 'fix',
+    scope: 'project',
+    created: dayOf(at),
+    category,
+    project,
+    role: agent ?? (category === 'test' || category === 'lint' ? 'qa' : 'engineer'),
+    fingerprint,
+    folder: folder || '.',
+    error_file: file,
+    files: files.length > 0 ? JSON.stringify(files) : undefined,
+    sightings: '0',
+  };
+  return {
+    id: idOf(lesson),
+    trigger: `when \`${oneLine(problem.command, 100)}\` fails with: ${error}`,
+    confidence: 0,
+    title: oneLine(error, 80),
+    action: actionOf(solution, files),
+    evidence: [],
+    fields: Object.fromEntries(
+      Object.entries(fields).flatMap(([key, value]) => (value ? [[key, value]] : [])),
+    ),
+  };
+}
+
+export function withSighting(
+  instinct: Instinct,
+  { problem, solution }: Lesson,
+  { id, at, source }: Sighting,
+): Instinct {
+  const sightings = Number(instinct.fields.sightings ?? instinct.evidence.length) + 1;
+  const { file, line } = problem.diagnostics[0] ?? {};
+  const where = [problem.project && `in ${problem.project}`, file && `at ${file}${line ? `:${line}` : ''}`]
+    .filter(Boolean)
+    .join(' ');
+  const evidence = oneLine(
+    `${dayOf(at)}: \`${oneLine(problem.command, 100)}\` failed${where && ` ${where}`}, and passed after this (${source} ${id})`,
+    400,
+  );
+  const files = new Set([
+    ...filesOf(instinct),
+    ...('hunks' in solution ? solution.hunks.map(({ path }) => path) : []),
+  ]);
+  return {
+    ...instinct,
+    confidence: Math.max(instinct.confidence, confidenceOf(sightings)),
+    evidence: [...instinct.evidence, evidence].slice(-MOST_EVIDENCE),
+    fields: {
+      ...instinct.fields,
+      sightings: String(sightings),
+      ...(files.size > 0 && { files: JSON.stringify([...files].slice(-MOST_EVIDENCE)) }),
+    },
+  };
+}
+
+function actionOf(solution: Solution, files: string[]): string {
+  if ('hunks' in solution)
+    return `This edit to ${oneLine(files.join(', '), 200)} solved it:\n\n${fenced('diff', renderHunks(solution.hunks))}`;
+  if ('commands' in solution)
+    return `Running this solved it:\n\n${fenced('sh', solution.commands.join('\n'))}`;
+  if ('corrected' in solution)
+    return `The command line was wrong. This one worked:\n\n${fenced('text', solution.corrected)}`;
+  return `It worked when it was given this instead:\n\n${fenced('text', solution.instead)}`;
+}
+
+function oneLine(text: string, width: number): string {
+  const line = plainText(text).replace(/\s+/g, ' ').trim();
+  return line.length > width ? `${line.slice(0, width - 3)}...` : line;
+}
+
+function dayOf(at: number): string {
+  return new Date(at).toISOString().slice(0, 10);
+}

@@ -1,0 +1,91 @@
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CONFIG_FILE, makeIgnoredFolder, type Place } from '#place';
+import type * as Store from '#store';
+
+/** Where a workspace keeps what it has learned. Working trees of one repository share all but `root`. */
+export interface Home extends Place {
+  folder: string;
+}
+
+/** `undefined` if learning is turned off. */
+export function homeOf(place: Place): Home | undefined {
+  const text = readIfThere(join(place.workspace, CONFIG_FILE)) ?? '';
+  // The parser takes longer to load than a hook may take in all.
+  if (/"learning"|\0/.test(text)) {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    const { parseJson, readText } = require('#store') as typeof Store;
+    const { data } = parseJson(readText(join(place.workspace, CONFIG_FILE), CONFIG_FILE), CONFIG_FILE);
+    if ((data as { learning?: unknown } | null)?.learning === false) return undefined;
+  }
+  return storedHome(place);
+}
+
+export function storedHome(place: Place): Home {
+  return { ...place, folder: join(place.stateDir, 'learning') };
+}
+
+export function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
+}
+
+export function readIfThere(file: string): string | undefined {
+  try {
+    return readFileSync(file, 'utf8');
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return undefined;
+    throw error;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return [];
+    throw error;
+  }
+}
+
+export function makeFolder(home: Home, folder: string): void {
+  const inTree = home.stateDir.startsWith(home.root) && !/[\\/]\.git[\\/]/.test(home.stateDir);
+  if (inTree) makeIgnoredFolder(home.stateDir, 0o700);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+/** One write, so that processes can add at once. */
+export function append(home: Home, file: string, record: object): void {
+  withFolder(home, file, () => appendFileSync(file, `${JSON.stringify(record)}\n`, { mode: 0o600 }));
+}
+
+export function replace(home: Home, file: string, text: string): void {
+  const temporary = `${file}.${process.pid}.tmp`;
+  withFolder(home, file, () => writeFileSync(temporary, text, { mode: 0o600 }));
+  renameSync(temporary, file);
+}
+
+/** The records of some lines. A line that a full disk cut short has the next one joined to it. */
+export function recordsIn<T>(text: string, version: number, what: string): T[] {
+  return text.split('\n').flatMap((line) => {
+    let record;
+    try {
+      record = JSON.parse(line.slice(line.lastIndexOf('{"version":'))) as T & { version: unknown };
+    } catch {
+      return [];
+    }
+    if (record.version === version) return record;
+    throw new Error(
+      `${what} has format version ${String(record.version)}, and this nx-knack reads version ${version}. Upgrade nx-knack.`,
+    );
+  });
+}
+
+function withFolder(home: Home, file: string, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    makeFolder(home, dirname(file));
+    write();
+  }
+}

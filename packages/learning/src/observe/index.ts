@@ -1,0 +1,90 @@
+// `#observe`: all that an ordinary event needs. What a failure or a fix needs loads when there is one.
+import { join } from 'node:path';
+import { createScrubber } from '#diagnose';
+import type { Place } from '#place';
+import type * as Outcomes from '../pair/outcomes';
+import { type Home, homeOf, namesIn, replace, storedHome } from './home';
+import { record, storable, TROUBLE } from './log';
+import type { Observation } from './observation';
+
+export type { Observation };
+
+/** A command line made of these alone checks nothing. */
+const IDLE =
+  /^(?:\s*(?:ls|cd|cat|head|tail|grep|rg|find|echo|pwd|wc|sort|which|sed -n|git (?:status|diff|log|show))\b[^;&|\n`$]*(?:[;&|\n]+|$))+$/;
+
+export interface ObserveOptions {
+  /** False looks no instinct up. */
+  recall?: boolean;
+  /** Note the tree that the commands passed on, if that takes at most this many milliseconds. A later return to it is then no lesson. */
+  noteGreen?: number;
+}
+
+/**
+ * Records events of one moment, and gives for each what is known of its failure, as text to show. It never
+ * throws: a fault leaves a trace for `knack doctor`.
+ */
+export function observe(
+  place: Place,
+  events: readonly Observation[],
+  options: ObserveOptions = {},
+): (string | undefined)[] {
+  const [first] = events;
+  return (
+    (first &&
+      guarded(place, first.source, (home) => {
+        const stored = events.map((seen) => storable(home, seen));
+        for (const one of stored) record(home, one);
+        const waiting = namesIn(join(home.folder, 'open')).length > 0;
+        if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
+        return outcomes().judgeLive(
+          home,
+          events.map((seen, index) => ({ seen, stored: stored[index] ?? storable(home, seen) })),
+          options,
+        );
+      })) ??
+    []
+  );
+}
+
+/** What an agent is told as its session starts. */
+export function briefing(place: Place, source: string): string | undefined {
+  return guarded(place, source, (home) => outcomes().brief(home));
+}
+
+/** Does something for a host that it must not break, unless learning is off. */
+export function guarded<T>(place: Place, source: string, work: (home: Home) => T): T | undefined {
+  try {
+    const home = homeOf(place);
+    return home && work(home);
+  } catch (error) {
+    return void leaveTrace(place, source, error);
+  }
+}
+
+export function leaveTrace(place: Place, source: string, error: unknown): void {
+  const message = createScrubber(process.env).text(
+    String((error as Error | undefined)?.message ?? error).slice(0, 500),
+  );
+  try {
+    const home = storedHome(place);
+    replace(home, join(home.folder, 'traces', source.replace(/\W/g, '_')), message);
+  } catch {
+    process.stderr.write(`nx-knack: ${message}\n`);
+  }
+}
+
+function mayMatter(
+  { kind, command = '', exitCode, output = '', undecided }: Observation,
+  waiting: boolean,
+): boolean {
+  if ((kind !== 'command' && kind !== 'task') || undecided) return false;
+  if (exitCode) return true;
+  if (command.length < 2000 && IDLE.test(command)) return false;
+  return waiting || ((exitCode === null || /[|;\n]/.test(command)) && TROUBLE.test(output));
+}
+
+function outcomes(): typeof Outcomes {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('../pair/outcomes') as typeof Outcomes;
+}

@@ -1,0 +1,122 @@
+import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { createScrubber, plainText } from '#diagnose';
+import { makeIgnoredFolder } from '#place';
+import { append, codeOf, type Home, namesIn, readIfThere, recordsIn } from './home';
+import { type Observation, VERSION } from './observation';
+
+const TAIL = 3000;
+const MOST_ERROR_LINES = 30;
+const LONGEST_TEXT = 16_000;
+const LONGEST_READ = 2 ** 20;
+export const TROUBLE = /error|fail|exception|traceback|panic|not found|denied|[✗✖✕×]/i;
+
+export type Stored = Observation & { root: string };
+
+/** An observation as it may be written: scrubbed, of bounded size, and with paths from the top of the tree. */
+export function storable({ root }: Home, seen: Observation): Stored {
+  const { text: scrub } = createScrubber(process.env);
+  const bounded = (text?: string) =>
+    text === undefined ? undefined : scrub(text.slice(0, LONGEST_READ)).slice(0, LONGEST_TEXT);
+  const edits = seen.edits?.slice(0, 50).flatMap(({ path, before, after, partial }) => {
+    const inTree = pathIn(root, resolve(seen.cwd, path));
+    // A part of a side would read as a change that was never made.
+    const whole =
+      Math.max(before?.length ?? 0, after?.length ?? 0) <= LONGEST_TEXT && !/(^|\/)\.env/.test(inTree ?? '');
+    return inTree
+      ? { path: inTree, ...(whole && { before: bounded(before), after: bounded(after), partial }) }
+      : [];
+  });
+  const { command, output, text } = seen;
+  return {
+    ...seen,
+    root,
+    command: bounded(command),
+    text: bounded(text),
+    output: output && shorten(output, scrub),
+    edits,
+  };
+}
+
+/** Adds to today's file. Where a sandbox makes the state folder read-only, it waits in the workspace. */
+export function record(home: Home, stored: Stored): void {
+  const line = { version: VERSION, ...stored };
+  try {
+    append(
+      home,
+      join(home.folder, 'observations', `${new Date(stored.at).toISOString().slice(0, 10)}.jsonl`),
+      line,
+    );
+  } catch (error) {
+    if (!['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error))) throw error;
+    makeIgnoredFolder(join(spoolOf(home), '..'), 0o700);
+    append(home, spoolOf(home), line);
+  }
+}
+
+/** Takes what has waited in the workspace. `use` must record it. */
+export function drainSpool(home: Home, use: (waiting: Stored[]) => void): void {
+  const taken = `${spoolOf(home)}.taken`;
+  if (readIfThere(taken) === undefined && readIfThere(spoolOf(home)) !== undefined)
+    renameSync(spoolOf(home), taken);
+  const text = readIfThere(taken);
+  if (text === undefined) return;
+  use(recordsIn(text, VERSION, taken));
+  rmSync(taken, { force: true });
+}
+
+/** The files of observations, oldest first. */
+export function logFiles(home: Home): string[] {
+  const folder = join(home.folder, 'observations');
+  return namesIn(folder).flatMap((name) => (name.endsWith('.jsonl') ? join(folder, name) : []));
+}
+
+export function readLog(file: string, lastBytes = Infinity): Stored[] {
+  return recordsIn(readTail(file, lastBytes), VERSION, file);
+}
+
+/** The latest observations of this working tree, oldest first. */
+export function recent(home: Home): Stored[] {
+  const all = logFiles(home)
+    .slice(-2)
+    .flatMap((file) => readLog(file, LONGEST_READ));
+  return all.filter(({ root }) => root === home.root);
+}
+
+/** The last bytes of a file, or those from an offset on. */
+export function readTail(file: string, bytes: number, from?: number): string {
+  const fd = openSync(file, 'r');
+  try {
+    const { size } = fstatSync(fd);
+    const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
+    return buffer.toString('utf8', 0, readSync(fd, buffer, 0, buffer.length, from ?? size - buffer.length));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function pathIn(root: string, file: string): string | undefined {
+  const path = relative(root, file).split(sep).join('/');
+  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
+}
+
+/** Long output keeps its errors and its end. It is scrubbed first, since half a secret no longer looks like one. */
+function shorten(output: string, scrub: (text: string) => string): string {
+  const half = LONGEST_READ / 2;
+  const read =
+    output.length > LONGEST_READ
+      ? `${output.slice(0, half).replace(/\S{1,500}$/, '')}\n${output.slice(-half).replace(/^\S+/, '')}`
+      : output;
+  const clean = scrub(plainText(read));
+  if (clean.length <= TAIL * 2) return clean;
+  const errors = clean
+    .slice(0, -TAIL)
+    .split('\n')
+    .filter((line) => TROUBLE.test(line));
+  const kept = errors.slice(0, MOST_ERROR_LINES).map((line) => line.slice(0, 300));
+  return [...kept, `[shortened from ${output.length} characters]`, clean.slice(-TAIL)].join('\n');
+}
+
+function spoolOf({ workspace }: Home): string {
+  return join(workspace, '.knack/state/spool.jsonl');
+}

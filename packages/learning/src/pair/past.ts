@@ -1,0 +1,55 @@
+import { findTranscripts, readTranscript, type Transcript } from '../clients/transcripts';
+import type { Home } from '../observe/home';
+import { logFiles, readLog, record, storable, type Stored } from '../observe/log';
+import type { Failure, Observation } from '../observe/observation';
+import { pair, type Scene } from './pairer';
+
+/** Records and pairs events of the past. The tree has moved on, so their own edits stand in for snapshots. */
+export function replayEvents(home: Home, events: readonly Observation[]): void {
+  let open: Failure[] = [];
+  const seen: Stored[] = [];
+  const scene: Scene = {
+    open: () => open,
+    add: (failure) => void open.push(failure),
+    close: (failure) => ((open = open.filter((one) => one !== failure)), true),
+    events: () => seen.slice(-500),
+    snapshot: () => undefined,
+    green: () => undefined,
+    show: () => [],
+  };
+  for (const event of events) {
+    const stored = storable(home, event);
+    seen.push(stored);
+    pair(home, scene, event, stored);
+  }
+  for (const stored of seen) record(home, stored);
+}
+
+/** Reads the clients' transcripts of this working tree. Gives how many there were, and how many events were new. */
+export async function learnFromTranscripts(
+  home: Home,
+  onProgress: (done: number, total: number, next: Transcript) => void,
+) {
+  const keyOf = ({ session, id }: Observation) => `${session}:${id}`;
+  const known = new Set(logFiles(home).flatMap((file) => readLog(file).map(keyOf)));
+  // A hook gives a prompt another id than the transcript does.
+  const hooked = new Set(
+    logFiles(home).flatMap((file) =>
+      readLog(file).flatMap(({ session, text }) => (text ? `${session}:${text}` : [])),
+    ),
+  );
+  const transcripts = findTranscripts(home.root);
+  const total = { transcripts: 0, events: 0 };
+  for (const [index, transcript] of transcripts.entries()) {
+    onProgress(index, transcripts.length, transcript);
+    const all = await readTranscript(transcript, home.root);
+    const isKnown = (event: Observation) =>
+      known.has(keyOf(event)) || (event.kind === 'prompt' && hooked.has(`${event.session}:${event.text}`));
+    const fresh = all.filter((event) => !isKnown(event));
+    for (const event of fresh) known.add(keyOf(event));
+    replayEvents(home, fresh);
+    total.transcripts += Number(all.length > 0);
+    total.events += fresh.length;
+  }
+  return total;
+}

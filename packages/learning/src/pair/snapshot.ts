@@ -1,0 +1,173 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createScrubber } from '#diagnose';
+import { type Home, readIfThere, replace } from '../observe/home';
+import type { FileChange } from '../observe/observation';
+
+const VERSION = 1;
+const MOST_FILES = 2000;
+const LARGEST_FILE = 256 * 1024;
+const MOST_BYTES = 8 * 2 ** 20;
+const MOST_CHANGES = 60;
+const NOT_SOURCE = /(^|\/)(node_modules|\.git|\.nx|\.knack|\.venv|__pycache__)(\/|$)/;
+
+/**
+ * The tree as a commit and the files that differ from it. It is for reading a change, not for restoring one:
+ * it is small and scrubbed, and needs no lock.
+ */
+export interface Snapshot {
+  commit?: string;
+  branch?: string;
+  /** `null` is a deleted file. One that is binary, large or secret has only its hash. */
+  files: Record<string, { hash: string; text?: string } | null>;
+}
+
+/** Gives its id. There is none if the tree has too many changed files, or git takes longer than `patienceMs`. */
+export function takeSnapshot(home: Home, { patienceMs = 5000, texts = true } = {}): string | undefined {
+  const { root } = home;
+  const listed = existsSync(join(root, '.git')) ? changedFiles(root, patienceMs) : { paths: allFiles(root) };
+  if (!listed || listed.paths.length > MOST_FILES) return undefined;
+  const { paths, ...head } = listed;
+  const { text: scrub } = createScrubber(process.env);
+  let room = MOST_BYTES;
+  const files = paths.flatMap((path): [string, Snapshot['files'][string]][] => {
+    const stat = lstatSync(join(root, path), { throwIfNoEntry: false });
+    if (!stat?.isFile()) return stat ? [] : [[path, null]];
+    if (stat.size > LARGEST_FILE || (room -= stat.size) < 0)
+      return [[path, { hash: `${stat.size}:${stat.mtimeMs}` }]];
+    return [
+      [path, entryOf(path, readFileSync(join(root, path), 'utf8'), texts ? scrub : undefined)] as const,
+    ];
+  });
+  const json = JSON.stringify({ version: VERSION, ...head, files: Object.fromEntries(files) });
+  const id = hashOf(json);
+  replace(home, fileOf(home, id), json);
+  return id;
+}
+
+export function loadSnapshot(home: Home, id: string | undefined): Snapshot | undefined {
+  const { version, ...snapshot } = JSON.parse((id && readIfThere(fileOf(home, id))) || '{}') as Snapshot & {
+    version?: number;
+  };
+  return version === VERSION ? snapshot : undefined;
+}
+
+/** Whether the later one is on another line of history, so that the difference is nobody's fix. */
+export function isSwitch(root: string, from: Snapshot, to: Snapshot): boolean {
+  if (from.commit === to.commit || !from.commit || !to.commit) return false;
+  return (
+    from.branch !== to.branch ||
+    git(root, ['merge-base', '--is-ancestor', from.commit, to.commit]) === undefined
+  );
+}
+
+export function changesBetween(root: string, from: Snapshot, to: Snapshot): FileChange[] {
+  const moved = from.commit && to.commit && from.commit !== to.commit;
+  const committed = moved
+    ? (git(root, ['diff-tree', '-r', '--name-only', '-z', `${from.commit}`, `${to.commit}`])?.split('\0') ??
+      [])
+    : [];
+  const differs = (path: string) =>
+    moved || from.files[path]?.hash !== to.files[path]?.hash || path in from.files !== path in to.files;
+  const paths = [...new Set([...Object.keys(from.files), ...Object.keys(to.files), ...committed])].filter(
+    (path) => path && !NOT_SOURCE.test(path) && differs(path),
+  );
+  return paths.slice(0, MOST_CHANGES * 5).flatMap((path) => {
+    const [before, after] = [from, to].map((snapshot) => entryAt(root, snapshot, path));
+    if (before?.hash === after?.hash) return [];
+    const unread = [before, after].some((entry) => entry && entry.text === undefined);
+    return unread ? { path } : { path, before: before?.text, after: after?.text };
+  });
+}
+
+/** Whether a file is the same in both. */
+export function isSameFile(root: string, a: Snapshot, b: Snapshot, path: string): boolean {
+  return entryAt(root, a, path)?.hash === entryAt(root, b, path)?.hash;
+}
+
+export function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 24);
+}
+
+function entryAt(root: string, { commit, files }: Snapshot, path: string) {
+  if (Object.hasOwn(files, path)) return files[path] ?? undefined;
+  const text = commit && git(root, ['cat-file', 'blob', `${commit}:${path}`]);
+  return text === undefined ? undefined : entryOf(path, text, createScrubber(process.env).text);
+}
+
+function entryOf(path: string, stored: string, scrub?: (text: string) => string) {
+  const text = stored.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const readable = text.length <= LARGEST_FILE && !text.includes('\0') && !/(^|\/)\.env/.test(path);
+  return { hash: hashOf(text), text: readable ? scrub?.(text) : undefined };
+}
+
+function changedFiles(root: string, patienceMs: number) {
+  const rows = git(
+    root,
+    [
+      'status',
+      '--porcelain=v2',
+      '--branch',
+      '--no-ahead-behind',
+      '--no-renames',
+      '--untracked-files=all',
+      '--ignore-submodules',
+      '-z',
+    ],
+    patienceMs,
+  )?.split('\0');
+  const header = (name: string) => rows?.find((row) => row.startsWith(`# branch.${name} `))?.split(' ')[2];
+  const fields: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+  const paths = rows?.flatMap((row) =>
+    fields[row[0] ?? '']
+      ? row
+          .split(' ')
+          .slice(fields[row[0] ?? ''])
+          .join(' ')
+      : [],
+  );
+  const commit = header('oid');
+  return (
+    paths && {
+      commit: commit?.startsWith('(') ? undefined : commit,
+      branch: header('head'),
+      paths: paths.filter((path) => !NOT_SOURCE.test(path)),
+    }
+  );
+}
+
+function allFiles(root: string): string[] {
+  const paths: string[] = [];
+  const folders: string[] = [''];
+  for (const folder of folders) {
+    for (const entry of paths.length + folders.length > MOST_FILES * 2
+      ? []
+      : readdirSync(join(root, folder), { withFileTypes: true })) {
+      const path = folder + entry.name;
+      if (NOT_SOURCE.test(path) || /^(dist|build|target|coverage)$/.test(entry.name)) continue;
+      if (entry.isDirectory()) folders.push(`${path}/`);
+      else paths.push(path);
+    }
+  }
+  return paths;
+}
+
+function git(cwd: string, args: string[], timeout = 5000): string | undefined {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)),
+  );
+  const { status, stdout } = spawnSync('git', ['--no-optional-locks', ...args], {
+    cwd,
+    env,
+    timeout,
+    encoding: 'utf8',
+    maxBuffer: 64 * 2 ** 20,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
+function fileOf(home: Home, id: string): string {
+  return join(home.folder, 'snapshots', `${id}.json`);
+}
