@@ -1,2 +1,2 @@
 // Clients' settings name this file, so it stays where it is in every release.
-require('./dist/packages/learning/src/hook.js');
+require('./dist/hook/start.js');

@@ -1,6 +1,6 @@
-// `npm start`: the main job, three ways, on a scratch copy of e2e/example.
+// `npm start`: the main job, four ways, on a scratch copy of e2e/example.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { copyExample, pack, quietly, repository, scratchEnv } from './scratch.mjs';
@@ -11,6 +11,7 @@ const env = scratchEnv(scratch);
 
 const heading = (text) => console.log(`\n=== ${text} ===\n`);
 const diff = () => quietly(shop, env, 'git', 'diff');
+const sourceOf = (project) => join(shop, 'packages', project, 'src/index.ts');
 const latestRun = () => JSON.parse(npx('knack show --json', { quiet: true }).stdout);
 
 function npx(command, { quiet = false } = {}) {
@@ -48,18 +49,31 @@ confirm(
 
 heading('3. A careless edit that breaks a test, on a tree with uncommitted work');
 npx('knack rollback', { quiet: true });
-quietly(
-  shop,
-  env,
-  process.execPath,
-  '-e',
-  "fs.appendFileSync('packages/cart/src/index.ts', '// unfinished thought\\n')",
-);
+appendFileSync(sourceOf('cart'), '// unfinished thought\n');
 const uncommitted = diff();
 const third = npx('nx run cart:agent-workflow-hasty');
 confirm(
   third.status !== 0 && latestRun().status === 'rolled-back' && diff() === uncommitted,
   'the edit is gone, and the uncommitted work is still there.',
+);
+
+heading('4. A fix made once by hand, replayed in another project with no model');
+appendFileSync(sourceOf('money'), '\nexport const tidy = (price: string) => price.strip();\n');
+appendFileSync(
+  sourceOf('checkout'),
+  '\nexport function holder(card: { name: string }): string {\n  return card.name.strip().toUpperCase();\n}\n',
+);
+npx('nx run money:typecheck');
+console.log('Someone changes strip() to trim() in packages/money, and tries again.\n');
+writeFileSync(sourceOf('money'), readFileSync(sourceOf('money'), 'utf8').replace('strip()', 'trim()'));
+npx('nx run money:typecheck');
+npx('knack instincts list');
+const healed = npx('nx run checkout:agent-workflow-heal');
+confirm(
+  healed.status === 0 &&
+    !latestRun().spent &&
+    readFileSync(sourceOf('checkout'), 'utf8').includes('card.name.trim()'),
+  'the other project is mended, and no agent was called.',
 );
 
 console.log(`\nThe workspace is in ${shop}. Try "npx knack runs" there.`);

@@ -6,9 +6,10 @@ import { Workspace } from '../src/rig/workspace';
 
 const DUMMY = 'dummy';
 const BROKEN = 'exports.add = (a, b) => a - b;\n';
+const TEST = "require('node:assert').equal(require('./sum.js').add(1, 2), 3);\n";
 const MENDED = 'exports.add = (a, b) => a + b;\n';
 
-/** How each client is pointed at a scripted server, and how its model edits a file and runs a command. */
+/** How each client is pointed at a scripted server, and how its model edits and runs a command, and how it runs alone. */
 const CLIENTS = {
   claude: {
     env: (url) => ({
@@ -23,6 +24,7 @@ const CLIENTS = {
       ['Write', { file_path: 'sum.js', content: MENDED }],
     ],
     shell: (command) => ['Bash', { command }],
+    alone: ['-p', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
   },
   codex: {
     env: () => ({ SCRIPTED_KEY: DUMMY }),
@@ -38,6 +40,7 @@ const CLIENTS = {
       ],
     ],
     shell: (cmd) => ['exec_command', { cmd }],
+    alone: ['exec', '--trust', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust'],
   },
   gemini: {
     settings: { model: 'gemini-2.5-pro' },
@@ -50,6 +53,7 @@ const CLIENTS = {
     }),
     edit: [['write_file', { file_path: 'sum.js', content: MENDED }]],
     shell: (command) => ['run_shell_command', { command }],
+    alone: ['--skip-trust', '--approval-mode', 'yolo', '--model', 'gemini-2.5-pro'],
   },
   opencode: {
     settings: { model: 'scripted/scripted' },
@@ -70,20 +74,21 @@ const CLIENTS = {
       ['write', { filePath: 'sum.js', content: MENDED }],
     ],
     shell: (command) => ['bash', { command, description: 'Runs it' }],
+    alone: ['run', '--model', 'scripted/scripted'],
   },
 };
 
 describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
   const calls = (list) => list.map((call) => ({ call }));
 
-  /** With RECORD=1, what the client printed becomes the fixture of this name. */
-  async function run(turns, flow, fixture?) {
+  async function setUp(turns, flow, files = {}) {
     const { url, requests } = await serveModel(turns, (body) => !body.tools?.length);
     const command = [join(process.env.CLIENTS_DIR, 'node_modules/.bin', type)];
     const workspace = new Workspace('bare', {
       'app/project.json': { name: 'app' },
       'app/sum.js': BROKEN,
-      'app/test.js': "require('node:assert').equal(require('./sum.js').add(1, 2), 3);\n",
+      'app/test.js': TEST,
+      ...files,
       'app/mark.js': "console.log('marked by', process.env.KNACK_RUN_ID);\n",
       'app/agent-workflow.yaml': flow,
       '.knack/config.json': {
@@ -97,6 +102,12 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
       CLAUDE_CONFIG_DIR: join(workspace.top, 'home/.claude'),
       TMPDIR: workspace.out,
     });
+    return { workspace, requests, command };
+  }
+
+  /** With RECORD=1, what the client printed becomes the fixture of this name. */
+  async function run(turns, flow, fixture?) {
+    const { workspace, requests } = await setUp(turns, flow);
     const { output, closed } = workspace.start(['run', 'app:agent-workflow', '--agent=real'], ['nx']);
     const status = await closed;
     const view = workspace.json('show');
@@ -163,6 +174,37 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
     };
     const { status, text } = await run([{ text: 'It looks fine.' }], flow);
     expect([status, text]).toEqual([1, expect.stringContaining('does not fit the schema')]);
+  });
+
+  test('fails, fixes, and in its next session gets the lesson in its next request', async () => {
+    const check = client.shell('node test.js');
+    const turns = [
+      ...calls([check, ...client.edit, check]),
+      { text: 'Mended.' },
+      ...calls([check]),
+      { text: 'Seen.' },
+    ];
+    const { workspace, requests, command } = await setUp(turns, {}, { 'sum.js': BROKEN, 'test.js': TEST });
+    workspace.knack('hooks', 'install', type);
+    workspace.env.GEMINI_CLI_TRUST_WORKSPACE = 'true';
+    const session = async () => {
+      const { child, closed, output } = workspace.start(client.alone, command);
+      child.stdin.end('Run the test.');
+      await closed;
+      if (process.env.VERBOSE) console.log(output.text, workspace.knack('doctor').text);
+    };
+    await session();
+    expect(workspace.json('instincts', 'list')).toMatchObject([
+      { action: expect.stringContaining(`+${MENDED}`) },
+    ]);
+    workspace.write({ 'sum.js': BROKEN });
+    await session();
+    const told = requests.map(({ text }) => text.includes('This error was fixed here before'));
+    expect([told.length, told.indexOf(true)]).toEqual([turns.length, turns.length - 1]);
+    if (type !== 'claude' && type !== 'codex') return;
+    // With the hooks' records gone, its own transcripts teach the same.
+    workspace.sh('rm -r .git/knack');
+    expect(workspace.json('learn')).toMatchObject({ transcripts: 2, fixes: 1, instincts: 1 });
   });
 
   test('is stopped by a budget', async () => {

@@ -30,7 +30,7 @@ describe.each(['llama.cpp', 'ollama'] as const)(`${MODEL} on %s`, (kind) => {
     });
     workspace.nx('run', 'app:agent-workflow', '--agent=local');
     const view = workspace.json('show');
-    const { turns, tokens, ms } = view.spent ?? {};
+    const { turns = 0, tokens = 0, ms = 0 } = view.spent ?? {};
     process.stderr.write(
       `${kind}, ${name}: ${view.status}, ${turns} turns, ${tokens} tokens, ${Math.round(ms / 1000)} s\n`,
     );

@@ -4,12 +4,13 @@ import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as engine from './engine.mjs';
+import { hooks } from './hooks.mjs';
 import { format } from './measure.mjs';
 import { snapshot } from './snapshot.mjs';
 
 const { inMemoryStep, durableStep, ...alone } = engine;
 // The peers come last. Once they are loaded, their async hooks and their heap slow all else in the process.
-const benchmarks = { ...alone, snapshot, inMemoryStep, durableStep };
+const benchmarks = { ...alone, snapshot, hooks, inMemoryStep, durableStep };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 const unknown = names.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown)

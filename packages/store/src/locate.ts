@@ -32,7 +32,7 @@ export function locate(cwd: string, env: NodeJS.ProcessEnv = process.env, { quic
   const stateDir =
     env.KNACK_STATE_DIR || (top ? join(commonFolderOf(top), 'knack') : join(root, '.knack/state'));
   const pool = join(
-    env.XDG_CACHE_HOME || join(process.getBuiltinModule('node:os').homedir(), '.cache'),
+    env.XDG_CACHE_HOME || join(env.HOME || process.getBuiltinModule('node:os').homedir(), '.cache'),
     'knack/worktrees',
   );
   return { root, workspace, stateDir: realIfThere(resolve(stateDir)), pool };

@@ -50,6 +50,7 @@ export const CLIENTS: Record<string, Client> = {
     },
     timeout: 10_000,
     root: 'GEMINI_PROJECT_DIR',
+    note: 'Gemini CLI runs them only in a folder that you have trusted.',
   },
   opencode: { file: '.opencode/plugins/nx-knack.js' },
 };

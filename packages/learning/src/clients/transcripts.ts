@@ -99,18 +99,18 @@ function claudeReader(): (row: Data) => Told[] {
 
 function codexReader(): (row: Data) => Told[] {
   const about: Partial<Told> = {};
-  const patches = new Map<unknown, string>();
   return (row) => {
     const payload = data(row.payload);
     const item = payload.type === 'item_completed' ? data(payload.item) : {};
     if (row.type === 'session_meta') about.session = text(payload.id);
     about.cwd = text(payload.cwd) ?? endingOf(item).cwd ?? about.cwd;
-    if (payload.name === 'apply_patch') patches.set(payload.call_id, text(payload.input) ?? '');
     if (payload.type === 'user_message' || item.type === 'UserMessage')
       return [{ ...about, kind: 'prompt', text: text(payload.message) ?? words(item.content) }];
     const id = text(item.id);
     if (item.type === 'FileChange' && item.status === 'completed')
-      return [{ ...about, id, kind: 'edit', edits: changesOfPatch(patches.get(id) ?? '') }];
+      return [
+        { ...about, id, kind: 'edit', edits: Object.entries(data(item.changes)).flatMap(changesOfFile) },
+      ];
     if (item.type !== 'CommandExecution') return [];
     const command = Array.isArray(item.command) ? item.command.at(-1) : item.command;
     return [
@@ -124,4 +124,10 @@ function codexReader(): (row: Data) => Told[] {
       },
     ];
   };
+}
+
+function changesOfFile([path, change]: [string, unknown]) {
+  const { type, content, unified_diff: diff } = data(change);
+  if (type === 'update') return changesOfPatch(`*** Update File: ${path}\n${text(diff) ?? ''}`);
+  return { path, [type === 'add' ? 'after' : 'before']: text(content) };
 }

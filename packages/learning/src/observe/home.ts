@@ -58,7 +58,7 @@ export function append(home: Home, file: string, record: object): void {
   withFolder(home, file, () => appendFileSync(file, `${JSON.stringify(record)}\n`, { mode: 0o600 }));
 }
 
-export function replace(home: Home, file: string, text: string): void {
+export function replace(home: Home, file: string, text: string | Uint8Array): void {
   const temporary = `${file}.${process.pid}.tmp`;
   withFolder(home, file, () => writeFileSync(temporary, text, { mode: 0o600 }));
   renameSync(temporary, file);

@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Home, namesIn, replace } from '../observe/home';
+
+/** Loads a bundle with V8's compiled form of it, which is kept from the first process that ran it for this purpose. */
+export function loadCompiled(home: Home, file: string, purpose: string): unknown {
+  const { Script } = process.getBuiltinModule('node:vm');
+  const { size, ctimeMs } = statSync(file);
+  const folder = join(home.folder, 'compiled');
+  const cache = join(folder, `${purpose}-${process.version}-${process.arch}-${size}-${ctimeMs}`);
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  // The bundler escapes all that is not ASCII.
+  const script = new Script(
+    `(function (module, exports, require, __dirname) {${readFileSync(file, 'latin1')}\n})`,
+    { filename: file, cachedData },
+  );
+  const module = { exports: {} };
+  const run = script.runInThisContext() as (...args: unknown[]) => void;
+  run(module, module.exports, process.getBuiltinModule('node:module').createRequire(file), dirname(file));
+  if (cachedData && !script.cachedDataRejected) return module.exports;
+  // By then the functions that were needed are compiled too.
+  process.once('exit', () => {
+    try {
+      for (const name of namesIn(folder).filter((one) => one.startsWith(purpose) && !one.endsWith('.tmp')))
+        rmSync(join(folder, name), { force: true });
+      replace(home, cache, script.createCachedData());
+    } catch {
+      // It is only a saving.
+    }
+  });
+  return module.exports;
+}

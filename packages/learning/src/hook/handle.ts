@@ -1,0 +1,45 @@
+import { writeSync } from 'node:fs';
+import type { Place } from '#place';
+import { readClaude } from '../clients/claude';
+import { readCodex } from '../clients/codex';
+import { readGemini } from '../clients/gemini';
+import { readOpencode } from '../clients/opencode';
+import { type Data, text, type Told } from '../clients/payload';
+import { briefing, guarded, observe } from '../observe';
+
+const READERS: Record<string, (payload: Data) => Told | undefined> = {
+  claude: readClaude,
+  codex: readCodex,
+  gemini: readGemini,
+  opencode: readOpencode,
+};
+
+/** Records one event of a client, and answers with what is known. There is no payload if the input was not JSON. */
+export function handle(place: Place, source: string, payload: (Data & { cwd: string }) | undefined): void {
+  guarded(place, source, () => {
+    // The parser's own message would quote a part of the input, and so maybe a part of a secret.
+    if (!payload) throw new Error('its input was not JSON');
+    const event = text(payload.hook_event_name);
+    const recall = !process.env.KNACK_NO_INSTINCTS;
+    const told = READERS[source]?.(payload);
+    const at = Date.now();
+    const id = text(payload.tool_use_id) ?? `${at.toString(36)}-${process.pid}`;
+    const about = {
+      id,
+      at,
+      source,
+      cwd: payload.cwd,
+      session: text(payload.session_id),
+      agent: text(payload.agent_type),
+    };
+    const context =
+      event === 'SessionStart'
+        ? recall && briefing(place, source)
+        : told && observe(place, [{ ...about, ...told }], { recall })[0];
+    if (context)
+      writeSync(
+        1,
+        JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext: context } }),
+      );
+  });
+}

@@ -1,0 +1,43 @@
+// What a client runs on each event: `node hook.js <client>`. It always exits 0.
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { locate } from '#place';
+import { type Home, homeOf, storedHome } from '../observe/home';
+import { loadCompiled } from './compiled';
+import type * as Handle from './handle';
+
+const { env } = process;
+const source = process.argv[2] ?? 'hook';
+const FAILURE = /PostToolUseFailure|Exit Code: |"exit":[1-9]/;
+
+function start(input: string): void {
+  let payload: { cwd?: unknown } | undefined;
+  try {
+    payload = Object(JSON.parse(input.replace(/^\ufeff/, ''))) as object;
+  } catch {
+    // The handler leaves the trace.
+  }
+  const given = typeof payload?.cwd === 'string' ? payload.cwd : process.cwd();
+  const cwd = existsSync(given) ? realpathSync.native(given) : undefined;
+  const place = locate(cwd ?? '.', env, { quick: true });
+  let home: Home | undefined = storedHome(place);
+  try {
+    home = homeOf(place);
+  } catch {
+    // The handler meets the same fault in the configuration, and leaves the trace.
+  }
+  if (!home) return;
+  const { handle } = loadCompiled(
+    home,
+    join(__dirname, 'handle.js'),
+    FAILURE.test(input) ? 'failure' : 'event',
+  ) as typeof Handle;
+  handle(place, source, payload && { ...payload, cwd: cwd ?? given });
+}
+
+try {
+  const input = readFileSync(0, 'utf8');
+  if (!env.KNACK_RUN_ID && input.trim()) start(input);
+} catch (error) {
+  process.stderr.write(`nx-knack: ${(error as Error).message}\n`);
+}
