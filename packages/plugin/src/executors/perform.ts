@@ -13,6 +13,7 @@ import {
 } from '#tasks';
 import { CACHE_HELD, HASHED_AT } from '../before-tasks';
 import { refuseMixing } from './mixing';
+import { PARALLEL } from './pipeline/hooks';
 import { reportPlan, reportRun, type Verdict } from './report';
 import { type ExecutorOptions, relate, type Request, translate, type Translated } from './request';
 
@@ -113,7 +114,7 @@ function invocationOf(
     options: {
       rollback: all.some(({ request }) => request.options.rollback === false) ? false : undefined,
       skipCache: env.NX_SKIP_NX_CACHE === 'true' && !env[CACHE_HELD],
-      parallel: Number(env.NX_PARALLEL) || nxJsonConfiguration.parallel,
+      parallel: Number(env[PARALLEL]) || Number(env.NX_PARALLEL) || nxJsonConfiguration.parallel,
       hashed: {
         at: Number(env[HASHED_AT]) || performance.timeOrigin,
         outputs: others.filter((path) => !/^(!|\.\.|\/)/.test(path)),

@@ -84,7 +84,7 @@ export class Conductor {
     const exhausted = due.some(({ member }) => (this.refusals.get(member.id) ?? 0) >= MOST_REFUSALS);
     const request = {
       args: options.skipCache || exhausted ? ['--skip-nx-cache'] : [],
-      env: retried ? { NX_DAEMON: 'false' } : {},
+      env: { NX_PARALLEL: options.parallel?.toString(), ...(retried && { NX_DAEMON: 'false' }) },
     };
     const failure = await following(place.stateDir, context.runId, this.host, () =>
       runCachedTargets(due, context, request),
