@@ -42,7 +42,7 @@ test('heal is paid for once, by agent, and all its projects share one budget', a
   expect((await nx('run', target, '--agent=second', '--dry-run')).text).toMatch(
     /cache: miss\s+agents: second\s+at most: \$2.00/,
   );
-  expect((await nx('run', target, '--agent=me')).text).toContain('knack resume');
+  expect((await nx('run', target, '--agent=me', '--no-instincts')).text).toContain('knack resume');
   workspace.sh(`sed -i 's/a - b/a + b/' ${mended.slice(3)}`);
   expect([workspace.knack('resume').status, workspace.status()]).toEqual([0, [mended]]);
 });

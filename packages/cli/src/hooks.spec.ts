@@ -165,6 +165,18 @@ test.each([
   expect(box.has('.git/knack')).toBe(false);
 });
 
+test('where the state folder is read-only, events wait in the workspace and are learned from later', () => {
+  const box = repository();
+  const edit = {
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Edit',
+    tool_input: { file_path: 'a.ts', old_string: 'trimm', new_string: 'trim' },
+  };
+  for (const payload of [RAN.claude(box, 'one', 2, ERROR), edit, RAN.claude(box, 'two', 0, '')])
+    send(box, 'claude', payload, { KNACK_STATE_DIR: '/sys/knack' });
+  expect([box.sh('git status --porcelain'), box.json('instincts', 'list').length]).toEqual(['', 1]);
+});
+
 describe('installing', () => {
   const THEIRS =
     '\ufeff{\r\n\t"model": "x", "hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": "mine"}]}]}\r\n}';

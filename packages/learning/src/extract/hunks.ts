@@ -87,11 +87,11 @@ export function parseHunks(diff: string): Hunk[] {
           const side = (sign: string) =>
             text.split('\n').flatMap((line) => (line[0] === sign ? line.slice(1) : []));
           return {
-            path: to.slice('+++ b/'.length),
+            path: to.slice('+++ b/'.length).trimEnd(),
             above: side(' ')[0],
             removed: side('-'),
             added: side('+'),
-            creates: from === '/dev/null' || undefined,
+            creates: from?.trimEnd() === '/dev/null' || undefined,
           };
         });
     });

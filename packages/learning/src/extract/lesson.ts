@@ -9,7 +9,10 @@ const MOST_LINES = 60;
 export const MOVES_HISTORY =
   /\bgit +(-C \S+ +)?(checkout(?! -b)|switch(?! -c)|stash(?! (list|show))|reset|restore|revert|rebase|merge|pull)\b/;
 const CURES =
-  /\b(mkdir|chmod|ln|cp|touch|rm|generate|codegen|gen|migrate|reset|sync|rebuild|setup|prepare|up|start|init|clean|config|fetch|add|build)\b|--(fix|write)\b|\bformat\b/;
+  /\b(mkdir|chmod|ln|cp|touch|rm|generate|codegen|gen|migrate|reset|sync|rebuild|setup|prepare|up|start|init|clean|config|fetch|add|build)\b/;
+const FIXER = /--(fix|write)\b|\bformat\b/;
+const LACK =
+  /cannot (find|open|access|connect|resolve)|could not|not found|no such|no module|ENOENT|EACCES|denied|refused|export|out of date|outdated|does not exist|missing|in use|lock|stale|corrupt/i;
 
 /** What solved a problem. */
 export type Solution =
@@ -46,9 +49,7 @@ export function lessonOf(problem: Problem, { changes, commands, textOf, scripts 
   if (!problem.fingerprint) return 'no cause shown';
   const hunks = relevantHunks(problem, changes.flatMap(hunksOf), textOf);
   const toolMade = cures.filter(
-    (command) =>
-      /--(fix|write)\b|\bformat\b/.test(command) ||
-      (isInstall(command) && hunks.every(({ path }) => isManifest(path))),
+    (command) => FIXER.test(command) || (isInstall(command) && hunks.every(({ path }) => isManifest(path))),
   );
   if (
     toolMade.length > 0 &&
@@ -117,5 +118,9 @@ function mayCure(command: string, problem: Problem): boolean {
     /\n|<<|\bsed -i|^\s*(cat|echo|ls|grep|git (add|commit|status|diff|log))\b/.test(command)
   )
     return false;
-  return isInstall(command) || (CURES.test(command) && !/--check\b/.test(command));
+  if (isInstall(command) || (FIXER.test(command) && !/--check\b/.test(command))) return true;
+  // Any other command is believed only where the error is about the surroundings, and not about the code.
+  return (
+    CURES.test(command) && (problem.category === 'git' || LACK.test(problem.diagnostics[0]?.message ?? ''))
+  );
 }

@@ -1,4 +1,4 @@
-import { fenced, parseInstinct, renderInstinct } from './file';
+import { blockIn, fenced, parseInstinct, renderInstinct } from './file';
 
 const INSTINCT = {
   id: 'use-trim',
@@ -34,4 +34,8 @@ test.each([
   ['id: a', 'no "trigger"'],
 ])('%j is refused', (head, words) => {
   expect(() => read(head)).toThrow(words);
+});
+
+test('a block is found despite spaces after its fences', () => {
+  expect(blockIn('Run:\n```sh \nmake\n``` ', 'sh')).toBe('make');
 });

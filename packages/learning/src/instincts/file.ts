@@ -115,7 +115,7 @@ export function fenced(language: string, text: string): string {
 }
 
 export function blockIn(action: string, language: string): string | undefined {
-  return new RegExp(`^(\`{3,})${language}\\n([^]*?)\\n\\1$`, 'm').exec(action)?.[2];
+  return new RegExp(`^(\`{3,})${language}[ \\t]*\\n([^]*?)\\n\\1[ \\t]*$`, 'm').exec(action)?.[2];
 }
 
 function unquoted(value: string): string {
@@ -136,7 +136,7 @@ function sectionsOf(body: string): Record<string, string> {
   let name = '';
   let fence: string | undefined;
   for (const line of body.split('\n')) {
-    const [, marks, heading = ''] = (!fence && /^(#{1,2}) +(.*)/.exec(line)) || [];
+    const [, marks, heading = ''] = (!fence && /^(#{1,2})\s+(.*)/.exec(line)) || [];
     if (marks === '#' && !sections.title) sections.title = heading.trim();
     else if (marks === '##' && /^(action|evidence)$/i.test(heading.trim()))
       name = heading.trim().toLowerCase();

@@ -54,8 +54,9 @@ export function makeFolder(home: Home, folder: string): void {
 }
 
 /** One write, so that processes can add at once. */
-export function append(home: Home, file: string, record: object): void {
-  withFolder(home, file, () => appendFileSync(file, `${JSON.stringify(record)}\n`, { mode: 0o600 }));
+export function append(home: Home, file: string, records: readonly object[]): void {
+  const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
+  withFolder(home, file, () => appendFileSync(file, text, { mode: 0o600 }));
 }
 
 export function replace(home: Home, file: string, text: string | Uint8Array): void {

@@ -4,14 +4,11 @@ import { createScrubber } from '#diagnose';
 import type { Place } from '#place';
 import type * as Outcomes from '../pair/outcomes';
 import { type Home, homeOf, namesIn, replace, storedHome } from './home';
+import { IDLE_MARK, isIdle } from './idle';
 import { record, storable, TROUBLE } from './log';
 import type { Observation } from './observation';
 
 export type { Observation };
-
-/** A command line made of these alone checks nothing. */
-const IDLE =
-  /^(?:\s*(?:ls|cd|cat|head|tail|grep|rg|find|echo|pwd|wc|sort|which|sed -n|git (?:status|diff|log|show))\b[^;&|\n`$]*(?:[;&|\n]+|$))+$/;
 
 export interface ObserveOptions {
   /** False looks no instinct up. */
@@ -33,15 +30,11 @@ export function observe(
   return (
     (first &&
       guarded(place, first.source, (home) => {
-        const stored = events.map((seen) => storable(home, seen));
-        for (const one of stored) record(home, one);
-        const waiting = namesIn(join(home.folder, 'open')).length > 0;
+        const stored = storable(home, events);
+        if (record(home, stored) === 'waiting') return [];
+        const waiting = namesIn(join(home.folder, 'open'));
         if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
-        return outcomes().judgeLive(
-          home,
-          events.map((seen, index) => ({ seen, stored: stored[index] ?? storable(home, seen) })),
-          options,
-        );
+        return outcomes().judgeLive(home, events, stored, options);
       })) ??
     []
   );
@@ -76,12 +69,12 @@ export function leaveTrace(place: Place, source: string, error: unknown): void {
 
 function mayMatter(
   { kind, command = '', exitCode, output = '', undecided }: Observation,
-  waiting: boolean,
+  waiting: readonly string[],
 ): boolean {
   if ((kind !== 'command' && kind !== 'task') || undecided) return false;
   if (exitCode) return true;
-  if (command.length < 2000 && IDLE.test(command)) return false;
-  return waiting || ((exitCode === null || /[|;\n]/.test(command)) && TROUBLE.test(output));
+  if (isIdle(command)) return waiting.some((name) => name.includes(IDLE_MARK));
+  return waiting.length > 0 || ((exitCode === null || /[|;\n]/.test(command)) && TROUBLE.test(output));
 }
 
 function outcomes(): typeof Outcomes {

@@ -13,9 +13,13 @@ export const TROUBLE = /error|fail|exception|traceback|panic|not found|denied|[â
 
 export type Stored = Observation & { root: string };
 
-/** An observation as it may be written: scrubbed, of bounded size, and with paths from the top of the tree. */
-export function storable({ root }: Home, seen: Observation): Stored {
+/** Observations as they may be written: scrubbed, of bounded size, and with paths from the top of the tree. */
+export function storable({ root }: Home, events: readonly Observation[]): Stored[] {
   const { text: scrub } = createScrubber(process.env);
+  return events.map((seen) => cleaned(root, seen, scrub));
+}
+
+function cleaned(root: string, seen: Observation, scrub: (text: string) => string): Stored {
   const bounded = (text?: string) =>
     text === undefined ? undefined : scrub(text.slice(0, LONGEST_READ)).slice(0, LONGEST_TEXT);
   const edits = seen.edits?.slice(0, 50).flatMap(({ path, before, after, partial }) => {
@@ -38,19 +42,19 @@ export function storable({ root }: Home, seen: Observation): Stored {
   };
 }
 
-/** Adds to today's file. Where a sandbox makes the state folder read-only, it waits in the workspace. */
-export function record(home: Home, stored: Stored): void {
-  const line = { version: VERSION, ...stored };
+/** Adds to the file of their day. Where a sandbox makes the state folder read-only, they wait in the workspace. */
+export function record(home: Home, stored: readonly Stored[]): 'recorded' | 'waiting' {
+  const lines = stored.map((one) => ({ version: VERSION, ...one }));
+  const day = stored[0] && new Date(stored[0].at).toISOString().slice(0, 10);
   try {
-    append(
-      home,
-      join(home.folder, 'observations', `${new Date(stored.at).toISOString().slice(0, 10)}.jsonl`),
-      line,
-    );
+    if (day) append(home, join(home.folder, 'observations', `${day}.jsonl`), lines);
+    return 'recorded';
   } catch (error) {
-    if (!['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error))) throw error;
+    // Node reports a folder that it cannot make on a read-only mount as missing.
+    if (!['EROFS', 'EACCES', 'EPERM', 'ENOENT'].includes(codeOf(error))) throw error;
     makeIgnoredFolder(join(spoolOf(home), '..'), 0o700);
-    append(home, spoolOf(home), line);
+    append(home, spoolOf(home), lines);
+    return 'waiting';
   }
 }
 

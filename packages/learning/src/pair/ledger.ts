@@ -48,7 +48,7 @@ export type Entry = Fix | Repair | Tally | Relapse;
 
 /** All that the database knows comes from this file, so a hook never waits for the database to write. */
 export function note(home: Home, entry: Entry): void {
-  append(home, fileOf(home), { version: VERSION, ...entry });
+  append(home, fileOf(home), [{ version: VERSION, ...entry }]);
 }
 
 export function ledgerSize(home: Home): number {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type * as Core from '#core';
 import type { ObserveOptions } from '../observe';
 import { codeOf, type Home, namesIn, readIfThere, replace } from '../observe/home';
+import { IDLE_MARK, isIdle } from '../observe/idle';
 import { recent, type Stored } from '../observe/log';
 import { type Failure, type Observation, VERSION } from '../observe/observation';
 import type * as Retention from '../retention';
@@ -20,7 +21,8 @@ const core = () => require('#core') as typeof Core;
 /** Judges events that have just happened, while the tree is as they saw it. Gives what to show for each. */
 export function judgeLive(
   home: Home,
-  events: { seen: Observation; stored: Stored }[],
+  events: readonly Observation[],
+  all: readonly Stored[],
   { recall = true, noteGreen }: ObserveOptions,
 ) {
   // A workflow teaches only once its edits are kept.
@@ -28,7 +30,8 @@ export function judgeLive(
   const scene = sceneOnDisk(home);
   const waiting = scene.open().length > 0;
   const passed: string[] = [];
-  const texts = events.map(({ seen, stored }) => {
+  const texts = all.map((stored, index) => {
+    const seen = events[index] ?? stored;
     let text: string | undefined;
     const show: Scene['show'] = (problem) => {
       const known =
@@ -76,8 +79,11 @@ export function brief(home: Home): string | undefined {
 function sceneOnDisk(home: Home): Omit<Scene, 'show'> {
   const folder = join(home.folder, 'open');
   const tree = hashOf(home.root).slice(0, 12);
-  const fileOf = ({ at, id, session }: Failure) =>
-    join(folder, `${at}-${tree}-${hashOf(`${session}:${id}`)}.json`);
+  const fileOf = ({ at, id, session, problem }: Failure) =>
+    join(
+      folder,
+      `${at}-${tree}-${hashOf(`${session}:${id}`)}${isIdle(problem.command) ? IDLE_MARK : ''}.json`,
+    );
   let snapshot: { id?: string } | undefined;
   let open: Failure[] | undefined;
   const read = (name: string): Failure[] => {

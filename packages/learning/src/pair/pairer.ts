@@ -31,16 +31,19 @@ export function pair(home: Home, scene: Scene, seen: Observation, stored: Stored
   const open = scene.open().filter(({ at }) => stored.at - at <= TIME_LIMIT_MS);
   const isTask = kind === 'task';
   const scriptsOf = (folder: string) =>
-    data(manifestAt(folder, 'package.json').scripts) as Record<string, string>;
+    scrubbed(data(manifestAt(folder, 'package.json').scripts)) as Record<string, string>;
   const checks = isTask ? [] : identifyChecks(command, cwd, scriptsOf);
-  const diagnosis = diagnose({
+  // Nx has judged its task itself, and the parsers take time to load.
+  const isPass = seen.exitCode === 0 && (isTask || seen.source === 'nx');
+  const run = {
     command: isTask ? 'task' : command,
     exitCode: seen.exitCode ?? null,
     output: seen.output ?? '',
-  });
-  const failed = isTask ? seen.exitCode !== 0 : diagnosis.failed;
+  };
+  const diagnosis = isPass ? undefined : diagnose(run);
+  const failed = diagnosis ? diagnosis.failed : false;
 
-  if (failed) {
+  if (diagnosis && failed) {
     const folders = [
       ...new Set([...(seen.folders ?? []), ...checks.map((check) => resolve(cwd, check.cwd)).reverse(), cwd]),
     ];
@@ -119,7 +122,6 @@ function closeBy(home: Home, scene: Scene, pass: Stored, checks: Check[], open: 
   });
 }
 
-/** A diagnosis knows the shapes of secrets, and not the values in this environment. */
-function scrubbed(problem: Problem): Problem {
-  return createScrubber(process.env).value(problem);
+function scrubbed<T>(value: T): T {
+  return createScrubber(process.env).value(value);
 }

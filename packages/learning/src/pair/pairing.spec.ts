@@ -105,3 +105,19 @@ test('a folder with no repository learns too', () => {
   pass();
   expect(instincts()[0].action).toContain('+text.trim();');
 });
+
+test('a command that checks nothing pairs with its own success too', () => {
+  const { fail, pass, instincts } = session();
+  fail('ls out', "ls: cannot access 'out': No such file or directory\n");
+  pass('mkdir out');
+  pass('ls out');
+  expect(instincts()[0].action).toContain('mkdir out');
+});
+
+test('a command in between is not credited with mending a flaky test', () => {
+  const { fail, pass, fixes } = session();
+  fail('pytest', PYTEST);
+  pass('npm run build');
+  pass('pytest');
+  expect(fixes()).toMatchObject([{ why: 'flaky' }]);
+});

@@ -17,12 +17,11 @@ export function replayEvents(home: Home, events: readonly Observation[]): void {
     green: () => undefined,
     show: () => [],
   };
-  for (const event of events) {
-    const stored = storable(home, event);
+  for (const [index, stored] of storable(home, events).entries()) {
     seen.push(stored);
-    pair(home, scene, event, stored);
+    pair(home, scene, events[index] ?? stored, stored);
   }
-  for (const stored of seen) record(home, stored);
+  record(home, seen);
 }
 
 /** Reads the clients' transcripts of this working tree. Gives how many there were, and how many events were new. */

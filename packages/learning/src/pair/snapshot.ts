@@ -31,7 +31,7 @@ export function takeSnapshot(home: Home, { patienceMs = 5000, texts = true } = {
   if (!listed || listed.paths.length > MOST_FILES) return undefined;
   const { paths, ...head } = listed;
   const { text: scrub } = createScrubber(process.env);
-  let room = MOST_BYTES;
+  let room = texts ? MOST_BYTES : MOST_BYTES / 8;
   const files = paths.flatMap((path): [string, Snapshot['files'][string]][] => {
     const stat = lstatSync(join(root, path), { throwIfNoEntry: false });
     if (!stat?.isFile()) return stat ? [] : [[path, null]];
