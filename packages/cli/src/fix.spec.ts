@@ -58,6 +58,21 @@ test('an attempt that makes things worse is undone, and the next is told of it',
   expect(promptOf(box, 'a-2')).toMatch(/made things worse[^]*\+exports.double = \(a\) => a;/);
 });
 
+test('an attempt after which the check hangs is worse, though it prints no error', () => {
+  const box = withAgents(scripted('a', 'touch hang', 'touch good'));
+  expect(fix(box, { fix: { run: 'test -e hang && sleep 600; ls good', timeout: '1s' } }).changed).toBe(
+    '?? good\n',
+  );
+});
+
+test('no agent is paid to mend a check whose program is not installed', () => {
+  const box = withAgents(scripted('a', MEND));
+  expect([fix(box, { fix: { run: 'no-such-tool' } }).error.message, box.marks('calls')]).toEqual([
+    expect.stringContaining('is not installed'),
+    [],
+  ]);
+});
+
 test('agents escalate, past one that fails or is missing, and idle edits do not travel', () => {
   const gone = { gone: { type: 'command', command: ['no-such-agent'] } };
   const box = withAgents(

@@ -33,10 +33,8 @@ export function findWeakenings(
       newSuppression(edit, edits);
     return reason ? { path, reason } : [];
   });
-  const byScript = edits.flatMap(({ path, before }) =>
-    scripts.includes(path) && before !== undefined && !SOURCE.test(path)
-      ? { path, reason: "is the check's own script" }
-      : [],
+  const byScript = edits.flatMap(({ path }) =>
+    scripts.includes(path) && !SOURCE.test(path) ? { path, reason: "is the check's own script" } : [],
   );
   const found = [
     ...byFile,

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 
 const VERSION = 1;
-const PLAIN = /^[\w@][\w./@-]*$/;
+const PLAIN = /^(?:[\w@][\w./@-]*|\[[\w./@",-]*\])$/;
 
 /** One small lesson, as its Markdown file has it. */
 export interface Instinct {

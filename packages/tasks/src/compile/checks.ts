@@ -25,6 +25,8 @@ export interface CheckResult {
   script: string;
   cwd: string;
   passed: boolean;
+  /** `null` if it timed out or was killed. */
+  exitCode: number | null;
   /** Absent if no command ran. */
   diagnosis?: Diagnosis;
   output: string;
@@ -56,7 +58,7 @@ export async function runCheck(
   outer?.throwIfAborted();
   if (error instanceof CommandError) last = error.result;
   else if (error !== undefined) throw { message: `the check \`${name}\` cannot run: ${messageOf(error)}` };
-  if (!last) return { name, script, cwd, passed: true, output: '', digest: '' };
+  if (!last) return { name, script, cwd, passed: true, exitCode: 0, output: '', digest: '' };
 
   // The folder may be a copy's, whose long path would only mislead.
   const output = last.output.replaceAll(`file://${context.cwd}/`, '').replaceAll(context.cwd + sep, '');
@@ -68,6 +70,7 @@ export async function runCheck(
     script,
     cwd,
     passed: error === undefined && !(last.exitCode === 0 && diagnosis.failed),
+    exitCode: last.cutOff ? null : last.exitCode,
     diagnosis,
     output,
     digest: `$ ${last.command}\n${late}${digest(ran, { budget: DIGEST_CHARACTERS })}`.trimEnd(),

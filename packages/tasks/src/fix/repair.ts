@@ -124,6 +124,11 @@ export class Repair {
       }
       const agent = this.agents[progress.agent];
       if (!agent || spec.attempts === 0) return undefined;
+      if (
+        !done &&
+        failuresOf(progress.now).every(({ exitCode, category }) => exitCode === 127 && category === 'shell')
+      )
+        return 'a program that it needs is not installed, so no agent was asked';
       if (!done) progress.attempt++;
       const by = `${agent.name}, attempt ${progress.attempt}`;
       try {

@@ -8,7 +8,10 @@ import { commandsBehind } from './commands-behind';
 const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
 
 /** How one check does. It is JSON, so that a repair can wait for a person. */
-export interface Verdict extends Pick<CheckResult, 'name' | 'script' | 'cwd' | 'passed' | 'digest'> {
+export interface Verdict extends Pick<
+  CheckResult,
+  'name' | 'script' | 'cwd' | 'passed' | 'exitCode' | 'digest'
+> {
   category?: string;
   summary: string;
   /** A file cannot be parsed, which hides its other errors. */
@@ -38,9 +41,9 @@ export function verdictOf({ output, diagnosis, ...result }: CheckResult, step: S
     ...result,
     problem: diagnosis && !result.passed ? problemOf(diagnosis, where) : undefined,
     category: diagnosis?.category,
-    summary: diagnosis?.summary ?? '',
+    summary: result.exitCode === null ? 'it timed out, or was killed' : (diagnosis?.summary ?? ''),
     unparsable: diagnostics.some(({ code, message }) => SYNTAX.test(`${code} ${message}`)),
-    errors: diagnostics.length + (diagnosis?.omitted ?? 0),
+    errors: Math.max(1, diagnostics.length + (diagnosis?.omitted ?? 0)),
     tests: diagnosis?.tests,
     files: [...new Set(diagnostics.flatMap(({ file }) => file ?? []))],
   };
@@ -50,7 +53,7 @@ export function failuresOf({ verdicts }: Standing): Verdict[] {
   return verdicts.filter(({ passed }) => !passed);
 }
 
-/** Below zero if `a` is better than `b`. Fewer errors prove nothing while a file cannot be parsed or tests have gone. */
+/** Below zero if `a` is better than `b`. Fewer errors prove nothing while a check hangs, a file cannot be parsed or tests have gone. */
 export function compare(a: Standing, b: Standing): number {
   const [first = [], second = []] = [a, b].map((standing) => {
     const failures = failuresOf(standing);
@@ -58,6 +61,7 @@ export function compare(a: Standing, b: Standing): number {
       all.reduce((total, verdict) => total + of(verdict), 0);
     return [
       failures.length,
+      sum(({ exitCode }) => Number(exitCode === null)),
       sum(({ unparsable }) => Number(unparsable)),
       -sum(({ tests }) => tests?.passed ?? 0, standing.verdicts),
       sum(({ errors }) => errors),

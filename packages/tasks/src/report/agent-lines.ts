@@ -22,7 +22,9 @@ export function agentLines(part: PartView, full = false): string[] {
         ? outputs.log.map((line) => oneLine(`${id}: ${String(line)}`, 400))
         : [],
     ),
-    ...steps.flatMap(({ suspended, question = '' }) => (suspended ? quoted(question) : [])),
+    ...steps.flatMap(({ suspended, question = '' }) =>
+      suspended && part.status === 'waiting' ? quoted(question) : [],
+    ),
     ...answerLines(part, full),
     ...(spent ? [oneLine(`Spent: ${describeSpent(spent)} (${who.join('; ')})`)] : []),
     ...(saved ? [describeSaving(saved)] : []),
