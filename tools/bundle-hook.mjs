@@ -1,15 +1,30 @@
 // A hook starts anew on every event, and finding and reading each small module would take most of its time.
+// So it is three files: one that starts it, one for ordinary events, and one for failures and fixes.
 import { build } from 'esbuild';
 
-export function bundleHook() {
-  return build({
-    entryPoints: ['start', 'handle'].map((name) => `dist/packages/learning/src/hook/${name}.js`),
-    outdir: 'dist/hook',
-    bundle: true,
-    platform: 'node',
-    minify: true,
-    external: ['#core', '#store', 'libsql', 'diff', 'fastest-levenshtein'],
-    // With the repository's own, `#diagnose` would be taken from the source and not from the build.
-    tsconfigRaw: {},
+const FOLDER = 'dist/packages/learning/src';
+const COMMON = {
+  outdir: 'dist/hook',
+  bundle: true,
+  platform: 'node',
+  minify: true,
+  external: ['#core', '#store', 'libsql', 'diff', 'fastest-levenshtein'],
+  // With the repository's own, `#diagnose` would be taken from the source and not from the build.
+  tsconfigRaw: {},
+};
+
+/** What an ordinary event never loads: the outcomes, and all of `#diagnose` that loads on first use. */
+const LATER = /\/pair\/outcomes$|^\.\/(diagnose|digest\/digest|command\/\w+|weakening)$/;
+const ordinary = {
+  name: 'ordinary',
+  setup: ({ onResolve }) => onResolve({ filter: LATER }, ({ path }) => ({ path, external: true })),
+};
+
+export async function bundleHook() {
+  await build({
+    ...COMMON,
+    entryPoints: [`${FOLDER}/hook/start.js`, `${FOLDER}/hook/handle.js`],
+    plugins: [ordinary],
   });
+  await build({ ...COMMON, entryPoints: [`${FOLDER}/pair/outcomes.js`] });
 }

@@ -60,10 +60,12 @@ export async function* inMemoryStep({ peers }) {
 
 export async function* durableStep({ peers, scratch }) {
   const theirs = peers.langGraphChain(1000, join(scratch, 'langgraph.db'));
+  const synced = peers.langGraphChain(1000, join(scratch, 'synced.db'), { synced: true });
   const ms = await interleave({
     ours: running(chain(1000), durable(scratch)),
     line: syncedLines(scratch, 1000),
     langGraph: async () => check((await theirs()) === 1000, 'LangGraph'),
+    synced: async () => check((await synced()) === 1000, 'LangGraph'),
   });
   yield {
     measure: 'Durable step against one fsynced line',
@@ -78,6 +80,12 @@ export async function* durableStep({ peers, scratch }) {
     value: ms.langGraph / ms.ours,
     unit: ' times as fast',
     atLeast: 3,
+  };
+  yield {
+    measure: 'The same, with LangGraph set to sync each step',
+    detail: `LangGraph ${format(ms.synced)} µs`,
+    value: ms.synced / ms.ours,
+    unit: ' times as fast',
   };
   yield { measure: 'Tasks a second, durable', value: 1e6 / ms.ours };
 }

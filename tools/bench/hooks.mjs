@@ -71,11 +71,14 @@ export async function* hooks({ scratch }) {
   };
 
   const hook = () => check(run(command, FAILURE).includes('text.trim()'), 'the known fix was not shown');
-  const failing = await interleave({ bare, hook }, { rounds: 41 });
+  // The part of the snapshot that grows with the repository. The rest of it stays in the figure.
+  const git = () =>
+    void execFileSync('git', ['--no-optional-locks', 'status', '--porcelain=v2', '-uall'], { cwd, env });
+  const failing = await interleave({ bare, hook, git }, { rounds: 41 });
   yield {
-    measure: 'The same on a known failure, with its snapshot',
-    detail: `${format(failing.hook)} ms; bare ${format(failing.bare)} ms`,
-    value: failing.hook / failing.bare,
+    measure: 'The same on a known failure, its git status aside',
+    detail: `${format(failing.hook)} ms; git ${format(failing.git)} ms; bare ${format(failing.bare)} ms`,
+    value: (failing.hook - failing.git) / failing.bare,
     unit: ' times',
     atMost: 3,
   };

@@ -15,16 +15,20 @@ export function mastraChain(length) {
   return async () => (await (await workflow.createRun()).start({ inputData: { count: 0 } })).result.count;
 }
 
-export function langGraphChain(length, databaseFile) {
+/** As it comes it syncs no step to the disk. With `synced` it syncs each, as we do. */
+export function langGraphChain(length, databaseFile, { synced = false } = {}) {
+  const checkpointer = SqliteSaver.fromConnString(databaseFile);
+  if (synced) checkpointer.db.pragma('synchronous = FULL');
   const step = task('step', async (count) => count + 1);
-  const chain = entrypoint(
-    { name: 'chain', checkpointer: SqliteSaver.fromConnString(databaseFile) },
-    async () => {
-      let count = 0;
-      while (count < length) count = await step(count);
-      return count;
-    },
-  );
+  const chain = entrypoint({ name: 'chain', checkpointer }, async () => {
+    let count = 0;
+    while (count < length) count = await step(count);
+    return count;
+  });
   let thread = 0;
-  return () => chain.invoke({}, { configurable: { thread_id: String(thread++) } });
+  return () =>
+    chain.invoke(
+      {},
+      { configurable: { thread_id: String(thread++) }, durability: synced ? 'sync' : undefined },
+    );
 }

@@ -3,7 +3,12 @@ import { dirname, join } from 'node:path';
 import { type Home, namesIn, replace } from '../observe/home';
 
 /** Loads a bundle with V8's compiled form of it, which is kept from the first process that ran it for this purpose. */
-export function loadCompiled(home: Home, file: string, purpose: string): unknown {
+export function loadCompiled(
+  home: Home,
+  file: string,
+  purpose: string,
+  load: (name: string) => unknown = require,
+): unknown {
   const { Script } = process.getBuiltinModule('node:vm');
   const { size, ctimeMs } = statSync(file);
   const folder = join(home.folder, 'compiled');
@@ -16,7 +21,7 @@ export function loadCompiled(home: Home, file: string, purpose: string): unknown
   );
   const module = { exports: {} };
   const run = script.runInThisContext() as (...args: unknown[]) => void;
-  run(module, module.exports, process.getBuiltinModule('node:module').createRequire(file), dirname(file));
+  run(module, module.exports, load, dirname(file));
   if (cachedData && !script.cachedDataRejected) return module.exports;
   // By then the functions that were needed are compiled too.
   process.once('exit', () => {

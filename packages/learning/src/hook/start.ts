@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '#place';
-import { type Home, homeOf, storedHome } from '../observe/home';
+import { homeOf, storedHome } from '../observe/home';
 import { loadCompiled } from './compiled';
 import type * as Handle from './handle';
 
@@ -20,17 +20,18 @@ function start(input: string): void {
   const given = typeof payload?.cwd === 'string' ? payload.cwd : process.cwd();
   const cwd = existsSync(given) ? realpathSync.native(given) : undefined;
   const place = locate(cwd ?? '.', env, { quick: true });
-  let home: Home | undefined = storedHome(place);
   try {
-    home = homeOf(place);
+    if (!homeOf(place)) return;
   } catch {
     // The handler meets the same fault in the configuration, and leaves the trace.
   }
-  if (!home) return;
-  const { handle } = loadCompiled(
-    home,
-    join(__dirname, 'handle.js'),
-    FAILURE.test(input) ? 'failure' : 'event',
+  const bundle = (name: string, purpose: string, load?: (name: string) => unknown) =>
+    loadCompiled(storedHome(place), join(__dirname, name), purpose, load);
+  const { handle } = bundle('handle.js', 'event', (name) =>
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    name.endsWith('/outcomes')
+      ? bundle('outcomes.js', FAILURE.test(input) ? 'failure' : 'other')
+      : require(name),
   ) as typeof Handle;
   handle(place, source, payload && { ...payload, cwd: cwd ?? given });
 }

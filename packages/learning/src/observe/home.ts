@@ -1,4 +1,12 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CONFIG_FILE, makeIgnoredFolder, type Place } from '#place';
 import type * as Store from '#store';
@@ -31,7 +39,8 @@ export function codeOf(error: unknown): string {
 
 export function readIfThere(file: string): string | undefined {
   try {
-    return readFileSync(file, 'utf8');
+    // Asking first is quicker than making the error.
+    return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return undefined;
     throw error;
@@ -40,7 +49,7 @@ export function readIfThere(file: string): string | undefined {
 
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder).sort();
+    return existsSync(folder) ? readdirSync(folder).sort() : [];
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return [];
     throw error;

@@ -73,8 +73,9 @@ function mayMatter(
 ): boolean {
   if ((kind !== 'command' && kind !== 'task') || undecided) return false;
   if (exitCode) return true;
+  if (waiting.length === 0 && exitCode === 0 && !/[|;\n]/.test(command)) return false;
   if (isIdle(command)) return waiting.some((name) => name.includes(IDLE_MARK));
-  return waiting.length > 0 || ((exitCode === null || /[|;\n]/.test(command)) && TROUBLE.test(output));
+  return waiting.length > 0 || TROUBLE.test(output);
 }
 
 function outcomes(): typeof Outcomes {
