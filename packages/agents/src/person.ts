@@ -4,13 +4,13 @@ import { type Agent, Suspension } from '#core';
 export function personAgent(): Agent {
   return {
     about: {},
-    ask({ prompt, done, meter }) {
+    async ask({ prompt, done, meter }) {
       if (!done) {
         meter.admit();
-        return Promise.reject(new Suspension(prompt));
+        throw new Suspension(prompt);
       }
       meter.spend({ turns: 1, inputTokens: 0, outputTokens: 0, usd: 0 });
-      return Promise.resolve({ text: done.answer ?? '' });
+      return { text: done.answer ?? '' };
     },
     check: () => Promise.resolve({ ok: true, detail: 'a run waits for "knack resume"' }),
   };

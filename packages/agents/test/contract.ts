@@ -1,4 +1,4 @@
-import { AgentError, runWorkflow } from '#core';
+import { AgentError, runWorkflow, Suspension } from '#core';
 import { Sandbox } from '../../../tools/testing/sandbox';
 import { createAgent } from '../src';
 
@@ -18,8 +18,11 @@ export type Behaviour =
   | { does: 'absent' };
 
 export interface Rig {
-  /** Sets the other side up, and gives the agent's settings and the prompts that it has received. */
-  (box: Sandbox, behaviour: Behaviour): Promise<{ settings; received(): string }>;
+  /**
+   * Sets the other side up, and gives the agent's settings and the prompts that it has received.
+   * `attend` is what that side does while the run is suspended; it gives what the resume is told.
+   */
+  (box: Sandbox, behaviour: Behaviour): Promise<{ settings; received(): string; attend?(prompt: string) }>;
 }
 
 /** Asks an agent in app/ of a sandbox, as a task of the real engine. */
@@ -66,18 +69,27 @@ function inTask(box: Sandbox, signal, execute) {
   );
 }
 
-/** What every adapter must do. An agent with no protocol can send no junk. */
-export function describeContract(name: string, rig: Rig, { protocol = true } = {}): void {
+/**
+ * What every adapter must do. An agent with no protocol can send no junk, and one with no connection has none that
+ * could fail, hang, break or be absent.
+ */
+export function describeContract(name: string, rig: Rig, { protocol = true, connection = true } = {}): void {
   async function setUp(behaviour: Behaviour) {
     const box = Sandbox.repository({ 'app/a.txt': 'old\n' });
-    return { box, ...(await rig(box, behaviour)) };
+    const { settings, received, attend } = await rig(box, behaviour);
+    async function askAndResume(request) {
+      const first = await ask(box, settings, request);
+      if (!(first.error instanceof Suspension)) return first;
+      return ask(box, settings, { ...request, done: attend(first.error.message) });
+    }
+    return { box, settings, received, askAndResume };
   }
 
   describe(`the ${name} agent`, () => {
     test('gets the prompt as text, gives the answer as it was, and counts its turn', async () => {
       const text = 'Two lines,\n"quoted" and naïve ✓';
-      const { box, settings, received } = await setUp({ does: 'answer', text });
-      const outcome = await ask(box, settings, { prompt: '--help $(touch pwned) `touch pwned`' });
+      const { box, received, askAndResume } = await setUp({ does: 'answer', text });
+      const outcome = await askAndResume({ prompt: '--help $(touch pwned) `touch pwned`' });
       expect(outcome).toMatchObject({ text, error: undefined });
       expect(received()).toContain('--help $(touch pwned) `touch pwned`');
       expect(outcome.total('turns')).toBeGreaterThanOrEqual(1);
@@ -85,12 +97,27 @@ export function describeContract(name: string, rig: Rig, { protocol = true } = {
     });
 
     test('makes its edit in the project', async () => {
-      const { box, settings } = await setUp({ does: 'edit' });
-      const { error } = await ask(box, settings, { files: [box.path('app/a.txt')] });
+      const { box, askAndResume } = await setUp({ does: 'edit' });
+      const { error } = await askAndResume({ files: [box.path('app/a.txt')] });
       expect(error).toBeUndefined();
       expect(box.read('app/a.txt')).toBe('new\n');
       expect(box.sh('git status --porcelain')).toBe(' M app/a.txt\n');
     });
+
+    test('asks nothing once the budget is used up', async () => {
+      const { box, settings, received } = await setUp({ does: 'answer', text: 'Done.' });
+      const { error, spent } = await ask(box, settings, {}, { left: { turns: 0 } });
+      expect([error.message, spent]).toEqual(['over budget', []]);
+      expect(received()).not.toContain('Do it.');
+    });
+
+    test('is checked without being asked', async () => {
+      const { box, settings, received } = await setUp({ does: 'edit' });
+      expect(await check(box, settings)).toMatchObject({ ok: true });
+      expect([received(), box.read('app/a.txt')]).toEqual(['', 'old\n']);
+    });
+
+    if (!connection) return;
 
     test('fails with the words of the other side', async () => {
       const { box, settings } = await setUp({ does: 'fail', message: 'the model is on strike' });
@@ -115,23 +142,10 @@ export function describeContract(name: string, rig: Rig, { protocol = true } = {
       expect(error).toBeInstanceOf(AgentError);
     });
 
-    test('asks nothing once the budget is used up', async () => {
-      const { box, settings, received } = await setUp({ does: 'answer', text: 'Done.' });
-      const { error, spent } = await ask(box, settings, {}, { left: { turns: 0 } });
-      expect([error.message, spent]).toEqual(['over budget', []]);
-      expect(received()).not.toContain('Do it.');
-    });
-
     test('says that it is absent, and that asking again will not help', async () => {
       const { box, settings } = await setUp({ does: 'absent' });
       expect((await ask(box, settings)).error.details).toMatchObject({ lasting: true });
       expect(await check(box, settings)).toEqual({ ok: false, detail: expect.stringMatching(/\w/) });
-    });
-
-    test('is checked without being asked', async () => {
-      const { box, settings, received } = await setUp({ does: 'edit' });
-      expect(await check(box, settings)).toMatchObject({ ok: true });
-      expect([received(), box.read('app/a.txt')]).toEqual(['', 'old\n']);
     });
   });
 }
