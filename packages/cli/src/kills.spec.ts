@@ -19,7 +19,7 @@ const OPERATIONS = [
   'rm -rf empty',
 ];
 /** Done twice it shows, so it proves that a half-done task is set back. That holds for tasks that run alone. */
-const APPEND = 'echo line >> ../shared';
+const APPEND = 'echo line >> ../common';
 
 const step = fc.record({
   fault: fc.constantFrom('KILL_AT', 'KILL_AT', 'KILL_AT', 'KILL_AT', 'FULL_AT'),
@@ -61,7 +61,7 @@ function plan({ tasks, failing, concurrency }) {
 }
 
 function fill(box, tasks) {
-  box.write({ 'README.md': 'hello\n', shared: 'start\n' });
+  box.write({ 'README.md': 'hello\n', common: 'start\n' });
   for (const { id } of tasks) {
     box.write({ [`${id}/a`]: 'a', [`${id}/b`]: 'b', [`${id}/c`]: 'c', [`${id}/dir/d`]: 'd' });
     mkdirSync(box.path(`${id}/empty`));

@@ -27,11 +27,13 @@ function start(input: string): void {
   }
   const bundle = (name: string, purpose: string, load?: (name: string) => unknown) =>
     loadCompiled(storedHome(place), join(__dirname, name), purpose, load);
-  const { handle } = bundle('handle.js', 'event', (name) =>
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
-    name.endsWith('/outcomes')
-      ? bundle('outcomes.js', FAILURE.test(input) ? 'failure' : 'other')
-      : require(name),
+  const { handle } = bundle(
+    'handle.js',
+    'event',
+    (name) =>
+      name.endsWith('/outcomes')
+        ? bundle('outcomes.js', FAILURE.test(input) ? 'failure' : 'other')
+        : require(name), // eslint-disable-line @typescript-eslint/no-require-imports
   ) as typeof Handle;
   handle(place, source, payload && { ...payload, cwd: cwd ?? given });
 }
