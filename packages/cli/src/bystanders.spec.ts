@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs';
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KNACK, pauseAt, Sandbox } from '../../../tools/testing/sandbox';
 
@@ -95,7 +95,10 @@ test("a resume does not make an edit twice that the dead run's command made late
   await first.kill();
   go(box);
   await box.marked('done');
-  utimesSync(join(box.json('show').folder, 'journal.jsonl'), 1, 1);
+  const journal = join(box.json('show').folder, 'journal.jsonl');
+  // The worst moment to die: the command runs, and its process is not yet on record.
+  writeFileSync(journal, readFileSync(journal, 'utf8').replace(/^.*"process-started".*\n/m, ''));
+  utimesSync(journal, 1, 1);
   box.write({ 'README.md': 'mine' });
   expect(box.json('resume').status).toBe('succeeded');
   expect([box.read('log'), box.read('README.md')]).toEqual(['a\n', 'mine']);

@@ -78,6 +78,8 @@ export class Commands {
     const log = this.logOf(task);
     log?.write(`$ ${scrubber.text(label)}\n`);
 
+    // A command can act, and we can die, before its process is on record.
+    if (session.disk) session.mention({ type: 'command-starting' });
     const result = await launch(command, {
       cwd,
       env,

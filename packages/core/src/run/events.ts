@@ -100,6 +100,7 @@ export type JournalRecord =
       | { type: 'edits-accepted' }
       | { type: 'task-reset'; task: string; goesOn?: boolean }
       | { type: 'task-approved'; task: string }
+      | { type: 'command-starting' }
       | { type: 'process-started'; process: ProcessIdentity }
     ));
 
@@ -114,6 +115,7 @@ const RECOVERY_ONLY = new Set<JournalRecord['type']>([
   'edits-accepted',
   'task-reset',
   'task-approved',
+  'command-starting',
   'process-started',
 ]);
 

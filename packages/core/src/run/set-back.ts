@@ -39,7 +39,7 @@ export async function setBack(
   const executions = newestFirst(session).filter(({ task }) => again.has(task) && !goOn.includes(task));
   if (guard && !state.open && goOn.length > 0) adoptEdits(session, guard, sources);
 
-  const unfinished = state.processes.length > 0 ? [...state.running].map(({ task }) => task) : [];
+  const unfinished = state.commandsBegun ? [...state.running].map(({ task }) => task) : [];
   const late = guard ? takeOver(session, guard, sources, diedAt) : [];
   await compensate(session, executions, tasks);
   for (const { task, compensation } of executions) {

@@ -45,6 +45,8 @@ export class RunState {
   readonly skipped = new Map<string, string>();
   readonly approved = new Set<string>();
   processes: ProcessIdentity[] = [];
+  /** Whether a command may have started since the run last ended. */
+  commandsBegun = false;
 
   base?: string;
   /** Every snapshot that the journal names. */
@@ -119,6 +121,9 @@ export class RunState {
         if (execution) execution.compensation = { error: record.error };
         return;
       }
+      case 'command-starting':
+        this.commandsBegun = true;
+        return;
       case 'process-started':
         this.processes.push(record.process);
         return;
@@ -162,6 +167,7 @@ export class RunState {
       case 'run-ended': {
         const { type, at, ...end } = record;
         Object.assign(this, { end, error: end.error, processes: [], activeMs: end.metrics?.wallMs ?? 0 });
+        this.commandsBegun = false;
         this.outsideRescue ??= end.outsideRescue;
         if (end.status !== 'waiting') this.workEndedAt ??= at;
         return;
