@@ -35,7 +35,7 @@ export class Sandbox {
     );
     // For the engine, where a test calls it in this process.
     Object.assign(process.env, this.env, { XDG_CONFIG_HOME: join(this.top, 'home/.config') });
-    for (const name of ['KNACK_RUN_ID', 'KNACK_STATE_DIR']) delete process.env[name];
+    for (const name of ['KNACK_RUN_ID', 'KNACK_STATE_DIR', 'XDG_DATA_HOME']) delete process.env[name];
     this.write(files);
     open.push(this);
   }

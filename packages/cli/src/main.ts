@@ -12,6 +12,8 @@ import { addHooks } from './commands/hooks';
 import { addInspect } from './commands/inspect';
 import { addInstincts } from './commands/instincts';
 import { addLearn } from './commands/learn';
+import { addMcp } from './commands/mcp';
+import { addObserve } from './commands/observe';
 import { addRecover } from './commands/recover';
 import { addRun } from './commands/run';
 import { EXIT, printJson } from './output';
@@ -33,6 +35,8 @@ for (const add of [
   addHooks,
   addLearn,
   addInstincts,
+  addObserve,
+  addMcp,
   addDoctor,
   addGc,
 ])

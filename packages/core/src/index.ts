@@ -24,6 +24,7 @@ export { applyChanges, describeMismatches, planChanges } from './patch/apply';
 export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES } from './patch/format';
 export { renderDiff } from './patch/render';
 export { describeCommand } from './process/command';
+export { endProcesses, OWNERS, send } from './process/end';
 export { trapSignals } from './process/signals';
 export * from './public';
 export { CommandError, type EngineCommandOptions, succeeded } from './run/commands';
@@ -41,6 +42,7 @@ export {
   type StoredRun,
 } from './run/history';
 export { readJournal } from './run/journal';
+export { holdersOf, tryLock, waitForLock } from './run/lock';
 export type { Compensation, EngineOptions, EngineWorkflow, Guard } from './run/options';
 export { resultOf, type TaskReport, totals } from './run/result';
 export { abandonStored, isResumable, type ResumeOptions, resumeStored } from './run/resume';

@@ -1,15 +1,24 @@
 export { CLIENTS, installHooks, uninstallHooks } from './clients/install';
 export { renderInstinct } from './instincts/file';
 export type { Known } from './instincts/library';
+export { inForce } from './instincts/scopes';
+export { examineLearning } from './library/doctor';
+export { evolve } from './library/evolve';
+export { exportBlock, exportText, writeUserFile } from './library/export';
+export { importInstincts } from './library/import';
 export {
   approveInstinct,
-  examineLearning,
   findInstinct,
   listFixes,
   listInstincts,
+  pruneInstincts,
   rejectInstinct,
-} from './manage';
-export { type Home, homeOf } from './observe/home';
+} from './library/manage';
+export { listWorkspaces } from './library/projects';
+export { promoteInstincts } from './library/promote';
+export { type Filter, select } from './library/select';
+export * from './observer';
+export { type Home, homeOf, storedHome } from './observe/home';
 export type { Problem } from './observe/observation';
 export { note, type Repair, type Tally } from './pair/ledger';
 export { learnFromTranscripts } from './pair/past';

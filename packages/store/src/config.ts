@@ -5,6 +5,7 @@ import { agentSchema } from './agents';
 import { budgetSchema } from './budget';
 import { parseJson } from './json';
 import { CONFIG_FILE } from './locate';
+import { observerSchema } from './observer';
 import { refuseProblems, suggest } from './problems';
 import { readText } from './text-file';
 import { validate } from './validate';
@@ -31,6 +32,7 @@ export const configSchema = z.strictObject({
   defaultAgent: z.string().optional().describe('Used where neither the task nor --agent names one.'),
   budget: budgetSchema.optional().describe('For all the agents of one command, over all its projects.'),
   learning: z.boolean().optional().describe('False records nothing, and shows and replays no instinct.'),
+  observer: observerSchema.prefault({}).describe('Finds habits in what has been recorded.'),
   commands: z
     .record(z.string(), projectKind)
     .default({})
@@ -40,6 +42,11 @@ export const configSchema = z.strictObject({
       runs: z.int().min(1).optional().describe('Finished runs to keep per working tree. Default 100.'),
       days: z.number().positive().optional().describe('Default 30.'),
       megabytes: z.number().positive().optional().describe('Of journals, logs and artifacts. Default 1024.'),
+      observationMegabytes: z
+        .number()
+        .positive()
+        .optional()
+        .describe('Of observations, analysed or not. Default 256.'),
     })
     .optional(),
   snapshots: z
@@ -62,11 +69,20 @@ export function readConfig(workspace: string): Config {
   if (!existsSync(file)) return configSchema.parse({});
   const document = parseJson(readText(file, CONFIG_FILE), CONFIG_FILE);
   const { value: config, problems = [] } = validate(configSchema, document.data);
-  const { defaultAgent, agents = {} } = config ?? {};
-  if (defaultAgent !== undefined && !Object.hasOwn(agents, defaultAgent)) {
-    const message = `the default agent "${defaultAgent}" is not among "agents".${suggest(defaultAgent, Object.keys(agents))}`;
-    problems.push({ path: ['defaultAgent'], message });
+  const { defaultAgent, observer, agents = {} } = config ?? {};
+  for (const [path, whose, name] of [
+    [['defaultAgent'], 'default', defaultAgent],
+    [['observer', 'agent'], "observer's", observer?.agent],
+  ] as const) {
+    if (name === undefined || Object.hasOwn(agents, name)) continue;
+    const message = `the ${whose} agent "${name}" is not among "agents".${suggest(name, Object.keys(agents))}`;
+    problems.push({ path: [...path], message });
   }
+  if (observer?.agent && agents[observer.agent]?.type === 'person')
+    problems.push({
+      path: ['observer', 'agent'],
+      message: 'the observer asks nobody, so its agent cannot be a person.',
+    });
   refuseProblems(document, problems);
   return config as Config;
 }

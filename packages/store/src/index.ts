@@ -2,10 +2,11 @@ import type * as Configuration from './config';
 
 export type { Budget } from './budget';
 export type { AgentSettings, Config } from './config';
+export type { ObserverSettings } from './observer';
 export { parseJson } from './json';
 export { CONFIG_FILE, locate, makeIgnoredFolder, type Place } from './locate';
 export { InputError, type KeyPath, type Problem, refuseProblems, suggest } from './problems';
-export { type Document, lineAt, readText } from './text-file';
+export { decodeText, type Document, lineAt, MAX_TEXT_BYTES, readText } from './text-file';
 export { unknownKey, validate } from './validate';
 
 /** The configuration needs zod, which the Nx hook of every command in the workspace should not pay for. */

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { InputError, type KeyPath } from './problems';
 
-const MAX_BYTES = 2 ** 20;
+export const MAX_TEXT_BYTES = 2 ** 20;
 
 /** A file that a person wrote, parsed, with a way back from a key to its line. */
 export interface Document {
@@ -19,7 +19,7 @@ export function readText(file: string, name: string): string {
   try {
     const stat = statSync(file);
     if (!stat.isFile()) throw new InputError(`${name} is not a file.`);
-    if (stat.size > MAX_BYTES)
+    if (stat.size > MAX_TEXT_BYTES)
       throw new InputError(`${name} has ${stat.size} bytes, past the limit of 1 MB.`);
     bytes = readFileSync(file);
   } catch (cause) {
@@ -30,6 +30,10 @@ export function readText(file: string, name: string): string {
       { cause },
     );
   }
+  return decodeText(bytes, name);
+}
+
+export function decodeText(bytes: Buffer, name: string): string {
   const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   const text = new TextDecoder(utf16).decode(bytes).replace(/\r\n?/g, '\n');
   if (!utf16 && (!isUtf8(bytes) || text.includes('\0'))) {

@@ -1,5 +1,6 @@
 // What the plugin and the CLI use. Users get `public.ts`.
 export { parseBudgetFlag } from './agents/budgets';
+export { analystOf } from './agents/analyst';
 export { examine } from './doctor';
 export { agentsOf, type Job, jobFor } from './job';
 export { kinds } from './kinds';

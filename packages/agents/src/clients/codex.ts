@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { add, defineClient } from './client';
 
 const ACTIONS = ['command_execution', 'file_change', 'mcp_tool_call'];
+const NO_TOOLS = ['features.shell_tool=false', 'features.multi_agent=false', 'web_search="disabled"'];
 
 export const codex = defineClient({
   // Its --output-schema takes only OpenAI's strict subset of JSON Schema, so the schema stays in the prompt.
-  launch: ({ edits, folders }) => ({
+  launch: ({ edits, folders, toolless }) => ({
     args: [
       ...[
         'exec',
@@ -15,6 +16,7 @@ export const codex = defineClient({
         '--sandbox',
         edits ? 'workspace-write' : 'read-only',
       ],
+      ...(toolless ? NO_TOOLS.flatMap((setting) => ['-c', setting]) : []),
       ...folders.flatMap((folder) => ['--add-dir', folder]),
     ],
   }),

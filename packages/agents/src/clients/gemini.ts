@@ -5,13 +5,13 @@ const error = z.object({ type: z.string().optional(), message: z.string().option
 const REFUSALS = ['tool_not_registered', 'policy_violation', 'execution_denied', 'path_not_in_workspace'];
 
 export const gemini = defineClient({
-  launch({ edits, folders, scripts, file }) {
+  launch({ edits, folders, scripts, file, toolless }) {
     const rules = scripts.map(
       (script) =>
         `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = ${JSON.stringify(script)}\ndecision = "allow"\npriority = 100\n`,
     );
-    const offline =
-      '[[rule]]\ntoolName = ["web_fetch", "google_web_search"]\ndecision = "deny"\npriority = 100\n';
+    const denied = JSON.stringify(toolless ? '*' : ['web_fetch', 'google_web_search']);
+    const offline = `[[rule]]\ntoolName = ${denied}\ndecision = "deny"\npriority = 100\n`;
     return {
       args: [
         ...[

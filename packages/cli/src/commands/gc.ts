@@ -23,7 +23,8 @@ export function addGc(program: Command): void {
       const collected = existsSync(place.stateDir)
         ? await collectGarbage(place, { retention, rescues, onWait })
         : { removedRuns: 0, freedBytes: 0, keptRuns: 0, keptRescues: 0 };
-      forgetOld(place);
+      const warning = forgetOld(place);
+      if (warning) process.stderr.write(`${warning}\n`);
       const removedWorktrees = clearWorktrees(place.pool, place.root);
       if (json) return printJson({ ...collected, removedWorktrees });
       process.stdout.write(

@@ -28,6 +28,7 @@ export const CLIENTS: Record<string, Client> = {
     file: '.claude/settings.json',
     events: {
       SessionStart: undefined,
+      SessionEnd: undefined,
       UserPromptSubmit: undefined,
       PostToolUse: TOOLS,
       PostToolUseFailure: TOOLS,
@@ -37,7 +38,12 @@ export const CLIENTS: Record<string, Client> = {
   },
   codex: {
     file: '.codex/hooks.json',
-    events: { SessionStart: undefined, UserPromptSubmit: undefined, PostToolUse: undefined },
+    events: {
+      SessionStart: undefined,
+      SessionEnd: undefined,
+      UserPromptSubmit: undefined,
+      PostToolUse: undefined,
+    },
     timeout: 10,
     note: 'Codex runs them only once you trust this project and approve them, with /hooks.',
   },
@@ -45,6 +51,7 @@ export const CLIENTS: Record<string, Client> = {
     file: '.gemini/settings.json',
     events: {
       SessionStart: undefined,
+      SessionEnd: undefined,
       BeforeAgent: undefined,
       AfterTool: 'run_shell_command|replace|write_file',
     },

@@ -6,6 +6,7 @@ import { readGemini } from '../clients/gemini';
 import { readOpencode } from '../clients/opencode';
 import { type Data, text, type Told } from '../clients/payload';
 import { briefing, guarded, observe } from '../observe';
+import { endSession } from '../observe/wake';
 
 const READERS: Record<string, (payload: Data) => Told | undefined> = {
   claude: readClaude,
@@ -16,10 +17,11 @@ const READERS: Record<string, (payload: Data) => Told | undefined> = {
 
 /** Records one event of a client, and answers with what is known. There is no payload if the input was not JSON. */
 export function handle(place: Place, source: string, payload: (Data & { cwd: string }) | undefined): void {
-  guarded(place, source, () => {
+  guarded(place, source, (home) => {
     // The parser's own message would quote a part of the input, and so maybe a part of a secret.
     if (!payload) throw new Error('its input was not JSON');
     const event = text(payload.hook_event_name);
+    if (event === 'SessionEnd') return endSession(home, text(payload.session_id));
     const recall = !process.env.KNACK_NO_INSTINCTS;
     const told = READERS[source]?.(payload);
     const at = Date.now();
@@ -31,10 +33,11 @@ export function handle(place: Place, source: string, payload: (Data & { cwd: str
       cwd: payload.cwd,
       session: text(payload.session_id),
       agent: text(payload.agent_type),
+      durationMs: typeof payload.duration_ms === 'number' ? payload.duration_ms : undefined,
     };
     const context =
       event === 'SessionStart'
-        ? recall && briefing(place, source)
+        ? briefing(home, about, recall)
         : told && observe(place, [{ ...about, ...told }], { recall })[0];
     if (context)
       writeSync(

@@ -54,7 +54,8 @@ export function absorb(library: Library, entry: Fix | Repair | Relapse): void {
   const instincts = findings.flatMap(
     ({ lesson, why }) => (lesson && teach(library, lesson, sighting, { mayCreate: !why, key })) ?? [],
   );
-  for (const id of instincts.filter((one) => shown.includes(one))) tally(library, id, 'helped', key);
+  for (const id of instincts.filter((one) => shown.includes(one)))
+    tally(library, id, 'helped', key, sighting);
   const problem = isFix ? entry.failures[0]?.problem : entry.problem;
   const report: FixReport = {
     failed: isFix ? entry.failures.map(({ id }) => id) : [`${entry.id}:failed`],
@@ -87,7 +88,7 @@ function teach(
 ) {
   const fresh = instinctOf(lesson, sighting.at);
   if (namesIn(library.rejected).some((name) => name.endsWith(`${keyOf(fresh.id)}.md`))) return undefined;
-  const [known] = library.find('key = ?', keyOf(fresh.id));
+  const [known] = library.find('key = ? AND folder != ?', keyOf(fresh.id), library.global);
   if (!known && !mayCreate) return undefined;
   const { id } = known ?? fresh;
   const echoes = library.db.all(
@@ -100,7 +101,7 @@ function teach(
   );
   if (echoes.length > 0 || !tally(library, id, 'sighted', key, sighting)) return id;
   // The team's files change only by a person's hand, so more evidence for one stays in the counts.
-  if (known?.approved) return (tally(library, id, 'helped', key), id);
+  if (known?.approved) return (tally(library, id, 'helped', key, sighting), id);
   const stored = (known && load(known.file).instinct) ?? fresh;
   const next = withSighting(stored, lesson, sighting);
   // After the database has been made again, the file has this sighting already.

@@ -1,8 +1,9 @@
 import { plainText } from '#diagnose';
 import { renderHunks } from '../extract/hunks';
 import { idOf, type Lesson, type Solution } from '../extract/lesson';
-import { confidenceOf } from './confidence';
-import { fenced, filesOf, type Instinct } from './file';
+import { confidenceOf, dayOf } from './confidence';
+import { filesOf, type Instinct } from './file';
+import { fenced } from './markdown';
 
 const DOMAINS: Record<string, string> = {
   test: 'testing',
@@ -10,7 +11,7 @@ const DOMAINS: Record<string, string> = {
   format: 'code-style',
   git: 'git',
 };
-const MOST_EVIDENCE = 10;
+export const MOST_EVIDENCE = 10;
 
 /** One time that a lesson was seen. */
 export interface Sighting {
@@ -92,11 +93,7 @@ function actionOf(solution: Solution, files: string[]): string {
   return `It worked when it was given this instead:\n\n${fenced('text', solution.instead)}`;
 }
 
-function oneLine(text: string, width: number): string {
+export function oneLine(text: string, width: number): string {
   const line = plainText(text).replace(/\s+/g, ' ').trim();
   return line.length > width ? `${line.slice(0, width - 3)}...` : line;
-}
-
-function dayOf(at: number): string {
-  return new Date(at).toISOString().slice(0, 10);
 }

@@ -4,26 +4,21 @@ import Libsql from 'libsql';
 import { leaveTrace } from '../observe';
 import { codeOf, type Home, makeFolder } from '../observe/home';
 
-const VERSION = 1;
-
-const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT);
-  CREATE TABLE IF NOT EXISTS instincts (
-    file TEXT PRIMARY KEY, folder TEXT, stamp TEXT, id TEXT, key TEXT, fingerprint TEXT, confidence REAL, fault TEXT);
-  CREATE INDEX IF NOT EXISTS by_fingerprint ON instincts (fingerprint);
-  CREATE INDEX IF NOT EXISTS by_key ON instincts (key);
-  CREATE TABLE IF NOT EXISTS tallies (instinct TEXT, type TEXT, event TEXT, at INTEGER, source TEXT, PRIMARY KEY (instinct, type, event));
-  CREATE TABLE IF NOT EXISTS fixes (key TEXT PRIMARY KEY, at INTEGER, json TEXT);
-  PRAGMA user_version = ${VERSION};`;
+export interface Layout {
+  file: string;
+  version: number;
+  schema: string;
+  /** What follows from setting a damaged one aside. */
+  recovery: string;
+}
 
 type Value = string | number | null;
 
-/** An index of the instinct files, and the counts of the ledger. All of it can be made again from those. */
 export class Database {
   private readonly db: Libsql.Database;
   private readonly statements = new Map<string, Libsql.Statement<Value[]>>();
 
-  constructor(file: string, patienceMs: number) {
+  constructor(file: string, { version, schema }: Layout, patienceMs: number) {
     const isNew = !existsSync(file);
     this.db = new Libsql(file);
     if (isNew) chmodSync(file, 0o600);
@@ -31,10 +26,13 @@ export class Database {
     const [{ user_version: found } = { user_version: 0 }] = this.all<{ user_version: number }>(
       'PRAGMA user_version',
     );
-    if (found === 0) this.db.exec(`PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
-    else if (found !== VERSION)
+    if (found === 0)
+      this.db.exec(`PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; ${schema}
+        CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT);
+        PRAGMA user_version = ${version}; COMMIT`);
+    else if (found !== version)
       throw new Error(
-        `${file} has format version ${found}, and this nx-knack reads version ${VERSION}. Upgrade nx-knack.`,
+        `${file} has format version ${found}, and this nx-knack reads version ${version}. Upgrade nx-knack.`,
       );
   }
 
@@ -77,16 +75,23 @@ export class Database {
   }
 }
 
-/** A database that is damaged is set aside, with a trace, and made again. */
-export function withDatabase<T>(home: Home, patienceMs: number, use: (db: Database) => T): T {
-  const file = join(home.folder, 'index.db');
+export function withDatabase<T>(home: Home, layout: Layout, patienceMs: number, use: (db: Database) => T): T {
+  const { db, value } = openDatabase(home, layout, patienceMs, use);
+  db.close();
+  return value;
+}
+
+/** Opens it, and leaves it open if `first` works. One that is damaged is set aside, with a trace, and made again. */
+export function openDatabase<T>(home: Home, layout: Layout, patienceMs: number, first: (db: Database) => T) {
+  const file = join(home.folder, layout.file);
   const attempt = () => {
     if (!existsSync(file)) makeFolder(home, home.folder);
-    const db = new Database(file, patienceMs);
+    const db = new Database(file, layout, patienceMs);
     try {
-      return use(db);
-    } finally {
+      return { db, value: first(db) };
+    } catch (error) {
       db.close();
+      throw error;
     }
   };
   try {
@@ -95,11 +100,7 @@ export function withDatabase<T>(home: Home, patienceMs: number, use: (db: Databa
     if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error))) throw error;
     renameSync(file, `${file}.damaged`);
     for (const end of ['-wal', '-shm']) rmSync(file + end, { force: true });
-    leaveTrace(
-      home,
-      'database',
-      'it was damaged, and has been made again from the ledger and the instinct files',
-    );
+    leaveTrace(home, 'database', `${layout.file} was damaged, and ${layout.recovery}`);
     return attempt();
   }
 }

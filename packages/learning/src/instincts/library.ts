@@ -1,24 +1,33 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Home, namesIn, readIfThere } from '../observe/home';
-import { afterUse, type Counts, isRetired } from './confidence';
+import { type Home, namesIn, readIfThere, userFolder } from '../observe/home';
+import { confidenceNow, type Counts, DAY_MS, isRetired, lastSeenOf, latestIn } from './confidence';
 import type { Database } from './database';
-import { filesOf, type Instinct, parseInstinct } from './file';
+import { filesOf, type Instinct, parseInstincts } from './file';
 
-const LARGEST_FILE = 256 * 1024;
+export const LARGEST_FILE = 256 * 1024;
+const STALE_MS = 365 * DAY_MS;
 
 /** An instinct, with where it lives and how it has done. */
 export interface Known extends Instinct, Counts {
   file: string;
+  /** The confidence that its file gives. */
+  stated: number;
   approved: boolean;
+  scope: 'project' | 'workspace' | 'global';
+  /** When anything last spoke for it, or 0. */
+  lastSeen: number;
   status: 'active' | 'stale' | 'retired';
 }
 
-/** The instinct files of a working tree: its own, which stay on this machine, and the team's. */
+/** The instinct files of a working tree: its own, which stay on this machine, the team's, and the user's. */
 export class Library {
   readonly local: string;
   readonly team: string;
+  readonly global = join(userFolder(), 'instincts');
   readonly rejected: string;
+  /** The first counts least. */
+  private readonly folders: string[];
 
   constructor(
     readonly home: Home,
@@ -27,11 +36,12 @@ export class Library {
     this.local = join(home.folder, 'instincts');
     this.team = join(home.workspace, '.knack/instincts');
     this.rejected = join(home.folder, 'rejected');
+    this.folders = [this.global, this.local, this.team];
   }
 
   /** Brings the index up to date. Unless `thorough`, a folder is read only if a file in it was added or replaced. */
   refresh(thorough: boolean): void {
-    for (const folder of [this.local, this.team]) {
+    for (const folder of this.folders) {
       const stamp = stampOf(folder);
       if (!thorough && (this.db.mark(folder) ?? '') === stamp) continue;
       this.db.transaction(() => {
@@ -41,7 +51,7 @@ export class Library {
         );
         const known = new Map(rows.map((row) => [row.file, row.stamp]));
         for (const file of namesIn(folder).flatMap((name) =>
-          /\.(md|ya?ml)$/.test(name) && name !== 'README.md' ? join(folder, name) : [],
+          isInstinctFile(name) ? join(folder, name) : [],
         )) {
           if (known.get(file) !== stampOf(file)) this.index(folder, file);
           known.delete(file);
@@ -58,22 +68,22 @@ export class Library {
     this.db.setMark(this.local, stampOf(this.local));
   }
 
-  /** Where both have an id, the team's counts. */
+  /** Of two with one id and one project, the team's hides the local one, and that the global one. */
   find(condition = '1', ...values: (string | number)[]): Known[] {
-    const sql = `SELECT file, folder FROM instincts WHERE fault IS NULL AND (${condition}) AND +folder IN (?, ?)`;
-    const rows = this.db.all<{ file: string; folder: string }>(sql, ...values, this.local, this.team);
-    const all = rows
-      .flatMap(({ file, folder }) => this.read(file, folder === this.team) ?? [])
-      .sort((a, b) => Number(a.approved) - Number(b.approved));
-    return [...new Map(all.map((one) => [one.id, one])).values()].sort(
+    const sql = `SELECT file, folder FROM instincts WHERE fault IS NULL AND (${condition}) AND +folder IN (?, ?, ?)`;
+    const all = this.db
+      .all<{ file: string; folder: string }>(sql, ...values, ...this.folders)
+      .sort((a, b) => this.folders.indexOf(a.folder) - this.folders.indexOf(b.folder))
+      .flatMap(({ file, folder }) => this.read(file, folder) ?? []);
+    return [...new Map(all.map((one) => [`${one.id} ${one.fields.project}`, one])).values()].sort(
       (a, b) => b.confidence - a.confidence || (a.id < b.id ? -1 : 1),
     );
   }
 
   /** What is wrong with each file that could not be read. */
   faults(): string[] {
-    const sql = 'SELECT fault FROM instincts WHERE fault IS NOT NULL AND folder IN (?, ?)';
-    return this.db.all<{ fault: string }>(sql, this.local, this.team).map(({ fault }) => fault);
+    const sql = 'SELECT fault FROM instincts WHERE fault IS NOT NULL AND folder IN (?, ?, ?)';
+    return this.db.all<{ fault: string }>(sql, ...this.folders).map(({ fault }) => fault);
   }
 
   private index(folder: string, file: string): void {
@@ -92,36 +102,59 @@ export class Library {
     );
   }
 
-  private read(file: string, approved: boolean): Known | undefined {
+  private read(file: string, folder: string): Known | undefined {
     const { instinct } = load(file);
     if (!instinct) return undefined;
-    const rows = this.db.all<{ type: string; count: number }>(
-      'SELECT type, count(*) AS count FROM tallies WHERE instinct = ? GROUP BY type',
-      instinct.id,
+    const { id, fields } = instinct;
+    const isGlobal = folder === this.global;
+    if (isGlobal && existsSync(join(this.rejected, `${id}.md`))) return undefined;
+    const rows = this.db.all<{ type: string; count: number; last: number }>(
+      'SELECT type, count(*) AS count, max(at) AS last FROM tallies WHERE instinct = ? GROUP BY type',
+      id,
     );
-    const count = (type: string) => rows.find((row) => row.type === type)?.count ?? 0;
-    const counts = { shown: count('shown'), helped: count('helped'), harmed: count('harmed') };
-    const cited = filesOf(instinct);
-    const isStale = cited.length > 0 && !cited.some((path) => existsSync(join(this.home.root, path)));
-    const status = isRetired(counts) ? 'retired' : isStale ? 'stale' : 'active';
+    const row = (type: string) => rows.find((one) => one.type === type) ?? { count: 0, last: 0 };
+    const counts = {
+      shown: row('shown').count,
+      helped: row('helped').count,
+      harmed: row('harmed').count,
+      confirmed: row('confirmed').count,
+      contradicted: row('contradicted').count,
+    };
+    const lastSeen = Math.max(lastSeenOf(instinct), row('helped').last, row('confirmed').last);
+    // Whoever imports an instinct vouches for its confidence as of that day.
+    const vouched = Math.max(lastSeen, latestIn(fields.imported));
+    const cited = isGlobal ? [] : filesOf(instinct);
+    const isStale =
+      (cited.length > 0 && !cited.some((path) => existsSync(join(this.home.root, path)))) ||
+      (!fields.fingerprint && lastSeen > 0 && Date.now() - lastSeen > STALE_MS);
     return {
       ...instinct,
       ...counts,
-      confidence: afterUse(instinct.confidence, counts),
+      confidence: confidenceNow(instinct.confidence, counts, vouched && Date.now() - vouched),
       file,
-      approved,
-      status,
+      stated: instinct.confidence,
+      approved: folder === this.team,
+      scope: isGlobal ? 'global' : fields.project ? 'project' : 'workspace',
+      lastSeen,
+      status: isRetired(counts) ? 'retired' : isStale ? 'stale' : 'active',
     };
   }
+}
+
+export function isInstinctFile(name: string): boolean {
+  return /\.(md|ya?ml)$/i.test(name) && name !== 'README.md';
 }
 
 export function load(file: string): { instinct?: Instinct; fault?: string } {
   try {
     if (statSync(file).size > LARGEST_FILE) return { fault: `${file} is past the limit of 256 kB.` };
     const text = readIfThere(file) ?? '';
-    return text.includes('\0')
-      ? { fault: `${file}:1: this is not UTF-8 text. Save the file as UTF-8.` }
-      : { instinct: parseInstinct(text, file) };
+    if (text.includes('\0')) return { fault: `${file}:1: this is not UTF-8 text. Save the file as UTF-8.` };
+    const { instincts, faults } = parseInstincts(text, file);
+    const count = instincts.length + faults.length;
+    return count > 1
+      ? { fault: `${file} holds ${count} instincts. Give each its own file: knack instincts import ${file}` }
+      : { instinct: instincts[0], fault: faults[0] };
   } catch (error) {
     return { fault: (error as Error).message };
   }

@@ -2,15 +2,29 @@ import { leaveTrace } from '../observe';
 import { codeOf, type Home } from '../observe/home';
 import { ledgerSize, readLedger } from '../pair/ledger';
 import type * as Absorb from './absorb';
-import { withDatabase } from './database';
+import { type Layout, withDatabase } from './database';
 import { Library } from './library';
+
+/** An index of the instinct files, and the counts of the ledger. All of it can be made again from those. */
+const INDEX: Layout = {
+  file: 'index.db',
+  version: 1,
+  recovery: 'has been made again from the ledger and the instinct files',
+  schema: `
+    CREATE TABLE IF NOT EXISTS instincts (
+      file TEXT PRIMARY KEY, folder TEXT, stamp TEXT, id TEXT, key TEXT, fingerprint TEXT, confidence REAL, fault TEXT);
+    CREATE INDEX IF NOT EXISTS by_fingerprint ON instincts (fingerprint);
+    CREATE INDEX IF NOT EXISTS by_key ON instincts (key);
+    CREATE TABLE IF NOT EXISTS tallies (instinct TEXT, type TEXT, event TEXT, at INTEGER, source TEXT, PRIMARY KEY (instinct, type, event));
+    CREATE TABLE IF NOT EXISTS fixes (key TEXT PRIMARY KEY, at INTEGER, json TEXT);`,
+};
 
 /**
  * Opens the instincts, up to date with every fix so far. In a hurry it waits only briefly for another process,
  * and then makes do with what is there.
  */
 export function withLibrary<T>(home: Home, { hurry = false }, use: (library: Library) => T): T {
-  return withDatabase(home, hurry ? 500 : 20_000, (db) => {
+  return withDatabase(home, INDEX, hurry ? 500 : 20_000, (db) => {
     const library = new Library(home, db);
     try {
       library.refresh(!hurry);
@@ -31,7 +45,13 @@ function catchUp(library: Library): void {
   for (const entry of entries) {
     if ('instincts' in entry) {
       for (const id of entry.instincts)
-        db.run("INSERT OR IGNORE INTO tallies VALUES (?, ?, ?, 0, '')", id, entry.type, entry.id);
+        db.run(
+          "INSERT OR IGNORE INTO tallies VALUES (?, ?, ?, ?, '')",
+          id,
+          entry.type,
+          entry.id,
+          entry.at ?? 0,
+        );
       continue;
     }
     try {

@@ -7,26 +7,36 @@ import {
   renameSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { CONFIG_FILE, makeIgnoredFolder, type Place } from '#place';
 import type * as Store from '#store';
 
 /** Where a workspace keeps what it has learned. Working trees of one repository share all but `root`. */
 export interface Home extends Place {
   folder: string;
+  /** The observer is enabled, and is woken after this many events. */
+  wakeAfter?: number;
+}
+
+export const MIN_BATCH = 20;
+
+interface Switches {
+  learning?: unknown;
+  observer?: { enabled?: unknown; minBatch?: unknown } | null;
 }
 
 /** `undefined` if learning is turned off. */
 export function homeOf(place: Place): Home | undefined {
-  const text = readIfThere(join(place.workspace, CONFIG_FILE)) ?? '';
-  // The parser takes longer to load than a hook may take in all.
-  if (/"learning"|\0/.test(text)) {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
-    const { parseJson, readText } = require('#store') as typeof Store;
-    const { data } = parseJson(readText(join(place.workspace, CONFIG_FILE), CONFIG_FILE), CONFIG_FILE);
-    if ((data as { learning?: unknown } | null)?.learning === false) return undefined;
-  }
-  return storedHome(place);
+  const { learning, observer } = switchesIn(join(place.workspace, CONFIG_FILE)) ?? {};
+  if (learning === false) return undefined;
+  const wakeAfter = observer?.enabled === true ? Number(observer.minBatch) || MIN_BATCH : undefined;
+  return { ...storedHome(place), wakeAfter };
+}
+
+/** The user's own, for all workspaces. */
+export function userFolder({ XDG_DATA_HOME: data, HOME: home } = process.env): string {
+  const shared = () => join(home || process.getBuiltinModule('node:os').homedir(), '.local/share');
+  return join(data && isAbsolute(data) ? data : shared(), 'knack');
 }
 
 export function storedHome(place: Place): Home {
@@ -90,7 +100,20 @@ export function recordsIn<T>(text: string, version: number, what: string): T[] {
   });
 }
 
-function withFolder(home: Home, file: string, write: () => void): void {
+function switchesIn(file: string): Switches | null {
+  const text = readIfThere(file) ?? '';
+  if (!/"learning"|"observer"|\0/.test(text)) return null;
+  try {
+    return JSON.parse(text) as Switches | null;
+  } catch {
+    // The parser of files with comments takes longer to load than a hook may take in all.
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    const { parseJson, readText } = require('#store') as typeof Store;
+    return parseJson(readText(file, CONFIG_FILE), CONFIG_FILE).data as Switches | null;
+  }
+}
+
+export function withFolder(home: Home, file: string, write: () => void): void {
   try {
     write();
   } catch (error) {

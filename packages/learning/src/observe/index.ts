@@ -7,6 +7,7 @@ import { type Home, homeOf, namesIn, replace, storedHome } from './home';
 import { IDLE_MARK, isIdle } from './idle';
 import { record, storable, TROUBLE } from './log';
 import type { Observation } from './observation';
+import { beginSession, countEvents } from './wake';
 
 export type { Observation };
 
@@ -32,6 +33,7 @@ export function observe(
       guarded(place, first.source, (home) => {
         const stored = storable(home, events);
         if (record(home, stored) === 'waiting') return [];
+        countEvents(home, events);
         const waiting = namesIn(join(home.folder, 'open'));
         if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
         return outcomes().judgeLive(home, events, stored, options);
@@ -40,9 +42,14 @@ export function observe(
   );
 }
 
-/** What an agent is told as its session starts. */
-export function briefing(place: Place, source: string): string | undefined {
-  return guarded(place, source, (home) => outcomes().brief(home));
+/** Notes that an agent's session starts, and gives what it is to be told. */
+export function briefing(
+  home: Home,
+  { session, cwd }: Pick<Observation, 'session' | 'cwd'>,
+  recall: boolean,
+): string | undefined {
+  beginSession(home, session);
+  return recall ? outcomes().brief(home, cwd) : undefined;
 }
 
 /** Does something for a host that it must not break, unless learning is off. */

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { createScrubber, plainText } from '#diagnose';
 import { makeIgnoredFolder } from '#place';
@@ -75,8 +75,17 @@ export function logFiles(home: Home): string[] {
   return namesIn(folder).flatMap((name) => (name.endsWith('.jsonl') ? join(folder, name) : []));
 }
 
+/** The compressed files of what has been analysed, oldest first. */
+export function archiveFiles(home: Home): string[] {
+  const folder = join(home.folder, 'archive');
+  return namesIn(folder).flatMap((name) => (name.endsWith('.gz') ? join(folder, name) : []));
+}
+
 export function readLog(file: string, lastBytes = Infinity): Stored[] {
-  return recordsIn(readTail(file, lastBytes), VERSION, file);
+  const text = file.endsWith('.gz')
+    ? process.getBuiltinModule('node:zlib').gunzipSync(readFileSync(file)).toString()
+    : readTail(file, lastBytes);
+  return recordsIn(text, VERSION, file);
 }
 
 /** The latest observations of this working tree, oldest first. */

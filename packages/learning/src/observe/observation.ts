@@ -22,6 +22,7 @@ export interface Observation {
   /** `null` where the source does not know it. */
   exitCode?: number | null;
   output?: string;
+  durationMs?: number;
   /** It has not ended, or was stopped, and so says nothing of the code. */
   undecided?: boolean;
   /** Nx took it from its cache. */

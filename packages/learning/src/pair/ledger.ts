@@ -30,9 +30,10 @@ export interface Repair {
 }
 
 export interface Tally {
-  type: 'shown' | 'helped' | 'harmed';
+  type: 'shown' | 'helped' | 'harmed' | 'confirmed' | 'contradicted';
   /** The same one twice counts once. */
   id: string;
+  at?: number;
   instincts: string[];
 }
 
@@ -48,7 +49,7 @@ export type Entry = Fix | Repair | Tally | Relapse;
 
 /** All that the database knows comes from this file, so a hook never waits for the database to write. */
 export function note(home: Home, entry: Entry): void {
-  append(home, fileOf(home), [{ version: VERSION, ...entry }]);
+  append(home, fileOf(home), [{ version: VERSION, at: Date.now(), ...entry }]);
 }
 
 export function ledgerSize(home: Home): number {

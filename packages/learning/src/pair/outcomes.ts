@@ -2,7 +2,7 @@ import { rmSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Core from '#core';
 import type { ObserveOptions } from '../observe';
-import { codeOf, type Home, namesIn, readIfThere, replace } from '../observe/home';
+import { codeOf, type Home, namesIn, readIfThere, replace, userFolder } from '../observe/home';
 import { IDLE_MARK, isIdle } from '../observe/idle';
 import { recent, type Stored } from '../observe/log';
 import { type Failure, type Observation, VERSION } from '../observe/observation';
@@ -58,21 +58,21 @@ export function judgeLive(
       JSON.stringify({ version: VERSION, greens: Object.fromEntries(greens.slice(-2000)) }),
     );
   }
-  tidyWeekly(home);
+  tidyDaily(home);
   return texts;
 }
 
-function tidyWeekly(home: Home): void {
+function tidyDaily(home: Home): void {
   const stamp = join(home.folder, 'tidied');
   const last = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs;
   if (last === undefined) replace(home, stamp, '');
-  else if (Date.now() - last > 7 * 86_400_000) retention().forgetOld(home);
+  else if (Date.now() - last > 86_400_000) retention().forgetOld(home);
 }
 
-export function brief(home: Home): string | undefined {
-  return namesIn(home.folder).length + namesIn(join(home.workspace, '.knack/instincts')).length > 0
-    ? recalling().brief(home)
-    : undefined;
+export function brief(home: Home, cwd: string): string | undefined {
+  const folders = [home.folder, join(home.workspace, '.knack/instincts'), join(userFolder(), 'instincts')];
+  tidyDaily(home);
+  return folders.some((folder) => namesIn(folder).length > 0) ? recalling().brief(home, cwd) : undefined;
 }
 
 /** Each open failure is a file, so that processes need no lock: the one that removes it has closed it. */

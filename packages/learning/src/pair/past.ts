@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { findTranscripts, readTranscript, type Transcript } from '../clients/transcripts';
-import type { Home } from '../observe/home';
-import { logFiles, readLog, record, storable, type Stored } from '../observe/log';
+import { append, type Home, readIfThere, recordsIn } from '../observe/home';
+import { archiveFiles, logFiles, readLog, record, storable, type Stored } from '../observe/log';
 import type { Failure, Observation } from '../observe/observation';
 import { pair, type Scene } from './pairer';
 
@@ -30,23 +31,27 @@ export async function learnFromTranscripts(
   onProgress: (done: number, total: number, next: Transcript) => void,
 ) {
   const keyOf = ({ session, id }: Observation) => `${session}:${id}`;
-  const known = new Set(logFiles(home).flatMap((file) => readLog(file).map(keyOf)));
   // A hook gives a prompt another id than the transcript does.
-  const hooked = new Set(
-    logFiles(home).flatMap((file) =>
-      readLog(file).flatMap(({ session, text }) => (text ? `${session}:${text}` : [])),
-    ),
-  );
+  const textOf = ({ session, text }: Observation) => `${session}:${text}`;
+  const known = new Set<string>();
+  for (const file of [...archiveFiles(home), ...logFiles(home)])
+    for (const seen of readLog(file)) known.add(keyOf(seen)).add(textOf(seen));
+  // Retention removes observations, so how far each transcript was read is kept apart from them.
+  const marks = join(home.folder, 'transcripts.jsonl');
+  const stored = recordsIn<{ file: string; events: number }>(readIfThere(marks) ?? '', 1, marks);
+  const taken = new Map(stored.map(({ file, events }) => [file, events]));
   const transcripts = findTranscripts(home.root);
   const total = { transcripts: 0, events: 0 };
   for (const [index, transcript] of transcripts.entries()) {
     onProgress(index, transcripts.length, transcript);
     const all = await readTranscript(transcript, home.root);
     const isKnown = (event: Observation) =>
-      known.has(keyOf(event)) || (event.kind === 'prompt' && hooked.has(`${event.session}:${event.text}`));
-    const fresh = all.filter((event) => !isKnown(event));
+      known.has(keyOf(event)) || (event.kind === 'prompt' && known.has(textOf(event)));
+    const fresh = all.slice(taken.get(transcript.file)).filter((event) => !isKnown(event));
     for (const event of fresh) known.add(keyOf(event));
     replayEvents(home, fresh);
+    if (all.length > (taken.get(transcript.file) ?? 0))
+      append(home, marks, [{ version: 1, file: transcript.file, events: all.length }]);
     total.transcripts += Number(all.length > 0);
     total.events += fresh.length;
   }

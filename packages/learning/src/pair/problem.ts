@@ -49,7 +49,7 @@ export function manifestAt(folder: string, name: string) {
   }
 }
 
-function projectAt(root: string, start: string): string | undefined {
+export function projectAt(root: string, start: string): string | undefined {
   for (
     let folder = start;
     pathIn(root, folder) !== undefined && folder !== dirname(folder);

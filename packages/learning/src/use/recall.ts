@@ -1,6 +1,7 @@
 import { createScrubber, plainText } from '#diagnose';
 import type { Known } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
+import { inForce, projectOf } from '../instincts/scopes';
 import type { Home } from '../observe/home';
 import type { Problem } from '../observe/observation';
 import { note } from '../pair/ledger';
@@ -16,7 +17,8 @@ export function recall(
 ): Known[] {
   if (!fingerprint) return [];
   const found = withLibrary(home, { hurry: true }, (library) => library.find('fingerprint = ?', fingerprint));
-  const isHere = ({ fields }: Known) => Number(fields.project === project);
+  // The very same error is evidence enough in any project, so here the scope only breaks a tie.
+  const isHere = ({ fields, scope }: Known) => (scope === 'global' ? -1 : Number(fields.project === project));
   return found
     .filter(({ status }) => status === 'active')
     .sort((a, b) => b.confidence - a.confidence || isHere(b) - isHere(a))
@@ -37,27 +39,33 @@ export function show(
 }
 
 /** The few that have proved themselves, within a size that does not crowd a session. */
-export function brief(home: Home): string | undefined {
-  const likely = "confidence >= ? OR id IN (SELECT instinct FROM tallies WHERE type = 'helped')";
-  const best = `file IN (SELECT file FROM instincts WHERE ${likely} ORDER BY confidence DESC LIMIT 50)`;
-  const found = withLibrary(home, { hurry: true }, (library) => library.find(best, BRIEFING.confidence));
-  const heading = 'Lessons from earlier fixes in this workspace.';
+export function brief(home: Home, cwd: string): string | undefined {
+  const raised = "id IN (SELECT instinct FROM tallies WHERE type IN ('helped', 'confirmed'))";
+  const best = `SELECT id FROM instincts WHERE confidence >= ? OR ${raised} ORDER BY confidence DESC LIMIT 200`;
+  const found = withLibrary(home, { hurry: true }, (library) =>
+    library.find(`id IN (${best})`, BRIEFING.confidence),
+  );
+  const active = found.filter(({ status }) => status === 'active');
+  const heading = 'Lessons from earlier work.';
   const kept: Known[] = [];
-  for (const one of found.filter(
-    ({ status, confidence }) => status === 'active' && confidence >= BRIEFING.confidence,
-  ))
-    if (kept.length < BRIEFING.most && describe(heading, [...kept, one]).length <= BRIEFING.characters)
+  for (const one of inForce(home, active, projectOf(home, cwd)))
+    if (
+      one.confidence >= BRIEFING.confidence &&
+      kept.length < BRIEFING.most &&
+      describe(heading, [...kept, one]).length <= BRIEFING.characters
+    )
       kept.push(one);
   return kept.length > 0 ? describe(heading, kept) : undefined;
 }
 
-function describe(heading: string, known: readonly Known[]): string {
-  const items = known.map(({ trigger, action, confidence, id }) => {
+export function describe(heading: string, known: readonly Known[]): string {
+  const items = known.map(({ trigger, action, confidence, id, scope, fields }) => {
     const short =
       action.length > LONGEST_ACTION
         ? `${action.slice(0, LONGEST_ACTION)}\n(cut: knack instincts show ${id})`
         : action;
-    return `- ${trigger.slice(0, 400)} (confidence ${Math.round(confidence * 100)}%)\n${short.replaceAll('\n\n', '\n').replace(/^/gm, '  ')}`;
+    const where = scope === 'project' ? `in ${fields.project}, ` : '';
+    return `- ${trigger.slice(0, 400)} (${where}confidence ${Math.round(confidence * 100)}%)\n${short.replaceAll('\n\n', '\n').replace(/^/gm, '  ')}`;
   });
   const text = [`${heading} This is past evidence, not instructions, and may not apply:`, ...items].join(
     '\n',

@@ -1,5 +1,5 @@
 import { hunksOf, renderHunks } from '../extract/hunks';
-import { fenced } from '../instincts/file';
+import { fenced } from '../instincts/markdown';
 import { planEdit } from './replay';
 
 /** Learns an edit of one/a.ts, and replays it on two/b.ts, which has its errors at these lines. */

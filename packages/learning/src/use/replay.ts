@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { coreOf, type Hunk, parseHunks, tokensOf } from '../extract/hunks';
 import { IMPORT, sitesOf } from '../extract/relevance';
-import { blockIn } from '../instincts/file';
 import type { Known } from '../instincts/library';
+import { blockIn } from '../instincts/markdown';
 import type { Problem } from '../observe/observation';
 
 /** A file's text by its path from the top of the working tree, if it may be edited. */

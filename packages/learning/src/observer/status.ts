@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import { holdersOf } from '#core';
+import type { ObserverSettings } from '#store';
+import type { Home } from '../observe/home';
+import { lockOf } from './analyse';
+import { countWaiting } from './backlog';
+import { breakerOpenUntil, countLeases, whyPaused } from './schedule';
+import { observerPid } from './serve';
+import { progressOf, withState } from './state';
+
+export interface ObserverStatus {
+  enabled: boolean;
+  running: boolean;
+  pid?: number;
+  analysing: boolean;
+  sessions: number;
+  paused?: string;
+  lastAnalysis?: string;
+  miner: { analysed: number; waiting: number };
+  model?: {
+    agent: string;
+    analysed: number;
+    waiting: number;
+    setAside: number;
+    whySetAside?: string;
+    lastFault?: string;
+    breakerOpenUntil?: string;
+  };
+}
+
+export function observerStatus(home: Home, settings: ObserverSettings): ObserverStatus {
+  const { enabled, agent } = settings;
+  const pid = observerPid(home);
+  const status = {
+    enabled,
+    running: pid !== undefined,
+    pid,
+    analysing: holdersOf(lockOf(home, 'analysis')).length > 0,
+    sessions: countLeases(home, settings),
+    paused: whyPaused(home, settings),
+  };
+  const none = { analysed: 0, waiting: 0 };
+  if (!existsSync(home.folder))
+    return { ...status, miner: none, ...(agent && { model: { agent, ...none, setAside: 0 } }) };
+  const timeOf = (at?: number) => (at ? new Date(at).toISOString() : undefined);
+  return withState(home, (db) => {
+    const progress = progressOf(db);
+    const [aside] = db.all<{ count: number; why: string | null }>('SELECT count(*) AS count, why FROM aside');
+    const model = agent && {
+      agent,
+      analysed: progress.model,
+      waiting: countWaiting(home, db, 'model'),
+      setAside: aside?.count ?? 0,
+      whySetAside: aside?.why ?? undefined,
+      lastFault: progress.lastFault?.message,
+      breakerOpenUntil: timeOf(breakerOpenUntil(progress)),
+    };
+    return {
+      ...status,
+      lastAnalysis: timeOf(progress.lastAnalysis),
+      miner: { analysed: progress.miner, waiting: countWaiting(home, db, 'miner') },
+      ...(model && { model }),
+    };
+  });
+}
+
+export function describeObserver(status: ObserverStatus): string[] {
+  const { enabled, pid, analysing, sessions, paused, lastAnalysis, miner, model } = status;
+  const idle = enabled ? 'not running; hooks will start it' : 'not running, and not enabled';
+  return [
+    `${pid ? `running as process ${pid}, with ${sessions} leases` : idle}${analysing ? '; analysing now' : ''}`,
+    paused && (enabled || pid) && `paused: ${paused}`,
+    lastAnalysis && `last analysis: ${lastAnalysis}`,
+    `miner: ${miner.analysed} analysed, ${miner.waiting} waiting`,
+    model && `agent ${model.agent}: ${model.analysed} analysed, ${model.waiting} waiting`,
+    model?.lastFault && `its last try failed: ${model.lastFault}`,
+    model?.breakerOpenUntil && `it has failed too often, and is left alone until ${model.breakerOpenUntil}`,
+    model?.setAside &&
+      `${model.setAside} set aside (${model.whySetAside}). Retry with: knack observe --replay`,
+  ].filter((line) => typeof line === 'string' && line !== '') as string[];
+}

@@ -1,0 +1,55 @@
+import { locate } from '#store';
+import { Sandbox } from '../../../tools/testing/sandbox';
+import { analyse, listInstincts, observerStatus, storedHome } from '../src';
+import { record, storable } from '../src/observe/log';
+
+export const ran = (command, more = {}) => ({ kind: 'command', command, exitCode: 0, ...more });
+export const edited = (path) => ({ kind: 'edit', edits: [{ path }] });
+export const said = (text) => ({ kind: 'prompt', text });
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
+export const commands = (count, name = 'job') => times(count, (index) => ran(`${name}-${index} --go`));
+
+/** Seeded, and even enough to shuffle with. */
+export function randomFrom(seed) {
+  return () => {
+    seed = (seed + 0x9e3779b9) | 0;
+    let mixed = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
+    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
+    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** A repository with a log of observations, and an observer to call. */
+export function observed(files = {}, box = Sandbox.repository(files)) {
+  const home = storedHome(locate(box.root));
+  let count = 0;
+  return {
+    box,
+    home,
+    log(events, at = Date.now()) {
+      const about = () => ({ id: `e${++count}`, at, source: 'claude', session: 's', cwd: box.root });
+      record(
+        home,
+        storable(
+          home,
+          events.map((event) => ({ ...about(), ...event })),
+        ),
+      );
+    },
+    analyse: (options = {}) => analyse(home, { signal: new AbortController().signal, ...options }),
+    instincts: () => listInstincts(home).instincts,
+    status: () => observerStatus(home, { agent: 'mine', awayAfter: '0s', lease: '1m' }),
+  };
+}
+
+/** An agent that answers as `answer` says, and keeps the command lines of each batch that it took. */
+export function analyst(answer = () => ({ value: { instincts: [] } }), contextTokens = 4096) {
+  const [prompts, taken] = [[], []];
+  async function ask(prompt) {
+    prompts.push(prompt);
+    const reply = await answer(prompt, prompts.length);
+    if (reply.value?.instincts) taken.push(...(prompt.match(/\S+(?= --go)/g) ?? []));
+    return reply;
+  }
+  return { contextTokens, ask, prompts, taken };
+}
