@@ -81,8 +81,8 @@ const CLIENTS = {
 describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
   const calls = (list) => list.map((call) => ({ call }));
 
-  async function setUp(turns, flow, files = {}) {
-    const { url, requests } = await serveModel(turns, (body) => !body.tools?.length);
+  async function setUp(turns, flow, files = {}, isAside = (body) => !body.tools?.length) {
+    const { url, requests } = await serveModel(turns, isAside);
     const command = [join(process.env.CLIENTS_DIR, 'node_modules/.bin', type)];
     const workspace = new Workspace('bare', {
       'app/project.json': { name: 'app' },
@@ -93,6 +93,7 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
       'app/agent-workflow.yaml': flow,
       '.knack/config.json': {
         agents: { real: { type, command, ...client.settings } },
+        observer: { agent: 'real' },
         commands: { any: { files: [], run: { mark: 'node mark.js' } } },
       },
     });
@@ -205,6 +206,38 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
     // With the hooks' records gone, its own transcripts teach the same.
     workspace.sh('rm -r .git/knack');
     expect(workspace.json('learn')).toMatchObject({ transcripts: 2, fixes: 1, instincts: 1 });
+  });
+
+  test('as the observer, it can neither run nor write, and its proposal is taken', async () => {
+    const proposal = { trigger: 'when a job is due', action: 'Run the job.', cites: [1, 2, 3] };
+    const turns = [{ call: client.shell('touch "$TMPDIR/ran"') }, { text: JSON.stringify({ instincts: [proposal] }) }];
+    const { workspace } = await setUp(turns, {}, {}, ({ messages, input, contents }) => !/job-1/.test(JSON.stringify(messages ?? input ?? contents)) || /title generator/.test(JSON.stringify(messages)));
+    for (const job of [1, 2, 3]) workspace.knack('exec', '--', 'echo', `job-${job}`);
+    for (let tries = 0; tries < 2; tries++) {
+      const { closed, output } = workspace.start(['observe', '--now'], ['knack']);
+      await closed;
+      if (process.env.VERBOSE) console.log(output.text);
+    }
+    expect(workspace.json('instincts', 'list')).toMatchObject([{ action: 'Run the job.' }]);
+    expect([workspace.has('../out/ran'), workspace.status()]).toEqual([false, []]);
+  });
+
+  (type === 'claude' ? test : test.skip)('asks knack mcp, and loads a skill that evolve wrote', async () => {
+    const lesson = (action) => `---\ntrigger: when formatting dates\n---\n${action}`;
+    const turns = [{ call: ['mcp__knack__search_instincts', { query: 'dates' }] }, { text: 'Seen.' }];
+    const { workspace, requests, command } = await setUp(turns, {}, {
+      '.knack/instincts/a.md': lesson('Format dates with dayjs.'),
+      '.knack/instincts/b.md': lesson('Format dates in UTC.'),
+      '.mcp.json': { mcpServers: { knack: { command: 'knack', args: ['mcp'] } } },
+    });
+    const skill = workspace.json('instincts', 'evolve')[0].file.split('/')[2];
+    turns.splice(1, 0, { call: ['Skill', { skill }] });
+    const flags = ['-p', '--mcp-config', '.mcp.json', '--allowedTools', 'mcp__knack,Skill'];
+    const { child, closed } = workspace.start(flags, command);
+    child.stdin.end('Go.');
+    await closed;
+    const told = (words) => requests.findIndex(({ text }) => text.includes(words));
+    expect([skill, 'with dayjs', '# Lessons on'].map(told)).toEqual([0, 1, 2]);
   });
 
   test('is stopped by a budget', async () => {

@@ -102,7 +102,7 @@ test('a file that is no instinct is named, and the others are listed', () => {
   const box = taught({}, { '.knack/instincts/bad.md': 'Just words.' });
   expect(box.knack('instincts', 'list')).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining('30%, local'),
+    stdout: expect.stringContaining('30%  workspace, local'),
     stderr: expect.stringContaining('bad.md:1'),
   });
   expect(box.knack('instincts', 'show', 'nothing').status).toBe(2);

@@ -122,8 +122,8 @@ function* linesOf(fd: number, from: number): Generator<{ line: string; end: numb
     let start = 0;
     for (let stop; (stop = bytes.indexOf(10, start)) >= 0; start = stop + 1)
       yield { line: bytes.toString('utf8', start, stop), end: position + stop + 1 };
-    if (start === 0 && bytes.length < buffer.length) return;
-    if (start === 0) buffer = Buffer.allocUnsafe(buffer.length * 2);
+    if (start === 0 && position + bytes.length >= fstatSync(fd).size) return;
+    if (start === 0 && bytes.length === buffer.length) buffer = Buffer.allocUnsafe(buffer.length * 2);
     position += start;
   }
 }
