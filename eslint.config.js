@@ -8,10 +8,12 @@ const arrows = {
   store: [],
   core: ['diagnose'],
   agents: ['core', 'diagnose'],
+  bench: ['core', 'diagnose', 'store'],
   learning: ['core', 'diagnose', 'place', 'store'],
-  tasks: ['agents', 'core', 'diagnose', 'learning', 'observe', 'store'],
-  plugin: ['agents', 'core', 'diagnose', 'observe', 'stages', 'store', 'tasks'],
-  cli: ['agents', 'core', 'diagnose', 'learning', 'observe', 'store', 'tasks'],
+  tasks: ['agents', 'bench', 'core', 'diagnose', 'learning', 'observe', 'store'],
+  lab: ['agents', 'bench', 'core', 'diagnose', 'learning', 'store', 'tasks'],
+  plugin: ['agents', 'bench', 'core', 'diagnose', 'lab', 'observe', 'stages', 'store', 'tasks'],
+  cli: ['agents', 'core', 'diagnose', 'lab', 'learning', 'observe', 'store', 'tasks'],
 };
 
 function boundary([name, allowed]) {

@@ -1,6 +1,6 @@
 // Compiles the packages into dist/, and writes the JSON schemas from the zod definitions.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { bundleHook } from './bundle-hook.mjs';
@@ -15,11 +15,13 @@ const tsc = spawnSync(process.execPath, [require.resolve('typescript/bin/tsc'), 
 if (tsc.status !== 0) process.exit(1);
 chmodSync('dist/packages/cli/src/main.js', 0o755);
 
+cpSync('packages/lab/scenarios', 'dist/packages/lab/scenarios', { recursive: true });
 await bundleHook();
 
 const { z } = require('zod');
 const schemas = {
   workflow: require('#tasks').workflowSchema(),
+  scenario: require('#lab').scenarioSchema,
   config: require('#store').configuration().configSchema,
 };
 mkdirSync('schemas', { recursive: true });

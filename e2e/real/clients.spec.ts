@@ -210,8 +210,18 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
 
   test('as the observer, it can neither run nor write, and its proposal is taken', async () => {
     const proposal = { trigger: 'when a job is due', action: 'Run the job.', cites: [1, 2, 3] };
-    const turns = [{ call: client.shell('touch "$TMPDIR/ran"') }, { text: JSON.stringify({ instincts: [proposal] }) }];
-    const { workspace } = await setUp(turns, {}, {}, ({ messages, input, contents }) => !/job-1/.test(JSON.stringify(messages ?? input ?? contents)) || /title generator/.test(JSON.stringify(messages)));
+    const turns = [
+      { call: client.shell('touch "$TMPDIR/ran"') },
+      { text: JSON.stringify({ instincts: [proposal] }) },
+    ];
+    const { workspace } = await setUp(
+      turns,
+      {},
+      {},
+      ({ messages, input, contents }) =>
+        !/job-1/.test(JSON.stringify(messages ?? input ?? contents)) ||
+        /title generator/.test(JSON.stringify(messages)),
+    );
     for (const job of [1, 2, 3]) workspace.knack('exec', '--', 'echo', `job-${job}`);
     for (let tries = 0; tries < 2; tries++) {
       const { closed, output } = workspace.start(['observe', '--now'], ['knack']);
@@ -225,11 +235,15 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
   (type === 'claude' ? test : test.skip)('asks knack mcp, and loads a skill that evolve wrote', async () => {
     const lesson = (action) => `---\ntrigger: when formatting dates\n---\n${action}`;
     const turns = [{ call: ['mcp__knack__search_instincts', { query: 'dates' }] }, { text: 'Seen.' }];
-    const { workspace, requests, command } = await setUp(turns, {}, {
-      '.knack/instincts/a.md': lesson('Format dates with dayjs.'),
-      '.knack/instincts/b.md': lesson('Format dates in UTC.'),
-      '.mcp.json': { mcpServers: { knack: { command: 'knack', args: ['mcp'] } } },
-    });
+    const { workspace, requests, command } = await setUp(
+      turns,
+      {},
+      {
+        '.knack/instincts/a.md': lesson('Format dates with dayjs.'),
+        '.knack/instincts/b.md': lesson('Format dates in UTC.'),
+        '.mcp.json': { mcpServers: { knack: { command: 'knack', args: ['mcp'] } } },
+      },
+    );
     const skill = workspace.json('instincts', 'evolve')[0].file.split('/')[2];
     turns.splice(1, 0, { call: ['Skill', { skill }] });
     const flags = ['-p', '--mcp-config', '.mcp.json', '--allowedTools', 'mcp__knack,Skill'];

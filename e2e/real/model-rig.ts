@@ -9,7 +9,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** Any model of the Llama architecture with ChatML turns will do. This one is Hugging Face's, under Apache 2.0. */
 export const MODEL = process.env.MODEL ?? 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
 const FOLDER = process.env.MODELS_DIR ?? join(tmpdir(), 'knack-models');
-const NAME = MODEL.replace(/.*\//, '');
 const FILES = [
   'config.json',
   'tokenizer.json',
@@ -26,13 +25,14 @@ PARAMETER stop <|im_end|>
 `;
 
 /** Starts a real server on loopback with the model, and gives an agent's settings for it. */
-export async function startServer(kind: 'ollama' | 'llama.cpp') {
+export async function startServer(kind: 'ollama' | 'llama.cpp', from = MODEL) {
+  const name = from.replace(/.*\//, '');
   const host = `127.0.0.1:${await freePort()}`;
   const env = { PATH: process.env.PATH, HOME: FOLDER, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
   const ollama = (...args: string[]) =>
-    execFileSync('ollama', args, { env, cwd: download(), encoding: 'utf8', stdio: 'pipe' });
+    execFileSync('ollama', args, { env, cwd: download(from, name), encoding: 'utf8', stdio: 'pipe' });
   let stop = await serve('ollama', ['serve'], env, `http://${host}/api/tags`);
-  const model = NAME.toLowerCase();
+  const model = name.toLowerCase();
   try {
     // Ollama turns the weights into the GGUF file that llama.cpp serves too.
     if (!ollama('list').includes(model)) ollama('create', model, '--quantize', 'q8_0');
@@ -54,7 +54,7 @@ export async function startServer(kind: 'ollama' | 'llama.cpp') {
       '--offline',
     ];
     // Ollama's conversion does not know this family's way of splitting words.
-    if (NAME.startsWith('SmolLM')) args.push('--override-kv', 'tokenizer.ggml.pre=str:smollm');
+    if (name.startsWith('SmolLM')) args.push('--override-kv', 'tokenizer.ggml.pre=str:smollm');
     stop = await serve('llama-server', args, env, `http://${host}/health`);
     return { stop, settings: { type: 'openai-compatible', baseUrl: `http://${host}/v1`, model } };
   } catch (error) {
@@ -63,11 +63,11 @@ export async function startServer(kind: 'ollama' | 'llama.cpp') {
   }
 }
 
-function download(): string {
-  const folder = join(FOLDER, NAME);
+function download(from: string, name: string): string {
+  const folder = join(FOLDER, name);
   mkdirSync(folder, { recursive: true });
-  for (const file of FILES.filter((name) => !existsSync(join(folder, name)))) {
-    const address = `https://huggingface.co/${MODEL}/resolve/main/${file}`;
+  for (const file of FILES.filter((one) => !existsSync(join(folder, one)))) {
+    const address = `https://huggingface.co/${from}/resolve/main/${file}`;
     execFileSync('curl', ['-sSfL', '--remove-on-error', '-o', join(folder, file), address]);
   }
   writeFileSync(join(folder, 'Modelfile'), MODELFILE);

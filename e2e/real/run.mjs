@@ -1,4 +1,4 @@
-// Runs the tests that need other people's programs: `clients` or `models`. CONTRIBUTING.md says what each needs.
+// Runs the tests that need other people's programs: `clients`, `models` or `compare`. CONTRIBUTING.md says what each needs.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

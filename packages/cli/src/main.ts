@@ -4,6 +4,7 @@ import { messageOf, Refusal, scrubberFor, UsageError } from '#core';
 import { plainText } from '#diagnose';
 import { InputError, version } from '#store';
 import { addApply } from './commands/apply';
+import { addCompare } from './commands/compare';
 import { addDiagnose } from './commands/diagnose';
 import { addDoctor } from './commands/doctor';
 import { addExec } from './commands/exec';
@@ -37,6 +38,7 @@ for (const add of [
   addInstincts,
   addObserve,
   addMcp,
+  addCompare,
   addDoctor,
   addGc,
 ])

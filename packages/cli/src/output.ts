@@ -70,3 +70,8 @@ export async function conduct(
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export async function withSignal<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const trap = trapSignals();
+  return work(trap.signal).finally(trap.release);
+}

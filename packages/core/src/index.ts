@@ -64,6 +64,7 @@ export { type Snapshot, Tree, treePath } from './snapshot/tree';
 export { writeChanges } from './snapshot/write';
 export { fileNameOf, runFolder, treeFolder } from './state-layout';
 export type { EngineContext, EngineTask, Environment, Failure, Metrics, Values } from './task';
+export { copyCommit, copyWorkingTree, inScratch, linkPackages } from './worktree/scratch';
 export { whyNotMirrored } from './worktree/fidelity';
 export { clearWorktrees } from './worktree/pool';
 export { readMemory, saltsOf, updateMemory } from './memory';

@@ -16,6 +16,7 @@ export {
 } from './library/manage';
 export { listWorkspaces } from './library/projects';
 export { promoteInstincts } from './library/promote';
+export { recordedFix } from './library/recorded-fix';
 export { type Filter, select } from './library/select';
 export * from './observer';
 export { type Home, homeOf, storedHome } from './observe/home';

@@ -1,9 +1,10 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { createAgent, findAgents } from '#agents';
-import { messageOf, refuseIfInterrupted, runWorkflow, scrubberFor } from '#core';
+import { type AgentHealth, messageOf, refuseIfInterrupted, scrubberFor } from '#core';
 import { examineLearning } from '#learning';
-import { type Config, CONFIG_FILE, configuration, type Place } from '#store';
+import { type AgentSettings, type Config, CONFIG_FILE, configuration, type Place } from '#store';
+import { askAlone } from './agents/alone';
 import { howToName } from './agents/choose';
 
 const PATIENCE_MS = 30_000;
@@ -56,29 +57,8 @@ function learningOf(place: Place): Examination[] {
 
 async function examineAgents(config: Config, { workspace }: Place): Promise<Examination[]> {
   const found: Examination[] = [];
-  for (const [name, settings] of Object.entries(config.agents)) {
-    const { tasks } = await runWorkflow(
-      {
-        name: 'doctor',
-        tasks: [
-          {
-            id: name || 'agent',
-            timeoutMs: PATIENCE_MS,
-            execute: async (context) => ({
-              outputs: { ...(await createAgent(settings, { workspace }).check(context)) },
-            }),
-          },
-        ],
-      },
-      { cwd: workspace },
-    );
-    const { outputs, error } = tasks[0] ?? {};
-    found.push({
-      ok: outputs?.ok === true,
-      subject: `agent ${name}`,
-      detail: error?.message ?? String(outputs?.detail),
-    });
-  }
+  for (const [name, settings] of Object.entries(config.agents))
+    found.push({ subject: `agent ${name}`, ...(await examineAgent(settings, workspace)) });
   if (found.length > 0) return found;
   const offers = findAgents(process.env).map(
     ({ name, sign, settings }) => `${sign}: "${name}": ${JSON.stringify(settings)}`,
@@ -86,4 +66,15 @@ async function examineAgents(config: Config, { workspace }: Place): Promise<Exam
   return [
     { ok: null, subject: 'agents', detail: [`none is named. ${howToName(config)}`, ...offers].join('\n') },
   ];
+}
+
+export function examineAgent(settings: AgentSettings, workspace: string): Promise<AgentHealth> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  return askAlone((context) => createAgent(settings, { workspace }).check(context), {
+    cwd: workspace,
+    signal,
+  }).catch((error: unknown) => ({
+    ok: false,
+    detail: signal.aborted ? 'it gave no answer in time' : messageOf(error),
+  }));
 }

@@ -1,8 +1,11 @@
 // What the plugin and the CLI use. Users get `public.ts`.
 export { parseBudgetFlag } from './agents/budgets';
 export { analystOf } from './agents/analyst';
-export { examine } from './doctor';
-export { agentsOf, type Job, jobFor } from './job';
+export { askAlone } from './agents/alone';
+export { readerFor, schemaFault } from './agents/structured';
+export { pathWithTools } from './compile/frame';
+export { examine, examineAgent } from './doctor';
+export { agentsOf, type Job, jobFor, prepareJob } from './job';
 export { kinds } from './kinds';
 export { showDiff } from './report/diff';
 export { describeSaving } from './report/spending';
@@ -28,6 +31,8 @@ export type { Host, Member } from './runs/origin';
 export { outputFolder } from './runs/outputs';
 export { abandonRun, findRun, resumeRun, rollbackRun } from './runs/recover';
 export { prepareFile, runFile } from './runs/run-file';
+export { runWork } from './runs/work';
+export { parseYaml } from './workflow/yaml';
 export { type Definition, whyUncached } from './workflow/definition';
 export { parseInputFlags } from './workflow/inputs';
 export { loadWorkflow } from './workflow/load';

@@ -1,10 +1,10 @@
 import { Argument, type Command } from 'commander';
-import { trapSignals, UsageError } from '#core';
+import { UsageError } from '#core';
 import { type Analysis, analyse, describeObserver, type Home, homeOf, observerStatus } from '#learning';
 import { serve, startObserver, stopObserver, storedHome } from '#learning';
 import { CONFIG_FILE, configuration, InputError } from '#store';
 import { analystOf, count, oneLine } from '#tasks';
-import { EXIT, type Flags, here, printJson } from '../output';
+import { EXIT, type Flags, here, printJson, withSignal } from '../output';
 
 interface ObserveFlags extends Flags {
   now?: boolean;
@@ -75,9 +75,4 @@ function describe({ mined, model, instincts, warning }: Analysis): string[] {
     model?.fault && `The agent failed, and the rest waits for the next try: ${model.fault}`,
     warning,
   ].flatMap((line) => (line ? String(line) : []));
-}
-
-async function withSignal<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const trap = trapSignals();
-  return work(trap.signal).finally(trap.release);
 }

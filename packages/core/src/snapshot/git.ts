@@ -15,8 +15,13 @@ export const GIT_LOCATION_VARIABLES = [
 // Neither the user's hooks nor their file monitor run on our behalf.
 const QUIET = ['-c', 'core.fsmonitor=false', '-c', `core.hooksPath=${devNull}`];
 
-export function git(folder: string, args: string[], input?: string | Buffer): Buffer {
-  const { status, stdout, stderr, error } = spawnGit(folder, args, input);
+export function git(
+  folder: string,
+  args: string[],
+  input?: string | Buffer,
+  env?: NodeJS.ProcessEnv,
+): Buffer {
+  const { status, stdout, stderr, error } = spawnGit(folder, args, input, env);
   if (status === 0) return stdout;
   throw new Error(`git ${args[0]} failed in ${folder}: ${error?.message ?? stderr.toString().trim()}`);
 }
@@ -27,8 +32,10 @@ export function askGit(folder: string, args: string[]): string | undefined {
   return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
 }
 
-function spawnGit(cwd: string, args: string[], input?: string | Buffer) {
+function spawnGit(cwd: string, args: string[], input?: string | Buffer, own?: NodeJS.ProcessEnv) {
   const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
   for (const name of GIT_LOCATION_VARIABLES) delete env[name];
-  return unmetered(() => runSync('git', [...QUIET, ...args], { cwd, env, input, maxBuffer: Infinity }));
+  return unmetered(() =>
+    runSync('git', [...QUIET, ...args], { cwd, env: { ...env, ...own }, input, maxBuffer: Infinity }),
+  );
 }

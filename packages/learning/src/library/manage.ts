@@ -11,9 +11,10 @@ import { drainSpool } from '../observe/log';
 import { replayEvents } from '../pair/past';
 import { register } from './workspaces';
 
-export function opened<T>(place: Place, use: (library: Library) => T): T {
+/** An `unlisted` place is a scratch one, and does not join the user's workspaces. */
+export function opened<T>(place: Place, use: (library: Library) => T, { unlisted = false } = {}): T {
   const home = storedHome(place);
-  register(place);
+  if (!unlisted) register(place);
   drainSpool(home, (waiting) => replayEvents(home, waiting));
   return withLibrary(home, {}, use);
 }
@@ -25,8 +26,11 @@ export function listFixes(place: Place): FixReport[] {
   return rows.map(({ json }) => JSON.parse(json) as FixReport);
 }
 
-export function listInstincts(place: Place): { instincts: Known[]; faults: string[] } {
-  return opened(place, (library) => ({ instincts: library.find(), faults: library.faults() }));
+export function listInstincts(
+  place: Place,
+  options?: { unlisted: boolean },
+): { instincts: Known[]; faults: string[] } {
+  return opened(place, (library) => ({ instincts: library.find(), faults: library.faults() }), options);
 }
 
 /** By its id, or by a start or an end that only one has. */

@@ -63,14 +63,8 @@ export function narrow(
 /** The context as the task sees it. The workspace's installed tools come first on its PATH, as in an npm script. */
 export function contextIn(frame: Frame, context: TaskContext): TaskContext {
   const cwd = resolve(context.cwd, frame.cwd);
-  const key = Object.keys(context.env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
-  const bins = new Set(
-    [cwd, context.cwd, workspaceOf(frame, context)].map((folder) => join(folder, 'node_modules/.bin')),
-  );
-  const env = {
-    ...frame.env,
-    [key]: [...bins, frame.env[key] ?? context.env[key]].filter(Boolean).join(delimiter),
-  };
+  const folders = [cwd, context.cwd, workspaceOf(frame, context)];
+  const env = { ...frame.env, ...pathWithTools(folders, { ...context.env, ...frame.env }) };
   const run: TaskContext['run'] = (command, options: EngineCommandOptions = {}) =>
     context.run(command, {
       ...options,
@@ -78,4 +72,11 @@ export function contextIn(frame: Frame, context: TaskContext): TaskContext {
       env: { ...env, ...options.env },
     });
   return extendContext(context, { cwd, env: { ...context.env, ...env }, inputs: frame.inputs, run });
+}
+
+/** The PATH of an environment, with the tools that are installed in some folders first. */
+export function pathWithTools(folders: string[], env: Readonly<Environment> = process.env): Environment {
+  const key = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const bins = new Set(folders.map((folder) => join(folder, 'node_modules/.bin')));
+  return { [key]: [...bins, env[key]].filter(Boolean).join(delimiter) };
 }

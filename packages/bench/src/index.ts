@@ -1,0 +1,2 @@
+export { shiftOf, signFlipP, wilson } from './statistics';
+export { renderTable } from './table';

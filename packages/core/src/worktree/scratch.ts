@@ -1,0 +1,66 @@
+// Throwaway copies of a tree, for measuring. Unlike a pooled worktree they share the origin's packages, by links.
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { listFolder } from '../disk';
+import { unlessMissing, UsageError } from '../errors';
+import { askGit, git } from '../snapshot/git';
+import { treePath } from '../snapshot/tree';
+
+const NEVER_COPIED = new Set(['node_modules', '.git', '.nx']);
+
+/** Lends a private folder, and removes it afterwards. */
+export async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'knack-scratch-')));
+  try {
+    return await use(folder);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Writes the files of a git ref to a new folder, and gives its commit. The repository is only read. */
+export function copyCommit(root: string, ref: string, into: string): string {
+  const commit = askGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+  if (!commit) throw new UsageError(`"${ref}" is not a commit of this repository. In CI, fetch it first.`);
+  fs.mkdirSync(into, { recursive: true });
+  const env = { GIT_INDEX_FILE: `${into}.index` };
+  git(root, ['-c', 'core.splitIndex=false', 'read-tree', '--no-sparse-checkout', commit], undefined, env);
+  git(root, ['checkout-index', '--all', `--prefix=${into}/`], undefined, env);
+  fs.rmSync(env.GIT_INDEX_FILE);
+  return commit;
+}
+
+/** Copies the files that git does not ignore, committed or not. */
+export function copyWorkingTree(root: string, into: string): void {
+  const listed = fs.existsSync(join(root, '.git'))
+    ? askGit(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+    : undefined;
+  const filter = (path: string) => !NEVER_COPIED.has(basename(path));
+  fs.mkdirSync(into, { recursive: true });
+  for (const path of listed?.split('\0').filter(Boolean) ?? listFolder(root))
+    unlessMissing(() =>
+      fs.cpSync(join(root, path), join(into, path), { recursive: true, verbatimSymlinks: true, filter }),
+    );
+}
+
+/** Gives a copy the origin's installed packages. One that is a folder of the workspace leads to the copy's own. */
+export function linkPackages(origin: string, copy: string, folder = ''): void {
+  for (const entry of fs.readdirSync(join(copy, folder), { withFileTypes: true }))
+    if (entry.isDirectory() && !NEVER_COPIED.has(entry.name))
+      linkPackages(origin, copy, join(folder, entry.name));
+
+  const modules = join(folder, 'node_modules');
+  const names = listFolder(join(origin, modules)).flatMap((name) =>
+    name.startsWith('@') ? listFolder(join(origin, modules, name)).map((inner) => join(name, inner)) : name,
+  );
+  for (const path of names.filter((name) => name !== '.cache').map((name) => join(modules, name))) {
+    const real = unlessMissing(() => fs.realpathSync.native(join(origin, path)));
+    if (!real || fs.existsSync(join(copy, path))) continue;
+    const own = treePath(origin, real);
+    const target = own === undefined || own.split('/').includes('node_modules') ? real : join(copy, own);
+    fs.mkdirSync(dirname(join(copy, path)), { recursive: true });
+    if (fs.statSync(real).isFile()) fs.copyFileSync(real, join(copy, path));
+    else fs.symlinkSync(target, join(copy, path), 'junction');
+  }
+}

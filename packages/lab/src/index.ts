@@ -1,0 +1,5 @@
+export { addScenario } from './compare/add';
+export { compare, type CompareRequest } from './compare/compare';
+export { scenarioSchema } from './compare/scenario';
+export { renderStandings } from './compare/standings';
+export { proveScenarios } from './compare/stage';
