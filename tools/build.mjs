@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
 import { bundleHook } from './bundle-hook.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -17,6 +18,12 @@ chmodSync('dist/packages/cli/src/main.js', 0o755);
 
 cpSync('packages/lab/scenarios', 'dist/packages/lab/scenarios', { recursive: true });
 await bundleHook();
+await build({
+  entryPoints: ['packages/lab/page/main.ts', 'packages/lab/page/style.css'],
+  outdir: 'dist/packages/lab/page',
+  bundle: true,
+  minify: true,
+});
 
 const { z } = require('zod');
 const schemas = {

@@ -2,7 +2,7 @@ import { Workspace } from '../src/rig/workspace';
 import { startServer } from './model-rig';
 
 const MODELS = { 'SmolLM2-1.7B': 'SmolLM2-1.7B-Instruct', 'SmolLM2-360M': 'SmolLM2-360M-Instruct' };
-const SETTINGS = { temperature: 0.3, maxOutputTokens: 300, retries: 0, price: { input: 0, output: 0 } };
+const SETTINGS = { temperature: 0.3, maxOutputTokens: 160, retries: 0, price: { input: 0, output: 0 } };
 
 // The tables are printed as they come out. What is asserted holds for any model.
 test(
@@ -17,7 +17,7 @@ test(
       }
       const workspace = new Workspace('bare', { '.knack/config.json': { agents } });
       for (const flags of [[], ['--instincts=both', '--agents=SmolLM2-1.7B']]) {
-        const { child, closed, output } = workspace.start(['compare', ...flags], ['knack']);
+        const { child, closed, output } = workspace.start(['compare', '--repeats=2', ...flags], ['knack']);
         for (const stream of [child.stdout, child.stderr])
           stream.on('data', (text) => process.stderr.write(text));
         expect([await closed, output.text]).toEqual([0, expect.stringContaining('| SmolLM2-1.7B ')]);

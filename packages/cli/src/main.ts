@@ -16,6 +16,7 @@ import { addLearn } from './commands/learn';
 import { addMcp } from './commands/mcp';
 import { addObserve } from './commands/observe';
 import { addRecover } from './commands/recover';
+import { addReport } from './commands/report';
 import { addRun } from './commands/run';
 import { EXIT, printJson } from './output';
 
@@ -39,6 +40,7 @@ for (const add of [
   addObserve,
   addMcp,
   addCompare,
+  addReport,
   addDoctor,
   addGc,
 ])

@@ -27,7 +27,7 @@ export function printJson(value: unknown): void {
 
 export function printView(view: RunView, { json }: Flags, { full = false } = {}): void {
   const { parts, ...rest } = view;
-  if (json) printJson({ ...rest, projects: parts.map(({ steps, ...part }) => part) });
+  if (json) printJson({ ...rest, projects: parts.map(({ steps, runIds, ...part }) => part) });
   else
     process.stdout.write(renderSummary(view, { style: styleFor(process.stdout), cwd: process.cwd(), full }));
 }

@@ -40,6 +40,7 @@ export {
   requireRun,
   runsOf,
   type StoredRun,
+  withRunsListed,
 } from './run/history';
 export { readJournal } from './run/journal';
 export { holdersOf, tryLock, waitForLock } from './run/lock';

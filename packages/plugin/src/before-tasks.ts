@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
 import { messageOf, runWorkingIn, saltsOf } from '#core';
 import { locate } from '#store';
+import { BENCHMARK_KEY, benchmarkKeyOf } from './executors/benchmark/key';
 import { describeCommandToPipelines } from './executors/pipeline/hooks';
 
 /** When Nx was about to hash the tree. */
@@ -19,6 +20,7 @@ export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = 
   env[DRY_RUN] = argv.some((arg) => /^--dry-?run(=true)?$/i.test(arg)) ? randomUUID() : '';
   describeCommandToPipelines(argv);
   try {
+    env[BENCHMARK_KEY] = benchmarkKeyOf(argv, workspaceRoot);
     const place = locate(workspaceRoot);
     if (!existsSync(place.stateDir)) return;
     Object.assign(env, saltsOf(place));

@@ -37,6 +37,28 @@ export const configSchema = z.strictObject({
     .record(z.string(), projectKind)
     .default({})
     .describe('Named commands, per kind of project. The first kind that matches and has the name wins.'),
+  decisions: z
+    .strictObject({
+      folder: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('Where records go. Default: where the repository has some, or docs/adr.'),
+      entryPoints: z
+        .array(z.string().min(1))
+        .optional()
+        .describe('Globs of the files whose exports are public. Default: index and public files.'),
+      limits: z
+        .strictObject({
+          files: z.int().min(0).optional().describe('How many files may change.'),
+          projects: z.int().min(0).optional().describe('How many projects may be affected.'),
+          publicApi: z.boolean().optional().describe('True: any change to the exports of an entry point.'),
+          dependencies: z.boolean().optional().describe("True: any change to a manifest's dependencies."),
+        })
+        .optional()
+        .describe('A change past one of these waits for approval, and leaves a decision record.'),
+    })
+    .optional(),
   retention: z
     .strictObject({
       runs: z.int().min(1).optional().describe('Finished runs to keep per working tree. Default 100.'),

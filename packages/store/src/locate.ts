@@ -2,6 +2,8 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
+export { lastProjectGraph } from './project-graph';
+
 export const CONFIG_FILE = '.knack/config.json';
 
 /** Where things are, seen from one folder. All paths are absolute and real. */

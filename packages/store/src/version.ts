@@ -3,12 +3,15 @@ import { join } from 'node:path';
 
 let known: string | undefined;
 
-/** The version of nx-knack. Its package.json is at a different depth in the source and in the build. */
+/** The folder of nx-knack, which is at a different depth from the source and from the build. */
+export function packageRoot(): string {
+  let folder = __dirname;
+  while (!existsSync(join(folder, 'package.json'))) folder = join(folder, '..');
+  return folder;
+}
+
 export function version(): string {
-  for (let folder = __dirname; known === undefined; folder = join(folder, '..')) {
-    const manifest = join(folder, 'package.json');
-    if (existsSync(manifest))
-      known = (JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string }).version;
-  }
-  return known;
+  return (known ??= (
+    JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string }
+  ).version);
 }

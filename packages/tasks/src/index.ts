@@ -1,9 +1,18 @@
 // What the plugin and the CLI use. Users get `public.ts`.
-export { parseBudgetFlag } from './agents/budgets';
+export { ledgerOf, parseBudgetFlag } from './agents/budgets';
 export { analystOf } from './agents/analyst';
 export { askAlone } from './agents/alone';
 export { readerFor, schemaFault } from './agents/structured';
 export { pathWithTools } from './compile/frame';
+export {
+  findRecord,
+  folderOfRecords,
+  nextRecord,
+  renderRecord,
+  type Shelf,
+  type Status,
+  withStatus,
+} from './decisions/records';
 export { examine, examineAgent } from './doctor';
 export { agentsOf, type Job, jobFor, prepareJob } from './job';
 export { kinds } from './kinds';
@@ -22,7 +31,7 @@ export {
   styleFor,
 } from './report/style';
 export { renderEnding, renderPart, renderSummary } from './report/summary';
-export { editsOf, rescueEdits, type RunView, viewOf } from './report/view';
+export { editsOf, type PartView, rescueEdits, type RunView, viewOf } from './report/view';
 export { applyGiven, extractGiven } from './runs/apply-given';
 export { keyPartsOf, saltVariable } from './runs/cache-key';
 export { type Invocation, invoke, prepareMembers, produceIfNested } from './runs/invocation';

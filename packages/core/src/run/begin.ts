@@ -46,9 +46,10 @@ export function newRunId(): string {
 }
 
 export function outlineOf(tasks: readonly EngineTask[], session: Session): TaskOutline[] {
-  return tasks.map(({ id, description, type, tags, needs, role }) => {
+  return tasks.map(({ id, description, type, tags, needs, role, timeoutMs }) => {
     const outline: TaskOutline = { id };
     if (description) outline.description = session.disk ? session.scrubber.text(description) : description;
+    if (timeoutMs) outline.timeoutMs = timeoutMs;
     return Object.assign(outline, type && { type }, tags && { tags }, needs && { needs }, role && { role });
   });
 }

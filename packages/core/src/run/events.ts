@@ -10,7 +10,10 @@ export const JOURNAL_VERSION = 1;
 export type RunStatus =
   'succeeded' | 'failed' | 'rolled-back' | 'partially-rolled-back' | 'waiting' | 'interrupted';
 
-export type TaskOutline = Pick<EngineTask, 'id' | 'description' | 'type' | 'tags' | 'needs' | 'role'>;
+export type TaskOutline = Pick<
+  EngineTask,
+  'id' | 'description' | 'type' | 'tags' | 'needs' | 'role' | 'timeoutMs'
+>;
 
 export interface FileChange {
   path: string;

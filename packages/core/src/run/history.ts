@@ -40,9 +40,26 @@ export function parentIdOf(runId: string): string | undefined {
 
 /** Oldest first. With no parent, the runs that people started. */
 export function childIds(stateDir: string, parent?: string): string[] {
-  return listFolder(join(stateDir, 'runs'))
-    .filter((id) => parentIdOf(id) === parent)
-    .sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  const ids =
+    listed?.stateDir === stateDir
+      ? [...(listed.byParent.get(parent) ?? [])]
+      : listFolder(join(stateDir, 'runs')).filter((id) => parentIdOf(id) === parent);
+  return ids.sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+}
+
+let listed: { stateDir: string; byParent: Map<string | undefined, string[]> } | undefined;
+
+/** Lists the runs once for all of a synchronous reading, which would otherwise list them for each run. */
+export function withRunsListed<T>(stateDir: string, read: () => T): T {
+  const byParent = new Map<string | undefined, string[]>();
+  for (const id of listFolder(join(stateDir, 'runs')))
+    if (!byParent.get(parentIdOf(id))?.push(id)) byParent.set(parentIdOf(id), [id]);
+  listed = { stateDir, byParent };
+  try {
+    return read();
+  } finally {
+    listed = undefined;
+  }
 }
 
 /** `undefined` for a run that died before its first line. */

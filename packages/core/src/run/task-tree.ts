@@ -1,7 +1,10 @@
+import { mkdirSync } from 'node:fs';
 import type { Change, Entry } from '../snapshot/folders';
 import { editsAmong, splitByScope } from '../snapshot/ledger';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
 import { Scope } from '../snapshot/scope';
+import { Tree } from '../snapshot/tree';
+import { writeChanges } from '../snapshot/write';
 import type { TreeGuard } from './guard';
 import type { Session } from './session';
 
@@ -60,6 +63,21 @@ export class TaskTree {
     const { obstacles, rescue } = restoreFiles(tree, { inside, shared: new Set() }, request);
     if (obstacles[0]) throw { message: `${obstacles[0].path} could not be set back: ${obstacles[0].reason}` };
     return rescue;
+  }
+
+  /** Each path that the tree had when the run began, as a change from nothing. */
+  filesAtStart(): Change[] {
+    return this.guard.tree.folders.diff(undefined, this.guard.base.tree);
+  }
+
+  /** Writes those to a new folder. */
+  copyStart(into: string): void {
+    const { stateDir, origin } = this.guard.tree;
+    mkdirSync(into, { recursive: true });
+    const [obstacle] = writeChanges(new Tree(stateDir, origin, into), this.filesAtStart(), {
+      durable: false,
+    });
+    if (obstacle) throw { message: `${obstacle.path} could not be copied: ${obstacle.reason}` };
   }
 
   private writes(): Scope {

@@ -1,7 +1,7 @@
-import { join, resolve } from 'node:path';
-import { data, list, text } from '../clients/payload';
+import { resolve } from 'node:path';
+import { lastProjectGraph } from '#place';
 import type { Home } from '../observe/home';
-import { manifestAt, projectAt } from '../pair/problem';
+import { projectAt } from '../pair/problem';
 import type { Known } from './library';
 import { claimOf, contradict } from './similarity';
 
@@ -39,15 +39,11 @@ export function inForce(home: Home, known: readonly Known[], project?: string): 
 
 /** A project, all that it depends on, and those that share a tag with it, by the graph that Nx last worked out. */
 function kinOf({ workspace }: Home, project: string): Set<string> {
-  const folder = resolve(workspace, process.env.NX_WORKSPACE_DATA_DIRECTORY ?? join('.nx', 'workspace-data'));
-  const graph = manifestAt(folder, 'project-graph.json');
-  const [nodes, edges] = [data(graph.nodes), data(graph.dependencies)];
+  const projects = new Map(lastProjectGraph(workspace).map((one) => [one.name, one]));
   const kin = new Set([project]);
-  for (const name of kin) for (const { target } of list(edges[name])) kin.add(text(target) ?? name);
+  for (const name of kin) for (const need of projects.get(name)?.needs ?? []) kin.add(need);
   // Nx itself gives every package a tag such as "npm:private".
-  const tagsOf = (name: string) =>
-    [data(data(nodes[name]).data).tags].flat().filter((tag) => text(tag)?.startsWith('npm:') === false);
-  const own = tagsOf(project);
-  for (const name of Object.keys(nodes)) if (tagsOf(name).some((tag) => own.includes(tag))) kin.add(name);
+  const own = projects.get(project)?.tags.filter((tag) => !tag.startsWith('npm:')) ?? [];
+  for (const { name, tags } of projects.values()) if (tags.some((tag) => own.includes(tag))) kin.add(name);
   return kin;
 }

@@ -73,6 +73,7 @@ export function configOf(tree: Tree) {
   return parseJson(text, CONFIG_FILE).data as {
     agents?: object;
     defaultAgent?: string;
+    decisions?: { folder?: string };
     commands?: Record<string, { run?: object }>;
   };
 }

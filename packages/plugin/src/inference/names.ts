@@ -1,6 +1,7 @@
 const EXTENSIONS = ['yaml', 'yml', 'json', 'ts'];
 const WORKFLOW_FILE = new RegExp(`^(?:agent-workflow|(.+)\\.workflow)\\.(?:${EXTENSIONS.join('|')})$`);
 
+export const BENCHMARK_TARGET = 'benchmark';
 export const PIPELINE_TARGET = 'pipeline';
 
 export const WORKFLOW_GLOBS = EXTENSIONS.flatMap((extension) => [

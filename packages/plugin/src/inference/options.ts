@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError, validate } from '#store';
-import { PIPELINE_TARGET } from './names';
+import { BENCHMARK_TARGET, PIPELINE_TARGET } from './names';
 
 const target = z
   .string()
@@ -10,6 +10,7 @@ const schema = z.strictObject({
   targetName: target.default('agent-workflow'),
   /** False infers no pipeline. */
   pipelineTargetName: z.union([target, z.literal(false)]).default(PIPELINE_TARGET),
+  benchmarkTargetName: target.default(BENCHMARK_TARGET),
   patchSuffix: z
     .string()
     .regex(/^[\w.-]+$/, 'it may hold only letters, digits, ".", "_" and "-"')

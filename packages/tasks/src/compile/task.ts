@@ -60,9 +60,9 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
     budgets: level.budgets,
     resumption: context.resumption,
     checks: () =>
-      (('checks' in entry && entry.checks) || definition.verify).map((check) =>
-        runnable(check, level, context),
-      ),
+      (('checks' in entry && entry.checks) || definition.verify)
+        .filter((check) => !check.kind.comparative)
+        .map((check) => runnable(check, level, context)),
     commands: (names = []) =>
       names.map((command) => {
         const named = { command, env: spec.env, cwd: spec.cwd };

@@ -1,5 +1,6 @@
 import { type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { agentsOf, type PreparedJob } from '../job';
+import { kinds } from '../kinds';
 import { mustPassFirst } from '../workflow/owned-checks';
 import { compileChecks, compileTasks, outermostLevel } from './graph';
 
@@ -45,7 +46,7 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
 export function explainWith(checks: readonly EngineTask[]): EngineWorkflow['explain'] {
   return (id) => {
     const check = checks.find((one) => one.id === id);
-    if (!check) return undefined;
+    if (!check || kinds.some((kind) => kind.key === check.type && kind.comparative)) return undefined;
     const subject = `the check \`${check.description}\``;
     return {
       timeoutMs: check.timeoutMs,

@@ -1,5 +1,7 @@
+import { adrKind } from './adr';
 import { agentKind } from './agent';
 import { approveKind } from './approve';
+import { benchmarkKind } from './benchmark';
 import { commandKind } from './command';
 import { fixKind } from './fix';
 import { nxKind } from './nx';
@@ -8,6 +10,14 @@ import { usesKind } from './uses';
 import { workflowKind } from './workflow';
 
 /** The kinds that can stand in `verify`. */
-export const checkKinds = [runKind, nxKind, commandKind] as const;
+export const checkKinds = [runKind, nxKind, commandKind, benchmarkKind] as const;
 
-export const kinds = [...checkKinds, usesKind, agentKind, fixKind, approveKind, workflowKind] as const;
+export const kinds = [
+  ...checkKinds,
+  usesKind,
+  agentKind,
+  fixKind,
+  approveKind,
+  workflowKind,
+  adrKind,
+] as const;

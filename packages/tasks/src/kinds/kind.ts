@@ -20,6 +20,8 @@ export interface Kind<
   describe(spec: Spec<Fields>): string;
   /** Nothing runs beside it. */
   exclusive?: boolean;
+  /** It compares the tree with the one at the start, so as a check it says nothing of an untouched tree. */
+  comparative?: boolean;
   /** The agents that it may call. */
   agents?(spec: Spec<Fields>, setting: Pick<Setting, 'config' | 'agent'>): NamedAgent[];
   /** The checks that it makes pass. They join the workflow's own. */

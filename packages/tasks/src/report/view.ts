@@ -39,6 +39,8 @@ export interface PartView extends Spending {
   proposed: boolean;
   /** The run to name in `knack diff` and `knack apply`. */
   runId?: string;
+  /** Those of its work and of the applying. */
+  runIds: string[];
   /** Everything that ran, in order: tasks, checks, and the steps of applying. */
   steps: (TaskView & { applying: boolean })[];
   changes: FileChange[];
@@ -178,6 +180,7 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
     isolated: runs.some(({ state }) => state.header.guard?.isolated),
     proposed: !!last?.run.state.header.guard?.proposes,
     runId: last?.result.runId,
+    runIds: results.map(({ result }) => result.runId),
     steps: results.flatMap(({ origin, result }) =>
       result.tasks.map(({ rollbackData, ...task }) => ({
         ...task,

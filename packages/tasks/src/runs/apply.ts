@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import {
   applyChanges,
   type EngineOptions,
@@ -15,6 +16,7 @@ import {
 import { configuration, type Place } from '#store';
 import { compileChecks, outermostLevel } from '../compile/graph';
 import { explainWith, withRole } from '../compile/workflow';
+import { decisionTasks } from '../decisions/tasks';
 import type { PreparedJob } from '../job';
 import { type ApplyOrigin, engineOptions, type Host, maxBytesOf } from './origin';
 import { readSource } from './source';
@@ -42,10 +44,17 @@ export function applyFor(
   const edits = readSource(place, origin.source);
   const count = listFiles(edits.changes).length;
   const files = `${count} file${count === 1 ? '' : 's'}`;
-  const approval: EngineTask[] =
-    origin.approve && count > 0
-      ? [{ id: 'approve', type: 'approve', approval: () => `Apply the edits to ${files}?`, execute() {} }]
-      : [];
+  const decision = origin.decision && decisionTasks(origin.decision, place, config);
+  const question = ({ results }: TaskContext) =>
+    origin.decision
+      ? `This needs a decision: ${origin.decision.reasons.join('; ')}. Its draft is ${relative(place.workspace, String(results.adr?.outputs.draft))}`
+      : `Apply the edits to ${files}?`;
+  const approval: EngineTask[] = [
+    ...(decision ? [decision.draft] : []),
+    ...(origin.approve && (count > 0 || decision)
+      ? [{ id: 'approve', type: 'approve', needs: decision ? ['adr'] : [], approval: question, execute() {} }]
+      : []),
+  ];
   const apply: EngineTask = {
     id: 'apply',
     description: files,
@@ -56,13 +65,23 @@ export function applyFor(
   const checks = prepared ? checksFor(prepared) : [];
   // Only the patch's own paths are ever taken back, so that people can type while the checks run.
   const paths = edits.changes.map(({ path }) => ({ base: path, exact: true }));
+  const record = decision ? [{ ...decision.record, needs: [(checks.at(-1) ?? apply).id] }] : [];
   return {
-    workflow: { name: origin.name, tasks: [...approval, apply, ...checks], explain: explainWith(checks) },
+    workflow: {
+      name: origin.name,
+      tasks: [...approval, apply, ...checks, ...record],
+      explain: explainWith(checks),
+    },
     options: {
       ...engineOptions(place, config, host),
       cwd: prepared?.folder ?? place.workspace,
       inputs: prepared?.inputs,
-      guard: { writes: paths, listed: paths, applies: true, maxBytes: maxBytesOf(config) },
+      guard: {
+        writes: decision ? [...paths, decision.writes] : paths,
+        listed: paths,
+        applies: true,
+        maxBytes: maxBytesOf(config),
+      },
       rollback,
       origin,
     },

@@ -12,6 +12,7 @@ import {
   updateMemory,
 } from '#core';
 import type { Place } from '#store';
+import { decisionFor, mayBePromoted } from '../decisions/promote';
 import { teachFrom } from '../fix/experience';
 import { agentsOf } from '../job';
 import { whyUncached } from '../workflow/definition';
@@ -142,7 +143,12 @@ export class Conductor {
       const isolation = chooseIsolation(prepared, false, treeOf(place));
       await runWork(
         prepared,
-        { ...isolation, proposes: isolation.isolated || !!approve, member: member.id, rollback },
+        {
+          ...isolation,
+          proposes: isolation.isolated || !!approve || mayBePromoted(prepared),
+          member: member.id,
+          rollback,
+        },
         host,
       );
       this.refresh();
@@ -150,13 +156,15 @@ export class Conductor {
     const proposal = this.proposalOf(candidate);
     if (proposal) {
       const verified = !member.from || member.verified;
+      const decision = verified ? decisionFor(prepared, proposal.source) : undefined;
       const origin: ApplyOrigin = {
         step: 'apply',
         name: prepared.definition.name,
         ...proposal,
         job: verified ? member.job : undefined,
         member: member.id,
-        approve: approve && !member.from,
+        approve: (approve || !!decision) && !member.from,
+        decision,
       };
       await runApply({ place, origin, prepared: verified ? prepared : undefined, rollback }, host);
       this.refresh();

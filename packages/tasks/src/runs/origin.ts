@@ -3,6 +3,7 @@ import type { Spent } from '#agents';
 import { type Budget, type Config, makeIgnoredFolder, type Place } from '#store';
 import { OUTER_NX_ENV } from '../commands/nx';
 import { reviveUndo } from '../compile/undo';
+import type { Decision } from '../decisions/promote';
 import type { Job } from '../job';
 
 /** What a run's journal says of how it was started, so that another process can take it over. */
@@ -24,6 +25,7 @@ export interface ApplyOrigin {
   job?: Job;
   member?: string;
   approve?: boolean;
+  decision?: Decision;
   /** Set if the edits came through Nx's cache, or have gone into it. */
   cached?: { patchId: string; hit: boolean; saved?: Spent };
 }

@@ -13,6 +13,7 @@ import {
   workOf,
 } from '#core';
 import { makeIgnoredFolder } from '#store';
+import { stepsOf } from '../decisions/promote';
 import type { Job, PreparedJob } from '../job';
 import { spendingOf } from '../report/spending';
 import { outputFolder } from './output-folder';
@@ -29,6 +30,7 @@ export interface About {
   /** Scrubbed. */
   inputs: Record<string, unknown>;
   spent?: Spent;
+  steps?: ReturnType<typeof stepsOf>;
 }
 
 /** Writes what Nx will cache: the run's record, its artifacts and, if it edits, its patch. Only the patch is exact. */
@@ -72,7 +74,14 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
 
   if (definition.settings.edits === false) return;
   const tree = treeOf(place);
-  const about: About = { runId, name, job: { ...job, targets: undefined }, inputs: record.inputs, spent };
+  const about: About = {
+    runId,
+    name,
+    job: { ...job, targets: undefined },
+    inputs: record.inputs,
+    spent,
+    steps: scrubber.value(stepsOf(result)),
+  };
   const { inside } = workOf(tree, requireRun(place.stateDir, runId).state);
   writeFileSync(join(folder, PATCH_FILE), encodePatch(tree.objects, inside, about));
 }

@@ -4,6 +4,7 @@ import type { RunResult, Values } from '#core';
 import { type Budget, locate } from '#store';
 import { chooseAgents } from '../agents/choose';
 import { compileWorkflow } from '../compile/workflow';
+import { mayBePromoted } from '../decisions/promote';
 import { jobFor, prepareJob } from '../job';
 import { invoke } from './invocation';
 import type { Host } from './origin';
@@ -38,7 +39,7 @@ export async function runFile(request: FileRequest, host: Host): Promise<RunResu
   const { member, prepared } = await prepareFile(request);
   const { rollback, inputs, budget } = request;
   const { name, settings } = prepared.definition;
-  if (!settings.approve && settings.isolation !== 'worktree') {
+  if (!settings.approve && settings.isolation !== 'worktree' && !mayBePromoted(prepared)) {
     return runWork(prepared, { isolated: false, proposes: false, rollback, budget }, host);
   }
   return invoke(

@@ -56,6 +56,7 @@ export const taskFields = {
     .optional()
     .describe('Among tasks that are ready, the highest starts first. Default 0.'),
   tags: z.array(z.string()).optional(),
+  complex: z.boolean().optional().describe('The edits then wait for approval, and leave a decision record.'),
   undo: script.optional().describe('A command that compensates for an effect outside the tree.'),
   irreversible: z
     .boolean()

@@ -31,7 +31,7 @@ export function mustPassFirst(definition: Definition): CheckEntry[] {
   };
   const ownedCommands = owned.flatMap(commandsOf);
   return definition.verify.flatMap((entry) => {
-    if (entry.owner || entry.spec.before === 'any') return [];
+    if (entry.owner || entry.kind.comparative || entry.spec.before === 'any') return [];
     const nx = targetsOf(entry).filter((target) => !ownedTargets.includes(target));
     if (entry.kind.key === 'nx') return nx.length > 0 ? { ...entry, spec: { ...entry.spec, nx } } : [];
     const isOwned = commandsOf(entry).some((one) =>

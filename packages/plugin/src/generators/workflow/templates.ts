@@ -72,6 +72,22 @@ verify:
   - nx: ${list(checks)}
 budget: { usd: 2, turns: 60, time: 20m }
 `,
+
+  optimize: (
+    checks,
+  ) => `description: Makes the project faster, and keeps the edits only if its benchmarks show it.
+inputs:
+  subject: { default: 'the code that its *.bench.* files time' }
+tasks:
+  - id: optimize
+    agent: |
+      In \${{ project.name }}, make this faster: \${{ inputs.subject }}.
+      Keep its behaviour, and change no test and no benchmark. A better algorithm gains more than a trick.
+verify:
+  - nx: ${list(checks)}
+  - benchmark: faster
+budget: { usd: 2, turns: 60, time: 20m }
+`,
 } satisfies Record<string, Template>;
 
 export type TemplateName = keyof typeof templates;

@@ -3,12 +3,13 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { defineBenchmark } from 'nx-knack/bench';
 import { commitAll, scratchEnv } from '../scratch.mjs';
-import { check, format, interleave } from './measure.mjs';
+import { check, inTurn, ratio } from './figures.mjs';
 
 const { Tree } = createRequire(import.meta.url)('#core');
 
-export async function* snapshot({ scratch }) {
+async function setup({ scratch }) {
   const root = join(scratch, 'large');
   for (let index = 0; index < 20_000; index++) {
     const folder = join(root, `packages/p${index % 50}/src/d${index % 1000}`);
@@ -30,38 +31,25 @@ export async function* snapshot({ scratch }) {
   // A new Tree starts as a new process does, from what is on disk.
   const take = () => new Tree(join(root, '.git/knack'), root).snapshot();
   const startedAt = performance.now();
-  let last = take();
-  const firstMs = performance.now() - startedAt;
-
-  let edits = 0;
-  const status = async () => void execFileSync('git', ['status', '--porcelain'], { cwd: root, env });
-  const unchanged = await interleave({
-    status,
-    ours: async () => check(take().tree === last.tree, 'the same tree'),
-  });
-  const changed = await interleave({
-    status,
-    ours: async () => {
-      writeFileSync(join(root, 'packages/p0/src/d0/file-0.ts'), `// edit ${edits++}\n`);
-      check(last.tree !== (last = take()).tree, 'the edit');
-    },
-  });
-  for (const [name, ms] of [
-    ['unchanged', unchanged],
-    ['one edited', changed],
-  ]) {
-    yield {
-      measure: `Snapshot of 20,000 files against git status, ${name}`,
-      detail: `${format(ms.ours)} ms; git ${format(ms.status)} ms`,
-      value: ms.ours / ms.status,
-      unit: ' times',
-      atMost: 4,
-    };
-  }
-  yield {
-    measure: 'The first snapshot against git status',
-    detail: `${format(firstMs)} ms, taken once`,
-    value: firstMs / unchanged.status,
-    unit: ' times',
-  };
+  const last = take();
+  return { root, env, take, last, firstMs: performance.now() - startedAt, edits: 0 };
 }
+
+export default defineBenchmark({
+  ...inTurn(),
+  setup,
+  cases: {
+    git: ({ root, env }) => execFileSync('git', ['status', '--porcelain'], { cwd: root, env }),
+    unchanged: ({ take, last }) => check(take().tree === last.tree, 'the same tree'),
+    'one edited'(data) {
+      writeFileSync(join(data.root, 'packages/p0/src/d0/file-0.ts'), `// edit ${data.edits++}\n`);
+      check(data.last.tree !== (data.last = data.take()).tree, 'the edit');
+    },
+  },
+  figures: (ms, { firstMs }) => [
+    ...['unchanged', 'one edited'].map((name) =>
+      ratio(`Snapshot of 20,000 files against git status, ${name}`, ms[name] / ms.git, { atMost: 4 }),
+    ),
+    ratio('The first snapshot against git status, taken once', firstMs / ms.git),
+  ],
+});

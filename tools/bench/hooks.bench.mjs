@@ -2,8 +2,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { defineBenchmark } from 'nx-knack/bench';
 import { repository } from '../scratch.mjs';
-import { check, format, interleave, median } from './measure.mjs';
+import { check, inTurn, median, ratio } from './figures.mjs';
 
 const require = createRequire(import.meta.url);
 const { NODE_EXTRA_CA_CERTS, KNACK_RUN_ID, KNACK_STATE_DIR, ...env } = process.env;
@@ -54,35 +55,10 @@ function workspaceIn(cwd) {
   const log = join(folder, 'observations', readdirSync(join(folder, 'observations'))[0]);
   appendFileSync(log, `${readFileSync(log, 'utf8').split('\n')[0]}\n`.repeat(100_000));
   knack('fixes');
-  return { command, run, folder };
+  return { cwd, command, run, folder };
 }
 
-export async function* hooks({ scratch }) {
-  const cwd = join(scratch, 'hooks');
-  const { command, run, folder } = workspaceIn(cwd);
-  const bare = () => run('node -e 0; exit 0', PASS);
-  const ordinary = await interleave({ bare, hook: () => run(command, PASS) }, { rounds: 41 });
-  yield {
-    measure: "A client's hook on an ordinary event, against bare Node",
-    detail: `${format(ordinary.hook)} ms; bare ${format(ordinary.bare)} ms`,
-    value: ordinary.hook / ordinary.bare,
-    unit: ' times',
-    atMost: 1.3,
-  };
-
-  const hook = () => check(run(command, FAILURE).includes('text.trim()'), 'the known fix was not shown');
-  // The part of the snapshot that grows with the repository. The rest of it stays in the figure.
-  const git = () =>
-    void execFileSync('git', ['--no-optional-locks', 'status', '--porcelain=v2', '-uall'], { cwd, env });
-  const failing = await interleave({ bare, hook, git }, { rounds: 41 });
-  yield {
-    measure: 'The same on a known failure, its git status aside',
-    detail: `${format(failing.hook)} ms; git ${format(failing.git)} ms; bare ${format(failing.bare)} ms`,
-    value: (failing.hook - failing.git) / failing.bare,
-    unit: ' times',
-    atMost: 3,
-  };
-
+function insideNx({ cwd, folder }) {
   // As in Nx's plugin worker: a fresh process that has loaded the plugin, and calls the hook once.
   rmSync(join(folder, 'open'), { recursive: true });
   const script = `const { postTasksExecution } = require(${JSON.stringify(require.resolve('nx-knack'))});
@@ -97,10 +73,32 @@ console.log(performance.now() - start);`;
     readdirSync(join(folder, 'snapshots')).some((name) => name.startsWith('green')),
     'the passes were not recorded',
   );
-  yield {
-    measure: "Inside Nx's hook, for 20 tasks that pass",
-    value: median(times),
-    unit: ' ms',
-    atMost: 50,
-  };
+  return median(times);
 }
+
+const common = { ...inTurn(41), setup: ({ scratch }) => workspaceIn(scratch) };
+const bare = ({ run }) => run('node -e 0; exit 0', PASS);
+
+export const ordinary = defineBenchmark({
+  ...common,
+  cases: { bare, hook: ({ run, command }) => run(command, PASS) },
+  figures: (ms) => [
+    ratio("A client's hook on an ordinary event, against bare Node", ms.hook / ms.bare, { atMost: 1.3 }),
+  ],
+});
+
+export const failing = defineBenchmark({
+  ...common,
+  cases: {
+    bare,
+    hook: ({ run, command }) =>
+      check(run(command, FAILURE).includes('text.trim()'), 'the known fix was not shown'),
+    // The part of the snapshot that grows with the repository. The rest of it stays in the figure.
+    git: ({ cwd }) =>
+      execFileSync('git', ['--no-optional-locks', 'status', '--porcelain=v2', '-uall'], { cwd, env }),
+  },
+  figures: (ms, data) => [
+    ratio('The hook on a known failure, its git status aside', (ms.hook - ms.git) / ms.bare, { atMost: 3 }),
+    { name: "Inside Nx's hook, for 20 tasks that pass", value: insideNx(data), unit: 'ms', atMost: 50 },
+  ],
+});

@@ -1,0 +1,88 @@
+// Every text goes into the page as a text node, and so is never read as markup.
+
+export type Child = Node | string | false | undefined;
+const PAGE_SIZE = 25;
+
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  element.append(...children.filter((child): child is Node | string => !!child));
+  return element;
+}
+
+export function table(head: string[], rows: Child[][]): HTMLElement {
+  const heading = el('tr', {}, ...head.map((text) => el('th', { scope: 'col' }, text)));
+  const body = rows.map((cells) => el('tr', {}, ...cells.map((cell) => el('td', {}, cell))));
+  return el(
+    'div',
+    { className: 'scroll' },
+    el('table', {}, el('thead', {}, heading), el('tbody', {}, ...body)),
+  );
+}
+
+export function badge(status: string): HTMLElement {
+  const tone = /succeeded|active/.test(status) ? 'good' : /failed|rolled|retired/.test(status) ? 'bad' : '';
+  return el('span', { className: `badge ${tone}` }, status);
+}
+
+export function block(text: string): HTMLElement {
+  return el('pre', { tabIndex: 0 }, text);
+}
+
+/** Only one page of the items is ever in the document, however many there are. */
+export function paged<Item>(
+  noun: string,
+  items: Item[],
+  wordsOf: (item: Item) => string,
+  render: (some: Item[]) => Node,
+): HTMLElement {
+  const words = items.map((item) => wordsOf(item).toLowerCase());
+  let page = 0;
+  const [list, status] = [el('div'), el('span', { role: 'status' })];
+  const search = el('input', {
+    type: 'search',
+    placeholder: `Filter ${noun}`,
+    ariaLabel: `Filter ${noun}`,
+    oninput: () => show(0),
+  });
+  const turn = (label: string, step: number) => el('button', { onclick: () => show(page + step) }, label);
+  function show(wanted: number) {
+    const found = items.filter((_, index) => words[index]?.includes(search.value.toLowerCase()));
+    page = Math.max(0, Math.min(wanted, Math.ceil(found.length / PAGE_SIZE) - 1));
+    const [from, some] = [page * PAGE_SIZE, found.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)];
+    status.textContent =
+      some.length > 0
+        ? `${from + 1} to ${from + some.length} of ${found.length.toLocaleString('en')}`
+        : `No ${noun}`;
+    list.replaceChildren(render(some));
+  }
+  show(0);
+  return el(
+    'div',
+    {},
+    el('div', { className: 'bar' }, search, status, turn('Previous', -1), turn('Next', 1)),
+    list,
+  );
+}
+
+export function time(ms: number): string {
+  const [unit, size] =
+    ms >= 3.6e6
+      ? ['h', 3.6e6]
+      : ms >= 6e4
+        ? ['min', 6e4]
+        : ms >= 1e3
+          ? ['s', 1e3]
+          : ms >= 1 || ms === 0
+            ? ['ms', 1]
+            : ['µs', 1e-3];
+  return `${Number((ms / size).toPrecision(3))} ${unit}`;
+}
+
+export function money(usd: number | undefined): string {
+  return usd === undefined ? '-' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}

@@ -1,0 +1,43 @@
+import type { Place } from '#store';
+import { oneLine } from '#tasks';
+import { latestComparison } from '../compare/log';
+import { standingsOf } from '../compare/standings';
+import { groupBy } from '../group';
+import { readRuns } from '../history/read';
+import type { RunRecord } from '../history/shape';
+import { type Advice, FEWEST_RUNS } from './advice';
+import { flaky, shifted, timeouts } from './tasks';
+import { adviseOnAgents, cheaperAgent, neverCached, parallel } from './workflows';
+
+const RULES = [flaky, shifted, parallel, neverCached, timeouts, cheaperAgent];
+
+export function advise(place: Place): Advice[] {
+  const comparison = latestComparison(place.stateDir);
+  const compared = (comparison ? standingsOf(comparison).standings : []).flatMap(
+    ({ name, solved, trials, usd, scenarios }) => {
+      const tries = Object.keys(scenarios).length;
+      return usd === undefined || tries < FEWEST_RUNS ? [] : { name, tries, rate: solved / trials, usd };
+    },
+  );
+  return [...adviceFrom(readRuns(place)), ...adviseOnAgents(compared, 'the latest comparison')];
+}
+
+export function adviceFrom(runs: readonly RunRecord[]): Advice[] {
+  const workflows = groupBy(
+    runs.flatMap(({ parts }) => parts),
+    ({ id }) => id,
+  );
+  return [...workflows].flatMap(([subject, own]) => RULES.flatMap((rule) => rule(own, subject)));
+}
+
+export function renderAdvice(all: readonly Advice[]): string {
+  const entries = all.map(({ subject, advice, evidence, gain }) =>
+    [`${subject}: ${advice}`, `  Evidence: ${evidence}`, `  Gain: ${gain}`]
+      .map((line) => `${oneLine(line)}\n`)
+      .join(''),
+  );
+  return (
+    entries.join('\n') ||
+    `There is nothing to advise. A workflow needs ${FEWEST_RUNS} runs before anything is said of it.\n`
+  );
+}

@@ -1,0 +1,51 @@
+import { median } from 'simple-statistics';
+import { groupBy } from '../group';
+import type { RunRecord } from './shape';
+
+export interface Saving {
+  count: number;
+  ms: number;
+  usd: number;
+}
+
+/**
+ * A hit saves the median work of its target, or else the time that its patch says its agents took. A replayed fix
+ * is taken to save the median repair by an agent. Where neither is known, nothing is counted.
+ */
+export function savingsOf(runs: readonly RunRecord[]): { cache: Saving; replays: Saving } {
+  const parts = runs.flatMap((run) => run.parts);
+  const middle = (values: number[]) => (values.length > 0 ? median(values) : undefined);
+  const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
+  const misses = groupBy(
+    parts.filter(({ cache, status }) => cache === 'miss' && status === 'succeeded'),
+    ({ id }) => id,
+  );
+  const usual = new Map([...misses].map(([id, own]) => [id, middle(own.map(({ ms }) => ms))]));
+  const hits = parts.filter(({ cache, status }) => cache === 'hit' && status === 'succeeded');
+
+  const repairs = parts
+    .filter(({ status }) => status === 'succeeded')
+    .flatMap(({ tasks, agents }) =>
+      tasks.filter(({ outcome, replayed }) => outcome === 'fixed' && (replayed || agents.length > 0)),
+    );
+  const [replays, asked] = [
+    repairs.filter(({ replayed }) => replayed),
+    repairs.filter(({ replayed }) => !replayed),
+  ];
+  const [ms = 0, usd = 0] = [
+    middle(asked.map((task) => task.ms)),
+    middle(asked.flatMap((task) => task.usd ?? [])),
+  ];
+  return {
+    cache: {
+      count: hits.length,
+      ms: total(hits.map(({ id, saved }) => usual.get(id) ?? saved?.ms ?? 0)),
+      usd: total(hits.map(({ saved }) => saved?.usd ?? 0)),
+    },
+    replays: {
+      count: replays.length,
+      ms: total(replays.map((task) => Math.max(0, ms - task.ms))),
+      usd: replays.length * usd,
+    },
+  };
+}
