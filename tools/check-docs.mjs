@@ -17,6 +17,7 @@ import { dirname, join } from 'node:path';
 import { repository } from './scratch.mjs';
 
 const require = createRequire(import.meta.url);
+const { proveScenarios } = require('#lab');
 const { loadWorkflow } = require('#tasks');
 const { configSchema } = require('#store').configuration();
 
@@ -43,7 +44,13 @@ async function checkExample(language, code) {
   const write = (name, text = code) => (writeFileSync(join(scratch, name), text), join(scratch, name));
   if (language === 'yaml' && /^tasks:/m.test(code))
     await loadWorkflow(write('flow.yaml'), { workspace: scratch });
-  if (language === 'json' && /^ {2}"(agents|commands)"/m.test(code)) configSchema.parse(JSON.parse(code));
+  if (language === 'json' && /^ {2}"(agents|commands|decisions)"/m.test(code))
+    configSchema.parse(JSON.parse(code));
+  if (language === 'yaml' && /^judge:/m.test(code)) {
+    mkdirSync(join(scratch, '.knack/scenarios'), { recursive: true });
+    write('.knack/scenarios/example.yaml');
+    await proveScenarios({ root: scratch, workspace: scratch }, ['own'], new AbortController().signal);
+  }
   const program = language === 'js' && /^\/\/ (\S+\.mjs)/.exec(code)?.[1];
   if (!program) return;
   const printed = execFileSync(process.execPath, [write(program)], { cwd: scratch, encoding: 'utf8' });

@@ -22,6 +22,7 @@ export { hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } fr
 export { checkGraph, describeGraphProblem, inGraphOrder } from './graph';
 export { applyChanges, describeMismatches, planChanges } from './patch/apply';
 export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES } from './patch/format';
+export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
 export { describeCommand } from './process/command';
 export { endProcesses, OWNERS, send } from './process/end';

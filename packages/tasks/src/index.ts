@@ -16,6 +16,8 @@ export {
 export { examine, examineAgent } from './doctor';
 export { agentsOf, type Job, jobFor, prepareJob } from './job';
 export { kinds } from './kinds';
+export { withoutKeys } from './agents/choose';
+export { reportOnPipelines, reportOnRun } from './report/ci';
 export { showDiff } from './report/diff';
 export { describeSaving } from './report/spending';
 export { planMembers, renderPlan, renderPlanEnding } from './report/dry-run';
@@ -35,7 +37,7 @@ export { editsOf, type PartView, rescueEdits, type RunView, viewOf } from './rep
 export { applyGiven, extractGiven } from './runs/apply-given';
 export { keyPartsOf, saltVariable } from './runs/cache-key';
 export { type Invocation, invoke, prepareMembers, produceIfNested } from './runs/invocation';
-export { PROBE } from './runs/nested-nx';
+export { MISS, PROBE } from './runs/nested-nx';
 export type { Host, Member } from './runs/origin';
 export { outputFolder } from './runs/outputs';
 export { abandonRun, findRun, resumeRun, rollbackRun } from './runs/recover';

@@ -32,7 +32,7 @@ export function askGit(folder: string, args: string[]): string | undefined {
   return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
 }
 
-function spawnGit(cwd: string, args: string[], input?: string | Buffer, own?: NodeJS.ProcessEnv) {
+export function spawnGit(cwd: string, args: string[], input?: string | Buffer, own?: NodeJS.ProcessEnv) {
   const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
   for (const name of GIT_LOCATION_VARIABLES) delete env[name];
   return unmetered(() =>

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -70,14 +70,31 @@ export class Repository {
   }
 
   read(objects: Objects, known?: KnownRepository): KnownRepository {
-    const branch = askGit(this.folder, ['symbolic-ref', '-q', 'HEAD']);
-    const commit = askGit(this.folder, ['rev-parse', '-q', '--verify', 'HEAD']);
+    const { branch, commit } = this.head();
     const stat = statSync(this.indexFile, { throwIfNoEntry: false, bigint: true });
     const signature = [branch, commit, stat?.ino, stat?.size, stat?.ctimeNs].join();
     if (known?.signature === signature) return known;
     const index = stat && objects.putFile(this.indexFile, Number(stat.size));
     const blobs = this.uncommittedBlobs(commit).map((blob) => objects.put(blob));
     return { signature, state: { branch, commit, staged: sha256(this.entries()), index, blobs } };
+  }
+
+  /** Two calls of git would be most of a small tree's snapshot, so the plain cases are read from its files. */
+  private head(): { branch?: string; commit?: string } {
+    const read = (...path: string[]) => {
+      const file = join(...path);
+      return lstatSync(file, { throwIfNoEntry: false })?.isFile()
+        ? (unlessMissing(() => readFileSync(file, 'utf8')) ?? '')
+        : '';
+    };
+    const head = read(dirname(this.indexFile), 'HEAD');
+    const branch = /^ref: (refs\/heads\/[\w-]+(?:[/.][\w-]+)*)\n$/.exec(head)?.[1];
+    const commit = /^([\da-f]{40,64})\n$/.exec(branch ? read(this.commonFolder, branch) : head)?.[1];
+    if (commit) return { branch, commit };
+    return {
+      branch: askGit(this.folder, ['symbolic-ref', '-q', 'HEAD']),
+      commit: askGit(this.folder, ['rev-parse', '-q', '--verify', 'HEAD']),
+    };
   }
 
   private entries(): Buffer {

@@ -6,6 +6,7 @@ import {
   type Host,
   type Invocation,
   invoke,
+  MISS,
   parseBudgetFlag,
   PROBE,
   produceIfNested,
@@ -71,9 +72,7 @@ async function perform(
     );
   };
   if (process.env[PROBE])
-    return new Map(
-      requests.map(({ task }) => [task.id, { success: false, terminalOutput: 'Not in the cache.\n' }]),
-    );
+    return new Map(requests.map(({ task }) => [task.id, { success: false, terminalOutput: `${MISS}\n` }]));
 
   const place = locate(context.root);
   const sound: Translated[] = [];
@@ -113,6 +112,7 @@ function invocationOf(
     budget: parseBudgetFlag(all.map(({ request }) => request.options.budget).find(Boolean)),
     options: {
       rollback: all.some(({ request }) => request.options.rollback === false) ? false : undefined,
+      cachedOnly: all.some(({ request }) => request.options.cachedOnly) || undefined,
       skipCache: env.NX_SKIP_NX_CACHE === 'true' && !env[CACHE_HELD],
       parallel: Number(env[PARALLEL]) || Number(env.NX_PARALLEL) || nxJsonConfiguration.parallel,
       hashed: {

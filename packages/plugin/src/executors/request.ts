@@ -13,6 +13,7 @@ export interface ExecutorOptions {
   budget?: string;
   instincts?: boolean;
   dryRun?: boolean;
+  cachedOnly?: boolean;
   rollback?: boolean;
   patchTarget?: string;
   problem?: string;
@@ -113,5 +114,5 @@ export function dependenciesOf(project: string, { nodes, dependencies }: Project
 
 function unparsedFlags({ overrides }: Task): string[] {
   const { __overrides_unparsed__: flags = [] } = overrides as { __overrides_unparsed__?: string[] };
-  return flags.filter((flag) => !/^--dry-?run(=true)?$/i.test(flag));
+  return flags.filter((flag) => !/^--(dry-?run|cached-?only)(=true)?$/i.test(flag));
 }

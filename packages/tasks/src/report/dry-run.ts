@@ -1,10 +1,9 @@
 import { readMemory, runWorkflow, scrubberFor, treeOf } from '#core';
 import type { Budget } from '#store';
 import { compileWorkflow } from '../compile/workflow';
-import { OUTER_NX_ENV } from '../commands/nx';
 import { productKey } from '../runs/cache-key';
 import { readCachedPatch } from '../runs/cached-patch';
-import { hasOutput, PROBE, runCachedTargets } from '../runs/nested-nx';
+import { hasOutput, PROBE_ENV, runCachedTargets } from '../runs/nested-nx';
 import type { Candidate } from '../runs/produce';
 import { agentsOf } from '../job';
 import { whyUncached } from '../workflow/definition';
@@ -32,18 +31,13 @@ export async function planMembers(
   );
   const current = new Set(cached.filter(isUpToDate));
   const asked = cached.filter((candidate) => !current.has(candidate));
-  // Nx would take a target that asks about itself for a loop.
-  const env = {
-    ...OUTER_NX_ENV,
-    [PROBE]: '1',
-    NX_DAEMON: 'false',
-    NX_INVOCATION_ANCESTOR_PIDS: undefined,
-    NX_INVOCATION_ROOT_PID: undefined,
-  };
   await runWorkflow({
     name: 'probe',
     tasks: [
-      { id: 'probe', execute: async (context) => void (await runCachedTargets(asked, context, { env })) },
+      {
+        id: 'probe',
+        execute: async (context) => void (await runCachedTargets(asked, context, { env: PROBE_ENV })),
+      },
     ],
   });
 

@@ -20,8 +20,9 @@ import {
   UsageError,
 } from '#core';
 import { type MemberNote, type Notes, runsByMember, statusOfMember } from '../runs/members';
-import { originOf } from '../runs/origin';
+import { type Origin, originOf } from '../runs/origin';
 import { readSource } from '../runs/source';
+import { checkedOf } from '../runs/together';
 import { type Spending, spendingOf } from './spending';
 
 export type TaskView = Omit<TaskReport, 'rollbackData'> & { project?: string };
@@ -150,12 +151,14 @@ function editsOfPart(run: StoredRun): Edits {
 
 function partOf({ id, project, cached, runs: all, note }: Group, live: boolean): PartView {
   // A cached patch that was refused has a warning of its own, and is no part of the result.
-  const runs = all.slice(
+  const since = all.slice(
     Math.max(
       0,
       all.findLastIndex((run) => originOf(run)?.step === 'work'),
     ),
   );
+  // Nor is an applying that was taken out and made again.
+  const runs = since.filter((run) => run === since.at(-1) || originOf(run)?.step !== 'apply');
   const results = runs.map((run) => ({
     run,
     origin: originOf(run),
@@ -163,7 +166,7 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
   }));
   const last = results.at(-1);
   const status = statusOfMember(all, note);
-  const hit = last?.origin?.step === 'apply' && last.origin.cached?.hit;
+  const hit = note?.replayed || (last?.origin?.step === 'apply' && last.origin.cached?.hit);
   const counted = results.filter(({ run }) => run === last?.run || run.state.phase !== 'accepted');
   const unwritten =
     last?.origin?.step === 'apply' && last.result.changes.length === 0 && status !== 'succeeded';
@@ -181,8 +184,8 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
     proposed: !!last?.run.state.header.guard?.proposes,
     runId: last?.result.runId,
     runIds: results.map(({ result }) => result.runId),
-    steps: results.flatMap(({ origin, result }) =>
-      result.tasks.map(({ rollbackData, ...task }) => ({
+    steps: results.flatMap(({ run, origin, result }) =>
+      [...result.tasks, ...checkedTogether(run, origin)].map(({ rollbackData, ...task }) => ({
         ...task,
         project,
         applying: origin?.step === 'apply',
@@ -212,4 +215,17 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
     ),
     warnings: results.flatMap(({ result }) => result.warnings),
   };
+}
+
+function checkedTogether(run: StoredRun, origin: Origin | undefined): TaskReport[] {
+  const { checks = [], ms = 0 } = (origin?.step === 'apply' && origin.deferral && checkedOf(run)) || {};
+  return checks.map((check, index) => ({
+    ...{
+      id: `together ${index + 1}`,
+      description: `${check}, with the others`,
+      role: 'check',
+      needs: ['apply'],
+    },
+    ...{ status: 'succeeded', outputs: {}, artifacts: [], attempts: 1, metrics: { wallMs: ms } },
+  }));
 }

@@ -5,6 +5,7 @@ import {
   type EngineTask,
   type EngineWorkflow,
   listFiles,
+  mergeEdits,
   readMemory,
   type RunResult,
   type Snapshot,
@@ -20,6 +21,7 @@ import { decisionTasks } from '../decisions/tasks';
 import type { PreparedJob } from '../job';
 import { type ApplyOrigin, engineOptions, type Host, maxBytesOf } from './origin';
 import { readSource } from './source';
+import { type Deferral, isDeferred } from './together';
 import { verifiedKey } from './work';
 
 export interface Application {
@@ -60,9 +62,12 @@ export function applyFor(
     description: files,
     needs: approval.map(({ id }) => id),
     fingerprint: 'apply',
-    execute: () => applyChanges(treeOf(place), edits),
+    execute() {
+      const tree = treeOf(place);
+      applyChanges(tree, origin.overlaps ? mergeEdits(tree, edits, origin.overlaps) : edits);
+    },
   };
-  const checks = prepared ? checksFor(prepared) : [];
+  const checks = prepared ? checksFor(prepared, origin.deferral) : [];
   // Only the patch's own paths are ever taken back, so that people can type while the checks run.
   const paths = edits.changes.map(({ path }) => ({ base: path, exact: true }));
   const record = decision ? [{ ...decision.record, needs: [(checks.at(-1) ?? apply).id] }] : [];
@@ -89,9 +94,10 @@ export function applyFor(
 }
 
 /** They are skipped if this machine has seen them pass on this very tree, in place. */
-function checksFor(prepared: PreparedJob): EngineTask[] {
+function checksFor(prepared: PreparedJob, deferral: Deferral | undefined): EngineTask[] {
   const { place } = prepared;
-  const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply']));
+  const due = prepared.definition.verify.filter((check) => !isDeferred(check, prepared, deferral));
+  const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply'], due));
   const snapshot = () => treeOf(place).snapshot({ maxBytes: Infinity });
   let applied: Snapshot | undefined;
   const keyAtStart = () => verifiedKey(prepared, (applied ??= snapshot()));
@@ -99,7 +105,7 @@ function checksFor(prepared: PreparedJob): EngineTask[] {
     const { condition, execute } = check;
     check.condition = (context: TaskContext) =>
       !readMemory(place).verified.includes(keyAtStart()) && (condition?.(context) ?? true);
-    if (check !== checks.at(-1)) continue;
+    if (check !== checks.at(-1) || deferral) continue;
     check.execute = async (context) => {
       const outcome = await execute(context);
       const isFirstRun = context.taskId === check.id;

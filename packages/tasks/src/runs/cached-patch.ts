@@ -18,6 +18,7 @@ import type { Source } from './origin';
 import { type About, PATCH_FILE } from './outputs';
 import type { Candidate } from './produce';
 import { readPatchText } from './source';
+import { isVouchedFor, weakeningsIn } from './weakening';
 
 const amount = z.number().min(0);
 const spentSchema = z.object({
@@ -45,7 +46,7 @@ export function readCachedPatch(candidate: Candidate): CachedPatch {
   try {
     patch.text = readPatchText(outputOf(candidate, PATCH_FILE));
     patch.id = sha256(patch.text);
-    const { about, changes } = decodePatch(patch.text, 'it');
+    const { about, changes, contents } = decodePatch(patch.text, 'it');
     const { runId, spent } = Object(about) as Partial<About>;
     patch.spent = spentSchema.safeParse(spent).data;
     if (typeof runId === 'string' && /^[\w.-]{1,100}$/.test(runId)) patch.id = runId;
@@ -54,7 +55,15 @@ export function readCachedPatch(candidate: Candidate): CachedPatch {
     const outside = splitByScope(changes, new Scope(writes)).outside.map(({ path }) => path);
     if (outside.length > 0) return { ...patch, fault: `it changes ${nameSome(outside)}, outside "writes"` };
     const { mismatches } = planChanges(place.root, changes);
-    return mismatches.length > 0 ? { ...patch, fault: describeMismatches(mismatches) } : patch;
+    if (mismatches.length > 0) return { ...patch, fault: describeMismatches(mismatches) };
+    const weakened = isVouchedFor(place.stateDir, patch.id, patch.text)
+      ? []
+      : weakeningsIn(candidate.prepared, { changes, contents });
+    if (weakened.length === 0) return patch;
+    return {
+      ...patch,
+      fault: `it weakens the checks: ${nameSome(weakened)}. If it may, add the path to the workflow's "allow"`,
+    };
   } catch (error) {
     return {
       ...patch,

@@ -20,6 +20,7 @@ import { Conductor } from './conductor';
 import { type Notes, runsByMember, statusOfInvocation, statusOfMember } from './members';
 import { engineOptions, type Host, type InvocationOrigin, type Member, originOf } from './origin';
 import { type Candidate, produce } from './produce';
+import { Roster } from './roster';
 import { resumePart, type Resumption } from './resume-part';
 
 export interface Invocation extends Omit<InvocationOrigin, 'step'> {
@@ -135,7 +136,7 @@ async function invocationFor(
             env: { ...outer.env, KNACK_RUN_ID: context.runId },
           };
           if (how) await resumeParts(invocation, context.runId, how, host);
-          await new Conductor(place, options, context, host, notes).conduct(candidates);
+          await new Conductor(new Roster(place, options, context, host, notes)).conduct(candidates);
           return { outputs: { notes } };
         },
       },

@@ -4,6 +4,8 @@ import { originOf } from './origin';
 /** What an invocation knows of a member beyond the member's own runs. */
 export interface MemberNote {
   upToDate?: boolean;
+  /** It makes no edits, and its outputs came from the cache. */
+  replayed?: boolean;
   error?: Failure;
 }
 
@@ -13,18 +15,22 @@ export type Notes = Record<string, MemberNote>;
 export function runsByMember(stateDir: string, invocation: string): Map<string, StoredRun[]> {
   const runs = new Map<string, StoredRun[]>();
   for (const run of childrenOf(stateDir, invocation)) {
-    const origin = originOf(run);
-    if (origin && 'member' in origin && origin.member)
-      runs.set(origin.member, [...(runs.get(origin.member) ?? []), run]);
+    const member = memberOf(run);
+    if (member) runs.set(member, [...(runs.get(member) ?? []), run]);
   }
   return runs;
+}
+
+export function memberOf(run: StoredRun): string | undefined {
+  const origin = originOf(run);
+  return origin && 'member' in origin ? origin.member : undefined;
 }
 
 export function statusOfMember(runs: readonly StoredRun[], note: MemberNote = {}): RunStatus | 'pending' {
   const ends = runs.map(({ state }) => state.end?.status ?? 'interrupted');
   if (ends.includes('partially-rolled-back')) return 'partially-rolled-back';
   if (note.error) return 'failed';
-  return ends.at(-1) ?? (note.upToDate ? 'succeeded' : 'pending');
+  return ends.at(-1) ?? (note.upToDate || note.replayed ? 'succeeded' : 'pending');
 }
 
 /** An invocation is `rolled-back` only if nothing of it is left; with some edits kept and some not, it `failed`. */

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandError, type Environment, saltsOf, type TaskContext } from '#core';
-import { nxCommand } from '../commands/nx';
+import { nxCommand, OUTER_NX_ENV } from '../commands/nx';
 import { runWithRecovery } from '../commands/recovery';
 import { asText } from '../expression/evaluate';
 import { outputFolder } from './outputs';
@@ -9,6 +9,17 @@ import type { Candidate } from './produce';
 
 /** Tells a cached target's executor that a miss must fail and do nothing. */
 export const PROBE = 'KNACK_CACHED_ONLY';
+
+export const MISS = 'Not in the cache.';
+
+/** Nx would take a target that asks about itself for a loop. */
+export const PROBE_ENV: Environment = {
+  ...OUTER_NX_ENV,
+  [PROBE]: '1',
+  NX_DAEMON: 'false',
+  NX_INVOCATION_ANCESTOR_PIDS: undefined,
+  NX_INVOCATION_ROOT_PID: undefined,
+};
 
 export function outputOf({ member, prepared }: Candidate, file = ''): string {
   return join(prepared.place.workspace, outputFolder(member.job.folder, member.cache?.target ?? ''), file);

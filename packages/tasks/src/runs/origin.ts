@@ -5,6 +5,7 @@ import { OUTER_NX_ENV } from '../commands/nx';
 import { reviveUndo } from '../compile/undo';
 import type { Decision } from '../decisions/promote';
 import type { Job } from '../job';
+import type { Deferral } from './together';
 
 /** What a run's journal says of how it was started, so that another process can take it over. */
 export type Origin = WorkOrigin | ApplyOrigin | InvocationOrigin;
@@ -26,6 +27,10 @@ export interface ApplyOrigin {
   member?: string;
   approve?: boolean;
   decision?: Decision;
+  /** These checks are left to the invocation, which runs them for all its members together. */
+  deferral?: Deferral;
+  /** The paths that other members have changed, each with that member. The edits to them are merged. */
+  overlaps?: Record<string, string>;
   /** Set if the edits came through Nx's cache, or have gone into it. */
   cached?: { patchId: string; hit: boolean; saved?: Spent };
 }
@@ -63,6 +68,7 @@ export interface Member {
 export interface InvocationOptions {
   rollback?: boolean;
   skipCache?: boolean;
+  cachedOnly?: boolean;
   /** How many isolated members may work at once. */
   parallel?: number;
   /** When Nx hashed the tree, and what its own tasks have written since. */

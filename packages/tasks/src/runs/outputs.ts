@@ -17,6 +17,7 @@ import { stepsOf } from '../decisions/promote';
 import type { Job, PreparedJob } from '../job';
 import { spendingOf } from '../report/spending';
 import { outputFolder } from './output-folder';
+import { vouchFor } from './weakening';
 
 export { outputFolder, OUTPUTS } from './output-folder';
 export const PATCH_FILE = 'patch.json';
@@ -83,5 +84,7 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
     steps: scrubber.value(stepsOf(result)),
   };
   const { inside } = workOf(tree, requireRun(place.stateDir, runId).state);
-  writeFileSync(join(folder, PATCH_FILE), encodePatch(tree.objects, inside, about));
+  const patch = encodePatch(tree.objects, inside, about);
+  vouchFor(place.stateDir, runId, patch);
+  writeFileSync(join(folder, PATCH_FILE), patch);
 }

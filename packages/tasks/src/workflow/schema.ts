@@ -53,6 +53,9 @@ function workflowOf<Task extends z.ZodType, Check extends z.ZodType>(task: Task,
     writes: oneOrMore(text)
       .optional()
       .describe("Globs, from the project's root, of what the tasks may change. Default: all of the project."),
+    allow: oneOrMore(text)
+      .optional()
+      .describe("Globs, from the project's root, where a patch from another machine may weaken a check."),
     ignored: oneOrMore(text).optional().describe('Globs of ignored files that a rollback must restore too.'),
     isolation: z
       .enum(['auto', 'none', 'worktree'])
