@@ -13,6 +13,8 @@ export class Workspace extends Sandbox {
     super();
     const from = `${process.env.E2E_TEMPLATES}/${template}`;
     this.env.PATH = `${this.path('node_modules/.bin')}:${this.env.PATH}`;
+    // A process for each plugin is half of what an Nx command costs here. The example keeps Nx's default.
+    if (template === 'bare') this.env.NX_ISOLATE_PLUGINS = 'false';
     // Hard links make the copy quick. No test writes to an installed file.
     this.sh(
       `cp -al "${from}/node_modules" . && tar -C "${from}" --exclude=./node_modules -cf - . | tar -xf -`,

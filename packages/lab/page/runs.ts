@@ -49,7 +49,9 @@ function partView(part: PartRecord, open: boolean): HTMLElement {
   ];
   const ran = tasks.filter(({ attempts }) => attempts > 0);
   const path = ran.filter(({ critical }) => critical).map(({ label, ms }) => `${label} (${time(ms)})`);
-  const errors = new Set([error, ...tasks.map((task) => task.error)].filter((text) => text !== undefined));
+  const errors = [error, ...tasks.map((task) => task.error)].filter(
+    (text, index): text is string => !!text && (index === 0 || !error?.includes(text)),
+  );
   const view = el(
     'details',
     { open },
@@ -66,7 +68,7 @@ function partView(part: PartRecord, open: boolean): HTMLElement {
       ...(ran.length > 0
         ? [timeline(ran.slice(0, MOST_DRAWN)), el('p', {}, el('b', {}, 'Critical path: '), path.join(' → '))]
         : []),
-      ...[...errors].map(block),
+      ...errors.map(block),
     );
   if (open) fill();
   else view.addEventListener('toggle', fill, { once: true });

@@ -27,7 +27,9 @@ export function addCi(program: Command): void {
             writeFileSync(join(instinctsTo, `${one.id}.md`), exportText([one]));
         }
         const report =
-          subject === 'run' ? reportOnRun(viewOf(findRun(place))) : reportOnPipelines(place, target);
+          subject === 'run'
+            ? reportOnRun(viewOf(findRun(place, undefined, 'telling')))
+            : reportOnPipelines(place, target);
         const summary = process.env.GITHUB_STEP_SUMMARY;
         if (summary) appendFileSync(summary, report.markdown);
         if (json) printJson(report);

@@ -35,7 +35,7 @@ export function addInspect(program: Command): void {
     .description("show a run's tasks, measurements and files")
     .argument(...RUN)
     .action((id: string | undefined, flags: Flags) =>
-      printView(viewOf(findRun(here(), id)), flags, { full: true }),
+      printView(viewOf(findRun(here(), id, 'telling')), flags, { full: true }),
     );
 
   program

@@ -66,7 +66,7 @@ export const READERS = [
     description: "Gives a run's tasks, errors and diff.",
     input: z.object({ run: z.string().optional().describe('Its id. Default: the latest.') }),
     async answer({ run: id }, place) {
-      const run = findRun(place, id);
+      const run = findRun(place, id, 'telling');
       const diff = await showDiff(run, editsOf(run), PLAIN);
       const cut = `${diff.slice(0, LONGEST_DIFF)}\n(cut: knack diff ${run.state.header.runId})`;
       return { ...outlineOf(viewOf(run)), diff: diff.length > LONGEST_DIFF ? cut : diff };

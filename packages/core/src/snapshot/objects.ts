@@ -2,7 +2,8 @@ import { type PathLike, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listFolder } from '../disk';
 import { newHasher, sha256 } from '../hash';
-import { type Extent, Pack, PackWriter, readChunks } from './pack';
+import { type Extent, PackWriter, readChunks } from './pack';
+import { Packs } from './packs';
 
 const SMALL_FILE = 1 << 20;
 const MAX_PACKS = 64;
@@ -12,13 +13,15 @@ const MAX_PACKS = 64;
  * `git gc` can prune one.
  */
 export class Objects {
-  private readonly packs = new Map<string, Pack>();
+  private readonly packs: Packs;
   /** The names of all packs that an answer of ours may have rested on. */
   readonly reliedOn = new Set<string>();
   private listed = false;
   private writer?: PackWriter;
 
-  constructor(readonly folder: string) {}
+  constructor(readonly folder: string) {
+    this.packs = Packs.in(folder);
+  }
 
   packNames(): string[] {
     return listFolder(this.folder).filter((name) => name.endsWith('.pack'));
@@ -86,8 +89,8 @@ export class Objects {
    */
   compact(live: ReadonlySet<string>, waste: number): void {
     this.list();
-    const crowded = this.packs.size > MAX_PACKS;
-    const worn = [...this.packs.values()].filter((pack) => {
+    const crowded = this.packs.byName.size > MAX_PACKS;
+    const worn = [...this.packs.byName.values()].filter((pack) => {
       let total = 0;
       let dead = 0;
       for (const [hash, { size }] of pack.entries()) {
@@ -107,8 +110,8 @@ export class Objects {
       ...abandoned.map((name) => join(this.folder, name)),
     ]) {
       rmSync(file, { force: true });
-      this.packs.delete(file);
     }
+    this.list();
   }
 
   private open(): PackWriter {
@@ -116,23 +119,20 @@ export class Objects {
   }
 
   private load(file: string): void {
-    this.packs.set(file, new Pack(file));
+    this.packs.add(basename(file));
     this.reliedOn.add(basename(file));
   }
 
   private list(): void {
-    const files = new Set(this.packNames().map((name) => join(this.folder, name)));
-    for (const file of this.packs.keys()) if (!files.has(file)) this.packs.delete(file);
-    for (const file of files) if (!this.packs.has(file)) this.load(file);
+    const names = this.packNames();
+    this.packs.update(names);
+    for (const name of names) this.reliedOn.add(name);
     this.listed = true;
   }
 
   private find(hash: string): Extent | undefined {
     if (!this.listed) this.list();
-    let extent = this.writer?.extents.get(hash);
-    const key = Buffer.from(hash, 'hex');
-    for (const pack of this.packs.values()) extent ??= pack.find(key);
-    return extent;
+    return this.writer?.extents.get(hash) ?? this.packs.find(hash);
   }
 
   private locate(hash: string): Extent {

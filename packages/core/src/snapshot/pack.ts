@@ -32,8 +32,12 @@ export class Pack {
     });
   }
 
+  get count(): number {
+    return this.index.length / ROW;
+  }
+
   find(hash: Buffer): Extent | undefined {
-    for (let low = 0, high = this.index.length / ROW; low < high;) {
+    for (let low = 0, high = this.count; low < high;) {
       const row = (low + high) >>> 1;
       const order = hash.compare(this.index, row * ROW, row * ROW + 32);
       if (order === 0) return this.extentAt(row * ROW);

@@ -40,15 +40,19 @@ export class Repository {
 
   /** Throws where git cannot read the folder as the top of a repository. */
   static open(folder: string): Repository {
-    const answer = git(folder, ['rev-parse', '--show-cdup', '--git-path', 'index', '--git-common-dir']);
-    const [up, index = '', common = ''] = answer.toString().split('\n');
+    const answer = recently(folder, 'layout', () =>
+      git(folder, ['rev-parse', '--show-cdup', '--git-path', 'index', '--git-common-dir']).toString(),
+    );
+    const [up, index = '', common = ''] = answer.split('\n');
     if (up) throw new Error(`${join(folder, '.git')} is not a git repository.`);
     return new Repository(folder, resolve(folder, index), resolve(folder, common));
   }
 
   /** The user's global excludes, then `info/exclude`. */
   excludes(): string {
-    const configured = askGit(this.folder, ['config', '--path', 'core.excludesFile']);
+    const configured = recently(this.folder, 'excludes', () =>
+      askGit(this.folder, ['config', '--path', 'core.excludesFile']),
+    );
     const global =
       configured ?? join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
     return [resolve(this.folder, global), join(this.commonFolder, 'info/exclude')]
@@ -118,6 +122,21 @@ export class Repository {
     }
     return blobs;
   }
+}
+
+const FRESH_MS = 1000;
+const answers = new Map<string, { stamp: string; at: number; answer: unknown }>();
+
+/** Snapshots come in bursts, and git need not be asked again while the repository's own files are untouched. */
+function recently<T>(folder: string, question: string, ask: () => T): T {
+  const stamp = ['.git', '.git/HEAD', '.git/config']
+    .map((path) => unlessMissing(() => statSync(join(folder, path), { bigint: true }).ctimeNs))
+    .join();
+  const known = answers.get(question + folder);
+  if (known?.stamp === stamp && performance.now() - known.at < FRESH_MS) return known.answer as T;
+  const answer = ask();
+  answers.set(question + folder, { stamp, at: performance.now(), answer });
+  return answer;
 }
 
 export function sameHead(a: RepositoryState, b: RepositoryState | undefined): boolean {

@@ -52,7 +52,7 @@ const PLANTED = [
     (part, n) =>
       n < 4 && Object.assign(part, { start: 'same' }) && n % 2 && (part.tasks[1].status = 'failed'),
   ],
-  ['shift', 'lib:flow, build', 'over the 15 since', ({ tasks }, n) => n >= 25 && (tasks[0].ms *= 2)],
+  ['shift', 'lib:flow, build', 'and is 16.', ({ tasks }, n) => n >= 25 && (tasks[0].ms *= 2)],
   [
     'parallel',
     'lib:flow',

@@ -9,6 +9,7 @@ import {
   type TaskContext,
 } from '#core';
 import { diagnose, type Diagnosis, digest } from '#diagnose';
+import { failedStageBehind } from '../pipeline/report/failed-stage';
 
 const DIGEST_CHARACTERS = 3000;
 
@@ -37,7 +38,7 @@ export interface CheckResult {
 /** Runs a compiled check within another task. It fails by its exit code, and also by a failure that a pipe hides. */
 export async function runCheck(
   task: EngineTask,
-  { name, script }: Pick<Check, 'name' | 'script'>,
+  { name, script, workspace }: Pick<Check, 'name' | 'script'> & { workspace: string },
   context: TaskContext,
   outer?: AbortSignal,
 ): Promise<CheckResult> {
@@ -60,6 +61,7 @@ export async function runCheck(
   else if (error !== undefined) throw { message: `the check \`${name}\` cannot run: ${messageOf(error)}` };
   if (!last) return { name, script, cwd, passed: true, exitCode: 0, output: '', digest: '' };
 
+  if (error !== undefined) last = { ...last, ...failedStageBehind(last.output, workspace) };
   // The folder may be a copy's, whose long path would only mislead.
   const output = last.output.replaceAll(`file://${context.cwd}/`, '').replaceAll(context.cwd + sep, '');
   const ran = { command: last.command, exitCode: last.exitCode, output };

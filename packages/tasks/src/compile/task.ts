@@ -126,7 +126,17 @@ export function runnable(entry: CheckEntry, level: Level, context: TaskContext):
   const name = entry.kind.describe(entry.spec).trim();
   const script = entry.kind === commandKind ? String(bind(entry, level.prepared)) : name;
   const task = compileCheck(entry, level, []);
-  return { name, script, run: (signal) => runCheck(task, { name, script }, context, signal) };
+  return {
+    name,
+    script,
+    run: (signal) =>
+      runCheck(
+        task,
+        { name, script, workspace: workspaceOf(level.frame(context), context) },
+        context,
+        signal,
+      ),
+  };
 }
 
 function bind(entry: TaskEntry | CheckEntry, { job, config, folder, place }: PreparedJob): unknown {

@@ -24,12 +24,12 @@ import { resumePart, type Resumption } from './resume-part';
 
 /**
  * The run with this id, or with the one id that starts or ends so. With no id: the latest that is `wanted`,
- * or else the latest that did anything.
+ * or else the latest that did anything. A `telling` one did anything, or failed.
  */
 export function findRun(
   { stateDir, root }: Place,
   id?: string,
-  wanted?: 'waiting' | 'unfinished',
+  wanted?: 'waiting' | 'unfinished' | 'telling',
 ): StoredRun {
   if (id === undefined) {
     let latest;
@@ -38,6 +38,7 @@ export function findRun(
       if (wanted && (end?.status ?? 'unfinished') === wanted) return run;
       if (wanted === 'unfinished' && end?.status === 'waiting' && waitsForPerson(run)) return run;
       const idle = header.group && end && childIds(stateDir, header.runId).length === 0;
+      if (wanted === 'telling' && !(idle && end.status === 'succeeded')) return run;
       if (!idle) latest ??= run;
       if (latest && !wanted) break;
     }

@@ -4,7 +4,9 @@ import {
   isPair,
   isScalar,
   isSeq,
+  Lexer,
   type Node,
+  Parser,
   parseDocument,
   visit,
   type YAMLError,
@@ -13,6 +15,7 @@ import { messageOf } from '#core';
 import { type Document, InputError, lineAt } from '#store';
 
 const MAX_ALIASES = 1000;
+const MAX_DEPTH = 200;
 
 const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
@@ -30,6 +33,7 @@ const SUSPECTS: [sign: RegExp, advice: string][] = [
 ];
 
 export function parseYaml(text: string, name: string): Document {
+  refuseDeepNesting(text, name);
   const document = parseDocument(text, { merge: true, prettyErrors: false });
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
@@ -81,4 +85,14 @@ export function parseYaml(text: string, name: string): Document {
     return lineAt(text, offset);
   };
   return { name, data, lineOf };
+}
+
+/** The library would build the whole of such a file before it found that out. A short one cannot hurt. */
+function refuseDeepNesting(text: string, name: string): void {
+  const parser = new Parser();
+  for (const lexeme of text.length > 10_000 ? new Lexer().lex(text) : []) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > MAX_DEPTH)
+      throw new InputError(`${name}:${lineAt(text, parser.offset)}: it nests more than ${MAX_DEPTH} deep.`);
+  }
 }

@@ -22,10 +22,10 @@ const SECTIONS = {
 };
 
 export interface AdrOptions {
-  title?: string;
-  record?: string;
+  title?: string | number;
+  record?: string | number;
   status?: Exclude<Status, 'superseded'>;
-  supersedes?: string;
+  supersedes?: string | number;
   branch?: boolean;
   commit?: boolean;
 }
