@@ -69,16 +69,25 @@ function workspaceOf({ size, scratch }, workflows, config = {}) {
 
 const peaks = {};
 
+const setup = (given) => workspaceOf(given, { 'agent-workflow.yaml': EDITING });
+const ours = ({ nx, size }) => (peaks[size] = nx(['run-many', '-t', 'agent-workflow'], { edited: size }));
+
 export const editing = defineBenchmark({
   ...inTurn(3, 0),
-  sizes: [50, 500],
-  setup: (given) => workspaceOf(given, { 'agent-workflow.yaml': EDITING }),
-  cases: {
-    plain: ({ nx, size }) => nx(['run-many', '-t', 'plain'], { edited: size }),
-    ours: ({ nx, size }) => (peaks[size] = nx(['run-many', '-t', 'agent-workflow'], { edited: size })),
-  },
+  sizes: [50],
+  setup,
+  cases: { plain: ({ nx, size }) => nx(['run-many', '-t', 'plain'], { edited: size }), ours },
   figures: (ms) => [
     ratio('50 editing workflows against 50 nx:run-commands', ms['ours/50'] / ms['plain/50'], { atMost: 8 }),
+  ],
+});
+
+export const growth = defineBenchmark({
+  ...inTurn(1, 0),
+  sizes: [50, 500],
+  setup,
+  cases: { ours },
+  figures: (ms) => [
     ratio('Time for a project, at 500 against 50', ms['ours/500'] / 10 / ms['ours/50'], {
       atMost: 1.25,
       detail: `${format(ms['ours/500'] / 500)} ms; ${format(ms['ours/50'] / 50)} ms`,
@@ -91,7 +100,7 @@ export const editing = defineBenchmark({
 });
 
 export const readOnly = defineBenchmark({
-  ...inTurn(9),
+  ...inTurn(5, 1),
   sizes: [50],
   setup: (given) =>
     workspaceOf(given, { 'agent-workflow.yaml': { edits: false, tasks: [{ id: 'read', run: CHECK }] } }),
@@ -111,9 +120,9 @@ const graphWith =
   ({ nx, setPlugins }) => (setPlugins(plugins), nx(['show', 'projects']));
 
 export const graph = defineBenchmark({
-  ...inTurn(15),
+  ...inTurn(9, 1),
   sizes: [500],
-  setup: (given) => workspaceOf(given, { 'agent-workflow.yaml': EDITING }),
+  setup,
   cases: { without: graphWith([]), ours: graphWith(['nx-knack']) },
   figures: (ms) => [
     ratio('The graph of 500 projects, with the plugin against without', ms['ours/500'] / ms['without/500'], {

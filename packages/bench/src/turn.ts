@@ -53,7 +53,9 @@ function functionTimer(call: () => unknown): Timer {
       if (!kind) {
         const first = call();
         const isAsync = typeof (first as Promise<unknown> | undefined)?.then === 'function';
-        kind = { isAsync, timesItself: 'overriddenDuration' in Object(await first) };
+        const { overriddenDuration } = Object(await first) as { overriddenDuration?: number };
+        kind = { isAsync, timesItself: overriddenDuration !== undefined };
+        if (overriddenDuration !== undefined) return [overriddenDuration];
       }
       if (kind.timesItself) return sample(call, ms, kind.isAsync);
       const samples = (await sample(kind.isAsync ? repeatAsync : repeat, ms, kind.isAsync)).map(
@@ -63,6 +65,8 @@ function functionTimer(call: () => unknown): Timer {
       return samples;
     },
     async bytes() {
+      // Most of what such a call does is not what it times.
+      if (kind?.timesItself) return undefined;
       const used = () => process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers;
       const grown = async (work: () => unknown) => {
         globalThis.gc?.();
