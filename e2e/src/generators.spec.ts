@@ -1,5 +1,4 @@
 import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
-import { libAndApp } from './rig/projects';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const generate = (workspace, ...args) =>
@@ -18,7 +17,7 @@ test('init keeps what nx.json had, says what it turned on, and can run twice', (
 
 test('what the generators write runs and passes, in a workspace without TypeScript or Jest', () => {
   const workspace = new Workspace('bare', {
-    ...libAndApp({}, { lint: { command: 'true' } }),
+    'lib/project.json': { name: '@shop/lib', targets: { lint: { command: 'true' } } },
     'nx.json': { ...NX_JSON, plugins: [] },
   });
   expect(generate(workspace, 'workflow', 'tidy')).toContain('nx run lib:agent-workflow\n');

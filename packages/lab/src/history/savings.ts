@@ -13,21 +13,20 @@ export interface Saving {
  * is taken to save the median repair by an agent. Where neither is known, nothing is counted.
  */
 export function savingsOf(runs: readonly RunRecord[]): { cache: Saving; replays: Saving } {
-  const parts = runs.flatMap((run) => run.parts);
+  // One that its user took back later had still done its work.
+  const parts = runs.flatMap((run) => run.parts).filter(({ error }) => !error);
   const middle = (values: number[]) => (values.length > 0 ? median(values) : undefined);
   const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
   const misses = groupBy(
-    parts.filter(({ cache, status }) => cache === 'miss' && status === 'succeeded'),
+    parts.filter(({ cache }) => cache === 'miss'),
     ({ id }) => id,
   );
   const usual = new Map([...misses].map(([id, own]) => [id, middle(own.map(({ ms }) => ms))]));
-  const hits = parts.filter(({ cache, status }) => cache === 'hit' && status === 'succeeded');
+  const hits = parts.filter(({ cache }) => cache === 'hit');
 
-  const repairs = parts
-    .filter(({ status }) => status === 'succeeded')
-    .flatMap(({ tasks, agents }) =>
-      tasks.filter(({ outcome, replayed }) => outcome === 'fixed' && (replayed || agents.length > 0)),
-    );
+  const repairs = parts.flatMap(({ tasks, agents }) =>
+    tasks.filter(({ outcome, replayed }) => outcome === 'fixed' && (replayed || agents.length > 0)),
+  );
   const [replays, asked] = [
     repairs.filter(({ replayed }) => replayed),
     repairs.filter(({ replayed }) => !replayed),

@@ -12,12 +12,24 @@ export function pluginEntry(tree: Tree): { options?: unknown } | undefined {
   return entries.find(({ plugin }) => plugin === 'nx-knack') as { options?: unknown } | undefined;
 }
 
-export function rootOfProject(tree: Tree, name: string): string {
-  const projects = getProjects(tree);
-  const root = projects.get(name)?.root;
-  if (root === undefined)
-    throw new InputError(`There is no project "${name}".${suggest(name, [...projects.keys()])}`);
-  return root;
+export function findProject(tree: Tree, given: string): { name: string; root: string } {
+  return pickProject(
+    [...getProjects(tree)].map(([name, { root }]) => ({ name, root })),
+    given,
+  );
+}
+
+/** As with `nx run`, "cart" is enough for "@shop/cart". */
+export function pickProject<Project extends { name: string }>(all: Project[], given: string): Project {
+  const near = all.filter(({ name }) => name.endsWith(`/${given}`));
+  const found = all.find(({ name }) => name === given) ?? (near.length === 1 ? near[0] : undefined);
+  if (found) return found;
+  throw new InputError(
+    `There is no project "${given}".${suggest(
+      given,
+      (near.length > 0 ? near : all).map(({ name }) => name),
+    )}`,
+  );
 }
 
 export function checkName(name: string): void {

@@ -3,7 +3,7 @@ import { formatFiles, logger, type Tree } from '@nx/devkit';
 import { InputError } from '#store';
 import { readOptions } from '../../inference/options';
 import { turnOn } from '../init/generator';
-import { checkName, pluginEntry, rootOfProject } from '../workspace';
+import { checkName, pluginEntry, findProject } from '../workspace';
 
 const TEMPLATE = `import { defineBenchmark } from 'nx-knack/bench';
 
@@ -30,7 +30,7 @@ export default async function benchmark(
 ): Promise<void> {
   checkName(name);
   // Outside src/, where a build would take it in.
-  const file = posix.join(rootOfProject(tree, project), 'bench', `${name}.bench.ts`);
+  const file = posix.join(findProject(tree, project).root, 'bench', `${name}.bench.ts`);
   if (tree.exists(file)) throw new InputError(`${file} exists already. Choose another name.`);
   const done = turnOn(tree);
   tree.write(file, TEMPLATE);

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { createProjectGraphAsync, formatFiles, logger, type Tree } from '@nx/devkit';
 import { Files, type Project } from '#stages';
-import { InputError, suggest } from '#store';
 import { oneLine, proposeTargets } from '#tasks';
 import { projectsOf } from '../../executors/pipeline/graph';
 import { turnOn } from '../init/generator';
-import { setInJson } from '../workspace';
+import { pickProject, setInJson } from '../workspace';
 
 export interface PipelineTargetsOptions {
   project?: string;
@@ -15,7 +14,10 @@ export interface PipelineTargetsOptions {
 export default async function pipelineTargets(tree: Tree, options: PipelineTargetsOptions): Promise<void> {
   // The graph, unlike the files, also shows the targets that scripts and other plugins give.
   const projects = projectsOf(await createProjectGraphAsync());
-  const chosen = options.project === undefined ? [...projects.values()] : [named(options.project, projects)];
+  const chosen =
+    options.project === undefined
+      ? [...projects.values()]
+      : [pickProject([...projects.values()], options.project)];
   const files = new Files(tree.root);
   const lines = turnOn(tree);
   for (const project of chosen) {
@@ -29,12 +31,6 @@ export default async function pipelineTargets(tree: Tree, options: PipelineTarge
   }
   if (!options.skipFormat) await formatFiles(tree);
   logger.info(lines.map((line) => oneLine(line)).join('\n'));
-}
-
-function named(name: string, projects: Map<string, Project>): Project {
-  const project = projects.get(name);
-  if (project) return project;
-  throw new InputError(`There is no project "${name}".${suggest(name, [...projects.keys()])}`);
 }
 
 function addTarget(tree: Tree, { name, folder }: Project, target: string, value: unknown): void {

@@ -3,7 +3,7 @@ import { createProjectGraphAsync, formatFiles, logger, readJson, type Tree } fro
 import { CONFIG_FILE, InputError } from '#store';
 import { turnOn } from '../init/generator';
 import { writeWorkflow } from '../workflow/generator';
-import { checkName, commandFor, configOf, rootOfProject, workflowFileIn } from '../workspace';
+import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';
 import { appendTask } from './append';
 import { taskSource, type TestRunner, testSource } from './templates';
 
@@ -66,9 +66,9 @@ export default async function task(
 ): Promise<void> {
   checkName(name);
   if (workflow !== undefined) checkName(workflow);
-  const root = rootOfProject(tree, project);
+  const { name: full, root } = findProject(tree, project);
   const done = turnOn(tree);
-  const { fields, note } = await scaffolds[kind]({ tree, name, project, root });
+  const { fields, note } = await scaffolds[kind]({ tree, name, project: full, root });
 
   const existing = workflowFileIn(tree, root, workflow);
   const file = existing ?? posix.join(root, workflow ? `${workflow}.workflow.yaml` : 'agent-workflow.yaml');

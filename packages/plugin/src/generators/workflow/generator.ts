@@ -3,7 +3,7 @@ import { createProjectGraphAsync, formatFiles, logger, type Tree } from '@nx/dev
 import { stringify } from 'yaml';
 import { CONFIG_FILE, InputError } from '#store';
 import { turnOn } from '../init/generator';
-import { checkName, commandFor, configOf, rootOfProject, workflowFileIn } from '../workspace';
+import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';
 import { type TemplateName, templates } from './templates';
 
 const CHECKS = ['typecheck', 'lint', 'test'];
@@ -18,7 +18,7 @@ export interface WorkflowOptions {
 export default async function workflow(tree: Tree, options: WorkflowOptions): Promise<void> {
   const { name, project, skipFormat } = options;
   checkName(name);
-  const root = rootOfProject(tree, project);
+  const { root } = findProject(tree, project);
   const isFirst = !workflowFileIn(tree, root);
   const taken = workflowFileIn(tree, root, name);
   if (taken) throw new InputError(`${taken} exists already. Choose another name.`);
@@ -46,7 +46,7 @@ async function readyBody(tree: Tree, { name, project, template }: WorkflowOption
   const chosen = template ?? (Object.hasOwn(templates, name) ? (name as TemplateName) : undefined);
   if (!chosen) return {};
   const { nodes } = await createProjectGraphAsync();
-  const targets = Object.keys(nodes[project]?.data.targets ?? {});
+  const targets = Object.keys(nodes[findProject(tree, project).name]?.data.targets ?? {});
   const own = CHECKS.filter((target) => targets.includes(target));
   const checks = own.length > 0 ? own : targets.filter((target) => target === 'pipeline');
   const unchecked = checks.length === 0 && chosen !== 'review';
