@@ -20,6 +20,8 @@ const OPERATIONS = [
 ];
 /** Done twice it shows, so it proves that a half-done task is set back. That holds for tasks that run alone. */
 const APPEND = 'echo line >> ../common';
+/** A shell whose runner died as it started has been adopted, and its parent is not ours to end. */
+const KILL_RUNNER = 'test $PPID = ${RUNNER_PID:?} && kill -9 $RUNNER_PID';
 
 const step = fc.record({
   fault: fc.constantFrom('KILL_AT', 'KILL_AT', 'KILL_AT', 'KILL_AT', 'FULL_AT'),
@@ -46,7 +48,7 @@ function plan({ tasks, failing, concurrency }) {
   return tasks.map(({ needs, operations, killsUs }, index) => {
     const id = `t${index}`;
     const edits = `cd ${id}; ${[...operations, ...(concurrency === 1 ? [APPEND] : [])].join('; ')}`;
-    const once = killsUs ? `if mkdir $OUT/${id} 2>/dev/null; then kill -9 $PPID; sleep 60; fi;` : '';
+    const once = killsUs ? `if mkdir $OUT/${id} 2>/dev/null; then ${KILL_RUNNER}; sleep 60; fi;` : '';
     const fails = failing !== null && failing % tasks.length === index;
     return {
       id,

@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const { KILL_AT, FULL_AT } = process.env;
 delete process.env.KILL_AT;
 delete process.env.FULL_AT;
+process.env.RUNNER_PID = process.pid;
 let calls = 0;
 
 for (const name of [
