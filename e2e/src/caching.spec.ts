@@ -1,11 +1,12 @@
 import { libAndApp, noted } from './rig/projects';
+import { DAEMON, slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
 const RUN = ['run', 'lib:agent-workflow'];
 const appending = { tasks: [noted('echo edit >> a.txt')] };
 const inLib = (workspace) => workspace.picture(/^(?!lib)/);
 
-test.each(['false', 'true'])(
+test.each(DAEMON)(
   'a hit puts every kind of edit in the tree and runs no task, with NX_DAEMON=%s',
   (daemon) => {
     const edit =
@@ -28,45 +29,54 @@ test.each(['false', 'true'])(
   },
 );
 
-test('the key covers the dependencies, the files that the workflow loads, its inputs and its agent, and nothing else', () => {
-  const agent = (name) => ({ type: 'command', command: ['sh', 'tools/agent.sh', name] });
-  const workflow = {
-    inputs: { word: { default: 'x' } },
-    isolation: 'none',
-    tasks: [
-      noted('sh ../tools/script.sh; echo ${{ inputs.word }} ${{ env.LEVEL }} > made'),
-      { id: 'code', uses: '../tools/task.ts' },
-      { id: 'ask', agent: 'Hello' },
-    ],
-  };
-  const workspace = new Workspace('bare', {
-    ...libAndApp({ app: workflow }),
-    '.knack/config.json': { agents: { one: agent('one'), two: agent('two') }, defaultAgent: 'one' },
-    'tools/agent.sh': '',
-    'tools/script.sh': '',
-    'tools/task.ts': "import './imported'; export default { execute() {} };",
-    'tools/imported.ts': '',
-    'README.md': '',
-  });
-  workspace.env.LEVEL = '1';
-  const ran = (change, ...flags) => {
-    workspace.reset();
-    workspace.sh(`rm -f $OUT/marks; ${change}`);
-    workspace.passes('run', 'app:agent-workflow-patch', ...flags);
-    return workspace.marks().length === 1;
-  };
-  expect(ran('true')).toBe(true);
-  expect([workspace.has('app/made'), ran('echo x >> README.md')]).toEqual([false, false]);
-  const files = ['lib/a.txt', 'tools/agent.sh', 'tools/script.sh', 'tools/imported.ts', '.knack/config.json'];
-  expect(files.filter((file) => !ran(`echo >> ${file}`))).toEqual([]);
-  expect([ran('true', '--agent=two'), ran('true', '--input', 'word=a,b c')]).toEqual([true, true]);
+slow(
+  'the key covers the dependencies, the files that the workflow loads, its inputs and its agent, and nothing else',
+  () => {
+    const agent = (name) => ({ type: 'command', command: ['sh', 'tools/agent.sh', name] });
+    const workflow = {
+      inputs: { word: { default: 'x' } },
+      isolation: 'none',
+      tasks: [
+        noted('sh ../tools/script.sh; echo ${{ inputs.word }} ${{ env.LEVEL }} > made'),
+        { id: 'code', uses: '../tools/task.ts' },
+        { id: 'ask', agent: 'Hello' },
+      ],
+    };
+    const workspace = new Workspace('bare', {
+      ...libAndApp({ app: workflow }),
+      '.knack/config.json': { agents: { one: agent('one'), two: agent('two') }, defaultAgent: 'one' },
+      'tools/agent.sh': '',
+      'tools/script.sh': '',
+      'tools/task.ts': "import './imported'; export default { execute() {} };",
+      'tools/imported.ts': '',
+      'README.md': '',
+    });
+    workspace.env.LEVEL = '1';
+    const ran = (change, ...flags) => {
+      workspace.reset();
+      workspace.sh(`rm -f $OUT/marks; ${change}`);
+      workspace.passes('run', 'app:agent-workflow-patch', ...flags);
+      return workspace.marks().length === 1;
+    };
+    expect(ran('true')).toBe(true);
+    expect([workspace.has('app/made'), ran('echo x >> README.md')]).toEqual([false, false]);
+    const files = [
+      'lib/a.txt',
+      'tools/agent.sh',
+      'tools/script.sh',
+      'tools/imported.ts',
+      '.knack/config.json',
+    ];
+    expect(files.filter((file) => !ran(`echo >> ${file}`))).toEqual([]);
+    expect([ran('true', '--agent=two'), ran('true', '--input', 'word=a,b c')]).toEqual([true, true]);
 
-  // The patch that was proposed is the one that the main target replays.
-  workspace.passes('run', 'app:agent-workflow', '--input', 'word=a,b c');
-  expect([workspace.read('app/made'), workspace.marks()]).toEqual(['a,b c 1\n', ['app']]);
-  workspace.env.LEVEL = '2';
-  expect(ran('true')).toBe(true);
-});
+    // The patch that was proposed is the one that the main target replays.
+    workspace.passes('run', 'app:agent-workflow', '--input', 'word=a,b c');
+    expect([workspace.read('app/made'), workspace.marks()]).toEqual(['a,b c 1\n', ['app']]);
+    workspace.env.LEVEL = '2';
+    expect(ran('true')).toBe(true);
+  },
+);
 
 test('a rejected patch does not come back, and its successor is cached', () => {
   const workspace = new Workspace(
@@ -81,7 +91,7 @@ test('a rejected patch does not come back, and its successor is cached', () => {
   expect([workspace.read('lib/made'), workspace.marks()]).toEqual(['2\n', ['lib', 'lib']]);
 });
 
-test.each([
+slow.each([
   ['fails its checks here', 'echo 2 > $OUT/wanted; rm -r .git/knack', 'fails with these edits'],
   [
     'is cut off',
@@ -112,7 +122,7 @@ test.each([
   ]);
 });
 
-test('a change outside writes is left alone, and the result is not reused', () => {
+slow('a change outside writes is left alone, and the result is not reused', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: { tasks: [noted('echo edit >> a.txt; echo x > ../stray')] } }),
@@ -138,7 +148,7 @@ test('a read-only workflow is cached with its artifacts, and a dry run of it is 
   expect([workspace.marks(), workspace.status()]).toEqual([['lib'], []]);
 });
 
-test('a workflow with an undo is never cached, and --skip-nx-cache runs one that is', () => {
+slow('a workflow with an undo is never cached, and --skip-nx-cache runs one that is', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: appending, app: { tasks: [noted('', { undo: 'true' })] } }),

@@ -1,4 +1,5 @@
 import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
+import { slow } from './rig/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const generate = (workspace, ...args) =>
@@ -58,7 +59,7 @@ test('the packed product loads with require and import, and ships its schemas', 
   ).toMatchObject({ required: ['tasks'], additionalProperties: false });
 });
 
-test('nx add installs from a git URL, and turns the plugin on', () => {
+slow('nx add installs from a git URL, and turns the plugin on', () => {
   const source = new Sandbox();
   source.sh(
     `git -C "${REPOSITORY}" ls-files -co --exclude-standard -z | tar -C "${REPOSITORY}" --null --ignore-failed-read -T - -cf - | tar -xf -; git init -q; git add -A; git commit -qm source`,

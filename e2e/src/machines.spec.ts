@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
 import { noted } from './rig/projects';
+import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
@@ -77,7 +78,10 @@ test('two shards make patches, a third clone merges and verifies them, and a fou
     ).toEqual([
       ['a', undefined],
       ['b', undefined],
-      ['clash', 'task "apply" failed: its edits to shared/list conflict with those of a:agent-workflow'],
+      [
+        'clash',
+        'task "apply" failed: its edits to shared/list conflict with those of a:agent-workflow or b:agent-workflow',
+      ],
       ['combined', expect.stringContaining('with its edits and those of a:agent-workflow together')],
       ['unmade', expect.stringContaining('not in the cache')],
     ]);
@@ -152,7 +156,7 @@ test('the Nx checks of many patches run in one Nx, and a project that then fails
   ]).toEqual([1, ['?? a/made', '?? c/made']]);
 });
 
-test('of 50 affected projects, the one that fails loses its work and no other does', () => {
+slow('of 50 affected projects, the one that fails loses its work and no other does', () => {
   const workflow = {
     tasks: [{ id: 'a', run: 'touch made' }],
     verify: [{ run: 'test ${{ project.name }} != p17' }],

@@ -1,4 +1,5 @@
 import { libAndApp, noted } from './rig/projects';
+import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
 const RESULTS = '.knack/out/lib/benchmark/results.json';
@@ -21,7 +22,7 @@ test('a generated benchmark is a cached target, and times functions, commands an
   expect([workspace.marks().length, workspace.has('lib/made')]).toEqual([marks, false]);
 });
 
-test('it fails against a ref or a baseline that is faster, and a ref that moves is no hit', () => {
+slow('it fails against a ref or a baseline that is faster, and a ref that moves is no hit', () => {
   const workspace = new Workspace('bare', {
     ...libAndApp({}),
     'lib/cost.mjs': 'export default 10;',
@@ -41,7 +42,7 @@ test('it fails against a ref or a baseline that is faster, and a ref that moves 
   });
 });
 
-test('compare is an executor', () => {
+slow('compare is an executor', () => {
   const compare = { executor: 'nx-knack:compare', options: { scenarios: ['trace-value'], repeats: 1 } };
   const agents = { six: { type: 'command', command: ['echo', '{"printed": 6}'] } };
   const workspace = new Workspace('bare', {
@@ -51,7 +52,7 @@ test('compare is an executor', () => {
   expect(workspace.passes('run', 'lib:compare')).toMatch(/six +\| 1 of 1[^]*none +\| 0 of 1[^]*within noise/);
 });
 
-test('a record is made on its own branch with no other file, and is superseded', () => {
+slow('a record is made on its own branch with no other file, and is superseded', () => {
   const workspace = new Workspace('bare', libAndApp({}));
   workspace.sh('echo mine > lib/a.txt; git add lib');
   workspace.passes('g', 'nx-knack:adr', 'Use "UTC", $always', '--branch');
@@ -65,7 +66,7 @@ test('a record is made on its own branch with no other file, and is superseded',
   );
 });
 
-test("a cached patch that reaches too far in Nx's graph waits for a decision", () => {
+slow("a cached patch that reaches too far in Nx's graph waits for a decision", () => {
   const workspace = new Workspace('bare', {
     ...libAndApp({ lib: { tasks: [noted('echo edit >> a.txt')] } }),
     '.knack/config.json': { decisions: { limits: { projects: 1 } } },

@@ -1,5 +1,6 @@
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
+import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
 const MONEY = 'packages/money';
@@ -22,7 +23,7 @@ function shop(): Workspace {
   return workspace;
 }
 
-test("runs a project's own targets, supplies the missing stages, and changes no file", () => {
+slow("runs a project's own targets, supplies the missing stages, and changes no file", () => {
   const workspace = shop();
   const text = workspace.passes('run-many', '-t', 'pipeline', '-p', 'cart,money');
 
@@ -44,7 +45,7 @@ test("runs a project's own targets, supplies the missing stages, and changes no 
   expect(workspace.status()).toEqual([]);
 });
 
-test('reports what each real tool finds, and fixes what can be fixed until that is rolled back', () => {
+slow('reports what each real tool finds, and fixes what can be fixed until that is rolled back', () => {
   const workspace = shop();
   const file = `${MONEY}/src/rate.ts`;
   const messy = 'let rate: number   = "high"\nexport { rate }\n';
@@ -67,7 +68,7 @@ test('reports what each real tool finds, and fixes what can be fixed until that 
   expect(workspace.read(file)).toBe(messy);
 });
 
-test("replays a pass until a dependency's source, a root config or a tool's version changes", () => {
+slow("replays a pass until a dependency's source, a root config or a tool's version changes", () => {
   const workspace = shop();
   const run = () => workspace.nx('run', 'cart:pipeline', '--stages=format');
   expect(isHit(run())).toBe(false);

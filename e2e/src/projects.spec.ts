@@ -1,5 +1,6 @@
 import { isRunning, pauseAt, until } from '../../tools/testing/sandbox';
 import { libAndApp, noted } from './rig/projects';
+import { slow } from './rig/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const ALL = ['run-many', '-t', 'agent-workflow'];
@@ -27,7 +28,7 @@ test('run-many is one run in which each project sees the clean tree, and affecte
   expect([workspace.marks().slice(2), workspace.read('lib/a.txt')]).toEqual([['app'], 'lib\n']);
 });
 
-test("with order: graph a project builds on its dependency's edits", () => {
+slow("with order: graph a project builds on its dependency's edits", () => {
   const workspace = new Workspace('bare', libAndApp({ lib: copying(), app: copying({ order: 'graph' }) }));
   workspace.passes(...ALL);
   expect(workspace.read('app/saw')).toBe('lib\nedit\n');
@@ -36,7 +37,7 @@ test("with order: graph a project builds on its dependency's edits", () => {
   expect([workspace.read('app/saw'), workspace.marks()]).toEqual(['lib\nedit\n', ['lib', 'app']]);
 });
 
-test.each([[[]], [['--batch=false']]])(
+slow.each([[[]], [['--batch=false']]])(
   'a project that fails, or whose file is invalid, loses only its own edits %j',
   (flags) => {
     const workspace = new Workspace('bare', {
@@ -50,33 +51,39 @@ test.each([[[]], [['--batch=false']]])(
   },
 );
 
-test('targets are named by their files and the options, and a shared workflow goes to projects by tag or name', () => {
-  const workflows = [
-    { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
-    { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
-  ];
-  const workspace = new Workspace('bare', {
-    ...libAndApp({ lib: copying() }),
-    'nx.json': { ...NX_JSON, plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }] },
-    'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
-    'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
-    'tools/all.yaml': { cache: false, tasks: [noted()] },
-  });
-  const targetsOf = (name) => {
-    const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
-    return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
-  };
-  expect(targetsOf('lib')).toEqual({
-    chore: false,
-    'chore-patch': true,
-    'chore-review': true,
-    'chore-tidy': false,
-    'chore-tidy-patch': true,
-  });
-  expect(targetsOf('app')).toEqual({ everything: false });
-  workspace.passes('run-many', '-t', 'chore-tidy');
-  expect(workspace.status()).toEqual(['?? lib/tidied']);
-});
+slow(
+  'targets are named by their files and the options, and a shared workflow goes to projects by tag or name',
+  () => {
+    const workflows = [
+      { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
+      { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
+    ];
+    const workspace = new Workspace('bare', {
+      ...libAndApp({ lib: copying() }),
+      'nx.json': {
+        ...NX_JSON,
+        plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }],
+      },
+      'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
+      'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
+      'tools/all.yaml': { cache: false, tasks: [noted()] },
+    });
+    const targetsOf = (name) => {
+      const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
+      return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
+    };
+    expect(targetsOf('lib')).toEqual({
+      chore: false,
+      'chore-patch': true,
+      'chore-review': true,
+      'chore-tidy': false,
+      'chore-tidy-patch': true,
+    });
+    expect(targetsOf('app')).toEqual({ everything: false });
+    workspace.passes('run-many', '-t', 'chore-tidy');
+    expect(workspace.status()).toEqual(['?? lib/tidied']);
+  },
+);
 
 test('the patch target only proposes, and knack applies its patch with the checks', () => {
   const workspace = new Workspace(
@@ -93,7 +100,7 @@ test('the patch target only proposes, and knack applies its patch with the check
   ]);
 });
 
-test('approve: true waits with a patch, and knack approve applies it', () => {
+slow('approve: true waits with a patch, and knack approve applies it', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: copying({ approve: true }), app: copying({ order: 'graph' }) }),
@@ -128,7 +135,7 @@ describe('an agent', () => {
     ]);
   });
 
-  test('works in place, and says why, where a copy would not be faithful', () => {
+  slow('works in place, and says why, where a copy would not be faithful', () => {
     const workspace = withAgent({ '.gitignore': 'node_modules\n.nx\n.venv\n', '.venv/pyvenv.cfg': '' });
     expect(workspace.passes('run', 'lib:agent-workflow')).toContain(
       'Working in place, because a copy would not be faithful: .venv is a Python environment',
@@ -177,7 +184,7 @@ describe('when Nx is', () => {
     ]);
   });
 
-  test('killed, rollback undoes the half-made edits', async () => {
+  slow('killed, rollback undoes the half-made edits', async () => {
     const { workspace, task } = await interrupted('SIGKILL');
     expect([workspace.knack('rollback').status, workspace.status(), isRunning(task)]).toEqual([0, [], false]);
   });

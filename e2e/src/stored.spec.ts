@@ -27,7 +27,7 @@ test.each(readdirSync(SAMPLES).filter((name) => name.endsWith('.tar.gz')))(
         .json('instincts', 'list')
         .map(({ scope, approved }) => `${scope} ${approved}`)
         .sort(),
-    ).toEqual(['global false', 'workspace false', 'workspace true']);
+    ).toEqual(['global false', 'project false', 'workspace true']);
     expect([
       box.json('fixes').length,
       box.json('observe').miner.analysed > 0,

@@ -142,8 +142,10 @@ export class Conductor {
   private overlapsOf({ source }: Proposal): ApplyOrigin['overlaps'] {
     const changes = this.editors.size > 0 ? readSource(this.roster.place, source).changes : [];
     const shared = changes.flatMap(({ path }) => {
-      const editor = this.editors.get(path)?.findLast((id) => this.roster.statusOf(id) === 'succeeded');
-      return editor ? [[path, editor] as const] : [];
+      const editors = new Set(
+        this.editors.get(path)?.filter((id) => this.roster.statusOf(id) === 'succeeded'),
+      );
+      return editors.size > 0 ? [[path, [...editors].join(' or ')] as const] : [];
     });
     return shared.length > 0 ? Object.fromEntries(shared) : undefined;
   }

@@ -1,0 +1,5 @@
+/** A test that `npm run test:e2e` runs and `npm test` skips, which keeps CI under 15 minutes on two cores. */
+export const slow = process.env.E2E_SLOW ? test : test.skip;
+
+/** The values of NX_DAEMON to try. */
+export const DAEMON = process.env.E2E_SLOW ? ['false', 'true'] : ['false'];
