@@ -46,7 +46,7 @@ await inScratch(async (scratch) => {
     const values = all.map(({ value }) => (value * 100).toFixed(1)).sort((a, b) => a - b);
     const alarms = all.filter(({ verdict }) => verdict === 'slower').length;
     console.log(
-      `${title}: ${alarms} alarms in ${runs} runs; changes from ${values[0]}% to ${values.at(-1)}%.`,
+      `${title}: ${alarms} alarms in ${runs} runs; changes from ${values[0]}% to ${values.at(-1)}%, median ${values[runs >> 1]}%.`,
     );
   }
 });

@@ -5,6 +5,8 @@ import { BenchmarkError, WorkerProcess } from './process';
 import type { Figure } from './public';
 import type { Methods } from './worker';
 
+const MOST_REPEATS = 4;
+
 /** One version of the code. */
 export interface Side {
   workspace: string;
@@ -40,16 +42,18 @@ export function outlinesOf(side: Side, bed: Bed): Promise<Outline[]> {
 
 /**
  * Each round starts a process for each side. They take short turns, never at once and in changing order, so that
- * whatever else the machine does falls on all cases and sides alike.
+ * whatever else the machine does falls on all cases and sides alike. While a case is `unclear`, the rounds are repeated.
  */
 export async function measure(
   suite: Outline,
   sides: Side[],
   bed: Bed,
+  unclear?: (measured: Measured) => boolean,
 ): Promise<{ cases: Measured[]; figures: Figure[] }> {
   const all = new Map<string, Measured>();
   let figures: Figure[] = [];
-  for (let round = 0; round < suite.rounds; round++) {
+  let { rounds } = suite;
+  for (let round = 0; round < rounds; round++) {
     await withWorkers(sides, bed, async (workers) => {
       const slots = [];
       for (const [side, { call }] of workers.entries()) {
@@ -71,8 +75,10 @@ export async function measure(
           if (side === 0) for (const sample of samples) measured.samples.push(sample);
         }
       }
+      if (round === rounds - 1 && rounds < MOST_REPEATS * suite.rounds && unclear && order.some(unclear))
+        rounds += suite.rounds;
       const [own] = workers;
-      if (!own || round < suite.rounds - 1) return;
+      if (!own || round < rounds - 1) return;
       for (const measured of order) measured.bytes = await own.call('bytes', measured.key);
       figures = await own.call(
         'figures',

@@ -75,6 +75,12 @@ export function pairedShift({ turns: [now = [], before = []] }: Measured, alpha:
   return centreOf(ratios, alpha);
 }
 
+/** The rounds so far do not tell on which side of the threshold a change lies. */
+export function isUnclear(measured: Measured, threshold: number): boolean {
+  const [low, high] = pairedShift(measured, 0.01).interval;
+  return [Math.log1p(threshold), -Math.log1p(threshold)].some((edge) => low <= edge && edge <= high);
+}
+
 export function baselineShift(before: number[], now: number[], alpha: number): Estimate {
   return shiftOf(before.map(Math.log), now.map(Math.log), alpha);
 }

@@ -8,6 +8,7 @@ import {
   baselineShift,
   changeOf,
   growthOf,
+  isUnclear,
   machine,
   pairedShift,
   resultOf,
@@ -113,7 +114,9 @@ async function measureAll(request: BenchmarkRequest, scratch: string) {
         request.rounds ?? outline.rounds,
         other || baseline || forBaseline ? COMPARED_ROUNDS : 1,
       );
-      suites.push({ name, ...(await measure({ ...outline, rounds }, other ? [own, other] : [own], bed)) });
+      const unclear = other && ((one: Measured) => isUnclear(one, (request.threshold ?? THRESHOLD) / 100));
+      const sides = other ? [own, other] : [own];
+      suites.push({ name, ...(await measure({ ...outline, rounds }, sides, bed, unclear)) });
     }
   }
   if (suites.length === 0) throw new InputError(`No benchmark has "${filter}" in its name.`);

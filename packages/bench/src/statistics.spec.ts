@@ -1,4 +1,4 @@
-import { changeOf } from './results';
+import { changeOf, isUnclear } from './results';
 import { centreOf, exponentOf, shiftOf, signFlipP, wilson } from './statistics';
 
 let seed = 12345;
@@ -25,6 +25,17 @@ test.each([
   [-0.3, [-0.4, -0.2], 'faster'],
 ])('a shift of %d within %j is %s', (value, interval, verdict) => {
   expect(changeOf({ value, interval }, 0.1).verdict).toBe(verdict);
+});
+
+test.each([
+  [0.98, 1.02, false],
+  [1.18, 1.22, false],
+  [0.7, 0.8, false],
+  [0.95, 1.4, true],
+  [0.8, 1, true],
+])('rounds that take from %d to %d times as long call for more: %s', (least, most, more) => {
+  const now = Array.from({ length: 10 }, (_, round) => [least + ((most - least) * round) / 9]);
+  expect(isUnclear({ turns: [now, now.map(() => [1])] }, 0.1)).toBe(more);
 });
 
 test('known values', () => {

@@ -50,7 +50,7 @@ export function connect(
 }
 
 /** A schema without what makes llama.cpp and Ollama fail. The whole of it is checked here afterwards. */
-export function forServers(schema: unknown): unknown {
+function forServers(schema: unknown): unknown {
   if (Array.isArray(schema)) return schema.map(forServers);
   if (typeof schema !== 'object' || schema === null) return schema;
   const isRisky = ([key, value]: [string, unknown]) =>

@@ -49,7 +49,7 @@ export function markUnfinished(stateDir: string, root: string, runId: string, un
   else rmSync(marker, { force: true });
 }
 
-export function findInterrupted(stateDir: string, root: string): StoredRun | undefined {
+function findInterrupted(stateDir: string, root: string): StoredRun | undefined {
   return listFolder(join(treeFolder(stateDir, root), 'unfinished'))
     .flatMap((id) => readRun(stateDir, id) ?? [])
     .find((run) => !run.state.end && !isLive(run) && hasBegun(run));

@@ -18,7 +18,7 @@ export interface Home extends Place {
   wakeAfter?: number;
 }
 
-export const MIN_BATCH = 20;
+const MIN_BATCH = 20;
 
 interface Switches {
   learning?: unknown;

@@ -1,7 +1,7 @@
 import type { Environment } from '#core';
 import { type AgentSettings, type Config, CONFIG_FILE, InputError, suggest } from '#store';
 
-export const EXAMPLE =
+const EXAMPLE =
   '{ "agents": { "local": { "type": "ollama", "model": "qwen2.5-coder:7b" } }, "defaultAgent": "local" }';
 
 export interface NamedAgent {

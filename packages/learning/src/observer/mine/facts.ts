@@ -3,7 +3,7 @@ import { pathIn, type Stored } from '../../observe/log';
 import type { Finding } from '../habits';
 
 /** After this long, what a session does next has nothing to do with what it did last. */
-export const PAUSE_MS = 10 * 60_000;
+const PAUSE_MS = 10 * 60_000;
 export const MESSAGE = '"<message>"';
 
 const LONGEST_STEP = 200;
