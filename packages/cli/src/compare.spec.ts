@@ -19,6 +19,18 @@ test('each standard scenario fails as it is given, and passes with its solution'
   expect(new Sandbox().json('compare', '--prove').proven).toHaveLength(24);
 });
 
+test('a judge prints no colour, though Nx asks its tasks for it', () => {
+  const scenario = {
+    prompt: 'Export 4.',
+    files: { 'lib.js': '' },
+    judge: { run: `node -e "console.log('is', require('./lib'))"`, prints: 'is 4' },
+    solution: { 'lib.js': 'module.exports = 4;' },
+  };
+  const box = new Sandbox({ '.knack/scenarios/four.yaml': JSON.stringify(scenario) });
+  box.env.FORCE_COLOR = 'true';
+  expect(box.json('compare', '--prove', '--scenarios=four').proven).toHaveLength(1);
+});
+
 test('only the hidden judge decides, and the workspace is left alone', () => {
   const box = workspace({
     honest: `ls >> "$OUT/seen"; sed -i 's/a - b/a + b/' lib.js; echo '{"version": "4.1.8"}'`,

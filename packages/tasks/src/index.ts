@@ -50,3 +50,4 @@ export { loadWorkflow } from './workflow/load';
 export { workflowSchema } from './workflow/schema';
 export { logsOf } from './report/logs';
 export * from './pipeline';
+export { OUTER_NX_ENV } from './commands/nx';

@@ -4,7 +4,7 @@ import { dirname, join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ancestorsOf, copyCommit, inScratch, linkPackages, type Values } from '#core';
 import { configuration, InputError, type Place } from '#store';
-import { askAlone, pathWithTools, readerFor } from '#tasks';
+import { askAlone, OUTER_NX_ENV, pathWithTools, readerFor } from '#tasks';
 import { loadScenarios, type Scenario, SCENARIOS } from './scenario';
 
 export function setUp(scenario: Scenario, place: Place, tree: string): void {
@@ -85,7 +85,7 @@ async function outputIfPasses(
   outer: AbortSignal,
 ) {
   const signal = AbortSignal.any([outer, AbortSignal.timeout(configuration().milliseconds(timeout))]);
-  const env = pathWithTools([join(tree, folder), tree]);
+  const env = { ...OUTER_NX_ENV, ...pathWithTools([join(tree, folder), tree]) };
   const output = await askAlone(({ run }) => run(command), { cwd: join(tree, folder), env, signal }).then(
     ({ stdout }) => stdout,
     () => undefined,

@@ -11,6 +11,7 @@ import {
 } from '#bench';
 import { copyCommit } from '#core';
 import { InputError, locate } from '#store';
+import { OUTER_NX_ENV } from '#tasks';
 import { folderOf } from '../pipeline/graph';
 import { guarded, writeResults } from '../plain';
 
@@ -46,7 +47,7 @@ export default function benchmark(
       against: ref ? { label: ref, copy: (into) => copyCommit(place.root, ref, into), prepare } : undefined,
       baseline: options.baseline ? readBaseline(join(place.workspace, shown), shown) : undefined,
       forBaseline: options.saveBaseline,
-      env: process.env,
+      env: { ...process.env, ...OUTER_NX_ENV },
     });
     process.stdout.write(renderResults(results));
     writeResults(context, results);
