@@ -40,13 +40,14 @@ export interface BenchmarkRequest {
 }
 
 export function runBenchmarks(request: BenchmarkRequest): Promise<Results> {
-  const { against, baseline, threshold = THRESHOLD } = request;
+  const { against, baseline } = request;
+  const threshold = (request.threshold ?? THRESHOLD) / 100;
   if (baseline && baseline.machine !== machine())
     throw new InputError(
       `The baseline is of ${baseline.machine}, and this is ${machine()}. Compare with a git ref instead: --against=main`,
     );
   return inScratch(async (scratch) => {
-    const { suites, notes } = await measureAll(request, scratch);
+    const { suites, notes } = await measureAll(request, threshold, scratch);
     const all = suites.flatMap(({ name, cases }) =>
       cases.map((measured) => ({ measured, result: resultOf(name, measured) })),
     );
@@ -59,7 +60,7 @@ export function runBenchmarks(request: BenchmarkRequest): Promise<Results> {
         measured.turns.length > 1
           ? pairedShift(measured, alpha)
           : saved && baselineShift(saved, result.rounds, alpha);
-      return { ...result, change: shift && changeOf(shift, threshold / 100) };
+      return { ...result, change: shift && changeOf(shift, threshold) };
     });
     const figures = suites
       .flatMap((suite) => suite.figures)
@@ -81,7 +82,7 @@ export function runBenchmarks(request: BenchmarkRequest): Promise<Results> {
   });
 }
 
-async function measureAll(request: BenchmarkRequest, scratch: string) {
+async function measureAll(request: BenchmarkRequest, threshold: number, scratch: string) {
   const { place, folder, files, filter = '', against, baseline, forBaseline, env, signal } = request;
   const current: Side = { workspace: place.workspace };
   const earlier = against && (await sideIn(join(scratch, 'earlier'), request, against));
@@ -114,7 +115,7 @@ async function measureAll(request: BenchmarkRequest, scratch: string) {
         request.rounds ?? outline.rounds,
         other || baseline || forBaseline ? COMPARED_ROUNDS : 1,
       );
-      const unclear = other && ((one: Measured) => isUnclear(one, (request.threshold ?? THRESHOLD) / 100));
+      const unclear = other && ((one: Measured) => isUnclear(one, threshold));
       const sides = other ? [own, other] : [own];
       suites.push({ name, ...(await measure({ ...outline, rounds }, sides, bed, unclear)) });
     }
