@@ -31,21 +31,21 @@ async function serveCache() {
 
 test('two shards make patches, a third clone merges and verifies them, and a fourth gets them with no agent', async () => {
   const asking = (script, verify = []) => ({
-    writes: ['.', '../shared'],
+    writes: ['.', '../common'],
     tasks: [{ id: 'ask', agent: script }],
     verify,
   });
   const files = {
-    'shared/list': LINES,
+    'common/list': LINES,
     '.knack/config.json': {
       agents: { sh: { type: 'command', command: ['sh', '-c', 'echo >> $OUT/marks; sh'] } },
       defaultAgent: 'sh',
     },
     ...projects({
-      a: asking('sed -i s/one/ONE/ ../shared/list', [{ run: 'test ! -e ../shared/trap' }]),
-      b: asking('sed -i s/seven/SEVEN/ ../shared/list; touch made'),
-      clash: asking('sed -i s/one/1/ ../shared/list; touch made'),
-      combined: asking('touch ../shared/trap'),
+      a: asking('sed -i s/one/ONE/ ../common/list', [{ run: 'test ! -e ../common/trap' }]),
+      b: asking('sed -i s/seven/SEVEN/ ../common/list; touch made'),
+      clash: asking('sed -i s/one/1/ ../common/list; touch made'),
+      combined: asking('touch ../common/trap'),
       unmade: asking('touch made'),
     }),
   };
@@ -63,10 +63,10 @@ test('two shards make patches, a third clone merges and verifies them, and a fou
     }
     const merged = [
       LINES.replace('one', 'ONE').replace('seven', 'SEVEN'),
-      [' M shared/list', '?? b/made'],
+      [' M common/list', '?? b/made'],
       [],
     ];
-    const stateOf = ({ clone }) => [clone.read('shared/list'), clone.status(), clone.marks()];
+    const stateOf = ({ clone }) => [clone.read('common/list'), clone.status(), clone.marks()];
 
     const applier = await machine('agent-workflow', '--cached-only');
     expect([applier.status, ...stateOf(applier)]).toEqual([1, ...merged]);
@@ -80,7 +80,7 @@ test('two shards make patches, a third clone merges and verifies them, and a fou
       ['b', undefined],
       [
         'clash',
-        'task "apply" failed: its edits to shared/list conflict with those of a:agent-workflow or b:agent-workflow',
+        'task "apply" failed: its edits to common/list conflict with those of a:agent-workflow or b:agent-workflow',
       ],
       ['combined', expect.stringContaining('with its edits and those of a:agent-workflow together')],
       ['unmade', expect.stringContaining('not in the cache')],
