@@ -27,6 +27,7 @@ export { renderDiff } from './patch/render';
 export { describeCommand } from './process/command';
 export { endProcesses, OWNERS, send } from './process/end';
 export { trapSignals } from './process/signals';
+export { isSurelyAlive } from './process/table';
 export * from './public';
 export { CommandError, type EngineCommandOptions, succeeded } from './run/commands';
 export { extendContext } from './run/context';

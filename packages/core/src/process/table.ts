@@ -70,6 +70,11 @@ export function isAlive({ pid, start, host }: ProcessIdentity): boolean | undefi
   return start === undefined ? exists(pid) : listProcesses(pid)[0]?.start === start;
 }
 
+/** Ids are used again, and each machine has its own: only a process known by its start time may be sent a signal. */
+export function isSurelyAlive(identity: ProcessIdentity): boolean {
+  return identity.start !== undefined && isAlive(identity) === true;
+}
+
 /** A negative id asks for a process group. */
 export function exists(pid: number): boolean {
   try {

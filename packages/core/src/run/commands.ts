@@ -9,7 +9,7 @@ import { taskLogFile } from '../state-layout';
 import type { CommandOptions } from '../task';
 import { type Command, type CommandResult, describeCommand, launch } from '../process/command';
 import { endProcesses } from '../process/end';
-import { identify, isAlive } from '../process/table';
+import { identify, isSurelyAlive } from '../process/table';
 
 /** A command ran, or tried to, and did not succeed. */
 export class CommandError extends Error {
@@ -130,7 +130,7 @@ export class Commands {
   /** Ends everything the run started, in this process or in one that died. */
   async endAll(): Promise<void> {
     const { state, runId } = this.session;
-    const recorded = state.processes.filter((process) => isAlive(process)).map(({ pid }) => pid);
+    const recorded = state.processes.filter(isSurelyAlive).map(({ pid }) => pid);
     if (this.owners.size + state.processes.length + state.running.size === 0) return;
     await this.end([...this.groups.keys(), ...recorded], `${runId}:`);
   }

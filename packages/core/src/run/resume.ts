@@ -1,6 +1,6 @@
 import { UsageError } from '../errors';
 import { send } from '../process/end';
-import { isAlive } from '../process/table';
+import { isSurelyAlive } from '../process/table';
 import { moveIntoWorktree } from '../worktree/move-in';
 import { outlineOf } from './begin';
 import { drive, endAccepted } from './drive';
@@ -94,7 +94,7 @@ async function endLeftovers(session: Session, stateDir: string): Promise<void> {
   const nested = (runId: string): StoredRun[] =>
     childrenOf(stateDir, runId).flatMap((child) => [child, ...nested(child.state.header.runId)]);
   for (const { state } of nested(session.runId)) {
-    if (!state.end && state.owner.pid !== process.pid && isAlive(state.owner))
+    if (!state.end && state.owner.pid !== process.pid && isSurelyAlive(state.owner))
       send(state.owner.pid, 'SIGKILL');
   }
   await session.commands?.endAll();

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { holdersOf, Refusal, send, tryLock } from '#core';
+import { holdersOf, isSurelyAlive, Refusal, send, tryLock } from '#core';
 import { type Config, configuration } from '#store';
 import { leaveTrace } from '../observe';
 import { type Home, homeOf } from '../observe/home';
@@ -58,16 +58,24 @@ export async function startObserver(home: Home): Promise<{ pid: number; started:
 export async function stopObserver(home: Home): Promise<number | undefined> {
   for (const sign of ['leases', 'wake'] as const)
     rmSync(signFile(home, sign), { force: true, recursive: true });
-  const pid = observerPid(home);
-  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-    if (pid === undefined || observerPid(home) !== pid) break;
-    send(pid, signal);
-    await eventually(() => observerPid(home) !== pid || undefined);
+  const owner = holdersOf(lockOf(home, 'server'))[0]?.owner;
+  if (owner) {
+    const gone = () => eventually(() => observerPid(home) !== owner.pid || undefined);
+    for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+      if (!isSurelyAlive(owner)) break;
+      send(owner.pid, signal);
+      await gone();
+    }
+    // One that we may not signal leaves by itself, now that it has no lease.
+    if (!(await gone()))
+      throw new Refusal(
+        `The observer, process ${owner.pid} on ${owner.host}, cannot be ended from here. It leaves when its analysis is done.`,
+      );
   }
   rmSync(signFile(home, 'pulse'), { force: true });
   const lock = existsSync(lockOf(home, 'analysis')) && tryLock(lockOf(home, 'analysis'));
   if (lock) await endAgents(home).finally(() => lock.release());
-  return pid;
+  return owner?.pid;
 }
 
 async function loop(home: Home, analystOf: (config: Config) => Analyst | undefined, signal: AbortSignal) {
