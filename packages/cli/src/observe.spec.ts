@@ -62,6 +62,14 @@ test("a dead session's lease expires, and a lock from a dead process blocks noth
   expect(box.json('observe')).toMatchObject({ running: false, sessions: 0, model: { analysed: 1 } });
 });
 
+test('a hook that cannot read its compiled form still records the event', async () => {
+  const box = workspace(NONE, { enabled: true, minBatch: 50 });
+  await ran(box, 'job-1');
+  box.sh('cd .git/knack/learning/compiled && name=$(ls) && rm "$name" && mkdir "$name"');
+  await ran(box, 'job-2');
+  expect(box.read('.git/knack/learning/observer/events')).toHaveLength(2);
+});
+
 test('stop ends its agent too and leaves the batch, and so does the next analysis after a kill', async () => {
   const box = workspace(`trap '' TERM; ${pauseAt('asked')}; ${NONE}`, { minBatch: 1 });
   await ran(box, 'job-1');

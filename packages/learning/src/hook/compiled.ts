@@ -13,7 +13,7 @@ export function loadCompiled(
   const { size, ctimeMs } = statSync(file);
   const folder = join(home.folder, 'compiled');
   const cache = join(folder, `${purpose}-${process.version}-${process.arch}-${size}-${ctimeMs}`);
-  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const cachedData = readCache(cache);
   // The bundler escapes all that is not ASCII.
   const script = new Script(
     `(function (module, exports, require, __dirname) {${readFileSync(file, 'latin1')}\n})`,
@@ -34,4 +34,13 @@ export function loadCompiled(
     }
   });
   return module.exports;
+}
+
+/** Another hook may be replacing it. An event is never lost for want of a saving. */
+function readCache(file: string): Buffer | undefined {
+  try {
+    return existsSync(file) ? readFileSync(file) : undefined;
+  } catch {
+    return undefined;
+  }
 }
