@@ -73,7 +73,7 @@ export const inMemoryStep = defineBenchmark({
 });
 
 export const durableStep = defineBenchmark({
-  ...inTurn(),
+  ...inTurn(21),
   async setup({ scratch }) {
     const { langGraphChain } = await loadPeers();
     const synced = langGraphChain(1000, join(scratch, 'synced.db'), { synced: true });

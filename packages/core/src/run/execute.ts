@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, Suspension } from '../errors';
 import { sha256 } from '../hash';
-import type { EngineTask, Metrics, TaskOutcome, TaskResult } from '../task';
+import type { EngineTask, TaskOutcome, TaskResult } from '../task';
 import { Context } from './context';
 import type { Undo } from './events';
 import { emptyResult, totals } from './result';
 import type { Session } from './session';
+import { usageAt, usageBetween } from './usage';
 
 /** How long a task that was told to stop is waited for. JavaScript cannot be ended from outside. */
 const PATIENCE_MS = 30_000;
@@ -97,7 +98,7 @@ function finish(
 async function attemptWithRetries(session: Session, task: EngineTask, stopper: Stopper) {
   const { times = 0, delayMs = 1000, factor = 2, maxDelayMs = 60_000 } = task.retry ?? {};
   const startedAt = performance.now();
-  const before = process.resourceUsage();
+  const before = usageAt(startedAt);
   const commands: Context['commands'] = [];
   const result = emptyResult(task.id, 'succeeded');
 
@@ -131,8 +132,10 @@ async function attemptWithRetries(session: Session, task: EngineTask, stopper: S
     await sleep(pause, undefined, { signal: stopper.signal }).catch(() => {});
   }
 
-  const wallMs = performance.now() - startedAt;
-  result.metrics = commands.length > 0 ? totals(wallMs, commands) : ownUsage(wallMs, before);
+  const endedAt = performance.now();
+  const wallMs = endedAt - startedAt;
+  result.metrics =
+    commands.length > 0 ? totals(wallMs, commands) : usageBetween(before, usageAt(endedAt), wallMs);
   return result;
 }
 
@@ -191,18 +194,11 @@ function unstorable(result: TaskResult): { message: string } | undefined {
   let fault;
   for (const key of ['outputs', 'rollbackData'] as const) {
     try {
-      JSON.stringify(result[key]);
+      if (result[key] !== undefined) JSON.stringify(result[key]);
     } catch (error) {
       result[key] = {};
       fault = { message: `its ${key} cannot be stored as JSON: ${messageOf(error)}` };
     }
   }
   return fault;
-}
-
-/** A task that runs in our process shares these figures with whatever runs beside it. */
-function ownUsage(wallMs: number, before: NodeJS.ResourceUsage): Metrics {
-  const after = process.resourceUsage();
-  const cpuMs = (after.userCPUTime + after.systemCPUTime - before.userCPUTime - before.systemCPUTime) / 1000;
-  return { wallMs, cpuMs, peakMemoryBytes: after.maxRSS * 1024 };
 }

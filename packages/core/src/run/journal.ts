@@ -61,7 +61,7 @@ export class Journal {
   }
 
   private pad(from: number): void {
-    const padding = Buffer.alloc(Math.min(Math.max(from, LEAST_PADDING), MOST_PADDING), PADDING);
+    const padding = Buffer.alloc(Math.min(Math.max(4 * from, LEAST_PADDING), MOST_PADDING), PADDING);
     writeAll(this.fd, padding, from);
     this.padded = from + padding.length;
   }

@@ -32,14 +32,29 @@ export class LogFile {
 }
 
 const LOG_VERSION = 1;
-const BUFFER_CHARACTERS = 16 * 1024;
-const BUFFER_MS = 200;
+const BATCH_ENTRIES = 128;
+const BATCH_CHARACTERS = 16 * 1024;
+const BATCH_MS = 200;
 
-/** The run's structured log. Lines are written in small batches; the journal is the durable record. */
+interface Entry {
+  time: number;
+  level: LogLevel;
+  message: string;
+  fields: Values;
+}
+
+/**
+ * The run's structured log; the journal is the durable record. Entries are formatted and written in small batches,
+ * because just after an fsync the processor's caches are cold, and one alone costs far more.
+ */
 export class StructuredLog {
   private readonly file: LogFile;
   private readonly pino: Pino;
-  private buffer = '';
+  private readonly batch: Entry[] = [];
+  private characters = 0;
+  /** Of the entry that is being formatted. */
+  private time = 0;
+  private lines = '';
   private timer?: NodeJS.Timeout;
 
   constructor(folder: string, runId: string, onError: (error: unknown) => void) {
@@ -47,13 +62,17 @@ export class StructuredLog {
     const { pino } = require('pino') as typeof import('pino');
     this.file = new LogFile(join(folder, 'log.jsonl'), onError);
     this.pino = pino(
-      { level: 'debug', base: { v: LOG_VERSION, runId } },
-      { write: (line) => this.add(line) },
+      { level: 'debug', base: { v: LOG_VERSION, runId }, timestamp: () => `,"time":${this.time}` },
+      { write: (line) => (this.lines += line) },
     );
   }
 
+  /** `fields` must not change afterwards. */
   log(level: LogLevel, message: string, fields: Values): void {
-    this.pino[level](fields, '%s', message);
+    this.batch.push({ time: Date.now(), level, message, fields });
+    this.characters += message.length;
+    if (this.batch.length >= BATCH_ENTRIES || this.characters > BATCH_CHARACTERS) this.flush();
+    else this.timer ??= setTimeout(() => this.flush(), BATCH_MS).unref();
   }
 
   close(): void {
@@ -61,17 +80,16 @@ export class StructuredLog {
     this.file.close();
   }
 
-  private add(line: string): void {
-    this.buffer += line;
-    if (this.buffer.length > BUFFER_CHARACTERS) this.flush();
-    else this.timer ??= setTimeout(() => this.flush(), BUFFER_MS).unref();
-  }
-
   private flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const { buffer } = this;
-    this.buffer = '';
-    if (buffer) this.file.write(buffer);
+    this.characters = 0;
+    for (const { time, level, message, fields } of this.batch.splice(0)) {
+      this.time = time;
+      this.pino[level](fields, '%s', message);
+    }
+    const { lines } = this;
+    this.lines = '';
+    if (lines) this.file.write(lines);
   }
 }
