@@ -10,7 +10,8 @@ export interface Usage {
 
 /** `/proc` counts in ticks of 1/100 s on every Linux that Node runs on. */
 const TICK_MS = 10;
-const LONGEST_PAUSE_MS = 100;
+/** Samples come ever more slowly, up to a pause of this many times what one costs, within these bounds. */
+const PAUSE = { timesCost: 200, leastMs: 100, mostMs: 1000 };
 
 // The kernel adds a child's whole CPU time to our own `cutime` and `cstime` when Node reaps it. The growth
 // since we last looked is therefore the exact figure for the command that has just ended.
@@ -28,6 +29,7 @@ export function startMeter(pid: number): { stop(): Usage } {
   let timer: NodeJS.Timeout;
 
   function sample(): void {
+    const begunAt = performance.now();
     const tree = descendants(pid);
     const memory = tree.map(memoryOf);
     cpuMs = Math.max(cpuMs, sum(tree.map((member) => ticksToMs(statFields(member), 11, 15))));
@@ -35,7 +37,8 @@ export function startMeter(pid: number): { stop(): Usage } {
     sampledAt = performance.now();
     // Timers never run between a reaping and its `exit` event, so any growth here is not of our commands.
     accountedMs = reapedMs();
-    timer = setTimeout(sample, (pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS))).unref();
+    const affordable = Math.max(PAUSE.leastMs, (sampledAt - begunAt) * PAUSE.timesCost);
+    timer = setTimeout(sample, (pause = Math.min(pause * 1.5, affordable, PAUSE.mostMs))).unref();
   }
   peak = memoryOf(pid).highest;
   timer = setTimeout(sample, pause).unref();

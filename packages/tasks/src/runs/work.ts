@@ -14,6 +14,7 @@ import {
   whyNotMirrored,
 } from '#core';
 import type { Budget } from '#store';
+import { isCi } from '../commands/nx';
 import { runWritten } from '../commands/script';
 import { contextIn, lookupIn, workspaceOf } from '../compile/frame';
 import { compileChecks, outermostLevel } from '../compile/graph';
@@ -100,8 +101,7 @@ export function chooseIsolation(
   const { definition, treeFolder: folder, config } = prepared;
   const { isolation = 'auto', worktree } = definition.settings;
   const agents = agentsOf(prepared);
-  const inCi = !['', 'false', '0'].includes(process.env.CI ?? '');
-  if (isolation === 'none' || (isolation === 'auto' && (!cached || inCi || agents.length === 0)))
+  if (isolation === 'none' || (isolation === 'auto' && (!cached || isCi() || agents.length === 0)))
     return { isolated: false };
   // A person edits the tree that they have open.
   if (agents.some(({ settings }) => settings.type === 'person')) return { isolated: false };
