@@ -39,14 +39,25 @@ export class TreeGuard {
   }
 
   /**
+   * Up to date for all that the run may set back, so that its cost does not grow with the workspace. Changes
+   * outside `writes` are found by the whole snapshots at the ends of a stretch.
+   */
+  snapshotOfWrites(): Snapshot {
+    return this.tree.snapshot({ like: this.base, within: this.isolated ? undefined : this.writes() });
+  }
+
+  writes(): Scope {
+    return new Scope(this.session.state.header.guard?.writes ?? []);
+  }
+
+  /**
    * The snapshot after a task. Nx and make take a file for unchanged if its mtime is, to the second, so one
    * that `mv` or `cp -p` replaced could pass a check on a stale result. Such a file is given a new mtime.
    */
-  checkpoint(): Snapshot {
+  checkpoint(snapshot = this.snapshotOfWrites()): Snapshot {
     const { tree } = this;
-    const snapshot = this.snapshot();
-    const { open, header } = this.session.state;
-    const writes = new Scope(header.guard?.writes ?? []);
+    const { open } = this.session.state;
+    const writes = this.writes();
     const last = open ? tree.load(open.checkpoint) : snapshot;
     for (const { path, before, after } of tree.folders.diff(last.tree, snapshot.tree)) {
       if (
@@ -79,7 +90,7 @@ export class TreeGuard {
   async restore({ force = false } = {}): Promise<void> {
     const { session, tree } = this;
     const { state, runId } = session;
-    let current = this.close();
+    let current = state.open ? this.close() : this.snapshotOfWrites();
     session.commit();
     if (this.isolated) {
       return void writeChanges(tree, tree.folders.diff(current.tree, this.base.tree), { durable: false });
@@ -111,8 +122,8 @@ export class TreeGuard {
   }
 
   private newlyIgnored(): string[] {
-    const { stretches, header } = this.session.state;
-    const writes = new Scope(header.guard?.writes ?? []);
+    const { stretches } = this.session.state;
+    const writes = this.writes();
     const known = new Set(this.base.ignored);
     const { ignored } = this.tree.load(stretches.at(-1)?.to ?? this.base.id);
     return ignored.filter((path) => !known.has(path) && writes.contains(path));

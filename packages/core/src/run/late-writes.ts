@@ -1,7 +1,6 @@
 import type { Change } from '../snapshot/folders';
 import { splitByScope } from '../snapshot/ledger';
 import { restoreFiles } from '../snapshot/restore';
-import { Scope } from '../snapshot/scope';
 import type { EngineTask } from '../task';
 import { fingerprintOf } from './execute';
 import { emptyResult } from './result';
@@ -27,8 +26,7 @@ export function mindingLateWrites(session: Session, task: EngineTask, doubt: Dou
     if (outcome?.error !== undefined || !execution) return outcome;
 
     const current = guard.snapshot();
-    const writes = new Scope(state.header.guard?.writes ?? []);
-    const { inside } = splitByScope(guard.tree.folders.diff(start.tree, current.tree), writes);
+    const { inside } = splitByScope(guard.tree.folders.diff(start.tree, current.tree), guard.writes());
     const late = new Map(doubt.changes.map((change) => [change.path, change]));
     const twice = inside.flatMap(({ path }) => (late.has(path) ? path : [])).join(', ');
     if (!twice) return outcome;

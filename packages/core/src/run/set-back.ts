@@ -79,7 +79,7 @@ function goesOn(state: RunState, task: EngineTask, again: ReadonlySet<string>): 
 
 /** What a person changed within `writes` for a waiting run is judged, kept and undone with the run's own edits. */
 function adoptEdits(session: Session, guard: TreeGuard, sources: readonly string[]): void {
-  const { stretches, header } = session.state;
+  const { stretches } = session.state;
   const left = guard.tree.load(stretches.at(-1)?.to ?? guard.base.id);
   const now = guard.snapshot();
   const headOf = ({ repositories }: Snapshot) =>
@@ -90,7 +90,7 @@ function adoptEdits(session: Session, guard: TreeGuard, sources: readonly string
       'HEAD moved while the run waited, so a rollback leaves the edits made meanwhile.',
     );
   const changes = guard.tree.folders.diff(left.tree, now.tree);
-  const { outside } = splitByScope(changes, new Scope(header.guard?.writes ?? []));
+  const { outside } = splitByScope(changes, guard.writes());
   session.record({
     type: 'stretch-adopted',
     snapshot: now.id,

@@ -2,8 +2,7 @@ import { mkdirSync } from 'node:fs';
 import type { Change, Entry } from '../snapshot/folders';
 import { editsAmong, splitByScope } from '../snapshot/ledger';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
-import { Scope } from '../snapshot/scope';
-import { Tree } from '../snapshot/tree';
+import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { TreeGuard } from './guard';
 import type { Session } from './session';
@@ -34,16 +33,22 @@ export class TaskTree {
 
   /** It lasts as long as the run. */
   mark(): Mark {
-    const { id, tree } = this.guard.checkpoint();
+    const { id, tree } = this.guard.checkpoint(this.guard.snapshot());
     if (!this.session.state.snapshots.has(id)) this.session.mention({ type: 'snapshot-kept', snapshot: id });
     return { id, content: tree };
+  }
+
+  /** The tree as the last task left it, without another look. Outside `writes` it may be as the run found it. */
+  atLastTask(): Snapshot {
+    const { tree, base } = this.guard;
+    return tree.load(this.session.state.open?.checkpoint ?? base.id);
   }
 
   /** The files that differ, within the run's `writes` and outside. */
   edits(from: Mark, to: Mark): { inside: Change[]; outside: Change[] } {
     const { tree } = this.guard;
     const changes = editsAmong(tree, tree.folders.diff(from.content, to.content));
-    return splitByScope(changes.filter(isFileChange), this.writes());
+    return splitByScope(changes.filter(isFileChange), this.guard.writes());
   }
 
   /** A link's text is its target, and a very large file's is its hash. */
@@ -58,7 +63,7 @@ export class TaskTree {
     const { tree, isolated } = this.guard;
     const current = this.guard.snapshot();
     const changes = tree.folders.diff(mark.content, current.tree);
-    const inside = isolated ? changes : splitByScope(changes, this.writes()).inside;
+    const inside = isolated ? changes : splitByScope(changes, this.guard.writes()).inside;
     const request = { runId: this.session.runId, current, rescue: !isolated };
     const { obstacles, rescue } = restoreFiles(tree, { inside, shared: new Set() }, request);
     if (obstacles[0]) throw { message: `${obstacles[0].path} could not be set back: ${obstacles[0].reason}` };
@@ -78,9 +83,5 @@ export class TaskTree {
       durable: false,
     });
     if (obstacle) throw { message: `${obstacle.path} could not be copied: ${obstacle.reason}` };
-  }
-
-  private writes(): Scope {
-    return new Scope(this.session.state.header.guard?.writes ?? []);
   }
 }

@@ -8,6 +8,7 @@ import { sha256 } from '../hash';
 import { askGit, git } from './git';
 import { ancestorsOf, decodeName } from './names';
 import type { Objects } from './objects';
+import { isSettled } from './scan-cache';
 
 /** HEAD and the index of one repository in the tree. */
 export interface RepositoryState {
@@ -62,15 +63,7 @@ export class Repository {
 
   /** Whether git tracks this path or something below it. */
   tracks(path: string): boolean {
-    if (!this.tracked) {
-      const tracked = (this.tracked = new Set());
-      for (const file of decodeName(git(this.folder, ['ls-files', '-z'])).split('\0')) {
-        tracked.add(file);
-        if (!tracked.has(file.slice(0, file.lastIndexOf('/'))))
-          ancestorsOf(file).forEach((up) => tracked.add(up));
-      }
-    }
-    return this.tracked.has(path);
+    return (this.tracked ??= trackedIn(this.folder, this.indexFile)).has(path);
   }
 
   read(objects: Objects, known?: KnownRepository): KnownRepository {
@@ -122,6 +115,24 @@ export class Repository {
     }
     return blobs;
   }
+}
+
+const listings = new Map<string, { stamp: string; tracked: Set<string> }>();
+
+/** The tracked files and their folders. The many runs of one process ask git only when the index has changed. */
+function trackedIn(folder: string, indexFile: string): Set<string> {
+  const stat = statSync(indexFile, { throwIfNoEntry: false });
+  const stamp = stat && isSettled(stat.ctimeMs, Date.now()) && [stat.ino, stat.size, stat.ctimeMs].join();
+  const known = listings.get(indexFile);
+  if (known && known.stamp === stamp) return known.tracked;
+  const tracked = new Set<string>();
+  for (const file of decodeName(git(folder, ['ls-files', '-z'])).split('\0')) {
+    tracked.add(file);
+    if (!tracked.has(file.slice(0, file.lastIndexOf('/'))))
+      ancestorsOf(file).forEach((up) => tracked.add(up));
+  }
+  if (stamp) listings.set(indexFile, { stamp, tracked });
+  return tracked;
 }
 
 const FRESH_MS = 1000;

@@ -64,6 +64,11 @@ export function saveScanCache(objects: Objects, key: string, { folders, reposito
   replaceFile(cacheFile(objects, key), JSON.stringify(stored), { durable: false });
 }
 
+/** A file written within one tick of the file system's clock can change again and keep its ctime. */
+export function isSettled(changedAt: number, now: number): boolean {
+  return now - changedAt > (changedAt % 1000 === 0 ? 2000 : 20);
+}
+
 function cacheFile(objects: Objects, key: string): string {
   return join(objects.folder, `${sha256(key).slice(0, 16)}.scan`);
 }

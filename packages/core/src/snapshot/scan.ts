@@ -5,7 +5,8 @@ import type { EntryType } from './folders';
 import { IgnoreRules } from './ignore-rules';
 import { childOf, onDisk, readNames } from './names';
 import type { Objects } from './objects';
-import type { KnownFolder, Row } from './scan-cache';
+import { isSettled, type KnownFolder, type Row } from './scan-cache';
+import type { Spared } from './spared';
 
 export interface ScanRequest {
   root: string;
@@ -17,6 +18,8 @@ export interface ScanRequest {
   maxBytes: number;
   /** Lend ourselves read permission where a task has taken it away. */
   force: boolean;
+  /** Folders to take from the scan that gave `known`, unread. */
+  spared?: Spared;
 }
 
 export interface ScanResult {
@@ -32,9 +35,15 @@ export interface ScanResult {
 
 /** Walks a tree and stores every file that is new or changed. */
 export function scan(request: ScanRequest): ScanResult {
-  const { root, objects, coverage, known, hidden, maxBytes, force } = request;
+  const { root, objects, coverage, known, hidden, maxBytes, force, spared } = request;
   const startedAt = Date.now();
-  const result: ScanResult = { tree: '', folders: new Map(), ignored: [], identities: [], fresh: false };
+  const result: ScanResult = {
+    tree: '',
+    folders: new Map(spared && known),
+    ignored: [],
+    identities: [],
+    fresh: false,
+  };
   let bytes = 0;
 
   function scanFolder(folder: string, outer: Place): string {
@@ -49,20 +58,24 @@ export function scan(request: ScanRequest): ScanResult {
 
     for (const name of names) {
       const path = childOf(folder, name);
+      while ((lastRows[cursor]?.[0] ?? name) < name) cursor++;
+      const namesake = lastRows[cursor]?.[0] === name ? lastRows[cursor] : undefined;
+      if (vetted && namesake?.[1] === 'folder' && spared?.has(path)) {
+        rows.push(namesake);
+        for (const below of spared.ignoredIn(path)) noteIgnored(...below);
+        continue;
+      }
       const stat = lstatSync(onDisk(root, path), { throwIfNoEntry: false });
       const type = stat && typeOf(stat);
       if (!type || hidden.includes(path)) continue;
-      while ((lastRows[cursor]?.[0] ?? name) < name) cursor++;
-      const candidate = lastRows[cursor];
-      const lastRow = candidate?.[0] === name && candidate[1] === type ? candidate : undefined;
+      const lastRow = namesake?.[1] === type ? namesake : undefined;
 
       const isFolder = type === 'folder';
       const ignored =
         !(vetted && lastRow) && (place.ignored || (name !== '.git' && place.rules.ignores(path, isFolder)));
       if (ignored) {
         if (!coverage.overrules(path, isFolder, place)) {
-          result.ignored.push(path);
-          result.identities.push(identityOf(stat));
+          noteIgnored(path, identityOf(stat));
           continue;
         }
         rules = '';
@@ -76,6 +89,11 @@ export function scan(request: ScanRequest): ScanResult {
     const hash = same ? last.hash : objects.putJson(rows.map((row) => row.slice(0, 4)));
     result.folders.set(folder, { rules, hash, rows });
     return hash;
+  }
+
+  function noteIgnored(path: string, identity: string): void {
+    result.ignored.push(path);
+    result.identities.push(identity);
   }
 
   function readRow(
@@ -138,11 +156,6 @@ export function typeOf(stat: Stats): EntryType | undefined {
   if (stat.isFile()) return 'file';
   if (stat.isDirectory()) return 'folder';
   return stat.isSymbolicLink() ? 'link' : undefined;
-}
-
-/** A file written within one tick of the file system's clock can change again and keep its ctime. */
-function isSettled(changedAt: number, now: number): boolean {
-  return now - changedAt > (changedAt % 1000 === 0 ? 2000 : 20);
 }
 
 function tooLarge(path: string, maxBytes: number): Error {

@@ -43,7 +43,7 @@ export class Scope {
       if (glob) {
         this.globs.push({
           base,
-          deep: glob.includes('/'),
+          deep: glob.includes('/') || glob.includes('**'),
           matches: picomatch(glob, { dot: true, flags: 's' }),
         });
       } else {

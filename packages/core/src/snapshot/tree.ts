@@ -7,7 +7,8 @@ import { Objects } from './objects';
 import type { KnownRepository, RepositoryState } from './repository';
 import { scan } from './scan';
 import { loadScanCache, saveScanCache, type ScanCache } from './scan-cache';
-import type { Pattern } from './scope';
+import type { Pattern, Scope } from './scope';
+import { Spared } from './spared';
 
 const VERSION = 1;
 const DEFAULT_MAX_BYTES = 4 * 2 ** 30;
@@ -25,6 +26,8 @@ export interface Snapshot {
 export interface SnapshotRequest {
   /** Cover what this earlier snapshot covered, whatever the ignore files say by now. */
   like?: Snapshot;
+  /** With `like`: only this need be up to date. The rest may be as this `Tree` last saw it. */
+  within?: Scope;
   listed?: Pattern[];
   maxBytes?: number;
 }
@@ -34,6 +37,9 @@ export class Tree {
   readonly objects: Objects;
   readonly folders: Folders;
   private cache?: ScanCache;
+  private unsaved = false;
+  /** The snapshot that `cache` is of, and the id of the one whose coverage it has. */
+  private last?: { snapshot: Snapshot; like: string };
 
   /** A worktree is a `root` that shares the store of its `origin`. */
   constructor(
@@ -46,11 +52,12 @@ export class Tree {
   }
 
   /** The snapshot is durable when this returns. It reads the user's repositories and never writes to them. */
-  snapshot({ like, listed = [], maxBytes = DEFAULT_MAX_BYTES }: SnapshotRequest = {}): Snapshot {
-    const { root, objects, folders } = this;
+  snapshot({ like, within, listed = [], maxBytes = DEFAULT_MAX_BYTES }: SnapshotRequest = {}): Snapshot {
+    const { root, objects, folders, last } = this;
     const cacheKey = relative(this.origin, root);
     const cache = this.cache ?? loadScanCache(objects, cacheKey);
     const coverage = new Coverage(root, like?.policy.listed ?? listed, like && { ...like, folders });
+    const spared = within && last && last.like === like?.id ? new Spared(within, last.snapshot) : undefined;
     try {
       const result = scan({
         root,
@@ -60,6 +67,7 @@ export class Tree {
         hidden: ['.git', treePath(root, this.stateDir) ?? ''],
         maxBytes: like ? Infinity : maxBytes,
         force: like !== undefined,
+        spared,
       });
       const repositories = this.readRepositories(coverage, cache, like !== undefined);
       const content = {
@@ -76,8 +84,14 @@ export class Tree {
       objects.flush();
       this.cache = { folders: result.folders, repositories };
       const moved = [...repositories].some(([folder, known]) => cache.repositories.get(folder) !== known);
-      if (result.fresh || moved) saveScanCache(objects, cacheKey, this.cache);
-      return { id, ...content };
+      this.unsaved ||= result.fresh || moved;
+      this.last = { snapshot: { id, ...content }, like: like?.id ?? id };
+      // Saving takes time by the size of the whole tree.
+      if (this.unsaved && !spared) {
+        saveScanCache(objects, cacheKey, this.cache);
+        this.unsaved = false;
+      }
+      return this.last.snapshot;
     } catch (error) {
       objects.discard();
       throw error;

@@ -1,14 +1,15 @@
 import { relative } from 'node:path';
 import {
   applyChanges,
+  type EngineContext,
   type EngineOptions,
   type EngineTask,
   type EngineWorkflow,
   listFiles,
   mergeEdits,
   readMemory,
+  requireRun,
   type RunResult,
-  type Snapshot,
   startRun,
   type TaskContext,
   treeOf,
@@ -33,9 +34,9 @@ export interface Application {
 }
 
 /** Puts edits into the tree, as a run of its own: approved if need be, journaled, checked and reversible. */
-export function runApply(application: Application, host: Host): Promise<RunResult> {
+export async function runApply(application: Application, host: Host): Promise<RunResult> {
   const { workflow, options } = applyFor(application, host);
-  return startRun(workflow, options);
+  return rememberPass(application, await startRun(workflow, options));
 }
 
 export function applyFor(
@@ -98,22 +99,26 @@ function checksFor(prepared: PreparedJob, deferral: Deferral | undefined): Engin
   const { place } = prepared;
   const due = prepared.definition.verify.filter((check) => !isDeferred(check, prepared, deferral));
   const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply'], due));
-  const snapshot = () => treeOf(place).snapshot({ maxBytes: Infinity });
-  let applied: Snapshot | undefined;
-  const keyAtStart = () => verifiedKey(prepared, (applied ??= snapshot()));
+  let key: string | undefined;
+  const isVerified = ({ tree }: EngineContext) =>
+    !!tree && readMemory(place).verified.includes((key ??= verifiedKey(prepared, tree.atLastTask())));
   for (const check of checks) {
-    const { condition, execute } = check;
-    check.condition = (context: TaskContext) =>
-      !readMemory(place).verified.includes(keyAtStart()) && (condition?.(context) ?? true);
-    if (check !== checks.at(-1) || deferral) continue;
-    check.execute = async (context) => {
-      const outcome = await execute(context);
-      const isFirstRun = context.taskId === check.id;
-      const passed = isFirstRun && outcome?.error === undefined ? snapshot() : undefined;
-      if (passed && passed.tree === applied?.tree)
-        updateMemory(place, ({ verified }) => void verified.push(verifiedKey(prepared, passed)));
-      return outcome;
-    };
+    const { condition } = check;
+    check.condition = (context) => !isVerified(context) && (condition?.(context) ?? true);
   }
   return checks;
+}
+
+/** Notes that the checks pass on this tree, if they all ran and nothing changed meanwhile. */
+export function rememberPass({ place, origin, prepared }: Application, result: RunResult): RunResult {
+  const checked = result.tasks.some(({ role, status }) => role === 'check' && status === 'succeeded');
+  if (!prepared || origin.deferral || !checked || result.status !== 'succeeded') return result;
+  const { executions, stretches } = requireRun(place.stateDir, result.runId).state;
+  const tree = treeOf(place);
+  const [applied, passed] = [executions.get('apply'), stretches.at(-1)].map(
+    (one) => one?.to && tree.load(one.to),
+  );
+  if (applied && passed && applied.tree === passed.tree)
+    updateMemory(place, ({ verified }) => void verified.push(verifiedKey(prepared, passed)));
+  return result;
 }

@@ -1,7 +1,7 @@
 import { resumeStored, type RunResult, type StoredRun, UsageError, type Values } from '#core';
 import type { Place } from '#store';
 import { prepareJob, sourcesOf } from '../job';
-import { applyFor } from './apply';
+import { applyFor, rememberPass } from './apply';
 import { type ApplyOrigin, type Host, type WorkOrigin } from './origin';
 import { remember, workFor } from './work';
 
@@ -31,11 +31,9 @@ export async function resumePart(
   const prepared = origin.job && (await prepareJob(place, origin.job, { ...header.inputs, ...how.inputs }));
   const { approve, answer, rollback } = how;
   if (origin.step === 'apply' || !prepared) {
-    const { workflow, options } = applyFor(
-      { place, origin: origin as ApplyOrigin, prepared, rollback },
-      host,
-    );
-    return resumeStored(run, workflow, { ...options, approve });
+    const application = { place, origin: origin as ApplyOrigin, prepared, rollback };
+    const { workflow, options } = applyFor(application, host);
+    return rememberPass(application, await resumeStored(run, workflow, { ...options, approve }));
   }
   const { isolated = false, proposes = false } = header.guard ?? {};
   const { workflow, options } = workFor(prepared, { isolated, proposes, rollback }, host);
