@@ -10,9 +10,9 @@ const arrows = {
   agents: ['core', 'diagnose'],
   bench: ['core', 'diagnose', 'store'],
   learning: ['core', 'diagnose', 'place', 'store'],
-  tasks: ['agents', 'bench', 'core', 'diagnose', 'learning', 'observe', 'store'],
+  tasks: ['agents', 'basics', 'bench', 'core', 'diagnose', 'learning', 'observe', 'store'],
   lab: ['agents', 'bench', 'core', 'diagnose', 'learning', 'store', 'tasks'],
-  plugin: ['agents', 'bench', 'core', 'diagnose', 'lab', 'observe', 'stages', 'store', 'tasks'],
+  plugin: ['agents', 'basics', 'bench', 'core', 'diagnose', 'lab', 'observe', 'stages', 'store', 'tasks'],
   cli: ['agents', 'core', 'diagnose', 'lab', 'learning', 'observe', 'store', 'tasks'],
 };
 

@@ -35,6 +35,8 @@ function workspaceOf({ size, scratch }, workflows, config = {}) {
   }
   const base = scratchEnv(scratch);
   install(root, base, `nx@${NX}`, `@nx/devkit@${NX}`, pack(scratch, base));
+  write('node_modules/idle/package.json', { name: 'idle' });
+  write('node_modules/idle/index.js', "exports.createNodes = ['**/project.json', () => []];");
   commitAll(root, base);
   const env = {
     ...base,
@@ -120,14 +122,15 @@ const graphWith =
   ({ nx, setPlugins }) => (setPlugins(plugins), nx(['show', 'projects']));
 
 export const graph = defineBenchmark({
-  ...inTurn(9, 1),
+  ...inTurn(15, 1),
   sizes: [500],
   setup,
-  cases: { without: graphWith([]), ours: graphWith(['nx-knack']) },
+  cases: { without: graphWith([]), idle: graphWith(['idle']), ours: graphWith(['nx-knack']) },
   figures: (ms) => [
     ratio('The graph of 500 projects, with the plugin against without', ms['ours/500'] / ms['without/500'], {
       atMost: 1.1,
     }),
+    ratio('The same, with a plugin that does nothing', ms['idle/500'] / ms['without/500']),
   ],
 });
 

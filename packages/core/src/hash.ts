@@ -6,7 +6,7 @@ export function newHasher(): Hash {
 }
 
 export function sha256(data: string | Uint8Array): string {
-  return newHasher().update(data).digest('hex');
+  return process.getBuiltinModule('node:crypto').hash('sha256', data);
 }
 
 /** For names that must differ, not for ones that must not be guessed. */

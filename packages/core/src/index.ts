@@ -24,7 +24,7 @@ export { applyChanges, describeMismatches, planChanges } from './patch/apply';
 export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES } from './patch/format';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
-export { describeCommand } from './process/command';
+export { describeCommand } from './process/describe';
 export { endProcesses, OWNERS, send } from './process/end';
 export { trapSignals } from './process/signals';
 export { isSurelyAlive } from './process/table';

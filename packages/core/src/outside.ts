@@ -1,6 +1,6 @@
 // What `later()` gives.
 export { makePrivateFolder } from './disk';
-export { describeCommand } from './process/command';
+export { describeCommand } from './process/describe';
 export { identify } from './process/table';
 export { CommandError, Commands, succeeded } from './run/commands';
 export { listFiles, workOf } from './run/guard';

@@ -3,15 +3,9 @@ import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
 import { messageOf, runWorkingIn, saltsOf } from '#core';
 import { locate } from '#store';
-import { BENCHMARK_KEY, benchmarkKeyOf } from './executors/benchmark/key';
+import { benchmarkKeyOf } from './executors/benchmark/key';
 import { describeCommandToPipelines } from './executors/pipeline/hooks';
-
-/** When Nx was about to hash the tree. */
-export const HASHED_AT = 'KNACK_NX_HASHED_AT';
-/** An input of our cached targets, so that a dry run's listing is never replayed. */
-export const DRY_RUN = 'KNACK_DRY_RUN';
-/** We turned Nx's cache off for this command; the user did not. */
-export const CACHE_HELD = 'KNACK_NX_CACHE_HELD';
+import { BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './variables';
 
 /** Runs before the tasks of every Nx command. What it puts in the environment reaches the hasher and the tasks. */
 export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = [] }) => {

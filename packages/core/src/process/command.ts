@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Scrubber } from '#diagnose';
 import { hasCode, messageOf } from '../errors';
+import { describeCommand } from './describe';
 import { endProcesses, OWNERS } from './end';
 import { loadExeca } from './execa';
 import { startMeter, type Usage } from './meter';
@@ -49,13 +50,6 @@ export interface Launch {
 
 const KEPT_CHARACTERS = 1 << 20;
 const DRAIN_MS = 100;
-
-export function describeCommand(command: Command): string {
-  if (typeof command === 'string') return command;
-  return command
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
-}
 
 /** Runs a command in a process group of its own, with no terminal to wait on. Failure is a result. */
 export async function launch(command: Command, options: Launch): Promise<CommandResult> {

@@ -7,7 +7,8 @@ import { scrubberFor } from './secrets';
 import type { Session } from './session';
 import { taskLogFile } from '../state-layout';
 import type { CommandOptions } from '../task';
-import { type Command, type CommandResult, describeCommand, launch } from '../process/command';
+import { type Command, type CommandResult, launch } from '../process/command';
+import { describeCommand } from '../process/describe';
 import { endProcesses } from '../process/end';
 import { identify, isSurelyAlive } from '../process/table';
 

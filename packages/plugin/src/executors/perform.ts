@@ -12,9 +12,8 @@ import {
   produceIfNested,
   showProgress,
 } from '#tasks';
-import { CACHE_HELD, HASHED_AT } from '../before-tasks';
+import { CACHE_HELD, HASHED_AT, PARALLEL } from '../variables';
 import { refuseMixing } from './mixing';
-import { PARALLEL } from './pipeline/hooks';
 import { reportPlan, reportRun, type Verdict } from './report';
 import { type ExecutorOptions, relate, type Request, translate, type Translated } from './request';
 

@@ -4,20 +4,20 @@ import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
 import { InputError } from '#store';
 import { type Inferred, KnownTargets } from './known-targets';
 import { isWorkflowFile, targetOfFile } from './names';
-import { readOptions } from './options';
-import { projectMatcher, projectReader } from './projects';
+import type { Options } from './options-schema';
+import { projectMatcher } from './projects';
+import type { Survey } from './survey';
 import type * as Targets from './targets';
 
 type Assignment = Targets.Assignment;
 
 /** Gives each project the targets of its own workflow files, and of the shared ones that name it. */
-export async function assignTargets(files: readonly string[], given: unknown, workspaceRoot: string) {
-  const options = readOptions(given);
+export async function assignTargets({ matched, files, projectAt }: Survey, options: Options) {
+  const workspaceRoot = files.root;
   const around: Targets.Surroundings = { workspaceRoot, patchSuffix: options.patchSuffix, loaded: new Map() };
   const known = new KnownTargets(workspaceRoot);
   const infer = (assignment: Assignment) =>
     known.get([assignment, options.patchSuffix], () => loadInference().targetsFor(assignment, around));
-  const projectAt = projectReader(workspaceRoot);
   const shared = options.workflows.map((entry) => {
     const file = posix.normalize(entry.file.replace(/^\{workspaceRoot\}\//, ''));
     if (!existsSync(join(workspaceRoot, file)))
@@ -29,7 +29,7 @@ export async function assignTargets(files: readonly string[], given: unknown, wo
     };
   });
   const byFolder = new Map<string, string[]>();
-  for (const file of files)
+  for (const file of matched)
     byFolder.set(posix.dirname(file), [...(byFolder.get(posix.dirname(file)) ?? []), file]);
 
   const results: [string, CreateNodesResult][] = [];

@@ -1,28 +1,19 @@
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import type { CreateNodesContext, CreateNodesResult, TargetConfiguration } from '@nx/devkit';
-import { ancestorsOf } from '#core';
-import { Files, outputFolder } from '#stages';
+import { posix } from 'node:path';
+import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
+import { ancestorsOf } from '#basics';
+import { outputFolder } from '#stages';
 import { isBenchmark, version } from '#store';
-import { BENCHMARK_KEY } from '../executors/benchmark/key';
 import { folderOf } from '../executors/pipeline/graph';
+import { BENCHMARK_KEY } from '../variables';
 import { declaredIn } from './declared-targets';
-import { projectReader } from './projects';
+import type { Survey } from './survey';
 
 const EXECUTOR = 'nx-knack:benchmark';
 const MACHINE = `node -p "const os = require('os'); [process.version, os.hostname(), os.arch(), os.cpus().map((cpu) => cpu.model)].join()"`;
 
 /** Gives a target to each project that has benchmarks. */
-export function inferBenchmarks(
-  files: readonly string[],
-  name: string,
-  { workspaceRoot, nxJsonConfiguration }: CreateNodesContext,
-) {
-  const found = files.filter((file) =>
-    isBenchmark(file, () => readFileSync(join(workspaceRoot, file), 'utf8')),
-  );
-  if (found.length === 0) return [];
-  const projectAt = projectReader(workspaceRoot);
+export function inferBenchmarks({ matched, files, nxJson, projectAt }: Survey, name: string) {
+  const found = matched.filter((file) => isBenchmark(file, () => files.text(file)));
   const byRoot = new Map<string, string[]>();
   for (const file of found.toSorted()) {
     const root = [...ancestorsOf(file).toSorted().reverse(), '.'].find((folder) => projectAt(folder));
@@ -30,9 +21,7 @@ export function inferBenchmarks(
   }
   return [...byRoot].map(([root, own]): [string, CreateNodesResult] => {
     const folder = folderOf(root);
-    const declared = declaredIn(new Files(workspaceRoot), folder, nxJsonConfiguration, {
-      [name]: { executor: EXECUTOR },
-    });
+    const declared = declaredIn(files, folder, nxJson, { [name]: { executor: EXECUTOR } });
     const { options, configurations = {} } = declared.targets[name] ?? {};
     const refs = [options, ...Object.values(configurations)].flatMap((one) =>
       one?.against ? String(one.against) : [],

@@ -1,25 +1,25 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- a workspace with no workflow and no option loads no zod */
-import { posix } from 'node:path';
 import type { CreateNodes } from '@nx/devkit';
+import { Files } from '#stages';
 import { BENCHMARK_GLOBS } from '#store';
-import type * as Assign from './assign';
+import { assignTargets } from './assign';
 import { inferBenchmarks } from './benchmarks';
-import { BENCHMARK_TARGET, isWorkflowFile, PIPELINE_TARGET, WORKFLOW_GLOBS } from './names';
-import type * as Options from './options';
+import { WORKFLOW_GLOBS } from './names';
+import { readOptions } from './options';
+import type { PluginOptions } from './options-schema';
 import { inferPipelines } from './pipelines';
+import { projectReader } from './projects';
 
-export const createNodes: CreateNodes<Options.PluginOptions> = [
+export const createNodes: CreateNodes<PluginOptions> = [
   `**/{project.json,package.json,${[...WORKFLOW_GLOBS, ...BENCHMARK_GLOBS].join(',')}}`,
-  async (files, options, context) => {
-    const hasOptions = Object.keys(options ?? {}).length > 0;
-    const { pipelineTargetName: pipeline = PIPELINE_TARGET, benchmarkTargetName = BENCHMARK_TARGET } =
-      hasOptions ? (require('./options') as typeof Options).readOptions(options) : {};
-    const plain = [
-      ...(pipeline ? inferPipelines(files, pipeline, context) : []),
-      ...inferBenchmarks(files, benchmarkTargetName, context),
+  async (matched, given, { workspaceRoot, nxJsonConfiguration: nxJson }) => {
+    const options = readOptions(given);
+    const { pipelineTargetName: pipeline, benchmarkTargetName } = options;
+    const files = new Files(workspaceRoot);
+    const survey = { matched, files, nxJson, projectAt: projectReader(files) };
+    return [
+      ...(pipeline ? inferPipelines(survey, pipeline) : []),
+      ...inferBenchmarks(survey, benchmarkTargetName),
+      ...(await assignTargets(survey, options)),
     ];
-    if (!hasOptions && !files.some((file) => isWorkflowFile(posix.basename(file)))) return plain;
-    const { assignTargets } = require('./assign') as typeof Assign;
-    return [...plain, ...(await assignTargets(files, options, context.workspaceRoot))];
   },
 ];

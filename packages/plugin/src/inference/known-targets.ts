@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
-import { replaceFile, sha256 } from '#core';
+import { replaceFile, sha256 } from '#basics';
 import { version } from '#store';
 
 export interface Inferred {
@@ -44,8 +44,9 @@ export class KnownTargets {
   }
 
   save(): void {
-    const text = JSON.stringify(this.used);
-    if (text !== JSON.stringify(this.known)) attempt(() => replaceFile(this.file, text, { durable: false }));
+    const keys = new Set([...Object.keys(this.known), ...Object.keys(this.used)]);
+    if ([...keys].some((key) => this.used[key] !== this.known[key]))
+      attempt(() => replaceFile(this.file, JSON.stringify(this.used), { durable: false }));
   }
 
   private hashOf(file: string): string {

@@ -1,8 +1,12 @@
 const EXTENSIONS = ['yaml', 'yml', 'json', 'ts'];
 const WORKFLOW_FILE = new RegExp(`^(?:agent-workflow|(.+)\\.workflow)\\.(?:${EXTENSIONS.join('|')})$`);
 
-export const BENCHMARK_TARGET = 'benchmark';
-export const PIPELINE_TARGET = 'pipeline';
+export const DEFAULTS = {
+  targetName: 'agent-workflow',
+  pipelineTargetName: 'pipeline',
+  benchmarkTargetName: 'benchmark',
+  patchSuffix: '-patch',
+};
 
 export const WORKFLOW_GLOBS = EXTENSIONS.flatMap((extension) => [
   `agent-workflow.${extension}`,

@@ -1,7 +1,7 @@
-import type { NxJsonConfiguration } from '@nx/devkit';
-import { saltOfPipeline } from '#stages';
+import { Files, saltOfPipeline } from '#stages';
 import { Sandbox } from '../../../../tools/testing/sandbox';
 import { inferPipelines } from './pipelines';
+import { projectReader } from './projects';
 
 /** The inferred target of each project, by its root. */
 function infer(contents: Record<string, string | object>, nxJson: object = {}) {
@@ -9,11 +9,9 @@ function infer(contents: Record<string, string | object>, nxJson: object = {}) {
     file,
     typeof content === 'string' ? content : JSON.stringify(content),
   ]);
-  const context = {
-    workspaceRoot: new Sandbox(Object.fromEntries(texts)).root,
-    nxJsonConfiguration: nxJson as NxJsonConfiguration,
-  };
-  const projects = inferPipelines(Object.keys(contents), 'pipeline', context).flatMap(([, result]) =>
+  const files = new Files(new Sandbox(Object.fromEntries(texts)).root);
+  const survey = { matched: Object.keys(contents), files, nxJson, projectAt: projectReader(files) };
+  const projects = inferPipelines(survey, 'pipeline').flatMap(([, result]) =>
     Object.entries(result.projects ?? {}),
   );
   return Object.fromEntries(projects.map(([root, { targets }]) => [root, targets?.pipeline]));

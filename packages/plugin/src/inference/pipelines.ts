@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import type { CreateNodesResult, NxJsonConfiguration, TargetConfiguration } from '@nx/devkit';
-import { messageOf } from '#core';
+import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
+import { messageOf } from '#basics';
 import {
   type Choices,
-  Files,
   keyFor,
   outputFolder,
   planStages,
@@ -13,26 +12,18 @@ import {
 } from '#stages';
 import { version } from '#store';
 import { folderOf, holdersAmong } from '../executors/pipeline/graph';
-import { ONCE } from '../executors/pipeline/hooks';
+import { ONCE } from '../variables';
 import { type Declared, declaredIn, executorOf } from './declared-targets';
-import { projectReader } from './projects';
+import type { Survey } from './survey';
 
 const EXECUTOR = 'nx-knack:pipeline';
 
-interface Context {
-  workspaceRoot: string;
-  nxJsonConfiguration: NxJsonConfiguration;
-}
-
 /** Gives the pipeline to each project that has something to check. It reads a few small files of each. */
-export function inferPipelines(configFiles: readonly string[], name: string, context: Context) {
-  const { workspaceRoot, nxJsonConfiguration: nxJson } = context;
-  const files = new Files(workspaceRoot);
-  const projectAt = attempt(() => projectReader(workspaceRoot));
-  const manifests = configFiles.filter((file) => /(^|\/)(project|package)\.json$/.test(file));
+export function inferPipelines({ matched, files, nxJson, projectAt }: Survey, name: string) {
+  const manifests = matched.filter((file) => /(^|\/)(project|package)\.json$/.test(file));
   const found = [...new Map(manifests.map((file) => [posix.dirname(file), file]))].flatMap(([root, file]) => {
     const folder = folderOf(root);
-    const known = attempt(() => projectAt?.(root));
+    const known = attempt(() => projectAt(root));
     const declared =
       known && attempt(() => declaredIn(files, folder, nxJson, { [name]: { executor: EXECUTOR } }));
     return known && declared ? [{ root, file, folder, name: known.name, declared }] : [];

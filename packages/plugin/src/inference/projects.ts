@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import type * as Yaml from 'yaml';
-import { parseJson, readText } from '#store';
+import type { Files } from '#stages';
+import { readText } from '#store';
 
 /** A project as its own files declare it. A plugin is not shown what other plugins have inferred. */
 export interface Project {
@@ -20,21 +20,11 @@ interface Manifest {
 }
 
 /** Gives a way to ask which project, if any, has its root in a folder. Giving a target to any other would make it one. */
-export function projectReader(workspaceRoot: string): (root: string) => Project | undefined {
-  const read = (file: string): Manifest | undefined => {
-    const path = join(workspaceRoot, file);
-    return existsSync(path) ? (parseJson(readText(path, file), file).data as Manifest) : undefined;
-  };
-  const { workspaces = [] } = read('package.json') ?? {};
-  const pnpm = join(workspaceRoot, 'pnpm-workspace.yaml');
-  const listed = existsSync(pnpm)
-    ? (yaml().parse(readText(pnpm, 'pnpm-workspace.yaml')) as { packages?: string[] } | null)
-    : undefined;
-  const globs = [
-    ...(Array.isArray(workspaces) ? workspaces : (workspaces.packages ?? [])),
-    ...(listed?.packages ?? []),
-  ];
-  const isPackage = matcherOf(globs, (glob) => picomatch(posix.normalize(glob).replace(/\/$/, '')));
+export function projectReader(files: Files): (root: string) => Project | undefined {
+  const read = (file: string): Manifest | undefined =>
+    files.has(file) ? files.json<Manifest>(file) : undefined;
+  let matcher: ReturnType<typeof packageMatcher> | undefined;
+  const isPackage = (root: string) => (matcher ??= packageMatcher(files))(root);
 
   return (root) => {
     const project = read(posix.join(root, 'project.json'));
@@ -64,6 +54,19 @@ export function projectMatcher(
     return ({ name, tags, root }) =>
       (kind === 'tag' ? tags : [kind === 'name' ? name : root]).some((text) => matches(text));
   });
+}
+
+function packageMatcher(files: Files): (root: string) => boolean {
+  const { workspaces = [] } = files.json<Manifest>('package.json');
+  const pnpm = 'pnpm-workspace.yaml';
+  const listed = files.has(pnpm)
+    ? (yaml().parse(readText(join(files.root, pnpm), pnpm)) as { packages?: string[] } | null)
+    : undefined;
+  const globs = [
+    ...(Array.isArray(workspaces) ? workspaces : (workspaces.packages ?? [])),
+    ...(listed?.packages ?? []),
+  ];
+  return matcherOf(globs, (glob) => picomatch(posix.normalize(glob).replace(/\/$/, '')));
 }
 
 /** The last pattern that matches decides. */

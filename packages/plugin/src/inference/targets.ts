@@ -11,7 +11,7 @@ import {
   saltVariable,
   whyUncached,
 } from '#tasks';
-import { DRY_RUN } from '../before-tasks';
+import { DRY_RUN } from '../variables';
 import type { Inferred } from './known-targets';
 
 /** Checks read these though no project names them. */

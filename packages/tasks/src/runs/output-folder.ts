@@ -1,4 +1,4 @@
-import { fileNameOf } from '#core';
+import { fileNameOf } from '#basics';
 
 export const OUTPUTS = '.knack/out';
 

@@ -1,9 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { askGit } from '#core';
 
-/** An input of the benchmark target, for what a flag makes it depend on. */
-export const BENCHMARK_KEY = 'KNACK_BENCHMARK_KEY';
-
 /** A ref can move, and a cache hit would save no baseline. */
 export function benchmarkKeyOf(argv: readonly string[], workspaceRoot: string): string {
   if (argv.some((arg) => /^--save-?baseline/i.test(arg))) return randomUUID();

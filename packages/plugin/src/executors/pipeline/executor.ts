@@ -14,10 +14,9 @@ import {
   showStages,
   styleFor,
 } from '#tasks';
-import { HASHED_AT } from '../../before-tasks';
+import { HASHED_AT, MANY, PARALLEL } from '../../variables';
 import { refuseMixing } from '../mixing';
 import { isFolded, type Verdict } from '../report';
-import { MANY, PARALLEL } from './hooks';
 import { translator } from './request';
 
 /** As in Nx. */

@@ -1,16 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { PostTasksExecutionContext } from '@nx/devkit';
+import { scrubberFor } from '#core';
+import { plainText } from '#diagnose';
 import { reportTaskResults } from '#stages';
-
-/**
- * An input of every pipeline, and new for each command that may ask for fixes or other targets. Nx caches
- * a target in all its configurations or in none, so this is how `fix` is never replayed.
- */
-export const ONCE = 'KNACK_PIPELINE_ONCE';
-/** The command's `--parallel`, which Nx does not tell an executor. */
-export const PARALLEL = 'KNACK_NX_PARALLEL';
-/** Set under `run-many` and `affected`, which hide the output of tasks that passed. */
-export const MANY = 'KNACK_NX_MANY';
+import { MANY, ONCE, PARALLEL } from '../../variables';
 
 export function describeCommandToPipelines(argv: readonly string[]): void {
   const unusual = argv.some((arg) => /(^|[:=]|^--|^-c)fix(=true)?$|^--use\b/.test(arg));
@@ -22,8 +15,9 @@ export function describeCommandToPipelines(argv: readonly string[]): void {
 
 /** Tells a pipeline that started this Nx command how each task ended. */
 export function tellPipeline({ workspaceRoot, argv = [], taskResults }: PostTasksExecutionContext): void {
-  const results = () =>
-    Object.values(taskResults)
+  const results = () => {
+    const { text } = scrubberFor(process.env, {});
+    return Object.values(taskResults)
       .filter(({ status }) => status !== 'skipped')
       .map(({ task, status, code, terminalOutput }) => ({
         project: task.target.project,
@@ -32,7 +26,8 @@ export function tellPipeline({ workspaceRoot, argv = [], taskResults }: PostTask
         cached: status.includes('cache'),
         exitCode: code,
         durationMs: (task.endTime ?? 0) - (task.startTime ?? task.endTime ?? 0),
-        output: terminalOutput ?? '',
+        output: text(plainText(terminalOutput ?? '')),
       }));
+  };
   reportTaskResults(workspaceRoot, argv.slice(2), results);
 }

@@ -2,9 +2,9 @@ import type { ExecutorContext, Task } from '@nx/devkit';
 import { Files, keyFor, outputFolder, planFixes, planStages, whyNotCovered, type Workspace } from '#stages';
 import { InputError } from '#store';
 import { type Pipeline, readPipelineOptions } from '#tasks';
+import { ONCE } from '../../variables';
 import { dependenciesOf } from '../request';
 import { projectsOf } from './graph';
-import { ONCE } from './hooks';
 
 /** Gives a way to put Nx's tasks in our terms. It throws an `InputError` for one that cannot run as it is. */
 export function translator(context: ExecutorContext): (task: Task, options: unknown) => Pipeline {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { isWithin } from '#core';
+import { isWithin } from '#basics';
 import type { Tool } from '../tools/tool';
 import { configsIn } from './detect';
 import { type Files, folderOf, upFrom } from './files';

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { ancestorsOf, hasCode } from '#core';
+import { ancestorsOf, hasCode } from '#basics';
 import { parseJson } from '#store';
 
 const NOT_SOURCE = /^(\..*|node_modules|venv|__pycache__|dist|build|target|coverage)$/;
@@ -9,13 +9,20 @@ const SEARCH_DEPTH = 3;
 /** Reads each folder and file of a workspace at most once. Paths are from its root, with forward slashes. */
 export class Files {
   private readonly folders = new Map<string, Dirent[]>();
+  private readonly names = new Map<string, string[]>();
   private readonly texts = new Map<string, string>();
   private readonly documents = new Map<string, Record<string, unknown>>();
 
   constructor(readonly root: string) {}
 
-  namesIn(folder: string): string[] {
-    return this.entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? [] : [entry.name]));
+  namesIn(folder: string): readonly string[] {
+    const names =
+      this.names.get(folder) ??
+      this.entriesOf(folder)
+        .filter((entry) => !entry.isDirectory())
+        .map(({ name }) => name);
+    this.names.set(folder, names);
+    return names;
   }
 
   has(file: string): boolean {
@@ -34,7 +41,7 @@ export class Files {
   /** Empty if there is no such file. Throws an `InputError` if it is not JSON. */
   json<T extends object = Record<string, unknown>>(file: string): Partial<T> {
     const text = this.text(file).replace(/^\ufeff/, '');
-    const data = this.documents.get(file) ?? (text.trim() ? Object(parseJson(text, file).data) : {});
+    const data = this.documents.get(file) ?? (text.trim() ? Object(dataOf(text, file)) : {});
     this.documents.set(file, data as Record<string, unknown>);
     return data as Partial<T>;
   }
@@ -68,12 +75,21 @@ export function upFrom(folder: string): string[] {
 }
 
 export function folderOf(file: string): string {
-  return ancestorsOf(file)[0] ?? '';
+  return file.slice(0, Math.max(0, file.lastIndexOf('/')));
 }
 
 /** One path of the workspace as a tool in another folder must be given it. It never looks like a flag. */
 export function pathFrom(folder: string, path: string): string {
   return posix.relative(`/${folder}`, `/${path}`).replace(/^[-!]/, './$&') || '.';
+}
+
+/** Plain JSON is read as npm and Nx read it, and far faster than JSON with comments. */
+function dataOf(text: string, file: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parseJson(text, file).data;
+  }
 }
 
 function ifThere<T>(read: () => T, otherwise: T): T {

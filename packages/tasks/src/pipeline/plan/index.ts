@@ -1,4 +1,4 @@
-// `#stages`: what inference and the Nx hooks need. Every Nx command loads it, so nothing here may load zod.
+// `#stages`: what inference and the Nx hooks need. Every Nx command loads it, so nothing here may load zod or `#core`.
 export { reportTaskResults } from '../run/task-results';
 export { OUTPUTS, outputFolder } from '../../runs/output-folder';
 export { Files } from './files';

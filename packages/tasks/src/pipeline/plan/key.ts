@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { describeCommand } from '#core';
+import { describeCommand } from '#basics';
 import { InputError } from '#store';
 import { settingsOutside } from './config-files';
 import type { ToolUse } from './detect';

@@ -1,4 +1,4 @@
-import { sha256 } from '#core';
+import { sha256 } from '#basics';
 
 /** An input of a project's pipeline. A new value moves it to a fresh cache key on this machine. */
 export function saltOfPipeline(folder: string): string {

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, replaceFile, scrubberFor, sha256, unlessMissing } from '#core';
-import { plainText } from '#diagnose';
+import { listFolder, replaceFile, sha256, unlessMissing } from '#basics';
 
 const MAILBOXES = '.nx/workspace-data/knack-task-results';
 
@@ -14,6 +13,7 @@ export interface NxTaskResult {
   cached: boolean;
   exitCode: number;
   durationMs: number;
+  /** Plain text, scrubbed. */
   output: string;
 }
 
@@ -41,9 +41,9 @@ export async function collectTaskResults(
 export function reportTaskResults(workspace: string, args: string[], results: () => NxTaskResult[]): void {
   for (const name of listFolder(join(workspace, MAILBOXES))) {
     if (!name.startsWith(addressOf(args))) continue;
-    const { text } = scrubberFor(process.env, {});
-    const clean = results().map((result) => ({ ...result, output: text(plainText(result.output)) }));
-    replaceFile(join(workspace, MAILBOXES, name, 'results.json'), JSON.stringify(clean), { durable: false });
+    replaceFile(join(workspace, MAILBOXES, name, 'results.json'), JSON.stringify(results()), {
+      durable: false,
+    });
   }
 }
 

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { listFolder } from '#core';
+import { listFolder } from '#basics';
 import { tools } from '.';
 import { findProgram, packageVersion } from './installed';
 import type { Tool } from './tool';

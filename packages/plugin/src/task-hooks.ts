@@ -1,0 +1,2 @@
+export { postTasksExecution } from './after-tasks';
+export { preTasksExecution } from './before-tasks';
