@@ -145,3 +145,13 @@ test('a journal of a later format is refused, not misread', () => {
     stderr: expect.stringContaining('Upgrade nx-knack'),
   });
 });
+
+test('a rollback does not take an earlier run for a latest one that it cannot read', () => {
+  const box = Sandbox.repository();
+  const [first, second] = ['one', 'two'].map((name) => box.json('run', flow(box, `touch ${name}`)));
+  box.sh(`sed -i.old '2s/^/!/' ${second.folder}/journal.jsonl`);
+  const { status, stderr } = box.knack('rollback');
+  expect([status, box.has('one'), box.has('two')]).toEqual([1, true, true]);
+  expect(stderr).toMatch(/journal\.jsonl:2: .* may be the latest run/);
+  expect([box.knack('rollback', first.runId).status, box.has('one')]).toEqual([0, false]);
+});

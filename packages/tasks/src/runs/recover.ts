@@ -6,6 +6,7 @@ import {
   childrenOf,
   isResumable,
   readRun,
+  Refusal,
   requireRun,
   resultOf,
   resumeStored,
@@ -32,8 +33,16 @@ export function findRun(
   wanted?: 'waiting' | 'unfinished' | 'telling',
 ): StoredRun {
   if (id === undefined) {
-    let latest;
-    for (const run of runsOf(stateDir, root, () => {})) {
+    let latest: StoredRun | undefined;
+    const onUnreadable = (cause: Refusal) => {
+      // Passing over it in silence would have a rollback undo an earlier run than the user means.
+      if (!latest)
+        throw new Refusal(
+          `${cause.message} That may be the latest run, so give the id of the one you mean.`,
+          { cause },
+        );
+    };
+    for (const run of runsOf(stateDir, root, onUnreadable)) {
       const { header, end } = run.state;
       if (wanted && (end?.status ?? 'unfinished') === wanted) return run;
       if (wanted === 'unfinished' && end?.status === 'waiting' && waitsForPerson(run)) return run;
