@@ -50,7 +50,12 @@ module.exports = [
       parserOptions: { tsconfigRootDir: __dirname },
     },
   },
-  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    rules: {
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      'no-sequences': ['error', { allowInParentheses: false }],
+    },
+  },
   { files: ['**/*.js', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   ...Object.entries(arrows).map(boundary),
 ];

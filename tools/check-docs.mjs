@@ -41,7 +41,10 @@ function checkLink(page, link) {
 }
 
 async function checkExample(language, code) {
-  const write = (name, text = code) => (writeFileSync(join(scratch, name), text), join(scratch, name));
+  const write = (name, text = code) => {
+    writeFileSync(join(scratch, name), text);
+    return join(scratch, name);
+  };
   if (language === 'yaml' && /^tasks:/m.test(code))
     await loadWorkflow(write('flow.yaml'), { workspace: scratch });
   if (language === 'json' && /^ {2}"(agents|commands|decisions)"/m.test(code))

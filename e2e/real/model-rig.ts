@@ -90,7 +90,10 @@ async function serve(program: string, args: string[], env: NodeJS.ProcessEnv, he
     if (fault) throw new Error(`${program} did not start: ${fault}`);
     await sleep(200);
   }
-  return () => (child.kill(), ended);
+  return () => {
+    child.kill();
+    return ended;
+  };
 }
 
 function freePort(): Promise<number> {

@@ -59,10 +59,11 @@ function workspaceIn(cwd) {
 }
 
 function insideNx({ cwd, folder }) {
-  // As in Nx's plugin worker: a fresh process that has loaded the plugin, and calls the hook once.
+  // As in Nx's plugin worker: a fresh process that has called the hook before the tasks, and calls this one once.
   rmSync(join(folder, 'open'), { recursive: true });
-  const script = `const { postTasksExecution } = require(${JSON.stringify(require.resolve('nx-knack'))});
+  const script = `const { preTasksExecution, postTasksExecution } = require(${JSON.stringify(require.resolve('nx-knack'))});
 const tasks = Array.from({ length: 20 }, (_, n) => ({ task: { id: n + ':test', target: { project: String(n), target: 'test' } }, status: 'success', code: 0 }));
+preTasksExecution({}, { workspaceRoot: process.cwd() });
 const start = performance.now();
 postTasksExecution({}, { workspaceRoot: process.cwd(), taskResults: { ...tasks } });
 console.log(performance.now() - start);`;

@@ -119,7 +119,10 @@ export const readOnly = defineBenchmark({
 
 const graphWith =
   (plugins) =>
-  ({ nx, setPlugins }) => (setPlugins(plugins), nx(['show', 'projects']));
+  ({ nx, setPlugins }) => {
+    setPlugins(plugins);
+    return nx(['show', 'projects']);
+  };
 
 export const graph = defineBenchmark({
   ...inTurn(15, 1),

@@ -145,7 +145,10 @@ export class Sandbox {
       child,
       output,
       closed,
-      kill: (signal: NodeJS.Signals = 'SIGKILL') => (child.kill(signal), exited),
+      kill(signal: NodeJS.Signals = 'SIGKILL') {
+        child.kill(signal);
+        return exited;
+      },
     };
   }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { type Agent, AgentError, CommandError } from '#core';
 import { findProgram } from './programs';
-import type { Surroundings } from './setting';
+import type { Surroundings } from './surroundings';
 
 export interface CommandAgentSettings {
   type: 'command';

@@ -3,7 +3,8 @@ import { clientAdapters, type ClientSettings, findClients } from './clients';
 import { commandAgent, type CommandAgentSettings } from './command';
 import { findModelServers, modelAdapters, type ModelSettings } from './models';
 import { personAgent } from './person';
-import type { Finding, Surroundings } from './setting';
+import type { Finding } from './finding';
+import type { Surroundings } from './surroundings';
 
 export { Account, type Allowance, describeLimits, type Limits, OverBudget } from './budget/account';
 export { type Entry, Ledger, type Spent, totalOf } from './budget/ledger';

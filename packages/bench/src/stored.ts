@@ -49,8 +49,9 @@ export function addToHistory(stateDir: string, results: PastResults): void {
 export function readHistory(stateDir: string): PastResults[] {
   const file = join(stateDir, HISTORY_FILE);
   const lines = unlessMissing(() => readFileSync(file, 'utf8'))?.split('\n') ?? [];
-  return lines
+  const history = lines
     .filter((line) => /,"project":"(?:[^"\\]|\\.)*"\}$/.test(line))
-    .map((line) => JSON.parse(line) as PastResults)
-    .map((results) => (checkVersion(results.version, VERSION, file), results));
+    .map((line) => JSON.parse(line) as PastResults);
+  for (const { version } of history) checkVersion(version, VERSION, file);
+  return history;
 }

@@ -10,12 +10,9 @@ import {
   styleFor,
   viewOf,
 } from '#tasks';
+import type { Flags } from './flags';
 
 export const EXIT = { succeeded: 0, failed: 1, usage: 2, waiting: 3 };
-
-export interface Flags {
-  json?: boolean;
-}
 
 export function here(): Place {
   return locate(process.cwd());
@@ -64,11 +61,6 @@ export async function conduct(
     view.status === goal ? EXIT.succeeded : view.status === 'waiting' ? EXIT.waiting : EXIT.failed;
   // A task that would not stop must not keep the command from ending.
   setTimeout(() => process.stdout.write('', () => process.exit()), 1000).unref();
-}
-
-/** For an option that may be repeated. */
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 export async function withSignal<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {

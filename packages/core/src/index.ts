@@ -7,7 +7,6 @@ later();
 export {
   type Agent,
   type AgentAbout,
-  type AgentAnswer,
   type AgentCommand,
   AgentError,
   type AgentHealth,
@@ -37,7 +36,6 @@ export {
   childIds,
   childrenOf,
   isLive,
-  parentIdOf,
   readRun,
   requireRun,
   runsOf,
@@ -48,7 +46,7 @@ export { readJournal } from './run/journal';
 export { holdersOf, tryLock, waitForLock } from './run/lock';
 export type { Compensation, EngineOptions, EngineWorkflow, Guard } from './run/options';
 export { resultOf, type TaskReport, totals } from './run/result';
-export { abandonStored, isResumable, type ResumeOptions, resumeStored } from './run/resume';
+export { abandonStored, isResumable, resumeStored } from './run/resume';
 export { collectGarbage } from './run/retention';
 export { startRun } from './run/run';
 export { noteSecrets, scrubberFor } from './run/secrets';

@@ -7,9 +7,7 @@ import type * as Digest from './digest/digest';
 
 export type { Check } from './command/check';
 export type { Category, Diagnosis, Diagnostic, Run, TestCounts } from './diagnosis';
-export type { DigestOptions } from './digest/digest';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
-export type { Weakening } from './weakening/edit';
 export { isSecretName } from './scrub/secret-names';
 export { plainText } from './text/plain-text';
 

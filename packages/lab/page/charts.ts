@@ -11,7 +11,8 @@ import {
   Tooltip,
 } from 'chart.js';
 import type { TaskRecord } from '../src/history/shape';
-import { el, time } from './dom';
+import { el } from './dom';
+import { time } from './units';
 
 Chart.register(
   BarController,

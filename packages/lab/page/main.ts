@@ -1,6 +1,7 @@
 import type { ReportData } from '../src/report/shape';
 import { line } from './charts';
-import { badge, block, type Child, el, money, paged, table, time } from './dom';
+import { badge, block, type Child, el, paged, table } from './dom';
+import { money, time } from './units';
 import { runsView } from './runs';
 
 const data = JSON.parse(document.getElementById('data')?.textContent ?? '') as ReportData;

@@ -1,7 +1,8 @@
 import type { PartRecord, RunRecord } from '../src/history/shape';
 import type { ReportData } from '../src/report/shape';
 import { timeline } from './charts';
-import { badge, block, el, money, paged, table, time } from './dom';
+import { badge, block, el, paged, table } from './dom';
+import { money, time } from './units';
 
 const MOST_DRAWN = 100;
 
@@ -18,8 +19,12 @@ export function runsView({ runs, diffs }: ReportData): HTMLElement {
       ...run.parts.map((part) => partView(part, run.parts.length <= 3)),
       diffView(diffs[run.runId], run),
     );
+  const choose = (run: RunRecord) => {
+    show(run);
+    detail.focus();
+  };
   const row = (run: RunRecord) => [
-    el('button', { className: 'link', onclick: () => (show(run), detail.focus()) }, run.name),
+    el('button', { className: 'link', onclick: () => choose(run) }, run.name),
     badge(run.status),
     new Date(run.at).toLocaleString('sv').slice(0, -3),
     time(run.ms),

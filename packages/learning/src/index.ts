@@ -1,4 +1,5 @@
-export { CLIENTS, installHooks, uninstallHooks } from './clients/install';
+export { installHooks, uninstallHooks } from './clients/install';
+export { CLIENTS } from './clients/known';
 export { renderInstinct } from './instincts/file';
 export type { Known } from './instincts/library';
 export { inForce } from './instincts/scopes';

@@ -5,7 +5,8 @@ import { DAY_MS } from './instincts/confidence';
 import { withLibrary } from './instincts/open';
 import { register } from './library/workspaces';
 import { leaveTrace } from './observe';
-import { type Home, namesIn, replace, storedHome } from './observe/home';
+import { namesIn, replace } from './observe/files';
+import { type Home, storedHome } from './observe/home';
 import { archiveFiles, logFiles } from './observe/log';
 import { ageOf } from './observe/wake';
 

@@ -22,16 +22,7 @@ export { showDiff } from './report/diff';
 export { describeSaving } from './report/spending';
 export { planMembers, renderPlan, renderPlanEnding } from './report/dry-run';
 export { showProgress } from './report/progress';
-export {
-  count,
-  formatBytes,
-  formatDuration,
-  mark,
-  oneLine,
-  PLAIN,
-  type Style,
-  styleFor,
-} from './report/style';
+export { count, formatBytes, formatDuration, labelOf, mark, oneLine, PLAIN, styleFor } from './report/style';
 export { renderEnding, renderPart, renderSummary } from './report/summary';
 export { editsOf, type PartView, rescueEdits, type RunView, viewOf } from './report/view';
 export { applyGiven, extractGiven } from './runs/apply-given';
@@ -39,7 +30,7 @@ export { keyPartsOf, saltVariable } from './runs/cache-key';
 export { type Invocation, invoke, prepareMembers, produceIfNested } from './runs/invocation';
 export { MISS, PROBE } from './runs/nested-nx';
 export type { Host, Member } from './runs/origin';
-export { outputFolder } from './runs/outputs';
+export { outputFolder } from './runs/output-folder';
 export { abandonRun, findRun, resumeRun, rollbackRun } from './runs/recover';
 export { prepareFile, runFile } from './runs/run-file';
 export { runWork } from './runs/work';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { noteSecrets, type Pattern, sha256, toPatterns, treePath, UsageError, type Values } from '#core';
-import { type Config, configuration, InputError, type Place } from '#store';
+import { type Config, CONFIG_FILE, configuration, InputError, type Place } from '#store';
 import { type NamedAgent, withoutKeys } from './agents/choose';
 import { type Definition, definitionsIn, entriesIn, filesOf } from './workflow/definition';
 import { resolveInputs } from './workflow/inputs';
@@ -127,7 +127,7 @@ export function agentsOf(prepared: Parameters<typeof callersOf>[0]): NamedAgent[
 
 /** The files that define a job, as paths of the tree. */
 export function sourcesOf({ definition, place }: PreparedJob): string[] {
-  return [...filesOf(definition), join(place.workspace, '.knack/config.json')].flatMap(
+  return [...filesOf(definition), join(place.workspace, CONFIG_FILE)].flatMap(
     (file) => treePath(place.root, file) ?? [],
   );
 }

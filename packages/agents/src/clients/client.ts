@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { AgentRequest, Environment, Usage } from '#core';
-import type { Price, Surroundings } from '../setting';
+import type { Price } from '../price';
+import type { Surroundings } from '../surroundings';
 
 export interface ClientSettings {
   type: 'claude' | 'codex' | 'gemini' | 'opencode';

@@ -9,7 +9,8 @@ import {
   treePath,
   type Usage,
 } from '#core';
-import { costOf, type Surroundings } from '../setting';
+import { costOf } from '../price';
+import type { Surroundings } from '../surroundings';
 import type { Client, ClientSettings, Job, Transcript } from './client';
 
 const LONGEST_LINE = 32 * 2 ** 20;
@@ -45,7 +46,10 @@ export async function drive(
     ended: false,
     refused: [],
     usage: {},
-    goesOn: () => (report(), meter.admit()),
+    goesOn() {
+      report();
+      meter.admit();
+    },
   };
 
   let rest = '';

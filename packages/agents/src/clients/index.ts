@@ -1,6 +1,7 @@
 import type { Agent, Environment } from '#core';
 import { findProgram } from '../programs';
-import type { Finding, Surroundings } from '../setting';
+import type { Finding } from '../finding';
+import type { Surroundings } from '../surroundings';
 import { claude } from './claude';
 import type { Client, ClientSettings } from './client';
 import { codex } from './codex';

@@ -1,6 +1,6 @@
 import type { ModelMessage } from 'ai';
 import { AgentError, type AgentRequest, messageOf, scrubberFor, type TaskContext } from '#core';
-import type { Surroundings } from '../setting';
+import type { Surroundings } from '../surroundings';
 import { request, type ToolCall } from './request';
 import type { ModelSettings } from './settings';
 import { READ_FORMAT, readEdits, readRequests, readTextCall, showFile, TEXT_FORMAT } from './text-format';

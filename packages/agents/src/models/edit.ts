@@ -35,7 +35,10 @@ export function applyEdit(workspace: Workspace, edit: Edit): string {
   const file = workspace.locate(path, 'write');
   const isNew = !edit.old && !edit.delete && !statSync(file, { throwIfNoEntry: false });
   const stored = isNew ? '' : readStored(file, path);
-  if (edit.delete) return (rmSync(file), `Deleted ${path}.`);
+  if (edit.delete) {
+    rmSync(file);
+    return `Deleted ${path}.`;
+  }
   if (edit.new === undefined) throw new ToolError('Give "new", the text to write.');
 
   const fresh = stored.includes('\r\n') ? asShown(edit.new).replaceAll('\n', '\r\n') : asShown(edit.new);

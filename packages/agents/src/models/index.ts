@@ -1,6 +1,7 @@
 import { type Agent, AgentError, type Environment, noteSecrets } from '#core';
 import { findProgram } from '../programs';
-import type { Finding, Surroundings } from '../setting';
+import type { Finding } from '../finding';
+import type { Surroundings } from '../surroundings';
 import type * as Conversation from './conversation';
 import { probe } from './probe';
 import { keyFault, keyOf, type ModelSettings } from './settings';

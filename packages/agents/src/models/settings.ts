@@ -1,5 +1,5 @@
 import type { Environment } from '#core';
-import type { Price } from '../setting';
+import type { Price } from '../price';
 
 export interface ModelSettings {
   type: 'ollama' | 'openai-compatible' | 'anthropic';

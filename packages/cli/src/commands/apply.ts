@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { applyGiven, count, extractGiven, oneLine, parseInputFlags } from '#tasks';
-import { collect, conduct, type Flags, here, printJson } from '../output';
+import { collect, type Flags } from '../flags';
+import { conduct, here, printJson } from '../output';
 
 export function addApply(program: Command): void {
   program

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { exportText } from '#learning';
 import { findRun, reportOnPipelines, reportOnRun, viewOf } from '#tasks';
-import { type Flags, here, printJson } from '../output';
+import type { Flags } from '../flags';
+import { here, printJson } from '../output';
 import { selected } from './instincts/view';
 
 export function addCi(program: Command): void {

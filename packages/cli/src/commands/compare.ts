@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { CompareRequest } from '#lab';
 import { count, parseBudgetFlag } from '#tasks';
-import { type Flags, here, printJson, withSignal } from '../output';
-import { positive } from './inspect';
+import type { Flags } from '../flags';
+import { here, printJson, withSignal } from '../output';
+import { positive } from '../flags';
 
 type CompareFlags = Flags &
   Omit<CompareRequest, 'budget'> & { budget?: string; addFix?: string; name?: string; prove?: boolean };

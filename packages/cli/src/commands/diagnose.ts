@@ -5,8 +5,9 @@ import { z } from 'zod';
 import { hasCode, scrubberFor, UsageError } from '#core';
 import { diagnose, digest, plainText, type Run } from '#diagnose';
 import { validate } from '#store';
-import { EXIT, type Flags, printJson } from '../output';
-import { positive } from './inspect';
+import type { Flags } from '../flags';
+import { EXIT, printJson } from '../output';
+import { positive } from '../flags';
 
 export interface DigestFlags extends Flags {
   format?: 'text' | 'markdown' | 'json';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { examine, mark, oneLine, styleFor } from '#tasks';
-import { EXIT, type Flags, here, printJson } from '../output';
+import type { Flags } from '../flags';
+import { EXIT, here, printJson } from '../output';
 
 export function addDoctor(program: Command): void {
   program

@@ -4,8 +4,9 @@ import { clearWorktrees, collectGarbage } from '#core';
 import { forgetOld } from '#learning';
 import { configuration } from '#store';
 import { count, formatBytes } from '#tasks';
-import { type Flags, here, printJson } from '../output';
-import { positive } from './inspect';
+import type { Flags } from '../flags';
+import { here, printJson } from '../output';
+import { positive } from '../flags';
 
 export function addGc(program: Command): void {
   program

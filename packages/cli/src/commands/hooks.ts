@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { CLIENTS, installHooks, uninstallHooks } from '#learning';
-import { type Flags, here, printJson } from '../output';
+import type { Flags } from '../flags';
+import { here, printJson } from '../output';
 
 export function addHooks(program: Command): void {
   const hooks = program

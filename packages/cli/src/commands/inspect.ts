@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { hasCode, listFiles, runsOf, UsageError } from '#core';
 import { plainText } from '#diagnose';
 import { suggest } from '#store';
@@ -19,9 +19,9 @@ import {
   styleFor,
   viewOf,
 } from '#tasks';
-import { type Flags, here, printJson, printView } from '../output';
-
-const RUN = ['[run]', 'a run id; default: the latest'] as const;
+import type { Flags } from '../flags';
+import { positive, RUN } from '../flags';
+import { here, printJson, printView } from '../output';
 
 export function addInspect(program: Command): void {
   program
@@ -116,9 +116,4 @@ async function printLogs(id: string | undefined, { json, task }: Flags & { task?
   await pipeline(text(), process.stdout, { end: false }).catch((error: unknown) => {
     if (!hasCode(error, 'EPIPE')) throw error;
   });
-}
-
-export function positive(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number, 1 or more.');
-  return Number(text);
 }

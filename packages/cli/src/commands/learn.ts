@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { homeOf, learnFromTranscripts, listFixes, listInstincts } from '#learning';
 import { CONFIG_FILE, InputError } from '#store';
 import { count, oneLine } from '#tasks';
-import { type Flags, here, printJson } from '../output';
+import type { Flags } from '../flags';
+import { here, printJson } from '../output';
 
 export function addLearn(program: Command): void {
   program

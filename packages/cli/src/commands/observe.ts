@@ -4,7 +4,8 @@ import { type Analysis, analyse, describeObserver, type Home, homeOf, observerSt
 import { serve, startObserver, stopObserver, storedHome } from '#learning';
 import { CONFIG_FILE, configuration, InputError } from '#store';
 import { analystOf, count, oneLine } from '#tasks';
-import { EXIT, type Flags, here, printJson, withSignal } from '../output';
+import type { Flags } from '../flags';
+import { EXIT, here, printJson, withSignal } from '../output';
 
 interface ObserveFlags extends Flags {
   now?: boolean;

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { isResumable } from '#core';
 import { abandonRun, findRun, parseInputFlags, resumeRun, rollbackRun } from '#tasks';
-import { collect, conduct, type Flags } from '../output';
-
-const RUN = ['[run]', 'a run id; default: the latest'] as const;
+import { collect, type Flags, RUN } from '../flags';
+import { conduct } from '../output';
 
 export function addRecover(program: Command): void {
   const goOn = [

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { oneLine } from '#tasks';
-import { type Flags, here, printJson } from '../output';
+import type { Flags } from '../flags';
+import { here, printJson } from '../output';
 
 export function addReport(program: Command): void {
   program

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { parseBudgetFlag, parseInputFlags, planMembers, prepareFile, renderPlan, runFile } from '#tasks';
-import { collect, conduct, type Flags, printJson } from '../output';
+import { collect, type Flags } from '../flags';
+import { conduct, printJson } from '../output';
 
 interface RunFlags extends Flags {
   input?: string[];

@@ -3,7 +3,7 @@ import { mean, median } from 'simple-statistics';
 import { wilson } from '#bench';
 import { formatDuration } from '#tasks';
 import { groupBy } from '../group';
-import { criticalPath } from '../history/read';
+import { criticalPath } from '../history/critical-path';
 import { FEWEST_RUNS, type Rule, tasksOf } from './advice';
 import { LEAST_MS } from './tasks';
 

@@ -1,6 +1,7 @@
-import { childrenOf, inGraphOrder, runsOf, sha256, type StoredRun, withRunsListed } from '#core';
+import { childrenOf, runsOf, sha256, type StoredRun, withRunsListed } from '#core';
 import type { Place } from '#store';
-import { ledgerOf, type PartView, viewOf } from '#tasks';
+import { labelOf, ledgerOf, type PartView, viewOf } from '#tasks';
+import { criticalPath } from './critical-path';
 import type { PartRecord, RunRecord, TaskRecord } from './shape';
 
 const LONGEST_ERROR = 2000;
@@ -9,7 +10,7 @@ const LONGEST_ERROR = 2000;
 export function readRuns({ stateDir, root }: Place): RunRecord[] {
   return withRunsListed(stateDir, () =>
     Array.from(
-      runsOf(stateDir, root, () => {}),
+      runsOf(stateDir, root, ({ message }) => process.stderr.write(`${message}\n`)),
       recordOf,
     ).reverse(),
   );
@@ -53,7 +54,7 @@ function partOf(part: PartView, runs: StoredRun[], startedAt: number): PartRecor
     );
     return {
       id: own(step.id),
-      label: step.role ? `${step.role === 'check' ? 'verify' : 'before'} ${step.description}` : step.id,
+      label: labelOf(step),
       type: step.type,
       status: step.status,
       start: (execution?.startedAt ?? startedAt) - startedAt,
@@ -94,24 +95,4 @@ function partOf(part: PartView, runs: StoredRun[], startedAt: number): PartRecor
 
 function describe(error: PartView['error']): string | undefined {
   return error && [error.message, error.digest].filter(Boolean).join('\n').slice(0, LONGEST_ERROR);
-}
-
-/** The chain of needs that takes longest. */
-export function criticalPath<Task extends Pick<TaskRecord, 'id' | 'ms' | 'needs'>>(
-  tasks: readonly Task[],
-): Task[] {
-  const best = new Map<string, { total: number; task: Task; via?: string }>();
-  const longest = (ids: Iterable<string>) =>
-    [...ids].reduce<string | undefined>(
-      (a, b) => ((best.get(b)?.total ?? -1) > (best.get(a ?? '')?.total ?? -1) ? b : a),
-      undefined,
-    );
-  for (const task of inGraphOrder(tasks)) {
-    const via = longest(task.needs);
-    best.set(task.id, { total: task.ms + (best.get(via ?? '')?.total ?? 0), task, via });
-  }
-  const path = [];
-  for (let step = best.get(longest(best.keys()) ?? ''); step; step = best.get(step.via ?? ''))
-    path.push(step.task);
-  return path.reverse();
 }

@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { namesIn } from '../observe/home';
+import { namesIn } from '../observe/files';
 import { pathIn } from '../observe/log';
 import type { Observation } from '../observe/observation';
 import { readClaudeTool } from './claude';

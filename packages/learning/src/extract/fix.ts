@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { programsIn } from '#diagnose';
-import { type Home, readIfThere } from '../observe/home';
+import { readIfThere } from '../observe/files';
+import type { Home } from '../observe/home';
 import { pathIn } from '../observe/log';
 import type { Failure, FileChange } from '../observe/observation';
 import type { Fix } from '../pair/ledger';

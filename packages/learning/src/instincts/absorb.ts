@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { findingsOf } from '../extract/fix';
 import { idOf, keyOf, type Lesson, lessonOf } from '../extract/lesson';
-import { namesIn, readIfThere, replace } from '../observe/home';
+import { namesIn, readIfThere, replace } from '../observe/files';
 import type { Fix, Relapse, Repair } from '../pair/ledger';
 import { changesBetween, loadSnapshot } from '../pair/snapshot';
 import { instinctOf, type Sighting, withSighting } from './compose';
@@ -101,7 +101,10 @@ function teach(
   );
   if (echoes.length > 0 || !tally(library, id, 'sighted', key, sighting)) return id;
   // The team's files change only by a person's hand, so more evidence for one stays in the counts.
-  if (known?.approved) return (tally(library, id, 'helped', key, sighting), id);
+  if (known?.approved) {
+    tally(library, id, 'helped', key, sighting);
+    return id;
+  }
   const stored = (known && load(known.file).instinct) ?? fresh;
   const next = withSighting(stored, lesson, sighting);
   // After the database has been made again, the file has this sighting already.

@@ -2,7 +2,8 @@ import { chmodSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { leaveTrace } from '../observe';
-import { codeOf, type Home, makeFolder } from '../observe/home';
+import { codeOf, makeFolder } from '../observe/files';
+import type { Home } from '../observe/home';
 
 export interface Layout {
   file: string;

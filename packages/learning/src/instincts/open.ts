@@ -1,5 +1,6 @@
 import { leaveTrace } from '../observe';
-import { codeOf, type Home } from '../observe/home';
+import { codeOf } from '../observe/files';
+import type { Home } from '../observe/home';
 import { ledgerSize, readLedger } from '../pair/ledger';
 import type * as Absorb from './absorb';
 import { type Layout, withDatabase } from './database';

@@ -7,7 +7,7 @@ import type { Place } from '#store';
 import { oneLine } from '../instincts/compose';
 import { slugOf } from '../instincts/file';
 import type { Known } from '../instincts/library';
-import { readIfThere } from '../observe/home';
+import { readIfThere } from '../observe/files';
 import { MESSAGE } from '../observer/mine/facts';
 import { type Cluster, clustersOf } from './clusters';
 import { bulletOf, inert, writeUserFile } from './export';

@@ -6,7 +6,7 @@ import { decodeText, InputError, MAX_TEXT_BYTES, type Place, readText } from '#s
 import { dayOf } from '../instincts/confidence';
 import { type Instinct, parseInstincts, renderInstinct } from '../instincts/file';
 import { isInstinctFile, LARGEST_FILE, type Library } from '../instincts/library';
-import { namesIn, replace } from '../observe/home';
+import { namesIn, replace } from '../observe/files';
 import { opened, setAside } from './manage';
 
 export interface ImportOptions {

@@ -6,7 +6,8 @@ import { renderInstinct } from '../instincts/file';
 import type { Known } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
 import { agree, type Claim, claimOf, contradict } from '../instincts/similarity';
-import { replace, storedHome, userFolder } from '../observe/home';
+import { replace } from '../observe/files';
+import { storedHome, userFolder } from '../observe/home';
 import { findInstinct, listInstincts } from './manage';
 import { hasLearned, identityOf, listClones } from './workspaces';
 

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { askGit, replaceFile, sha256 } from '#core';
 import type { Place } from '#store';
-import { type Home, namesIn, readIfThere, recordsIn, userFolder } from '../observe/home';
+import { namesIn, readIfThere, recordsIn } from '../observe/files';
+import { type Home, userFolder } from '../observe/home';
 import { pathIn } from '../observe/log';
 import { ageOf } from '../observe/wake';
 

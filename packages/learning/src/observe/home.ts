@@ -1,15 +1,7 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
-import { CONFIG_FILE, makeIgnoredFolder, type Place } from '#place';
+import { isAbsolute, join } from 'node:path';
+import { CONFIG_FILE, type Place } from '#place';
 import type * as Store from '#store';
+import { readIfThere } from './files';
 
 /** Where a workspace keeps what it has learned. Working trees of one repository share all but `root`. */
 export interface Home extends Place {
@@ -43,63 +35,6 @@ export function storedHome(place: Place): Home {
   return { ...place, folder: join(place.stateDir, 'learning') };
 }
 
-export function codeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
-}
-
-export function readIfThere(file: string): string | undefined {
-  try {
-    // Asking first is quicker than making the error.
-    return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return undefined;
-    throw error;
-  }
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return existsSync(folder) ? readdirSync(folder).sort() : [];
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return [];
-    throw error;
-  }
-}
-
-export function makeFolder(home: Home, folder: string): void {
-  const inTree = home.stateDir.startsWith(home.root) && !/[\\/]\.git[\\/]/.test(home.stateDir);
-  if (inTree) makeIgnoredFolder(home.stateDir, 0o700);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-}
-
-/** One write, so that processes can add at once. */
-export function append(home: Home, file: string, records: readonly object[]): void {
-  const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
-  withFolder(home, file, () => appendFileSync(file, text, { mode: 0o600 }));
-}
-
-export function replace(home: Home, file: string, text: string | Uint8Array): void {
-  const temporary = `${file}.${process.pid}.tmp`;
-  withFolder(home, file, () => writeFileSync(temporary, text, { mode: 0o600 }));
-  renameSync(temporary, file);
-}
-
-/** The records of some lines. A line that a full disk cut short has the next one joined to it. */
-export function recordsIn<T>(text: string, version: number, what: string): T[] {
-  return text.split('\n').flatMap((line) => {
-    let record;
-    try {
-      record = JSON.parse(line.slice(line.lastIndexOf('{"version":'))) as T & { version: unknown };
-    } catch {
-      return [];
-    }
-    if (record.version === version) return record;
-    throw new Error(
-      `${what} has format version ${String(record.version)}, and this nx-knack reads version ${version}. Upgrade nx-knack.`,
-    );
-  });
-}
-
 function switchesIn(file: string): Switches | null {
   const text = readIfThere(file) ?? '';
   if (!/"learning"|"observer"|\0/.test(text)) return null;
@@ -110,15 +45,5 @@ function switchesIn(file: string): Switches | null {
     // eslint-disable-next-line @typescript-eslint/no-require-imports
     const { parseJson, readText } = require('#store') as typeof Store;
     return parseJson(readText(file, CONFIG_FILE), CONFIG_FILE).data as Switches | null;
-  }
-}
-
-export function withFolder(home: Home, file: string, write: () => void): void {
-  try {
-    write();
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw error;
-    makeFolder(home, dirname(file));
-    write();
   }
 }

@@ -2,7 +2,8 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmS
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { createScrubber, plainText } from '#diagnose';
 import { makeIgnoredFolder } from '#place';
-import { append, codeOf, type Home, namesIn, readIfThere, recordsIn } from './home';
+import { append, codeOf, namesIn, readIfThere, recordsIn } from './files';
+import type { Home } from './home';
 import { type Observation, VERSION } from './observation';
 
 const TAIL = 3000;

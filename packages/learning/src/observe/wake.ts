@@ -1,7 +1,8 @@
 // How hooks and the observer speak: through small files, so that neither waits for the other or needs it alive.
 import { appendFileSync, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, type Home, readIfThere, withFolder } from './home';
+import { codeOf, readIfThere, withFolder } from './files';
+import type { Home } from './home';
 import type { Observation } from './observation';
 
 /** An observer that has not touched its `pulse` for this long is taken for dead. */
@@ -83,7 +84,8 @@ function mainScript(): string {
 /** False if another hook was first. */
 function moved(from: string, to: string): boolean {
   try {
-    return (renameSync(from, to), true);
+    renameSync(from, to);
+    return true;
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return false;
     throw error;

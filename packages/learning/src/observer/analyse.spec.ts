@@ -16,7 +16,10 @@ test('every observation reaches the agent once, in batches that fit, also those 
   const { log, analyse, status } = observed();
   log(commands(700), Date.now() - DAY);
   log(commands(500, 'today'));
-  const agent = analyst((_, call) => (call === 2 && log(commands(7, 'late')), NONE));
+  const agent = analyst((_, call) => {
+    if (call === 2) log(commands(7, 'late'));
+    return NONE;
+  });
   expect(await analyse({ analyst: agent })).toMatchObject({ mined: 1207, model: { analysed: 1207 } });
   expect(agent.taken).toEqual([...names(700), ...names(500, 'today'), ...names(7, 'late')]);
   expect(Math.max(...agent.prompts.map(({ length }) => length))).toBeLessThan(2 * 4096);
@@ -144,7 +147,10 @@ test('a result that cannot be saved does not move the cursor, and one that canno
   const unsavable = jest.spyOn(Date.prototype, 'toISOString');
   const failing = {
     ...agent,
-    ask: (prompt) => (unsavable.mockImplementationOnce(() => assert.fail('full')), agent.ask(prompt)),
+    ask(prompt) {
+      unsavable.mockImplementationOnce(() => assert.fail('full'));
+      return agent.ask(prompt);
+    },
   };
   await expect(analyse({ analyst: failing })).rejects.toThrow('full');
   expect(status().model).toMatchObject({ analysed: 0, waiting: 3 });

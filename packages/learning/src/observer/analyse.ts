@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { endProcesses, sha256, waitForLock } from '#core';
 import { register } from '../library/workspaces';
-import { type Home, makeFolder } from '../observe/home';
+import { makeFolder } from '../observe/files';
+import type { Home } from '../observe/home';
 import { drainSpool } from '../observe/log';
 import { replayEvents } from '../pair/past';
 import { forgetOld } from '../retention';

@@ -6,7 +6,8 @@ import { confidenceOf, dayOf } from '../instincts/confidence';
 import type { Database } from '../instincts/database';
 import { type Instinct, renderInstinct, slugOf } from '../instincts/file';
 import { load } from '../instincts/library';
-import { type Home, replace } from '../observe/home';
+import { replace } from '../observe/files';
+import type { Home } from '../observe/home';
 import { note, type Tally } from '../pair/ledger';
 
 export const LEAST_SIGHTINGS = 3;

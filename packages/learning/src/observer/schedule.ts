@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { configuration, type ObserverSettings } from '#store';
-import { type Home, namesIn } from '../observe/home';
+import { namesIn } from '../observe/files';
+import type { Home } from '../observe/home';
 import { ageOf, signFile } from '../observe/wake';
 import type { Progress } from './state';
 

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { append, type Home, recordsIn } from '../observe/home';
+import { append, recordsIn } from '../observe/files';
+import type { Home } from '../observe/home';
 import { readTail, type Stored } from '../observe/log';
 import type { Failure, FileChange, Problem } from '../observe/observation';
 

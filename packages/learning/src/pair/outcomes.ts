@@ -2,7 +2,8 @@ import { rmSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Core from '#core';
 import type { ObserveOptions } from '../observe';
-import { codeOf, type Home, namesIn, readIfThere, replace, userFolder } from '../observe/home';
+import { codeOf, namesIn, readIfThere, replace } from '../observe/files';
+import { type Home, userFolder } from '../observe/home';
 import { IDLE_MARK, isIdle } from '../observe/idle';
 import { recent, type Stored } from '../observe/log';
 import { type Failure, type Observation, VERSION } from '../observe/observation';
@@ -100,7 +101,8 @@ function sceneOnDisk(home: Home): Omit<Scene, 'show'> {
     add: (failure) => replace(home, fileOf(failure), JSON.stringify({ version: VERSION, ...failure })),
     close(failure) {
       try {
-        return (unlinkSync(fileOf(failure)), true);
+        unlinkSync(fileOf(failure));
+        return true;
       } catch (error) {
         if (codeOf(error) === 'ENOENT') return false;
         throw error;

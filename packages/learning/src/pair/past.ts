@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { findTranscripts, readTranscript, type Transcript } from '../clients/transcripts';
-import { append, type Home, readIfThere, recordsIn } from '../observe/home';
+import { append, readIfThere, recordsIn } from '../observe/files';
+import type { Home } from '../observe/home';
 import { archiveFiles, logFiles, readLog, record, storable, type Stored } from '../observe/log';
 import type { Failure, Observation } from '../observe/observation';
 import { pair, type Scene } from './pairer';
@@ -12,7 +13,10 @@ export function replayEvents(home: Home, events: readonly Observation[]): void {
   const scene: Scene = {
     open: () => open,
     add: (failure) => void open.push(failure),
-    close: (failure) => ((open = open.filter((one) => one !== failure)), true),
+    close(failure) {
+      open = open.filter((one) => one !== failure);
+      return true;
+    },
     events: () => seen.slice(-500),
     snapshot: () => undefined,
     green: () => undefined,

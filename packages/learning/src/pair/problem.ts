@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Diagnosis } from '#diagnose';
 import { data, text } from '../clients/payload';
-import { readIfThere } from '../observe/home';
+import { readIfThere } from '../observe/files';
 import { pathIn } from '../observe/log';
 import type { Problem } from '../observe/observation';
 

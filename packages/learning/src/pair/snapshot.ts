@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createScrubber } from '#diagnose';
-import { type Home, readIfThere, replace } from '../observe/home';
+import { readIfThere, replace } from '../observe/files';
+import type { Home } from '../observe/home';
 import type { FileChange } from '../observe/observation';
 
 const VERSION = 1;

@@ -58,7 +58,7 @@ export function brief(home: Home, cwd: string): string | undefined {
   return kept.length > 0 ? describe(heading, kept) : undefined;
 }
 
-export function describe(heading: string, known: readonly Known[]): string {
+function describe(heading: string, known: readonly Known[]): string {
   const items = known.map(({ trigger, action, confidence, id, scope, fields }) => {
     const short =
       action.length > LONGEST_ACTION

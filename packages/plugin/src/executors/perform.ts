@@ -1,7 +1,6 @@
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
-import { messageOf, Refusal, scrubberFor, trapSignals, UsageError } from '#core';
-import { plainText } from '#diagnose';
-import { InputError, locate, type Place } from '#store';
+import { Refusal, trapSignals } from '#core';
+import { locate, type Place } from '#store';
 import {
   type Host,
   type Invocation,
@@ -14,8 +13,10 @@ import {
 } from '#tasks';
 import { CACHE_HELD, HASHED_AT, PARALLEL } from '../variables';
 import { refuseMixing } from './mixing';
+import { refusalOf } from './refusal';
 import { reportPlan, reportRun, type Verdict } from './report';
 import { type ExecutorOptions, relate, type Request, translate, type Translated } from './request';
+import { ownTask } from './task-graph';
 
 type Verdicts = Map<string, Omit<Verdict, 'id'>>;
 
@@ -35,18 +36,7 @@ export function executorsFor({ proposeOnly }: { proposeOnly: boolean }) {
       }
     },
     async single(options: ExecutorOptions, context: ExecutorContext): Promise<{ success: boolean }> {
-      const target = { project: context.projectName ?? '', target: context.targetName ?? '' };
-      const tasks = Object.values(context.taskGraph?.tasks ?? {});
-      const known = tasks.find(
-        (one) => one.target.project === target.project && one.target.target === target.target,
-      );
-      const task = known ?? {
-        id: `${target.project}:${target.target}`,
-        target,
-        overrides: {},
-        outputs: [],
-        cache: false,
-      };
+      const task = ownTask(context);
       const [verdict] = (await perform([{ task, options }], proposeOnly, context)).values();
       process.stdout.write(verdict?.terminalOutput ?? '');
       return { success: verdict?.success ?? false };
@@ -61,12 +51,11 @@ async function perform(
 ): Promise<Verdicts> {
   const verdicts: Verdicts = new Map();
   const refuse = (ids: string[], error: unknown) => {
-    if (![InputError, Refusal, UsageError].some((kind) => error instanceof kind)) throw error;
-    const message = plainText(scrubberFor(process.env, {}).text(messageOf(error)));
+    const refusal = refusalOf(error);
     ids.forEach((id, index) =>
       verdicts.set(id, {
         success: false,
-        terminalOutput: `${index === 0 ? message : `Not run: see ${ids[0]}.`}\n`,
+        terminalOutput: index === 0 ? refusal : `Not run: see ${ids[0]}.\n`,
       }),
     );
   };

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
-import { messageOf, Refusal, scrubberFor, trapSignals, UsageError } from '#core';
-import { plainText } from '#diagnose';
+import { messageOf, Refusal, scrubberFor, trapSignals } from '#core';
 import { outputFolder } from '#stages';
-import { InputError, makeIgnoredFolder } from '#store';
+import { makeIgnoredFolder } from '#store';
 import { folderOf } from './pipeline/graph';
+import { refusalOf } from './refusal';
 
 /** Does the work of a plain executor. Ctrl-C aborts its signal, and an expected fault is a message with no stack. */
 export async function guarded(
@@ -15,9 +15,7 @@ export async function guarded(
   try {
     return { success: await work(trap.signal) };
   } catch (error) {
-    if (!trap.signal.aborted && ![InputError, Refusal, UsageError].some((kind) => error instanceof kind))
-      throw error;
-    process.stdout.write(`${plainText(scrubberFor(process.env, {}).text(messageOf(error)))}\n`);
+    process.stdout.write(refusalOf(trap.signal.aborted ? new Refusal(messageOf(error)) : error));
     return { success: false };
   } finally {
     trap.release();

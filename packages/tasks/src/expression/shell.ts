@@ -72,13 +72,19 @@ class Quoting {
   private step(char: string, ahead: string): number {
     const { frames } = this;
     const frame = frames.at(-1);
-    const enter = (next: Frame, skip = 0) => (frames.push(next), skip);
-    const leave = (skip = 0) => (frames.length > 1 && frames.pop(), skip);
+    const enter = (next: Frame, skip = 0) => {
+      frames.push(next);
+      return skip;
+    };
+    const leave = () => {
+      if (frames.length > 1) frames.pop();
+      return 0;
+    };
     if (char === '\n' && frame !== 'single' && frame !== 'double') return this.endLine();
     if (frame === 'comment' || frame === 'quoted-heredoc') return 0;
     if (frame === 'single') return char === "'" ? leave() : 0;
     if (char === '\\') return -1;
-    if (ahead.startsWith('$((')) return (enter('arithmetic'), enter('arithmetic', 2));
+    if (ahead.startsWith('$((')) return enter('arithmetic') + enter('arithmetic', 2);
     if (ahead.startsWith('$(')) return enter('plain', 1);
     if (char === '`') return frame === 'backtick' ? leave() : enter('backtick');
     if (frame === 'heredoc') return 0;

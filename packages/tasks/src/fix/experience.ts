@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
 import {
+  checkVersion,
   fileNameOf,
   listFolder,
   type Mark,
@@ -31,6 +32,7 @@ import { relevantFiles } from './prompt';
 import type { Remedy } from './remedies';
 import type { Verdict } from './standing';
 
+const VERSION = 1;
 const SOURCE = 'workflow';
 const LARGEST_TAUGHT = 256 * 1024;
 
@@ -99,7 +101,7 @@ export function holdLessons({ asked, helped }: Experience, fixed: Mark, step: St
   const entries = [...repairs, ...(helped.length > 0 ? [{ type: 'helped', id, instincts: helped }] : [])];
   const file = join(heldFolder(place, context.runId), `${fileNameOf(context.taskId)}.json`);
   if (entries.length === 0) rmSync(file, { force: true });
-  else guarded(place, SOURCE, () => replaceFile(file, JSON.stringify({ version: 1, entries })));
+  else guarded(place, SOURCE, () => replaceFile(file, JSON.stringify({ version: VERSION, entries })));
 }
 
 /** The edits of this run are in the user's tree. */
@@ -107,8 +109,12 @@ export function teachFrom(place: Place, runId: string): void {
   const folder = heldFolder(place, runId);
   for (const file of listFolder(folder).map((name) => join(folder, name))) {
     guarded(place, SOURCE, (home) => {
-      for (const entry of (JSON.parse(readFileSync(file, 'utf8')) as { entries: (Repair | Tally)[] }).entries)
-        note(home, entry);
+      const { version, entries } = JSON.parse(readFileSync(file, 'utf8')) as {
+        version: number;
+        entries: (Repair | Tally)[];
+      };
+      checkVersion(version, VERSION, file);
+      for (const entry of entries) note(home, entry);
       rmSync(file);
     });
   }

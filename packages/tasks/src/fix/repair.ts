@@ -175,7 +175,10 @@ export class Repair {
     const { inside, outside } = step.tree.edits(now.mark, edited);
     const changed = inside.length + outside.length > 0;
     const diff = trusted ? undefined : await diffForPrompt(inside, step);
-    const undo = (outcome: string) => (this.note({ by, outcome, diff, rescue: this.goTo(now) }), false);
+    const undo = (outcome: string) => {
+      this.note({ by, outcome, diff, rescue: this.goTo(now) });
+      return false;
+    };
 
     if (step.tree.isolated && outside.length > 0)
       return undo(`rejected: it changed ${nameSome(outside.map(({ path }) => path))}, outside "writes"`);

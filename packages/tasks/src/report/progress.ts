@@ -2,7 +2,7 @@ import { readMemory, requireRun, type RunEvent } from '#core';
 import type { Place } from '#store';
 import type { Host, Origin } from '../runs/origin';
 import { remainingMs, usualDurations } from './estimate';
-import { formatDuration, mark, oneLine, styleFor } from './style';
+import { formatDuration, labelOf, mark, oneLine, styleFor } from './style';
 
 const REDRAW_MS = 200;
 /** A shorter estimate is noise. */
@@ -105,6 +105,5 @@ export function showProgress(
 }
 
 function nameOf(run: Followed | undefined, id: string): string {
-  const { role, description } = run?.left.get(id) ?? {};
-  return role ? `${role === 'check' ? 'verify' : 'before'} ${description}` : id;
+  return labelOf(run?.left.get(id) ?? { id });
 }

@@ -55,3 +55,16 @@ export function formatBytes(bytes: number): string {
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
+
+/** A task goes by its id, and a check by what it runs. */
+export function labelOf({
+  id,
+  role,
+  description,
+}: {
+  id: string;
+  role?: string;
+  description?: string;
+}): string {
+  return role ? `${role === 'check' ? 'verify' : 'before'} ${description}` : id;
+}

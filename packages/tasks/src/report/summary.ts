@@ -3,7 +3,7 @@ import type { TreeRestore } from '#core';
 import { plainText } from '#diagnose';
 import { agentLines } from './agent-lines';
 import { describeSpent } from './spending';
-import { count, formatBytes, formatDuration, mark, oneLine, type Style } from './style';
+import { count, formatBytes, formatDuration, labelOf, mark, oneLine, type Style } from './style';
 import type { PartView, RunView } from './view';
 
 const MOST_FILES = 12;
@@ -102,9 +102,7 @@ function stepLines({ steps }: PartView, { style, full }: SummaryOptions): string
     ({ applying, role, status }) =>
       !(applying && role && status === 'skipped' && steps.some((step) => !step.applying)),
   );
-  const names = shown.map(({ id, role, description }) =>
-    oneLine(role ? `${role === 'check' ? 'verify' : 'before'} ${description}` : id, 48),
-  );
+  const names = shown.map((step) => oneLine(labelOf(step), 48));
   const width = Math.max(0, ...names.map((name) => name.length));
   return shown.map(
     ({ status, metrics, attempts, compensated, question, suspended, applying, role }, index) => {

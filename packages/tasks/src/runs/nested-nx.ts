@@ -4,7 +4,7 @@ import { CommandError, type Environment, saltsOf, type TaskContext } from '#core
 import { nxCommand, OUTER_NX_ENV } from '../commands/nx';
 import { runWithRecovery } from '../commands/recovery';
 import { asText } from '../expression/evaluate';
-import { outputFolder } from './outputs';
+import { outputFolder } from './output-folder';
 import type { Candidate } from './produce';
 
 /** Tells a cached target's executor that a miss must fail and do nothing. */

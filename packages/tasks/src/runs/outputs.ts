@@ -19,7 +19,6 @@ import { spendingOf } from '../report/spending';
 import { outputFolder } from './output-folder';
 import { vouchFor } from './weakening';
 
-export { outputFolder, OUTPUTS } from './output-folder';
 export const PATCH_FILE = 'patch.json';
 const RECORD_VERSION = 1;
 

@@ -15,7 +15,8 @@ import { nameSome } from '../compile/workflow';
 import type { PreparedJob } from '../job';
 import { keyedPatterns, refuseResult } from './cache-key';
 import { type Host, type InvocationOptions, maxBytesOf, type Member } from './origin';
-import { OUTPUTS, writeOutputs } from './outputs';
+import { OUTPUTS } from './output-folder';
+import { writeOutputs } from './outputs';
 import { chooseIsolation, runWork } from './work';
 
 const DEFAULT_PARALLEL = 3;

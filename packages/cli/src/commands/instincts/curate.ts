@@ -2,8 +2,9 @@ import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { evolve, type Filter, listWorkspaces, promoteInstincts, pruneInstincts } from '#learning';
 import { count, formatBytes, oneLine } from '#tasks';
-import { type Flags, here, printJson } from '../../output';
-import { positive } from '../inspect';
+import type { Flags } from '../../flags';
+import { here, printJson } from '../../output';
+import { positive } from '../../flags';
 import { addFilters, DRY_RUN, print, selected, share } from './view';
 
 type Rehearsal = Flags & { dryRun?: boolean };

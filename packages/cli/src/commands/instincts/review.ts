@@ -2,7 +2,8 @@ import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { approveInstinct, type Filter, findInstinct, rejectInstinct, renderInstinct } from '#learning';
 import { oneLine } from '#tasks';
-import { type Flags, here, printJson } from '../../output';
+import type { Flags } from '../../flags';
+import { here, printJson } from '../../output';
 import { addFilters, asData, ID, print, selected, standingOf } from './view';
 
 export function addReview(instincts: Command): void {

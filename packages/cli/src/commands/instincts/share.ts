@@ -11,7 +11,8 @@ import {
   writeUserFile,
 } from '#learning';
 import { count, oneLine } from '#tasks';
-import { type Flags, here, printJson } from '../../output';
+import type { Flags } from '../../flags';
+import { here, printJson } from '../../output';
 import { addFilters, DRY_RUN, print, selected, share } from './view';
 
 interface ImportFlags extends Flags {

@@ -112,15 +112,18 @@ export class ModelPass {
       noteProgress(db, { faults: 0, lastFault: undefined });
     });
     report.analysed += batch.length;
-    return (report.fault = undefined);
+    report.fault = undefined;
+    return undefined;
   }
 
   /** Counts a failure. From the third on it halves the batch, down to the one observation to set aside. */
   private narrow(batch: Item[], why: string): boolean {
     const { db } = this;
     const { failures, suspects } = progressOf(db);
-    if (suspects === 0 && failures + 1 < MOST_FAILURES)
-      return (noteProgress(db, { failures: failures + 1 }), false);
+    if (suspects === 0 && failures + 1 < MOST_FAILURES) {
+      noteProgress(db, { failures: failures + 1 });
+      return false;
+    }
     db.transaction(() => {
       noteProgress(db, { failures: 0, suspects: batch.length > 1 ? batch.length : 0 });
       if (batch.length > 1) return;

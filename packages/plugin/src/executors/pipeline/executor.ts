@@ -1,7 +1,6 @@
 import type { ExecutorContext, Task, TaskGraph } from '@nx/devkit';
-import { messageOf, Refusal, scrubberFor, trapSignals, UsageError } from '#core';
-import { plainText } from '#diagnose';
-import { InputError, locate } from '#store';
+import { Refusal, trapSignals } from '#core';
+import { locate } from '#store';
 import {
   type BatchResult,
   oneLine,
@@ -16,7 +15,9 @@ import {
 } from '#tasks';
 import { HASHED_AT, MANY, PARALLEL } from '../../variables';
 import { refuseMixing } from '../mixing';
+import { refusalOf } from '../refusal';
 import { isFolded, type Verdict } from '../report';
+import { ownTask } from '../task-graph';
 import { translator } from './request';
 
 /** As in Nx. */
@@ -35,10 +36,7 @@ export async function* batch(
 }
 
 export default async function single(options: PipelineOptions, context: ExecutorContext) {
-  const target = { project: context.projectName ?? '', target: context.targetName ?? '' };
-  const task = Object.values(context.taskGraph?.tasks ?? {}).find(
-    (one) => one.target.project === target.project && one.target.target === target.target,
-  ) ?? { id: `${target.project}:${target.target}`, target, overrides: {}, outputs: [], cache: false };
+  const task = ownTask(context);
   const [verdict] = await perform([task], { [task.id]: options }, context, { alone: true });
   process.stdout.write(verdict?.terminalOutput ?? '');
   return { success: verdict?.success ?? false };
@@ -121,7 +119,5 @@ function deliver(tasks: Task[], { results, fixed, stopped }: BatchResult, withTa
 }
 
 function refusal({ id }: Task, error: unknown): Verdict {
-  if (![InputError, Refusal, UsageError].some((kind) => error instanceof kind)) throw error;
-  const message = plainText(scrubberFor(process.env, {}).text(messageOf(error)));
-  return { id, success: false, terminalOutput: `${message}\n` };
+  return { id, success: false, terminalOutput: refusalOf(error) };
 }

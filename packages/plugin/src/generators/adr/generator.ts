@@ -12,7 +12,8 @@ import {
   type Status,
   withStatus,
 } from '#tasks';
-import { configOf, editText } from '../workspace';
+import { editText } from '../edit-file';
+import { configOf } from '../workspace';
 
 const SECTIONS = {
   '## Context and Problem Statement': '<!-- What is the question, and why must it be settled now? -->',

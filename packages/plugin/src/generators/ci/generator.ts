@@ -5,7 +5,8 @@ import { targetOfFile } from '../../inference/names';
 import { readOptions } from '../../inference/options';
 import { turnOn } from '../init/generator';
 import { templates } from '../workflow/templates';
-import { pluginEntry, setInJson } from '../workspace';
+import { setInJson } from '../edit-file';
+import { pluginEntry } from '../workspace';
 import { actionsWorkflow, type Setting } from './template';
 
 const FILE = '.github/workflows/knack.yml';

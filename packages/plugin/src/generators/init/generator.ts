@@ -1,7 +1,8 @@
 import { formatFiles, logger, type Tree } from '@nx/devkit';
 import { findAgents } from '#agents';
 import { CONFIG_FILE, InputError } from '#store';
-import { appendToJson, configOf, pluginEntry } from '../workspace';
+import { appendToJson } from '../edit-file';
+import { configOf, pluginEntry } from '../workspace';
 
 export default async function init(tree: Tree, { skipFormat }: { skipFormat?: boolean } = {}): Promise<void> {
   const done = turnOn(tree);

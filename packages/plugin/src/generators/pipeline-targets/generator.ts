@@ -4,7 +4,8 @@ import { Files, type Project } from '#stages';
 import { oneLine, proposeTargets } from '#tasks';
 import { projectsOf } from '../../executors/pipeline/graph';
 import { turnOn } from '../init/generator';
-import { pickProject, setInJson } from '../workspace';
+import { setInJson } from '../edit-file';
+import { pickProject } from '../workspace';
 
 export interface PipelineTargetsOptions {
   project?: string;

@@ -1,7 +1,7 @@
 import type { Tree } from '@nx/devkit';
 import { isNode, isSeq, parseDocument, stringify } from 'yaml';
 import { InputError, parseJson } from '#store';
-import { appendToJson, editText } from '../workspace';
+import { appendToJson, editText } from '../edit-file';
 
 type NewTask = { id: string } & Record<string, unknown>;
 

@@ -1,0 +1,11 @@
+/** Dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+}
+
+/** Unknown if the price or a count is. */
+export function costOf(price: Price | undefined, inputTokens?: number, outputTokens?: number) {
+  if (!price || inputTokens === undefined || outputTokens === undefined) return undefined;
+  return (inputTokens * price.input + outputTokens * price.output) / 1e6;
+}

@@ -1,0 +1,5 @@
+/** Where an agent works. */
+export interface Surroundings {
+  /** The root of the workspace, which may be a copy. */
+  workspace: string;
+}
