@@ -160,6 +160,24 @@ test("with no agent, the tools' own fixers are enough", () => {
   expect(box.read('a.js')).toBe('let a = 1;\nconsole.log(a);\n');
 });
 
+test.each([
+  ['leaves a file alone that has only a warning', '', '/* eslint-disable */\nconsole.log(2);\n'],
+  ['mends warnings too where they fail the check', '--max-warnings=0', ' \nconsole.log(2);\n'],
+])("ESLint's fixer %s", (_, flag, other) => {
+  const box = withAgents(
+    {},
+    {
+      'a.js': 'var a = 1;\nconsole.log(a);\n',
+      'b.js': '/* eslint-disable */\nconsole.log(2);\n',
+      'eslint.config.js':
+        "module.exports = [{ rules: { 'no-var': 'error' }, languageOptions: { sourceType: 'module' } }];\n",
+    },
+  );
+  box.env.PATH = `${REPOSITORY}/node_modules/.bin:${box.env.PATH}`;
+  expect(fix(box, { fix: { run: `eslint ${flag} .` } }).outputs.outcome).toBe('fixed');
+  expect([box.read('a.js'), box.read('b.js')]).toEqual(['let a = 1;\nconsole.log(a);\n', other]);
+});
+
 test('with no agent and no fixer, it says how to name one', () => {
   expect(fix(withAgents({}, PROJECT)).error.message).toContain(
     'No agent is named. Add one to .knack/config.json',

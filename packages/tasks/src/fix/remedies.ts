@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { findProgram } from '#agents';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
@@ -39,8 +40,9 @@ function namedFixers(_: Verdict, { fixers }: FixSpec, step: Step<unknown>): Reme
 }
 
 /** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
-function ownFixers({ script, cwd, category }: Verdict, { fixers }: FixSpec, step: Step<unknown>): Remedy[] {
+function ownFixers(failure: Verdict, { fixers }: FixSpec, step: Step<unknown>): Remedy[] {
   if (fixers !== undefined) return [];
+  const { script, cwd, category } = failure;
   const { context, workspace, job } = step;
   const files = new Files(workspace);
   const remedy = (name: string, ...[command, options]: Parameters<TaskContext['run']>): Remedy => ({
@@ -60,7 +62,10 @@ function ownFixers({ script, cwd, category }: Verdict, { fixers }: FixSpec, step
     // Behind a launcher such as `uv run`, the program is not on our PATH.
     .filter(({ words: [program = ''], cwd: folder }) => findProgram(program, context.env, folder));
   if (rewritten.length > 0)
-    return rewritten.map(({ words, cwd: folder }) => remedy(words.join(' '), words, { cwd: folder }));
+    return rewritten.map(({ words: [program = '', ...args], cwd: folder }) => {
+      const words = [program, ...narrowed(program, args, failure)];
+      return remedy(words.join(' '), words, { cwd: folder });
+    });
 
   const stage = FIX_ORDER.find((one) => one === category || script.startsWith(`nx ${one}`));
   if (!stage) return [];
@@ -77,11 +82,19 @@ function ownFixers({ script, cwd, category }: Verdict, { fixers }: FixSpec, step
     stage,
   );
   return (Array.isArray(uses) ? uses : []).flatMap((use) => {
-    const call = use.fix && callOf(use, use.fix, { workspace, folder: job.folder });
+    const call =
+      use.fix && callOf(use, narrowed(use.tool.name, use.fix, failure), { workspace, folder: job.folder });
     return call && 'command' in call
       ? remedy(call.options.label ?? use.tool.name, call.command, call.options)
       : [];
   });
+}
+
+/** ESLint would also rewrite files over warnings that fail nothing, and may leave those unformatted. */
+function narrowed(program: string, args: string[], { byWarnings }: Verdict): string[] {
+  return basename(program) === 'eslint' && !byWarnings && !args.includes('--quiet')
+    ? ['--quiet', ...args]
+    : args;
 }
 
 /** A fixer fails if it leaves an error that it cannot mend. */

@@ -17,6 +17,8 @@ export interface Verdict extends Pick<
   /** A file cannot be parsed, which hides its other errors. */
   unparsable: boolean;
   errors: number;
+  /** A linter fails it for the number of its warnings. */
+  byWarnings: boolean;
   tests?: TestCounts;
   /** Where the errors are, as the tool printed them. */
   files: string[];
@@ -44,6 +46,7 @@ export function verdictOf({ output, diagnosis, ...result }: CheckResult, step: S
     summary: result.exitCode === null ? 'it timed out, or was killed' : (diagnosis?.summary ?? ''),
     unparsable: diagnostics.some(({ code, message }) => SYNTAX.test(`${code} ${message}`)),
     errors: Math.max(1, diagnostics.length + (diagnosis?.omitted ?? 0)),
+    byWarnings: output.includes('found too many warnings'),
     tests: diagnosis?.tests,
     files: [...new Set(diagnostics.flatMap(({ file }) => file ?? []))],
   };
