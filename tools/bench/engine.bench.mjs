@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import {
   closeSync,
   existsSync,
+  fdatasyncSync,
   fsyncSync,
   mkdirSync,
   mkdtempSync,
@@ -52,6 +53,17 @@ function syncedLines(count, step) {
   };
 }
 
+/** The least that a synced step can cost: the file has its blocks already, as our journal does. */
+function syncsAlone({ scratch }) {
+  const fd = openSync(join(mkdtempSync(join(scratch, 'bare-')), 'lines'), 'w');
+  writeSync(fd, Buffer.alloc(1000 * LINE.length));
+  for (let index = 0; index < 1000; index++) {
+    writeSync(fd, LINE, index * LINE.length);
+    fdatasyncSync(fd);
+  }
+  closeSync(fd);
+}
+
 const setup = (given) => given;
 const KINDS = ['in memory', 'durable'];
 
@@ -82,6 +94,7 @@ export const durableStep = defineBenchmark({
   cases: {
     ours: running(chain(1000), durable),
     line: syncedLines(1000),
+    floor: syncsAlone,
     langGraph: peer('langGraph'),
     synced: peer('synced'),
   },
@@ -91,7 +104,8 @@ export const durableStep = defineBenchmark({
       detail: `${format(ms.ours)} µs; line ${format(ms.line)} µs`,
     }),
     ratio("LangGraph's step with SQLite against ours, durable", ms.langGraph / ms.ours, { atLeast: 3 }),
-    ratio('The same, with LangGraph set to sync each step', ms.synced / ms.ours),
+    ratio("LangGraph's step against the sync alone, with no engine", ms.langGraph / ms.floor),
+    ratio("LangGraph's step when set to sync, against ours", ms.synced / ms.ours),
   ],
 });
 
