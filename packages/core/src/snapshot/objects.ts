@@ -1,4 +1,4 @@
-import { type PathLike, readFileSync, rmSync } from 'node:fs';
+import { existsSync, type PathLike, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listFolder } from '../disk';
 import { newHasher, sha256 } from '../hash';
@@ -23,8 +23,10 @@ export class Objects {
     this.packs = Packs.in(folder);
   }
 
-  packNames(): string[] {
-    return listFolder(this.folder).filter((name) => name.endsWith('.pack'));
+  /** Whether all of these packs are still there. */
+  hasPacks(names: readonly string[]): boolean {
+    if (!this.listed) this.list();
+    return names.every((name) => this.packs.byName.has(name));
   }
 
   put(data: Uint8Array): string {
@@ -124,7 +126,7 @@ export class Objects {
   }
 
   private list(): void {
-    const names = this.packNames();
+    const names = listFolder(this.folder).filter((name) => name.endsWith('.pack'));
     this.packs.update(names);
     for (const name of names) this.reliedOn.add(name);
     this.listed = true;
@@ -136,8 +138,9 @@ export class Objects {
   }
 
   private locate(hash: string): Extent {
-    let extent = this.find(hash);
-    if (!extent) {
+    // Listing takes time by the number of packs, and a reader needs only one that this process may know already.
+    let extent = this.writer?.extents.get(hash) ?? this.packs.find(hash);
+    if (!extent || (!this.listed && !existsSync(extent.file))) {
       this.list();
       extent = this.find(hash);
     }

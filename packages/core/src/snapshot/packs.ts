@@ -38,6 +38,7 @@ export class Packs {
 
   find(hash: string): Extent | undefined {
     let extent = this.small.get(hash);
+    if (extent) return extent;
     const key = Buffer.from(hash, 'hex');
     for (const pack of this.large) extent ??= pack.find(key);
     return extent;

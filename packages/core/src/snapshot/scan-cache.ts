@@ -43,9 +43,7 @@ interface Stored {
 export function loadScanCache(objects: Objects, key: string): ScanCache {
   try {
     const stored = JSON.parse(readFileSync(cacheFile(objects, key), 'utf8')) as Stored;
-    const packs = new Set(objects.packNames());
-    if (stored.version === VERSION && stored.packs.every((name) => packs.has(name))) {
-      for (const name of stored.packs) objects.reliedOn.add(name);
+    if (stored.version === VERSION && objects.hasPacks(stored.packs)) {
       return { folders: new Map(stored.folders), repositories: new Map(stored.repositories) };
     }
   } catch {
