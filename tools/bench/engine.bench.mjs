@@ -118,7 +118,7 @@ const bySize = {
 };
 
 export const growth = defineBenchmark({
-  ...inTurn(9),
+  ...inTurn(21),
   ...bySize,
   sizes: [1000, 10_000],
   figures: (ms) =>

@@ -12,15 +12,20 @@ export type GraphProblem = { index: number; id: string } & (
 export function checkGraph(nodes: readonly GraphNode[]): GraphProblem[] {
   const problems: GraphProblem[] = [];
   const indexes = new Map<string, number>();
+  let needsLater = false;
   nodes.forEach(({ id }, index) => {
     if (indexes.has(id)) problems.push({ kind: 'duplicate-id', index, id });
     else indexes.set(id, index);
   });
   nodes.forEach(({ id, needs = [] }, index) => {
-    for (const need of needs)
-      if (!indexes.has(need)) problems.push({ kind: 'unknown-need', index, id, need });
+    for (const need of needs) {
+      const place = indexes.get(need);
+      if (place === undefined) problems.push({ kind: 'unknown-need', index, id, need });
+      else if (place >= index) needsLater = true;
+    }
   });
-  if (problems.length > 0) return problems;
+  // Tasks that need only earlier ones cannot form a cycle.
+  if (problems.length > 0 || !needsLater) return problems;
 
   const stuck = new Map(nodes.map((node) => [node.id, node]));
   for (const { id } of inGraphOrder(nodes)) stuck.delete(id);
@@ -60,25 +65,33 @@ interface Slot<Node> {
   node: Node;
   index: number;
   unmet: number;
+  dependants?: Slot<Node>[];
 }
 
 /** Hands out the nodes whose needs are met, by priority and then in the order given, in logarithmic time. */
 export class ReadyQueue<Node extends GraphNode> {
-  private readonly dependants = new Map<string, Slot<Node>[]>();
+  private readonly slots = new Map<string, Slot<Node>>();
   private readonly heap: Slot<Node>[] = [];
 
   /** A need that is not among the nodes counts as met. */
   constructor(nodes: readonly Node[]) {
-    for (const { id } of nodes) this.dependants.set(id, []);
-    nodes.forEach((node, index) => {
-      const slot = { node, index, unmet: 0 };
-      for (const need of node.needs ?? []) if (this.dependants.get(need)?.push(slot)) slot.unmet++;
+    const slots = nodes.map((node, index): Slot<Node> => ({ node, index, unmet: 0, dependants: undefined }));
+    for (const slot of slots) this.slots.set(slot.node.id, slot);
+    for (const slot of slots) {
+      for (const need of slot.node.needs ?? []) {
+        const needed = this.slots.get(need);
+        if (!needed) continue;
+        // A list that starts empty reserves 17 places, and most nodes have one dependant.
+        if (needed.dependants) needed.dependants.push(slot);
+        else needed.dependants = [slot];
+        slot.unmet++;
+      }
       if (slot.unmet === 0) this.push(slot);
-    });
+    }
   }
 
   finish(id: string): void {
-    for (const slot of this.dependants.get(id) ?? []) if (--slot.unmet === 0) this.push(slot);
+    for (const slot of this.slots.get(id)?.dependants ?? []) if (--slot.unmet === 0) this.push(slot);
   }
 
   take(): Node | undefined {

@@ -83,7 +83,9 @@ export class RunState {
           startedAt: record.at,
           fingerprint,
           undo,
+          result: undefined,
           from: this.open?.checkpoint,
+          to: undefined,
           overlapped: this.running.size > 0,
         };
         if (this.running.size === 1) for (const other of this.running) other.overlapped = true;
@@ -101,10 +103,10 @@ export class RunState {
         } else this.suspended.delete(record.task);
         if (record.checkpoint) this.snapshots.add(record.checkpoint);
         if (record.checkpoint && this.open) this.open.checkpoint = record.checkpoint;
-        this.finish(record.task, { result: record.result, to: record.checkpoint });
+        this.finish(record.task, record.result, record.checkpoint);
         return;
       case 'task-reset':
-        this.finish(record.task, {});
+        this.finish(record.task);
         if (this.running.size === 0) this.halfMade = [];
         this.executions.delete(record.task);
         this.questions.delete(record.task);
@@ -197,8 +199,11 @@ export class RunState {
     });
   }
 
-  private finish(task: string, outcome: Pick<Execution, 'result' | 'to'>): void {
+  private finish(task: string, result?: TaskResult, to?: string): void {
     const execution = this.executions.get(task);
-    if (execution && this.running.delete(execution)) this.finished.push(Object.assign(execution, outcome));
+    if (!execution || !this.running.delete(execution)) return;
+    execution.result = result;
+    execution.to = to;
+    this.finished.push(execution);
   }
 }
