@@ -85,7 +85,7 @@ export const editing = defineBenchmark({
 });
 
 export const growth = defineBenchmark({
-  ...inTurn(1, 0),
+  ...inTurn(3, 0),
   sizes: [50, 500],
   setup,
   cases: { ours },
