@@ -98,7 +98,7 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
       },
     });
     for (const [name, content] of Object.entries(client.home?.(url) ?? {}))
-      workspace.put({ [`../home/${name}`]: content });
+      workspace.write({ [`../home/${name}`]: content });
     Object.assign(workspace.env, client.env(url), {
       CLAUDE_CONFIG_DIR: join(workspace.top, 'home/.claude'),
       TMPDIR: workspace.out,

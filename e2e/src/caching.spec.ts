@@ -1,3 +1,4 @@
+import { pauseAt } from '../../tools/testing/sandbox';
 import { libAndApp, noted } from './rig/projects';
 import { DAEMON, slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
@@ -180,7 +181,7 @@ describe('no result is stored under the hash of another tree', () => {
     const { status, text } = workspace.nx('run-many', '-t', 'agent-workflow,test', '-p', 'lib');
     expect([status, workspace.marks()]).toEqual([1, []]);
     expect(text).toMatch(/nx run-many -t agent-workflow -p lib\n +nx run-many -t test -p lib/);
-    workspace.put({
+    workspace.write({
       'lib/project.json': { name: 'lib', targets: { ...test_, 'agent-workflow': { dependsOn: ['test'] } } },
     });
     workspace.passes(...RUN);
@@ -212,13 +213,13 @@ describe('no result is stored under the hash of another tree', () => {
 
   test('a command from a second terminal stores nothing while a run edits in place', async () => {
     const workflow = {
-      tasks: [noted('echo $$ > $OUT/paused; until [ -e $OUT/go ] || [ ! -d $OUT ]; do sleep 0.05; done')],
+      tasks: [noted(pauseAt('paused'))],
     };
     const workspace = new Workspace('bare', libAndApp({ lib: workflow }, test_));
     const run = workspace.start(RUN, ['nx']);
     await workspace.marked('paused');
     workspace.passes('run', 'lib:test');
-    workspace.sh('touch $OUT/go');
+    workspace.go();
     expect(await run.closed).toBe(0);
     for (let again = 0; again < 2; again++) workspace.passes('run', 'lib:test');
     expect(workspace.marks('tested')).toHaveLength(2);

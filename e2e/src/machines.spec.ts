@@ -120,7 +120,7 @@ test('a forged patch is refused, with nothing changed, and a read-only result is
   for (const [name, [path]] of Object.entries(forgeries)) {
     const file = workspace.sh(`find .nx/cache -path '*/${name}/*' -name patch.json`).trim();
     const contents = { [entry(text).hash]: Buffer.from(text).toString('base64') };
-    workspace.put({
+    workspace.write({
       [file]: { ...JSON.parse(workspace.read(file)), changes: [{ path, after: entry(text) }], contents },
     });
   }
@@ -162,7 +162,7 @@ slow('of 50 affected projects, the one that fails loses its work and no other do
     verify: [{ run: 'test ${{ project.name }} != p17' }],
   };
   const workspace = new Workspace('bare');
-  workspace.put(projects(Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`p${n}`, workflow]))));
+  workspace.write(projects(Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`p${n}`, workflow]))));
   expect(workspace.nx('affected', '-t', 'agent-workflow', '--base=HEAD').status).toBe(1);
   const made = workspace.status().filter((line) => line.endsWith('/made'));
   expect([made.length, workspace.has('p17/made'), workspace.has('p17/project.json')]).toEqual([

@@ -33,7 +33,7 @@ test('a real codemod is verified and kept, replayed from the cache, and a bad ed
 slow("a generated task passes the project's own Jest, ESLint and tsc, and its types are real", () => {
   const shop = new Workspace('example');
   shop.passes('g', 'nx-knack:task', 'greet', '--project', 'money');
-  shop.put({
+  shop.write({
     'packages/money/tsconfig.json': { extends: '../../tsconfig.base.json', include: ['src', 'tasks'] },
     'packages/money/tasks/typed.spec.ts': `
       import { defineTask, defineWorkflow, tryTask, z } from 'nx-knack/workflow';

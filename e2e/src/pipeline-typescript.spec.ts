@@ -82,6 +82,6 @@ slow("replays a pass until a dependency's source, a root config or a tool's vers
   workspace.sh(`sed -i.bak 's/"version": "/&9/' node_modules/prettier/package.json`);
   expect(isHit(run())).toBe(false);
 
-  workspace.put({ '.prettierrc': { singleQuote: false } });
+  workspace.write({ '.prettierrc': { singleQuote: false } });
   expect(run().status).toBe(1);
 });

@@ -176,7 +176,7 @@ describe('when Nx is', () => {
     const resuming = workspace.start(['resume'], ['knack']);
     await until(() => workspace.marks('paused').length === 2);
     expect(isRunning(task)).toBe(false);
-    workspace.sh('touch $OUT/go');
+    workspace.go();
     expect([await resuming.closed, workspace.read('lib/a.txt'), workspace.marks()]).toEqual([
       0,
       'lib\nedit\nhalf\n',

@@ -7,6 +7,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export const REPOSITORY = join(__dirname, '../..');
 export const KNACK = join(REPOSITORY, 'dist/packages/cli/src/main.js');
 
+/** Files by path. An object is written as JSON, which is YAML too. */
+export type Contents = Record<string, string | Buffer | object>;
+
 const open: Sandbox[] = [];
 
 afterEach(() => open.splice(0).forEach((sandbox) => sandbox.remove()));
@@ -27,7 +30,7 @@ export class Sandbox {
   };
   private readonly children: ChildProcess[] = [];
 
-  constructor(files: Record<string, string | Buffer> = {}) {
+  constructor(files: Contents = {}) {
     for (const folder of [this.root, this.out, join(this.top, 'home')]) fs.mkdirSync(folder);
     fs.writeFileSync(
       join(this.top, 'home/.gitconfig'),
@@ -41,7 +44,7 @@ export class Sandbox {
   }
 
   /** A git repository with these files committed. */
-  static repository(files: Record<string, string | Buffer> = {}): Sandbox {
+  static repository(files: Contents = {}): Sandbox {
     const sandbox = new Sandbox({ 'README.md': 'hello\n', ...files });
     sandbox.sh('git init -q && git add -A && git commit -qm start');
     return sandbox;
@@ -55,10 +58,11 @@ export class Sandbox {
     return join(this.root, file);
   }
 
-  write(files: Record<string, string | Buffer>): void {
+  write(files: Contents): void {
     for (const [file, content] of Object.entries(files)) {
       fs.mkdirSync(dirname(this.path(file)), { recursive: true });
-      fs.writeFileSync(this.path(file), content);
+      const isData = typeof content === 'object' && !Buffer.isBuffer(content);
+      fs.writeFileSync(this.path(file), isData ? JSON.stringify(content, null, 2) : content);
     }
   }
 
@@ -156,6 +160,11 @@ export class Sandbox {
   async marked(name: string): Promise<string> {
     await until(() => this.marks(name).length > 0, `$OUT/${name}`);
     return this.marks(name)[0] ?? '';
+  }
+
+  /** Lets the commands that wait at `pauseAt` go on. */
+  go(): void {
+    this.write({ '../out/go': '' });
   }
 
   remove(): void {

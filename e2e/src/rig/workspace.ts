@@ -1,4 +1,4 @@
-import { Sandbox } from '../../../tools/testing/sandbox';
+import { type Contents, Sandbox } from '../../../tools/testing/sandbox';
 
 export const NX_JSON = {
   analytics: false,
@@ -9,7 +9,7 @@ export const NX_JSON = {
 
 /** An Nx workspace with the packed product installed, and all its files committed. */
 export class Workspace extends Sandbox {
-  constructor(template: 'bare' | 'example', files: Record<string, string | Buffer | object> = {}) {
+  constructor(template: 'bare' | 'example', files: Contents = {}) {
     super();
     const from = `${process.env.E2E_TEMPLATES}/${template}`;
     this.env.PATH = `${this.path('node_modules/.bin')}:${this.env.PATH}`;
@@ -19,17 +19,9 @@ export class Workspace extends Sandbox {
     this.sh(
       `cp -al "${from}/node_modules" . && tar -C "${from}" --exclude=./node_modules -cf - . | tar -xf -`,
     );
-    if (template === 'bare') this.put({ '.gitignore': 'node_modules\n.nx\n', 'nx.json': NX_JSON });
-    this.put(files);
+    if (template === 'bare') this.write({ '.gitignore': 'node_modules\n.nx\n', 'nx.json': NX_JSON });
+    this.write(files);
     this.sh('git init -q && git add -A && git commit -qm start');
-  }
-
-  /** Writes files, and objects as JSON, which is YAML too. */
-  put(files: Record<string, string | Buffer | object>): void {
-    for (const [file, content] of Object.entries(files)) {
-      const isData = typeof content === 'object' && !Buffer.isBuffer(content);
-      this.write({ [file]: isData ? JSON.stringify(content, null, 2) : content });
-    }
   }
 
   nx(...args: string[]) {

@@ -2,7 +2,6 @@ import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KNACK, pauseAt, Sandbox } from '../../../tools/testing/sandbox';
 
-const go = (box) => box.write({ '../out/go': '' });
 const run = (box, workflow, ...flags) => box.knack('run', box.workflow(workflow), ...flags);
 const one = (script, more = {}) => ({ tasks: [{ id: 'a', run: script }], ...more });
 const subjects = (box, ref = 'HEAD') => box.sh(`git log --format=%s ${ref}`).trim().split('\n');
@@ -16,7 +15,7 @@ describe('commits', () => {
     const { closed } = box.start(['run', file]);
     await box.marked('paused');
     box.sh('echo mine > README.md; git commit -qm mine README.md');
-    go(box);
+    box.go();
     await closed;
     expect([subjects(box), box.sh('git status --porcelain')]).toEqual([['mine', 'start'], '']);
   });
@@ -93,7 +92,7 @@ test("a resume does not make an edit twice that the dead run's command made late
   ]);
   await box.marked('paused');
   await first.kill();
-  go(box);
+  box.go();
   await box.marked('done');
   const journal = join(box.json('show').folder, 'journal.jsonl');
   // The worst moment to die: the command runs, and its process is not yet on record.

@@ -3,7 +3,6 @@ import { pauseAt, REPOSITORY, Sandbox } from '../../../tools/testing/sandbox';
 
 const isolated = (box, run, rest = {}) =>
   box.workflow({ isolation: 'worktree', tasks: [{ id: 'edit', run }], ...rest });
-const go = (box) => box.write({ '../out/go': '' });
 
 test("the copy starts from the user's uncommitted state, outside the tree, with a repository of its own", () => {
   const box = Sandbox.repository({ '.gitignore': '.env\nsecret\n', gone: '' });
@@ -33,7 +32,7 @@ test.each([
   await box.marked('paused');
   expect(box.has('made')).toBe(false);
   box.write({ 'README.md': 'typed', new: 'typed' });
-  go(box);
+  box.go();
   await run.closed;
   expect([box.json('show').status, box.has('made')]).toEqual([status, status === 'succeeded']);
   expect([box.read('README.md'), box.read('new')]).toEqual(['typed', 'typed']);
@@ -45,7 +44,7 @@ test('what the user types while the edits are checked in place survives their ro
   const run = box.start(['run', isolated(box, 'touch made', { verify: [{ run: check }] })]);
   await box.marked('paused');
   box.write({ 'README.md': 'typed' });
-  go(box);
+  box.go();
   expect([await run.closed, box.has('made'), box.read('README.md')]).toEqual([1, false, 'typed']);
 });
 
@@ -89,7 +88,7 @@ test('a killed run resumes even when its copy has gone', async () => {
   await box.marked('paused');
   await run.kill();
   box.sh('rm -rf ~/.cache');
-  go(box);
+  box.go();
   expect([box.json('resume').status, box.read('log'), box.marks()]).toEqual(['succeeded', 'a\nb\n', ['a']]);
 });
 

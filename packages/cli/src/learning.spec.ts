@@ -93,7 +93,7 @@ test('nothing is learned while a run holds the tree', async () => {
   exec(box, 'one');
   box.sh(`cd one; ${MEND}`);
   exec(box, 'one');
-  box.write({ '../out/go': '' });
+  box.go();
   await run.closed;
   expect(box.json('fixes')).toEqual([]);
 });

@@ -35,7 +35,7 @@ test('hooks wake it, wake-ups during an analysis make one more, and it leaves wi
   const pid = pidOf(box);
   await ran(box, ...[4, 5, 6, 7, 8, 9].map((n) => `job-${n}`));
   await hook(box, { hook_event_name: 'SessionEnd' });
-  box.write({ '../out/go': '' });
+  box.go();
   await until(() => !isRunning(pid));
   expect(box.marks('taken')).toEqual(['job-1 job-2 job-3', 'job-4 job-5 job-6 job-7 job-8 job-9']);
 });
@@ -85,7 +85,7 @@ test('stop ends its agent too and leaves the batch, and so does the next analysi
   const next = box.start(['observe', '--now']);
   await until(() => box.marks('asked').length === 3);
   expect(box.marks('asked').map(isRunning)).toEqual([false, false, true]);
-  box.write({ '../out/go': '' });
+  box.go();
   expect([await next.closed, next.output.text]).toEqual([0, 'Mined 0 observations. The agent analysed 1.\n']);
 });
 

@@ -5,21 +5,24 @@ import { diagnose } from './diagnose';
 const failures = runs.filter(({ failed }) => failed);
 
 describe('on real runs', () => {
-  it.each(runs)('gives the verdict and category of $id', (run) => {
+  test.each(runs)('gives the verdict and category of $id', (run) => {
     expect(diagnose(run)).toMatchObject({ failed: run.failed, category: run.category });
   });
 
-  it.each(failures.filter((run) => run.rootCauseVisible !== false))('puts the cause of $id first', (run) => {
-    const { diagnostics, causeFound } = diagnose(run);
-    const [root] = diagnostics;
-    expect(causeFound).toBe(true);
-    expect(root?.message).toContain(run.mustContain ?? '');
-    if (run.file) expect(root?.file?.split('/').at(-1)).toBe(run.file.split('/').at(-1));
-    if (run.line) expect(root?.line).toBe(run.line);
-    if (run.code) expect(root?.code).toBe(run.code);
-  });
+  test.each(failures.filter((run) => run.rootCauseVisible !== false))(
+    'puts the cause of $id first',
+    (run) => {
+      const { diagnostics, causeFound } = diagnose(run);
+      const [root] = diagnostics;
+      expect(causeFound).toBe(true);
+      expect(root?.message).toContain(run.mustContain ?? '');
+      if (run.file) expect(root?.file?.split('/').at(-1)).toBe(run.file.split('/').at(-1));
+      if (run.line) expect(root?.line).toBe(run.line);
+      if (run.code) expect(root?.code).toBe(run.code);
+    },
+  );
 
-  it('gives each family of errors one fingerprint of its own', () => {
+  test('gives each family of errors one fingerprint of its own', () => {
     const pairs = new Set(failures.map((run) => `${run.family} ${diagnose(run).fingerprint}`));
     const column = (index: number) => [...pairs].map((pair) => pair.split(' ')[index]);
     const repeated = (values: unknown[]) => values.filter((value, index) => values.indexOf(value) !== index);
@@ -30,7 +33,7 @@ describe('on real runs', () => {
     ).toEqual([]);
   });
 
-  it.each([
+  test.each([
     ['jest-throw', 0, 2, 1],
     ['dev-021', 2000, 1, 0],
     ['dev-024', 0, 1, 0],
@@ -54,12 +57,12 @@ describe('on real runs', () => {
     });
   });
 
-  it('reports once what Nx prints twice', () => {
+  test('reports once what Nx prints twice', () => {
     const run = recorded('jest-throw');
     expect(diagnose({ ...run, output: run.output + run.output })).toEqual(diagnose(run));
   });
 
-  it('says when a pipe has cut the cause off', () => {
+  test('says when a pipe has cut the cause off', () => {
     expect(diagnose(recorded('dev-022'))).toMatchObject({ failed: true, causeFound: false });
   });
 });
@@ -72,7 +75,7 @@ describe('diagnostics', () => {
       output: errors.map((error, index) => `a.ts(${index + 1},1): error ${error}`).join('\n'),
     });
 
-  it('start with the error that others follow from', () => {
+  test('start with the error that others follow from', () => {
     const { diagnostics } = tsc(
       "TS7006: Parameter 'a' implicitly has an 'any' type.",
       "TS2307: Cannot find module 'zod'.",
@@ -80,24 +83,24 @@ describe('diagnostics', () => {
     expect(diagnostics.map(({ code }) => code)).toEqual(['TS2307', 'TS7006']);
   });
 
-  it('keep a rare error among thousands of one kind, and count the rest', () => {
+  test('keep a rare error among thousands of one kind, and count the rest', () => {
     const { diagnostics, omitted } = tsc(...Array<string>(3000).fill('TS1: Common.'), 'TS2: Rare.');
     expect(diagnostics[1]?.message).toBe('Rare.');
     expect(diagnostics.length + omitted).toBe(3001);
   });
 
-  it('are at most 600 characters, and hold no secret', () => {
+  test('are at most 600 characters, and hold no secret', () => {
     const found = tsc(`TS1: ${'x'.repeat(580)} ${tokens[0]} ${'y'.repeat(5000)}`);
     expect(found.diagnostics[0]?.message).toHaveLength(600);
     expect(JSON.stringify(found)).not.toContain(tokens[0]?.slice(0, 8));
   });
 
-  it('fall back on the last words of a program that never says "error"', () => {
+  test('fall back on the last words of a program that never says "error"', () => {
     const { diagnostics } = diagnose({ command: './sync', exitCode: 3, output: 'quota is full\n' });
     expect(diagnostics).toEqual([{ message: 'quota is full' }]);
   });
 
-  it.each([
+  test.each([
     [
       './src/page.tsx:5:7\nType error: Bad type.',
       { file: 'src/page.tsx', line: 5, message: 'Type error: Bad type.' },
@@ -113,7 +116,7 @@ describe('diagnostics', () => {
     expect(diagnose({ command: './run | tail', exitCode: 0, output }).diagnostics[0]).toMatchObject(root);
   });
 
-  it('are empty when a run fails in silence', () => {
+  test('are empty when a run fails in silence', () => {
     expect(diagnose({ command: './sync', exitCode: 137, output: '' })).toMatchObject({
       diagnostics: [],
       causeFound: false,

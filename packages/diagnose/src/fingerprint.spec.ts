@@ -4,7 +4,7 @@ const fingerprint = (output: string) => diagnose({ command: './run', exitCode: 1
 const jestFailure = (name: string, error: string) => `FAIL a.test.js\n  ● ${name}\n\n    ${error}\n`;
 const assertion = 'expect(received).toBe(expected)\n    Expected: true\n    Received: false';
 
-it.each([
+test.each([
   [
     "Error: Cannot find package 'a' imported from /x/y/b.mjs",
     "Error: Cannot find package 'a' imported from /z/c.mjs",
@@ -36,7 +36,7 @@ it.each([
   expect(fingerprint(a)).toBe(fingerprint(b));
 });
 
-it.each([
+test.each([
   ["Error: Cannot find module 'lodash/fp'", "Error: Cannot find module 'ramda/fp'"],
   ["Error: Cannot find module '@a/core'", "Error: Cannot find module '@b/core'"],
   ["Error: Cannot find module './db'", "Error: Cannot find module './cart'"],

@@ -24,7 +24,7 @@ const run = fc.record({
   output: fc.array(line, { maxLength: 30, size: 'max' }).map((lines) => lines.join('\n')),
 });
 
-it('gives a well-formed diagnosis of any output', () => {
+test('gives a well-formed diagnosis of any output', () => {
   fc.assert(
     fc.property(run, (input) => {
       const { failed, category, fingerprint, summary, diagnostics } = diagnose(input);
@@ -40,7 +40,7 @@ it('gives a well-formed diagnosis of any output', () => {
   );
 });
 
-it('keeps a digest within any budget, and its JSON valid', () => {
+test('keeps a digest within any budget, and its JSON valid', () => {
   fc.assert(
     fc.property(
       run,
@@ -56,7 +56,7 @@ it('keeps a digest within any budget, and its JSON valid', () => {
   );
 });
 
-it('reads any command line, and every check covers itself', () => {
+test('reads any command line, and every check covers itself', () => {
   fc.assert(
     fc.property(command, (text) => identifyChecks(text, '/repo').every((check) => covers(check, check))),
     { seed: 3, numRuns: 2000 },
@@ -64,7 +64,7 @@ it('reads any command line, and every check covers itself', () => {
 });
 
 // At this size a quadratic step would outlast the test's time limit many times over.
-it.each([
+test.each([
   ' ',
   'a',
   '1:',

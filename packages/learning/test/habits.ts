@@ -9,16 +9,6 @@ export const said = (text) => ({ kind: 'prompt', text });
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
 export const commands = (count, name = 'job') => times(count, (index) => ran(`${name}-${index} --go`));
 
-/** Seeded, and even enough to shuffle with. */
-export function randomFrom(seed) {
-  return () => {
-    seed = (seed + 0x9e3779b9) | 0;
-    let mixed = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
-    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
-  };
-}
-
 /** A repository with a log of observations, and an observer to call. */
 export function observed(files = {}, box = Sandbox.repository(files)) {
   const home = storedHome(locate(box.root));

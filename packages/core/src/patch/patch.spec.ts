@@ -86,7 +86,7 @@ test.each([
 test('a patch is not applied through a link that is in the tree', () => {
   const box = Sandbox.repository();
   box.sh('ln -s "$OUT" d');
-  expect(() => apply(box, forged(['d/x']))).toThrow();
+  expect(() => apply(box, forged(['d/x']))).toThrow('d has changed');
   expect(box.has('../out/x')).toBe(false);
 });
 

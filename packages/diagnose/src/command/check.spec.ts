@@ -6,7 +6,7 @@ const covered = (wide: string, narrow: string) =>
     identifyChecks(wide, '/repo').some((other) => covers(other, check)),
   );
 
-it.each([
+test.each([
   ['jest', 'npx --yes jest@30 2>&1 | tail -20'],
   ['jest', 'CI=1 timeout 60 ./node_modules/.bin/jest --verbose > log; echo "exit $?"'],
   ['jest', 'bash -c "pnpm exec jest --reporters default" || true'],
@@ -27,7 +27,7 @@ it.each([
   expect(keys(b)).toEqual(keys(a));
 });
 
-it.each([
+test.each([
   ['npm test', 'cd web && npm test'],
   ['npm test', 'npm test -w web'],
   ['npm run build', 'npm run typecheck'],
@@ -46,7 +46,7 @@ it.each([
   expect([covered(a, b), covered(b, a)]).toEqual([false, false]);
 });
 
-it.each([
+test.each([
   ['jest', 'jest a.test.js'],
   ['jest a.test.js', 'jest a.test.js -t "adds up"'],
   ['npm test', 'npm test -- a.test.js'],
@@ -68,17 +68,17 @@ it.each([
   expect([covered(wide, narrow), covered(narrow, wide)]).toEqual([true, false]);
 });
 
-it('tells folders apart, and lets a subshell move only itself', () => {
+test('tells folders apart, and lets a subshell move only itself', () => {
   expect(keys('jest', '/repo/web')).not.toEqual(keys('jest'));
   expect(keys('(cd web && tsc); jest')).toEqual([...keys('tsc', '/repo/web'), ...keys('jest')]);
 });
 
-it('takes a plain utility for a check only where nothing else runs', () => {
+test('takes a plain utility for a check only where nothing else runs', () => {
   expect(identifyChecks('cp a b && jest', '/repo').map(({ tool }) => tool)).toEqual(['jest']);
   expect(identifyChecks('cd x && cp a b | cat', '/repo').map(({ tool }) => tool)).toEqual(['cp']);
 });
 
-it('sees through package scripts when it is given them, also circular ones', () => {
+test('sees through package scripts when it is given them, also circular ones', () => {
   const scripts = { test: 'jest', check: 'tsc && npm test', loop: 'npm run loop' };
   const expanded = (command: string) => identifyChecks(command, '/repo', () => scripts).map(({ key }) => key);
   expect(expanded('npm run check')).toEqual(keys('tsc && jest'));

@@ -11,7 +11,7 @@ const typeErrors = (count: number, name: (index: number) => string) => ({
   ).join('\n'),
 });
 
-it('shows the one failure of a long run word for word, and the log', () => {
+test('shows the one failure of a long run word for word, and the log', () => {
   expect(digest(recorded('dev-021'), { logPath: 'logs/test.log' })).toBe(
     [
       'Failed (test, 1 of 2001 tests)',
@@ -26,13 +26,13 @@ it('shows the one failure of a long run word for word, and the log', () => {
   );
 });
 
-it('folds repeats', () => {
+test('folds repeats', () => {
   expect(digest(typeErrors(3, () => 'x'))).toBe(
     "Failed (typecheck, 3 errors)\n\na.ts:1:1 TS2304\n  Cannot find name 'x'.\n  [2 more times: a.ts:2:1, a.ts:3:1]",
   );
 });
 
-it.each(['text', 'markdown'] as const)('accounts in %s for every error that does not fit', (format) => {
+test.each(['text', 'markdown'] as const)('accounts in %s for every error that does not fit', (format) => {
   const text = digest(
     typeErrors(250, (index) => `x${index}`),
     { format, budget: 400, logPath: 'a.log' },
@@ -43,7 +43,7 @@ it.each(['text', 'markdown'] as const)('accounts in %s for every error that does
   expect(text).toMatch(/a\.log`?$/);
 });
 
-it('drops whole diagnostics from JSON, and counts them', () => {
+test('drops whole diagnostics from JSON, and counts them', () => {
   const { diagnostics, omitted } = JSON.parse(
     digest(
       typeErrors(250, (index) => `x${index}`),
@@ -60,7 +60,7 @@ it('drops whole diagnostics from JSON, and counts them', () => {
   expect(diagnostics.length + omitted).toBe(250);
 });
 
-it('shortens the root cause before it gives it up', () => {
+test('shortens the root cause before it gives it up', () => {
   expect(
     digest(
       typeErrors(1, () => 'x'.repeat(500)),
@@ -69,7 +69,7 @@ it('shortens the root cause before it gives it up', () => {
   ).toMatch(/Cannot find name 'x+…$/);
 });
 
-it('shows the end of an output that it cannot explain, and marks the rest', () => {
+test('shows the end of an output that it cannot explain, and marks the rest', () => {
   const output = `${Array.from({ length: 999 }, (_, index) => `row ${index}\n`).join('')}${'waiting\n'.repeat(3)}`;
   const text = digest({ command: './sync', exitCode: 1, output }, { budget: 200 });
   const [, omitted, first] = /\[(\d+) lines omitted\]\nrow (\d+)/.exec(text) ?? [];
@@ -78,16 +78,16 @@ it('shows the end of an output that it cannot explain, and marks the rest', () =
   expect(text).toMatch(/row 998\nwaiting \[3 times\]$/);
 });
 
-it('keeps the output of a run that passed', () => {
+test('keeps the output of a run that passed', () => {
   expect(digest({ command: 'ls', exitCode: 0, output: 'a.ts\nb.ts\n' })).toBe('Passed\n\na.ts\nb.ts');
 });
 
-it("does not let a tool's words end a Markdown fence", () => {
+test("does not let a tool's words end a Markdown fence", () => {
   const text = digest({ command: 'cat a.md', exitCode: 0, output: '```\n# Orders' }, { format: 'markdown' });
   expect(text).toBe('**Passed**\n\n````\n```\n# Orders\n````');
 });
 
-it.each(['text', 'markdown', 'json'] as const)('holds no secret and no escape sequence as %s', (format) => {
+test.each(['text', 'markdown', 'json'] as const)('holds no secret and no escape sequence as %s', (format) => {
   const text = digest(
     { command: './a', exitCode: 1, output: `\x1b]0;a\x07Error: bad ${tokens[0]}\n${privateKey}` },
     { format },
@@ -96,6 +96,6 @@ it.each(['text', 'markdown', 'json'] as const)('holds no secret and no escape se
   for (const hidden of [tokens[0], ...keyLines, '\x1b']) expect(text).not.toContain(hidden);
 });
 
-it('refuses a budget that is no size', () => {
+test('refuses a budget that is no size', () => {
   expect(() => digest(recorded('dev-001'), { budget: NaN })).toThrow(/number of characters/);
 });

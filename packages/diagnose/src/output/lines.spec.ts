@@ -21,7 +21,7 @@ const plainRuns = runs
   )
   .map((run) => ({ ...run, output: plainText(run.output) }));
 
-it.each(Object.entries(DISGUISES))('reads the same through %s', (_, disguise) => {
+test.each(Object.entries(DISGUISES))('reads the same through %s', (_, disguise) => {
   const changed = plainRuns.filter((run) => {
     const [plain, disguised] = [run.output, disguise(run.output)].map((output) => {
       const { category, fingerprint, diagnostics, tests } = diagnose({ ...run, output });
@@ -32,20 +32,25 @@ it.each(Object.entries(DISGUISES))('reads the same through %s', (_, disguise) =>
   expect(changed.map(({ id }) => id)).toEqual([]);
 });
 
-it.each([3, 5, 10, 20])('never takes a failed check for a pass when head or tail keeps %d lines', (count) => {
-  const checks = plainRuns.filter(({ category }) => /^(?:test|lint|typecheck|build|format)$/.test(category));
-  const fooled = checks.flatMap(({ id, command, output }) => {
-    const lines = output.replace(/\n$/, '').split('\n');
-    return Object.entries({ head: lines.slice(0, count), tail: lines.slice(-count) })
-      .filter(
-        ([filter, kept]) =>
-          diagnose({
-            command: `${command} 2>&1 | ${filter} -${count}`,
-            exitCode: 0,
-            output: `${kept.join('\n')}\n`,
-          }).failed === false,
-      )
-      .map(([filter]) => `${id} ${filter}`);
-  });
-  expect(fooled).toEqual([]);
-});
+test.each([3, 5, 10, 20])(
+  'never takes a failed check for a pass when head or tail keeps %d lines',
+  (count) => {
+    const checks = plainRuns.filter(({ category }) =>
+      /^(?:test|lint|typecheck|build|format)$/.test(category),
+    );
+    const fooled = checks.flatMap(({ id, command, output }) => {
+      const lines = output.replace(/\n$/, '').split('\n');
+      return Object.entries({ head: lines.slice(0, count), tail: lines.slice(-count) })
+        .filter(
+          ([filter, kept]) =>
+            diagnose({
+              command: `${command} 2>&1 | ${filter} -${count}`,
+              exitCode: 0,
+              output: `${kept.join('\n')}\n`,
+            }).failed === false,
+        )
+        .map(([filter]) => `${id} ${filter}`);
+    });
+    expect(fooled).toEqual([]);
+  },
+);

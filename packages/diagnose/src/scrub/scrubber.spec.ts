@@ -4,26 +4,26 @@ import { createScrubber } from './scrubber';
 const { text, value } = createScrubber();
 
 describe('text', () => {
-  it.each(secretTemplates)('replaces only the secret of %j', (template) => {
+  test.each(secretTemplates)('replaces only the secret of %j', (template) => {
     expect(text(template.replace('%s', password))).toBe(template.replace('%s', '[REDACTED]'));
   });
 
-  it.each(ordinaryLines)('leaves %j alone', (line) => {
+  test.each(ordinaryLines)('leaves %j alone', (line) => {
     expect(text(line)).toBe(line);
   });
 
-  it('knows a token by its shape, also behind a colour or an escape', () => {
+  test('knows a token by its shape, also behind a colour or an escape', () => {
     for (const token of tokens)
       for (const before of ['got ', '\x1b[32m', '"a\\n'])
         expect(text(`${before}${token} back`)).toBe(`${before}[REDACTED] back`);
   });
 
-  it('replaces a quoted value with spaces, and every cookie of a header', () => {
+  test('replaces a quoted value with spaces, and every cookie of a header', () => {
     expect(text('password="correct horse battery" ok')).toBe('password="[REDACTED]" ok');
     expect(text('Cookie: a=1; session=abc\nHost: x')).toBe('Cookie: [REDACTED]\nHost: x');
   });
 
-  it.each([
+  test.each([
     ['as it is', privateKey],
     ['with CRLF', privateKey.replaceAll('\n', '\r\n')],
     ['in JSON', JSON.stringify({ pem: privateKey })],
@@ -35,7 +35,7 @@ describe('text', () => {
     expect(scrubbed).toContain('the build goes on');
   });
 
-  it('does not take a mention of the header for a key', () => {
+  test('does not take a mention of the header for a key', () => {
     const log = `expected ${privateKey.split('\n')[0]} in the file\ncommit 1139f58c0ffee1139f58c0ffee`;
     expect(text(log)).toBe(log);
   });
@@ -50,18 +50,18 @@ describe('the environment', () => {
     A_KEY: '1',
   });
 
-  it('has its secrets scrubbed wherever and however they are written', () => {
+  test('has its secrets scrubbed wherever and however they are written', () => {
     for (const form of [secret, encodeURIComponent(secret), Buffer.from(secret).toString('base64')])
       expect(scrubber.text(`a${form}z`)).toMatch(/^a\[REDACTED\]=*z$/);
   });
 
-  it('keeps its other values', () => {
+  test('keeps its other values', () => {
     expect(scrubber.text('/home/ann always 1')).toBe('/home/ann always 1');
   });
 });
 
 describe('value', () => {
-  it('copies deeply, and scrubs strings, secret keys and secret flags', () => {
+  test('copies deeply, and scrubs strings, secret keys and secret flags', () => {
     const data = {
       log: [`got ${tokens[0]}`],
       db: { password },
@@ -79,7 +79,7 @@ describe('value', () => {
     expect(data.db.password).toBe(password);
   });
 
-  it('survives a cycle and a key named __proto__', () => {
+  test('survives a cycle and a key named __proto__', () => {
     const data: Record<string, unknown> = JSON.parse('{"__proto__":{"a":1}}');
     data.self = data;
     expect(JSON.stringify(value(data))).toBe('{"__proto__":{"a":1},"self":"[Circular]"}');

@@ -23,7 +23,7 @@ function streamed(text: string, size: number): string {
   return result + stream.end();
 }
 
-it('gives the result of text() however the input is cut', () => {
+test('gives the result of text() however the input is cut', () => {
   fc.assert(
     fc.property(log, fc.integer({ min: 1, max: 90 }), (text, size) => {
       expect(streamed(text, size)).toBe(scrubber.text(text));
@@ -32,7 +32,7 @@ it('gives the result of text() however the input is cut', () => {
   );
 });
 
-it('changes nothing the second time', () => {
+test('changes nothing the second time', () => {
   fc.assert(
     fc.property(log, (text) => {
       const once = scrubber.text(text);
@@ -42,7 +42,7 @@ it('changes nothing the second time', () => {
   );
 });
 
-it('emits a line as soon as it is complete', () => {
+test('emits a line as soon as it is complete', () => {
   const stream = scrubber.stream();
   expect([stream.write('one\ntw'), stream.write('o'), stream.write('\n3'), stream.end()]).toEqual([
     'one\n',
@@ -52,14 +52,14 @@ it('emits a line as soon as it is complete', () => {
   ]);
 });
 
-it('finds every secret of a very long line, wherever the cuts fall', () => {
+test('finds every secret of a very long line, wherever the cuts fall', () => {
   const line = (a: string, b: string) =>
     Array.from({ length: 9000 }, (_, index) => `${'é'.repeat(index % 7)} secret=${a} ${b} `).join('');
   for (const size of [1000, 65_536, 1e7])
     expect(streamed(line(password, tokens[0] ?? ''), size) === line('[REDACTED]', '[REDACTED]')).toBe(true);
 });
 
-it('holds back a bounded part of a line that never ends', () => {
+test('holds back a bounded part of a line that never ends', () => {
   const stream = scrubber.stream();
   let held = 0;
   for (let count = 0; count < 100; count++) {
@@ -68,6 +68,6 @@ it('holds back a bounded part of a line that never ends', () => {
   }
 });
 
-it('drops all of a secret that is longer than its window', () => {
+test('drops all of a secret that is longer than its window', () => {
   expect(streamed(`TOKEN=${'a1'.repeat(200_000)} done`, 5000)).toBe('TOKEN=[REDACTED] done');
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { plainText } from './plain-text';
 
-it.each([
+test.each([
   ['colours', '\x1b[1;31merror\x1b[0m: no', 'error: no'],
   ['hyperlinks', '\x1b]8;;https://example.com\x1b\\a.ts\x1b]8;;\x07', 'a.ts'],
   ['a clipboard write that never ends', 'a\x1b]52;c;ZXZpbA==\nb', 'a\nb'],
@@ -15,7 +15,7 @@ it.each([
   expect(plainText(text)).toBe(expected);
 });
 
-it('leaves no control character, and nothing for a second pass', () => {
+test('leaves no control character, and nothing for a second pass', () => {
   const unit = fc.constantFrom(...'\x1b\x1b[]\\;1mGP\x07\x9b\x9d\r\n\t\b a');
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 40 }), (text) => {

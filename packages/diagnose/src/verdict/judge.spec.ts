@@ -9,7 +9,7 @@ const suiteFailed = recorded('dev-015').output;
 const traceback = recorded('dev-041').output;
 const verdict = (...[command, exitCode, output]: Case) => diagnose({ command, exitCode, output }).failed;
 
-it.each<Case>([
+test.each<Case>([
   ['tsc | tee log', 0, typeError],
   ['(cd a && tsc) 2>&1 | tail', 0, typeError],
   ['{ tsc; } | cat', 0, typeError],
@@ -45,7 +45,7 @@ it.each<Case>([
   expect(verdict(...run)).toBe(true);
 });
 
-it.each<Case>([
+test.each<Case>([
   ['cat old.log | tail -40', 0, suiteFailed],
   ['cat old.log | head', 0, 'bash: line 1: pnpm: command not found\n'],
   ['docker logs api 2>&1 | tail', 0, traceback],
@@ -86,7 +86,7 @@ it.each<Case>([
   expect(verdict(...run)).toBe(false);
 });
 
-it.each<Case>([
+test.each<Case>([
   ['jest 2>&1 | head -3', 0, 'PASS a.test.js\nPASS b.test.js\nPASS c.test.js\n'],
   ['jest > /dev/null 2>&1; echo done', 0, 'done\n'],
   ['jest > /dev/null 2>&1 || true', 0, ''],

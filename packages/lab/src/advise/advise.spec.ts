@@ -1,13 +1,10 @@
+import { randomFrom } from '../../../../tools/testing/random';
 import { savingsOf } from '../history/savings';
 import { adviceFrom } from './advise';
 
-function random(seed) {
-  return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-}
-
 /** A sound workflow whose times vary by a third, with whatever `plant` changes in each run. */
 function history(length, plant = () => {}, seed = 1) {
-  const draw = random(seed * 7919);
+  const draw = randomFrom(seed * 7919);
   return Array.from({ length }, (_, n) => {
     const task = (id, ms, needs) => ({
       ...{ id, label: id, type: 'run', status: 'succeeded', needs, attempts: 1, timeoutMs: 60_000 },
@@ -52,7 +49,7 @@ const PLANTED = [
     (part, n) =>
       n < 4 && Object.assign(part, { start: 'same' }) && n % 2 && (part.tasks[1].status = 'failed'),
   ],
-  ['shift', 'lib:flow, build', 'and is 16.', ({ tasks }, n) => n >= 25 && (tasks[0].ms *= 2)],
+  ['shift', 'lib:flow, build', 'over the 15 since', ({ tasks }, n) => n >= 25 && (tasks[0].ms *= 2)],
   [
     'parallel',
     'lib:flow',

@@ -155,7 +155,7 @@ test('a result that cannot be saved does not move the cursor, and one that canno
   await expect(analyse({ analyst: failing })).rejects.toThrow('full');
   expect(status().model).toMatchObject({ analysed: 0, waiting: 3 });
   box.write({ '.git/knack/learning/instincts': 'in the way' });
-  await expect(analyse({ analyst: agent })).rejects.toThrow();
+  await expect(analyse({ analyst: agent })).rejects.toThrow(/learning.instincts/);
   box.sh('rm .git/knack/learning/instincts');
   await analyse({ analyst: agent });
   expect([agent.prompts.length, instincts()]).toMatchObject([2, [{ fields: { sightings: '3' } }]]);

@@ -1,15 +1,11 @@
 import { Files, saltOfPipeline } from '#stages';
-import { Sandbox } from '../../../../tools/testing/sandbox';
+import { type Contents, Sandbox } from '../../../../tools/testing/sandbox';
 import { inferPipelines } from './pipelines';
 import { projectReader } from './projects';
 
 /** The inferred target of each project, by its root. */
-function infer(contents: Record<string, string | object>, nxJson: object = {}) {
-  const texts = Object.entries(contents).map(([file, content]) => [
-    file,
-    typeof content === 'string' ? content : JSON.stringify(content),
-  ]);
-  const files = new Files(new Sandbox(Object.fromEntries(texts)).root);
+function infer(contents: Contents, nxJson: object = {}) {
+  const files = new Files(new Sandbox(contents).root);
   const survey = { matched: Object.keys(contents), files, nxJson, projectAt: projectReader(files) };
   const projects = inferPipelines(survey, 'pipeline').flatMap(([, result]) =>
     Object.entries(result.projects ?? {}),

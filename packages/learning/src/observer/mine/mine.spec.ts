@@ -1,4 +1,5 @@
-import { commands, edited, observed, ran, randomFrom, said, times } from '../../../test/habits';
+import { randomFrom } from '../../../../../tools/testing/random';
+import { commands, edited, observed, ran, said, times } from '../../../test/habits';
 import { companions } from './companions';
 import { factOf } from './facts';
 import { preferences } from './preferences';

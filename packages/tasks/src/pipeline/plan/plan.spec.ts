@@ -1,16 +1,10 @@
-import { Sandbox } from '../../../../../tools/testing/sandbox';
+import { type Contents, Sandbox } from '../../../../../tools/testing/sandbox';
 import { Files } from './files';
 import { planFixes, planStages } from './plan';
 import { type Choices, describeTarget, type Project, type Target } from './project';
 
-type Contents = Record<string, string | object>;
-
 function setUp(contents: Contents, targets: Record<string, Target> = {}, more: Partial<Project> = {}) {
-  const texts = Object.entries(contents).map(([file, content]) => [
-    file,
-    typeof content === 'string' ? content : JSON.stringify(content),
-  ]);
-  const files = new Files(new Sandbox(Object.fromEntries(texts)).root);
+  const files = new Files(new Sandbox(contents).root);
   return { files, project: { name: 'a', folder: 'libs/a', targets, holdsOthers: false, ...more } };
 }
 

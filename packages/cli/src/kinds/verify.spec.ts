@@ -1,0 +1,30 @@
+import { Sandbox } from '../../../../tools/testing/sandbox';
+
+test.each([
+  ['test ! -e made', 'fails with these edits, and passed before the run'],
+  ['touch litter; false', 'was already failing before the run'],
+])('`%s` %s', (run, message) => {
+  const box = Sandbox.repository();
+  const result = box.json(
+    'run',
+    box.workflow({ tasks: [{ id: 'a', run: 'touch made' }], verify: [{ run }] }),
+  );
+  expect(result).toMatchObject({
+    status: 'rolled-back',
+    error: { message: expect.stringContaining(message) },
+    checks: [{ status: 'failed' }],
+  });
+  expect(box.sh('git status --porcelain')).toBe('');
+});
+
+test('a read-only workflow fails if it edits, but may fill a cache that ignores itself', () => {
+  const box = Sandbox.repository();
+  const flow = (run) => box.json('run', box.workflow({ edits: false, tasks: [{ id: 'a', run }] }));
+  expect(flow('echo x > README.md').error.message).toContain(
+    '"edits: false", but its tasks changed README.md',
+  );
+  expect(box.read('README.md')).toBe('hello\n');
+  expect(flow('mkdir .pytest_cache; echo "*" > .pytest_cache/.gitignore; touch .pytest_cache/v').status).toBe(
+    'succeeded',
+  );
+});

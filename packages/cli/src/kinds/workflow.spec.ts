@@ -1,0 +1,50 @@
+import { Sandbox } from '../../../../tools/testing/sandbox';
+
+const statuses = ({ tasks }) => Object.fromEntries(tasks.map(({ id, status }) => [id, status]));
+const inner = {
+  inputs: { name: null },
+  tasks: [
+    {
+      id: 'a',
+      run: 'echo hi ${{ inputs.name }} | tee made',
+      undo: 'echo undo ${{ inputs.name }} >> $OUT/marks',
+    },
+  ],
+  verify: [{ run: 'test -e made' }],
+  outputs: { said: '${{ tasks.a.outputs.stdout }}' },
+};
+const run = (box, ...tasks) => {
+  box.workflow(inner, 'inner.yaml');
+  return box.json('run', box.workflow({ tasks: [{ id: 'a', run: 'echo you' }, ...tasks] }));
+};
+const nested = { id: 'in', workflow: 'inner.yaml', with: { name: '${{ tasks.a.outputs.stdout }}' } };
+
+test('takes inputs, gives outputs, and is undone with the rest', () => {
+  const box = new Sandbox();
+  const result = run(box, nested, {
+    id: 'b',
+    run: 'echo ${{ tasks.in.outputs.said }} >> $OUT/marks; false',
+  });
+  expect(statuses(result)).toEqual({
+    a: 'succeeded',
+    'in/a': 'succeeded',
+    'in/verify-1': 'succeeded',
+    in: 'succeeded',
+    b: 'failed',
+  });
+  expect([box.marks(), box.has('made')]).toEqual([['hi you', 'undo you'], false]);
+});
+
+test('is skipped whole by its condition', () => {
+  expect(
+    Object.values(statuses(run(new Sandbox(), { ...nested, if: "tasks.a.status == 'skipped'" }))),
+  ).toEqual(['succeeded', 'skipped', 'skipped', 'skipped']);
+});
+
+test('keeps to its time-out', () => {
+  const box = new Sandbox();
+  box.workflow({ tasks: [{ id: 'a', run: 'sleep 50' }] }, 'slow.yaml');
+  expect(run(box, { id: 'in', workflow: 'slow.yaml', timeout: '100ms' }).error.message).toContain(
+    'task "in/a" failed: timed out',
+  );
+});
