@@ -44,7 +44,7 @@ export {
 } from './run/history';
 export { readJournal } from './run/journal';
 export { holdersOf, tryLock, waitForLock } from './run/lock';
-export type { Compensation, EngineOptions, EngineWorkflow, Guard } from './run/options';
+export type { Compensation, EngineOptions, EngineWorkflow, Guard, Refreshed, Restored } from './run/options';
 export { resultOf, type TaskReport, totals } from './run/result';
 export { abandonStored, isResumable, resumeStored } from './run/resume';
 export { collectGarbage } from './run/retention';

@@ -22,6 +22,29 @@ const projectKind = z.strictObject({
   run: z.record(z.string(), z.string().min(1)).describe('Shell commands, by the name that workflows use.'),
 });
 
+const checkTargets = z.array(
+  z.union([
+    z.string().min(1),
+    z.strictObject({
+      target: z.string().min(1),
+      projects: z.array(z.string().min(1)).min(1).describe('Names, tag: and directory:, with * and !.'),
+    }),
+  ]),
+);
+
+const checksSchema = z.strictObject({
+  format: z
+    .union([z.literal('changed'), checkTargets])
+    .optional()
+    .describe('With "changed", the formatter checks the files that differ from the base branch.'),
+  lint: checkTargets.optional(),
+  typecheck: checkTargets.optional(),
+  test: checkTargets.optional(),
+  build: checkTargets.optional(),
+});
+
+export type RecordedChecks = z.output<typeof checksSchema>;
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).optional().describe('The version of this format.'),
@@ -31,6 +54,13 @@ export const configSchema = z.strictObject({
     .describe('The agents that workflows may use, by name.'),
   defaultAgent: z.string().optional().describe('Used where neither the task nor --agent names one.'),
   budget: budgetSchema.optional().describe('For all the agents of one command, over all its projects.'),
+  checks: checksSchema
+    .optional()
+    .describe('The targets of each stage of the pipeline. An empty list turns a stage off.'),
+  install: z
+    .boolean()
+    .optional()
+    .describe('False never installs packages, whatever a lockfile or an edit asks for.'),
   learning: z.boolean().optional().describe('False records nothing, and shows and replays no instinct.'),
   observer: observerSchema.prefault({}).describe('Finds habits in what has been recorded.'),
   commands: z

@@ -2,6 +2,7 @@ import { messageOf } from '../errors';
 import { later } from '../later';
 import type { Failure } from '../task';
 import { Context } from './context';
+import type { TreeGuard } from './guard';
 import type { EngineWorkflow } from './options';
 import type { RunResult } from './result';
 import { type Outcome, schedule } from './schedule';
@@ -24,7 +25,8 @@ export async function drive(
     await prepare?.();
     outcome = await schedule(session, workflow.tasks, signal);
     await session.commands?.endLingering();
-    if (outcome.kind === 'passed') outcome = judge(session, workflow);
+    if (outcome.kind === 'passed' && session.guard)
+      outcome = await judge(session, session.guard, workflow, signal);
   } catch (error) {
     outcome = { kind: signal.aborted ? 'stopped' : 'failed', error: session.failure(error), abandoned: [] };
   }
@@ -37,20 +39,29 @@ export async function drive(
 export async function endAccepted(session: Session): Promise<RunResult> {
   const { guard, state } = session;
   if (guard && !guard.isolated && state.header.guard?.proposes) {
-    await guard.restore();
+    const remains = await guard.restore();
     const { conflicts = [], obstacles = [] } = state.restores.at(-1) ?? {};
-    if (conflicts.length + obstacles.length > 0) {
-      return endRollback(session, [], { message: 'the tree could not be left as it was found' });
+    if (conflicts.length + obstacles.length + remains.length > 0) {
+      return endRollback(session, remains, { message: 'the tree could not be left as it was found' });
     }
   }
   return endRun(session, 'succeeded');
 }
 
-function judge(session: Session, workflow: EngineWorkflow): Outcome {
-  const { guard, state } = session;
-  if (!guard) return { kind: 'passed' };
+async function judge(
+  session: Session,
+  guard: TreeGuard,
+  workflow: EngineWorkflow,
+  signal: AbortSignal,
+): Promise<Outcome> {
   guard.close();
-  const message = workflow.accept?.(later().workOf(guard.tree, state));
+  const workOf = () => later().workOf(guard.tree, session.state);
+  let work = workOf();
+  if (work.outside.length > 0 && workflow.claim) {
+    await workflow.claim(work.outside, new Context(session, 'sync', signal));
+    work = workOf();
+  }
+  const message = workflow.accept?.(work);
   if (message) return { kind: 'failed', error: { message }, abandoned: [] };
   session.record({ type: 'edits-accepted' });
   return { kind: 'passed' };

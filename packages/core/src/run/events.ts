@@ -100,6 +100,7 @@ export type JournalRecord =
       | { type: 'stretch-closed'; snapshot: string; except?: Stretch['except']; late?: string[] }
       | { type: 'stretch-adopted'; snapshot: string; except: string[] }
       | { type: 'snapshot-kept'; snapshot: string }
+      | { type: 'writes-widened'; paths: string[] }
       | { type: 'edits-accepted' }
       | { type: 'task-reset'; task: string; goesOn?: boolean }
       | { type: 'task-approved'; task: string }
@@ -115,6 +116,7 @@ const RECOVERY_ONLY = new Set<JournalRecord['type']>([
   'stretch-closed',
   'stretch-adopted',
   'snapshot-kept',
+  'writes-widened',
   'edits-accepted',
   'task-reset',
   'task-approved',

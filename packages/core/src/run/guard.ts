@@ -12,6 +12,7 @@ import { Scope } from '../snapshot/scope';
 import { findStale } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
+import { Context } from './context';
 import type { FileChange } from './events';
 import type { StoredRun } from './history';
 import type { Lock } from './lock';
@@ -86,14 +87,15 @@ export class TreeGuard {
     return snapshot;
   }
 
-  /** Takes back what the run has changed and not yet taken back. */
-  async restore({ force = false } = {}): Promise<void> {
+  /** Takes back what the run has changed and not yet taken back. Gives what remains beyond the tree's report. */
+  async restore({ force = false } = {}): Promise<string[]> {
     const { session, tree } = this;
     const { state, runId } = session;
     let current = state.open ? this.close() : this.snapshotOfWrites();
     session.commit();
     if (this.isolated) {
-      return void writeChanges(tree, tree.folders.diff(current.tree, this.base.tree), { durable: false });
+      writeChanges(tree, tree.folders.diff(current.tree, this.base.tree), { durable: false });
+      return [];
     }
     const ledger = ledgerOf(tree, state, state.stretches.slice(state.settled));
     const made = [...ledger.inside.flatMap(({ path, after }) => (after ? path : [])), ...this.newlyIgnored()];
@@ -108,9 +110,14 @@ export class TreeGuard {
     const left = report.restored.length > 0 || state.phase === 'rolling-back';
     const { stale = [], vanished = [] } = left ? findStale(tree.root, this.base, current, during) : {};
     report.restored.push(...back);
-    const ignored = { stale: stale.filter((path) => !back.includes(path)), vanished };
+    const restored = { tree, changes: ledger.inside, startedAt: state.startedAt };
+    const context = new Context(session, 'restore', new AbortController().signal);
+    const { fresh, remains = [] } = (await session.options.afterRestore?.(restored, context)) ?? {};
+    const isStale = (path: string) => !back.includes(path) && !fresh?.test(path);
+    const ignored = { stale: stale.filter(isStale), vanished: vanished.filter(isStale) };
     session.record({ type: 'tree-restored', report: { ...report, ...ignored } });
     session.commit();
+    return remains;
   }
 
   /** We leave changes outside `writes` alone, but one may be a task's, and have replaced uncommitted work. */

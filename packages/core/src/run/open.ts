@@ -28,8 +28,9 @@ export function openRun<T>(
     const stateDir = writableState(options.stateDir);
     const holdsTree = guard !== undefined || group;
     const parent = holdsTree ? enclosingRun(stateDir, root, callerOf(options)) : undefined;
+    const leavesTreeAlone = guard?.worktree !== undefined || guard?.onlyReads;
     const lock =
-      holdsTree && !(parent && guard?.worktree)
+      holdsTree && !(parent && leavesTreeAlone)
         ? await turn(stateDir, root, parent, options, signal)
         : undefined;
     let session: Session | undefined;

@@ -1,7 +1,7 @@
 import type { Change } from '../snapshot/folders';
 import type { Pattern } from '../snapshot/scope';
 import type { Snapshot, Tree } from '../snapshot/tree';
-import type { EngineTask, Environment, Failure, Task, TaskContext, Values } from '../task';
+import type { EngineContext, EngineTask, Environment, Failure, Task, TaskContext, Values } from '../task';
 import type { RunEnd, RunEvent } from './events';
 import type { Hook } from './hooks';
 import type { Retention } from './retention';
@@ -47,6 +47,8 @@ export interface EngineWorkflow extends Workflow {
   tasks: readonly EngineTask[];
   /** Sees the first snapshot before anything runs, and may throw a `Refusal`. */
   admit?(tree: Tree, base: Snapshot): void;
+  /** Called when all tasks have passed, if files changed outside `writes`. It may claim some for the run. */
+  claim?(outside: Change[], context: EngineContext): Promise<void>;
   /** Judges the edits when all tasks have passed. A message fails the run. */
   accept?(edits: { inside: Change[]; outside: Change[] }): string | undefined;
   /** Runs on the restored tree after a task failed, and may put that failure in better words. */
@@ -63,6 +65,8 @@ export interface Guard {
   proposes?: boolean;
   /** The run only applies edits and checks them, so a change outside `writes` is the user's. */
   applies?: boolean;
+  /** No task can write, so within an enclosing run it need not take a turn. */
+  onlyReads?: boolean;
   /** Work in a pooled copy. Implies `proposes`. */
   worktree?: WorktreeRequest;
 }
@@ -71,7 +75,23 @@ export interface WorktreeRequest {
   pool: string;
   /** Ignored files to bring along. */
   copy: Pattern[];
+  /** Nothing in the run may write to a package, so links to the user's will do. */
+  linksPackages?: boolean;
   setup?(context: TaskContext): Promise<void>;
+}
+
+export interface Restored {
+  tree: Tree;
+  /** What the run had changed. */
+  changes: Change[];
+  startedAt: number;
+}
+
+export interface Refreshed {
+  /** Ignored paths that are no longer stale. */
+  fresh?: RegExp;
+  /** What could not be brought back in step. */
+  remains?: string[];
 }
 
 export type Compensation = NonNullable<Task['rollback']>;
@@ -88,6 +108,8 @@ export interface EngineOptions extends Omit<RunOptions, 'snapshot'> {
   retention?: Partial<Retention>;
   /** Builds a compensation from what was journaled. Default: the task's own `rollback`. */
   revive?(execution: Execution): Compensation | undefined;
+  /** Called when the user's tree has been restored, to bring ignored files back in step with it. */
+  afterRestore?(restored: Restored, context: TaskContext): Promise<Refreshed>;
   /** What a person says to the tasks that wait for them. */
   answer?: string;
   /** Told once if another run has the tree. */

@@ -63,6 +63,8 @@ export class RunState {
   workEndedAt?: number;
   restores: TreeRestore[] = [];
   outsideRescue?: string;
+  /** The paths that a tool such as a package manager writes for the run, within its `writes` or not. */
+  claimed: string[] = [];
 
   apply(record: JournalRecord): void {
     this.updatedAt = record.at;
@@ -139,6 +141,16 @@ export class RunState {
         const from = this.stretches.at(-1)?.to ?? record.snapshot;
         const except = { at: from, paths: record.except };
         this.stretches.push({ from, to: record.snapshot, except, filesOnly: true });
+        return;
+      }
+      case 'writes-widened': {
+        const { guard } = this.header;
+        this.claimed.push(...record.paths);
+        if (guard)
+          this.header.guard = {
+            ...guard,
+            writes: [...guard.writes, ...record.paths.map((base) => ({ base }))],
+          };
         return;
       }
       case 'edits-accepted':

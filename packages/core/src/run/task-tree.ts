@@ -51,6 +51,31 @@ export class TaskTree {
     return splitByScope(changes.filter(isFileChange), this.guard.writes());
   }
 
+  /** The tree as the run found it. */
+  get start(): Mark {
+    const { id, tree } = this.guard.base;
+    return { id, content: tree };
+  }
+
+  /** What the run has changed within its `writes` so far. It reads no more of the user's tree than that. */
+  editsSoFar(): Change[] {
+    const { id, tree } = this.guard.snapshotOfWrites();
+    return this.edits(this.start, { id, content: tree }).inside;
+  }
+
+  /** What a path held when the run began. */
+  entryAtStart(path: string): Entry | undefined {
+    return this.guard.tree.folders.lookup(this.guard.base.tree, path);
+  }
+
+  /** Adds paths to the run's `writes`: their changes are then in its patch, and its rollback takes them back. */
+  claim(paths: readonly string[]): void {
+    const added = paths.filter((path) => !this.session.state.claimed.includes(path));
+    if (added.length === 0) return;
+    this.session.record({ type: 'writes-widened', paths: added });
+    this.session.commit();
+  }
+
   /** A link's text is its target, and a very large file's is its hash. */
   text(entry: Entry | undefined): string | undefined {
     const { objects } = this.guard.tree;

@@ -49,7 +49,7 @@ export async function undo(session: Session, request: UndoRequest): Promise<stri
   }
   await compensate(session, owed, tasks);
   if (effectsOnly) guard?.close();
-  else await guard?.restore({ force });
+  else if (guard) remains.push(...(await guard.restore({ force })));
   return [...remains, ...remainingEffects(session)];
 }
 
@@ -62,8 +62,8 @@ function hasEffects({ stateDir, state }: StoredRun): boolean {
 
 /** The options of a run nested in this one. */
 export function inheritedBy({ options, runId }: Session): EngineOptions {
-  const { onEvent, revive, env } = options;
-  return { onEvent, revive, env: { ...env, KNACK_RUN_ID: runId } };
+  const { onEvent, revive, afterRestore, env } = options;
+  return { onEvent, revive, afterRestore, env: { ...env, KNACK_RUN_ID: runId } };
 }
 
 /** Ends a rollback with the status that the facts give. */

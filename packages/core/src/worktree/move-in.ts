@@ -15,6 +15,7 @@ import type { Environment } from '../task';
 import { mirror, relocate } from './mirror';
 import { type Lease, leaseWorktree } from './pool';
 import { cloneRepository } from './repository';
+import { linkPackages } from './scratch';
 
 /** Longer than one tick of the kernel's clock for file times. */
 const CLOCK_TICK_MS = 20;
@@ -43,7 +44,7 @@ export async function moveIntoWorktree(
   try {
     const tree = new Tree(origin.stateDir, origin.root, lease.root);
     cloneRepository(tree, now);
-    await bringIgnored(tree, lease, fill(tree, content), now, new Scope(request.copy));
+    await bringIgnored(tree, lease, fill(tree, content), now, request);
     session.cwd = join(tree.root, state.header.cwd);
     session.env = environmentIn(tree, session.env);
     if (request.setup) {
@@ -83,11 +84,12 @@ async function bringIgnored(
   lease: Lease,
   leftovers: string[],
   now: Snapshot,
-  named: Scope,
+  { copy, linksPackages }: WorktreeRequest,
 ): Promise<void> {
   const { origin, root } = tree;
+  const named = new Scope(copy);
   const select = (path: string): string[] => {
-    if (basename(path) === 'node_modules' || named.contains(path)) return [path];
+    if (isPackages(path) || isDotenv(origin, path) || named.contains(path)) return [path];
     const enter =
       named.leadsInto(path) && lstatSync(join(origin, path), { throwIfNoEntry: false })?.isDirectory();
     return enter ? listFolder(join(origin, path)).flatMap((name) => select(childOf(path, name))) : [];
@@ -99,12 +101,29 @@ async function bringIgnored(
   }
   const last = lease.takeLastMirroring();
   const startedAt = Date.now() - CLOCK_TICK_MS;
+  // Packages that an earlier run copied are quickly brought up to date, and the next may need them again.
+  const linked = linksPackages && !last ? [...wanted].filter(isPackages) : [];
+  for (const path of linked) {
+    wanted.delete(path);
+    rmSync(join(root, path), { recursive: true, force: true });
+  }
   for (const path of wanted) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     mirror({ origin, root, last }, path);
   }
+  if (linked.length > 0) return linkPackages(origin, root);
   lease.saveMirroring({ startedAt, endedAt: Date.now() + 1 });
   await sleep(CLOCK_TICK_MS);
+}
+
+function isPackages(path: string): boolean {
+  return basename(path) === 'node_modules';
+}
+
+/** The files that Nx loads for a task. Without them a check in the copy could give another verdict. */
+function isDotenv(origin: string, path: string): boolean {
+  const isNamedSo = /^\.(env(\..+)?|.+\.env)$/.test(basename(path));
+  return isNamedSo && !!lstatSync(join(origin, path), { throwIfNoEntry: false })?.isFile();
 }
 
 /** PATH, `npm_config_local_prefix` and their like would lead tools back to the user's tree. */
@@ -115,10 +134,13 @@ function environmentIn({ origin, root }: Tree, env: Environment): Environment {
       name,
       value && !/^(KNACK_|HOME$|TMPDIR$)/.test(name) ? relocate(value, origin, root) : value,
     ]);
-  // A daemon would outlive the run, and watch a folder that nobody is using.
   return {
     ...(Object.fromEntries(moved) as Environment),
+    // A daemon would outlive the run, and watch a folder that nobody is using.
     NX_DAEMON: 'false',
+    // Nx 24 would share the user's cache. A pass that rests on the copy's ignored files must not be replayed there.
+    NX_CACHE_DIRECTORY: '.nx/cache',
+    NX_WORKSPACE_DATA_DIRECTORY: '.nx/workspace-data',
     GIT_CEILING_DIRECTORIES: dirname(root),
   };
 }
