@@ -10,10 +10,23 @@ const arrows = {
   agents: ['core', 'diagnose'],
   bench: ['core', 'diagnose', 'store'],
   learning: ['core', 'diagnose', 'place', 'store'],
-  tasks: ['agents', 'basics', 'bench', 'core', 'diagnose', 'learning', 'observe', 'store'],
-  lab: ['agents', 'bench', 'core', 'diagnose', 'learning', 'store', 'tasks'],
-  plugin: ['agents', 'basics', 'bench', 'core', 'diagnose', 'lab', 'observe', 'stages', 'store', 'tasks'],
-  cli: ['agents', 'core', 'diagnose', 'lab', 'learning', 'observe', 'store', 'tasks'],
+  checks: ['core', 'diagnose', 'store'],
+  tasks: ['agents', 'basics', 'bench', 'checks', 'core', 'diagnose', 'learning', 'observe', 'store'],
+  lab: ['agents', 'bench', 'checks', 'core', 'diagnose', 'learning', 'store', 'tasks'],
+  plugin: [
+    'agents',
+    'basics',
+    'bench',
+    'checks',
+    'core',
+    'diagnose',
+    'lab',
+    'observe',
+    'stages',
+    'store',
+    'tasks',
+  ],
+  cli: ['agents', 'checks', 'core', 'diagnose', 'lab', 'learning', 'observe', 'store', 'tasks'],
 };
 
 function boundary([name, allowed]) {

@@ -190,7 +190,7 @@ test('its checks are part of verify, and are not held against the tree beforehan
     { id: 'repair', fix: { run: 'node --test' } },
     { id: 'later', run: BREAK },
   ];
-  const result = box.json('run', box.workflow({ tasks, verify: [{ run: 'node --test | cat' }] }));
+  const result = box.json('run', box.workflow({ tasks, verify: [{ run: 'true' }] }));
   expect([result.status, result.error.message, box.marks('calls')]).toEqual([
     'rolled-back',
     expect.stringContaining('`node --test` fails'),

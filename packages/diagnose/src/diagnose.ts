@@ -1,10 +1,11 @@
 import { rankCauses } from './causes';
 import { categoryOf } from './command/programs';
 import { type Step, stepsOf } from './command/steps';
-import type { Category, Diagnosis, Diagnostic, Run } from './diagnosis';
+import type { Category, Diagnosis, Diagnostic, Locator, Run } from './diagnosis';
 import { fingerprintOf } from './fingerprint';
-import type { Finding } from './output/evidence';
+import type { Finding, Sighting } from './output/evidence';
 import { countLines, linesOf } from './output/lines';
+import { NxTasks, type PrefixedLines } from './output/nx-tasks';
 import { readOutput } from './output/read';
 import { createScrubber } from './scrub/scrubber';
 import { summarize } from './summary';
@@ -17,24 +18,35 @@ const MOST_DIAGNOSTICS = 100;
 const LONGEST_MESSAGE = 600;
 
 /** What a command's output means. Pure, linear in the input, and it never throws on any text. */
-export function diagnose(run: Run): Diagnosis {
-  return examine(run).diagnosis;
+export function diagnose(run: Run, locate?: Locator): Diagnosis {
+  return examine(run, locate).diagnosis;
 }
 
 /** The diagnosis, and the lines that it was made from. */
-export function examine({ command, exitCode, output }: Run): { diagnosis: Diagnosis; lines: string[] } {
+export function examine(
+  { command, exitCode, output }: Run,
+  locate?: Locator,
+): { diagnosis: Diagnosis; lines: string[] } {
   const steps = stepsOf(plainText(command));
-  const lines = linesOf(
-    output,
-    steps.map(({ program }) => program),
-  );
-  return { diagnosis: interpret({ steps, exitCode, lines, printed: countLines(output) }), lines };
+  const programs = steps.map(({ program }) => program);
+  const prefixed: PrefixedLines[] = [];
+  const lines = linesOf(output, programs, prefixed);
+  const isFromNx = output.includes('nx run ') || output.includes('Failed tasks:');
+  const tasks = new NxTasks(isFromNx ? lines : [], prefixed);
+  const facts = { steps, exitCode, lines, printed: countLines(output) };
+  return { diagnosis: interpret(facts, tasks, locate), lines };
 }
 
-function interpret(facts: Omit<Facts, 'evidence'>): Diagnosis {
+/** The tasks of an Nx command, as far as its output tells. */
+export function readNxOutput(output: string): NxTasks {
+  return new NxTasks(linesOf(output, []));
+}
+
+function interpret(facts: Omit<Facts, 'evidence'>, tasks: NxTasks, locate?: Locator): Diagnosis {
   const { steps, exitCode, lines } = facts;
   const purpose = purposeOf(steps);
-  const { evidence, category: announced } = readOutput(lines, purpose);
+  const projectAt = tasks.isEmpty ? undefined : (index: number) => tasks.projectAt(index);
+  const { evidence, category: announced } = readOutput(lines, purpose, projectAt);
   const verdict = judge({ ...facts, evidence });
   const scrub = createScrubber().text;
   // Counts in a log that was only shown are not this run's.
@@ -49,7 +61,10 @@ function interpret(facts: Omit<Facts, 'evidence'>): Diagnosis {
   const [root] = causes;
   const closing = evidence.findings.find(({ weight, category }) => weight === 'outcome' && category);
   const category = settleCategory(root?.category, closing?.category, announced, exitCode);
-  const diagnostics = causes.slice(0, MOST_DIAGNOSTICS).map((cause) => publish(cause, scrub));
+  const diagnostics = causes.slice(0, MOST_DIAGNOSTICS).map((cause: Finding & Partial<Sighting>) => {
+    const printers = tasks.printersOf(cause.at ?? -1);
+    return publish({ ...cause, ...locate?.(cause.file, printers) }, scrub);
+  });
   const omitted = causes.length - diagnostics.length + evidence.dropped;
   const causeFound = root !== undefined && root.weight !== 'outcome';
   const context = causeFound
@@ -93,11 +108,13 @@ function settleCategory(
 }
 
 function publish(
-  { file, line, column, code, test, message }: Finding,
+  { file, path, project, line, column, code, test, message }: Finding,
   scrub: (text: string) => string,
 ): Diagnostic {
   return {
     ...(file && { file: scrub(file) }),
+    ...(path && { path: scrub(path) }),
+    ...(project && { project: scrub(project) }),
     ...(line !== undefined && { line }),
     ...(column !== undefined && { column }),
     ...(code && { code: scrub(code) }),

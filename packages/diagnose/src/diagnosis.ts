@@ -12,6 +12,10 @@ export type Category =
 export interface Diagnostic {
   /** As the tool printed it, so often relative to the tool's folder. */
   file?: string;
+  /** The same file from the root of the Nx workspace. */
+  path?: string;
+  /** The Nx project that has the file, or else the one whose task printed the error. */
+  project?: string;
   line?: number;
   column?: number;
   code?: string;
@@ -45,3 +49,19 @@ export interface Diagnosis {
   causeFound: boolean;
   tests?: TestCounts;
 }
+
+/** The target may end in a configuration. */
+export interface NxTask {
+  project: string;
+  target: string;
+}
+
+/** The Nx tasks that may have printed an error. */
+export interface Printers {
+  tasks: readonly NxTask[];
+  /** There is just one, and the output leaves no doubt of it. */
+  sure: boolean;
+}
+
+/** Finds an error in a workspace, which takes a look at the disk. */
+export type Locator = (file: string | undefined, printers: Printers) => Pick<Diagnostic, 'path' | 'project'>;

@@ -6,14 +6,26 @@ import type * as Diagnose from './diagnose';
 import type * as Digest from './digest/digest';
 
 export type { Check } from './command/check';
-export type { Category, Diagnosis, Diagnostic, Run, TestCounts } from './diagnosis';
+export type {
+  Category,
+  Diagnosis,
+  Diagnostic,
+  Locator,
+  NxTask,
+  Printers,
+  Run,
+  TestCounts,
+} from './diagnosis';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
 export { isSecretName } from './scrub/secret-names';
 export { plainText } from './text/plain-text';
 
 /** What a command's output means: the verdict, the category, the errors and a fingerprint. */
-export const diagnose: typeof Diagnose.diagnose = (run) =>
-  (require('./diagnose') as typeof Diagnose).diagnose(run);
+export const diagnose: typeof Diagnose.diagnose = (...args) =>
+  (require('./diagnose') as typeof Diagnose).diagnose(...args);
+
+export const readNxOutput: typeof Diagnose.readNxOutput = (output) =>
+  (require('./diagnose') as typeof Diagnose).readNxOutput(output);
 
 /** A run's verdict and errors as text, Markdown or JSON, within a budget of characters. */
 export const digest: typeof Digest.digest = (...args) =>
@@ -31,6 +43,8 @@ const uses = () => require('./command/uses') as typeof Uses;
 const weakenings = () => require('./weakening') as typeof Weakenings;
 
 export const fixersIn: typeof Uses.fixersIn = (...args) => uses().fixersIn(...args);
+export const callsIn: typeof Uses.callsIn = (...args) => uses().callsIn(...args);
+export const handlesFailure: typeof Uses.handlesFailure = (command) => uses().handlesFailure(command);
 export const programsIn: typeof Uses.programsIn = (...args) => uses().programsIn(...args);
 export const scriptNamesIn: typeof Uses.scriptNamesIn = (...args) => uses().scriptNamesIn(...args);
 export const findWeakenings: typeof Weakenings.findWeakenings = (...args) =>

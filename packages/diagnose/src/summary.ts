@@ -33,8 +33,8 @@ export function summarize(verdict: Verdict, { exitCode, tests, category, root, c
   return clip(`${head}: ${[placeOf(root), words].filter(Boolean).join(' ')}`.replaceAll('\t', ' '), 240);
 }
 
-export function placeOf({ file, line, column }: Diagnostic): string {
-  return file === undefined ? '' : [file, line, line && column].filter(Boolean).join(':');
+export function placeOf({ file, path = file, line, column }: Diagnostic): string {
+  return path === undefined ? '' : [path, line, line && column].filter(Boolean).join(':');
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
+import { restoreEnvironment } from '#checks';
 import { messageOf, runWorkingIn, saltsOf } from '#core';
 import { locate } from '#store';
 import { benchmarkKeyOf } from './executors/benchmark/key';
@@ -10,6 +11,7 @@ import { BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './variables';
 /** Runs before the tasks of every Nx command. What it puts in the environment reaches the hasher and the tasks. */
 export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = [] }) => {
   const { env } = process;
+  restoreEnvironment(env);
   env[HASHED_AT] = String(Date.now());
   env[DRY_RUN] = argv.some((arg) => /^--dry-?run(=true)?$/i.test(arg)) ? randomUUID() : '';
   describeCommandToPipelines(argv);

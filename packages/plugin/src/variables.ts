@@ -17,3 +17,5 @@ export const ONCE = 'KNACK_PIPELINE_ONCE';
 export const PARALLEL = 'KNACK_NX_PARALLEL';
 /** Set under `run-many` and `affected`, which hide the output of tasks that passed. */
 export const MANY = 'KNACK_NX_MANY';
+/** The command's `--base`, which Nx does not tell an executor. */
+export const BASE = 'KNACK_NX_BASE';

@@ -41,4 +41,3 @@ export { loadWorkflow } from './workflow/load';
 export { workflowSchema } from './workflow/schema';
 export { logsOf } from './report/logs';
 export * from './pipeline';
-export { OUTER_NX_ENV } from './commands/nx';

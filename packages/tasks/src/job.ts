@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
+import { dotenvOf } from '#checks';
 import { noteSecrets, type Pattern, sha256, toPatterns, treePath, UsageError, type Values } from '#core';
 import { type Config, CONFIG_FILE, configuration, InputError, type Place } from '#store';
 import { type NamedAgent, withoutKeys } from './agents/choose';
@@ -15,6 +16,8 @@ export interface Job {
   project?: string;
   /** The targets that the project had when the run began. */
   targets?: string[];
+  /** The Nx task that it is, which decides its `.env` files. */
+  task?: { target: string; configuration?: string };
   /** From `--agent`. */
   agent?: string;
   /** From `--no-instincts`. */
@@ -33,6 +36,10 @@ export interface PreparedJob {
   treeFolder: string;
   writes: Pattern[];
   listed: Pattern[];
+  /** The variables that its Nx task has from `.env` files. */
+  dotenv: Record<string, string>;
+  /** The edits that it is to check come from another machine. */
+  foreign?: boolean;
 }
 
 export function jobFor(place: Place, file: string, folder: string, rest: Omit<Job, 'file' | 'folder'>): Job {
@@ -50,7 +57,8 @@ export async function prepareJob(
   const config = configuration().readConfig(place.workspace);
   const definition = loaded ?? (await loadWorkflow(resolve(place.workspace, job.file), place));
   const inputs = resolveInputs(definition.settings.inputs, given, definition.shown);
-  for (const values of [inputs, ...writtenEnvironments(definition, config)]) noteSecrets(values);
+  const dotenv = job.task ? dotenvOf(place.workspace, { folder: job.folder, ...job.task }) : {};
+  for (const values of [inputs, dotenv, ...writtenEnvironments(definition, config)]) noteSecrets(values);
   for (const name of Object.keys(withoutKeys(config))) noteSecrets({ API_KEY: process.env[name] });
   const folder = join(place.workspace, job.folder);
   const treeFolder = treePath(place.root, folder) ?? '';
@@ -72,6 +80,7 @@ export async function prepareJob(
     treeFolder,
     writes: [...written, ...listed],
     listed,
+    dotenv,
   };
 }
 

@@ -33,7 +33,7 @@ export class Workspace {
       throw new ToolError(`${given} ${reason}.`);
     };
     if (given.includes('\0')) refuse('is not a path');
-    const file = realPath(resolve(this.cwd, given)) ?? refuse('goes through a broken link');
+    const file = realPath(this.resolve(given)) ?? refuse('goes through a broken link');
     const path = treePath(this.root, file) ?? refuse('is outside the workspace');
     const isFolder = lstatSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
     if (isPrivate(path)) refuse('is private, and cannot be used');
@@ -65,6 +65,13 @@ export class Workspace {
         else if (entry.isFile()) yield file;
       }
     }
+  }
+
+  /** A path starts at the task's folder. The checks name files from the workspace's root, and so may the model. */
+  private resolve(given: string): string {
+    const [near, fromRoot] = [resolve(this.cwd, given), resolve(this.root, given)];
+    if (existsSync(dirname(near))) return near;
+    return fromRoot.startsWith(this.cwd + sep) || existsSync(fromRoot) ? fromRoot : near;
   }
 
   /** Git knows the user's own excludes. The ignore files also tell of paths that do not exist yet. */

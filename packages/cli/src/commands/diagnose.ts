@@ -2,11 +2,12 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
+import { locatorFor, withSummarizedLogs } from '#checks';
 import { hasCode, scrubberFor, UsageError } from '#core';
-import { diagnose, digest, plainText, type Run } from '#diagnose';
+import { diagnose, digest, type Locator, plainText, type Run } from '#diagnose';
 import { validate } from '#store';
 import type { Flags } from '../flags';
-import { EXIT, printJson } from '../output';
+import { EXIT, here, printJson } from '../output';
 import { positive } from '../flags';
 
 export interface DigestFlags extends Flags {
@@ -60,8 +61,9 @@ export function printDigest(
   logPath?: string,
   known?: string,
 ): void {
-  if (json) return printJson({ exitCode: run.exitCode, ...diagnose(run), log: logPath, known });
-  process.stdout.write(`${digest(run, { format, budget, logPath })}\n`);
+  const locate = locatorOf(run);
+  if (json) return printJson({ exitCode: run.exitCode, ...diagnose(run, locate), log: logPath, known });
+  process.stdout.write(`${digest(run, { format, budget, logPath, locate })}\n`);
   if (known) (format === 'json' ? process.stderr : process.stdout).write(`\n${known}\n`);
 }
 
@@ -76,7 +78,7 @@ async function diagnoseLines(): Promise<void> {
       if (!trimmed) continue;
       const run = readRun(trimmed);
       if (typeof run !== 'string') {
-        yield `${JSON.stringify(diagnose(scrubbed(run)))}\n`;
+        yield `${JSON.stringify(diagnose(scrubbed(run), locatorOf(run)))}\n`;
         continue;
       }
       const message = plainText(scrubber().text(`stdin:${number}: ${run}`));
@@ -119,8 +121,15 @@ async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string> {
 }
 
 /** `diagnose` scrubs by itself, but cannot know the secrets in our environment. */
-function scrubbed(run: Run): Run {
-  return { ...run, output: scrubber().text(run.output) };
+export function scrubbed(run: Run): Run {
+  return { ...run, output: scrubber().text(withSummarizedLogs(run.output)) };
+}
+
+let workspace: string | undefined;
+
+function locatorOf({ command }: Run): Locator {
+  workspace ??= here().workspace;
+  return locatorFor({ workspace, command, cwd: process.cwd() });
 }
 
 let made: ReturnType<typeof scrubberFor> | undefined;

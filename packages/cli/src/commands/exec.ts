@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { trapSignals } from '#core';
 import { observe } from '#observe';
 import { execLogged } from '#tasks';
-import { addDigestOptions, type DigestFlags, printDigest } from './diagnose';
+import { addDigestOptions, type DigestFlags, printDigest, scrubbed } from './diagnose';
 import { here } from '../output';
 
 export function addExec(program: Command): void {
@@ -19,7 +19,11 @@ export function addExec(program: Command): void {
     const [line = '', ...more] = words;
     const trap = trapSignals();
     try {
-      const { log, ...run } = await execLogged(more.length > 0 ? words : line, cwd, trap.signal);
+      const { log, ...executed } = await execLogged(more.length > 0 ? words : line, cwd, trap.signal);
+      const run = {
+        ...executed,
+        output: executed.output.includes('full log: ') ? scrubbed(executed).output : executed.output,
+      };
       const near = log && relative(cwd, log);
       const at = Date.now();
       const event = {

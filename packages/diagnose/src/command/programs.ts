@@ -22,7 +22,7 @@ const PROGRAMS: [Category, RegExp][] = [
     ),
   ],
   ['typecheck', names('tsc tsgo vue-tsc svelte-check mypy pyright basedpyright ty pyrefly flow phpstan')],
-  ['format', names('prettier black isort gofmt goimports rustfmt clang-format dprint shfmt')],
+  ['format', names('prettier oxfmt black isort gofmt goimports rustfmt clang-format dprint shfmt')],
   [
     'lint',
     names(

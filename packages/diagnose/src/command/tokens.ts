@@ -1,4 +1,4 @@
-export type Token = { kind: 'word' | 'operator' | 'redirect'; text: string };
+export type Token = { kind: 'word' | 'operator' | 'redirect'; text: string; written?: string };
 
 const BLANK = /(?:[ \t\r]|\\\n)+|#[^\n]*/y;
 const REDIRECT = /(?:\d?(?:<<<|<<-?|>>|>&|<&|>\||[<>](?!\())|&>>?)/y;
@@ -70,10 +70,11 @@ export function tokenize(source: string): Token[] {
     if (redirect) tokens.push({ kind: 'redirect', text: redirect });
     else if (operator) tokens.push({ kind: 'operator', text: operator });
     else {
+      const start = position;
       const text = takeWord();
       if (tokens.at(-1)?.kind === 'redirect' && /^<<-?$/.test(tokens.at(-1)?.text ?? ''))
         hereDocuments.push(text);
-      tokens.push({ kind: 'word', text });
+      tokens.push({ kind: 'word', text, written: source.slice(start, position) });
     }
     if (operator !== '\n') continue;
     for (const end of hereDocuments.splice(0))

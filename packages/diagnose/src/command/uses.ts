@@ -1,4 +1,7 @@
-import { resolvePath, stepsOf } from './steps';
+import type { Category } from '../diagnosis';
+import { categoryOf } from './programs';
+import { resolvePath, type Step, stepsOf } from './steps';
+import { tokenize } from './tokens';
 
 const INTERPRETERS = /^(?:node|tsx|ts-node|bun|deno|python|py|sh|bash|zsh|ruby|perl|php)$/;
 /** With these a file is what gets examined, and not what examines. */
@@ -9,6 +12,7 @@ const FIXERS: Record<string, (args: string[]) => { drop?: RegExp; add?: string }
   prettier: () => ({ drop: /^(?:-[cl]|--check|--list-different)$/, add: '--write' }),
   eslint: () => ({ add: '--fix' }),
   stylelint: () => ({ add: '--fix' }),
+  oxfmt: () => ({ drop: /^--(?:check|list-different)$/ }),
   oxlint: () => ({ add: '--fix' }),
   biome: ([mode]) => (mode === 'ci' ? undefined : { add: '--write' }),
   ruff: ([mode]) =>
@@ -19,18 +23,55 @@ const FIXERS: Record<string, (args: string[]) => { drop?: RegExp; add?: string }
   cargo: ([mode]) => (mode === 'fmt' ? { drop: /^--(?:check)?$/ } : undefined),
 };
 
+export interface Fixer {
+  program: string;
+  /** For a shell: the program and its arguments, quoted or not as they were written, so that globs still expand. */
+  words: string[];
+  cwd: string;
+}
+
 /** The linters and formatters of a command line, each in the form that mends what it finds. */
-export function fixersIn(command: string, cwd: string): { words: string[]; cwd: string }[] {
+export function fixersIn(command: string, cwd: string): Fixer[] {
   return stepsOf(command, cwd).flatMap(({ program, path, args, cwd: folder }) => {
     const form = Object.hasOwn(FIXERS, program) ? FIXERS[program]?.(args) : undefined;
-    // No shell will see the words again, so none may need one.
+    // A variable may have been set by a part of the command line that is not run again.
     if (!form || args.some((word) => /[$`]/.test(word))) return [];
     const kept = args.filter((word) => !form.drop?.test(word) && word !== form.add);
     const at = /^(?:ruff|biome)$/.test(program) ? 1 : 0;
-    return {
-      words: [path, ...kept.slice(0, at), ...(form.add ? [form.add] : []), ...kept.slice(at)],
-      cwd: folder,
-    };
+    const words = [path, ...kept.slice(0, at), ...(form.add ? [form.add] : []), ...kept.slice(at)];
+    const spellings = new Map(spellingsIn(command));
+    return { program: path, words: words.map((word) => spellings.get(word) ?? word), cwd: folder };
+  });
+}
+
+/** Each word with its quotes, also in the script of an `sh -c`. */
+function spellingsIn(source: string): [word: string, written: string][] {
+  return tokenize(source).flatMap(({ text, written = text }, index, tokens) => {
+    const isScript = /^-[a-z]*c$/.test(tokens[index - 1]?.text ?? '') && text.length < source.length;
+    return [...(isScript ? spellingsIn(text) : []), [text, written] as [string, string]];
+  });
+}
+
+export type ProgramCall = Pick<Step, 'program' | 'args' | 'script' | 'packages' | 'cwd'> & {
+  category?: Category;
+};
+
+/** The programs and package scripts that do the work of a command line, each with what it seems to be for. */
+export function callsIn(command: string, cwd = '.'): ProgramCall[] {
+  const work = stepsOf(command, cwd).filter(({ role }) => role === 'work');
+  return work.map((step) => {
+    const { program, args, script, packages } = step;
+    return { program, args, script, packages, cwd: step.cwd, category: categoryOf(step) };
+  });
+}
+
+/** Whether a program's failure is meant to happen, or is made good: after `!` or `if`, or before `|| other`. */
+export function handlesFailure(command: string): boolean {
+  const steps = stepsOf(command);
+  return steps.some(({ role, expected }, index) => {
+    if (role !== 'work' || !expected) return false;
+    const instead = steps.slice(index + 1).find(({ before }) => before === '||');
+    return !instead || instead.role === 'work';
   });
 }
 

@@ -31,7 +31,9 @@ export function fold(diagnostics: Diagnostic[]): FoldedError[] {
       continue;
     }
     first.times++;
-    const where = placeOf(diagnostic) === placeOf(first) ? diagnostic.test : placeOf(diagnostic);
+    const isElsewhere = diagnostic.project && diagnostic.project !== first.project && !diagnostic.path;
+    const place = isElsewhere ? `[${diagnostic.project}] ${placeOf(diagnostic)}`.trim() : placeOf(diagnostic);
+    const where = place === placeOf(first) ? diagnostic.test : place;
     if (where && first.also.length < 5) first.also.push(where);
   }
   return [...errors.values()];

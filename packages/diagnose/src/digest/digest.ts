@@ -1,5 +1,5 @@
 import { examine } from '../diagnose';
-import type { Diagnosis, Run } from '../diagnosis';
+import type { Diagnosis, Locator, Run } from '../diagnosis';
 
 import { createScrubber } from '../scrub/scrubber';
 import { clip } from '../text/clip';
@@ -13,13 +13,17 @@ export interface DigestOptions {
   budget?: number;
   /** Where the reader finds the whole output. */
   logPath?: string;
+  locate?: Locator;
 }
 
 /** A run's verdict and errors, for an agent or a person, within `budget` characters. */
-export function digest(run: Run, { format = 'text', budget = 4000, logPath }: DigestOptions = {}): string {
+export function digest(
+  run: Run,
+  { format = 'text', budget = 4000, logPath, locate }: DigestOptions = {},
+): string {
   if (!(budget >= 0))
     throw new RangeError(`The budget of a digest is a number of characters, such as 4000; got ${budget}.`);
-  const { diagnosis, lines } = examine(run);
+  const { diagnosis, lines } = examine(run, locate);
   const render = FORMATS[format];
   const fits = (content: Content) => render(content).length <= budget;
   const full = contentOf(diagnosis, lines, logPath);

@@ -48,7 +48,9 @@ function headline({ summary, errors }: Content): string {
 
 function heading(error: FoldedError): string {
   const code = error.code && !error.message.includes(error.code) ? error.code : '';
-  return [placeOf(error), code, error.test && `in "${error.test}"`].filter(Boolean).join(' ');
+  // A path from the workspace's root shows the project by itself.
+  const project = error.project && !error.path ? `[${error.project}]` : '';
+  return [project, placeOf(error), code, error.test && `in "${error.test}"`].filter(Boolean).join(' ');
 }
 
 function repeats({ times, also }: FoldedError): string {

@@ -42,6 +42,9 @@ export class Evidence {
   private lastCounts = '';
   private repeating = false;
 
+  /** `projectAt` keeps apart the same error at the same relative path in two projects. */
+  constructor(private readonly projectAt?: (at: number) => string | undefined) {}
+
   add(finding: Finding, at: number): void {
     const { weight, message } = finding;
     if (weight === 'error' || weight === 'outcome') {
@@ -58,7 +61,7 @@ export class Evidence {
     const place =
       finding.file === undefined && finding.test === undefined
         ? weight
-        : `${weight}:${finding.file}:${finding.line}:${finding.column}:${finding.test}`;
+        : `${weight}:${this.projectAt?.(at)}:${finding.file}:${finding.line}:${finding.column}:${finding.test}`;
     if (weight === 'error') this.repeating = known?.has(place) ?? false;
     if (known?.has(place)) return;
     this.places.set(message, (known ?? new Set<string>()).add(place));

@@ -1,4 +1,5 @@
 import { nextControl, plainText } from '../text/plain-text';
+import type { PrefixedLines } from './nx-tasks';
 import { removePrefixes } from './prefixes';
 
 /** No pattern sees more of a line than this, which is what keeps reading linear on any input. */
@@ -7,7 +8,9 @@ const LONGEST = 1000;
 const CURSOR_UP = /\x1b\[(\d{0,3})[AF]/;
 
 /** The output as a person would have read it: plain lines, each task's together and without its prefix. */
-export function linesOf(output: string, programs: string[]): string[] {
+export function linesOf(printed: string, programs: string[], groups?: PrefixedLines[]): string[] {
+  // Nx does not end this warning with a newline, so another task's line may follow at once.
+  const output = printed.replace(/exited with non-zero status code(?=[^\s\p{Cc}])/gu, '$&\n');
   const lines: string[] = [];
   let control = -1;
   for (let start = 0; start < output.length;) {
@@ -20,7 +23,7 @@ export function linesOf(output: string, programs: string[]): string[] {
     start = end + 1;
   }
   while (lines.at(-1) === '') lines.pop();
-  return removePrefixes(lines, programs);
+  return removePrefixes(lines, programs, groups);
 }
 
 /** Live reporters move up and draw over their interim counts. Drops those, and returns what is drawn next. */

@@ -1,3 +1,5 @@
+import type { PrefixedLines } from './nx-tasks';
+
 /** Prefixes that their shape gives away. The group names the task. */
 const RUNNER_PREFIX = new RegExp(
   `^(?:${[
@@ -17,12 +19,15 @@ const NX_TASK = /^(?:> nx run|-) "?([\w@][\w@/.-]*)"?:[\w"]/;
 const NOT_A_TASK = /^(?:error|warning|warn|note|help|hint|info|fatal|remote|debug|[A-Z].*)$|\.\w+$/;
 
 /** Strips the prefixes that task runners put on lines, and brings each task's interleaved lines together. */
-export function removePrefixes(lines: string[], programs: string[]): string[] {
+export function removePrefixes(lines: string[], programs: string[], groups: PrefixedLines[] = []): string[] {
   const names = taskNames(lines, programs);
   const result: string[] = [];
   const tasks = new Map<string, string[]>();
   const flush = () => {
-    for (const own of tasks.values()) for (const line of own) result.push(line);
+    for (const [name, own] of tasks) {
+      if (names.has(name)) groups.push({ name, from: result.length, to: result.length + own.length });
+      for (const line of own) result.push(line);
+    }
     tasks.clear();
   };
   for (const line of lines) {

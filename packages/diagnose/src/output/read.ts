@@ -1,6 +1,7 @@
 import type { Category } from '../diagnosis';
 import { PARSERS } from '../parsers';
 import { cueScanner } from './cues';
+import { Evidence } from './evidence';
 import { Reader, type Rule } from './reader';
 
 type LineReader = (text: string, reader: Reader) => void;
@@ -11,9 +12,10 @@ let readLine: LineReader | undefined;
 export function readOutput(
   lines: string[],
   category: Category | undefined,
+  projectAt?: (index: number) => string | undefined,
 ): Pick<Reader, 'evidence' | 'category'> {
   readLine ??= lineReader(PARSERS.flat());
-  const reader = new Reader(lines, category);
+  const reader = new Reader(lines, category, new Evidence(projectAt));
   for (; reader.index < lines.length; reader.index++) {
     const text = lines[reader.index]?.trimStart();
     reader.start = reader.index;

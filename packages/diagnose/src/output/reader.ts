@@ -20,7 +20,6 @@ type LineTest = (text: string, indent: number) => boolean;
 
 /** A position in the output, from which a rule looks around, takes lines and reports. */
 export class Reader {
-  readonly evidence = new Evidence();
   /** What rules remember between lines: the file of a heading, the test being run. */
   file?: string;
   test?: string;
@@ -32,6 +31,7 @@ export class Reader {
     readonly lines: string[],
     /** What the command, or the script it last announced, is for. */
     public category: Category | undefined,
+    readonly evidence = new Evidence(),
   ) {}
 
   get indent(): number {

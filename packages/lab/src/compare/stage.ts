@@ -2,9 +2,10 @@
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { OUTER_NX_ENV } from '#checks';
 import { ancestorsOf, copyCommit, inScratch, linkPackages, type Values } from '#core';
 import { configuration, InputError, type Place } from '#store';
-import { askAlone, OUTER_NX_ENV, pathWithTools, readerFor } from '#tasks';
+import { askAlone, pathWithTools, readerFor } from '#tasks';
 import { loadScenarios, type Scenario, SCENARIOS } from './scenario';
 
 export function setUp(scenario: Scenario, place: Place, tree: string): void {

@@ -64,6 +64,7 @@ export async function translate(
     job: jobFor(place, file, folder, {
       project,
       targets: Object.keys(context.projectGraph.nodes[project]?.data.targets ?? {}),
+      task: { target, configuration },
       agent: options.agent,
       instincts: options.instincts === false ? false : undefined,
     }),

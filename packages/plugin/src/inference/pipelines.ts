@@ -10,10 +10,11 @@ import {
   saltOfPipeline,
   type Workspace,
 } from '#stages';
-import { version } from '#store';
+import { CONFIG_FILE, type RecordedChecks, version } from '#store';
 import { folderOf, holdersAmong } from '../executors/pipeline/graph';
 import { ONCE } from '../variables';
 import { type Declared, declaredIn, executorOf } from './declared-targets';
+import { recordedFor } from './recorded-checks';
 import type { Survey } from './survey';
 
 const EXECUTOR = 'nx-knack:pipeline';
@@ -26,7 +27,7 @@ export function inferPipelines({ matched, files, nxJson, projectAt }: Survey, na
     const known = attempt(() => projectAt(root));
     const declared =
       known && attempt(() => declaredIn(files, folder, nxJson, { [name]: { executor: EXECUTOR } }));
-    return known && declared ? [{ root, file, folder, name: known.name, declared }] : [];
+    return known && declared ? [{ root, file, folder, ...known, declared }] : [];
   });
   const holders = holdersAmong(found.map(({ folder }) => folder));
   const overrides = found.flatMap(({ declared: { namedInputs } }) => (namedInputs ? [namedInputs] : []));
@@ -38,14 +39,18 @@ export function inferPipelines({ matched, files, nxJson, projectAt }: Survey, na
   return found.flatMap(({ root, file, declared, ...rest }): [string, CreateNodesResult][] => {
     if (executorOf(declared.targets[name] ?? {}) !== EXECUTOR) return [];
     const project = { ...rest, ...declared, holdsOthers: holders.has(rest.folder) };
-    const target = pipelineOf(workspace, project, name, others);
+    // The executor validates the file, which would slow every Nx command down here.
+    const recorded = attempt(() =>
+      recordedFor(files.json<{ checks: RecordedChecks }>(CONFIG_FILE).checks, { ...rest, root }),
+    );
+    const target = pipelineOf(workspace, { ...project, recorded }, name, others);
     return target ? [[file, { projects: { [root]: { targets: { [name]: target } } } }]] : [];
   });
 }
 
 function pipelineOf(
   workspace: Workspace,
-  project: Project & Declared,
+  project: Project & Declared & Pick<Choices, 'recorded'>,
   name: string,
   otherPlugins: string[],
 ): TargetConfiguration | undefined {
@@ -61,11 +66,17 @@ function pipelineOf(
     },
   });
   try {
+    const { recorded } = project;
     const { options = {} } = project.targets[name] ?? {};
-    const plans = planStages(workspace.files, project, options as Choices);
-    if (plans.every(({ by }) => by === 'nothing') && Object.keys(options).length === 0) return undefined;
+    const plans = planStages(workspace.files, project, { ...(options as Choices), recorded });
+    // Another plugin may give the project a target that is listed.
+    const mayHaveMore =
+      Object.keys(options).length > 0 || (recorded !== undefined && otherPlugins.length > 0);
+    if (plans.every(({ by }) => by === 'nothing') && !mayHaveMore) return undefined;
     const key = keyFor(workspace, project, plans);
-    const used = plans.flatMap((plan) => (plan.by === 'target' ? [plan.name.target] : []));
+    const used = plans.flatMap((plan) =>
+      plan.by === 'targets' ? plan.names.map(({ target }) => target) : [],
+    );
     const unsure = [name, ...used].find((one) => project.unsure.has(one));
     const uncached =
       key.uncached ??
@@ -75,6 +86,7 @@ function pipelineOf(
     // An uncached target has inputs too, because `nx affected` goes by them.
     const inputs = [
       ...key.inputs,
+      ...(recorded ? [`{workspaceRoot}/${CONFIG_FILE}`] : []),
       { env: ONCE },
       { env: saltOfPipeline(project.folder) },
     ] as TargetConfiguration['inputs'];

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Account, createAgent, OverBudget } from '#agents';
+import { InstallError } from '#checks';
 import {
   type AgentCommand,
   AgentError,
@@ -15,7 +16,7 @@ import {
   treePath,
 } from '#core';
 import type { Budget } from '#store';
-import type { Check } from '../compile/checks';
+import type { Round } from '../compile/checks';
 import type { Step } from '../kinds/kind';
 import { allowancesOf, ledgerOf } from './budgets';
 import type { NamedAgent } from './choose';
@@ -28,14 +29,14 @@ const UNTOLD = {
 export type Question = Omit<AgentRequest, 'meter' | 'writes' | 'commands'> & {
   budget?: Budget;
   /** What it may run. */
-  checks?: Check[];
-  named?: Check[];
+  checks?: Round;
+  named?: Round[];
 };
 
 /** Asks an agent within the task's budgets. The prompt and the answer are kept as artifacts. */
 export async function callAgent(
   { name, settings }: NamedAgent,
-  { budget, checks = [], named = [], ...question }: Question,
+  { budget, checks, named = [], ...question }: Question,
   step: Step<unknown>,
 ) {
   const { context, workspace, place } = step;
@@ -58,8 +59,8 @@ export async function callAgent(
     return context.run(command, limited);
   };
   const commands = [
-    ...(checks.length > 0 ? [commandOf('checks', checks, signal)] : []),
-    ...named.map((one) => commandOf(one.name, [one], signal)),
+    ...(checks?.checks.length ? [commandOf('checks', checks, signal)] : []),
+    ...named.flatMap((round) => round.checks.map(({ name }) => commandOf(name, round, signal))),
   ];
   let answer = '';
   try {
@@ -81,13 +82,18 @@ export function artifactsOf({ artifactsDir }: TaskContext): string[] {
   return listFolder(artifactsDir).map((name) => join(artifactsDir, name));
 }
 
-function commandOf(name: string, checks: Check[], signal: AbortSignal): AgentCommand {
+function commandOf(name: string, round: Round, signal: AbortSignal): AgentCommand {
   return {
     name,
-    scripts: checks.map(({ script }) => script),
+    scripts: round.checks.map(({ script }) => script),
     async run() {
-      const results = [];
-      for (const check of checks) results.push(await check.run(signal));
+      let results;
+      try {
+        ({ results } = await round.run({ signal }));
+      } catch (error) {
+        if (!(error instanceof InstallError)) throw error;
+        return { passed: false, report: `${error.message}\n${error.digest}` };
+      }
       const failed = results.filter(({ passed }) => !passed);
       const told = name === 'checks' ? failed : results;
       return { passed: failed.length === 0, report: told.map(({ digest }) => digest).join('\n\n') };

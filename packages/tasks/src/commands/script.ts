@@ -1,16 +1,21 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { judge, locatorFor, withSummarizedLogs } from '#checks';
 import {
   CommandError,
   type CommandResult,
   type EngineCommandOptions,
+  type Environment,
   type TaskContext,
   type TaskOutcome,
 } from '#core';
+import { callsIn, readNxOutput } from '#diagnose';
+import type { Examination } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
 import { renderScript } from '../expression/shell';
 import type { Step } from '../kinds/kind';
+import { failedStageOf } from '../pipeline/report/failed-stage';
 import { oneOrMore, script, text } from '../workflow/fields';
 import { gatherArtifacts } from './artifacts';
 import { takeOutputs } from './outputs';
@@ -42,22 +47,63 @@ type Coping = z.output<z.ZodObject<typeof copingFields>>;
 
 /** Runs a shell command of a workflow, with its fallbacks and remedies, and gathers what it hands on. */
 export async function runScript(first: string, coping: Coping, step: Step<unknown>): Promise<TaskOutcome> {
+  // To repeat a chain would repeat the work of its earlier steps.
+  const repeatable = callsIn(first).length <= 1;
+  return (await perform(first, coping, step, repeatable)).outcome;
+}
+
+/** Runs a shell command as a check. */
+export async function checkScript(
+  first: string,
+  coping: Coping,
+  step: Step<unknown>,
+): Promise<Examination[]> {
+  const { workspace, site } = step;
+  const { cwd, env } = step.context;
+  const { result, outcome } = await perform(first, coping, step, true).catch((error: unknown) => {
+    if (!(error instanceof CommandError)) throw error;
+    return { result: error.result, outcome: { error } };
+  });
+
+  const { command } = result;
+  const run = {
+    command,
+    exitCode: result.cutOff ? null : result.exitCode,
+    output: withSummarizedLogs(result.output),
+  };
+  const isNx = existsSync(join(workspace, 'nx.json'));
+  const scene = { base: isNx ? workspace : cwd, locate: locatorFor({ workspace, env, command, cwd }) };
+  const judged = judge(run, { ...scene, exitCodes: coping.exitCodes });
+  const failedTasks = judged.passed || !isNx ? [] : readNxOutput(run.output).failed;
+  const [stage] = failedTasks.flatMap((task) => failedStageOf(task, site, run.output) ?? []);
+  return [{ ...judged, ...stage, cwd, outcome }];
+}
+
+async function perform(
+  first: string,
+  coping: Coping,
+  step: Step<unknown>,
+  repeatable: boolean,
+): Promise<{ result: CommandResult; outcome: TaskOutcome }> {
   const { context, lookup } = step;
   const { artifactsDir } = context;
   const outputFile = join(artifactsDir, '.outputs');
   const env = { KNACK_OUTPUT: outputFile, KNACK_ARTIFACTS: artifactsDir };
 
-  async function attempt([command = '', ...fallbacks]: string[]): Promise<CommandResult> {
+  async function attempt([command = '', ...fallbacks]: string[], more?: Environment): Promise<CommandResult> {
     rmSync(outputFile, { force: true });
     try {
-      return await runWritten(command, context, lookup, { env, exitCodes: coping.exitCodes });
+      return await runWritten(command, context, lookup, {
+        env: { ...env, ...more },
+        exitCodes: coping.exitCodes,
+      });
     } catch (error) {
       if (fallbacks.length === 0 || !(error instanceof CommandError) || !couldNotRun(command, error.result))
         throw error;
       context.logger.warn(
         `\`${command}\` cannot run here, so task "${context.taskId}" falls back on \`${fallbacks[0]}\`.`,
       );
-      return attempt(fallbacks);
+      return attempt(fallbacks, more);
     }
   }
 
@@ -67,11 +113,12 @@ export async function runScript(first: string, coping: Coping, step: Step<unknow
     apply: () => runWritten(run, context, lookup),
   }));
   try {
-    const { stdout, exitCode, truncated } = await runWithRecovery(
-      () => attempt([first, ...(coping.fallback ?? [])]),
-      remedies,
-      step,
-    );
+    const commands = [first, ...(coping.fallback ?? [])];
+    const result = await runWithRecovery((more) => attempt(commands, more), remedies, {
+      site: step.site,
+      repeatable,
+    });
+    const { stdout, exitCode, truncated } = result;
     const wanted = step.wants('stdout');
     if (wanted && truncated)
       throw { message: 'its stdout is used by another task, but is past the limit of 1 MB' };
@@ -80,7 +127,7 @@ export async function runScript(first: string, coping: Coping, step: Step<unknow
       exitCode,
       ...takeOutputs(outputFile),
     };
-    return { outputs, artifacts: gatherArtifacts(context) };
+    return { result, outcome: { outputs, artifacts: gatherArtifacts(context) } };
   } finally {
     rmSync(outputFile, { force: true });
   }

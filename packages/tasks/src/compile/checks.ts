@@ -1,80 +1,159 @@
-import { resolve, sep } from 'node:path';
+// A round of checks: what `verify`, `fix`, an agent and the joint checks all run.
+import { type RunSite, runSettled } from '#checks';
 import {
-  type CommandResult,
-  CommandError,
   type EngineCommandOptions,
-  type EngineTask,
   extendContext,
   messageOf,
   type TaskContext,
+  type TaskOutcome,
 } from '#core';
-import { diagnose, type Diagnosis, digest } from '#diagnose';
-import { failedStageBehind } from '../pipeline/report/failed-stage';
+import type { Diagnosis, NxTask } from '#diagnose';
+import type { Step } from '../kinds/kind';
+import type { CheckEntry } from '../workflow/definition';
 
-const DIGEST_CHARACTERS = 3000;
-
-/** A check that a task can run whenever it likes. */
-export interface Check {
-  name: string;
-  /** As a person would type it. */
-  script: string;
-  run(signal?: AbortSignal): Promise<CheckResult>;
-}
-
-export interface CheckResult {
-  name: string;
-  script: string;
+/** What one command, or one Nx target, gave as a check. */
+export interface Examination {
+  command: string;
   cwd: string;
   passed: boolean;
   /** `null` if it timed out or was killed. */
   exitCode: number | null;
-  /** Absent if no command ran. */
+  /** Absent if nothing ran. */
   diagnosis?: Diagnosis;
   output: string;
   /** Scrubbed, and short enough for a prompt. */
   digest: string;
+  tasks?: NxTask[];
+  /** The failed tasks that it depends on, and how many tasks did not run because of them. */
+  blocked?: { tasks: NxTask[]; waiting: number };
+  /** What a command hands on. */
+  outcome?: TaskOutcome;
 }
 
-/** Runs a compiled check within another task. It fails by its exit code, and also by a failure that a pipe hides. */
-export async function runCheck(
-  task: EngineTask,
-  { name, script, workspace }: Pick<Check, 'name' | 'script'> & { workspace: string },
-  context: TaskContext,
-  outer?: AbortSignal,
-): Promise<CheckResult> {
-  const { timeoutMs } = task;
-  const timeout = timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs);
-  const signal = AbortSignal.any([context.signal, outer, timeout].filter((one) => one !== undefined));
-  let last: CommandResult | undefined;
-  let cwd = context.cwd;
-  const run: TaskContext['run'] = async (command, options = {}) => {
-    const limited: EngineCommandOptions = { ...options, signal };
-    cwd = resolve(context.cwd, options.cwd ?? '.');
-    return (last = await context.run(command, limited));
-  };
-  const within = extendContext(context, { run, signal });
-  const { error } =
-    ((await task.condition?.(within)) === false ? undefined : await task.execute(within)) ?? {};
-  context.signal.throwIfAborted();
-  outer?.throwIfAborted();
-  if (error instanceof CommandError) last = error.result;
-  else if (error !== undefined) throw { message: `the check \`${name}\` cannot run: ${messageOf(error)}` };
-  if (!last) return { name, script, cwd, passed: true, exitCode: 0, output: '', digest: '' };
+export interface CheckResult extends Omit<Examination, 'command'> {
+  name: string;
+  /** As a person would type it. */
+  script: string;
+}
 
-  if (error !== undefined) last = { ...last, ...failedStageBehind(last.output, workspace) };
-  // The folder may be a copy's, whose long path would only mislead.
-  const output = last.output.replaceAll(`file://${context.cwd}/`, '').replaceAll(context.cwd + sep, '');
-  const ran = { command: last.command, exitCode: last.exitCode, output };
-  const diagnosis = diagnose(ran);
-  const late = last.cutOff ? `It timed out after ${(timeoutMs ?? 0) / 1000} s.\n` : '';
+/** A check of a workflow, ready to run. */
+export interface Check extends Pick<CheckResult, 'name' | 'script'> {
+  entry: CheckEntry;
+  isDue(): boolean;
+  timeoutMs(): number | undefined;
+  stepIn(context: TaskContext): Step;
+}
+
+export interface RoundOptions {
+  signal?: AbortSignal;
+  /** The others are left out, and pass. */
+  only?(index: number): boolean;
+  /** When an earlier round began, if nothing has been edited since. */
+  repeats?: number;
+}
+
+export class Round {
+  constructor(
+    readonly checks: readonly Check[],
+    private readonly context: TaskContext,
+    /** Absent where the run owns no edits, and so can neither sync nor install for them. */
+    private readonly site?: RunSite,
+  ) {}
+
+  /** Gives a result for each check, and the paths that a sync changed. */
+  async run(options: RoundOptions = {}): Promise<{ results: CheckResult[]; synced: string[] }> {
+    const once = () => this.runOnce(options);
+    const due = this.checks.some((check, index) => isWanted(check, index, options));
+    return this.site && due ? runSettled(this.site, once) : { results: await once(), synced: [] };
+  }
+
+  private async runOnce(options: RoundOptions): Promise<CheckResult[]> {
+    const found = new Map<Check, Examination[]>();
+    const due = this.checks.filter((check, index) => isWanted(check, index, options));
+    for (const batch of batchesOf(due)) {
+      const examinations = await this.examine(batch, options);
+      options.signal?.throwIfAborted();
+      for (const check of batch)
+        found.set(check, examinations.splice(0, targetsOf(check.entry)?.length ?? 1));
+    }
+    return this.checks.map((check) => resultOf(check, found.get(check) ?? [], this.context.cwd));
+  }
+
+  private async examine(batch: Check[], { signal: outer, repeats }: RoundOptions): Promise<Examination[]> {
+    const { context } = this;
+    const [first] = batch as [Check];
+    const limitMs = batch.reduce((sum, check) => sum + (check.timeoutMs() ?? Infinity), 0);
+    const timeout = limitMs === Infinity ? undefined : AbortSignal.timeout(limitMs);
+    const signal = AbortSignal.any([context.signal, outer, timeout].filter((one) => one !== undefined));
+    const run: TaskContext['run'] = (command, options = {}) => {
+      const limited: EngineCommandOptions = { ...options, signal };
+      return context.run(command, limited);
+    };
+    const step = first.stepIn(extendContext(context, { run, signal }));
+    step.site.graphAt = repeats;
+
+    const { kind, spec } = first.entry;
+    const joined = targetsOf(first.entry)
+      ? { ...spec, nx: batch.flatMap(({ entry }) => targetsOf(entry) ?? []) }
+      : spec;
+    try {
+      if (!kind.check) throw new Error(`A ${kind.key} cannot be part of a round.`);
+      const examinations = await kind.check(joined, step);
+      const late = `It timed out after ${limitMs / 1000} s.\n`;
+      const isLate = ({ exitCode }: Examination) => exitCode === null && timeout?.aborted;
+      return examinations.map((one) => (isLate(one) ? { ...one, digest: late + one.digest } : one));
+    } catch (error) {
+      context.signal.throwIfAborted();
+      outer?.throwIfAborted();
+      throw {
+        message: `the check \`${batch.map(({ name }) => name).join(', ')}\` cannot run: ${messageOf(error)}`,
+      };
+    }
+  }
+}
+
+/** Equal for the Nx checks that one Nx can run together. Any other check has none. */
+export function batchKeyOf({ kind, spec }: CheckEntry): string | undefined {
+  const {
+    nx,
+    id,
+    before,
+    description,
+    if: condition,
+    ...settings
+  } = spec as CheckEntry['spec'] & { nx?: string[] };
+  return kind.key === 'nx' ? JSON.stringify(settings) : undefined;
+}
+
+function isWanted(check: Check, index: number, { only }: RoundOptions): boolean {
+  return (only?.(index) ?? true) && check.isDue();
+}
+
+function batchesOf(checks: Check[]): Check[][] {
+  const batches = new Map<unknown, Check[]>();
+  for (const check of checks) {
+    const key = batchKeyOf(check.entry) ?? check;
+    batches.set(key, [...(batches.get(key) ?? []), check]);
+  }
+  return [...batches.values()];
+}
+
+function targetsOf({ spec }: CheckEntry): string[] | undefined {
+  return (spec as { nx?: string[] }).nx;
+}
+
+/** A check of several targets has the facts of the first that failed, and the digests of all that did. */
+function resultOf({ name, script }: Check, all: Examination[], cwd: string): CheckResult {
+  const failed = all.filter(({ passed }) => !passed);
+  const telling = failed[0] ?? all[0];
+  if (!telling) return { name, script, cwd, passed: true, exitCode: 0, output: '', digest: '' };
+  const { command, ...facts } = telling;
+  const told = (failed.length > 0 ? failed : all).map((one) => `$ ${one.command}\n${one.digest}`.trimEnd());
   return {
+    ...facts,
     name,
     script,
-    cwd,
-    passed: error === undefined && !(last.exitCode === 0 && diagnosis.failed),
-    exitCode: last.cutOff ? null : last.exitCode,
-    diagnosis,
-    output,
-    digest: `$ ${last.command}\n${late}${digest(ran, { budget: DIGEST_CHARACTERS })}`.trimEnd(),
+    tasks: facts.tasks && all.flatMap(({ tasks = [] }) => tasks),
+    digest: told.join('\n\n'),
   };
 }

@@ -1,18 +1,12 @@
-import {
-  type EngineContext,
-  type EngineTask,
-  sha256,
-  type TaskContext,
-  type TaskOutcome,
-  type Values,
-} from '#core';
+import { type EngineTask, sha256, type TaskContext, type Values } from '#core';
 import { holds, renderData } from '../expression/evaluate';
 import type { PreparedJob } from '../job';
-import type { CheckEntry, Definition, TaskEntry } from '../workflow/definition';
+import type { Definition, TaskEntry } from '../workflow/definition';
 import { milliseconds } from '../workflow/fields';
 import { resolveInputs } from '../workflow/inputs';
 import { type Frame, lookupIn, narrow } from './frame';
-import { compileCheck, compileTask, type Level, runnable } from './task';
+import { compileTask, type Level } from './task';
+import { compileChecks } from './verify';
 
 export function outermostLevel(prepared: PreparedJob): Level {
   const { definition, inputs, job } = prepared;
@@ -41,33 +35,6 @@ export function compileTasks(level: Level, first: string[]): EngineTask[] {
       ? compileNested(entry, entry.loaded.nested, level, needs)
       : compileTask(entry, level, needs);
   });
-}
-
-/** The checks of a level, one after another. */
-export function compileChecks(
-  level: Level,
-  first: string[],
-  entries = level.definition.verify,
-): EngineTask[] {
-  const checks: EngineTask[] = [];
-  for (const entry of entries) {
-    const check = compileCheck(
-      entry,
-      level,
-      checks.length > 0 ? checks.slice(-1).map(({ id }) => id) : first,
-    );
-    if (entry.owner) check.execute = (context) => recheck(entry, level, context);
-    checks.push(check);
-  }
-  return checks;
-}
-
-/** The check of a `fix` task is judged as that task judges it, and not again on the tree that it passed on. */
-async function recheck(entry: CheckEntry, level: Level, context: EngineContext): Promise<TaskOutcome> {
-  const passedOn = context.results[level.prefix + entry.owner]?.outputs.tree;
-  if (passedOn !== undefined && passedOn === context.tree?.mark().content) return {};
-  const { passed, name, digest } = await runnable(entry, level, context).run();
-  return passed ? {} : { error: { message: `\`${name}\` fails`, digest } };
 }
 
 function compileNested(

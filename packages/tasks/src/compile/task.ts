@@ -1,3 +1,4 @@
+import { notingInstalls } from '#checks';
 import { type EngineContext, type EngineTask, sha256, type TaskContext, wasCutOff } from '#core';
 import { InputError } from '#store';
 import type { WorkflowBudget } from '../agents/budgets';
@@ -8,8 +9,9 @@ import { commandKind } from '../kinds/command';
 import type { Step } from '../kinds/kind';
 import type { CheckEntry, Definition, Loaded, TaskEntry } from '../workflow/definition';
 import { milliseconds, type StepFields, type TaskFields } from '../workflow/fields';
-import { type Check, runCheck } from './checks';
+import { type Check, Round } from './checks';
 import { contextIn, type Frame, lookupIn, narrow, workspaceOf } from './frame';
+import { siteOf } from './site';
 import { undoPlanOf } from './undo';
 
 /** The workflow that a task stands in: the outermost, or a nested one. */
@@ -32,51 +34,13 @@ export interface Level {
 export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: string[]): EngineTask {
   const { kind } = entry;
   const spec = entry.spec as Partial<TaskFields>;
-  const { prepared, prefix, definition, enabled } = level;
+  const { prefix, enabled } = level;
   const { description, timeout, retry = level.retry, priority, tags, irreversible, ...effective } = spec;
-  const bound = spec.if === false ? undefined : bind(entry, prepared);
+  const bound = spec.if === false ? undefined : bind(entry, level.prepared);
   const loaded: Loaded = entry.loaded ?? { files: [] };
-  const ownMs = timeout === undefined ? Infinity : milliseconds(timeout);
-
   const frameOf = (context: TaskContext) => narrow(level.frame(context), spec, context);
-  const stepOf = (context: EngineContext, frame = frameOf(context)): Step => ({
-    context: contextIn(frame, context),
-    lookup: lookupIn(frame, context),
-    loaded,
-    bound,
-    workspace: workspaceOf(frame, context),
-    place: prepared.place,
-    config: prepared.config,
-    job: prepared.job,
-    get tree() {
-      if (!context.tree) throw new Error('A workflow runs with snapshots.');
-      return context.tree;
-    },
-    writes: prepared.writes,
-    get sources() {
-      return sourcesOf(prepared);
-    },
-    readOnly: prepared.definition.settings.edits === false || definition.settings.edits === false,
-    budgets: level.budgets,
-    resumption: context.resumption,
-    checks: () =>
-      (('checks' in entry && entry.checks) || definition.verify)
-        .filter((check) => !check.kind.comparative)
-        .map((check) => runnable(check, level, context)),
-    commands: (names = []) =>
-      names.map((command) => {
-        const named = { command, env: spec.env, cwd: spec.cwd };
-        return runnable({ id: command, kind: commandKind, spec: named, place: entry.place }, level, context);
-      }),
-    wants: (output) =>
-      definition.references.some(
-        ([root, task, member, name = output]) =>
-          root === 'tasks' && task === entry.id && member === 'outputs' && name === output,
-      ),
-  });
-  const condition = (context: TaskContext) =>
-    (enabled?.(context) ?? true) && holds(spec.if ?? true, lookupIn(level.frame(context), context));
-
+  const stepOf = (context: EngineContext) => stepFor(entry, level, bound, context);
+  const condition = (context: TaskContext) => isDue(entry, level, context);
   return {
     id: prefix + entry.id,
     type: kind.key,
@@ -90,8 +54,7 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
     condition: enabled || spec.if !== undefined ? condition : undefined,
     retry: retryOf(retry),
     get timeoutMs() {
-      const limit = Math.min(ownMs, level.remainingMs?.() ?? Infinity);
-      return limit === Infinity ? undefined : Math.max(1, Math.round(limit));
+      return timeoutOf(entry, level);
     },
     approval: kind.approval && ((context) => kind.approval?.(spec, stepOf(context)) ?? ''),
     undoPlan:
@@ -101,7 +64,8 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
         : undefined,
     async execute(context) {
       try {
-        return await kind.execute(spec, stepOf(context));
+        const step = stepOf(context);
+        return await notingInstalls(step.site, () => kind.execute(spec, step));
       } catch (error) {
         return {
           error,
@@ -112,31 +76,98 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
   };
 }
 
-/** A check is not given the agents' keys, unless the workflow passes one on in `env`. */
 export function compileCheck(entry: CheckEntry, level: Level, needs: string[]): EngineTask {
+  return compileTask(entry, withoutAgentKeys(level), needs);
+}
+
+/** Some checks, for a task to run whenever it likes. */
+export function roundOf(entries: readonly CheckEntry[], outer: Level, context: EngineContext): Round {
+  const level = withoutAgentKeys(outer);
+  const checks = entries.map((entry): Check => {
+    const name = entry.kind.describe(entry.spec).trim();
+    const bound = entry.spec.if === false ? undefined : bind(entry, level.prepared);
+    return {
+      entry,
+      name,
+      script: entry.kind === commandKind ? String(bound) : name,
+      isDue: () => isDue(entry, level, context),
+      timeoutMs: () => timeoutOf(entry, level),
+      stepIn: (within) => stepFor(entry, level, bound, within),
+    };
+  });
+  const frame = level.frame(context);
+  const site = siteOf(level.prepared, workspaceOf(frame, context), contextIn(frame, context), context);
+  return new Round(checks, context, context.tree && site);
+}
+
+/** A check is not given the agents' keys, unless the workflow passes one on in `env`. */
+function withoutAgentKeys(level: Level): Level {
   const hidden = withoutKeys(level.prepared.config);
   const frame: Level['frame'] = (context) => {
     const around = level.frame(context);
     return { ...around, env: { ...hidden, ...around.env } };
   };
-  return compileTask(entry, { ...level, frame }, needs);
+  return { ...level, frame };
 }
 
-export function runnable(entry: CheckEntry, level: Level, context: TaskContext): Check {
-  const name = entry.kind.describe(entry.spec).trim();
-  const script = entry.kind === commandKind ? String(bind(entry, level.prepared)) : name;
-  const task = compileCheck(entry, level, []);
+function stepFor(entry: TaskEntry | CheckEntry, level: Level, bound: unknown, context: EngineContext): Step {
+  const { prepared, definition } = level;
+  const { spec } = entry;
+  const frame = narrow(level.frame(context), spec, context);
+  const own = contextIn(frame, context);
+  const workspace = workspaceOf(frame, context);
+  const site = siteOf(prepared, workspace, own, context);
   return {
-    name,
-    script,
-    run: (signal) =>
-      runCheck(
-        task,
-        { name, script, workspace: workspaceOf(level.frame(context), context) },
+    context: own,
+    lookup: lookupIn(frame, context),
+    loaded: entry.loaded ?? { files: [] },
+    bound,
+    workspace,
+    site,
+    place: prepared.place,
+    config: prepared.config,
+    job: prepared.job,
+    get tree() {
+      return site.tree;
+    },
+    writes: prepared.writes,
+    get sources() {
+      return sourcesOf(prepared);
+    },
+    readOnly: prepared.definition.settings.edits === false || definition.settings.edits === false,
+    budgets: level.budgets,
+    resumption: context.resumption,
+    checks() {
+      const checks = ('checks' in entry && entry.checks) || definition.verify;
+      return roundOf(
+        checks.filter((check) => !check.kind.comparative),
+        level,
         context,
-        signal,
+      );
+    },
+    commands: (names = []) =>
+      names.map((command) => {
+        const named = { command, env: spec.env, cwd: spec.cwd };
+        return roundOf([{ id: command, kind: commandKind, spec: named, place: entry.place }], level, context);
+      }),
+    wants: (output) =>
+      definition.references.some(
+        ([root, task, member, name = output]) =>
+          root === 'tasks' && task === entry.id && member === 'outputs' && name === output,
       ),
   };
+}
+
+function isDue({ spec }: TaskEntry | CheckEntry, level: Level, context: TaskContext): boolean {
+  return (
+    (level.enabled?.(context) ?? true) && holds(spec.if ?? true, lookupIn(level.frame(context), context))
+  );
+}
+
+function timeoutOf({ spec }: TaskEntry | CheckEntry, level: Level): number | undefined {
+  const ownMs = spec.timeout === undefined ? Infinity : milliseconds(spec.timeout);
+  const limit = Math.min(ownMs, level.remainingMs?.() ?? Infinity);
+  return limit === Infinity ? undefined : Math.max(1, Math.round(limit));
 }
 
 function bind(entry: TaskEntry | CheckEntry, { job, config, folder, place }: PreparedJob): unknown {

@@ -1,8 +1,12 @@
-import { type EngineTask, type EngineWorkflow, listFiles } from '#core';
+import { claimSynced, type RunSite } from '#checks';
+import { type EngineContext, type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { agentsOf, type PreparedJob } from '../job';
 import { kinds } from '../kinds';
 import { mustPassFirst } from '../workflow/owned-checks';
-import { compileChecks, compileTasks, outermostLevel } from './graph';
+import { contextIn, workspaceOf } from './frame';
+import { compileTasks, outermostLevel } from './graph';
+import { siteOf } from './site';
+import { compileChecks } from './verify';
 
 const BEFORE = ' (before)';
 const MOST_NAMED = 8;
@@ -30,6 +34,11 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
     name: definition.name,
     tasks: [...baseline, ...tasks, ...checks],
     explain: explainWith([...baseline, ...checks]),
+    async claim(outside, context) {
+      const site = outermostSite(prepared, context);
+      const paths = outside.map(({ path }) => path);
+      await claimSynced(paths, site.tree.start, site.tree.mark(), site);
+    },
     accept({ inside, outside }) {
       const changed = listFiles(isolated ? [...inside, ...outside] : inside).map(({ path }) => path);
       if (definition.settings.edits === false && changed.length > 0) {
@@ -40,6 +49,12 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
       return `the tasks changed ${paths}, outside "writes". If they may, add a glob for it to "writes" in ${definition.shown}`;
     },
   };
+}
+
+/** For what a run does on behalf of no task of its workflow. */
+export function outermostSite(prepared: PreparedJob, context: EngineContext): RunSite {
+  const frame = outermostLevel(prepared).frame(context);
+  return siteOf(prepared, workspaceOf(frame, context), contextIn(frame, context), context);
 }
 
 /** Says whether a check that failed was failing already, by running it on the restored tree if need be. */

@@ -62,7 +62,7 @@ export function impactOf(
 }
 
 function affectedBy(workspace: string, files: string[]): string[] {
-  const projects = lastProjectGraph(workspace).sort((a, b) => b.folder.length - a.folder.length);
+  const projects = lastProjectGraph(workspace).toSorted((a, b) => b.folder.length - a.folder.length);
   const affected = new Set(
     files.flatMap((file) => projects.find(({ folder }) => isWithin(folder, file))?.name ?? []),
   );

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { scriptNamesIn } from '#diagnose';
-import { InputError, parseJson, readText } from '#store';
+import { InputError, lastProjectGraph, parseJson, readText, type Target } from '#store';
 import type { Step } from '../kinds/kind';
-import type { Target } from '../pipeline/plan/project';
 
 const MOST_COMMANDS = 30;
 
 interface Manifest {
+  dependencies?: object;
+  devDependencies?: object;
   scripts?: Record<string, unknown>;
   targets?: Record<string, Target>;
   nx?: Manifest;
@@ -22,7 +23,12 @@ export function commandsBehind(
   const project = join(workspace, job.folder);
   const target = /^nx (\S+)/.exec(script)?.[1] ?? '';
   const own = manifestAt(project, 'package.json');
-  const declared = manifestAt(project, 'project.json').targets?.[target] ?? own.nx?.targets?.[target];
+  // Only the graph knows a target that a plugin infers, or that nx.json fills in.
+  const inGraph = target && lastProjectGraph(workspace).find(({ folder }) => folder === job.folder);
+  const declared =
+    (inGraph ? inGraph.targets[target] : undefined) ??
+    manifestAt(project, 'project.json').targets?.[target] ??
+    own.nx?.targets?.[target];
   const { command = declared?.command, commands, cwd: folder = '.' } = declared?.options ?? {};
   const expand = (text: unknown) =>
     String(text)
@@ -48,7 +54,7 @@ export function commandsBehind(
 }
 
 /** One that is broken may be the very thing to repair. */
-function manifestAt(folder: string, name: string): Manifest {
+export function manifestAt(folder: string, name: string): Manifest {
   const file = join(folder, name);
   try {
     return existsSync(file) ? (Object(parseJson(readText(file, name), name).data) as Manifest) : {};

@@ -131,7 +131,11 @@ function replayOf(
   const script = commandsOf(instinct);
   if (script)
     return () =>
-      context.run(script, { cwd: join(tree.root, problem.folder), reject: false, env: withoutKeys(config) });
+      context.run(script, {
+        cwd: join(tree.root, problem.folder),
+        reject: false,
+        env: { ...withoutKeys(config), NX_SKIP_NX_CACHE: 'true' },
+      });
 
   const writes = new Scope(step.writes);
   const workspace = new Workspace(step.workspace, tree.root, (file) =>

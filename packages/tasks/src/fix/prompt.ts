@@ -1,4 +1,4 @@
-import { relative, resolve } from 'node:path';
+import { isAbsolute, relative, resolve } from 'node:path';
 import { type Change, renderDiff, scrubberFor, treeOf, treePath } from '#core';
 import { programsIn } from '#diagnose';
 import type { Step } from '../kinds/kind';
@@ -49,14 +49,18 @@ export function promptFor(
   files: string[],
   tries: readonly Try[],
   more: string | undefined,
-  cwd: string,
+  { context: { cwd }, workspace }: Step<unknown>,
 ): string {
+  const folder = treePath(workspace, cwd);
+  const hasRootPaths = folder && failures.some(({ files: named }) => named.some((file) => isAbsolute(file)));
   const told = tries
     .slice(-MOST_TRIES_TOLD)
     .map(({ by, outcome, diff }) => `- ${by}: ${outcome}${diff ? `\n${diff}` : ''}`);
   return [
     failures.length > 1 ? 'These checks fail:' : 'This check fails:',
     ...failures.map(({ digest }) => digest),
+    hasRootPaths &&
+      `The paths above start at the workspace's root. You are in ${folder}, where those below start.`,
     files.length > 0 && `Look first at: ${files.map((file) => relative(cwd, file)).join(', ')}`,
     told.length > 0 && `Already tried:\n${told.join('\n')}`,
     more,

@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
 import { findProgram } from '#agents';
+import { runTargets } from '#checks';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
+import { lastProjectGraph } from '#store';
 import { withoutKeys } from '../agents/choose';
-import { nxCommand } from '../commands/nx';
 import { runWritten } from '../commands/script';
+import { projectOf } from '../commands/targets';
 import type { FixSpec } from '../kinds/fix';
 import type { Step } from '../kinds/kind';
 import { detectTools } from '../pipeline/plan/detect';
@@ -13,6 +15,7 @@ import { FIX_ORDER } from '../pipeline/plan/plan';
 import { callOf } from '../pipeline/run/tools';
 import { commandsBehind } from './commands-behind';
 import { knownFixes } from './experience';
+import { missingPackages } from './missing-packages';
 import type { Verdict } from './standing';
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
@@ -20,13 +23,15 @@ export interface Remedy {
   name: string;
   /** Set if it was learned. It is then held to the same honesty as an agent, and must help to be kept. */
   instinct?: string;
+  /** It may help with no edit to the tree. */
+  installs?: boolean;
   apply(): Promise<unknown>;
 }
 
 type Source = (failure: Verdict, spec: FixSpec, step: Step<unknown>) => Remedy[];
 
 /** Where remedies come from, the cheapest first. */
-const SOURCES: Source[] = [namedFixers, ownFixers, knownFixes];
+const SOURCES: Source[] = [missingPackages, namedFixers, ownFixers, knownFixes];
 
 export function remediesFor(failures: readonly Verdict[], spec: FixSpec, step: Step<unknown>): Remedy[] {
   return SOURCES.flatMap((source) => failures.flatMap((failure) => source(failure, spec, step)));
@@ -41,7 +46,7 @@ function namedFixers(_: Verdict, { fixers }: FixSpec, step: Step<unknown>): Reme
 
 /** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
 function ownFixers(failure: Verdict, { fixers }: FixSpec, step: Step<unknown>): Remedy[] {
-  if (fixers !== undefined) return [];
+  if (fixers !== undefined || failure.blocked) return [];
   const { script, cwd, category } = failure;
   const { context, workspace, job } = step;
   const files = new Files(workspace);
@@ -52,7 +57,7 @@ function ownFixers(failure: Verdict, { fixers }: FixSpec, step: Step<unknown>): 
         cwd,
         ...options,
         ...optionsOf(step),
-        env: { ...options?.env, ...withoutKeys(step.config) },
+        env: { ...options?.env, ...optionsOf(step).env },
       }),
   });
 
@@ -60,11 +65,11 @@ function ownFixers(failure: Verdict, { fixers }: FixSpec, step: Step<unknown>): 
   const rewritten = commands
     .flatMap(({ command, folder }) => fixersIn(command, folder))
     // Behind a launcher such as `uv run`, the program is not on our PATH.
-    .filter(({ words: [program = ''], cwd: folder }) => findProgram(program, context.env, folder));
+    .filter(({ program, cwd: folder }) => findProgram(program, context.env, folder));
   if (rewritten.length > 0)
-    return rewritten.map(({ words: [program = '', ...args], cwd: folder }) => {
-      const words = [program, ...narrowed(program, args, failure)];
-      return remedy(words.join(' '), words, { cwd: folder });
+    return rewritten.map(({ program, words: [written = program, ...args], cwd: folder }) => {
+      const line = [written, ...narrowed(program, args, failure)].join(' ');
+      return remedy(line, line, { cwd: folder });
     });
 
   const stage = FIX_ORDER.find((one) => one === category || script.startsWith(`nx ${one}`));
@@ -73,9 +78,13 @@ function ownFixers(failure: Verdict, { fixers }: FixSpec, step: Step<unknown>): 
     .map((end) => stage + end)
     .find((name) => job.targets?.includes(name));
   if (target) {
-    const { command, options } = nxCommand(workspace, ['run', `${job.project}:${target}`]);
-    return [remedy(`nx ${target}`, command, options)];
+    const ref = { project: projectOf(job, lastProjectGraph(step.place.workspace)), target };
+    const site = { workspace, context, env: { ...step.site.env, ...withoutKeys(step.config) } };
+    return [
+      { name: `nx ${target}`, apply: () => runTargets([ref], site, ['--skip-nx-cache', '--skip-sync']) },
+    ];
   }
+
   const uses = detectTools(
     files,
     { name: job.project ?? '', folder: job.folder, targets: {}, holdsOthers: false },
@@ -97,7 +106,7 @@ function narrowed(program: string, args: string[], { byWarnings }: Verdict): str
     : args;
 }
 
-/** A fixer fails if it leaves an error that it cannot mend. */
+/** A fixer fails if it leaves an error that it cannot mend. If it is an Nx target, a cache hit would edit nothing. */
 function optionsOf({ config }: Step<unknown>) {
-  return { reject: false, env: withoutKeys(config) };
+  return { reject: false, env: { ...withoutKeys(config), NX_SKIP_NX_CACHE: 'true' } };
 }

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OverBudget } from '#agents';
+import { claimSynced, installEdits, InstallError, noteInstalls } from '#checks';
 import { AgentError, scrubberFor, Suspension, type TaskOutcome } from '#core';
 import { artifactsOf, callAgent } from '../agents/call';
 import { howToName, type NamedAgent } from '../agents/choose';
-import type { Check, CheckResult } from '../compile/checks';
+import type { CheckResult, Round, RoundOptions } from '../compile/checks';
 import { nameSome } from '../compile/workflow';
 import { renderText } from '../expression/evaluate';
 import type { FixSpec } from '../kinds/fix';
 import type { Step } from '../kinds/kind';
+import { oneLine } from '../report/style';
 import { adviceOn, type Experience, holdLessons, noteHarm } from './experience';
 import { Honesty } from './honesty';
+import { whyHopeless } from './hopeless';
 import { diffForPrompt, promptFor, relevantFiles, type Try } from './prompt';
 import { remediesFor } from './remedies';
-import { compare, failuresOf, type Standing, verdictOf } from './standing';
+import { compare, failuresOf, type Standing, type Verdict, verdictOf } from './standing';
 
 const ATTEMPTS = 3;
 
@@ -35,7 +38,7 @@ interface Progress {
 
 /** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
 export class Repair {
-  private readonly checks: Check[];
+  private readonly checks: Round;
   private progress!: Progress;
   private honesty!: Honesty;
 
@@ -52,7 +55,8 @@ export class Repair {
     if (resumption) {
       this.progress = resumption.carried as Progress;
     } else {
-      const start = await this.measure();
+      const startedAt = Date.now();
+      const { standing: start, synced } = await this.measure();
       this.progress = {
         now: start,
         best: start,
@@ -61,9 +65,11 @@ export class Repair {
         agent: 0,
         attempt: 0,
         experience: { asked: {}, helped: [] },
+        fixedBy: synced.length > 0 ? '`nx sync`' : undefined,
       };
-      if (this.passes()) return this.succeed('passed');
-      await this.repeatFailures();
+      if (this.passes()) return this.succeed(synced.length > 0 ? 'fixed' : 'passed');
+      this.progress.fixedBy = undefined;
+      await this.repeatFailures(startedAt);
     }
     this.honesty = new Honesty(this.progress.start.verdicts, this.spec.allow ?? [], this.step);
     if (!resumption) await this.tryRemedies();
@@ -71,23 +77,40 @@ export class Repair {
     return this.passes() ? this.succeed(this.progress.fixedBy ? 'fixed' : 'flaky') : this.fail(stopped);
   }
 
-  private async measure(results: CheckResult[] = []): Promise<Standing> {
-    const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
-    for (const check of this.checks) results.push(await check.run());
-    // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
-    if (results.some(({ script }) => /\bnx\b/.test(script)))
-      await sleep(Math.max(0, nextSecond - Date.now()));
-    return { verdicts: results.map((result) => verdictOf(result, this.step)), mark: this.step.tree.mark() };
+  private async measure(): Promise<{ standing: Standing; results: CheckResult[]; synced: string[] }> {
+    const { results, synced } = await this.runChecks();
+    const verdicts = results.map((result) => verdictOf(result, this.step));
+    return { standing: { verdicts, mark: this.step.tree.mark() }, results, synced };
   }
 
-  /** Without this, whatever is tried next would be credited with mending a flaky check. */
-  private async repeatFailures(): Promise<void> {
+  private async runChecks(options?: RoundOptions) {
+    const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+    const round = await this.checks.run(options);
+    this.step.context.signal.throwIfAborted();
+    // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
+    if (round.results.some(({ script }) => /\bnx\b/.test(script)))
+      await sleep(Math.max(0, nextSecond - Date.now()));
+    return round;
+  }
+
+  /**
+   * Without this, whatever is tried next would be credited with mending a flaky check. A type error is no matter of
+   * chance, and may well be why the others fail.
+   */
+  private async repeatFailures(repeats: number): Promise<void> {
     const { now } = this.progress;
-    for (const [index, check] of this.checks.entries()) {
-      if (now.verdicts[index]?.passed) continue;
-      const verdict = (now.verdicts[index] = verdictOf(await check.run(), this.step));
-      if (verdict.passed) this.warnOfFlaky(check.name);
-    }
+    const failures = failuresOf(now);
+    const doubted = failures.filter(({ certain }) => !certain);
+    if (doubted.length === 0 || failures.some(({ certain, category }) => certain && category === 'typecheck'))
+      return;
+
+    const only = (index: number) => doubted.includes(now.verdicts[index] as Verdict);
+    const { results } = await this.runChecks({ only, repeats });
+    now.verdicts = results.map((result, index) => {
+      if (!only(index)) return now.verdicts[index] as Verdict;
+      if (result.passed) this.warnOfFlaky(result.name);
+      return verdictOf(result, this.step);
+    });
     now.mark = this.step.tree.mark();
   }
 
@@ -102,7 +125,8 @@ export class Repair {
       step.context.signal.throwIfAborted();
       // A remedy that is named may work on ignored files, as an install does.
       const { name, instinct } = remedy;
-      if (!this.spec.fixers && !instinct && step.tree.mark().content === progress.now.mark.content) continue;
+      const mayHaveHelped = this.spec.fixers || instinct || remedy.installs;
+      if (!mayHaveHelped && step.tree.mark().content === progress.now.mark.content) continue;
       const before = progress.now;
       await this.judge(instinct ? name : `\`${name}\``, instinct ? 'instinct' : 'fixer');
       if (instinct && progress.now === before) noteHarm(instinct, step);
@@ -120,15 +144,12 @@ export class Repair {
       if (!done && progress.attempt >= (spec.attempts ?? ATTEMPTS)) {
         Object.assign(progress, { agent: progress.agent + 1, attempt: 0 });
         // The next agent is not left with edits that helped nothing.
-        if (this.agents[progress.agent]) this.goTo((progress.now = progress.best));
+        if (this.agents[progress.agent]) await this.goTo((progress.now = progress.best));
       }
       const agent = this.agents[progress.agent];
       if (!agent || spec.attempts === 0) return undefined;
-      if (
-        !done &&
-        failuresOf(progress.now).every(({ exitCode, category }) => exitCode === 127 && category === 'shell')
-      )
-        return 'a program that it needs is not installed, so no agent was asked';
+      const hopeless = done ? undefined : whyHopeless(failuresOf(progress.now), step);
+      if (hopeless) return hopeless;
       if (!done) progress.attempt++;
       const by = `${agent.name}, attempt ${progress.attempt}`;
       try {
@@ -137,7 +158,7 @@ export class Repair {
         if (error instanceof Suspension) error.carried = progress;
         if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
         const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
-        this.note({ by, outcome: `failed: ${words}`, rescue: this.goTo(progress.now) });
+        this.note({ by, outcome: `failed: ${words}`, rescue: await this.goTo(progress.now) });
         if (error instanceof OverBudget) return error.message;
         if (error.details.lasting) progress.attempt = Infinity;
         continue;
@@ -157,7 +178,7 @@ export class Repair {
     ]
       .filter(Boolean)
       .join('\n\n');
-    const prompt = promptFor(failures, files, progress.tries, more, step.context.cwd);
+    const prompt = promptFor(failures, files, progress.tries, more, step);
     step.context.logger.info(`asking ${by}`);
     await callAgent(
       agent,
@@ -171,23 +192,38 @@ export class Repair {
     const trusted = kind === 'fixer';
     const { progress, step } = this;
     const { now } = progress;
+    noteInstalls(step.site);
     const edited = step.tree.mark();
+    const doubted = trusted ? [] : this.honesty.doubtedPaths(now.mark, edited);
+    const strayed = step.tree.edits(now.mark, edited).outside.map(({ path }) => path);
+    const synced = await claimSynced([...doubted, ...strayed], now.mark, edited, step.site);
+
     const { inside, outside } = step.tree.edits(now.mark, edited);
     const changed = inside.length + outside.length > 0;
     const diff = trusted ? undefined : await diffForPrompt(inside, step);
-    const undo = (outcome: string) => {
-      this.note({ by, outcome, diff, rescue: this.goTo(now) });
+    const undo = async (outcome: string) => {
+      this.note({ by, outcome, diff, rescue: await this.goTo(now) });
       return false;
     };
 
     if (step.tree.isolated && outside.length > 0)
       return undo(`rejected: it changed ${nameSome(outside.map(({ path }) => path))}, outside "writes"`);
-    let objection = trusted ? undefined : this.honesty.objectionTo(now.mark, edited);
+    let objection = trusted ? undefined : this.honesty.objectionTo(now.mark, edited, synced);
     if (objection) return undo(objection);
-    const results: CheckResult[] = [];
-    const after = await this.measure(results);
+
+    let measured;
+    try {
+      measured = await this.measure();
+    } catch (error) {
+      if (!(error instanceof InstallError)) throw error;
+      return undo(
+        `undone, as its packages cannot be installed: ${oneLine(error.digest || error.message, 400)}`,
+      );
+    }
+    const { standing: after, results } = measured;
+    const runs = { results, earlier: [progress.start, now] };
     if (!trusted)
-      objection = this.honesty.objectionTo(now.mark, after.mark, { results, earlier: [progress.start, now] });
+      objection = this.honesty.objectionTo(now.mark, after.mark, [...synced, ...measured.synced], runs);
     if (objection) return undo(objection);
 
     const left = failuresOf(after)
@@ -226,7 +262,7 @@ export class Repair {
     const { start, now, undone } = this.progress;
     const { context, config } = this.step;
     const best = now.mark.content === start.mark.content && undone ? undone : now;
-    this.goTo(best);
+    this.step.tree.goTo(best.mark);
     const failures = failuresOf(best === undone ? now : best);
     const message = [
       `${failures.map(({ name }) => `\`${name}\``).join(' and ')} could not be made to pass${stopped ? `: ${stopped}` : ''}.`,
@@ -266,8 +302,13 @@ export class Repair {
     this.step.context.logger.warn(`\`${name}\` is flaky: it failed, and then passed with no change.`);
   }
 
-  private goTo({ mark }: Standing): string | undefined {
-    return this.step.tree.goTo(mark);
+  /** Gives the rescue of what that replaced. */
+  private async goTo({ mark }: Standing): Promise<string | undefined> {
+    const { tree, site } = this.step;
+    noteInstalls(site);
+    const rescue = tree.goTo(mark);
+    await installEdits(site);
+    return rescue;
   }
 
   private passes(): boolean {

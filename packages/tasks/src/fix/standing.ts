@@ -1,16 +1,18 @@
+import { join } from 'node:path';
 import type { Mark } from '#core';
-import type { TestCounts } from '#diagnose';
+import type { Category, TestCounts } from '#diagnose';
 import { type Problem, problemOf } from '#learning';
 import type { CheckResult } from '../compile/checks';
 import type { Step } from '../kinds/kind';
 import { commandsBehind } from './commands-behind';
 
+const STATIC: Category[] = ['typecheck', 'lint', 'format'];
 const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
 
 /** How one check does. It is JSON, so that a repair can wait for a person. */
 export interface Verdict extends Pick<
   CheckResult,
-  'name' | 'script' | 'cwd' | 'passed' | 'exitCode' | 'digest'
+  'name' | 'script' | 'cwd' | 'passed' | 'exitCode' | 'digest' | 'blocked'
 > {
   category?: string;
   summary: string;
@@ -20,7 +22,9 @@ export interface Verdict extends Pick<
   /** A linter fails it for the number of its warnings. */
   byWarnings: boolean;
   tests?: TestCounts;
-  /** Where the errors are, as the tool printed them. */
+  /** Every error has its place in the code, and comes from a tool that gives the same answer each time. */
+  certain?: boolean;
+  /** Where the errors are: absolute where that is known, and else as the tool printed it. */
   files: string[];
   problem?: Problem;
 }
@@ -31,22 +35,33 @@ export interface Standing {
   verdicts: Verdict[];
 }
 
-export function verdictOf({ output, diagnosis, ...result }: CheckResult, step: Step<unknown>): Verdict {
+export function verdictOf(
+  { output, diagnosis, tasks, outcome, ...result }: CheckResult,
+  step: Step<unknown>,
+): Verdict {
   const folders = [
     result.cwd,
     ...commandsBehind(result.script, result.cwd, step).map(({ folder }) => folder),
     step.workspace,
   ];
   const where = { root: step.tree.root, folders, command: result.name, project: step.job.project };
-  const diagnostics = result.passed ? [] : (diagnosis?.diagnostics ?? []);
+  const diagnostics = (result.passed ? [] : (diagnosis?.diagnostics ?? [])).map(
+    ({ path, project, ...rest }) =>
+      path === undefined ? rest : { ...rest, file: join(step.workspace, path) },
+  );
+  const isStatic = STATIC.includes(diagnosis?.category ?? 'none');
   return {
     ...result,
-    problem: diagnosis && !result.passed ? problemOf(diagnosis, where) : undefined,
+    problem: diagnosis && !result.passed ? problemOf({ ...diagnosis, diagnostics }, where) : undefined,
     category: diagnosis?.category,
-    summary: result.exitCode === null ? 'it timed out, or was killed' : (diagnosis?.summary ?? ''),
+    summary:
+      result.exitCode === null
+        ? 'it timed out, or was killed'
+        : (diagnosis?.summary ?? result.digest.split('\n').at(-1) ?? ''),
     unparsable: diagnostics.some(({ code, message }) => SYNTAX.test(`${code} ${message}`)),
     errors: Math.max(1, diagnostics.length + (diagnosis?.omitted ?? 0)),
     byWarnings: output.includes('found too many warnings'),
+    certain: isStatic && diagnostics.length > 0 && diagnostics.every(({ file }) => file !== undefined),
     tests: diagnosis?.tests,
     files: [...new Set(diagnostics.flatMap(({ file }) => file ?? []))],
   };
@@ -56,7 +71,7 @@ export function failuresOf({ verdicts }: Standing): Verdict[] {
   return verdicts.filter(({ passed }) => !passed);
 }
 
-/** Below zero if `a` is better than `b`. Fewer errors prove nothing while a check hangs, a file cannot be parsed or tests have gone. */
+/** Below zero if `a` is better than `b`. Fewer errors prove nothing while a check hangs or waits for another, a file cannot be parsed or tests have gone. */
 export function compare(a: Standing, b: Standing): number {
   const [first = [], second = []] = [a, b].map((standing) => {
     const failures = failuresOf(standing);
@@ -65,6 +80,7 @@ export function compare(a: Standing, b: Standing): number {
     return [
       failures.length,
       sum(({ exitCode }) => Number(exitCode === null)),
+      sum(({ blocked }) => blocked?.waiting ?? 0),
       sum(({ unparsable }) => Number(unparsable)),
       -sum(({ tests }) => tests?.passed ?? 0, standing.verdicts),
       sum(({ errors }) => errors),

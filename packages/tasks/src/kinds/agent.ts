@@ -51,7 +51,7 @@ export const agentKind = defineKind({
     const question: Question = {
       prompt: renderText(spec.agent, lookup) + shape,
       files: spec.files?.map((file) => join(context.cwd, renderText(file, lookup))),
-      checks: edits ? step.checks() : [],
+      checks: edits ? step.checks() : undefined,
       named: step.commands(spec.commands),
       edits,
       schema,

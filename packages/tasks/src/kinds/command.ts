@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { CONFIG_FILE, InputError, suggest } from '#store';
-import { copingFields, runScript, wordsOf } from '../commands/script';
+import { checkScript, copingFields, runScript, wordsOf } from '../commands/script';
 import { text } from '../workflow/fields';
 import { defineKind, type Setting } from './kind';
 
@@ -31,6 +31,7 @@ export const commandKind = defineKind({
     CONFIG_FILE,
     ...Object.values(commands).flatMap(({ run }) => wordsOf(run[spec.command] ?? '', spec)),
   ],
+  check: (spec, step) => checkScript(step.bound, spec, step),
   execute: (spec, step) => runScript(step.bound, spec, step),
 });
 

@@ -60,7 +60,7 @@ export const fixKind = defineKind({
   execute: (spec, step) => new Repair(spec, step.bound.agents, step).run(),
 });
 
-/** Each Nx target is a check of its own, so that one that fails hides no other. */
+/** Each Nx target is a check of its own, with its own verdict. A round runs them in one Nx. */
 function checksOf({ fix }: FixSpec): { kind: Kind; spec: Record<string, unknown> }[] {
   return fix.flatMap((spec): ReturnType<typeof checksOf> => {
     if (spec.nx) return spec.nx.map((target) => ({ kind: nxKind, spec: { ...spec, nx: [target] } }));

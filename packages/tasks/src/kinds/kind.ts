@@ -1,9 +1,10 @@
 import type { z } from 'zod';
+import type { RunSite } from '#checks';
 import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
 import type { Config, Place, Problem } from '#store';
 import type { WorkflowBudget } from '../agents/budgets';
 import type { NamedAgent } from '../agents/choose';
-import type { Check } from '../compile/checks';
+import type { Examination, Round } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
 import type { Job } from '../job';
 import type { Definition, Loaded } from '../workflow/definition';
@@ -36,6 +37,8 @@ export interface Kind<
   /** The words of the commands it runs. Those that name files of the workspace join the cache key. */
   words?(spec: Spec<Fields>, config: Config): string[];
   execute(spec: Spec<Fields>, step: Step<Found, Bound>): Promise<TaskOutcome>;
+  /** As a check, in place of `execute`. It gives one result for each target, or else just one. */
+  check?(spec: Spec<Fields>, step: Step<Found, Bound>): Promise<Examination[]>;
   approval?(spec: Spec<Fields>, step: Step<Found, Bound>): string;
   /** What `compensate` will need, as JSON. It is journaled before the task begins. */
   undoPlan?(spec: Spec<Fields>, step: Step<Found, Bound>): unknown;
@@ -75,6 +78,8 @@ export interface Step<Found = Loaded, Bound = unknown> {
   config: Config;
   job: Job;
   tree: TaskTree;
+  /** For a nested Nx, a sync or an install. */
+  site: RunSite;
   /** What the workflow may change, and the files that define it, as paths of the tree. */
   writes: Pattern[];
   sources: string[];
@@ -82,9 +87,9 @@ export interface Step<Found = Loaded, Bound = unknown> {
   budgets: WorkflowBudget[];
   resumption: EngineContext['resumption'];
   /** The task's own checks, or else its workflow's. */
-  checks(): Check[];
+  checks(): Round;
   /** Named commands of the configuration, run as checks are. */
-  commands(names?: readonly string[]): Check[];
+  commands(names?: readonly string[]): Round[];
   /** Whether any expression asks for this output. Only such outputs are stored. */
   wants(output: string): boolean;
 }

@@ -1,11 +1,10 @@
 import { z } from 'zod';
+import { findNx, runSettled } from '#checks';
 import { InputError } from '#store';
-import { nxCommand, nxProgram } from '../commands/nx';
-import { runWithRecovery } from '../commands/recovery';
+import { examineTargets } from '../commands/targets';
 import { renderText } from '../expression/evaluate';
-import type { Job } from '../job';
 import { oneOrMore, text } from '../workflow/fields';
-import { defineKind } from './kind';
+import { defineKind, type Step } from './kind';
 
 export const nxKind = defineKind({
   key: 'nx',
@@ -19,33 +18,24 @@ export const nxKind = defineKind({
   },
   describe: ({ nx, args = [] }) => ['nx', nx.join(', '), ...args].join(' '),
   bind(_, { place }) {
-    if (!nxProgram(place.workspace))
+    if (!findNx(place.workspace))
       throw new InputError(`an "nx" task needs Nx, which is not installed in ${place.workspace}.`);
   },
-  async execute({ nx, args = [] }, step) {
-    const { lookup, job, context, workspace } = step;
-    const [targets = [], extra = []] = [nx, args].map((list) =>
-      list.map((written) => renderText(written, lookup)),
-    );
-    for (const words of invocationsFor(targets, job)) {
-      const { command, options } = nxCommand(workspace, [...words, ...extra]);
-      await runWithRecovery(() => context.run(command, options), [], step);
-    }
-    return {};
+  check: (spec, step) => examine(spec, step),
+  async execute(spec, step) {
+    const { results } = await runSettled(step.site, () => examine(spec, step, { asTask: true }));
+    const failed = results.filter(({ passed }) => !passed);
+    if (failed.length === 0) return {};
+    const message = `${failed.map(({ command }) => `\`${command}\``).join(' and ')} failed`;
+    return { error: { message, digest: failed.map(({ digest }) => digest).join('\n\n') } };
   },
 });
 
-/** One Nx for all targets is quicker, but `run-many` passes in silence over a target that the project lacks. */
-function invocationsFor(targets: string[], { project, targets: known = [] }: Job): string[][] {
-  if (targets.length > 1 && targets.every((target) => known.includes(target) && !target.includes(','))) {
-    return [['run-many', `--targets=${targets.join(',')}`, `--projects=${project}`]];
-  }
-  return targets.map((target) => {
-    if (target.startsWith('-')) throw { message: `"${target}" is not a target` };
-    // With no project, Nx goes by the folder.
-    return [
-      'run',
-      project && (known.includes(target) || !target.includes(':')) ? `${project}:${target}` : target,
-    ];
-  });
+function examine(
+  { nx, args = [] }: { nx: string[]; args?: string[] },
+  step: Step<unknown>,
+  { asTask = false } = {},
+) {
+  const render = (list: string[]) => list.map((written) => renderText(written, step.lookup));
+  return examineTargets(render(nx), step, { args: render(args), asTask });
 }

@@ -1,4 +1,4 @@
-import { copingFields, runScript, wordsOf } from '../commands/script';
+import { checkScript, copingFields, runScript, wordsOf } from '../commands/script';
 import { script } from '../workflow/fields';
 import { defineKind } from './kind';
 
@@ -7,5 +7,6 @@ export const runKind = defineKind({
   fields: { run: script.describe('A shell command.'), ...copingFields },
   describe: ({ run }) => run,
   words: (spec) => wordsOf(spec.run, spec),
+  check: (spec, step) => checkScript(spec.run, spec, step),
   execute: (spec, step) => runScript(spec.run, spec, step),
 });

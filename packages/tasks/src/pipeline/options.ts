@@ -6,7 +6,9 @@ const target = z.string().min(1).optional();
 
 const schema = z.strictObject({
   stages: z.array(z.enum(STAGES)).min(1).optional(),
-  use: z.strictObject({ format: target, lint: target, typecheck: target, test: target }).optional(),
+  use: z
+    .strictObject({ format: target, lint: target, typecheck: target, test: target, build: target })
+    .optional(),
   continue: z.boolean().default(false),
   fix: z.boolean().default(false),
   instincts: z.boolean().default(true),

@@ -33,11 +33,12 @@ export function reportOnPipelines(place: Place, target: string): CiReport {
   const annotations = failures.flatMap(({ title, folder, reason = 'failed', diagnosis }) =>
     (diagnosis?.diagnostics.length
       ? diagnosis.diagnostics
-      : [{ message: reason, file: undefined, line: undefined }]
-    ).map(({ message, file, line }) => {
-      const found =
-        file &&
-        [folder, ''].map((from) => resolve(place.workspace, posix.join(from, '.'), file)).find(existsSync);
+      : [{ message: reason, path: undefined, file: undefined, line: undefined }]
+    ).map(({ message, path, file, line }) => {
+      const found = path
+        ? join(place.workspace, path)
+        : file &&
+          [folder, ''].map((from) => resolve(place.workspace, posix.join(from, '.'), file)).find(existsSync);
       return annotation(message, {
         title,
         file: found && treePath(place.root, found),

@@ -24,6 +24,7 @@ import { runsByMember } from './members';
 import { type Host, type Member, originOf, type Source } from './origin';
 import { findRun } from './recover';
 import { readPatchText, readSource } from './source';
+import { isVouchedFor } from './weakening';
 
 export interface ApplyRequest {
   place: Place;
@@ -41,6 +42,7 @@ interface Offer {
   job?: Job;
   inputs?: Values;
   member?: Member;
+  foreign?: boolean;
 }
 
 const aboutSchema = z.object({
@@ -58,7 +60,11 @@ export async function applyGiven(request: ApplyRequest, host: Host): Promise<Run
     const job = verify ? only.job : undefined;
     const prepared = job && (await prepareJob(place, job, { ...only.inputs, ...request.inputs }));
     return runApply(
-      { place, origin: { step: 'apply', name: only.name, source: only.source, job }, prepared },
+      {
+        place,
+        origin: { step: 'apply', name: only.name, source: only.source, job, foreign: only.foreign },
+        prepared,
+      },
       host,
     );
   }
@@ -131,14 +137,18 @@ function offerOfRun(run: StoredRun): Offer {
     source: origin?.step === 'apply' ? origin.source : { run: header.runId },
     job,
     inputs: header.inputs,
+    foreign: origin?.step === 'apply' ? origin.foreign : undefined,
   };
 }
 
 function offerOfFile(place: Place, file: string, shown: string): Offer {
   const text = readPatchText(file);
   const source = { file: relative(place.stateDir, file), hash: sha256(text) };
-  const { data: about } = aboutSchema.safeParse(decodePatch(text, shown).about);
-  if (!about) return { name: 'patch', source };
+  const told: unknown = decodePatch(text, shown).about;
+  const { data: maker } = z.object({ runId: z.string().regex(/^[\w.-]{1,100}$/) }).safeParse(told);
+  const foreign = !maker || !isVouchedFor(place.stateDir, maker.runId, text);
+  const { data: about } = aboutSchema.safeParse(told);
+  if (!about) return { name: 'patch', source, foreign };
   // Loading a workflow can run code, and a patch is untrusted: it may name only a workflow of this workspace.
   const isHere = [about.job.file, about.job.folder].every(
     (path) => treePath(place.workspace, resolve(place.workspace, path)) !== undefined,
@@ -148,5 +158,5 @@ function offerOfFile(place: Place, file: string, shown: string): Offer {
       `${shown} was refused, and nothing was changed: "${about.job.file}" is not a workflow of this workspace.`,
     );
   }
-  return { ...about, source };
+  return { ...about, source, foreign };
 }

@@ -16,10 +16,12 @@ import {
   updateMemory,
 } from '#core';
 import { configuration, type Place } from '#store';
-import { compileChecks, outermostLevel } from '../compile/graph';
+import { outermostLevel } from '../compile/graph';
+import { compileChecks } from '../compile/verify';
 import { explainWith, withRole } from '../compile/workflow';
 import { decisionTasks } from '../decisions/tasks';
 import type { PreparedJob } from '../job';
+import { deriveAgain, splitDerived } from './derived';
 import { type ApplyOrigin, engineOptions, type Host, maxBytesOf } from './origin';
 import { readSource } from './source';
 import { type Deferral, isDeferred } from './together';
@@ -40,11 +42,12 @@ export async function runApply(application: Application, host: Host): Promise<Ru
 }
 
 export function applyFor(
-  { place, origin, prepared, rollback }: Application,
+  { place, origin, prepared: job, rollback }: Application,
   host: Host,
 ): { workflow: EngineWorkflow; options: EngineOptions } {
+  const prepared = job && { ...job, foreign: origin.foreign };
   const config = prepared?.config ?? configuration().readConfig(place.workspace);
-  const edits = readSource(place, origin.source);
+  const { edits, derived } = splitDerived(readSource(place, origin.source), origin, prepared);
   const count = listFiles(edits.changes).length;
   const files = `${count} file${count === 1 ? '' : 's'}`;
   const decision = origin.decision && decisionTasks(origin.decision, place, config);
@@ -63,9 +66,10 @@ export function applyFor(
     description: files,
     needs: approval.map(({ id }) => id),
     fingerprint: 'apply',
-    execute() {
+    async execute(context) {
       const tree = treeOf(place);
       applyChanges(tree, origin.overlaps ? mergeEdits(tree, edits, origin.overlaps) : edits);
+      await deriveAgain(derived, { place, origin, prepared }, config, context);
     },
   };
   const checks = prepared ? checksFor(prepared, origin.deferral) : [];
@@ -79,7 +83,7 @@ export function applyFor(
       explain: explainWith(checks),
     },
     options: {
-      ...engineOptions(place, config, host),
+      ...engineOptions(place, config, host, prepared?.dotenv),
       cwd: prepared?.folder ?? place.workspace,
       inputs: prepared?.inputs,
       guard: {

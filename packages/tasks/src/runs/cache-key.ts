@@ -74,7 +74,7 @@ export function keyedPatterns({ roots }: Member, { definition, job, place, confi
 
 /** Names a job together with the part of a tree that it depends on. Files at the top, such as a lockfile, count too. */
 export function productKey(member: Member, prepared: PreparedJob, tree: Tree, snapshot: Snapshot): string {
-  const { definition, job, place, config, inputs } = prepared;
+  const { definition, job, place, config, inputs, dotenv } = prepared;
   const workspace = treePath(place.root, place.workspace) ?? '';
   const entryAt = (path: string) =>
     path ? tree.folders.lookup(snapshot.tree, path) : { type: 'folder', hash: snapshot.tree };
@@ -83,7 +83,9 @@ export function productKey(member: Member, prepared: PreparedJob, tree: Tree, sn
   );
   const bases = keyedPatterns(member, prepared).map(({ base }) => base);
   const outermost = bases.filter((base) => !bases.some((other) => other !== base && isWithin(other, base)));
-  const env = keyPartsOf(definition, job.folder, place, config).env.map((name) => process.env[name]);
+  const env = keyPartsOf(definition, job.folder, place, config).env.map(
+    (name) => dotenv[name] ?? process.env[name],
+  );
   return sha256(
     JSON.stringify([
       version(),

@@ -1,9 +1,11 @@
 import { join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Spent } from '#agents';
+import { isLockfile } from '#checks';
 import {
   decodePatch,
   describeMismatches,
+  listFiles,
   messageOf,
   planChanges,
   readMemory,
@@ -35,6 +37,10 @@ export interface CachedPatch {
   text: string;
   /** What its agents used to make it. */
   spent?: Spent;
+  /** This machine did not make it. */
+  foreign?: boolean;
+  /** Edits that it says a sync made, and that would be refused otherwise. They are made again here. */
+  derived?: string[];
   /** Why it must not be applied. */
   fault?: string;
 }
@@ -47,18 +53,29 @@ export function readCachedPatch(candidate: Candidate): CachedPatch {
     patch.text = readPatchText(outputOf(candidate, PATCH_FILE));
     patch.id = sha256(patch.text);
     const { about, changes, contents } = decodePatch(patch.text, 'it');
-    const { runId, spent } = Object(about) as Partial<About>;
+    const { runId, spent, derived } = Object(about) as Partial<About>;
     patch.spent = spentSchema.safeParse(spent).data;
     if (typeof runId === 'string' && /^[\w.-]{1,100}$/.test(runId)) patch.id = runId;
 
     if (readMemory(place).rejected.includes(patch.id)) return { ...patch, fault: 'it was rejected' };
-    const outside = splitByScope(changes, new Scope(writes)).outside.map(({ path }) => path);
-    if (outside.length > 0) return { ...patch, fault: `it changes ${nameSome(outside)}, outside "writes"` };
+    patch.foreign = !isVouchedFor(place.stateDir, patch.id, patch.text);
+    const declared = new Set(z.array(z.string()).safeParse(derived).data);
+    const strays = patch.foreign ? splitByScope(changes, new Scope(writes)).outside : [];
+    const outside = listFiles(strays).map(({ path }) => path);
+    const undeclared =
+      strays.length > 0 && outside.length === 0
+        ? strays.map(({ path }) => path)
+        : outside.filter((path) => !declared.has(path));
+    if (undeclared.length > 0)
+      return { ...patch, fault: `it changes ${nameSome(undeclared)}, outside "writes"` };
     const { mismatches } = planChanges(place.root, changes);
     if (mismatches.length > 0) return { ...patch, fault: describeMismatches(mismatches) };
-    const weakened = isVouchedFor(place.stateDir, patch.id, patch.text)
-      ? []
-      : weakeningsIn(candidate.prepared, { changes, contents });
+
+    const found = patch.foreign ? weakeningsIn(candidate.prepared, { changes, contents }) : [];
+    // A lockfile cannot be made again, as the registry may have moved on.
+    const doubted = [...outside, ...found.map(({ path }) => path)].filter((path) => !isLockfile(path));
+    if (doubted.length > 0) patch.derived = [...new Set(doubted)];
+    const weakened = found.flatMap(({ path, reason }) => (declared.has(path) ? [] : `${path} ${reason}`));
     if (weakened.length === 0) return patch;
     return {
       ...patch,

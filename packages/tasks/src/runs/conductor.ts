@@ -1,8 +1,12 @@
+import { catchUp } from '#checks';
 import { dropRescue, messageOf, rescuesOf, type StoredRun, treeOf } from '#core';
+import { withoutKeys } from '../agents/choose';
 import { decisionFor, mayBePromoted } from '../decisions/promote';
 import { teachFrom } from '../fix/experience';
+import { runsChecks } from '../workflow/definition';
 import { runApply } from './apply';
 import { refuseResult } from './cache-key';
+import { chooseIsolation } from './isolation';
 import { isOrdered, stagesOf } from './order';
 import { type ApplyOrigin, originOf } from './origin';
 import { type Candidate, produce } from './produce';
@@ -11,7 +15,7 @@ import type { Roster } from './roster';
 import { readSource } from './source';
 import { checkedOf, type Deferral, deferredChecks, failingAmong, markChecked } from './together';
 import { rememberProducts } from './up-to-date';
-import { chooseIsolation, runWork } from './work';
+import { runWork } from './work';
 
 /**
  * Takes the members of one invocation from wherever they stand to their end. All that it needs to know is
@@ -32,6 +36,7 @@ export class Conductor {
     const { roster, proposer } = this;
     const { options, host } = roster;
     const isNew = (one: Candidate) => roster.runsOf(one).length === 0;
+    await this.catchUp(candidates);
     // Nx is running these targets itself, and hashed them on the tree as it is now, before any edit.
     const direct = candidates.filter((one) => one.member.cache?.flags && isNew(one));
     if (options.cachedOnly) await proposer.replay(direct);
@@ -48,6 +53,15 @@ export class Conductor {
       await this.finishTogether(ready.filter(({ member }) => !roster.notes[member.id]));
     }
     rememberProducts(roster, editing);
+  }
+
+  /** Before any copy is made of the packages, or any result is stored under the lockfile's hash. */
+  private async catchUp(candidates: Candidate[]): Promise<void> {
+    const { place, context } = this.roster;
+    const checked = candidates.find(({ prepared }) => runsChecks(prepared.definition));
+    if (!checked) return;
+    const { config } = checked.prepared;
+    await catchUp(place, { context, installs: config.install !== false, hidden: withoutKeys(config) });
   }
 
   /**
@@ -160,7 +174,12 @@ export class Conductor {
     const { origin } = this.lastApply(candidate) ?? {};
     // It was taken out with no fault of its own, to be applied again.
     if (origin && !origin.approve && end?.status === 'rolled-back' && !error)
-      return { source: origin.source, cached: origin.cached };
+      return {
+        source: origin.source,
+        cached: origin.cached,
+        foreign: origin.foreign,
+        derived: origin.derived,
+      };
     if (
       end?.status !== 'succeeded' ||
       !header.guard?.proposes ||

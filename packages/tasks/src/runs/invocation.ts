@@ -14,6 +14,7 @@ import {
   type Values,
 } from '#core';
 import { configuration, InputError, type Place } from '#store';
+import { refuseUnknownTargets } from '../compile/known-targets';
 import { compileWorkflow } from '../compile/workflow';
 import { prepareJob } from '../job';
 import { Conductor } from './conductor';
@@ -102,6 +103,7 @@ export async function prepareMembers({
     try {
       const prepared = await prepareJob(place, member.job, inputs[member.id] ?? {});
       if (!member.from) compileWorkflow(prepared, { isolated: false });
+      if (!member.from && member.job.project) refuseUnknownTargets(prepared);
       candidates.push({ member, prepared });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

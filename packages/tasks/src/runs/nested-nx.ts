@@ -1,8 +1,14 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { CommandError, type Environment, saltsOf, type TaskContext } from '#core';
-import { nxCommand, OUTER_NX_ENV } from '../commands/nx';
-import { runWithRecovery } from '../commands/recovery';
+import { dotenvOf, INHERITED_DOTENV, OUTER_NX_ENV, startNx } from '#checks';
+import {
+  type CommandResult,
+  type Environment,
+  extendContext,
+  saltsOf,
+  succeeded,
+  type TaskContext,
+} from '#core';
 import { asText } from '../expression/evaluate';
 import { outputFolder } from './output-folder';
 import type { Candidate } from './produce';
@@ -32,41 +38,46 @@ export function outputOf({ member, prepared }: Candidate, file = ''): string {
 export async function runCachedTargets(
   candidates: Candidate[],
   context: TaskContext,
-  { args = [], env }: { args?: string[]; env?: Environment },
-): Promise<CommandError | undefined> {
+  { args = [], env, graphAt }: { args?: string[]; env?: Environment; graphAt?: number },
+): Promise<CommandResult | undefined> {
   const batches = new Map<string, Candidate[]>();
   for (const candidate of candidates) {
     rmSync(outputOf(candidate), { recursive: true, force: true });
-    const flags = JSON.stringify(flagsOf(candidate));
-    batches.set(flags, [...(batches.get(flags) ?? []), candidate]);
+    const key = JSON.stringify([flagsOf(candidate), ownDotenvOf(candidate)]);
+    batches.set(key, [...(batches.get(key) ?? []), candidate]);
   }
   let failure;
-  for (const [flags, batch] of batches) {
-    const { place } = (batch[0] as Candidate).prepared;
+  for (const batch of batches.values()) {
+    const [first] = batch as [Candidate];
+    const { place } = first.prepared;
+    const { workspace } = place;
     const projects = batch.map(({ member }) => member.job.project).join(',');
-    const words = [
-      'run-many',
-      `--projects=${projects}`,
-      '--batch',
-      ...args,
-      ...(JSON.parse(flags) as string[]),
-    ];
-    const { command, options } = nxCommand(place.workspace, words, { ...saltsOf(place), ...env });
-    try {
-      await runWithRecovery(() => context.run(command, { ...options, cwd: place.workspace }), [], {
-        context,
-        workspace: place.workspace,
-      });
-    } catch (error) {
-      if (!(error instanceof CommandError) || context.signal.aborted) throw error;
-      failure = error;
-    }
+    const words = ['run-many', `--projects=${projects}`, '--batch', ...args, ...flagsOf(first)];
+    const run: TaskContext['run'] = (command, options) =>
+      context.run(command, { ...options, cwd: workspace });
+    const own = { ...ownDotenvOf(first), ...saltsOf(place), ...env };
+    // Its work may be done though it fails, and only the journals can tell.
+    const site = { workspace, context: extendContext(context, { run }), env: own, graphAt };
+    const result = await startNx(words, site, { once: true });
+    context.signal.throwIfAborted();
+    if (!succeeded(result)) failure = result;
   }
   return failure;
 }
 
 export function hasOutput(candidate: Candidate): boolean {
   return existsSync(outputOf(candidate, 'run.json'));
+}
+
+/** What the user's target has from `.env` files and its cached twin would not, such as from `.env.agent-workflow`. */
+function ownDotenvOf({ member, prepared }: Candidate): Environment {
+  const { cache, job } = member;
+  if (!cache || cache.flags) return {};
+  const twins = dotenvOf(prepared.place.workspace, { folder: job.folder, target: cache.target });
+  const own = Object.entries(prepared.dotenv).filter(([name, value]) => twins[name] !== value);
+  return own.length > 0
+    ? { ...Object.fromEntries(own), [INHERITED_DOTENV]: own.map(([name]) => name).join() }
+    : {};
 }
 
 /** Flags are part of Nx's hash, so they take one form: sorted, and without the inputs that have their default. */

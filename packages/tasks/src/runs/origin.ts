@@ -1,7 +1,8 @@
+import { OUTER_NX_ENV, reinstall } from '#checks';
 import { type EngineOptions, type Environment, type RunEvent, type StoredRun, treePath } from '#core';
 import type { Spent } from '#agents';
 import { type Budget, type Config, makeIgnoredFolder, type Place } from '#store';
-import { OUTER_NX_ENV } from '../commands/nx';
+import { withoutKeys } from '../agents/choose';
 import { reviveUndo } from '../compile/undo';
 import type { Decision } from '../decisions/promote';
 import type { Job } from '../job';
@@ -31,6 +32,10 @@ export interface ApplyOrigin {
   deferral?: Deferral;
   /** The paths that other members have changed, each with that member. The edits to them are merged. */
   overlaps?: Record<string, string>;
+  /** The edits were made on another machine. */
+  foreign?: boolean;
+  /** Edits of an install or a sync, which are left out and made again here. */
+  derived?: string[];
   /** Set if the edits came through Nx's cache, or have gone into it. */
   cached?: { patchId: string; hit: boolean; saved?: Spent };
 }
@@ -87,7 +92,7 @@ export function originOf({ state }: StoredRun): Origin | undefined {
   return state.header.origin as Origin | undefined;
 }
 
-export function engineOptions(place: Place, config: Config, host: Host): EngineOptions {
+export function engineOptions(place: Place, config: Config, host: Host, dotenv?: Environment): EngineOptions {
   const path = treePath(place.root, place.stateDir);
   if (path && !path.startsWith('.git/')) makeIgnoredFolder(place.stateDir, 0o700);
   // Tasks start in other folders, where a relative path would name another place.
@@ -96,9 +101,11 @@ export function engineOptions(place: Place, config: Config, host: Host): EngineO
     ...host,
     stateDir: place.stateDir,
     root: place.root,
-    env: { ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...absoluteState, ...host.env },
+    env: { ...dotenv, ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...absoluteState, ...host.env },
     retention: config.retention,
     revive: (execution) => reviveUndo(execution, place),
+    afterRestore: (restored, context) =>
+      reinstall(restored, { context, installs: config.install !== false, hidden: withoutKeys(config) }),
   };
 }
 

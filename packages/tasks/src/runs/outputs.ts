@@ -5,9 +5,11 @@ import type { Spent } from '#agents';
 import {
   encodePatch,
   fileNameOf,
+  listFiles,
   listFolder,
   requireRun,
   type RunResult,
+  Scope,
   scrubberFor,
   treeOf,
   workOf,
@@ -29,6 +31,8 @@ export interface About {
   job: Job;
   /** Scrubbed. */
   inputs: Record<string, unknown>;
+  /** The files that a sync or an install wrote. */
+  derived?: string[];
   spent?: Spent;
   steps?: ReturnType<typeof stepsOf>;
 }
@@ -37,7 +41,7 @@ export interface About {
 export function writeOutputs(prepared: PreparedJob, target: string, result: RunResult): void {
   const { place, job, inputs, definition } = prepared;
   const folder = join(place.workspace, outputFolder(job.folder, target));
-  const scrubber = scrubberFor(process.env, inputs);
+  const scrubber = scrubberFor({ ...process.env, ...prepared.dotenv }, inputs);
   rmSync(folder, { recursive: true, force: true });
   makeIgnoredFolder(folder);
 
@@ -74,15 +78,19 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
 
   if (definition.settings.edits === false) return;
   const tree = treeOf(place);
+  const { state } = requireRun(place.stateDir, runId);
+  const { inside } = workOf(tree, state);
+  const claimed = new Scope(state.claimed.map((base) => ({ base })));
+  const derived = listFiles(inside).flatMap(({ path }) => (claimed.contains(path) ? path : []));
   const about: About = {
     runId,
     name,
-    job: { ...job, targets: undefined },
+    job: { ...job, targets: undefined, task: undefined },
+    derived: derived.length > 0 ? derived : undefined,
     inputs: record.inputs,
     spent,
     steps: scrubber.value(stepsOf(result)),
   };
-  const { inside } = workOf(tree, requireRun(place.stateDir, runId).state);
   const patch = encodePatch(tree.objects, inside, about);
   vouchFor(place.stateDir, runId, patch);
   writeFileSync(join(folder, PATCH_FILE), patch);

@@ -14,10 +14,11 @@ import { makeIgnoredFolder } from '#store';
 import { nameSome } from '../compile/workflow';
 import type { PreparedJob } from '../job';
 import { keyedPatterns, refuseResult } from './cache-key';
+import { cannotWrite, chooseIsolation } from './isolation';
 import { type Host, type InvocationOptions, maxBytesOf, type Member } from './origin';
 import { OUTPUTS } from './output-folder';
 import { writeOutputs } from './outputs';
-import { chooseIsolation, runWork } from './work';
+import { runWork } from './work';
 
 const DEFAULT_PARALLEL = 3;
 
@@ -76,7 +77,8 @@ export async function produce(
       host,
     );
     if (result.status !== 'succeeded') return { result };
-    moved.push(...result.outside.filter((path) => keyed.contains(path)));
+    // An answer is worth having though the user typed meanwhile. It is only not replayed.
+    if (!cannotWrite(prepared)) moved.push(...result.outside.filter((path) => keyed.contains(path)));
     if (moved.length > 0) return { result, unfit: describe(moved) };
     if (result.outside.length > 0) {
       if (options.nested) return { result, unfit: 'files changed outside "writes"' };
@@ -99,8 +101,10 @@ export async function produce(
     }
   };
   // The copies go first: one taken while another member works in place would hold that member's edits.
-  const isolated = queue.filter(({ isolation }) => isolation.isolated);
+  const isAside = (item: (typeof queue)[number]) =>
+    item.isolation.isolated || cannotWrite(item.candidate.prepared);
+  const isolated = queue.filter(isAside);
   await Promise.all(Array.from({ length: options.parallel ?? DEFAULT_PARALLEL }, () => drain(isolated)));
-  await drain(queue.filter(({ isolation }) => !isolation.isolated));
+  await drain(queue.filter((item) => !isAside(item)));
   return products;
 }

@@ -11,7 +11,7 @@ import { withoutUpToDate } from './up-to-date';
 /** How many refused cache hits in a row are passed over before the cache is left out. */
 const MOST_REFUSALS = 4;
 
-export type Proposal = Pick<ApplyOrigin, 'source' | 'cached'>;
+export type Proposal = Pick<ApplyOrigin, 'source' | 'cached' | 'foreign' | 'derived'>;
 
 /** Gets patches from Nx: made by a nested run, or replayed from the cache. */
 export class Proposer {
@@ -32,6 +32,7 @@ export class Proposer {
     const request = {
       args: options.skipCache || exhausted ? ['--skip-nx-cache'] : [],
       env: { NX_PARALLEL: options.parallel?.toString(), ...(retried && { NX_DAEMON: 'false' }) },
+      graphAt: retried ? undefined : options.hashed?.at,
     };
     const failure = await following(place.stateDir, context.runId, host, () =>
       runCachedTargets(due, context, request),
@@ -53,11 +54,7 @@ export class Proposer {
     if (silent.length > 0 && !retried) await this.propose(silent, { retried: true });
     else
       for (const { member } of silent)
-        roster.fail(
-          member.id,
-          `Nx gave no result for ${member.cache?.target}`,
-          failure?.result.output.slice(-2000),
-        );
+        roster.fail(member.id, `Nx gave no result for ${member.cache?.target}`, failure?.output.slice(-2000));
     await this.propose(again);
   }
 
@@ -65,7 +62,7 @@ export class Proposer {
   async replay(candidates: Candidate[]): Promise<void> {
     const { roster } = this;
     const failure = await runCachedTargets(candidates, roster.context, { env: PROBE_ENV });
-    const output = failure?.result.output ?? '';
+    const output = failure?.output ?? '';
     for (const candidate of candidates) {
       const { id, cache } = candidate.member;
       if (!hasOutput(candidate))
@@ -91,7 +88,8 @@ export class Proposer {
     const patch = readCachedPatch(candidate);
     if (patch.fault === undefined) {
       const source = keepPatch(patch, place.stateDir, runFolder(place.stateDir, context.runId));
-      this.hits.set(id, { source, cached: { patchId: patch.id, hit: true, saved: patch.spent } });
+      const cached = { patchId: patch.id, hit: true, saved: patch.spent };
+      this.hits.set(id, { source, cached, foreign: patch.foreign || undefined, derived: patch.derived });
     } else if (options.cachedOnly)
       this.roster.fail(id, `the cached patch was refused, and nothing was changed: ${patch.fault}`);
     else this.refuse(candidate, patch.id, patch.fault);

@@ -1,11 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { RunResult, Values } from '#core';
-import { type Budget, locate } from '#store';
+import { ownerOf, startNx } from '#checks';
+import { type RunResult, runWorkflow, type TaskContext, type Values } from '#core';
+import { type Budget, lastProjectGraph, locate } from '#store';
 import { chooseAgents } from '../agents/choose';
+import { refuseUnknownTargets, targetsNamedBy } from '../compile/known-targets';
 import { compileWorkflow } from '../compile/workflow';
 import { mayBePromoted } from '../decisions/promote';
-import { jobFor, prepareJob } from '../job';
+import { jobFor, type PreparedJob, prepareJob } from '../job';
 import { invoke } from './invocation';
 import type { Host } from './origin';
 import type { Candidate } from './produce';
@@ -31,7 +33,26 @@ export async function prepareFile({ cwd, file, inputs, agent, instincts }: FileR
   if (agent !== undefined && Object.keys(prepared.config.agents).length > 0)
     chooseAgents([], { ...prepared, agent });
   compileWorkflow(prepared, { isolated: false });
+  await noteTargets(prepared);
   return { member: { id: prepared.definition.name, job, needs: [], roots: [job.folder] }, prepared };
+}
+
+/** Notes which targets the folder's project has, as Nx does for an executor. Throws for one that no project has. */
+async function noteTargets(prepared: PreparedJob): Promise<void> {
+  const { job, place } = prepared;
+  const { workspace } = place;
+  const named = targetsNamedBy(prepared);
+  if (named.length === 0 || !existsSync(join(workspace, 'nx.json'))) return;
+
+  const ownTargets = () => Object.keys(ownerOf(lastProjectGraph(workspace), job.folder)?.targets ?? {});
+  // The stored graph may be old, or not there.
+  if (!named.every(({ name }) => ownTargets().includes(name))) {
+    const execute = async (context: TaskContext) =>
+      void (await startNx(['show', 'projects'], { workspace, context }));
+    await runWorkflow({ name: 'graph', tasks: [{ id: 'graph', execute }] }, { cwd: workspace });
+  }
+  job.targets = ownTargets();
+  refuseUnknownTargets(prepared);
 }
 
 /** Runs a workflow file with no Nx and no cache. */

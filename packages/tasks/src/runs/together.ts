@@ -1,21 +1,19 @@
 // The checks of many members, run once all their patches are in the tree.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { appliesChanges, judgeTarget, runTargets } from '#checks';
 import {
   checkVersion,
   extendContext,
   replaceFile,
   type StoredRun,
-  succeeded,
   type TaskContext,
   unlessMissing,
 } from '#core';
-import { digest, plainText } from '#diagnose';
 import { withoutKeys } from '../agents/choose';
-import { nxCommand } from '../commands/nx';
 import { pathWithTools } from '../compile/frame';
 import { outermostLevel } from '../compile/graph';
-import { runnable } from '../compile/task';
+import { roundOf } from '../compile/task';
 import type { PreparedJob } from '../job';
 import type { CheckEntry } from '../workflow/definition';
 import type { Candidate } from './produce';
@@ -43,46 +41,54 @@ export function deferredChecks(prepared: PreparedJob, deferral: Deferral | undef
 /** Gives those whose checks fail, each with what it printed. */
 export async function failingAmong(candidates: Candidate[], deferral: Deferral, context: TaskContext) {
   const failing = new Map<Candidate, { check: string; digest: string }>();
-  const batches = new Map<string, Candidate[]>();
   for (const candidate of candidates) {
     const { prepared } = candidate;
-    const checks = deferredChecks(prepared, deferral);
-    const targets = [...new Set(checks.flatMap((check) => plainTargetsOf(check, prepared)))].sort().join();
-    if (targets) batches.set(targets, [...(batches.get(targets) ?? []), candidate]);
-    const own = extendContext(context, { cwd: prepared.folder });
-    for (const check of checks.filter((one) => plainTargetsOf(one, prepared).length === 0)) {
-      const result = failing.has(candidate)
-        ? undefined
-        : await runnable(check, outermostLevel(prepared), own).run();
-      if (result?.passed === false) failing.set(candidate, { check: result.name, digest: result.digest });
-    }
-  }
-  for (const [targets, batch] of batches) {
-    const { place, config } = (batch[0] as Candidate).prepared;
-    const projects = batch.map(({ member }) => member.job.project).join();
-    const env = { ...withoutKeys(config), ...pathWithTools([place.workspace], context.env) };
-    const { command, options } = nxCommand(
-      place.workspace,
-      ['run-many', `--targets=${targets}`, `--projects=${projects}`],
-      env,
+    const checks = deferredChecks(prepared, deferral).filter(
+      (one) => plainTargetsOf(one, prepared).length === 0,
     );
-    const result = await context.run(command, { ...options, cwd: place.workspace, reject: false });
+    const { results } = await roundOf(checks, outermostLevel(prepared), contextOf(prepared, context)).run();
     context.signal.throwIfAborted();
-    if (succeeded(result)) continue;
-    // Nx lists the tasks that failed. Where it names none of ours, each is in doubt.
-    const listed =
-      plainText(result.output)
-        .split(/Failed tasks:/)
-        .slice(1)
-        .at(-1) ?? '';
-    const named = batch.filter(({ member }) => listed.includes(`- ${member.job.project}:`));
-    for (const candidate of named.length > 0 ? named : batch)
-      failing.set(candidate, {
-        check: `nx ${targets}`,
-        digest: digest({ command: result.command, exitCode: result.exitCode, output: result.output }),
-      });
+    const failure = results.find(({ passed }) => !passed);
+    if (failure) failing.set(candidate, { check: failure.name, digest: failure.digest });
+  }
+
+  const asked = candidates.flatMap((candidate) => {
+    const { prepared, member } = candidate;
+    const targets = deferredChecks(prepared, deferral).flatMap((check) => plainTargetsOf(check, prepared));
+    return [...new Set(targets)].map((target) => ({
+      candidate,
+      ref: { project: member.job.project, target },
+    }));
+  });
+  if (!asked[0]) return failing;
+  const { place, config } = asked[0].candidate.prepared;
+  const { workspace } = place;
+  const site = {
+    workspace,
+    context,
+    env: { ...withoutKeys(config), ...pathWithTools([workspace], context.env) },
+  };
+  const refs = asked.map(({ ref }) => ref);
+  const results = await runTargets(refs, site, appliesChanges(workspace) ? [] : ['--skip-sync']);
+  context.signal.throwIfAborted();
+  for (const [index, result] of results.entries()) {
+    const { candidate } = asked[index] as (typeof asked)[number];
+    if (result.status === 'passed' || failing.has(candidate)) continue;
+    // Each of these targets was there before the edits.
+    const digest =
+      result.status === 'absent'
+        ? 'The project no longer has this target.'
+        : judgeTarget(result, site).digest;
+    failing.set(candidate, { check: `nx ${result.ref.target}`, digest });
   }
   return failing;
+}
+
+/** The invocation's context, as one member's own run would have it. */
+function contextOf({ folder, dotenv }: PreparedJob, context: TaskContext): TaskContext {
+  const run: TaskContext['run'] = (command, options = {}) =>
+    context.run(command, { ...options, env: { ...dotenv, ...options.env } });
+  return extendContext(context, { cwd: folder, env: { ...context.env, ...dotenv }, run });
 }
 
 /** Notes that the checks which an applying left for later have passed. If the note is lost, they run again. */

@@ -16,7 +16,7 @@ export function isVouchedFor(stateDir: string, runId: string, text: string): boo
 }
 
 /** How a patch that fits the tree would make the checks ask less, outside the paths where its workflow allows that. */
-export function weakeningsIn(prepared: PreparedJob, { changes, contents = {} }: Edits): string[] {
+export function weakeningsIn(prepared: PreparedJob, { changes, contents = {} }: Edits) {
   const { place, definition, job, folder, treeFolder } = prepared;
   const holders = [definition.settings, ...entriesIn(definition).map(({ spec }) => spec)] as {
     allow?: string[];
@@ -44,9 +44,7 @@ export function weakeningsIn(prepared: PreparedJob, { changes, contents = {} }: 
     })
     .flatMap(({ command, folder: from }) => programsIn(command, from))
     .flatMap((file) => treePath(place.root, file) ?? []);
-  return findWeakenings(edits, { scripts, workflow: sourcesOf(prepared) }).map(
-    ({ path, reason }) => `${path} ${reason}`,
-  );
+  return findWeakenings(edits, { scripts, workflow: sourcesOf(prepared) });
 }
 
 function voucher(stateDir: string, runId: string, text: string): string {

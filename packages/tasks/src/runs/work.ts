@@ -8,20 +8,17 @@ import {
   sha256,
   type Snapshot,
   startRun,
-  type Tree,
   treeOf,
   updateMemory,
-  whyNotMirrored,
 } from '#core';
 import type { Budget } from '#store';
-import { isCi } from '../commands/nx';
-import { runWritten } from '../commands/script';
-import { contextIn, lookupIn, workspaceOf } from '../compile/frame';
-import { compileChecks, outermostLevel } from '../compile/graph';
+import { outermostLevel } from '../compile/graph';
+import { compileChecks } from '../compile/verify';
 import { compileWorkflow } from '../compile/workflow';
 import { teachFrom } from '../fix/experience';
-import { agentsOf, patternsOf, type PreparedJob } from '../job';
+import type { PreparedJob } from '../job';
 import { recordDurations } from '../report/estimate';
+import { cannotWrite, worktreeFor } from './isolation';
 import { engineOptions, type Host, maxBytesOf, type WorkOrigin } from './origin';
 
 /** How one run of a workflow's tasks goes. */
@@ -52,10 +49,11 @@ export function workFor(
   const origin: WorkOrigin = { step: 'work', job, member: mode.member, budget: mode.budget };
   const guard: Guard = { writes, listed, maxBytes: maxBytesOf(config), proposes: mode.proposes };
   if (mode.isolated) guard.worktree = worktreeFor(prepared);
+  else if (cannotWrite(prepared)) Object.assign(guard, { writes: [], onlyReads: true });
   return {
     workflow: { ...compileWorkflow(prepared, mode), admit: mode.admit },
     options: {
-      ...engineOptions(place, config, host),
+      ...engineOptions(place, config, host, prepared.dotenv),
       cwd: prepared.folder,
       inputs: prepared.inputs,
       concurrency: definition.settings.concurrency,
@@ -89,43 +87,4 @@ export function verifiedKey(prepared: PreparedJob, snapshot: Snapshot): string {
     0,
     32,
   );
-}
-
-/** Whether a job works in a copy, and what to tell the user about that. */
-export function chooseIsolation(
-  prepared: PreparedJob,
-  cached: boolean,
-  tree: Tree,
-  current?: Snapshot,
-): Pick<WorkMode, 'isolated' | 'warnings'> {
-  const { definition, treeFolder: folder, config } = prepared;
-  const { isolation = 'auto', worktree } = definition.settings;
-  const agents = agentsOf(prepared);
-  if (isolation === 'none' || (isolation === 'auto' && (!cached || isCi() || agents.length === 0)))
-    return { isolated: false };
-  // A person edits the tree that they have open.
-  if (agents.some(({ settings }) => settings.type === 'person')) return { isolated: false };
-
-  const snapshot = current ?? tree.snapshot({ maxBytes: maxBytesOf(config) });
-  const reason = whyNotMirrored(tree, snapshot, { setup: worktree?.setup !== undefined, folder });
-  if (reason === undefined) return { isolated: true };
-  return isolation === 'worktree'
-    ? { isolated: true, warnings: [`The copy may not be faithful: ${reason}.`] }
-    : { isolated: false, warnings: [`Working in place, because a copy would not be faithful: ${reason}.`] };
-}
-
-function worktreeFor(prepared: PreparedJob): NonNullable<Guard['worktree']> {
-  const { definition, place, treeFolder } = prepared;
-  const { copy = [], setup } = definition.settings.worktree ?? {};
-  const request = { pool: place.pool, copy: patternsOf(definition, treeFolder, 'worktree.copy', copy) };
-  if (setup === undefined) return request;
-  return {
-    ...request,
-    async setup(context) {
-      const frame = outermostLevel(prepared).frame(context);
-      await runWritten(setup, contextIn(frame, context), lookupIn(frame, context), {
-        cwd: workspaceOf(frame, context),
-      });
-    },
-  };
 }

@@ -58,6 +58,12 @@ export function entriesIn(definition: Definition): (TaskEntry | CheckEntry)[] {
   return definitionsIn(definition).flatMap(({ tasks, verify }) => [...tasks, ...verify]);
 }
 
+export function runsChecks(definition: Definition): boolean {
+  return definitionsIn(definition).some(
+    ({ verify, tasks }) => verify.length > 0 || tasks.some(({ kind }) => kind.key === 'nx'),
+  );
+}
+
 export function filesOf(definition: Definition): string[] {
   const loaded = entriesIn(definition).flatMap((entry) => entry.loaded?.files ?? []);
   return [...new Set([...definitionsIn(definition).flatMap(({ imports }) => imports), ...loaded])];

@@ -9,9 +9,9 @@ import {
   runBenchmarks,
   saveBaseline,
 } from '#bench';
+import { OUTER_NX_ENV } from '#checks';
 import { copyCommit } from '#core';
 import { InputError, locate } from '#store';
-import { OUTER_NX_ENV } from '#tasks';
 import { folderOf } from '../pipeline/graph';
 import { guarded, writeResults } from '../plain';
 

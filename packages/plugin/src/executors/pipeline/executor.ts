@@ -13,7 +13,7 @@ import {
   showStages,
   styleFor,
 } from '#tasks';
-import { HASHED_AT, MANY, PARALLEL } from '../../variables';
+import { BASE, HASHED_AT, MANY, PARALLEL } from '../../variables';
 import { refuseMixing } from '../mixing';
 import { refusalOf } from '../refusal';
 import { isFolded, type Verdict } from '../report';
@@ -86,13 +86,14 @@ async function run(pipelines: Pipeline[], context: ExecutorContext): Promise<Bat
     context.nxJsonConfiguration.parallel ||
     DEFAULT_PARALLEL;
   const hashedAt = Number(env[HASHED_AT]) || performance.timeOrigin;
+  const base = env[BASE] || env.NX_BASE || context.nxJsonConfiguration.defaultBase;
   // A terminal that has closed must not cut a rollback short.
   for (const stream of [stdout, process.stderr]) stream.on('error', () => {});
   const trap = trapSignals();
   const { onEvent, onWait, stop } = showStages(stdout, place);
   try {
     return await runPipelines(
-      { place, pipelines, parallel, hashedAt },
+      { place, pipelines, parallel, hashedAt, base },
       { signal: trap.signal, onEvent, onWait },
     );
   } finally {
@@ -105,9 +106,16 @@ async function run(pipelines: Pipeline[], context: ExecutorContext): Promise<Bat
  * `run-many` hides the output of tasks that passed, so the table goes to our own stdout. Where that is what
  * gets hidden, or is itself the task's output, each task carries its own table.
  */
-function deliver(tasks: Task[], { results, fixed, stopped }: BatchResult, withTasks: boolean): Verdict[] {
+function deliver(
+  tasks: Task[],
+  { results, fixed, stopped, notes }: BatchResult,
+  withTasks: boolean,
+): Verdict[] {
   const style = styleFor(process.stdout);
-  const ending = (fixed ? renderFixes(fixed) : '') + (stopped ? `Not finished: ${oneLine(stopped)}\n` : '');
+  const ending =
+    notes.map((note) => `Note: ${oneLine(note)}\n`).join('') +
+    (fixed ? renderFixes(fixed) : '') +
+    (stopped ? `Not finished: ${oneLine(stopped)}\n` : '');
   if (!withTasks) process.stdout.write(`\n${renderResults(results, style)}${ending}`);
   return results.map((result, index) => ({
     id: tasks[index]?.id ?? '',

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { PostTasksExecutionContext } from '@nx/devkit';
+import { reportTaskResults } from '#checks';
 import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
-import { reportTaskResults } from '#stages';
-import { MANY, ONCE, PARALLEL } from '../../variables';
+import { BASE, MANY, ONCE, PARALLEL } from '../../variables';
 
 export function describeCommandToPipelines(argv: readonly string[]): void {
   const unusual = argv.some((arg) => /(^|[:=]|^--|^-c)fix(=true)?$|^--use\b/.test(arg));
   process.env[ONCE] = unusual ? randomUUID() : '';
   process.env[MANY] = ['run-many', 'affected'].includes(argv[2] ?? '') ? 'true' : '';
+  process.env[BASE] = /(?:^| )--base[= ](\S+)/.exec(argv.join(' '))?.[1] ?? '';
   const parallel = /(?:^| )--parallel[= ](\d+|false)(?: |$)/.exec(argv.join(' '))?.[1];
   process.env[PARALLEL] = parallel === 'false' ? '1' : (parallel ?? '');
 }

@@ -1,7 +1,21 @@
 import type { ExecutorContext, Task } from '@nx/devkit';
-import { Files, keyFor, outputFolder, planFixes, planStages, whyNotCovered, type Workspace } from '#stages';
-import { InputError } from '#store';
+import { dotenvOf } from '#checks';
+import {
+  type Choices,
+  Files,
+  keyFor,
+  outputFolder,
+  planFixes,
+  planStages,
+  type Project,
+  type StagePlan,
+  whyNotCovered,
+  withBuilds,
+  type Workspace,
+} from '#stages';
+import { configuration, InputError } from '#store';
 import { type Pipeline, readPipelineOptions } from '#tasks';
+import { recordedFor } from '../../inference/recorded-checks';
 import { ONCE } from '../../variables';
 import { dependenciesOf } from '../request';
 import { projectsOf } from './graph';
@@ -21,10 +35,25 @@ export function translator(context: ExecutorContext): (task: Task, options: unkn
     const target = project?.targets[task.target.target];
     if (!project || !target) throw new InputError(`${task.id} is not in the project graph.`);
     const options = readPipelineOptions(given, task.id);
-    const plans = planStages(files, project, options);
+    const { root, tags = [] } = context.projectGraph.nodes[project.name]?.data ?? { root: '' };
+    const recorded = recordedFor(configuration().readConfig(context.root).checks, {
+      name: project.name,
+      root,
+      tags,
+    });
+    const choices = { ...options, recorded };
+    const dependencies = [...dependenciesOf(project.name, context.projectGraph)].flatMap(
+      (name) => projects.get(name) ?? [],
+    );
+    const plans = withBuilds(
+      files,
+      planStages(files, project, choices),
+      dependencies,
+      context.nxJsonConfiguration.targetDefaults,
+    );
     const output = outputFolder(project.folder, task.target.target);
 
-    const fixes = options.fix ? planFixes(files, project, options) : [];
+    const fixes = options.fix ? planFixes(files, project, choices) : [];
     const pipeline = {
       project,
       plans,
@@ -33,12 +62,18 @@ export function translator(context: ExecutorContext): (task: Task, options: unkn
       task: task.id,
       instincts: options.instincts,
       output,
+      dotenv: dotenvOf(context.root, { folder: project.folder, ...task.target }),
     };
     if (!task.cache || process.env.NX_SKIP_NX_CACHE === 'true' || isRunOnce(target.inputs)) return pipeline;
 
     // Inference cannot see every target, and anyone can change ours. Nx stores only a pass, so a key that
     // is refused here is never replayed.
-    const key = keyFor(workspace, project, plans);
+    const inferred =
+      task.overrides?.stages === undefined
+        ? plans
+        : planStages(files, project, { ...choices, stages: (target.options as Choices | undefined)?.stages });
+    const key = keyFor(workspace, project, inferred);
+    const unkeyed = inferred !== plans && !standsFor(inferred, plans, workspace, project);
     key.outputs.push(`{workspaceRoot}/${output}`);
     const why = options.fix ? 'a hit would fix nothing' : whyNotCovered(workspace, project, target, key);
     if (why) {
@@ -47,14 +82,29 @@ export function translator(context: ExecutorContext): (task: Task, options: unkn
           `Set "cache": false on ${task.target.target}, in the project or in the targetDefaults of nx.json. Its stages keep their own caches.`,
       );
     }
-    const reached = [project.name, ...dependenciesOf(project.name, context.projectGraph)];
     const keyed = [
-      ...reached.map((name) => projects.get(name)?.folder || '.'),
+      ...[project, ...dependencies].map(({ folder }) => folder || '.'),
       ...fromRoot(key.inputs),
       ...fromRoot(key.outputs).map((path) => `!${path}`),
     ];
-    return { ...pipeline, keyed };
+    return { ...pipeline, keyed, unkeyed };
   };
+}
+
+/** Whether a target's key is right for the stages that `--stages` chose. A hit restores the outputs of all its stages. */
+function standsFor(
+  inferred: StagePlan[],
+  chosen: StagePlan[],
+  workspace: Workspace,
+  project: Project,
+): boolean {
+  const running = (plans: StagePlan[]) =>
+    plans.filter(({ by }) => by !== 'nothing').map(({ stage }) => stage);
+  const outputsOf = (plans: StagePlan[]) => keyFor(workspace, project, plans).outputs.length;
+  return (
+    running(chosen).every((stage) => running(inferred).includes(stage)) &&
+    outputsOf(chosen) === outputsOf(inferred)
+  );
 }
 
 /** The paths and globs that are given from the workspace's root, and stay inside it. */

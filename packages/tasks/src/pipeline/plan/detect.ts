@@ -12,12 +12,16 @@ export interface ToolUse extends Usage {
 }
 
 /** The tools that a project is set up for in one stage, one for each of its languages, or why there is none. */
-export function detectTools(files: Files, project: Project, stage: Stage): ToolUse[] | { reason: string } {
+export function detectTools(
+  files: Files,
+  project: Project,
+  stage: Stage,
+  { changedOnly = false } = {},
+): ToolUse[] | { reason: string } {
   const { folder, holdsOthers } = project;
-  if (holdsOthers) return { reason: 'a tool run here would also check the projects below this one' };
-  const candidates = tools.filter(
-    ({ stages, language }) => stages[stage] && files.holds(folder, language.sources),
-  );
+  if (holdsOthers && !changedOnly)
+    return { reason: 'a tool run here would also check the projects below this one' };
+  const candidates = toolsFor(files, project, stage);
   const ranked = candidates
     .flatMap((tool) => setupOf(files, folder, tool) ?? [])
     .sort((a, b) => a.distance - b.distance);
@@ -32,6 +36,11 @@ export function detectTools(files: Files, project: Project, stage: Stage): ToolU
   const names = candidates.map(({ name }) => name).join(' or ');
   const unset = names ? `not set up for ${names}` : 'no JavaScript, TypeScript or Python';
   return { reason: usages.find((usage) => 'skip' in usage)?.skip ?? unset };
+}
+
+/** The tools that could check a stage in the project's languages. */
+export function toolsFor(files: Files, { folder }: Project, stage: Stage): Tool[] {
+  return tools.filter(({ stages, language }) => stages[stage] && files.holds(folder, language.sources));
 }
 
 /** The files of one folder that hold a tool's settings. */

@@ -26,7 +26,7 @@ export interface Key {
 }
 
 export function keyFor(workspace: Workspace, project: Project, plans: StagePlan[]): Key {
-  const own = plans.flatMap((plan) => (plan.by === 'target' ? [plan.name] : []));
+  const own = plans.flatMap((plan) => (plan.by === 'targets' ? plan.names : []));
   const uses = plans.flatMap((plan) => (plan.by === 'tools' ? plan.uses : []));
   const parts = own.map((name) => keyOfTarget(workspace, project, name, own));
   const { own: defaults } = expandInputs(['default'], namedIn(workspace, project));
@@ -34,11 +34,14 @@ export function keyFor(workspace: Workspace, project: Project, plans: StagePlan[
     ...(uses.length > 0 ? [...defaults, ...inputsOfTools(workspace.files, project, uses)] : []),
     ...parts.flatMap((part) => part.inputs),
   ];
+  const goesByBase = plans.some((plan) => plan.by === 'tools' && plan.changedOnly);
   return {
     // Nx applies an exclusion to the whole list, so one stage's would hide files that another reads.
     inputs: distinct([WHOLE_PROJECT, '^default', ...inputs.filter((input) => !isImplied(input))]),
     outputs: [...new Set(parts.flatMap((part) => part.outputs))],
-    uncached: parts.find((part) => part.uncached)?.uncached,
+    uncached: goesByBase
+      ? 'the files whose format it checks depend on the base branch'
+      : parts.find((part) => part.uncached)?.uncached,
   };
 }
 
@@ -119,7 +122,7 @@ function isImplied(input: Input): boolean {
 }
 
 /** An output from the workspace's root. Nx drops one that names an option which is not set. */
-function interpolate(output: string, { name, folder }: Project, options: object): string | undefined {
+export function interpolate(output: string, { name, folder }: Project, options: object): string | undefined {
   const tokens: Record<string, unknown> = {
     workspaceRoot: '.',
     projectRoot: folder || '.',

@@ -12,7 +12,8 @@ function setUp(contents: Contents, targets: Record<string, Target> = {}, more: P
 function plan({ files, project }: ReturnType<typeof setUp>, choices: Choices = {}) {
   const entries = planStages(files, project, choices).map((one) => {
     if (one.by === 'nothing') return [one.stage, `skip: ${one.reason}`];
-    if (one.by === 'target') return [one.stage, describeTarget(one.name) + (one.mayWrite ? '?' : '')];
+    if (one.by === 'targets')
+      return [one.stage, one.names.map(describeTarget).join() + (one.mayWrite ? '?' : '')];
     const lines = one.uses.flatMap(({ tool, check, cwd }) =>
       check.map((args) => `${cwd}> ${tool.name} ${args.join(' ')}`),
     );

@@ -1,22 +1,9 @@
-export const STAGES = ['format', 'lint', 'typecheck', 'test'] as const;
+import type { Input, Target } from '#store';
+
+export const STAGES = ['format', 'lint', 'typecheck', 'test', 'build'] as const;
 export type Stage = (typeof STAGES)[number];
 
-/** An entry of a target's `inputs`. */
-export type Input = string | object;
-
-/** As much of an Nx target as the pipeline reads. */
-export interface Target {
-  executor?: string;
-  command?: string;
-  options?: Record<string, unknown>;
-  configurations?: Record<string, Record<string, unknown>>;
-  defaultConfiguration?: string;
-  cache?: boolean;
-  continuous?: boolean;
-  inputs?: readonly Input[];
-  outputs?: readonly string[];
-  dependsOn?: readonly unknown[];
-}
+export type { Input, Target };
 
 export type NamedInputs = Record<string, readonly Input[]>;
 
@@ -35,6 +22,8 @@ export interface Choices {
   stages?: readonly Stage[];
   /** The target of a stage, where it does not have the usual name. */
   use?: Partial<Record<Stage, string>>;
+  /** The checks in the workspace's configuration, as far as they are meant for this project. */
+  recorded?: Partial<Record<Stage, readonly string[] | 'changed'>>;
 }
 
 export interface TargetName {

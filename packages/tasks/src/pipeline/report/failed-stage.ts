@@ -1,19 +1,29 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Judgement, NxSite } from '#checks';
 import { unlessMissing } from '#core';
+import type { NxTask } from '#diagnose';
+import { lastProjectGraph } from '#store';
+import { outputFolder } from '../../runs/output-folder';
 import type { PipelineResult } from './result';
 
-/** If some output is a failed pipeline's table, what its first failed stage ran and printed. That tells the cause. */
-export function failedStageBehind(
+/** If a failed task is a pipeline, what its first failed stage found. That tells the cause, and its table does not. */
+export function failedStageOf(
+  { project: name, target }: NxTask,
+  { workspace, context }: NxSite,
   output: string,
-  workspace: string,
-): { command: string; output: string } | undefined {
+): Pick<Judgement, 'diagnosis' | 'output' | 'digest'> | undefined {
+  const project = lastProjectGraph(workspace, context.env).find((one) => one.name === name);
+  if (project?.targets[target]?.executor !== 'nx-knack:pipeline') return undefined;
+  const folder = outputFolder(project.folder, target);
+  // A pipeline that was refused names no results, and those on disk are of an earlier run.
+  if (!output.includes(folder)) return undefined;
+
   const read = (file: string) => unlessMissing(() => readFileSync(join(workspace, file), 'utf8'));
-  const folder = /^Results: (\.knack\/out\/.*)\/\{results\.json,junit\.xml\}$/m.exec(output)?.[1];
-  const { stages = [] } = JSON.parse(
-    (folder && read(`${folder}/results.json`)) ?? '{}',
-  ) as Partial<PipelineResult>;
-  const { command, log, diagnosis } = stages.find(({ status }) => status === 'failed') ?? {};
-  const printed = diagnosis && log && read(log);
-  return command && printed ? { command, output: printed.replace(/^\$ .*\n/, '') } : undefined;
+  const { stages = [] } = JSON.parse(read(`${folder}/results.json`) ?? '{}') as Partial<PipelineResult>;
+  const { command, log, diagnosis, digest } = stages.find(({ status }) => status === 'failed') ?? {};
+  if (!diagnosis || !log) return undefined;
+  // The log is in an ignored folder, which an agent may not read.
+  const told = digest?.replaceAll(`\n\nFull log: ${log}`, '');
+  return { diagnosis, output: read(log) ?? '', digest: `$ ${command}\n${told}` };
 }

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { diagnose, type Diagnosis, digest, plainText } from '#diagnose';
+import { judge, locatorFor } from '#checks';
+import { diagnose, type Diagnosis, plainText } from '#diagnose';
 import { makeIgnoredFolder } from '#store';
 import type { StagePlan } from '../plan/plan';
 import type { Stage } from '../plan/project';
@@ -9,6 +10,7 @@ import type { Pipeline } from '../run/pipeline';
 import { renderJunit } from './junit';
 
 const RESULT_VERSION = 1;
+const DIGEST_CHARACTERS = 4000;
 
 export interface StageResult {
   stage: Stage;
@@ -49,7 +51,7 @@ export function writeResult(workspace: string, pipeline: Pipeline, attempts: Att
     const log = `${output}/${plan.stage}.log`;
     const failed = stages.find(({ status }) => status === 'failed');
     const unreached = failed && !pipeline.continue ? `${failed.stage} failed` : (stopped ?? 'it was stopped');
-    stages.push(judge(plan, made, { log, unreached }));
+    stages.push(resultOf(plan, made, { workspace, log, unreached }));
     const text = made.map(({ command, output }) => `$ ${command}\n${plainText(output)}`).join('\n');
     if (text) writeFileSync(join(workspace, log), text);
   }
@@ -66,15 +68,15 @@ export function writeResult(workspace: string, pipeline: Pipeline, attempts: Att
   return result;
 }
 
-function judge(
+function resultOf(
   plan: StagePlan,
   made: Attempt[],
-  { log, unreached }: { log: string; unreached: string },
+  { workspace, log, unreached }: { workspace: string; log: string; unreached: string },
 ): StageResult {
   const { stage } = plan;
   if (plan.by === 'nothing') return { stage, status: 'skipped', reason: plan.reason, durationMs: 0 };
   const failures = made.filter(hasFailed);
-  const due = plan.by === 'tools' ? plan.uses.flatMap(({ check }) => check).length : 1;
+  const due = plan.by === 'tools' ? plan.uses.flatMap(({ check }) => check).length : plan.names.length;
   if (made.length < due && failures.length === 0)
     return { stage, status: 'not-run', reason: unreached, durationMs: 0 };
 
@@ -92,7 +94,16 @@ function judge(
   if (!first)
     return { stage, status: 'passed', ...ran, tests: stage === 'test' ? countTests(made) : undefined };
 
-  const diagnosis = isExplained(first) ? diagnose(first) : undefined;
+  const judgements = failures.map((attempt) => {
+    const { task, command, cwd } = attempt;
+    const scene = {
+      locate: locatorFor({ workspace, task, command, cwd }),
+      logPath: log,
+      budget: DIGEST_CHARACTERS,
+    };
+    return isExplained(attempt) ? judge(attempt, scene) : undefined;
+  });
+  const diagnosis = judgements[0]?.diagnosis;
   return {
     stage,
     status: 'failed',
@@ -101,7 +112,7 @@ function judge(
     tests: stage === 'test' ? countTests(made) : undefined,
     diagnosis,
     digest: failures
-      .flatMap((attempt) => [attempt.problem, isExplained(attempt) && digest(attempt, { logPath: log })])
+      .flatMap(({ problem }, index) => [problem, judgements[index]?.digest])
       .filter(Boolean)
       .join('\n\n'),
   };

@@ -73,13 +73,14 @@ function projectRows(results: PipelineResult[], style: Style): string[] {
   const cellOf = (result: StageResult) =>
     `${mark(MARKS[result.status], PLAIN).trim()}${result.status === 'passed' ? ` ${timeOf(result)}` : ''}`;
   const sorted = results.toSorted((a, b) => a.project.localeCompare(b.project));
-  const heading = ['project', ...STAGES];
+  const shown = STAGES.slice(0, Math.max(...results.map(({ stages }) => stages.length)));
+  const heading = ['project', ...shown];
   const rows = sorted.map(({ project, stages }) => [oneLine(project), ...stages.map(cellOf)]);
   const widths = heading.map((title, at) =>
     Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)),
   );
   const pad = (row: string[]) =>
-    row.map((cell, at) => (at === STAGES.length ? cell : cell.padEnd(widths[at] ?? 0)));
+    row.map((cell, at) => (at === row.length - 1 ? cell : cell.padEnd(widths[at] ?? 0)));
   const lines = rows.map((row, index) =>
     pad(row).map((cell, at) => {
       const status = sorted[index]?.stages[at - 1]?.status;

@@ -1,3 +1,4 @@
+import type { NxTask } from '#diagnose';
 import type { Stage } from '../plan/project';
 
 /** What running one target, or one command of a tool, gave. */
@@ -9,6 +10,9 @@ export interface Attempt {
   output: string;
   durationMs: number;
   cached?: boolean;
+  /** The task that printed the output, or else the absolute folder that the tool ran in. */
+  task?: NxTask;
+  cwd?: string;
   /** Why it counts as failed, where its own output would not say. */
   problem?: string;
   /** The tool had nothing to check. */

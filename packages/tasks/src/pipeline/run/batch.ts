@@ -6,9 +6,11 @@ import { OUTPUTS } from '../../runs/output-folder';
 import { type PipelineResult, writeResult } from '../report/result';
 import type { Attempts } from './attempt';
 import { checkStages } from './check';
+import { narrowToChanged } from './changed-only';
 import { applyFixes, tryFormatTargets } from './edit';
 import { knownFixesFor } from './known-fixes';
 import { disownLateEdits } from './late-edits';
+import { installIfBehind } from './packages';
 import type { Batch, Pipeline } from './pipeline';
 
 export interface BatchResult {
@@ -17,15 +19,20 @@ export interface BatchResult {
   fixed?: RunResult;
   /** Why some stages were never reached. */
   stopped?: string;
+  notes: string[];
 }
 
 /** Runs the pipelines of some projects together, and writes each one's results. */
-export async function runPipelines(batch: Batch, host: Host): Promise<BatchResult> {
+export async function runPipelines(given: Batch, host: Host): Promise<BatchResult> {
+  const { pipelines, notes } = narrowToChanged(given);
+  const batch = { ...given, pipelines };
   const { workspace } = batch.place;
   makeIgnoredFolder(join(workspace, OUTPUTS));
   const attempts = new Map<Pipeline, Attempts>();
-  const fixed = await applyFixes(batch, host);
+  const installed = await installIfBehind(batch, host);
+  const fixed = faultOf(installed) ? undefined : await applyFixes(batch, host);
   const stopped =
+    faultOf(installed) ??
     faultOf(fixed) ??
     faultOf(await tryFormatTargets(batch, attempts, host)) ??
     faultOf(await checkStages(batch, attempts, host));
@@ -35,7 +42,7 @@ export async function runPipelines(batch: Batch, host: Host): Promise<BatchResul
   }));
   const passed = batch.pipelines.filter((_, index) => results[index]?.status === 'passed');
   disownLateEdits(batch.place, passed, batch.hashedAt);
-  return { results, fixed, stopped };
+  return { results, fixed, stopped, notes: [...(installed?.warnings ?? []), ...notes] };
 }
 
 function faultOf(run: RunResult | undefined): string | undefined {

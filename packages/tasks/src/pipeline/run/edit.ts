@@ -1,11 +1,20 @@
-import { type EngineTask, isWithin, type RunResult, startRun, toPatterns, treePath } from '#core';
+import { mayBeOutOfSync, syncTree } from '#checks';
+import {
+  type EngineContext,
+  type EngineTask,
+  isWithin,
+  type RunResult,
+  startRun,
+  toPatterns,
+  treePath,
+} from '#core';
 import { configuration } from '#store';
 import { nameSome } from '../../compile/workflow';
 import { engineOptions, type Host, maxBytesOf } from '../../runs/origin';
 import { FIX_ORDER } from '../plan/plan';
 import { type Attempt, type Attempts, hasFailed } from './attempt';
 import type { Batch, Pipeline } from './pipeline';
-import { runTargets } from './targets';
+import { attemptTargets, targetsOf } from './targets';
 import { callOf } from './tools';
 
 /**
@@ -13,8 +22,9 @@ import { callOf } from './tools';
  * whenever something is left that it cannot fix, so the checks that follow have the last word.
  */
 export async function applyFixes(batch: Batch, host: Host): Promise<RunResult | undefined> {
-  const { place, pipelines, parallel } = batch;
+  const { place, pipelines } = batch;
   const { workspace } = place;
+  const fixing = pipelines.filter(({ fixes }) => fixes.length > 0);
   const tasks: EngineTask[] = [];
   let needs: string[] = [];
   const addStep = (step: EngineTask[]) => {
@@ -22,40 +32,61 @@ export async function applyFixes(batch: Batch, host: Host): Promise<RunResult | 
     if (step.length > 0) needs = step.map(({ id }) => id);
   };
 
+  const own = fixing.flatMap(({ project: { name, targets } }) =>
+    Object.keys(targets)
+      .filter((target) => targets[target]?.executor === 'nx-knack:pipeline')
+      .map((target) => ({ project: name, target })),
+  );
+  if (mayBeOutOfSync(own, workspace, process.env))
+    addStep([{ id: 'sync', execute: (context) => syncIn(context, workspace) }]);
+
   for (const stage of FIX_ORDER) {
-    const fixes = pipelines.flatMap(({ project, fixes }) =>
-      fixes.filter((fix) => fix.stage === stage).map((fix) => ({ project, ...fix })),
+    const fixes = pipelines.flatMap((pipeline) =>
+      pipeline.fixes.filter((fix) => fix.stage === stage).map((fix) => ({ pipeline, ...fix })),
     );
-    const requests = fixes.flatMap(({ project, target }) =>
-      target ? [{ project: project.name, name: target }] : [],
-    );
+    const byTarget = fixes.flatMap(({ pipeline, target }) => (target ? { pipeline, target } : []));
     const execute: EngineTask['execute'] = async (context) => {
-      const attempts = await runTargets(requests, context, { workspace, parallel, writing: true });
-      for (const { project, plans } of pipelines) {
-        const attempt = attempts.get(project.name);
-        const isUnchecked = plans.some((plan) => plan.stage === stage && plan.by === 'nothing');
-        if (attempt && hasFailed(attempt) && isUnchecked)
+      const requests = byTarget.map(({ pipeline, target }) => ({
+        project: pipeline.project.name,
+        ...target,
+      }));
+      const attempts = await attemptTargets(requests, context, batch, { writing: true });
+      for (const [index, attempt] of attempts.entries()) {
+        const isUnchecked = byTarget[index]?.pipeline.plans.some(
+          (plan) => plan.stage === stage && plan.by === 'nothing',
+        );
+        if (hasFailed(attempt) && isUnchecked)
           context.logger.warn(`${attempt.command} failed. See why: knack logs ${context.runId}`);
       }
     };
-    addStep(requests.length > 0 ? [{ id: `fix ${stage}`, execute }] : []);
+    addStep(byTarget.length > 0 ? [{ id: `fix ${stage}`, execute }] : []);
     addStep(
-      fixes.flatMap(({ project: { name, folder }, uses }) =>
-        uses.map((use) => ({
-          id: `${name}: fix ${stage} (${use.tool.name})`,
+      fixes.flatMap(({ pipeline, uses }) =>
+        [...new Set(uses.map(({ tool }) => tool))].map((tool) => ({
+          id: `${pipeline.project.name}: fix ${stage} (${tool.name})`,
           async execute(context) {
-            const call = callOf(use, use.fix ?? [], { workspace, folder });
-            if ('problem' in call) context.logger.warn(call.problem);
-            else await context.run(call.command, call.options);
+            for (const use of uses.filter((one) => one.tool === tool)) {
+              const call = callOf(use, use.fix ?? [], {
+                workspace,
+                folder: pipeline.project.folder,
+                dotenv: pipeline.dotenv,
+              });
+              if ('problem' in call) return context.logger.warn(call.problem);
+              await context.run(call.command, call.options);
+            }
           },
         })),
       ),
     );
   }
-  const fixing = pipelines.filter(({ fixes }) => fixes.length > 0);
   return tasks.length > 0
     ? runGuarded('pipeline:fix', tasks, { ...batch, pipelines: fixing }, host)
     : undefined;
+}
+
+async function syncIn(context: EngineContext, workspace: string): Promise<void> {
+  if (!context.tree) throw new Error('Fixes are applied with snapshots.');
+  await syncTree({ workspace, context, tree: context.tree, installs: false });
 }
 
 /**
@@ -63,20 +94,24 @@ export async function applyFixes(batch: Batch, host: Host): Promise<RunResult | 
  * as unformatted, so each acts as its own check mode.
  */
 export async function tryFormatTargets(batch: Batch, attempts: Map<Pipeline, Attempts>, host: Host) {
-  const { place, parallel } = batch;
   const members = batch.pipelines.flatMap((pipeline) => {
     const plan = pipeline.plans.find(({ stage }) => stage === 'format');
     // After the fixes, such a target has nothing left to change.
-    const isDoubtful = plan?.by === 'target' && plan.mayWrite && pipeline.fixes.length === 0;
-    return isDoubtful ? [{ pipeline, project: pipeline.project.name, name: plan.name }] : [];
+    const isDoubtful = plan?.by === 'targets' && plan.mayWrite && pipeline.fixes.length === 0;
+    return isDoubtful ? [{ pipeline, requests: targetsOf(plan, pipeline) }] : [];
   });
   if (members.length === 0) return undefined;
 
-  let results = new Map<string, Attempt>();
+  let results: Attempt[] = [];
   const task: EngineTask = {
     id: 'format',
     async execute(context) {
-      results = await runTargets(members, context, { workspace: place.workspace, parallel, writing: true });
+      results = await attemptTargets(
+        members.flatMap(({ requests }) => requests),
+        context,
+        batch,
+        { writing: true },
+      );
     },
   };
   const pipelines = members.map(({ pipeline }) => pipeline);
@@ -87,11 +122,12 @@ export async function tryFormatTargets(batch: Batch, attempts: Map<Pipeline, Att
   // A snapshot cannot tell the target's edits from what someone typed meanwhile.
   const rescue = run.restores.at(-1)?.rescue;
   const undone = `That was undone. To keep it, run the configuration "fix"${rescue ? `, or: knack apply ${rescue}` : '.'}`;
-  members.forEach(({ pipeline, project }, index) => {
-    const attempt = results.get(project);
+  members.forEach(({ pipeline, requests }, index) => {
+    const made = results.splice(0, requests.length);
+    const [attempt] = made;
     const changed = run.changes.map(({ path }) => path).filter((path) => ownerOf(path) === folders[index]);
     if (attempt && changed.length > 0) attempt.problem = `It reformatted ${nameSome(changed)}. ${undone}`;
-    if (attempt) attempts.set(pipeline, { format: [attempt] });
+    if (attempt) attempts.set(pipeline, { format: made });
   });
   return run;
 }

@@ -18,6 +18,10 @@ export interface Pipeline {
   output: string;
   /** Globs of the files in its cache key, from the workspace's root. Absent if a pass is never replayed. */
   keyed?: string[];
+  /** Nx will store a pass under a key that does not cover these stages. */
+  unkeyed?: boolean;
+  /** What its task has from `.env` files. */
+  dotenv?: Record<string, string>;
 }
 
 export interface Batch {
@@ -27,4 +31,6 @@ export interface Batch {
   parallel: number;
   /** When Nx hashed the tree. */
   hashedAt: number;
+  /** The branch or commit that changed files are told from. */
+  base?: string;
 }

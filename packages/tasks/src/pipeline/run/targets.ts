@@ -1,80 +1,64 @@
-import { CommandError, type CommandResult, describeCommand, type TaskContext } from '#core';
-import { nxCommand } from '../../commands/nx';
-import { runWithRecovery } from '../../commands/recovery';
-import { describeTarget, type TargetName } from '../plan/project';
+import { describeBlock, type NxSite, runTargets, type TargetResult } from '#checks';
+import { extendContext, type TaskContext } from '#core';
+import type { StagePlan } from '../plan/plan';
+import type { TargetName } from '../plan/project';
 import type { Attempt } from './attempt';
 import { runCheck } from './logged';
-import { collectTaskResults, type NxTaskResult } from './task-results';
+import type { Batch, Pipeline } from './pipeline';
 
-export interface TargetRequest {
+export interface TargetRequest extends TargetName {
   project: string;
-  name: TargetName;
 }
 
-export interface NxSettings {
-  workspace: string;
-  parallel: number;
-  /** The targets may write, so Nx must neither replay nor store them, and our run holds the tree. */
-  writing?: boolean;
+/** What Nx runs for a stage: the project's targets, or the builds that its tools wait for. */
+export function targetsOf(plan: StagePlan, { project }: Pipeline): TargetRequest[] {
+  if (plan.by === 'targets') return plan.names.map((name) => ({ project: project.name, ...name }));
+  const builds = plan.by === 'tools' ? plan.builds : undefined;
+  return (builds ?? []).map((name) => ({ project: name, target: 'build' }));
 }
 
-/** Runs one target of each of some projects, with one nested Nx for all whose target has the same name. */
-export async function runTargets(
+/**
+ * Gives an attempt for each request, from as few nested Nx as can be. Targets that are `writing` are neither
+ * replayed nor stored, and our run holds the tree for them.
+ */
+export async function attemptTargets(
   requests: TargetRequest[],
   context: TaskContext,
-  settings: NxSettings,
-): Promise<Map<string, Attempt>> {
-  const attempts = new Map<string, Attempt>();
-  for (const described of new Set(requests.map(({ name }) => JSON.stringify(name)))) {
-    const batch = requests.filter(({ name }) => JSON.stringify(name) === described);
-    const { nx, tasks } = await runMany(batch, context, settings);
-    for (const request of batch) attempts.set(request.project, attemptOf(request, nx, tasks));
-  }
-  return attempts;
-}
-
-async function runMany(batch: TargetRequest[], context: TaskContext, settings: NxSettings) {
-  const { workspace, parallel, writing } = settings;
-  const { target, configuration } = (batch[0] as TargetRequest).name;
-  const args = [
-    'run-many',
-    `--targets=${target}`,
-    `--projects=${batch.map(({ project }) => project).join(',')}`,
-    `--parallel=${parallel}`,
-    ...(configuration ? [`--configuration=${configuration}`] : []),
-    ...(writing ? ['--skip-nx-cache'] : []),
-  ];
-  // One project's failure must not keep the others from their result.
-  const { command, options } = nxCommand(workspace, args, { NX_BAIL: undefined });
-  const given = { ...options, cwd: workspace };
-  const start = () => (writing ? context.run(command, given) : runCheck(context, command, given));
-  let nx!: CommandResult;
-  const tasks = await collectTaskResults(workspace, args, async () => {
-    nx = await runWithRecovery(start, [], { context, workspace }).catch((error: unknown) => {
-      if (error instanceof CommandError && !context.signal.aborted) return error.result;
-      throw error;
-    });
-  });
-  return { nx, tasks };
-}
-
-function attemptOf({ project, name }: TargetRequest, nx: CommandResult, tasks: NxTaskResult[] = []): Attempt {
-  const command = describeCommand(['nx', 'run', `${project}:${describeTarget(name)}`]);
-  const own = tasks.find((task) => task.project === project && task.target === name.target);
-  if (own) {
-    const { passed, exitCode, output, durationMs, cached } = own;
-    return { command, exitCode: passed ? 0 : exitCode || 1, output, durationMs, cached };
-  }
-  const failed = tasks.filter(({ passed }) => !passed);
-  // Nx failed before any task, or our hook is not registered. All that is known is how the command ended.
-  if (failed.length === 0)
-    return { command, exitCode: nx.exitCode, output: nx.output, durationMs: nx.metrics.wallMs };
-  const ids = failed.map((task) => `${task.project}:${task.target}`);
-  return {
-    command,
-    exitCode: 1,
-    output: failed.map(({ output }) => output).join('\n'),
-    durationMs: 0,
-    problem: `Nx did not start it, because a task that it depends on failed. Failed: ${ids.join(', ')}.`,
+  batch: Batch,
+  { writing = false } = {},
+): Promise<Attempt[]> {
+  const { place, pipelines, parallel, hashedAt } = batch;
+  const run: TaskContext['run'] = (command, options) => runCheck(context, command, options);
+  // Nx loads the `.env` files of each task that it runs, and the pipeline's own would win over them.
+  const loaded = pipelines.flatMap(({ dotenv = {} }) =>
+    Object.keys(dotenv).filter((name) => process.env[name] === dotenv[name]),
+  );
+  const site: NxSite = {
+    workspace: place.workspace,
+    context: writing ? context : extendContext(context, { run }),
+    env: Object.fromEntries(loaded.map((name) => [name, undefined])),
+    graphAt: hashedAt,
   };
+  // As in CI, whose verdict the pipeline gives. A sync would edit the tree.
+  const flags = [`--parallel=${parallel}`, '--skip-sync', ...(writing ? ['--skip-nx-cache'] : [])];
+  const results = await runTargets(requests, site, flags);
+  context.signal.throwIfAborted();
+  return results.map(attemptOf);
+}
+
+function attemptOf(result: TargetResult): Attempt {
+  const { command } = result;
+  if (result.status === 'absent')
+    return {
+      command,
+      exitCode: null,
+      output: '',
+      durationMs: 0,
+      problem: 'The project has this target no longer.',
+    };
+  if (result.status !== 'blocked') return { ...result.run, command };
+
+  // Under headings, each error is found from the folder of the task that printed it.
+  const output = result.by.map((run) => `> ${run.command}\n\n${run.output}`).join('\n');
+  return { command, exitCode: 1, output, durationMs: 0, problem: describeBlock(result.by) };
 }

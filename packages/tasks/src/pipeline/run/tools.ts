@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { describeCommand, type EngineCommandOptions } from '#core';
 import type { ToolUse } from '../plan/detect';
-import { findProgram } from '../tools/installed';
+import { findPlugged, findProgram } from '../tools/installed';
 
 export interface ToolCall {
   command: string[];
@@ -12,10 +12,11 @@ export interface ToolCall {
 export function callOf(
   { tool, cwd }: ToolUse,
   args: string[],
-  { workspace, folder }: { workspace: string; folder: string },
+  { workspace, folder, dotenv }: { workspace: string; folder: string; dotenv?: Record<string, string> },
 ): ToolCall | { problem: string } {
   const { name, language } = tool;
-  const program = findProgram(tool, workspace, folder);
+  const plugged = findPlugged(tool, workspace, folder);
+  const program = plugged ? process.execPath : findProgram(tool, workspace, folder);
   if (!program) {
     const install = language.install(tool.package ?? name);
     return {
@@ -26,10 +27,10 @@ export function callOf(
   const folders = [...language.programFolders(workspace, folder, process.env), process.env.PATH];
   const PATH = folders.filter(Boolean).join(delimiter);
   return {
-    command: [program, ...args],
+    command: [program, ...(plugged ? [plugged.script] : []), ...args],
     options: {
       cwd: join(workspace, cwd),
-      env: { ...language.env, ...tool.env, PATH },
+      env: { ...dotenv, ...language.env, ...tool.env, PATH },
       label: describeCommand([name, ...args]),
       reject: false,
     },

@@ -1,4 +1,4 @@
-import { biome, eslint, jestTool, prettier, tsc, vitest } from './javascript';
+import { biome, eslint, jestTool, oxfmt, oxlint, prettier, tsc, vitest } from './javascript';
 import { mypy, pyright, pytest, ruff } from './python';
 import type { Tool } from './tool';
 
@@ -7,6 +7,8 @@ export const tools: readonly Tool[] = [
   prettier,
   eslint,
   biome,
+  oxfmt,
+  oxlint,
   tsc,
   vitest,
   jestTool,

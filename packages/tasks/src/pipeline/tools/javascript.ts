@@ -26,11 +26,13 @@ export const prettier: Tool = {
       const ignores = upFrom(folder)
         .flatMap((up) => ['.gitignore', '.prettierignore'].map((name) => posix.join(up, name)))
         .filter((file) => files.has(file));
-      const args = [
-        ...(ignores.some(folderOf) ? ignores.map((file) => `--ignore-path=${file}`) : []),
-        ...(folder ? [pathFrom('', folder)] : ['.', '!.knack/out', '!.nx']),
-      ];
-      return { cwd: '', check: [['--check', ...args]], fix: ['--write', '--log-level=warn', ...args] };
+      const flags = ignores.some(folderOf) ? ignores.map((file) => `--ignore-path=${file}`) : [];
+      const on = (args: string[]) => ({
+        check: [['--check', ...flags, ...args]],
+        fix: ['--write', '--log-level=warn', ...flags, ...args],
+      });
+      const whole = folder ? [pathFrom('', folder)] : ['.', '!.knack/out', '!.nx'];
+      return { cwd: '', ...on(whole), forFiles: (paths) => on(['--ignore-unknown', ...paths]) };
     },
   },
 };
@@ -44,7 +46,14 @@ export const biome: Tool = {
   needs: 'a config',
   foundNothing: /No files were processed in the specified paths/,
   stages: {
-    format: ({ folder }) => ({ cwd: folder, check: [['format', '.']], fix: ['format', '--write', '.'] }),
+    format({ folder }) {
+      const on = (args: string[]) => ({ check: [['format', ...args]], fix: ['format', '--write', ...args] });
+      return {
+        cwd: folder,
+        ...on(['.']),
+        forFiles: (paths) => on(['--files-ignore-unknown=true', ...paths]),
+      };
+    },
     lint: ({ folder }) => ({ cwd: folder, check: [['lint', '.']], fix: ['lint', '--write', '.'] }),
   },
 };
@@ -57,7 +66,46 @@ export const eslint: Tool = {
   alsoReads: /^(\.eslintignore|eslint-suppressions\.json|tsconfig.*\.json)$/,
   needs: 'a config',
   foundNothing: /^(You are linting ".*", but all of the files matching|No files matching the pattern)/m,
-  stages: { lint: ({ folder }) => ({ cwd: folder, check: [['.']], fix: ['--fix', '.'] }) },
+  executors: /^@(nx|nrwl)\/(eslint:lint|linter:eslint)$|^@angular-eslint\/builder:lint$/,
+  stages: {
+    lint({ files, folder }) {
+      // ESLint looks for its suppressions in the folder that it starts in, and their paths start there.
+      const cwd =
+        upFrom(folder).find((up) => files.has(posix.join(up, 'eslint-suppressions.json'))) ?? folder;
+      return { cwd, check: [[pathFrom(cwd, folder)]], fix: ['--fix', pathFrom(cwd, folder)] };
+    },
+  },
+};
+
+export const oxlint: Tool = {
+  name: 'oxlint',
+  language: javascript,
+  configs: /^(\.oxlintrc\.jsonc?|oxlint\.config\.[cm]?[jt]s)$/,
+  alsoReads: /^(\.(gitignore|eslintignore)|tsconfig.*\.json)$/,
+  foundNothing: /^No files found to lint/m,
+  stages: {
+    // Only the settings of the folder that it starts in may turn on rules that need types.
+    lint: ({ folder }) => ({
+      cwd: '',
+      check: [[pathFrom('', folder)]],
+      fix: ['--fix', pathFrom('', folder)],
+    }),
+  },
+};
+
+export const oxfmt: Tool = {
+  name: 'oxfmt',
+  language: javascript,
+  configs: /^(\.oxfmtrc\.jsonc?|oxfmt\.config\.[cm]?[jt]s)$/,
+  alsoReads: /^\.(prettierignore|gitignore|editorconfig)$/,
+  foundNothing: /^Expected at least one target file/m,
+  stages: {
+    format({ folder, config }) {
+      const cwd = config ? folderOf(config) : '';
+      const on = (paths: string[]) => ({ check: [['--check', ...paths]], fix: ['--write', ...paths] });
+      return { cwd, ...on([pathFrom(cwd, folder)]), forFiles: on };
+    },
+  },
 };
 
 export const tsc: Tool = {
@@ -88,6 +136,7 @@ export const jestTool: Tool = {
   configs: /^jest\.config\.\w+$/,
   sections: { 'package.json': ({ jest }) => jest },
   alsoReads: /^(tsconfig.*\.json|\.swcrc|\.babelrc.*|babel\.config\.\w+)$/,
+  executors: /^@(nx|nrwl)\/jest:jest$/,
   foundNothing: /^No tests found, exiting with code 1/m,
   stages: {
     test(site) {
@@ -113,6 +162,7 @@ export const vitest: Tool = {
   alsoReads: /^(tsconfig.*\.json|vite\.config\.\w+)$/,
   // Elsewhere it writes the snapshots that are missing.
   env: { CI: 'true' },
+  executors: /^@(nx|nrwl)\/vite(st)?:test$/,
   foundNothing: /^No test files found, exiting with code 1/m,
   stages: {
     test(site) {

@@ -32,6 +32,16 @@ export const ruff: Tool = {
       cwd: folder,
       check: [['format', '--check', '--no-cache', '.']],
       fix: ['format', '--no-cache', '.'],
+      forFiles(paths) {
+        const args = [
+          '--no-cache',
+          '--force-exclude',
+          ...paths.filter((path) => /\.(pyi?|ipynb)$/.test(path)),
+        ];
+        return args.length > 2
+          ? { check: [['format', '--check', ...args]], fix: ['format', ...args] }
+          : { check: [], fix: undefined };
+      },
     }),
     lint: ({ folder }) => ({
       cwd: folder,

@@ -27,6 +27,8 @@ export interface Tool {
   sections?: Record<string, RegExp | ((manifest: Record<string, unknown>) => unknown)>;
   /** The names of other files that it looks for, in the project and above it. */
   alsoReads?: RegExp;
+  /** The Nx executors that run it. */
+  executors?: RegExp;
   /** What counts as being set up, if being a dependency is not enough. */
   needs?: 'a config' | 'a config in the project';
   /** What it prints when it fails for want of anything to check. */
@@ -51,6 +53,8 @@ export interface Usage {
   /** Must change no file of the project. */
   check: string[][];
   fix?: string[];
+  /** The same for some files alone, which are given from `cwd`. */
+  forFiles?(paths: string[]): Pick<Usage, 'check' | 'fix'>;
   /** All tests, with coverage written to the given folder, and the package that this needs besides. */
   coverage?: { args(folder: string): string[]; needs?: string; env?(folder: string): Record<string, string> };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, replaceFile, sha256, unlessMissing } from '#basics';
+import { listFolder, replaceFile, sha256, unlessMissing } from '#core';
 
 const MAILBOXES = '.nx/workspace-data/knack-task-results';
 
@@ -21,23 +21,25 @@ export interface NxTaskResult {
  * Runs an Nx command, and gives what our post-task hook saw of its tasks, or nothing if the hook did not run.
  * The two meet by the command's arguments: under the daemon, the environment is shared between commands.
  */
-export async function collectTaskResults(
+export async function collectTaskResults<Result>(
   workspace: string,
   args: string[],
-  run: () => Promise<unknown>,
-): Promise<NxTaskResult[] | undefined> {
+  run: () => Promise<Result>,
+): Promise<{ result: Result; tasks?: NxTaskResult[] }> {
   const mailbox = join(workspace, MAILBOXES, `${addressOf(args)}-${randomUUID()}`);
+  // With no nx.json there is no hook, and git may not ignore the folder.
+  if (!existsSync(join(workspace, 'nx.json'))) return { result: await run() };
   mkdirSync(mailbox, { recursive: true });
   try {
-    await run();
+    const result = await run();
     const text = unlessMissing(() => readFileSync(join(mailbox, 'results.json'), 'utf8'));
-    return text === undefined ? undefined : (JSON.parse(text) as NxTaskResult[]);
+    return { result, tasks: text === undefined ? undefined : (JSON.parse(text) as NxTaskResult[]) };
   } finally {
     rmSync(mailbox, { recursive: true, force: true });
   }
 }
 
-/** The hook's side. It writes nothing unless a pipeline is waiting for this very command. */
+/** The hook's side. It writes nothing unless we are waiting for this very command. */
 export function reportTaskResults(workspace: string, args: string[], results: () => NxTaskResult[]): void {
   for (const name of listFolder(join(workspace, MAILBOXES))) {
     if (!name.startsWith(addressOf(args))) continue;

@@ -1,5 +1,5 @@
 import { Sandbox } from '../../../../tools/testing/sandbox';
-import { isolationOf } from './nx';
+import { isolationOf } from './environment';
 
 const OURS = JSON.stringify({ plugins: ['nx-knack'] });
 const NO_DAEMON = { NX_DAEMON: 'false' };
@@ -13,7 +13,7 @@ test.each([
 });
 
 test.each([
-  ['under the daemon', OURS, {}],
+  ['under the daemon', OURS, { NX_DAEMON: 'true' }],
   ['under the daemon in CI', OURS, { CI: 'true', NX_DAEMON: 'true' }],
   ['where the user has chosen', OURS, { ...NO_DAEMON, NX_ISOLATE_PLUGINS: 'true' }],
   ['beside another plugin', JSON.stringify({ plugins: ['nx-knack', { plugin: '@nx/vite' }] }), NO_DAEMON],

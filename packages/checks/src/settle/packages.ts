@@ -1,0 +1,170 @@
+// Keeps the installed packages in step with a run's edits, and with their rollback.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Change, type Refreshed, type Restored, sha256, treePath, unlessMissing } from '#core';
+import {
+  catchUp,
+  changedAt,
+  install,
+  InstallError,
+  type Installer,
+  wasInstalledSince,
+} from '../packages/install';
+import { type Installation, installationAt, isLockfile } from '../packages/managers';
+import { dependenciesIn, isManifest } from '../packages/manifests';
+import type { RunSite } from './site';
+
+const PACKAGES = /(^|\/)(node_modules|\.pnp\.[\w.]+|\.yarn)(\/|$)/;
+
+/** What a run's edits ask of one installation. */
+interface Need {
+  installation: Installation;
+  /** The manifests whose dependencies differ from those at the start. */
+  manifests: string[];
+  lockfileChanged: boolean;
+  /** Empty while all is as it was at the start. */
+  key: string;
+}
+
+/** By run and then by folder: the key that is installed. `null` means that a task may have installed anything. */
+const installed = new Map<string, Map<string, string | null>>();
+
+/** Installs what the edits so far ask for, if that is not installed yet. `lockedOnly` heeds changed lockfiles alone. */
+export async function installEdits(site: RunSite, { lockedOnly = false } = {}): Promise<void> {
+  const { tree, workspace, context } = site;
+  const known = installedFor(context.runId);
+  for (const need of needsOf(site)) {
+    const { installation, manifests, lockfileChanged, key } = need;
+    const last = known.get(installation.folder);
+    if (key === (last === undefined ? '' : last) || (lockedOnly && !lockfileChanged)) continue;
+
+    known.set(installation.folder, null);
+    const updating = manifests.length > 0;
+    if (updating) claimLockfile(installation, site);
+    const cause = updating ? manifests.join(', ') : treePath(tree.root, installation.lockfile);
+    const reason = key === '' ? 'an edit to the dependencies was undone' : `${cause} changed`;
+    await install(installation, { reason, updating }, site);
+    // The install may have changed the lockfile.
+    const after = needsOf(site).find((one) => one.installation.folder === installation.folder);
+    known.set(installation.folder, after?.key ?? key);
+  }
+  // A copy has the packages of the user's tree, which caught up before it was made.
+  if (!tree.isolated && !lockedOnly) await catchUp({ workspace, root: tree.root }, site);
+}
+
+/** A task or an agent may have installed by itself. The lockfile then follows its edit to a manifest. */
+export function noteInstalls(site: RunSite): void {
+  const known = installedFor(site.context.runId);
+  for (const { installation, manifests, key } of needsOf(site)) {
+    if (manifests.length > 0) claimLockfile(installation, site);
+    if (key !== (known.get(installation.folder) ?? '')) known.set(installation.folder, null);
+  }
+}
+
+/** Does some work, and looks for installs only if it has touched the lockfile. */
+export async function notingInstalls<T>(site: RunSite, work: () => Promise<T>): Promise<T> {
+  const stamp = () => changedAt(installationAt(site.context.cwd, site.tree.root)?.lockfile ?? '');
+  const before = stamp();
+  try {
+    return await work();
+  } finally {
+    if (stamp() !== before) noteInstalls(site);
+  }
+}
+
+/** Installs a package that a manifest declares and the lockfile lacks. */
+export async function installDeclared(manifest: string, reason: string, site: RunSite): Promise<void> {
+  const installation = installationAt(dirname(manifest), site.tree.root);
+  if (!installation) return;
+  claimLockfile(installation, site);
+  await install(installation, { reason, updating: true }, site);
+  for (const {
+    key,
+    installation: { folder },
+  } of needsOf(site))
+    if (folder === installation.folder) installedFor(site.context.runId).set(folder, key);
+}
+
+/** After a restore: the old packages come back, where new ones were installed during the run. */
+export async function reinstall(
+  { tree, changes, startedAt }: Restored,
+  installer: Installer,
+): Promise<Refreshed> {
+  installed.delete(installer.context.runId);
+  const textOf = (entry: Change['before']) =>
+    entry?.type === 'file' ? tree.objects.read(entry.hash).toString() : undefined;
+  const files = changes.filter((change) => isLockfile(change.path) || changesDependencies(change, textOf));
+  const stale = installationsOf(files, tree.root).filter((one) => wasInstalledSince(one, startedAt));
+  if (stale.length === 0 || !installer.installs) return {};
+
+  const remains = [];
+  for (const installation of stale) {
+    try {
+      await install(installation, { reason: 'the edits to the dependencies were taken out' }, installer);
+    } catch (error) {
+      if (!(error instanceof InstallError)) throw error;
+      remains.push(
+        `the packages that the run installed are still there. Run \`${installation.manager.program} install\``,
+      );
+    }
+  }
+  return remains.length > 0 ? { remains } : { fresh: PACKAGES };
+}
+
+function needsOf({ tree, workspace, context }: RunSite): Need[] {
+  const around = [context.cwd, workspace].flatMap((folder) => installationAt(folder, tree.root) ?? []);
+  if (around.length === 0) return [];
+  const textOf = (entry: Change['before']) => tree.text(entry);
+  const edits = tree.editsSoFar();
+  const changed = edits.filter((change) => changesDependencies(change, textOf));
+  const lockfiles = edits.filter(({ path }) => isLockfile(path));
+  const earlier = [...installedFor(context.runId).keys()].flatMap(
+    (folder) => installationAt(folder, tree.root) ?? [],
+  );
+
+  return distinct([...around, ...earlier, ...installationsOf([...changed, ...lockfiles], tree.root)]).flatMap(
+    (installation) => {
+      const own = changed.filter(
+        (one) => installationsOf([one], tree.root)[0]?.folder === installation.folder,
+      );
+      const asked = own.map(({ path, after }) => dependenciesIn(path, textOf(after)));
+      // Nothing can be installed from a broken manifest, and the checks say what is wrong with it.
+      if (asked.includes(undefined)) return [];
+
+      const path = treePath(tree.root, installation.lockfile) ?? '';
+      const atStart = tree.entryAtStart(path);
+      const isCovered = atStart !== undefined || lockfiles.some((one) => one.path === path);
+      const locked = isCovered ? unlessMissing(() => sha256(readFileSync(installation.lockfile))) : undefined;
+      const lockfileChanged = locked !== atStart?.hash;
+      const manifests = own.map((one) => one.path);
+      const key = lockfileChanged || own.length > 0 ? JSON.stringify([manifests, asked, locked]) : '';
+      return { installation, manifests, lockfileChanged, key };
+    },
+  );
+}
+
+function changesDependencies(
+  { path, before, after }: Change,
+  textOf: (entry: Change['before']) => string | undefined,
+): boolean {
+  return isManifest(path) && dependenciesIn(path, textOf(before)) !== dependenciesIn(path, textOf(after));
+}
+
+function installationsOf(changes: Change[], root: string): Installation[] {
+  return distinct(changes.flatMap(({ path }) => installationAt(dirname(join(root, path)), root) ?? []));
+}
+
+function distinct(installations: Installation[]): Installation[] {
+  return [...new Map(installations.map((one) => [one.folder, one])).values()];
+}
+
+function claimLockfile({ folder, lockfile, manager }: Installation, { tree }: RunSite): void {
+  const files = [lockfile, ...(manager.alsoWrites ?? []).map((path) => join(folder, path))];
+  tree.claim(files.flatMap((file) => treePath(tree.root, file) ?? []));
+}
+
+function installedFor(runId: string): Map<string, string | null> {
+  const known = installed.get(runId) ?? new Map<string, string | null>();
+  installed.set(runId, known);
+  return known;
+}

@@ -1,0 +1,36 @@
+import { type NxTask, readNxOutput } from '#diagnose';
+import { isOutOfSync, mayBeOutOfSync } from '../nx/sync';
+import { installEdits } from './packages';
+import type { RunSite } from './site';
+import { syncTree } from './synced';
+
+/** What a round of checks tells of Nx. */
+export interface Seen {
+  output: string;
+  /** Absent for a command, whose output may show some. */
+  tasks?: NxTask[];
+}
+
+/**
+ * Runs a round of checks on the packages that the tree asks for. If the workspace proves to be out of sync, it is
+ * synced and the round runs again. Also gives the paths that the sync changed.
+ */
+export async function runSettled<Result extends Seen>(
+  site: RunSite,
+  round: () => Promise<Result[]>,
+): Promise<{ results: Result[]; synced: string[] }> {
+  await installEdits(site);
+  const results = await round();
+  const tasks = results.flatMap(({ output, tasks: own }) => own ?? tasksIn(output));
+  const isDue =
+    results.some(({ output }) => isOutOfSync(output)) ||
+    mayBeOutOfSync(tasks, site.workspace, site.context.env);
+  const synced = isDue && !site.context.signal.aborted ? await syncTree(site) : [];
+  if (synced.length === 0) return { results, synced };
+  await installEdits(site);
+  return { results: await round(), synced };
+}
+
+function tasksIn(output: string): NxTask[] {
+  return output.includes('nx run ') ? readNxOutput(output).split() : [];
+}
