@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { getProjects, readNxJson, type Tree } from '@nx/devkit';
-import { CONFIG_FILE, InputError, parseJson, suggest } from '#store';
+import { CONFIG_FILE, InputError, parseJson, type RecordedChecks, suggest } from '#store';
 import { fileNamesOf, targetOfFile } from '../inference/names';
 import { readOptions } from '../inference/options';
 
@@ -53,6 +53,7 @@ export function configOf(tree: Tree) {
   const text = tree.read(CONFIG_FILE, 'utf-8')?.replace(/^\ufeff/, '') ?? '{}';
   return parseJson(text, CONFIG_FILE).data as {
     agents?: object;
+    checks?: RecordedChecks;
     defaultAgent?: string;
     decisions?: { folder?: string };
     commands?: Record<string, { run?: object }>;

@@ -1,3 +1,4 @@
+export { discoverChecks } from './discover/checks';
 export { execLogged } from './exec';
 export { type PipelineOptions, readPipelineOptions } from './options';
 export { showStages } from './report/progress';

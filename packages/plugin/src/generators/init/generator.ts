@@ -3,9 +3,10 @@ import { findAgents } from '#agents';
 import { CONFIG_FILE, InputError } from '#store';
 import { appendToJson } from '../edit-file';
 import { configOf, pluginEntry } from '../workspace';
+import { recordChecks } from './record-checks';
 
 export default async function init(tree: Tree, { skipFormat }: { skipFormat?: boolean } = {}): Promise<void> {
-  const done = turnOn(tree);
+  const done = [...turnOn(tree), ...(await recordChecks(tree))];
   if (!skipFormat) await formatFiles(tree);
   logger.info(
     [

@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
-import { createProjectGraphAsync, formatFiles, logger, type Tree } from '@nx/devkit';
+import { formatFiles, logger, type Tree } from '@nx/devkit';
 import { stringify } from 'yaml';
 import { CONFIG_FILE, InputError } from '#store';
 import { turnOn } from '../init/generator';
 import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';
+import { checksOf } from './checks';
 import { type TemplateName, templates } from './templates';
-
-const CHECKS = ['typecheck', 'lint', 'test'];
 
 export interface WorkflowOptions {
   name: string;
@@ -45,12 +44,9 @@ export default async function workflow(tree: Tree, options: WorkflowOptions): Pr
 async function readyBody(tree: Tree, { name, project, template }: WorkflowOptions) {
   const chosen = template ?? (Object.hasOwn(templates, name) ? (name as TemplateName) : undefined);
   if (!chosen) return {};
-  const { nodes } = await createProjectGraphAsync();
-  const targets = Object.keys(nodes[findProject(tree, project).name]?.data.targets ?? {});
-  const own = CHECKS.filter((target) => targets.includes(target));
-  const checks = own.length > 0 ? own : targets.filter((target) => target === 'pipeline');
+  const checks = await checksOf(tree, findProject(tree, project).name);
   const unchecked = checks.length === 0 && chosen !== 'review';
-  const lack = `${project} has none of the targets ${CHECKS.join(', ')} and pipeline, and "${chosen}" needs a check.`;
+  const lack = `${project} has none of the targets typecheck, lint, test and pipeline, and "${chosen}" needs a check.`;
   if (unchecked && template) throw new InputError(lack);
   if (unchecked) return { note: lack };
   const unstaffed = chosen !== 'heal' && Object.keys(configOf(tree).agents ?? {}).length === 0;

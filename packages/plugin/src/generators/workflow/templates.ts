@@ -1,7 +1,8 @@
 /** A ready workflow, for a project with these Nx targets as its checks. */
 type Template = (checks: string[]) => string;
 
-const list = (names: string[]) => `[${names.join(', ')}]`;
+const list = (names: string[]) =>
+  `[${names.map((name) => (/^[a-z][\w:.-]*\w$/i.test(name) ? name : JSON.stringify(name))).join(', ')}]`;
 
 export const templates = {
   heal: (

@@ -1,0 +1,48 @@
+import { createProjectGraphAsync, readNxJson, type Tree } from '@nx/devkit';
+import { messageOf } from '#basics';
+import { Files, STAGES } from '#stages';
+import { CONFIG_FILE, type RecordedChecks } from '#store';
+import { discoverChecks, oneLine } from '#tasks';
+import { projectsOf } from '../../executors/pipeline/graph';
+import { setInJson } from '../edit-file';
+import { configOf } from '../workspace';
+
+/** Finds the workspace's checks and records them, unless some are recorded already. Says what it did. */
+export async function recordChecks(tree: Tree): Promise<string[]> {
+  if (configOf(tree).checks) return [];
+  let discovery;
+  try {
+    const projects = [...projectsOf(await createProjectGraphAsync()).values()];
+    discovery = discoverChecks(
+      new Files(tree.root),
+      projects,
+      Object.keys(readNxJson(tree)?.targetDefaults ?? {}),
+    );
+  } catch (error) {
+    return [
+      oneLine(`No checks were recorded: ${messageOf(error)} When that is mended, run: nx g nx-knack:init`),
+    ];
+  }
+  const { checks, source, notes } = discovery;
+  if (Object.keys(checks).length === 0) return notes.map((note) => oneLine(note));
+
+  setInJson(tree, CONFIG_FILE, ['checks'], checks);
+  const rows = STAGES.filter((stage) => stage !== 'build' || checks.build).map(
+    (stage) => `  ${stage.padEnd(9)}  ${oneLine(describeStage(checks[stage]))}`,
+  );
+  return [
+    oneLine(`Found these checks in ${source}, and recorded them in ${CONFIG_FILE}:`),
+    ...rows,
+    ...notes.map((note) => oneLine(note)),
+    'Run them: nx run-many -t pipeline',
+  ];
+}
+
+function describeStage(entries: RecordedChecks['format']): string {
+  if (entries === undefined) return "each project's own target, or else its tools";
+  if (entries === 'changed') return 'the changed files, as nx format:check does';
+  if (entries.length === 0) return 'none';
+  return entries
+    .map((entry) => (typeof entry === 'string' ? entry : `${entry.target} (${entry.projects.join(', ')})`))
+    .join(', ');
+}
