@@ -27,6 +27,8 @@ export class Sandbox {
     GIT_CONFIG_NOSYSTEM: '1',
     NX_DAEMON: 'false',
     NX_NO_CLOUD: 'true',
+    // A daemon would otherwise download the latest Nx.
+    NX_USE_LOCAL: 'true',
   };
   private readonly children: ChildProcess[] = [];
 

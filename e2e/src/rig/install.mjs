@@ -1,13 +1,14 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { generateWorkspace } from '../../../tools/generated-workspace.mjs';
 import { install, pack, quietly, repository, scratchEnv } from '../../../tools/scratch.mjs';
 
 /** Installs the packed product once, in a bare Nx workspace and in the example. Each test gets a copy of one. */
 export default function installTemplates() {
   const templates = (process.env.E2E_TEMPLATES = realpathSync(mkdtempSync(join(tmpdir(), 'knack-e2e-'))));
   const env = scratchEnv(templates);
-  const tarball = pack(templates, env);
+  const tarball = (process.env.E2E_TARBALL = pack(templates, env));
   const { devDependencies } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
   const nx = ['nx', '@nx/devkit'].map(
     (name) => `${name}@${process.env.E2E_NX_VERSION ?? devDependencies.nx}`,
@@ -35,4 +36,10 @@ export default function installTemplates() {
 
   cpSync(join(repository, 'e2e/example'), join(templates, 'example'), { recursive: true });
   install(join(templates, 'example'), env, ...nx, tarball);
+}
+
+/** Only the tests that need this one pay for it. */
+export function installGenerated() {
+  const templates = process.env.E2E_TEMPLATES;
+  generateWorkspace(join(templates, 'generated'), scratchEnv(templates), process.env.E2E_TARBALL);
 }

@@ -1,6 +1,7 @@
 export { judge, type Judgement, type Scene } from './judge';
 export { locatorFor } from './locator';
 export { changedFrom, changedSince } from './changed-files';
+export { outlastingRestart } from './nx/daemon';
 export { type DotenvTask, dotenvOf, INHERITED_DOTENV } from './nx/dotenv';
 export { isCi, OUTER_NX_ENV, restoreEnvironment } from './nx/environment';
 export { dependenciesOf, ownerOf } from './nx/graph';

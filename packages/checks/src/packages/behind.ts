@@ -1,5 +1,5 @@
 // Whether what is installed is older than the lockfile. With nothing installed, or no lockfile, it is not.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type * as Yaml from 'yaml';
@@ -12,7 +12,9 @@ const SLACK_MS = 2000;
 interface NpmLock {
   packages?: Record<
     string,
-    { version?: string; link?: boolean; dev?: boolean } & Partial<Record<(typeof MAY_LACK)[number], boolean>>
+    { version?: string; integrity?: string; link?: boolean; dev?: boolean } & Partial<
+      Record<(typeof MAY_LACK)[number], boolean>
+    >
   >;
 }
 
@@ -31,10 +33,19 @@ export function npmIsBehind({ folder, lockfile }: Installation): boolean {
   const omitsDev = !Object.values(installed).some(({ dev }) => dev) && process.env.NODE_ENV === 'production';
   return Object.entries(wanted).some(([path, entry]) => {
     if (!path.includes('node_modules/')) return false;
-    const present = installed[path];
-    if (present) return present.version !== entry.version || !present.link !== !entry.link;
-    const mayLack = MAY_LACK.some((flag) => entry[flag]) || (entry.dev && omitsDev);
-    return !mayLack && !existsSync(join(folder, path));
+    const found = unlessMissing(() => lstatSync(join(folder, path)));
+    if (!found) return !MAY_LACK.some((flag) => entry[flag]) && !(entry.dev && omitsDev);
+    // A link that the lockfile does not name is the user's, from `npm link`.
+    if (found.isSymbolicLink()) return false;
+    if (entry.link) return true;
+    const recorded = installed[path]?.integrity;
+    if (recorded && entry.integrity && recorded !== entry.integrity) return true;
+    // `--package-lock-only` renews npm's own record too, so only the package can tell.
+    const version = parsed<{ version?: unknown }>(
+      textOf(join(folder, path, 'package.json')),
+      JSON.parse,
+    )?.version;
+    return typeof version === 'string' && !version.includes(entry.version ?? '');
   });
 }
 

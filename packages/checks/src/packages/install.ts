@@ -51,6 +51,8 @@ export async function install(
     ...(isLocked ? mode : unlocked),
     ...(scripts ? [] : manager.withoutScripts),
   ];
+  // npm trusts its record unless a package is newer, and would then find nothing to do.
+  if (manager.program === 'npm') dateState(installation, new Date(0));
   context.logger.info(`installing packages, as ${reason}`);
   const result = await context.run(command, { cwd: folder, env: hidden, reject: false });
   context.signal.throwIfAborted();
@@ -63,8 +65,7 @@ export async function install(
   }
 
   // A manager that found nothing to do has left its state older than the lockfile.
-  if (manager.isBehind(installation))
-    unlessMissing(() => utimesSync(join(folder, manager.state[0] as string), new Date(), new Date()));
+  if (manager.isBehind(installation)) dateState(installation, new Date());
   inStep.set(folder, stampOf(installation));
   const skipped = scripts ? '' : ' No install script ran, as the edits come from another machine.';
   context.logger.warn(
@@ -99,6 +100,10 @@ export function wasInstalledSince({ folder, manager }: Installation, time: numbe
 export function haveChangedSince(workspace: string, time: number): boolean {
   const installation = installationAt(workspace, workspace);
   return !!installation && (changedAt(installation.lockfile) > time || wasInstalledSince(installation, time));
+}
+
+function dateState({ folder, manager }: Installation, time: Date): void {
+  unlessMissing(() => utimesSync(join(folder, manager.state[0] as string), time, time));
 }
 
 function stampOf({ folder, lockfile, manager }: Installation): string {

@@ -1,4 +1,5 @@
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
+import { outlastingRestart } from '#checks';
 import { Refusal, trapSignals } from '#core';
 import { locate, type Place } from '#store';
 import {
@@ -72,8 +73,8 @@ async function perform(
   }
   relate(sound, context);
   try {
-    const results =
-      sound.length > 0 ? await carryOut(sound, invocationOf(sound, place, context), context) : [];
+    const work = () => carryOut(sound, invocationOf(sound, place, context), context);
+    const results = sound.length > 0 ? await outlastingRestart(context.root, process.env, work) : [];
     const taskIds = new Map(sound.map(({ member, request }) => [member.id, request.task.id]));
     for (const { id, ...verdict } of results) verdicts.set(taskIds.get(id) ?? id, verdict);
   } catch (error) {

@@ -213,7 +213,7 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
             restore.repositories.length > 0 ? { ...restore, restored: [], stale: [], vanished: [] } : [],
           ),
     ),
-    warnings: results.flatMap(({ result }) => result.warnings),
+    warnings: [...new Set(results.flatMap(({ result }) => result.warnings))],
   };
 }
 

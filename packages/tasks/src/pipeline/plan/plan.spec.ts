@@ -1,4 +1,5 @@
 import { type Contents, Sandbox } from '../../../../../tools/testing/sandbox';
+import { withBuilds } from './builds';
 import { Files } from './files';
 import { planFixes, planStages } from './plan';
 import { type Choices, describeTarget, type Project, type Target } from './project';
@@ -151,4 +152,106 @@ test("fixes come from a project's own writing target, or else from its tools", (
     { stage: 'lint', target: undefined, uses: [{ fix: ['--fix', '.'] }] },
     { stage: 'format', target: { target: 'format' }, uses: [] },
   ]);
+});
+
+describe('a tool that a target runs already', () => {
+  const TOOLS = {
+    'eslint.config.js': '',
+    'vitest.config.ts': '',
+    'libs/a/tsconfig.json': {},
+    'libs/a/index.ts': '',
+  };
+  const commands = (lines) =>
+    Object.fromEntries(Object.entries(lines).map(([name, command]) => [name, { command }]));
+
+  test('is not supplied, whatever the target is called', () => {
+    const targets = commands({
+      'test:eslint': 'eslint ./src',
+      'test:types:old': 'node ../../node_modules/typescript5/lib/tsc.js',
+      'test:types': 'tsc',
+      build: 'tsc -p tsconfig.build.json',
+      'test:lib:dev': 'vitest --watch',
+      bench: 'vitest bench',
+      'test:lib': 'vitest',
+    });
+    expect(plan(setUp(TOOLS, targets))).toMatchObject({
+      lint: 'test:eslint',
+      typecheck: 'test:types',
+      test: 'test:lib',
+    });
+    expect(plan(setUp(TOOLS, { unit: { executor: '@nx/vitest:test' } })).test).toBe('unit');
+  });
+
+  test('is supplied where its only targets edit or watch', () => {
+    const targets = commands({ tidy: 'eslint --fix .', tdd: 'vitest --watch' });
+    expect(plan(setUp(TOOLS, targets))).toMatchObject({
+      lint: 'libs/a> eslint .',
+      test: expect.stringContaining('> vitest run'),
+    });
+  });
+});
+
+describe('the recorded checks', () => {
+  const targets = { lint: {}, 'test:eslint': {}, 'test:knip': {}, test: {}, build: {} };
+  const project = () => setUp({ ...PRETTIER, 'libs/a/tsconfig.json': {} }, targets);
+
+  test('decide the stages that they name, and nothing is supplied to those', () => {
+    const recorded = {
+      format: [],
+      lint: ['test:eslint', 'test:knip', 'other'],
+      typecheck: ['types'],
+      build: ['build'],
+    };
+    expect(plan(project(), { recorded })).toEqual({
+      format: expect.stringMatching(/^skip: .knack.config.json lists no format target/),
+      lint: 'test:eslint,test:knip',
+      typecheck: expect.stringMatching(/^skip: /),
+      test: 'test',
+      build: 'build',
+    });
+  });
+
+  test('yield to "use", and there is no build stage unless one is asked for', () => {
+    const stages = plan(project(), { recorded: { lint: ['test:eslint'] }, use: { lint: 'lint' } });
+    expect([stages.lint, stages.build]).toEqual(['lint', undefined]);
+    expect(plan(project(), { stages: ['build'] }).build).toBe('build');
+  });
+});
+
+test('ESLint starts where its suppressions are', () => {
+  const files = { 'eslint.config.js': '', 'eslint-suppressions.json': {}, 'libs/a/index.ts': '' };
+  expect(plan(setUp(files)).lint).toBe('> eslint libs/a');
+  expect(plan(setUp({ ...files, 'libs/a/eslint-suppressions.json': {} })).lint).toBe('libs/a> eslint .');
+});
+
+test('oxlint and oxfmt are supplied by their settings, and a bare oxfmt is known to write', () => {
+  const files = {
+    '.oxlintrc.json': {},
+    '.oxfmtrc.json': {},
+    'package.json': { devDependencies: { prettier: '3' } },
+    'libs/a/index.ts': '',
+  };
+  expect(plan(setUp(files, { format: { command: 'oxfmt .' } }))).toMatchObject({
+    format: '> oxfmt --check libs/a',
+    lint: '> oxlint libs/a',
+  });
+});
+
+test('a supplied stage waits for the dependencies that are imported from their builds', () => {
+  const { files, project } = setUp({
+    ...PRETTIER,
+    'libs/a/tsconfig.json': {},
+    'libs/built/package.json': { exports: { '.': { types: './dist/index.d.ts' } } },
+    'libs/declared/package.json': { main: 'bundle/index.js' },
+    'libs/source/package.json': { main: 'src/index.ts' },
+  });
+  const dependencies = ['built', 'declared', 'source'].map((name) => ({
+    name,
+    folder: `libs/${name}`,
+    targets: { build: name === 'declared' ? { outputs: ['{projectRoot}/bundle/**/*.js'] } : {} },
+  }));
+  const buildsWith = (defaults) =>
+    withBuilds(files, planStages(files, project, {}), dependencies, defaults).map(({ builds }) => builds);
+  expect(buildsWith({})).toEqual([undefined, undefined, ['built', 'declared'], undefined]);
+  expect(buildsWith({ typecheck: { dependsOn: ['^build'] } })[2]).toEqual(['built', 'declared', 'source']);
 });
