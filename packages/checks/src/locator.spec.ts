@@ -54,6 +54,14 @@ test('lines with no prefix get a path only where one project has the file', () =
   ]);
 });
 
+test("pnpm's prefix for scripts that run side by side hides no error", () => {
+  const output = `> nx run money:typecheck\n. types:ts5$ tsc\n. types:ts5: ${error('It')}\n. types:ts5: Failed\n`;
+  const locate = locatorFor({ workspace: workspace().root, env: {} });
+  expect(
+    judge({ command: 'nx run money:typecheck', exitCode: 1, output }, { locate }).diagnosis.diagnostics[0],
+  ).toMatchObject({ code: 'TS2322', path: BOTH[1][1] });
+});
+
 test('a command is followed into its folder', () => {
   expect(placesIn(workspace(), error('It'), 'cd libs/money && npx tsc')).toEqual([BOTH[1]]);
 });

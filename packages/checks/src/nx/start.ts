@@ -21,11 +21,12 @@ const BROKEN_CACHE =
 /** Where, and for whom, a nested Nx runs. */
 export interface NxSite {
   workspace: string;
-  /** Its commands start in the workspace, or in a folder of it. */
   context: TaskContext;
   env?: Environment;
   /** A time at which an Nx had read the tree for its graph. If nothing has changed since, the start is quicker. */
   graphAt?: number;
+  /** Nx is to tell the project from the context's folder. Otherwise it starts at the root, as some plugins need. */
+  byFolder?: boolean;
 }
 
 /** What to do before a command runs again, and what to run it with. */
@@ -66,7 +67,7 @@ export function recoveryFrom(printed: string, site: NxSite): Recovery | undefine
   return { name: 'nx reset', apply: () => launch(['reset'], site) };
 }
 
-async function launch(args: string[], { workspace, context, env: own, graphAt }: NxSite) {
+async function launch(args: string[], { workspace, context, env: own, graphAt, byFolder }: NxSite) {
   // A daemon restarts when the lockfile changes, and a command that meets it then may fail.
   const daemon = haveChangedSince(workspace, performance.timeOrigin) ? { NX_DAEMON: 'false' } : {};
   const env = { ...context.env, ...own, ...daemon };
@@ -75,6 +76,7 @@ async function launch(args: string[], { workspace, context, env: own, graphAt }:
   const start = quick && changedSince(workspace, graphAt)?.length === 0 ? quick : isolationOf(workspace, env);
   const options: EngineCommandOptions = {
     label: describeCommand(['nx', ...args]),
+    cwd: byFolder ? undefined : workspace,
     env: { NX_TUI: 'false', NX_DEFAULT_OUTPUT_STYLE: 'static', ...start, ...own, ...daemon },
     reject: false,
   };

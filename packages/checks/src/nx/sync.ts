@@ -5,11 +5,9 @@ import {
   CommandError,
   copyWorkingTree,
   type Environment,
-  extendContext,
   inScratch,
   linkPackages,
   listFolder,
-  type TaskContext,
   treePath,
   unlessMissing,
 } from '#core';
@@ -97,8 +95,6 @@ export function reproducedBySync(
     linkPackages(root, scratch);
 
     const workspace = join(scratch, treePath(root, site.workspace) ?? '');
-    const run: TaskContext['run'] = (command, options) =>
-      site.context.run(command, { ...options, cwd: workspace });
     const env = {
       ...site.env,
       NX_DAEMON: 'false',
@@ -106,11 +102,7 @@ export function reproducedBySync(
       NX_CACHE_DIRECTORY: '.nx/cache',
       NX_WORKSPACE_DATA_DIRECTORY: '.nx/workspace-data',
     };
-    await startNx(
-      ['sync'],
-      { workspace, context: extendContext(site.context, { run }), env },
-      { once: true },
-    );
+    await startNx(['sync'], { workspace, context: site.context, env }, { once: true });
 
     const textAt = (folder: string, path: string) =>
       unlessMissing(() => readFileSync(join(folder, path), 'utf8'));

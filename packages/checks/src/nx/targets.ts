@@ -33,7 +33,14 @@ export async function runTargets(
   let cutOff: CommandResult | undefined;
   for (const batch of batchesOf(refs, lastProjectGraph(workspace, context.env))) {
     const words = [...wordsFor(batch), ...args];
-    const unbailed = { workspace, context, graphAt: site.graphAt, env: { ...site.env, NX_BAIL: undefined } };
+    const byFolder = batch.some(({ project }) => project === undefined);
+    const unbailed = {
+      workspace,
+      context,
+      byFolder,
+      graphAt: site.graphAt,
+      env: { ...site.env, NX_BAIL: undefined },
+    };
     const { result: nx, tasks = tasksPrintedBy(nx) } = cutOff
       ? { result: cutOff, tasks: [] }
       : await collectTaskResults(workspace, words, () => startNx(words, unbailed));

@@ -141,6 +141,8 @@ function environmentIn({ origin, root }: Tree, env: Environment): Environment {
     // Nx 24 would share the user's cache. A pass that rests on the copy's ignored files must not be replayed there.
     NX_CACHE_DIRECTORY: '.nx/cache',
     NX_WORKSPACE_DATA_DIRECTORY: '.nx/workspace-data',
+    // pnpm 11 would take the copied packages for another folder's, and install them all again before a script.
+    pnpm_config_verify_deps_before_run: 'false',
     GIT_CEILING_DIRECTORIES: dirname(root),
   };
 }

@@ -9,7 +9,7 @@ const RUNNER_PREFIX = new RegExp(
     /([a-z][\w.-]{0,60}[-_]\d{1,2}) {1,30}\|/, // docker compose
     /(\[\d\])/, // concurrently
     /([\w@/.-]{1,60}:[a-z][a-z:-]{1,30}(?<!:error|:warning|:note)):/, // turbo
-    /([\w.@-]{1,40}\/[\w./@-]{1,60} [a-z][a-z:-]{1,30}(?<! error| warning)):/, // pnpm -r
+    /((?:\.|[\w.@-]{1,40}\/[\w./@-]{1,60}) [a-z][a-z\d:-]{1,30}(?<! error| warning)):/, // pnpm
   ]
     .map(({ source }) => source)
     .join('|')})(?: |$)`,

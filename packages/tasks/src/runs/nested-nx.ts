@@ -1,14 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dotenvOf, INHERITED_DOTENV, OUTER_NX_ENV, startNx } from '#checks';
-import {
-  type CommandResult,
-  type Environment,
-  extendContext,
-  saltsOf,
-  succeeded,
-  type TaskContext,
-} from '#core';
+import { type CommandResult, type Environment, saltsOf, succeeded, type TaskContext } from '#core';
 import { asText } from '../expression/evaluate';
 import { outputFolder } from './output-folder';
 import type { Candidate } from './produce';
@@ -53,11 +46,9 @@ export async function runCachedTargets(
     const { workspace } = place;
     const projects = batch.map(({ member }) => member.job.project).join(',');
     const words = ['run-many', `--projects=${projects}`, '--batch', ...args, ...flagsOf(first)];
-    const run: TaskContext['run'] = (command, options) =>
-      context.run(command, { ...options, cwd: workspace });
     const own = { ...ownDotenvOf(first), ...saltsOf(place), ...env };
     // Its work may be done though it fails, and only the journals can tell.
-    const site = { workspace, context: extendContext(context, { run }), env: own, graphAt };
+    const site = { workspace, context, env: own, graphAt };
     const result = await startNx(words, site, { once: true });
     context.signal.throwIfAborted();
     if (!succeeded(result)) failure = result;
