@@ -47,7 +47,7 @@ async function checkExample(language, code) {
   };
   if (language === 'yaml' && /^tasks:/m.test(code))
     await loadWorkflow(write('flow.yaml'), { workspace: scratch });
-  if (language === 'json' && /^ {2}"(agents|commands|decisions)"/m.test(code))
+  if (language === 'json' && /^ {2}"(agents|checks|commands|decisions)"/m.test(code))
     configSchema.parse(JSON.parse(code));
   if (language === 'yaml' && /^judge:/m.test(code)) {
     mkdirSync(join(scratch, '.knack/scenarios'), { recursive: true });

@@ -11,7 +11,7 @@ export { findNx } from './nx/program';
 export { readRef, type TargetRef, whyUnknown } from './nx/refs';
 export { recoveryFrom, type NxSite, startNx } from './nx/start';
 export { withSummarizedLogs } from './nx/summary-style';
-export { appliesChanges, mayBeOutOfSync } from './nx/sync';
+export { appliesChanges, mayBeOutOfSync, skipsSyncCheck } from './nx/sync';
 export { runTargets, type TargetResult, type TaskRun } from './nx/targets';
 export { catchUp, InstallError, type Installer, isBehind } from './packages/install';
 export { isLockfile } from './packages/managers';

@@ -54,14 +54,15 @@ export function isolationOf(workspace: string, env: Readonly<Environment>): Envi
 }
 
 /**
- * For an Nx with no daemon, on a tree that has not changed since the graph was stored. It reads that graph, and
- * as no plugin then has to infer anything, none needs a process. Our hook puts the variables back before any task.
+ * For an Nx on a tree that has not changed since the graph was stored. It reads that graph, and as no plugin then has
+ * to infer anything, none needs a process. A daemon would make the graph again, because our variables are new to it.
+ * Our hook puts the settings back before any task.
  */
 export function quickStartOf(workspace: string, env: Readonly<Environment>): Environment | undefined {
   const hasOurHook = pluginsOf(workspace)?.includes('nx-knack');
-  if (!hasOurHook || mayHaveDaemon(workspace, env) || env.NX_CACHE_PROJECT_GRAPH === 'false')
-    return undefined;
+  if (!hasOurHook || env.NX_CACHE_PROJECT_GRAPH === 'false') return undefined;
   const quick = {
+    NX_DAEMON: 'false',
     NX_FORCE_REUSE_CACHED_GRAPH: 'true',
     NX_ISOLATE_PLUGINS: env.NX_ISOLATE_PLUGINS || 'false',
   };

@@ -13,6 +13,7 @@ import {
 } from '#core';
 import { type NxTask, plainText } from '#diagnose';
 import { InputError, lastProjectGraph, parseJson, readText } from '#store';
+import type { RunSite } from '../settle/site';
 import { isCi, readNxJson } from './environment';
 import { dependenciesOf, type Graph, ownerOf, tasksBefore } from './graph';
 import { type NxSite, startNx } from './start';
@@ -26,11 +27,15 @@ export function isOutOfSync(output: string): boolean {
 
 /** Whether any generator could have written this file. TypeScript's writes nothing but its own settings. */
 export function syncedPaths({ workspace, context }: NxSite): (path: string) => boolean {
-  const { globalGenerators = [] } = readNxJson(workspace).sync ?? {};
-  const targets = lastProjectGraph(workspace, context.env).flatMap((one) => Object.values(one.targets));
-  const generators = [...globalGenerators, ...targets.flatMap((target) => target.syncGenerators ?? [])];
+  const generators = generatorsOf(workspace, lastProjectGraph(workspace, context.env));
   const hasOther = generators.some((name) => name !== TYPESCRIPT);
   return (path) => hasOther || (generators.length > 0 && isTypeScriptConfig(path));
+}
+
+function generatorsOf(workspace: string, graph: Graph): string[] {
+  const { globalGenerators = [] } = readNxJson(workspace).sync ?? {};
+  const targets = graph.flatMap((one) => Object.values(one.targets));
+  return [...globalGenerators, ...targets.flatMap((target) => target.syncGenerators ?? [])];
 }
 
 export function isTypeScriptConfig(path: string): boolean {
@@ -38,13 +43,24 @@ export function isTypeScriptConfig(path: string): boolean {
 }
 
 /**
- * Whether `nx sync` is worth a start after these tasks have run. Nx does not ask its generators in CI, nor within
- * our pipeline, and the result must be the same there.
+ * Whether we tell Nx not to ask its generators. With no daemon that costs more than most checks, and a copy has none.
+ * What our guess misses there is found when the edits are checked in the user's tree.
+ */
+export function skipsSyncCheck({ workspace, tree, readOnly, graphAt }: RunSite, graph: Graph): boolean {
+  const isRepeat = graphAt !== undefined;
+  if (readOnly || isRepeat || !appliesChanges(workspace)) return true;
+  return tree.isolated && generatorsOf(workspace, graph).every((name) => name === TYPESCRIPT);
+}
+
+/**
+ * Whether `nx sync` is worth a start after these tasks have run. Nx does not ask its generators in CI, in a copy or
+ * within our pipeline, and the result must be the same there.
  */
 export function mayBeOutOfSync(
   tasks: readonly NxTask[],
   workspace: string,
   env: Readonly<Environment>,
+  { isCopy = false } = {},
 ): boolean {
   if (tasks.length === 0) return false;
   const graph = lastProjectGraph(workspace, env);
@@ -52,7 +68,7 @@ export function mayBeOutOfSync(
   const unasked = tasks.flatMap((task) => {
     const targets = targetsOf(task.project);
     if (targets[task.target]?.executor === 'nx-knack:pipeline') return Object.values(targets);
-    const all = isCi(env) ? [task, ...tasksBefore(graph, task)] : [];
+    const all = isCopy || isCi(env) ? [task, ...tasksBefore(graph, task)] : [];
     return all.flatMap(({ project, target }) => targetsOf(project)[target] ?? []);
   });
 

@@ -24,7 +24,7 @@ export async function runSettled<Result extends Seen>(
   const tasks = results.flatMap(({ output, tasks: own }) => own ?? tasksIn(output));
   const isDue =
     results.some(({ output }) => isOutOfSync(output)) ||
-    mayBeOutOfSync(tasks, site.workspace, site.context.env);
+    mayBeOutOfSync(tasks, site.workspace, site.context.env, { isCopy: site.tree.isolated });
   const synced = isDue && !site.context.signal.aborted ? await syncTree(site) : [];
   if (synced.length === 0) return { results, synced };
   await installEdits(site);

@@ -1,10 +1,10 @@
 // The Nx targets that a workflow names.
 import {
-  appliesChanges,
   judgeTarget,
   ownerOf,
   readRef,
   runTargets,
+  skipsSyncCheck,
   type TargetRef,
   whyUnknown,
 } from '#checks';
@@ -40,7 +40,7 @@ export async function examineTargets(
   );
 
   const edits = asTask && refs.some((ref) => isCalledForEdits(ref, args, graph, workspace));
-  const skipsSync = site.readOnly || !appliesChanges(workspace);
+  const skipsSync = skipsSyncCheck(site, graph);
   const flags = [...(edits ? ['--skip-nx-cache'] : []), ...(skipsSync ? ['--skip-sync'] : [])];
   const results = await runTargets(refs, site, [...flags, ...args]);
 
