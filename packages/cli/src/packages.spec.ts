@@ -102,3 +102,15 @@ test('an edit to a manifest that asks for no other package installs nothing', ()
   });
   expect([status, warnings, box.marks('scripts')]).toEqual(['succeeded', [], []]);
 });
+
+test("a lockfile that pnpm writes in a copy has the paths from the user's tree", () => {
+  const box = installed({ manager: 'pnpm' });
+  box.write({ '../package/package.json': { name: 'outer', version: '1.0.0' } });
+  box.sh(
+    `tar -C .. -czf ../outer.tgz package && pnpm add --ignore-scripts ${box.top}/outer.tgz && git commit -qam outer`,
+  );
+  expect(bump(box, { isolation: 'worktree' }).status).toBe('succeeded');
+  expect(new Set(box.read('pnpm-lock.yaml').match(/file:\.\.\S*outer.tgz/g))).toEqual(
+    new Set(['file:../outer.tgz']),
+  );
+});

@@ -12,6 +12,7 @@ import {
 } from '../packages/install';
 import { type Installation, installationAt, isLockfile } from '../packages/managers';
 import { dependenciesIn, isManifest } from '../packages/manifests';
+import { pointFromOrigin } from '../packages/moved-paths';
 import type { RunSite } from './site';
 
 const PACKAGES = /(^|\/)(node_modules|\.pnp\.[\w.]+|\.yarn)(\/|$)/;
@@ -44,6 +45,7 @@ export async function installEdits(site: RunSite, { lockedOnly = false } = {}): 
     const cause = updating ? manifests.join(', ') : treePath(tree.root, installation.lockfile);
     const reason = key === '' ? 'an edit to the dependencies was undone' : `${cause} changed`;
     await install(installation, { reason, updating }, site);
+    if (tree.isolated) pointFromOrigin(installation, tree);
     // The install may have changed the lockfile.
     const after = needsOf(site).find((one) => one.installation.folder === installation.folder);
     known.set(installation.folder, after?.key ?? key);
@@ -78,6 +80,7 @@ export async function installDeclared(manifest: string, reason: string, site: Ru
   if (!installation) return;
   claimLockfile(installation, site);
   await install(installation, { reason, updating: true }, site);
+  if (site.tree.isolated) pointFromOrigin(installation, site.tree);
   for (const {
     key,
     installation: { folder },

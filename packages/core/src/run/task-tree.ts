@@ -27,6 +27,11 @@ export class TaskTree {
     return this.guard.tree.root;
   }
 
+  /** The user's tree. */
+  get origin(): string {
+    return this.guard.tree.origin;
+  }
+
   get isolated(): boolean {
     return this.guard.isolated;
   }
