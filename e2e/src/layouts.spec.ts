@@ -55,7 +55,10 @@ slow("a workflow and a pipeline work under Yarn's Plug'n'Play", () => {
     `yarn add -D ${process.env.E2E_NX} prettier@3 nx-knack@${process.env.E2E_TARBALL} && yarn prettier --write a`,
   );
 
-  box.sh('yarn nx run a:agent-workflow && yarn nx run a:pipeline');
+  for (const target of ['a:agent-workflow', 'a:pipeline']) {
+    const { status, text } = box.run('yarn', ['nx', 'run', target]);
+    if (status !== 0) throw new Error(text);
+  }
   expect([box.read('a/index.js'), statusesOf(box, 'a')]).toEqual([
     'void 0;\nvoid 1;\n',
     ['passed', 'skipped', 'skipped', 'passed'],

@@ -1,6 +1,5 @@
 // One turn of one case, in the worker's process.
 import { join } from 'node:path';
-import { Bench } from 'tinybench';
 import {
   type Command,
   type CommandResult,
@@ -81,6 +80,8 @@ function functionTimer(call: () => unknown): Timer {
 }
 
 async function sample(work: () => unknown, time: number, async: boolean): Promise<number[]> {
+  // An ES module, which Yarn's Plug'n'Play cannot require on Node 20.
+  const { Bench } = await import('tinybench');
   const bench = new Bench({ time, iterations: 1, warmup: false, throws: true, retainSamples: true });
   const [task] = await bench.add('case', work, { async }).run();
   return task?.result.state === 'completed' ? [...(task.result.latency.samples ?? [])] : [];

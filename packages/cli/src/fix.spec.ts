@@ -252,3 +252,16 @@ test.each([
 ])('%j is refused before anything runs', (task, words) => {
   expect(fix(withAgents({}), task).error.message).toContain(words);
 });
+
+test("a fixer keeps the check's shell globs", () => {
+  const eslint =
+    '#!/bin/sh\ncase "$*" in *--fix*) echo "$*" >> $OUT/marks; touch fixed;; *) test -e fixed;; esac\n';
+  const box = withAgents(scripted('a', 'true'), {
+    'libs/a/src/i.js': '',
+    'libs/b/src/i.js': '',
+    'node_modules/.bin/eslint': eslint,
+  });
+  box.sh('chmod +x node_modules/.bin/eslint');
+  expect(fix(box, { fix: { run: `eslint libs/*/src 'quoted/*'` } }).outputs.outcome).toBe('fixed');
+  expect(box.marks()).toEqual([expect.stringMatching(/ libs.a.src libs.b.src quoted.\*$/)]);
+});

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { pauseAt, REPOSITORY, Sandbox } from '../../../tools/testing/sandbox';
+import { scripted, withAgents } from '../test/agents';
 
 const isolated = (box, run, rest = {}) =>
   box.workflow({ isolation: 'worktree', tasks: [{ id: 'edit', run }], ...rest });
@@ -125,4 +126,19 @@ describe.each([
     expect(box.marks()).toEqual(['new', 'new', 'installed']);
     expect(box.picture()).toEqual(before);
   });
+});
+
+test("a review that only asks a command copies no packages, and the copy's edits reach nobody", () => {
+  const look = 'cat node_modules/dep/index.js > $OUT/read; touch stray';
+  const box = withAgents(scripted('a', look), {
+    '.gitignore': 'node_modules\n',
+    'node_modules/dep/index.js': 'installed',
+  });
+  box.knack(
+    'run',
+    box.workflow({ edits: false, isolation: 'worktree', tasks: [{ id: 'review', agent: 'Review.' }] }),
+  );
+  expect(box.read('../out/read')).toBe('installed');
+  expect(box.sh('find ~/.cache/knack -type f -name index.js')).toBe('');
+  expect(box.has('stray')).toBe(false);
 });

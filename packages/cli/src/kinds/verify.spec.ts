@@ -28,3 +28,16 @@ test('a read-only workflow fails if it edits, but may fill a cache that ignores 
     'succeeded',
   );
 });
+
+test.each([
+  ['node --test 2>&1 | tail -40', 'rolled-back'],
+  ['! node --test', 'succeeded'],
+])('with a failing test, the check `%s` ends a run as %s', (run, status) => {
+  const box = Sandbox.repository({
+    'a.test.js':
+      "require('node:test')('reads', () => require('node:assert').ok(!require('fs').existsSync('b')));",
+  });
+  expect(
+    box.json('run', box.workflow({ tasks: [{ id: 'a', run: 'touch b' }], verify: [{ run }] })).status,
+  ).toBe(status);
+});

@@ -53,7 +53,7 @@ const DRAIN_MS = 100;
 
 /** Runs a command in a process group of its own, with no terminal to wait on. Failure is a result. */
 export async function launch(command: Command, options: Launch): Promise<CommandResult> {
-  const { execa } = loadExeca();
+  const { execa } = await loadExeca();
   const { cwd, env, input, signal, owner } = options;
   const [file = '', ...args] = typeof command === 'string' ? [command] : command;
   const startedAt = performance.now();

@@ -5,7 +5,9 @@ import { hasCode } from '../errors';
 let loaded: typeof Execa | undefined;
 
 /** execa costs 14 MB and 90 ms, so it waits for the first command. */
-export function loadExeca(): typeof Execa {
+export async function loadExeca(): Promise<typeof Execa> {
+  // On Node 20, Yarn's Plug'n'Play cannot find the imports of an ES module that is required.
+  if (process.versions.pnp) return import('execa');
   try {
     // eslint-disable-next-line @typescript-eslint/no-require-imports
     return (loaded ??= require('execa') as typeof Execa);
