@@ -7,6 +7,8 @@ test.each([
   ['inputs.n > inputs.text', true],
   ["inputs.n == '10' && inputs.text != 10", true],
   ['inputs.off', false],
+  ['inputs.missing && inputs.missing > 0', false],
+  ['!inputs.missing || inputs.missing > 0', true],
   ['!inputs.missing', true],
   ['true || false && false', true],
   ['(true || false) && false', false],

@@ -16,12 +16,14 @@ export function evaluate(expression: Expression, lookup: Lookup): unknown {
       if (expression.name !== 'contains') return asText(whole)[expression.name](asText(part));
       return (Array.isArray(whole) ? whole.map(asText) : asText(whole)).includes(asText(part));
     }
-    case 'binary':
-      return combine(
-        expression.operator,
-        evaluate(expression.left, lookup),
-        evaluate(expression.right, lookup),
-      );
+    case 'binary': {
+      const { operator } = expression;
+      const left = evaluate(expression.left, lookup);
+      const isDecided = (operator === '&&' && !isTrue(left)) || (operator === '||' && isTrue(left));
+      if (isDecided) return left;
+      const right = evaluate(expression.right, lookup);
+      return operator === '&&' || operator === '||' ? right : compare(operator, left, right);
+    }
   }
 }
 
@@ -64,9 +66,7 @@ function isTrue(value: unknown): boolean {
   return !['', 'false', '0', '[]'].includes(asText(value));
 }
 
-function combine(operator: string, left: unknown, right: unknown): unknown {
-  if (operator === '&&') return isTrue(left) ? right : left;
-  if (operator === '||') return isTrue(left) ? left : right;
+function compare(operator: string, left: unknown, right: unknown): boolean {
   if (operator === '==' || operator === '!=') return (asText(left) === asText(right)) === (operator === '==');
   const [a = 0, b = 0] = [left, right].map((value) => {
     const number = asText(value).trim() === '' ? NaN : Number(value);
