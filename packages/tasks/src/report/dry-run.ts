@@ -1,10 +1,10 @@
-import { readMemory, runWorkflow, scrubberFor, treeOf } from '#core';
+import { runWorkflow, scrubberFor } from '#core';
 import type { Budget } from '#store';
 import { compileWorkflow } from '../compile/workflow';
-import { productKey } from '../runs/cache-key';
 import { readCachedPatch } from '../runs/cached-patch';
 import { hasOutput, PROBE_ENV, runCachedTargets } from '../runs/nested-nx';
 import type { Candidate } from '../runs/produce';
+import { findUpToDate } from '../runs/up-to-date';
 import { agentsOf } from '../job';
 import { whyUncached } from '../workflow/definition';
 import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './most-cost';
@@ -92,12 +92,6 @@ export function renderPlanEnding(plans: readonly Plan[], shared: Budget): string
   return `${all}Nothing was run.\n`;
 }
 
-function isUpToDate({ member, prepared }: Candidate): boolean {
-  const produced = readMemory(prepared.place).produced[member.id];
-  const tree = treeOf(prepared.place);
-  return (
-    produced !== undefined &&
-    !member.cache?.flags &&
-    produced === productKey(member, prepared, tree, tree.snapshot())
-  );
+function isUpToDate(candidate: Candidate): boolean {
+  return !candidate.member.cache?.flags && findUpToDate(candidate.prepared.place, [candidate]).length > 0;
 }

@@ -1,14 +1,20 @@
 // A workflow that is run again on the tree that it has just produced does nothing.
 import { readMemory, type StoredRun, treeOf, updateMemory } from '#core';
+import type { Place } from '#store';
 import { productKey } from './cache-key';
 import { maxBytesOf } from './origin';
 import type { Candidate } from './produce';
 import type { Roster } from './roster';
 
-export function withoutUpToDate({ place, notes }: Roster, candidates: Candidate[]): Candidate[] {
+/** The ids of those whose last result is the tree as it is now. */
+export function findUpToDate(place: Place, candidates: Candidate[]): string[] {
   const { produced } = readMemory(place);
-  for (const [id, key] of productKeys(candidates.filter(({ member }) => produced[member.id])))
-    if (produced[id] === key) notes[id] = { upToDate: true };
+  const keys = productKeys(candidates.filter(({ member }) => produced[member.id]));
+  return keys.filter(([id, key]) => produced[id] === key).map(([id]) => id);
+}
+
+export function withoutUpToDate({ place, notes }: Roster, candidates: Candidate[]): Candidate[] {
+  for (const id of findUpToDate(place, candidates)) notes[id] = { upToDate: true };
   return candidates.filter(({ member }) => !notes[member.id]);
 }
 
