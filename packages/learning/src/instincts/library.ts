@@ -128,10 +128,12 @@ export class Library {
     const isStale =
       (cited.length > 0 && !cited.some((path) => existsSync(join(this.home.root, path)))) ||
       (!fields.fingerprint && lastSeen > 0 && Date.now() - lastSeen > STALE_MS);
+    // A fix is for one error, and a rare error is just the one worth remembering.
+    const idleMs = fields.fingerprint || vouched === 0 ? 0 : Date.now() - vouched;
     return {
       ...instinct,
       ...counts,
-      confidence: confidenceNow(instinct.confidence, counts, vouched && Date.now() - vouched),
+      confidence: confidenceNow(instinct.confidence, counts, idleMs),
       file,
       stated: instinct.confidence,
       approved: folder === this.team,

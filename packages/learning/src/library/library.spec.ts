@@ -259,3 +259,11 @@ test('a block in AGENTS.md is bounded, is replaced in place, and leaves the rest
   box.write({ 'AGENTS.md': box.read('AGENTS.md').replace('<!-- nx-knack:end -->', '') });
   expect(() => write(instincts())).toThrow(/CLAUDE.md:3: it must have one/);
 });
+
+test('a fix does not fade because its error is rare', () => {
+  const { box, home, standing } = library({});
+  const fields = { confidence: 0.3, created: daysAgo(400), fingerprint: 'abcdef0123456789' };
+  box.write({ '.git/knack/learning/instincts/rare.md': instinct('rare', fields) });
+  expect(standing()).toEqual({ rare: 0.3 });
+  expect(learning.pruneInstincts(home, {})).toEqual([]);
+});
