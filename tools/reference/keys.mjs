@@ -82,7 +82,9 @@ export function reference() {
       description,
       keys(read(`packages/plugin/${schema}`)),
     ]);
-  const { program } = createRequire(import.meta.url)(join(repository, 'dist/packages/cli/src/program.js'));
+  const { program } = createRequire(import.meta.url)(
+    join(repository, 'dist/packages/cli/src/program/index.js'),
+  );
   return [
     '# Reference',
     'This page is generated from the schemas by `node tools/reference/main.mjs`.',

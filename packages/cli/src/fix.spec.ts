@@ -265,3 +265,18 @@ test("a fixer keeps the check's shell globs", () => {
   expect(fix(box, { fix: { run: `eslint libs/*/src 'quoted/*'` } }).outputs.outcome).toBe('fixed');
   expect(box.marks()).toEqual([expect.stringMatching(/ libs.a.src libs.b.src quoted.\*$/)]);
 });
+
+test('an undone edit within "allow" does not excuse a later attempt that loses tests', () => {
+  const sum = `${PROJECT['sum.js']}exports.cases = ['adds'];\n`;
+  const tests = TESTS.replace("test('adds'", "for (const name of require('./sum.js').cases) test(name");
+  const box = withAgents(scripted('a', `touch allowed; ${BREAK}`, `sed -i "s/'adds'//" sum.js`), {
+    'sum.js': sum,
+    'sum.test.js': tests,
+  });
+  const { status, outputs } = fix(box, { allow: ['allowed'], attempts: 2 });
+  expect(status).toBe('rolled-back');
+  expect(outputs.log).toEqual([
+    expect.stringContaining('undone'),
+    expect.stringContaining('weakens the check'),
+  ]);
+});

@@ -1,6 +1,5 @@
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { locatorFor, withSummarizedLogs } from '#checks';
 import { hasCode, scrubberFor, UsageError } from '#core';
@@ -8,7 +7,6 @@ import { diagnose, digest, type Locator, plainText, type Run } from '#diagnose';
 import { validate } from '#store';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson } from '../output';
-import { positive } from '../flags';
 
 export interface DigestFlags extends Flags {
   format?: 'text' | 'markdown' | 'json';
@@ -27,32 +25,14 @@ const runSchema = z.object({
   output: z.string(),
 });
 
-export function addDiagnose(program: Command): void {
-  const jsonl = new Option(
-    '--jsonl',
-    'read one {command, exitCode, output} a line, and print a diagnosis for each',
-  );
-  const command = program
-    .command('diagnose')
-    .description("say whether a command's output, read from stdin, shows a failure, and why")
-    .addOption(jsonl.conflicts(['command', 'exitCode', 'format', 'budget']))
-    .option('--command <line>', 'the command that printed it')
-    .option('--exit-code <code>', 'how that command exited', exitCodeOf);
-  addDigestOptions(command).action(async (flags: DiagnoseFlags) => {
-    if (process.stdin.isTTY)
-      throw new UsageError(
-        'knack diagnose reads from stdin, as in: knack diagnose --command "npm test" < test.log',
-      );
-    if (flags.jsonl) return diagnoseLines();
-    const { command = '', exitCode = null } = flags;
-    printDigest(scrubbed({ command, exitCode, output: await text(process.stdin) }), flags);
-  });
-}
-
-export function addDigestOptions(command: Command): Command {
-  return command
-    .addOption(new Option('--format <format>', 'of the digest').choices(['text', 'markdown', 'json']))
-    .option('--budget <characters>', 'the most that the digest may take (default: 4000)', positive);
+export async function diagnoseInput(flags: DiagnoseFlags): Promise<void> {
+  if (process.stdin.isTTY)
+    throw new UsageError(
+      'knack diagnose reads from stdin, as in: knack diagnose --command "npm test" < test.log',
+    );
+  if (flags.jsonl) return diagnoseLines();
+  const { command = '', exitCode = null } = flags;
+  printDigest(scrubbed({ command, exitCode, output: await text(process.stdin) }), flags);
 }
 
 export function printDigest(
@@ -135,9 +115,4 @@ function locatorOf({ command }: Run): Locator {
 let made: ReturnType<typeof scrubberFor> | undefined;
 function scrubber() {
   return (made ??= scrubberFor(process.env, {}));
-}
-
-function exitCodeOf(given: string): number {
-  if (!/^\d+$/.test(given)) throw new InvalidArgumentError('It must be a whole number, 0 or more.');
-  return Number(given);
 }

@@ -1,21 +1,15 @@
-import type { Command } from 'commander';
 import { examine, mark, oneLine, styleFor } from '#tasks';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson } from '../output';
 
-export function addDoctor(program: Command): void {
-  program
-    .command('doctor')
-    .description('check the configuration, the state folder and each agent, and spend nothing')
-    .action(async ({ json }: Flags) => {
-      const checks = await examine(here());
-      const ok = checks.every((check) => check.ok !== false);
-      process.exitCode = ok ? EXIT.succeeded : EXIT.failed;
-      if (json) return printJson({ ok, checks });
-      for (const { ok: good, subject, detail } of checks) {
-        const sign = mark(good === null ? 'note' : good ? 'succeeded' : 'failed', styleFor(process.stdout));
-        const lines = detail.split('\n').map((line) => oneLine(line));
-        process.stdout.write(`${sign} ${oneLine(subject)}: ${lines.join('\n        ')}\n`);
-      }
-    });
+export async function doctor({ json }: Flags): Promise<void> {
+  const checks = await examine(here());
+  const ok = checks.every((check) => check.ok !== false);
+  process.exitCode = ok ? EXIT.succeeded : EXIT.failed;
+  if (json) return printJson({ ok, checks });
+  for (const { ok: good, subject, detail } of checks) {
+    const sign = mark(good === null ? 'note' : good ? 'succeeded' : 'failed', styleFor(process.stdout));
+    const lines = detail.split('\n').map((line) => oneLine(line));
+    process.stdout.write(`${sign} ${oneLine(subject)}: ${lines.join('\n        ')}\n`);
+  }
 }

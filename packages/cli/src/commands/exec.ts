@@ -1,47 +1,37 @@
 import { relative } from 'node:path';
-import type { Command } from 'commander';
 import { trapSignals } from '#core';
 import { observe } from '#observe';
 import { execLogged } from '#tasks';
-import { addDigestOptions, type DigestFlags, printDigest, scrubbed } from './diagnose';
+import { type DigestFlags, printDigest, scrubbed } from './diagnose';
 import { here } from '../output';
 
-export function addExec(program: Command): void {
-  const exec = program
-    .command('exec')
-    .description('run a command, print the digest of its output, and exit as it did')
-    .usage('[options] -- <command...>')
-    .argument('<command...>', 'a program and its arguments, or one quoted line for the shell')
-    .option('--no-instincts', 'show no known fix')
-    .passThroughOptions();
-  addDigestOptions(exec).action(async (words: string[], flags: DigestFlags & { instincts: boolean }) => {
-    const cwd = process.cwd();
-    const [line = '', ...more] = words;
-    const trap = trapSignals();
-    try {
-      const { log, ...executed } = await execLogged(more.length > 0 ? words : line, cwd, trap.signal);
-      const run = {
-        ...executed,
-        output: executed.output.includes('full log: ') ? scrubbed(executed).output : executed.output,
-      };
-      const near = log && relative(cwd, log);
-      const at = Date.now();
-      const event = {
-        id: `exec-${at.toString(36)}`,
-        at,
-        source: 'exec',
-        kind: 'command',
-        cwd,
-        ...run,
-        undecided: trap.signal.aborted || undefined,
-      } as const;
-      const [known] = process.env.KNACK_RUN_ID
-        ? []
-        : observe(here(), [event], { recall: flags.instincts, noteGreen: 500 });
-      printDigest(run, flags, near?.startsWith('..') ? log : near, known);
-      process.exitCode = run.exitCode;
-    } finally {
-      trap.release();
-    }
-  });
+export async function exec(words: string[], flags: DigestFlags & { instincts: boolean }): Promise<void> {
+  const cwd = process.cwd();
+  const [line = '', ...more] = words;
+  const trap = trapSignals();
+  try {
+    const { log, ...executed } = await execLogged(more.length > 0 ? words : line, cwd, trap.signal);
+    const run = {
+      ...executed,
+      output: executed.output.includes('full log: ') ? scrubbed(executed).output : executed.output,
+    };
+    const near = log && relative(cwd, log);
+    const at = Date.now();
+    const event = {
+      id: `exec-${at.toString(36)}`,
+      at,
+      source: 'exec',
+      kind: 'command',
+      cwd,
+      ...run,
+      undecided: trap.signal.aborted || undefined,
+    } as const;
+    const [known] = process.env.KNACK_RUN_ID
+      ? []
+      : observe(here(), [event], { recall: flags.instincts, noteGreen: 500 });
+    printDigest(run, flags, near?.startsWith('..') ? log : near, known);
+    process.exitCode = run.exitCode;
+  } finally {
+    trap.release();
+  }
 }

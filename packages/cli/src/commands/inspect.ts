@@ -2,7 +2,6 @@ import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import type { Command } from 'commander';
 import { hasCode, listFiles, runsOf, UsageError } from '#core';
 import { plainText } from '#diagnose';
 import { suggest } from '#store';
@@ -20,52 +19,29 @@ import {
   viewOf,
 } from '#tasks';
 import type { Flags } from '../flags';
-import { positive, RUN } from '../flags';
-import { here, printJson, printView } from '../output';
+import { printView } from '../conduct';
+import { here, printJson } from '../output';
 
-export function addInspect(program: Command): void {
-  program
-    .command('runs')
-    .description('list the runs of this working tree, newest first')
-    .option('--limit <count>', 'list at most this many', positive, 20)
-    .action(listRuns);
-
-  program
-    .command('show')
-    .description("show a run's tasks, measurements and files")
-    .argument(...RUN)
-    .action((id: string | undefined, flags: Flags) =>
-      printView(viewOf(findRun(here(), id, 'telling')), flags, { full: true }),
-    );
-
-  program
-    .command('diff')
-    .description("show a run's edits, kept or not")
-    .argument('[run]', 'a run or a rescue; default: the latest run')
-    .action(async (id: string | undefined, { json }: Flags) => {
-      const place = here();
-      const rescue = id === undefined ? undefined : rescueEdits(place, id);
-      const run = rescue ? undefined : findRun(place, id);
-      const edits = run ? editsOf(run) : [rescue ?? { changes: [] }];
-      const diff = await showDiff(run ?? place, edits, json ? PLAIN : styleFor(process.stdout));
-      if (json)
-        printJson({
-          runId: run?.state.header.runId,
-          changes: edits.flatMap(({ changes }) => listFiles(changes)),
-          diff,
-        });
-      else process.stdout.write(diff);
-    });
-
-  program
-    .command('logs')
-    .description("print the full output of a run's tasks")
-    .argument(...RUN)
-    .option('--task <id>', 'only this task')
-    .action(printLogs);
+export function showRun(id: string | undefined, flags: Flags): void {
+  return printView(viewOf(findRun(here(), id, 'telling')), flags, { full: true });
 }
 
-function listRuns({ json, limit }: Flags & { limit: number }): void {
+export async function printDiff(id: string | undefined, { json }: Flags): Promise<void> {
+  const place = here();
+  const rescue = id === undefined ? undefined : rescueEdits(place, id);
+  const run = rescue ? undefined : findRun(place, id);
+  const edits = run ? editsOf(run) : [rescue ?? { changes: [] }];
+  const diff = await showDiff(run ?? place, edits, json ? PLAIN : styleFor(process.stdout));
+  if (json)
+    printJson({
+      runId: run?.state.header.runId,
+      changes: edits.flatMap(({ changes }) => listFiles(changes)),
+      diff,
+    });
+  else process.stdout.write(diff);
+}
+
+export function listRuns({ json, limit }: Flags & { limit: number }): void {
   const { stateDir, root } = here();
   const views = [];
   for (const run of runsOf(stateDir, root, ({ message }) => process.stderr.write(`${message}\n`))) {
@@ -91,7 +67,10 @@ function listRuns({ json, limit }: Flags & { limit: number }): void {
   process.stdout.write(`${lines.join('\n') || 'There is no run in this working tree yet.'}\n`);
 }
 
-async function printLogs(id: string | undefined, { json, task }: Flags & { task?: string }): Promise<void> {
+export async function printLogs(
+  id: string | undefined,
+  { json, task }: Flags & { task?: string },
+): Promise<void> {
   const run = findRun(here(), id);
   const all = logsOf(run);
   const logs = all.filter((log) => task === undefined || log.task === task);

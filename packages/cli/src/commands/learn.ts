@@ -1,46 +1,35 @@
-import type { Command } from 'commander';
 import { homeOf, learnFromTranscripts, listFixes, listInstincts } from '#learning';
 import { CONFIG_FILE, InputError } from '#store';
 import { count, oneLine } from '#tasks';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 
-export function addLearn(program: Command): void {
-  program
-    .command('learn')
-    .description("learn from this workspace's past Claude Code and Codex sessions")
-    .action(async ({ json }: Flags) => {
-      const home = homeOf(here());
-      if (!home) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
-      const totals = () => ({
-        fixes: listFixes(home).length,
-        instincts: listInstincts(home).instincts.length,
-      });
-      const before = totals();
-      const read = await learnFromTranscripts(home, (done, total, { source }) => {
-        if (done % Math.ceil(total / 20) === 0)
-          process.stderr.write(`Reading transcript ${done + 1} of ${total} (${source})\n`);
-      });
-      const after = totals();
-      const [fixes, instincts] = [after.fixes - before.fixes, after.instincts - before.instincts];
-      if (json) return printJson({ ...read, fixes, instincts });
-      const found = `${count(read.events, 'event')}, ${fixes} ${fixes === 1 ? 'fix' : 'fixes'} and ${count(instincts, 'instinct')}`;
-      process.stdout.write(
-        `Read ${count(read.transcripts, 'transcript')} of this workspace. New: ${found}.\n`,
-      );
-    });
+export async function learn({ json }: Flags): Promise<void> {
+  const home = homeOf(here());
+  if (!home) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
+  const totals = () => ({
+    fixes: listFixes(home).length,
+    instincts: listInstincts(home).instincts.length,
+  });
+  const before = totals();
+  const read = await learnFromTranscripts(home, (done, total, { source }) => {
+    if (done % Math.ceil(total / 20) === 0)
+      process.stderr.write(`Reading transcript ${done + 1} of ${total} (${source})\n`);
+  });
+  const after = totals();
+  const [fixes, instincts] = [after.fixes - before.fixes, after.instincts - before.instincts];
+  if (json) return printJson({ ...read, fixes, instincts });
+  const found = `${count(read.events, 'event')}, ${fixes} ${fixes === 1 ? 'fix' : 'fixes'} and ${count(instincts, 'instinct')}`;
+  process.stdout.write(`Read ${count(read.transcripts, 'transcript')} of this workspace. New: ${found}.\n`);
+}
 
-  program
-    .command('fixes')
-    .description('list the failures that were followed by a pass, and what was learned from each')
-    .action(({ json }: Flags) => {
-      const fixes = listFixes(here());
-      if (json) return printJson(fixes);
-      const lines = fixes.map(({ at, command, instincts, why }) =>
-        oneLine(
-          `${at.slice(0, 16).replace('T', ' ')}  ${oneLine(command, 60)}  ${instincts.join(', ') || `no lesson: ${why}`}`,
-        ),
-      );
-      process.stdout.write(`${lines.join('\n') || 'No failure has been fixed here yet.'}\n`);
-    });
+export function printFixes({ json }: Flags): void {
+  const fixes = listFixes(here());
+  if (json) return printJson(fixes);
+  const lines = fixes.map(({ at, command, instincts, why }) =>
+    oneLine(
+      `${at.slice(0, 16).replace('T', ' ')}  ${oneLine(command, 60)}  ${instincts.join(', ') || `no lesson: ${why}`}`,
+    ),
+  );
+  process.stdout.write(`${lines.join('\n') || 'No failure has been fixed here yet.'}\n`);
 }

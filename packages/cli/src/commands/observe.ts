@@ -1,4 +1,3 @@
-import { Argument, type Command } from 'commander';
 import { UsageError } from '#core';
 import { type Analysis, analyse, describeObserver, type Home, homeOf, observerStatus } from '#learning';
 import { serve, startObserver, stopObserver, storedHome } from '#learning';
@@ -12,47 +11,36 @@ interface ObserveFlags extends Flags {
   replay?: boolean;
 }
 
-export function addObserve(program: Command): void {
-  const actions = new Argument('[action]', '"serve" runs it in the foreground; default: status');
-  program
-    .command('observe')
-    .description('find habits in what has been recorded, now or in the background')
-    .addArgument(actions.choices(['start', 'stop', 'status', 'serve']))
-    .option('--now', 'analyse all that waits, whatever the schedule')
-    .option('--replay', 'give the agent again what was set aside')
-    .action(async (action: string | undefined, flags: ObserveFlags) => {
-      const say = (data: unknown, lines: string[]) =>
-        flags.json
-          ? printJson(data)
-          : void process.stdout.write(lines.map((line) => `${oneLine(line)}\n`).join(''));
-      if (action && (flags.now || flags.replay))
-        throw new UsageError(`Give either "${action}" or a flag such as --now, and not both.`);
-      if (action === 'stop') {
-        const pid = await stopObserver(storedHome(here()));
-        return say({ stopped: pid !== undefined, pid }, [
-          pid ? 'Stopped the observer.' : 'No observer is running.',
-        ]);
-      }
-      const home = homeOf(here());
-      if (!home) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
-      if (action === 'serve')
-        return withSignal((signal) =>
-          serve(home, (config) => analystOf(home, config, { background: true }), signal),
-        );
-      const { observer } = configuration().readConfig(home.workspace);
-      if (action === 'start') {
-        const { pid, started } = await startObserver(home);
-        return say({ pid, started }, [
-          `The observer ${started ? 'runs' : 'runs already'} as process ${pid}.`,
-        ]);
-      }
-      if (!flags.now && !flags.replay) {
-        const status = observerStatus(home, observer);
-        return say(status, describeObserver(status));
-      }
-      const analysis = await withSignal((signal) => analyseNow(home, flags, signal));
-      say(analysis, describe(analysis));
-    });
+export async function observe(action: string | undefined, flags: ObserveFlags): Promise<void> {
+  const say = (data: unknown, lines: string[]) =>
+    flags.json
+      ? printJson(data)
+      : void process.stdout.write(lines.map((line) => `${oneLine(line)}\n`).join(''));
+  if (action && (flags.now || flags.replay))
+    throw new UsageError(`Give either "${action}" or a flag such as --now, and not both.`);
+  if (action === 'stop') {
+    const pid = await stopObserver(storedHome(here()));
+    return say({ stopped: pid !== undefined, pid }, [
+      pid ? 'Stopped the observer.' : 'No observer is running.',
+    ]);
+  }
+  const home = homeOf(here());
+  if (!home) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
+  if (action === 'serve')
+    return withSignal((signal) =>
+      serve(home, (config) => analystOf(home, config, { background: true }), signal),
+    );
+  const { observer } = configuration().readConfig(home.workspace);
+  if (action === 'start') {
+    const { pid, started } = await startObserver(home);
+    return say({ pid, started }, [`The observer ${started ? 'runs' : 'runs already'} as process ${pid}.`]);
+  }
+  if (!flags.now && !flags.replay) {
+    const status = observerStatus(home, observer);
+    return say(status, describeObserver(status));
+  }
+  const analysis = await withSignal((signal) => analyseNow(home, flags, signal));
+  say(analysis, describe(analysis));
 }
 
 async function analyseNow(home: Home, { replay }: ObserveFlags, signal: AbortSignal): Promise<Analysis> {

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { type Command, Option } from 'commander';
 import { Refusal, UsageError } from '#core';
 import {
   exportBlock,
@@ -13,7 +12,7 @@ import {
 import { count, oneLine } from '#tasks';
 import type { Flags } from '../../flags';
 import { here, printJson } from '../../output';
-import { addFilters, DRY_RUN, print, selected, share } from './view';
+import { print, selected } from './view';
 
 interface ImportFlags extends Flags {
   dryRun?: boolean;
@@ -30,35 +29,11 @@ interface ExportFlags extends Flags, Filter {
   dryRun?: boolean;
 }
 
-export function addShare(instincts: Command): void {
-  instincts
-    .command('import')
-    .description("take in instincts, ours or everything-claude-code's")
-    .argument('<source>', 'a file, a folder or an http(s) address')
-    .option(...DRY_RUN)
-    .option('--force', 'replace one with the same id even if that has the higher confidence')
-    .option('--min-confidence <share>', 'skip those below this confidence', share)
-    .addOption(
-      new Option('--scope <scope>', 'where they hold; default: workspace').choices(['workspace', 'global']),
-    )
-    .addOption(new Option('--project <name>', 'let them hold only in this Nx project').conflicts('scope'))
-    .action(importFrom);
-
-  const exporting = instincts
-    .command('export')
-    .description('print instincts as one file, or put the best in a file that agents read')
-    .option('-o, --output <file>', 'write them to this file')
-    .option('--force', 'replace that file if it is there')
-    .addOption(
-      new Option('--into <file>', 'keep a marked block in this file, such as AGENTS.md').conflicts('output'),
-    )
-    .option(...DRY_RUN);
-  addFilters(exporting).action((flags: ExportFlags) =>
-    flags.into ? exportInto(flags.into, flags) : exportAll(flags),
-  );
+export function exportInstincts(flags: ExportFlags): void {
+  return flags.into ? exportInto(flags.into, flags) : exportAll(flags);
 }
 
-async function importFrom(source: string, { json, scope, ...options }: ImportFlags): Promise<void> {
+export async function importFrom(source: string, { json, scope, ...options }: ImportFlags): Promise<void> {
   const report = await importInstincts(here(), source, { ...options, global: scope === 'global' });
   if (json) return printJson(report);
   const { added, updated, skipped } = report;

@@ -1,27 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
 import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
 import { type Filter, type Known, listInstincts, select, storedHome } from '#learning';
 import { oneLine } from '#tasks';
 import { here } from '../../output';
-
-export const ID = ['<id>', 'an id, or its start or end'] as const;
-export const DRY_RUN = ['--dry-run', 'say what it would do, and change nothing'] as const;
-
-export function addFilters(command: Command): Command {
-  return command
-    .addOption(
-      new Option('--scope <scope>', 'only those of this scope').choices(['project', 'workspace', 'global']),
-    )
-    .addOption(
-      new Option('--status <status>', 'only those in this state').choices(['active', 'stale', 'retired']),
-    )
-    .option('--project <name>', 'only those that hold in this Nx project')
-    .option('--domain <domain>', 'only those of this domain, such as testing')
-    .option('--source <source>', 'only those from this source, such as fix or observer')
-    .option('--min-confidence <share>', 'only those with at least this confidence', share)
-    .option('--search <words>', 'only those that speak of this, the best match first');
-}
 
 /** The instincts that pass a filter. A file that cannot be read is named on stderr. */
 export function selected(filter: Filter): Known[] {
@@ -29,12 +10,6 @@ export function selected(filter: Filter): Known[] {
   const { instincts, faults } = listInstincts(place);
   for (const fault of faults) process.stderr.write(`Passed over: ${oneLine(fault)}\n`);
   return select(storedHome(place), instincts, filter);
-}
-
-export function share(text: string): number {
-  const value = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text || NaN);
-  if (!(value >= 0 && value <= 1)) throw new InvalidArgumentError('It must be from 0 to 1, as in 0.7.');
-  return value;
 }
 
 export function asData({ fields, body, stated, lastSeen, ...known }: Known) {

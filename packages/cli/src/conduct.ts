@@ -1,0 +1,55 @@
+import { requireRun, type RunResult, trapSignals } from '#core';
+import type { Place } from '#store';
+import {
+  editsOf,
+  type Host,
+  renderSummary,
+  type RunView,
+  showDiff,
+  showProgress,
+  styleFor,
+  viewOf,
+} from '#tasks';
+import type { Flags } from './flags';
+import { EXIT, here, printJson } from './output';
+
+export function printView(view: RunView, { json }: Flags, { full = false } = {}): void {
+  const { parts, ...rest } = view;
+  if (json) printJson({ ...rest, projects: parts.map(({ steps, runIds, ...part }) => part) });
+  else
+    process.stdout.write(renderSummary(view, { style: styleFor(process.stdout), cwd: process.cwd(), full }));
+}
+
+/** Does something to a run with progress and signal handling, prints how it ended, and sets the exit code. */
+export async function conduct(
+  flags: Flags,
+  work: (host: Host, place: Place) => Promise<RunResult>,
+  goal = 'succeeded',
+) {
+  const place = here();
+  const trap = trapSignals();
+  const progress = showProgress(process.stderr, place);
+  // What a task prints in this process must not spoil the one JSON value.
+  const { write } = process.stdout;
+  if (flags.json) process.stdout.write = process.stderr.write.bind(process.stderr);
+  let result;
+  try {
+    result = await work({ signal: trap.signal, onEvent: progress.onEvent, onWait: progress.onWait }, place);
+  } finally {
+    process.stdout.write = write;
+    progress.stop();
+    trap.release();
+  }
+  const run = requireRun(place.stateDir, result.runId);
+  const view = viewOf(run);
+  if (!flags.json) {
+    if (!process.stdout.isTTY) process.stderr.write('\n');
+    if (view.status === 'waiting')
+      process.stdout.write(await showDiff(run, editsOf(run, 'waiting'), styleFor(process.stdout)));
+  }
+  printView(view, flags);
+  process.exitCode =
+    view.status === goal ? EXIT.succeeded : view.status === 'waiting' ? EXIT.waiting : EXIT.failed;
+  // A task that would not stop must not keep the command from ending.
+  setTimeout(() => process.stdout.write('', () => process.exit()), 1000).unref();
+}

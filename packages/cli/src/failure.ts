@@ -1,0 +1,19 @@
+import { CommanderError } from 'commander';
+import { messageOf, Refusal, scrubberFor, UsageError } from '#core';
+import { plainText } from '#diagnose';
+import { InputError } from '#store';
+import { EXIT, printJson } from './output';
+
+/** Says why a command failed, and sets the exit code. Only a bug is shown with its stack. */
+export function reportFailure(error: unknown): void {
+  const misused = [CommanderError, InputError, UsageError].some((kind) => error instanceof kind);
+  const expected =
+    misused || error instanceof Refusal || (error as NodeJS.ErrnoException).syscall !== undefined;
+  const message = plainText(scrubberFor(process.env, {}).text(messageOf(error)));
+  process.exitCode = misused ? EXIT.usage : EXIT.failed;
+  if (!(error instanceof CommanderError))
+    process.stderr.write(`${expected ? message : ((error as Error).stack ?? message)}\n`);
+  const split = process.argv.indexOf('--');
+  if (process.argv.slice(0, split < 0 ? undefined : split).includes('--json'))
+    printJson({ error: { message } });
+}

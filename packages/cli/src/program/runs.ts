@@ -1,0 +1,83 @@
+import type { Command } from 'commander';
+import { action } from './action';
+import { collect, positive } from './values';
+
+const RUN = ['[run]', 'a run id; default: the latest'] as const;
+const NO_ROLLBACK = ['--no-rollback', 'leave a failed run as it stands, to look at'] as const;
+
+export function addRunCommands(program: Command): void {
+  program
+    .command('run')
+    .description('run a workflow file in the current folder')
+    .argument('<file>', 'a .yaml, .json or .ts workflow')
+    .option('--input <name=value>', 'set an input; may be repeated', collect)
+    .option('--agent <name>', 'use this agent of .knack/config.json; a,b escalates a fix from a to b')
+    .option('--budget <limits>', 'limit what agents may use, as in usd=2,tokens=100000,turns=30,time=20m')
+    .option(...NO_ROLLBACK)
+    .option('--no-instincts', 'show and replay no known fix')
+    .option('--dry-run', 'check the file and list what would run')
+    .action(action('run', 'run'));
+
+  const goOn = [
+    ['resume', 'go on with a run that was interrupted or waits for your edits'],
+    ['approve', 'approve a waiting run, and go on with it'],
+  ] as const;
+  for (const [name, description] of goOn) {
+    program
+      .command(name)
+      .description(description)
+      .argument(...RUN)
+      .option('--input <name=value>', 'give an input again; may be repeated', collect)
+      .option('--answer <text>', 'your answer, where you are the agent')
+      .option(...NO_ROLLBACK)
+      .action(action('recover', name));
+  }
+
+  program
+    .command('rollback')
+    .description('undo a run, finished or not')
+    .argument(...RUN)
+    .option('--reject', 'also keep its cached patches from being replayed')
+    .option('--force', 'also restore files that have changed since; a rescue keeps them')
+    .action(action('recover', 'rollback'));
+
+  program
+    .command('abandon')
+    .description('close an interrupted run, and keep the tree as it is')
+    .argument(...RUN)
+    .action(action('recover', 'abandon'));
+
+  program
+    .command('runs')
+    .description('list the runs of this working tree, newest first')
+    .option('--limit <count>', 'list at most this many', positive, 20)
+    .action(action('inspect', 'listRuns'));
+
+  program
+    .command('show')
+    .description("show a run's tasks, measurements and files")
+    .argument(...RUN)
+    .action(action('inspect', 'showRun'));
+
+  program
+    .command('diff')
+    .description("show a run's edits, kept or not")
+    .argument('[run]', 'a run or a rescue; default: the latest run')
+    .action(action('inspect', 'printDiff'));
+
+  program
+    .command('logs')
+    .description("print the full output of a run's tasks")
+    .argument(...RUN)
+    .option('--task <id>', 'only this task')
+    .action(action('inspect', 'printLogs'));
+
+  program
+    .command('apply')
+    .description("apply a proposed patch, a failed run's attempt, or a rescue")
+    .argument('[run or patch]', 'a run id, a rescue id or a patch file; default: the latest run')
+    .option('--no-verify', "skip the workflow's checks")
+    .option('--input <name=value>', 'give an input that the checks need; may be repeated', collect)
+    .option('--into <folder>', 'write the files to a new folder, and leave the tree alone')
+    .action(action('apply', 'apply'));
+}
