@@ -67,11 +67,13 @@ test("a dependency's error is told with its own path, and no agent is paid where
 test('a target that the project lacks is skipped, and one that no project has is bad input', () => {
   const workspace = shop({
     'libs/money/agent-workflow.yaml': { ...HEAL, cache: false },
+    'libs/money/lone.workflow.yaml': { cache: false, tasks: [{ id: 'repair', fix: { nx: 'test' } }] },
     'libs/money/typo.workflow.yaml': { tasks: [{ id: 'repair', fix: { nx: 'lnit' } }] },
   });
   expect(workspace.passes('run', 'money:agent-workflow')).toContain(
     'money has no target "lint", so that was skipped',
   );
+  expect(workspace.passes('run', 'money:agent-workflow-lone')).toContain('money has no target "test"');
   expect(workspace.nx('run', 'money:agent-workflow-typo').text).toContain(
     'no project has a target "lnit". Did you mean "lint"?',
   );
@@ -154,4 +156,17 @@ test('with the daemon on, an edit to the lockfile costs one agent call and no re
   });
   expect(workspace.passes('run', 'cart:agent-workflow')).not.toContain('nx reset');
   expect([workspace.marks('calls'), workspace.read('libs/cart/src/index.ts')]).toEqual([['a'], 'sound\n']);
+});
+
+test('under knack run, a lacking target is skipped, one that an edit takes away fails, and no project is bad input', () => {
+  const workspace = shop();
+  const run = (cwd, flow) => workspace.run('knack', ['run', workspace.workflow(flow)], { cwd });
+  const heal = { tasks: [{ id: 'repair', fix: { nx: 'test' } }] };
+  expect(run('libs/money', heal).text).toContain('money has no target "test"');
+  expect(run('', heal).text).toContain('this folder is in no project');
+  expect(workspace.marks('calls')).toEqual([]);
+
+  const tasks = [{ id: 'a', run: `sed -i 's/"lint"/"lnt"/' ../cart/project.json` }];
+  const removed = run('libs/money', { writes: ['..'], tasks, verify: [{ nx: 'cart:lint' }] });
+  expect(removed).toMatchObject({ status: 1, text: expect.stringContaining('has it no longer') });
 });

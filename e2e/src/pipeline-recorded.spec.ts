@@ -72,3 +72,22 @@ slow("a supplied stage waits for its dependencies' builds, and has the project's
   workspace.passes('run', 'app:pipeline');
   expect(statusesOf(workspace, 'app')[3]).toBe('passed');
 });
+
+slow('a recorded configuration is run, and a target that no project has is refused', () => {
+  const test = { command: 'true', configurations: { ci: { command: 'exit 3' } } };
+  const workspace = new Workspace('bare', {
+    'a/project.json': { name: 'a', targets: { lint: noting('lint'), test } },
+  });
+  const withTests = (entry) => {
+    workspace.write({ '.knack/config.json': { checks: { test: [entry] } } });
+    return workspace.nx('run', 'a:pipeline');
+  };
+  expect(withTests({ target: 'test', configuration: 'ci' })).toMatchObject({
+    status: 1,
+    text: expect.stringContaining('nx run a:test:ci'),
+  });
+  expect(withTests('tset')).toMatchObject({
+    status: 1,
+    text: expect.stringContaining('"checks.test" lists "tset", which no project has'),
+  });
+});

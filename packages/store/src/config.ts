@@ -27,7 +27,12 @@ const checkTargets = z.array(
     z.string().min(1),
     z.strictObject({
       target: z.string().min(1),
-      projects: z.array(z.string().min(1)).min(1).describe('Names, tag: and directory:, with * and !.'),
+      configuration: z.string().min(1).optional(),
+      projects: z
+        .array(z.string().min(1))
+        .min(1)
+        .optional()
+        .describe('Names, tag: and directory:, with * and !.'),
     }),
   ]),
 );

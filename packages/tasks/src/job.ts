@@ -2,7 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { dotenvOf } from '#checks';
 import { noteSecrets, type Pattern, sha256, toPatterns, treePath, UsageError, type Values } from '#core';
-import { type Config, CONFIG_FILE, configuration, InputError, type Place } from '#store';
+import {
+  type Config,
+  CONFIG_FILE,
+  configuration,
+  InputError,
+  type Place,
+  type GraphProject,
+  lastProjectGraph,
+} from '#store';
 import { type NamedAgent, withoutKeys } from './agents/choose';
 import { type Definition, definitionsIn, entriesIn, filesOf } from './workflow/definition';
 import { resolveInputs } from './workflow/inputs';
@@ -38,6 +46,8 @@ export interface PreparedJob {
   listed: Pattern[];
   /** The variables that its Nx task has from `.env` files. */
   dotenv: Record<string, string>;
+  /** The projects as Nx knew them before any edit. It is empty until Nx has first run. */
+  graphAtStart: GraphProject[];
   /** The edits that it is to check come from another machine. */
   foreign?: boolean;
 }
@@ -81,6 +91,7 @@ export async function prepareJob(
     writes: [...written, ...listed],
     listed,
     dotenv,
+    graphAtStart: [...lastProjectGraph(place.workspace)],
   };
 }
 

@@ -22,7 +22,10 @@ const TYPESCRIPT = '@nx/js:typescript-sync';
 
 /** Nx refused to run any task. It does so outside CI, where there is no terminal to ask on. */
 export function isOutOfSync(output: string): boolean {
-  return output.includes('out of sync') && /^\s*NX\s+The workspace is out of sync/m.test(plainText(output));
+  return (
+    output.includes('out of sync') &&
+    /^\s*NX\s+The workspace is (probably )?out of sync/m.test(plainText(output))
+  );
 }
 
 /** Whether any generator could have written this file. TypeScript's writes nothing but its own settings. */

@@ -110,7 +110,7 @@ function resultOf(ref: TargetRef, nx: CommandResult, ended: NxTaskResult[], grap
   const targets = graph.find(({ name }) => name === project)?.targets;
   // The stored graph is this command's own only if Nx got as far as choosing tasks.
   const hasChosen =
-    nx.exitCode === 0 || ended.length > 0 || /Cannot find configuration for task/.test(nx.output);
+    nx.exitCode === 0 || ended.length > 0 || /Cannot find (configuration for task|target )/.test(nx.output);
   if (targets && !Object.hasOwn(targets, target) && hasChosen) return { ...about, status: 'absent' };
 
   const failed = ended.filter(({ passed }) => !passed);

@@ -52,7 +52,7 @@ function spellingsIn(source: string): [word: string, written: string][] {
   });
 }
 
-export type ProgramCall = Pick<Step, 'program' | 'args' | 'script' | 'packages' | 'cwd'> & {
+export type ProgramCall = Pick<Step, 'program' | 'path' | 'args' | 'script' | 'packages' | 'cwd'> & {
   category?: Category;
 };
 
@@ -60,8 +60,8 @@ export type ProgramCall = Pick<Step, 'program' | 'args' | 'script' | 'packages' 
 export function callsIn(command: string, cwd = '.'): ProgramCall[] {
   const work = stepsOf(command, cwd).filter(({ role }) => role === 'work');
   return work.map((step) => {
-    const { program, args, script, packages } = step;
-    return { program, args, script, packages, cwd: step.cwd, category: categoryOf(step) };
+    const { program, path, args, script, packages } = step;
+    return { program, path, args, script, packages, cwd: step.cwd, category: categoryOf(step) };
   });
 }
 

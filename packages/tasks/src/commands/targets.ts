@@ -8,7 +8,7 @@ import {
   type TargetRef,
   whyUnknown,
 } from '#checks';
-import { callsIn } from '#diagnose';
+import { callsIn, plainText } from '#diagnose';
 import { type GraphProject, InputError, lastProjectGraph } from '#store';
 import type { Examination } from '../compile/checks';
 import type { Job } from '../job';
@@ -17,7 +17,8 @@ import { effectOf } from '../pipeline/plan/effect';
 import { Files } from '../pipeline/plan/files';
 import { failedStageOf } from '../pipeline/report/failed-stage';
 
-const WRITING_NAME = /(^|[:._-])(fix|write)\b/;
+const WRITING_NAME = /(^|[:._-])(fix|write|codemod|migrate|rewrite)\b/;
+const NO_PROJECT = /^\s*NX\s+Both project and target have to be specified/m;
 
 /** The project that a job's targets belong to. Under `knack run` that is the one which holds its folder. */
 export function projectOf(job: Job, graph: readonly GraphProject[]): string | undefined {
@@ -44,6 +45,19 @@ export async function examineTargets(
   const flags = [...(edits ? ['--skip-nx-cache'] : []), ...(skipsSync ? ['--skip-sync'] : [])];
   const results = await runTargets(refs, site, [...flags, ...args]);
 
+  const learned = graph.length === 0 ? lastProjectGraph(workspace, context.env) : [];
+  if (learned.length > 0 && step.tree.editsSoFar().length === 0) step.graphAtStart.push(...learned);
+  // With no graph, a name could not be told from a target that the project lacks.
+  const neverStarted = results.flatMap((result) =>
+    result.status === 'failed' && !result.run.task ? result.run : [],
+  );
+  if (neverStarted.length > 0 && graph.length === 0 && lastProjectGraph(place.workspace).length > 0)
+    return examineTargets(names, step, { args, asTask });
+  if (neverStarted.some(({ output }) => NO_PROJECT.test(plainText(output))))
+    throw new InputError(
+      'this folder is in no project. Start in a project\'s folder, or write "project:target"',
+    );
+
   // A task's errors are told once, however many targets wait for it.
   const told = new Set(results.flatMap((result) => (result.status === 'failed' ? result.command : [])));
   return results.map((result): Examination => {
@@ -64,13 +78,25 @@ export async function examineTargets(
   });
 }
 
-function examineAbsence(ref: TargetRef, own: string | undefined, { job, site }: Step<unknown>) {
+function examineAbsence(
+  ref: TargetRef,
+  own: string | undefined,
+  { job, site, tree, graphAtStart }: Step<unknown>,
+) {
   const { project, target } = ref;
+  const wasStored = graphAtStart.some(
+    ({ name, targets }) => name === project && Object.hasOwn(targets, target),
+  );
+  // The stored graph may be older than the run, so it counts only once there are edits.
+  const wasThere =
+    (project === own && job.targets?.includes(target)) ||
+    (wasStored && tree.mark().content !== tree.start.content);
   // Skipping it would let an edit make a check pass by taking the check away.
-  if (project === own && job.targets?.includes(target)) {
+  if (wasThere) {
     const digest = `${project} had the target "${target}" when the run began, and has it no longer.`;
     return { passed: false, exitCode: 1, output: '', digest };
   }
+  if (wasStored) graphAtStart.splice(0, Infinity, ...lastProjectGraph(site.workspace, site.context.env));
   const unknown = whyUnknown(ref, lastProjectGraph(site.workspace, site.context.env));
   if (unknown) throw new InputError(unknown);
   site.context.logger.warn(`${project} has no target "${target}", so that was skipped.`);

@@ -134,6 +134,7 @@ function stepFor(entry: TaskEntry | CheckEntry, level: Level, bound: unknown, co
     get sources() {
       return sourcesOf(prepared);
     },
+    graphAtStart: prepared.graphAtStart,
     readOnly: prepared.definition.settings.edits === false || definition.settings.edits === false,
     budgets: level.budgets,
     resumption: context.resumption,

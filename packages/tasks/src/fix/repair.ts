@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OverBudget } from '#agents';
 import { claimSynced, installEdits, InstallError, noteInstalls } from '#checks';
-import { AgentError, scrubberFor, Suspension, type TaskOutcome } from '#core';
+import { AgentError, CommandError, scrubberFor, Suspension, type TaskOutcome } from '#core';
 import { artifactsOf, callAgent } from '../agents/call';
 import { howToName, type NamedAgent } from '../agents/choose';
 import type { CheckResult, Round, RoundOptions } from '../compile/checks';
@@ -215,6 +215,8 @@ export class Repair {
     try {
       measured = await this.measure();
     } catch (error) {
+      if (error instanceof CommandError && !step.context.signal.aborted)
+        return undo(`undone, as ${error.message}: ${oneLine(error.digest, 400)}`);
       if (!(error instanceof InstallError)) throw error;
       return undo(
         `undone, as its packages cannot be installed: ${oneLine(error.digest || error.message, 400)}`,

@@ -6,7 +6,7 @@ import type { WorkflowBudget } from '../agents/budgets';
 import type { NamedAgent } from '../agents/choose';
 import type { Examination, Round } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
-import type { Job } from '../job';
+import type { Job, PreparedJob } from '../job';
 import type { Definition, Loaded } from '../workflow/definition';
 
 /** A kind of task: the keys it takes in a workflow file, and what it does with them. */
@@ -77,6 +77,7 @@ export interface Step<Found = Loaded, Bound = unknown> {
   place: Place;
   config: Config;
   job: Job;
+  graphAtStart: PreparedJob['graphAtStart'];
   tree: TaskTree;
   /** For a nested Nx, a sync or an install. */
   site: RunSite;

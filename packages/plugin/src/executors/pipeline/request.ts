@@ -13,9 +13,9 @@ import {
   withBuilds,
   type Workspace,
 } from '#stages';
-import { configuration, InputError } from '#store';
+import { configuration, InputError, type RecordedChecks } from '#store';
 import { type Pipeline, readPipelineOptions } from '#tasks';
-import { recordedFor } from '../../inference/recorded-checks';
+import { recordedFor, refuseUnknownChecks } from '../../inference/recorded-checks';
 import { ONCE } from '../../variables';
 import { dependenciesOf } from '../request';
 import { projectsOf } from './graph';
@@ -30,17 +30,16 @@ export function translator(context: ExecutorContext): (task: Task, options: unkn
     overrides: [...projects.values()].flatMap(({ namedInputs }) => (namedInputs ? [namedInputs] : [])),
   };
 
+  let checks: { recorded?: RecordedChecks } | undefined;
+
   return (task, given) => {
     const project = projects.get(task.target.project);
     const target = project?.targets[task.target.target];
     if (!project || !target) throw new InputError(`${task.id} is not in the project graph.`);
     const options = readPipelineOptions(given, task.id);
+    checks ??= readChecks(context);
     const { root, tags = [] } = context.projectGraph.nodes[project.name]?.data ?? { root: '' };
-    const recorded = recordedFor(configuration().readConfig(context.root).checks, {
-      name: project.name,
-      root,
-      tags,
-    });
+    const recorded = recordedFor(checks.recorded, { name: project.name, root, tags });
     const choices = { ...options, recorded };
     const dependencies = [...dependenciesOf(project.name, context.projectGraph)].flatMap(
       (name) => projects.get(name) ?? [],
@@ -89,6 +88,18 @@ export function translator(context: ExecutorContext): (task: Task, options: unkn
     ];
     return { ...pipeline, keyed, unkeyed };
   };
+}
+
+function readChecks({ root, projectGraph }: ExecutorContext): { recorded?: RecordedChecks } {
+  const { checks } = configuration().readConfig(root);
+  const all = Object.values(projectGraph.nodes).map(({ name, data }) => ({
+    name,
+    root: data.root,
+    tags: data.tags ?? [],
+    targets: Object.keys(data.targets ?? {}),
+  }));
+  refuseUnknownChecks(checks, all);
+  return { recorded: checks };
 }
 
 /** Whether a target's key is right for the stages that `--stages` chose. A hit restores the outputs of all its stages. */

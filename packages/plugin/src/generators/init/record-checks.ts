@@ -42,7 +42,10 @@ function describeStage(entries: RecordedChecks['format']): string {
   if (entries === undefined) return "each project's own target, or else its tools";
   if (entries === 'changed') return 'the changed files, as nx format:check does';
   if (entries.length === 0) return 'none';
-  return entries
-    .map((entry) => (typeof entry === 'string' ? entry : `${entry.target} (${entry.projects.join(', ')})`))
-    .join(', ');
+  const described = entries.map((entry) => {
+    if (typeof entry === 'string') return entry;
+    const name = [entry.target, entry.configuration].filter(Boolean).join(':');
+    return entry.projects ? `${name} (${entry.projects.join(', ')})` : name;
+  });
+  return described.join(', ');
 }

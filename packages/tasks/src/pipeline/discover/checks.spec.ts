@@ -6,7 +6,7 @@ const TARGETS = {
   lint: { command: 'eslint .' },
   'lint:fix': { command: 'eslint --fix .' },
   typecheck: { command: 'tsc' },
-  test: { command: 'vitest' },
+  test: { command: 'vitest', configurations: { ci: {} } },
   'test:eslint': { command: 'eslint src' },
   'test:types': { command: 'tsc' },
   'test:lib': { command: 'vitest' },
@@ -47,6 +47,16 @@ test.each([
   [
     'npx nx-cloud record -- nx format:check && bun nx run-many -t sanity spec',
     { format: 'changed', test: ['sanity', 'spec'] },
+  ],
+  [
+    'nx --verbose run-many -t test -c ci\nnx run-many -t lint || true',
+    { test: [{ target: 'test', configuration: 'ci' }] },
+  ],
+  ['nx run demo:test:ci', { test: [{ target: 'test', configuration: 'ci', projects: ['demo'] }] }],
+  ['nx run-many -t test:eslint && make test', { lint: ['test:eslint'], test: ['test'] }],
+  [
+    'nx run-many -t build ${{ env.MORE }}',
+    { lint: ['lint'], typecheck: ['typecheck'], test: ['test'], build: ['build'] },
   ],
   ['pnpm -r run typecheck', { typecheck: ['typecheck'] }],
   [
@@ -139,4 +149,10 @@ test('with no CI, a stage that is supplied stays so', () => {
 
 test('a CI that runs the pipeline turns no stage off', () => {
   expect(discover(ci('nx affected -t pipeline build'), { build: {} }).checks).toEqual({});
+});
+
+test('a shell script of the repository is followed', () => {
+  const script = { 'tools/ci.sh': '#!/bin/sh\nset -e\nnpx nx affected -t test:lib\n./tools/ci.sh\n' };
+  for (const command of ['./tools/ci.sh', 'bash tools/ci.sh'])
+    expect(discover({ ...ci(command), ...script }).checks).toEqual({ ...OFF, test: ['test:lib'] });
 });

@@ -36,7 +36,13 @@ export function discoverChecks(files: Files, projects: Project[], targetDefaults
     const source = telling.map(({ file }) => file).join(', ');
     // Such a CI runs whatever the pipeline does.
     const runsPipeline = mentions.some((one) => one.kind === 'target' && one.target === 'pipeline');
-    if (!runsPipeline) return { checks: withTheRestOff(checks), source, notes: [...notes, ...leftOut] };
+    const guessed = guessUnread(mentions, checks, findInTargets(files, projects, [], { suppliedToo: true }));
+    if (!runsPipeline)
+      return {
+        checks: withTheRestOff({ ...guessed.checks, ...checks }),
+        source,
+        notes: [...notes, ...leftOut, ...guessed.notes],
+      };
   }
 
   const { scripts = {} } = files.json<{ scripts: Record<string, string> }>('package.json');
@@ -56,7 +62,7 @@ export function discoverChecks(files: Files, projects: Project[], targetDefaults
 function sortIntoStages(mentions: Mention[], projects: Project[], files: Files) {
   const checks: RecordedChecks = {};
   const leftOut = new Set<string>();
-  for (const mention of mentions) {
+  for (const mention of mentions.map((one) => withConfiguration(one, projects))) {
     if (mention.kind === 'changed-format') checks.format = 'changed';
     if (mention.kind === 'tool' && !(mention.stage in checks)) checks[mention.stage] = undefined;
     if (mention.kind !== 'target') continue;
@@ -74,8 +80,30 @@ function sortIntoStages(mentions: Mention[], projects: Project[], files: Files) 
   return { checks, leftOut: [...leftOut] };
 }
 
+/** Where CI does not show what it runs, a stage keeps the projects' own targets and is not turned off. */
+function guessUnread(mentions: Mention[], read: RecordedChecks, own: RecordedChecks) {
+  const checks: RecordedChecks = {};
+  const notes = new Set<string>();
+  for (const mention of mentions) {
+    if (mention.kind !== 'unread') continue;
+    for (const stage of mention.stages.filter((one) => !(one in read)))
+      Object.assign(checks, { [stage]: own[stage] ?? [] });
+    notes.add(`Not read: ${mention.command}. See that its checks are listed.`);
+  }
+  return { checks, notes };
+}
+
+/** In `nx run cart:test:ci` the last word is a configuration, unless it is part of a target's name. */
+function withConfiguration(mention: Mention, projects: Project[]): Mention {
+  if (mention.kind !== 'target' || projects.some(({ targets }) => Object.hasOwn(targets, mention.target)))
+    return mention;
+  const [, target = '', configuration = ''] = /^(.*):(.*)$/.exec(mention.target) ?? [];
+  const isConfigured = projects.some(({ targets }) => targets[target]?.configurations?.[configuration]);
+  return isConfigured ? { ...mention, target, configuration } : mention;
+}
+
 /** Nx tries a pattern on the projects' names, and then on their folders. */
-function entryOf({ target, projects: chosen, excluded }: Selection, all: Project[]): Entry {
+function entryOf({ target, configuration, projects: chosen, excluded }: Selection, all: Project[]): Entry {
   const patterns = [...chosen, ...excluded.map((pattern) => `!${pattern}`)].map((written) => {
     const [, sign = '', pattern = ''] = /^(!?)(?:\.\/)?(.*)$/s.exec(written) ?? [];
     if (!pattern || /^(name|tag|directory):/.test(pattern)) return written;
@@ -84,19 +112,26 @@ function entryOf({ target, projects: chosen, excluded }: Selection, all: Project
     if (all.some(({ name }) => name.endsWith(`/${pattern}`))) return `${sign}*/${pattern}`;
     return `${sign}directory:${pattern}`;
   });
-  return patterns.length > 0 ? { target, projects: patterns } : target;
+  if (patterns.length === 0 && !configuration) return target;
+  return { target, configuration, projects: patterns.length > 0 ? patterns : undefined };
 }
 
 /** An entry for all projects stands for the narrower ones. */
 function withEntry(entries: Entry[], added: Entry): Entry[] {
-  const targetOf = (entry: Entry) => (typeof entry === 'string' ? entry : entry.target);
+  const targetOf = (entry: Entry) =>
+    typeof entry === 'string' ? entry : entry.configuration ? undefined : entry.target;
   if (entries.some((entry) => entry === targetOf(added) || JSON.stringify(entry) === JSON.stringify(added)))
     return entries;
   return [...entries.filter((entry) => targetOf(entry) !== added), added];
 }
 
 /** With nothing that says what is run, a stage is listed only if that takes no supplied check from any project. */
-function findInTargets(files: Files, projects: Project[], targetDefaults: string[]): RecordedChecks {
+function findInTargets(
+  files: Files,
+  projects: Project[],
+  targetDefaults: string[],
+  { suppliedToo = false } = {},
+): RecordedChecks {
   const builds = targetDefaults.includes('build');
   const plans = projects
     .filter(({ holdsOthers }) => !holdsOthers)
@@ -106,7 +141,8 @@ function findInTargets(files: Files, projects: Project[], targetDefaults: string
     const own = plans.filter((plan) => plan.stage === stage);
     const names = own.flatMap((plan) => (plan.by === 'targets' ? plan.names : []));
     const isListable =
-      own.every(({ by }) => by !== 'tools') && names.every(({ configuration }) => !configuration);
+      (suppliedToo || own.every(({ by }) => by !== 'tools')) &&
+      names.every(({ configuration }) => !configuration);
     if (names.length > 0 && isListable) checks[stage] = [...new Set(names.map(({ target }) => target))];
   }
   return checks;

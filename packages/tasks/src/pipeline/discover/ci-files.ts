@@ -74,7 +74,9 @@ function commandsIn(value: unknown, follow: (uses: string) => string[]): string[
   if (Array.isArray(value)) return value.flatMap((item) => commandsIn(item, follow));
   if (typeof value !== 'object' || value === null) return [];
   const node = value as Node;
-  if (MAY_FAIL.some((key) => node[key] === true) || node.when === 'manual' || node.if === false) return [];
+  const isForTags = [node.only].flat().every((ref) => ref === 'tags');
+  if (isForTags || MAY_FAIL.some((key) => node[key] === true) || node.when === 'manual' || node.if === false)
+    return [];
 
   const commands = Object.entries(node).flatMap(([key, inner]) => {
     if (key === 'uses' && typeof inner === 'string' && inner.startsWith('./')) return follow(inner);

@@ -1,29 +1,36 @@
 // What a shell command asks to be checked, through the root's scripts.
+import { posix } from 'node:path';
 import { callsIn } from '#diagnose';
 import type { Files } from '../plan/files';
 import type { Stage } from '../plan/project';
 import { tools } from '../tools';
 
 const SELECTING = ['run-many', 'affected'];
+const CHECKING: Stage[] = ['lint', 'typecheck', 'test'];
+const RUNNERS = /^(make|just|task|mise|node|tsx|bash|sh)$|\.sh$/;
 const LISTS = {
   targets: ['-t', '--target', '--targets'],
   projects: ['-p', '--projects'],
   excluded: ['--exclude'],
+  configuration: ['-c', '--configuration'],
 };
 
 export type Mention =
   /** With no `projects`, it is every project that has the target. */
-  | { kind: 'target'; target: string; projects: string[]; excluded: string[] }
+  | { kind: 'target'; target: string; configuration?: string; projects: string[]; excluded: string[] }
   /** A tool, run with no target around it. */
   | { kind: 'tool'; stage: Stage }
-  | { kind: 'changed-format' };
+  | { kind: 'changed-format' }
+  /** It may run the checks of these stages, and does not show which. */
+  | { kind: 'unread'; command: string; stages: readonly Stage[] };
 
 type Call = ReturnType<typeof callsIn>[number];
 
 export function mentionsIn(command: string, files: Files, followed = new Set<string>()): Mention[] {
   // What CI fills in is no name of a target, and its braces would end the command.
   const plain = command.replace(/\$\{\{.*?\}\}/g, '$CI_VALUE');
-  return callsIn(plain).flatMap((call) => mentionsOf(call, files, followed));
+  const enforced = plain.replace(/^.*\|\|\s*(true|:|exit 0)\s*$/gm, '');
+  return callsIn(enforced).flatMap((call) => mentionsOf(call, files, followed));
 }
 
 function mentionsOf(call: Call, files: Files, followed: Set<string>): Mention[] {
@@ -47,7 +54,14 @@ function mentionsOf(call: Call, files: Files, followed: Set<string>): Mention[] 
       .filter((word) => word !== 'run')
       .map((name) => selection(name));
 
+  const file = posix.normalize(/^(ba|z)?sh$/.test(program) ? (operandsOf(args)[0] ?? '') : call.path);
+  if (file.endsWith('.sh') && files.has(file))
+    return followed.has(file) ? [] : mentionsIn(files.text(file), files, new Set([...followed, file]));
+
   const tool = tools.find(({ name }) => name === program);
+  const purpose = CHECKING.find((stage) => stage === call.category);
+  if (!tool && purpose && RUNNERS.test(program))
+    return [{ kind: 'unread', command: [program, ...args].join(' '), stages: [purpose] }];
   const stages = Object.keys(tool?.stages ?? {}) as Stage[];
   const isWhole = stages.length === 1 || (program === 'biome' && /^(ci|check)$/.test(args[0] ?? ''));
   if (args.some((word) => /^(--write|--fix|-w)$/.test(word))) return [];
@@ -72,7 +86,8 @@ function scriptsLike(pattern: string, files: Files): string[] {
 }
 
 function mentionsOfNx(args: string[], files: Files, followed: Set<string>): Mention[] {
-  const [command = '', ...rest] = args;
+  const at = args.findIndex((word) => !word.startsWith('-'));
+  const [command = '', ...rest] = at < 0 ? [] : args.slice(at);
   if (command === 'record' || command === 'exec')
     return mentionsIn(
       rest
@@ -85,17 +100,26 @@ function mentionsOfNx(args: string[], files: Files, followed: Set<string>): Ment
   if (command === 'format:check')
     return [rest.includes('--all') ? { kind: 'tool', stage: 'format' } : { kind: 'changed-format' }];
 
-  const [projects, excluded] = [valuesOf(rest, LISTS.projects), valuesOf(rest, LISTS.excluded)];
-  if (SELECTING.includes(command))
-    return valuesOf(rest, LISTS.targets).map((target) => selection(target, projects, excluded));
-  if (command.startsWith('affected:'))
-    return [selection(command.slice('affected:'.length), projects, excluded)];
+  const [projects, excluded] = [valuesOf(rest, LISTS.projects), valuesOf(rest, LISTS.excluded)].map(
+    (values) => values.filter(isLiteral),
+  );
+  const configuration = valuesOf(rest, LISTS.configuration).find(isLiteral);
+  const select = (target: string, chosen = projects): Mention =>
+    isLiteral(target)
+      ? { ...selection(target, chosen?.filter(isLiteral), excluded), configuration }
+      : { kind: 'unread', command: `nx ${command}, whose target is a variable`, stages: CHECKING };
+  if (SELECTING.includes(command)) return valuesOf(rest, LISTS.targets).map((target) => select(target));
+  if (command.startsWith('affected:')) return [select(command.slice('affected:'.length))];
 
   const [operand] = operandsOf(rest);
   if (operand === undefined) return [];
-  if (command !== 'run') return [selection(command, [operand])];
+  if (command !== 'run') return [select(command, [operand])];
   const [project = '', ...target] = operand.split(':');
-  return [selection(target.join(':'), [project])];
+  return [select(target.join(':'), [project])];
+}
+
+function isLiteral(word: string): boolean {
+  return !word.includes('$');
 }
 
 /** Nx takes `--targets=a,b` and `-t a b` alike. */
@@ -108,7 +132,7 @@ function valuesOf(args: string[], flags: string[]): string[] {
     if (word.startsWith('-')) isOpen = flags.includes(flag);
     if (isOpen) values.push(word.startsWith('-') ? given.join('=') : word);
   }
-  return values.flatMap((value) => value.split(/[,\s]+/)).filter((value) => value && !value.includes('$'));
+  return values.flatMap((value) => value.split(/[,\s]+/)).filter(Boolean);
 }
 
 function operandsOf(args: string[]): string[] {
@@ -116,6 +140,6 @@ function operandsOf(args: string[]): string[] {
   return end < 0 ? args : args.slice(0, end);
 }
 
-function selection(target: string, projects: string[] = [], excluded: string[] = []): Mention {
-  return { kind: 'target', target, projects, excluded };
+function selection(target: string, projects: string[] = [], excluded: string[] = []) {
+  return { kind: 'target' as const, target, projects, excluded };
 }

@@ -193,14 +193,15 @@ describe('a tool that a target runs already', () => {
 
 describe('the recorded checks', () => {
   const targets = { lint: {}, 'test:eslint': {}, 'test:knip': {}, test: {}, build: {} };
+  const named = (...names) => names.map((target) => ({ target }));
   const project = () => setUp({ ...PRETTIER, 'libs/a/tsconfig.json': {} }, targets);
 
   test('decide the stages that they name, and nothing is supplied to those', () => {
     const recorded = {
       format: [],
-      lint: ['test:eslint', 'test:knip', 'other'],
-      typecheck: ['types'],
-      build: ['build'],
+      lint: named('test:eslint', 'test:knip', 'other'),
+      typecheck: named('types'),
+      build: [{ target: 'build', configuration: 'absent' }],
     };
     expect(plan(project(), { recorded })).toEqual({
       format: expect.stringMatching(/^skip: .knack.config.json lists no format target/),
@@ -212,7 +213,7 @@ describe('the recorded checks', () => {
   });
 
   test('yield to "use", and there is no build stage unless one is asked for', () => {
-    const stages = plan(project(), { recorded: { lint: ['test:eslint'] }, use: { lint: 'lint' } });
+    const stages = plan(project(), { recorded: { lint: named('test:eslint') }, use: { lint: 'lint' } });
     expect([stages.lint, stages.build]).toEqual(['lint', undefined]);
     expect(plan(project(), { stages: ['build'] }).build).toBe('build');
   });

@@ -30,7 +30,8 @@ export function planStages(files: Files, project: Project, choices: Choices): St
 function planStage(files: Files, project: Project, stage: Stage, choices: Choices): StagePlan {
   const recorded = recordedFor(stage, choices);
   const changedOnly = recorded === 'changed';
-  const listed = recorded === undefined || changedOnly ? undefined : recorded.map((target) => ({ target }));
+  const listed =
+    recorded === undefined || changedOnly ? undefined : recorded.map((name) => asConfigured(project, name));
   const own = changedOnly
     ? []
     : ownTargets(files, project, stage, listed ?? checkNames(project, stage, choices));
@@ -54,6 +55,11 @@ function planStage(files: Files, project: Project, stage: Stage, choices: Choice
   return { stage, by: 'tools', uses, changedOnly };
 }
 
+/** As in Nx, a target that lacks the configuration runs without it. */
+function asConfigured({ targets }: Project, { target, configuration = '' }: TargetName): TargetName {
+  return targets[target]?.configurations?.[configuration] ? { target, configuration } : { target };
+}
+
 function planTargets(stage: Stage, own: ReturnType<typeof ownTargets>): StagePlan {
   const mayWrite = own.some(({ effect }) => effect === 'unknown');
   return { stage, by: 'targets', names: own.map(({ name }) => name), mayWrite };
@@ -72,7 +78,7 @@ export function planFixes(files: Files, project: Project, choices: Choices): Fix
       const uses = detectTools(files, project, stage, { changedOnly: true });
       return { stage, uses: Array.isArray(uses) ? uses : [], changedOnly: true };
     }
-    const listed = recorded?.find((target) => Object.hasOwn(project.targets, target));
+    const listed = recorded?.find(({ target }) => Object.hasOwn(project.targets, target))?.target;
     if (recorded && !listed) return { stage, uses: [] };
 
     const base = choices.use?.[stage] ?? listed?.replace(/[:-]check$/, '') ?? stage;

@@ -23,7 +23,7 @@ export interface Choices {
   /** The target of a stage, where it does not have the usual name. */
   use?: Partial<Record<Stage, string>>;
   /** The checks in the workspace's configuration, as far as they are meant for this project. */
-  recorded?: Partial<Record<Stage, readonly string[] | 'changed'>>;
+  recorded?: Partial<Record<Stage, readonly TargetName[] | 'changed'>>;
 }
 
 export interface TargetName {
