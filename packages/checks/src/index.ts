@@ -4,7 +4,7 @@ export { changedFrom, changedSince } from './changed-files';
 export { outlastingRestart } from './nx/daemon';
 export { type DotenvTask, dotenvOf, INHERITED_DOTENV } from './nx/dotenv';
 export { isCi, OUTER_NX_ENV, restoreEnvironment } from './nx/environment';
-export { dependenciesOf, ownerOf } from './nx/graph';
+export { dependenciesOf, ownerOf, projectOf } from './nx/graph';
 export { describeBlock, judgeTarget } from './nx/judge-target';
 export { type NxTaskResult, reportTaskResults } from './nx/mailbox';
 export { findNx } from './nx/program';
@@ -19,3 +19,5 @@ export { installDeclared, installEdits, noteInstalls, notingInstalls, reinstall 
 export { runSettled } from './settle/settled';
 export type { RunSite } from './settle/site';
 export { claimSynced, syncTree } from './settle/synced';
+export type { CheckResult, Examination, RoundOptions } from './round';
+export { type Host, optionsForHost, maxBytesOf } from './host';

@@ -1,15 +1,7 @@
+import type { Host } from '#checks';
 import { requireRun, type RunResult, trapSignals } from '#core';
 import type { Place } from '#store';
-import {
-  editsOf,
-  type Host,
-  renderSummary,
-  type RunView,
-  showDiff,
-  showProgress,
-  styleFor,
-  viewOf,
-} from '#tasks';
+import { editsOf, renderSummary, type RunView, showDiff, showProgress, styleFor, viewOf } from '#tasks';
 import type { Flags } from './flags';
 import { EXIT, here, printJson } from './output';
 

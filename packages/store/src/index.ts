@@ -17,3 +17,4 @@ export function configuration(): typeof Configuration {
   return require('./config') as typeof Configuration;
 }
 export { packageRoot, version } from './version';
+export { withoutKeys } from './keys';

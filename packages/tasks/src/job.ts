@@ -6,12 +6,13 @@ import {
   type Config,
   CONFIG_FILE,
   configuration,
-  InputError,
-  type Place,
   type GraphProject,
+  InputError,
   lastProjectGraph,
+  type Place,
+  withoutKeys,
 } from '#store';
-import { type NamedAgent, withoutKeys } from './agents/choose';
+import type { NamedAgent } from './agents/choose';
 import { type Definition, definitionsIn, entriesIn, filesOf } from './workflow/definition';
 import { resolveInputs } from './workflow/inputs';
 import { loadWorkflow } from './workflow/load';

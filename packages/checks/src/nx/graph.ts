@@ -66,3 +66,8 @@ function spellOut(need: string, own: GraphProject, graph: Graph): Need {
     : graph.find(({ name }) => need.startsWith(`${name}:`));
   return other ? { target: need.slice(other.name.length + 1), projects: [other.name] } : { target: need };
 }
+
+/** The project that a job's targets belong to. Under `knack run` that is the one which holds its folder. */
+export function projectOf(job: { project?: string; folder: string }, graph: Graph): string | undefined {
+  return job.project ?? ownerOf(graph, job.folder)?.name;
+}

@@ -1,7 +1,5 @@
-import type { Command } from './command';
-
 /** A command as it would be typed. */
-export function describeCommand(command: Command): string {
+export function describeCommand(command: string | readonly string[]): string {
   if (typeof command === 'string') return command;
   return command
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))

@@ -1,17 +1,8 @@
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
-import { outlastingRestart } from '#checks';
+import { type Host, outlastingRestart } from '#checks';
 import { Refusal, trapSignals } from '#core';
 import { locate, type Place } from '#store';
-import {
-  type Host,
-  type Invocation,
-  invoke,
-  MISS,
-  parseBudgetFlag,
-  PROBE,
-  produceIfNested,
-  showProgress,
-} from '#tasks';
+import { type Invocation, invoke, MISS, parseBudgetFlag, PROBE, produceIfNested, showProgress } from '#tasks';
 import { CACHE_HELD, HASHED_AT, PARALLEL } from '../variables';
 import { refuseMixing } from './mixing';
 import { refusalOf } from './refusal';

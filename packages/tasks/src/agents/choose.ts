@@ -1,4 +1,3 @@
-import type { Environment } from '#core';
 import { type AgentSettings, type Config, CONFIG_FILE, InputError, suggest } from '#store';
 
 const EXAMPLE =
@@ -35,14 +34,6 @@ export function howToName({ agents }: Config): string {
   return first === undefined
     ? `Add one to ${CONFIG_FILE}: ${EXAMPLE}`
     : `Pass --agent=${first}, or set "defaultAgent" in ${CONFIG_FILE}.`;
-}
-
-/** Takes the agents' keys out of an environment. A check runs code that a model may have written. */
-export function withoutKeys({ agents }: Config): Environment {
-  const names = Object.values(agents).flatMap(
-    (settings) => ('apiKeyEnv' in settings && settings.apiKeyEnv) || [],
-  );
-  return Object.fromEntries(names.map((name) => [name, undefined]));
 }
 
 /** The words by which the agents join the cache key. */

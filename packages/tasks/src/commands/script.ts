@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { judge, locatorFor, withSummarizedLogs } from '#checks';
+import { type Examination, judge, locatorFor, withSummarizedLogs } from '#checks';
 import {
   CommandError,
   type CommandResult,
@@ -11,7 +11,6 @@ import {
   type TaskOutcome,
 } from '#core';
 import { callsIn, readNxOutput } from '#diagnose';
-import type { Examination } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
 import { renderScript } from '../expression/shell';
 import type { Step } from '../kinds/kind';

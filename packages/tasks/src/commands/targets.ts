@@ -1,7 +1,8 @@
 // The Nx targets that a workflow names.
 import {
+  type Examination,
   judgeTarget,
-  ownerOf,
+  projectOf,
   readRef,
   runTargets,
   skipsSyncCheck,
@@ -10,8 +11,6 @@ import {
 } from '#checks';
 import { callsIn, plainText } from '#diagnose';
 import { type GraphProject, InputError, lastProjectGraph } from '#store';
-import type { Examination } from '../compile/checks';
-import type { Job } from '../job';
 import type { Step } from '../kinds/kind';
 import { effectOf } from '../pipeline/plan/effect';
 import { Files } from '../pipeline/plan/files';
@@ -19,11 +18,6 @@ import { failedStageOf } from '../pipeline/report/failed-stage';
 
 const WRITING_NAME = /(^|[:._-])(fix|write|codemod|migrate|rewrite)\b/;
 const NO_PROJECT = /^\s*NX\s+Both project and target have to be specified/m;
-
-/** The project that a job's targets belong to. Under `knack run` that is the one which holds its folder. */
-export function projectOf(job: Job, graph: readonly GraphProject[]): string | undefined {
-  return job.project ?? ownerOf(graph, job.folder)?.name;
-}
 
 /** Runs targets in one Nx, and judges each. As a task, a target may be called for its edits. */
 export async function examineTargets(

@@ -1,40 +1,8 @@
 // A round of checks: what `verify`, `fix`, an agent and the joint checks all run.
-import { type RunSite, runSettled } from '#checks';
-import {
-  type EngineCommandOptions,
-  extendContext,
-  messageOf,
-  type TaskContext,
-  type TaskOutcome,
-} from '#core';
-import type { Diagnosis, NxTask } from '#diagnose';
+import { type CheckResult, type Examination, type RoundOptions, type RunSite, runSettled } from '#checks';
+import { type EngineCommandOptions, extendContext, messageOf, type TaskContext } from '#core';
 import type { Step } from '../kinds/kind';
 import type { CheckEntry } from '../workflow/definition';
-
-/** What one command, or one Nx target, gave as a check. */
-export interface Examination {
-  command: string;
-  cwd: string;
-  passed: boolean;
-  /** `null` if it timed out or was killed. */
-  exitCode: number | null;
-  /** Absent if nothing ran. */
-  diagnosis?: Diagnosis;
-  output: string;
-  /** Scrubbed, and short enough for a prompt. */
-  digest: string;
-  tasks?: NxTask[];
-  /** The failed tasks that it depends on, and how many tasks did not run because of them. */
-  blocked?: { tasks: NxTask[]; waiting: number };
-  /** What a command hands on. */
-  outcome?: TaskOutcome;
-}
-
-export interface CheckResult extends Omit<Examination, 'command'> {
-  name: string;
-  /** As a person would type it. */
-  script: string;
-}
 
 /** A check of a workflow, ready to run. */
 export interface Check extends Pick<CheckResult, 'name' | 'script'> {
@@ -42,14 +10,6 @@ export interface Check extends Pick<CheckResult, 'name' | 'script'> {
   isDue(): boolean;
   timeoutMs(): number | undefined;
   stepIn(context: TaskContext): Step;
-}
-
-export interface RoundOptions {
-  signal?: AbortSignal;
-  /** The others are left out, and pass. */
-  only?(index: number): boolean;
-  /** When an earlier round began, if nothing has been edited since. */
-  repeats?: number;
 }
 
 export class Round {

@@ -1,6 +1,5 @@
-import { readRef, whyUnknown } from '#checks';
+import { projectOf, readRef, whyUnknown } from '#checks';
 import { InputError, lastProjectGraph } from '#store';
-import { projectOf } from '../commands/targets';
 import type { PreparedJob } from '../job';
 import { type CheckEntry, entriesIn } from '../workflow/definition';
 

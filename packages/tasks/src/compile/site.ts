@@ -1,6 +1,6 @@
 import type { RunSite } from '#checks';
 import type { EngineContext, TaskContext } from '#core';
-import { withoutKeys } from '../agents/choose';
+import { withoutKeys } from '#store';
 import type { PreparedJob } from '../job';
 
 /** Where a job starts Nx, syncs and installs. `context` has the task's own settings, and `run` is its run's. */

@@ -1,8 +1,7 @@
 import { notingInstalls } from '#checks';
 import { type EngineContext, type EngineTask, sha256, type TaskContext, wasCutOff } from '#core';
-import { InputError } from '#store';
+import { InputError, withoutKeys } from '#store';
 import type { WorkflowBudget } from '../agents/budgets';
-import { withoutKeys } from '../agents/choose';
 import { holds } from '../expression/evaluate';
 import { hashFiles, type PreparedJob, sourcesOf } from '../job';
 import { commandKind } from '../kinds/command';

@@ -1,6 +1,7 @@
+import type { CheckResult } from '#checks';
 import type { EngineContext, EngineTask, TaskOutcome } from '#core';
 import type { CheckEntry } from '../workflow/definition';
-import { batchKeyOf, type CheckResult } from './checks';
+import { batchKeyOf } from './checks';
 import { compileCheck, type Level, roundOf } from './task';
 
 /** The checks of a level, one after another. Nx checks that follow one another share one Nx. */

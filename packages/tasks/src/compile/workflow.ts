@@ -5,11 +5,11 @@ import { kinds } from '../kinds';
 import { mustPassFirst } from '../workflow/owned-checks';
 import { contextIn, workspaceOf } from './frame';
 import { compileTasks, outermostLevel } from './graph';
+import { nameSome } from '../report/style';
 import { siteOf } from './site';
 import { compileChecks } from './verify';
 
 const BEFORE = ' (before)';
-const MOST_NAMED = 8;
 
 /** A job as the engine runs it: checks of the untouched tree if an agent may be called, the tasks, the checks. */
 export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated: boolean }): EngineWorkflow {
@@ -84,9 +84,4 @@ export function explainWith(checks: readonly EngineTask[]): EngineWorkflow['expl
 
 export function withRole(role: EngineTask['role'], tasks: EngineTask[]): EngineTask[] {
   return tasks.map((task) => Object.assign(task, { role }));
-}
-
-export function nameSome(paths: readonly string[]): string {
-  const more = paths.length - MOST_NAMED;
-  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { scriptNamesIn } from '#diagnose';
 import { InputError, lastProjectGraph, parseJson, readText, type Target } from '#store';
-import type { Step } from '../kinds/kind';
+import type { RepairStep } from './step';
 
 const MOST_COMMANDS = 30;
 
@@ -18,7 +18,7 @@ interface Manifest {
 export function commandsBehind(
   script: string,
   cwd: string,
-  { workspace, job }: Pick<Step, 'workspace' | 'job'>,
+  { workspace, job }: Pick<RepairStep, 'workspace' | 'job'>,
 ) {
   const project = join(workspace, job.folder);
   const target = /^nx (\S+)/.exec(script)?.[1] ?? '';

@@ -24,13 +24,12 @@ import {
   type Tally,
 } from '#learning';
 import { guarded } from '#observe';
-import type { Place } from '#store';
-import { withoutKeys } from '../agents/choose';
-import type { Step } from '../kinds/kind';
+import { type Place, withoutKeys } from '#store';
 import { isFile } from '../runs/script-imports';
 import { relevantFiles } from './prompt';
 import type { Remedy } from './remedies';
 import type { Verdict } from './standing';
+import type { RepairStep } from './step';
 
 const VERSION = 1;
 const SOURCE = 'workflow';
@@ -44,7 +43,7 @@ export interface Experience {
 }
 
 /** The fixes that are known for a failure, as things to try. */
-export function knownFixes(failure: Verdict, _: unknown, step: Step<unknown>): Remedy[] {
+export function knownFixes(failure: Verdict, _: unknown, step: RepairStep): Remedy[] {
   const { problem } = failure;
   const known =
     problem && step.job.instincts !== false
@@ -61,7 +60,7 @@ export function adviceOn(
   failures: readonly Verdict[],
   mark: Mark,
   experience: Experience,
-  step: Step<unknown>,
+  step: RepairStep,
 ): string[] {
   const problems = failures.flatMap(({ problem }) => (problem?.fingerprint ? problem : []));
   const advice: string[] = [];
@@ -76,14 +75,14 @@ export function adviceOn(
   return advice;
 }
 
-export function noteHarm(instinct: string, step: Step<unknown>): void {
+export function noteHarm(instinct: string, step: RepairStep): void {
   guarded(step.place, SOURCE, (home) =>
     note(home, { type: 'harmed', id: eventOf(step), instincts: [instinct] }),
   );
 }
 
 /** Leaves the lessons with the run, until it is known whether its edits are kept. */
-export function holdLessons({ asked, helped }: Experience, fixed: Mark, step: Step<unknown>): void {
+export function holdLessons({ asked, helped }: Experience, fixed: Mark, step: RepairStep): void {
   const { tree, context, place } = step;
   const { text: scrub } = scrubberFor(context.env, context.inputs);
   const id = eventOf(step);
@@ -125,7 +124,7 @@ function replayOf(
   instinct: Known,
   problem: Problem,
   failure: Verdict,
-  step: Step<unknown>,
+  step: RepairStep,
 ): Remedy['apply'] | undefined {
   const { tree, context, config } = step;
   const script = commandsOf(instinct);
@@ -169,7 +168,7 @@ function replayOf(
   };
 }
 
-function eventOf({ context }: Step<unknown>): string {
+function eventOf({ context }: RepairStep): string {
   return `${context.runId}:${context.taskId}`;
 }
 

@@ -1,10 +1,10 @@
 import { relative, resolve } from 'node:path';
+import type { CheckResult } from '#checks';
 import { type Mark, Scope, toPatterns, treePath } from '#core';
 import { findWeakenings, lostTests, programsIn } from '#diagnose';
-import type { CheckResult } from '../compile/checks';
-import type { Step } from '../kinds/kind';
 import { commandsBehind } from './commands-behind';
 import type { Standing, Verdict } from './standing';
+import type { RepairStep } from './step';
 
 /** Tells whether edits make the checks pass by asking less. */
 export class Honesty {
@@ -14,7 +14,7 @@ export class Honesty {
   constructor(
     checks: readonly Pick<Verdict, 'script' | 'cwd'>[],
     allow: readonly string[],
-    private readonly step: Step<unknown>,
+    private readonly step: RepairStep,
   ) {
     const { tree, workspace, job } = step;
     this.allowed = new Scope(toPatterns(treePath(tree.root, resolve(workspace, job.folder)) ?? '', allow));

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { Scope, treePath } from '#core';
 import { lastProjectGraph } from '#store';
-import type { Step } from '../kinds/kind';
+import type { RepairStep } from './step';
 import type { Verdict } from './standing';
 
 /** Why no agent could make these checks pass, if none could. */
-export function whyHopeless(failures: readonly Verdict[], step: Step<unknown>): string | undefined {
+export function whyHopeless(failures: readonly Verdict[], step: RepairStep): string | undefined {
   if (failures.every(({ exitCode, category }) => exitCode === 127 && category === 'shell'))
     return 'a program that it needs is not installed, so no agent was asked';
 

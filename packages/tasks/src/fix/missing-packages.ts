@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { installDeclared, InstallError } from '#checks';
-import type { Step } from '../kinds/kind';
+import type { RepairStep } from './step';
 import { upFrom } from '../pipeline/plan/files';
 import { manifestAt } from './commands-behind';
 import type { Remedy } from './remedies';
@@ -14,7 +14,7 @@ const MISSING =
 export function missingPackages(
   { digest }: Verdict,
   _: unknown,
-  { workspace, job, site, context }: Step<unknown>,
+  { workspace, job, site, context }: RepairStep,
 ): Remedy[] {
   if (!site.installs || site.readOnly) return [];
   const folders = upFrom(job.folder).map((folder) => join(workspace, folder));

@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { type Change, renderDiff, scrubberFor, treeOf, treePath } from '#core';
 import { programsIn } from '#diagnose';
-import type { Step } from '../kinds/kind';
+import type { RepairStep } from './step';
 import { importedBy, isFile } from '../runs/script-imports';
 import { commandsBehind } from './commands-behind';
 import type { Verdict } from './standing';
@@ -20,7 +20,7 @@ export interface Try {
 }
 
 /** The files that the errors name, or else the check's own script, and what those import. */
-export function relevantFiles(failures: readonly Verdict[], step: Step<unknown>): string[] {
+export function relevantFiles(failures: readonly Verdict[], step: RepairStep): string[] {
   const { workspace, context } = step;
   const named = failures.flatMap(({ files, cwd, script }) => {
     const commands = commandsBehind(script, cwd, step);
@@ -38,7 +38,7 @@ export function relevantFiles(failures: readonly Verdict[], step: Step<unknown>)
     .slice(0, MOST_FILES);
 }
 
-export async function diffForPrompt(changes: Change[], { place, context }: Step<unknown>): Promise<string> {
+export async function diffForPrompt(changes: Change[], { place, context }: RepairStep): Promise<string> {
   const diff = (await renderDiff(treeOf(place).objects, { changes })).replace(/^(diff|---) .*\n/gm, '');
   const clean = scrubberFor(context.env, context.inputs).text(diff).trimEnd();
   return clean.length > DIFF_CHARACTERS ? `${clean.slice(0, DIFF_CHARACTERS)}\n(and more)` : clean;
@@ -49,7 +49,7 @@ export function promptFor(
   files: string[],
   tries: readonly Try[],
   more: string | undefined,
-  { context: { cwd }, workspace }: Step<unknown>,
+  { context: { cwd }, workspace }: RepairStep,
 ): string {
   const folder = treePath(workspace, cwd);
   const hasRootPaths = folder && failures.some(({ files: named }) => named.some((file) => isAbsolute(file)));

@@ -1,14 +1,9 @@
 import { basename } from 'node:path';
 import { findProgram } from '#agents';
-import { runTargets } from '#checks';
+import { projectOf, runTargets } from '#checks';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
-import { lastProjectGraph } from '#store';
-import { withoutKeys } from '../agents/choose';
-import { runWritten } from '../commands/script';
-import { projectOf } from '../commands/targets';
-import type { FixSpec } from '../kinds/fix';
-import type { Step } from '../kinds/kind';
+import { lastProjectGraph, withoutKeys } from '#store';
 import { detectTools } from '../pipeline/plan/detect';
 import { Files } from '../pipeline/plan/files';
 import { FIX_ORDER } from '../pipeline/plan/plan';
@@ -17,6 +12,7 @@ import { commandsBehind } from './commands-behind';
 import { knownFixes } from './experience';
 import { missingPackages } from './missing-packages';
 import type { Verdict } from './standing';
+import type { RepairSettings, RepairStep } from './step';
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
 export interface Remedy {
@@ -28,24 +24,24 @@ export interface Remedy {
   apply(): Promise<unknown>;
 }
 
-type Source = (failure: Verdict, spec: FixSpec, step: Step<unknown>) => Remedy[];
+type Source = (failure: Verdict, spec: RepairSettings, step: RepairStep) => Remedy[];
 
 /** Where remedies come from, the cheapest first. */
 const SOURCES: Source[] = [missingPackages, namedFixers, ownFixers, knownFixes];
 
-export function remediesFor(failures: readonly Verdict[], spec: FixSpec, step: Step<unknown>): Remedy[] {
+export function remediesFor(failures: readonly Verdict[], spec: RepairSettings, step: RepairStep): Remedy[] {
   return SOURCES.flatMap((source) => failures.flatMap((failure) => source(failure, spec, step)));
 }
 
-function namedFixers(_: Verdict, { fixers }: FixSpec, step: Step<unknown>): Remedy[] {
+function namedFixers(_: Verdict, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
   return (fixers || []).map((name) => ({
     name,
-    apply: () => runWritten(name, step.context, step.lookup, optionsOf(step)),
+    apply: () => step.runFixer(name, optionsOf(step)),
   }));
 }
 
 /** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
-function ownFixers(failure: Verdict, { fixers }: FixSpec, step: Step<unknown>): Remedy[] {
+function ownFixers(failure: Verdict, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
   if (fixers !== undefined || failure.blocked) return [];
   const { script, cwd, category } = failure;
   const { context, workspace, job } = step;
@@ -107,6 +103,6 @@ function narrowed(program: string, args: string[], { byWarnings }: Verdict): str
 }
 
 /** A fixer fails if it leaves an error that it cannot mend. If it is an Nx target, a cache hit would edit nothing. */
-function optionsOf({ config }: Step<unknown>) {
+function optionsOf({ config }: RepairStep) {
   return { reject: false, env: { ...withoutKeys(config), NX_SKIP_NX_CACHE: 'true' } };
 }

@@ -1,21 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OverBudget } from '#agents';
-import { claimSynced, installEdits, InstallError, noteInstalls } from '#checks';
+import {
+  type CheckResult,
+  claimSynced,
+  installEdits,
+  InstallError,
+  noteInstalls,
+  type RoundOptions,
+} from '#checks';
 import { AgentError, CommandError, scrubberFor, Suspension, type TaskOutcome } from '#core';
-import { artifactsOf, callAgent } from '../agents/call';
 import { howToName, type NamedAgent } from '../agents/choose';
-import type { CheckResult, Round, RoundOptions } from '../compile/checks';
-import { nameSome } from '../compile/workflow';
-import { renderText } from '../expression/evaluate';
-import type { FixSpec } from '../kinds/fix';
-import type { Step } from '../kinds/kind';
-import { oneLine } from '../report/style';
+import { nameSome, oneLine } from '../report/style';
 import { adviceOn, type Experience, holdLessons, noteHarm } from './experience';
 import { Honesty } from './honesty';
 import { whyHopeless } from './hopeless';
 import { diffForPrompt, promptFor, relevantFiles, type Try } from './prompt';
 import { remediesFor } from './remedies';
 import { compare, failuresOf, type Standing, type Verdict, verdictOf } from './standing';
+import type { RepairSettings, RepairStep } from './step';
 
 const ATTEMPTS = 3;
 
@@ -38,17 +40,13 @@ interface Progress {
 
 /** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
 export class Repair {
-  private readonly checks: Round;
   private progress!: Progress;
   private honesty!: Honesty;
 
   constructor(
-    private readonly spec: FixSpec,
-    private readonly agents: readonly NamedAgent[],
-    private readonly step: Step<unknown>,
-  ) {
-    this.checks = step.checks();
-  }
+    private readonly spec: RepairSettings,
+    private readonly step: RepairStep,
+  ) {}
 
   async run(): Promise<TaskOutcome> {
     const { resumption } = this.step;
@@ -85,7 +83,7 @@ export class Repair {
 
   private async runChecks(options?: RoundOptions) {
     const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
-    const round = await this.checks.run(options);
+    const round = await this.step.runChecks(options);
     this.step.context.signal.throwIfAborted();
     // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
     if (round.results.some(({ script }) => /\bnx\b/.test(script)))
@@ -138,15 +136,15 @@ export class Repair {
   }
 
   /** Gives the reason, if it stopped before every attempt was made. */
-  private async tryAgents(done: Step['resumption']): Promise<string | undefined> {
+  private async tryAgents(done: RepairStep['resumption']): Promise<string | undefined> {
     const { progress, step, spec } = this;
     for (; !this.passes(); done = undefined) {
       if (!done && progress.attempt >= (spec.attempts ?? ATTEMPTS)) {
         Object.assign(progress, { agent: progress.agent + 1, attempt: 0 });
         // The next agent is not left with edits that helped nothing.
-        if (this.agents[progress.agent]) await this.goTo((progress.now = progress.best));
+        if (this.spec.agents[progress.agent]) await this.goTo((progress.now = progress.best));
       }
-      const agent = this.agents[progress.agent];
+      const agent = this.spec.agents[progress.agent];
       if (!agent || spec.attempts === 0) return undefined;
       const hopeless = done ? undefined : whyHopeless(failuresOf(progress.now), step);
       if (hopeless) return hopeless;
@@ -168,23 +166,16 @@ export class Repair {
     return undefined;
   }
 
-  private async ask(agent: NamedAgent, by: string, done: Step['resumption']): Promise<void> {
-    const { progress, step, spec, checks } = this;
+  private async ask(agent: NamedAgent, by: string, done: RepairStep['resumption']): Promise<void> {
+    const { progress, step } = this;
     const failures = failuresOf(progress.now);
     const files = relevantFiles(failures, step);
-    const more = [
-      ...adviceOn(failures, progress.now.mark, progress.experience, step),
-      spec.prompt && renderText(spec.prompt, step.lookup),
-    ]
+    const more = [...adviceOn(failures, progress.now.mark, progress.experience, step), step.renderPrompt()]
       .filter(Boolean)
       .join('\n\n');
     const prompt = promptFor(failures, files, progress.tries, more, step);
     step.context.logger.info(`asking ${by}`);
-    await callAgent(
-      agent,
-      { prompt, files, edits: true, checks, named: step.commands(spec.commands), budget: spec.budget, done },
-      step,
-    );
+    await step.ask(agent, { prompt, files, done });
   }
 
   /** Keeps or undoes what has just been tried, and says whether it kept an edit. */
@@ -268,7 +259,9 @@ export class Repair {
     const failures = failuresOf(best === undone ? now : best);
     const message = [
       `${failures.map(({ name }) => `\`${name}\``).join(' and ')} could not be made to pass${stopped ? `: ${stopped}` : ''}.`,
-      this.agents.length === 0 && !this.spec.using && `No agent is named. ${howToName(config)}`,
+      this.spec.agents.length === 0 &&
+        !this.spec.hasChosenAgents &&
+        `No agent is named. ${howToName(config)}`,
       best.mark.content !== start.mark.content &&
         `The best attempt is kept: knack diff ${context.runId}, knack apply ${context.runId}`,
     ];
@@ -290,7 +283,7 @@ export class Repair {
     );
     return {
       outputs: { ...outputs, log: [...log, ...(last ? [last] : [])] },
-      artifacts: artifactsOf(this.step.context),
+      artifacts: this.step.listArtifacts(),
     };
   }
 

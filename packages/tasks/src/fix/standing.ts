@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import type { CheckResult } from '#checks';
 import type { Mark } from '#core';
 import type { Category, TestCounts } from '#diagnose';
 import { type Problem, problemOf } from '#learning';
-import type { CheckResult } from '../compile/checks';
-import type { Step } from '../kinds/kind';
 import { commandsBehind } from './commands-behind';
+import type { RepairStep } from './step';
 
 const STATIC: Category[] = ['typecheck', 'lint', 'format'];
 const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
@@ -37,7 +37,7 @@ export interface Standing {
 
 export function verdictOf(
   { output, diagnosis, tasks, outcome, ...result }: CheckResult,
-  step: Step<unknown>,
+  step: RepairStep,
 ): Verdict {
   const folders = [
     result.cwd,

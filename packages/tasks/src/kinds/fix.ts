@@ -1,11 +1,14 @@
 import { z } from 'zod';
+import { artifactsOf, callAgent } from '../agents/call';
 import { chooseAgents, wordsOfAgents } from '../agents/choose';
 import { callingFields } from '../agents/fields';
-import { wordsOf } from '../commands/script';
+import { runWritten, wordsOf } from '../commands/script';
+import { renderText } from '../expression/evaluate';
 import { Repair } from '../fix/repair';
+import type { RepairStep } from '../fix/step';
 import { oneOrMore, script, stepFields, text } from '../workflow/fields';
 import { bindCommands, commandKind } from './command';
-import { defineKind, type Kind } from './kind';
+import { defineKind, type Kind, type Step } from './kind';
 import { nxKind } from './nx';
 import { runKind } from './run';
 
@@ -37,7 +40,7 @@ const fields = {
   ...callingFields,
 };
 
-export type FixSpec = z.output<z.ZodObject<typeof fields>>;
+type FixSpec = z.output<z.ZodObject<typeof fields>>;
 
 export const fixKind = defineKind({
   key: 'fix',
@@ -57,8 +60,32 @@ export const fixKind = defineKind({
     ...wordsOfAgents(config),
     ...(fixers || []).flatMap((one) => wordsOf(one, {})),
   ],
-  execute: (spec, step) => new Repair(spec, step.bound.agents, step).run(),
+  execute(spec, step) {
+    const { attempts, fixers, allow, using } = spec;
+    const settings = {
+      agents: step.bound.agents,
+      hasChosenAgents: using !== undefined,
+      attempts,
+      fixers,
+      allow,
+    };
+    return new Repair(settings, repairStepOf(spec, step)).run();
+  },
 });
+
+function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>): RepairStep {
+  const { context, lookup } = step;
+  const checks = step.checks();
+  return {
+    ...step,
+    runChecks: (options) => checks.run(options),
+    runFixer: (fixer, options) => runWritten(fixer, context, lookup, options),
+    ask: (agent, question) =>
+      callAgent(agent, { ...question, edits: true, checks, named: step.commands(commands), budget }, step),
+    renderPrompt: () => prompt && renderText(prompt, lookup),
+    listArtifacts: () => artifactsOf(context),
+  };
+}
 
 /** Each Nx target is a check of its own, with its own verdict. A round runs them in one Nx. */
 function checksOf({ fix }: FixSpec): { kind: Kind; spec: Record<string, unknown> }[] {

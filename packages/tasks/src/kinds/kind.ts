@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import type { RunSite } from '#checks';
+import type { Examination, RunSite } from '#checks';
 import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
 import type { Config, Place, Problem } from '#store';
 import type { WorkflowBudget } from '../agents/budgets';
 import type { NamedAgent } from '../agents/choose';
-import type { Examination, Round } from '../compile/checks';
+import type { Round } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
 import type { Job, PreparedJob } from '../job';
 import type { Definition, Loaded } from '../workflow/definition';

@@ -1,6 +1,7 @@
+import type { Host } from '#checks';
 import { readMemory, requireRun, type RunEvent } from '#core';
 import type { Place } from '#store';
-import type { Host, Origin } from '../runs/origin';
+import type { Origin } from '../runs/origin';
 import { remainingMs, usualDurations } from './estimate';
 import { formatDuration, labelOf, mark, oneLine, styleFor } from './style';
 

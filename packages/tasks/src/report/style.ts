@@ -1,6 +1,8 @@
 import { styleText } from 'node:util';
 import { plainText } from '#diagnose';
 
+const MOST_NAMED = 8;
+
 /** How to write for one stream. Without a terminal there is no colour and no symbol beyond ASCII. */
 export interface Style {
   terminal: boolean;
@@ -67,4 +69,9 @@ export function labelOf({
   description?: string;
 }): string {
   return role ? `${role === 'check' ? 'verify' : 'before'} ${description}` : id;
+}
+
+export function nameSome(paths: readonly string[]): string {
+  const more = paths.length - MOST_NAMED;
+  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

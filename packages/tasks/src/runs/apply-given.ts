@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { z } from 'zod';
+import type { Host } from '#checks';
 import {
   decodePatch,
   type Edits,
@@ -21,7 +22,7 @@ import { type Job, prepareJob } from '../job';
 import { runApply } from './apply';
 import { invoke } from './invocation';
 import { runsByMember } from './members';
-import { type Host, type Member, originOf, type Source } from './origin';
+import { type Member, originOf, type Source } from './origin';
 import { findRun } from './recover';
 import { readPatchText, readSource } from './source';
 import { isVouchedFor } from './weakening';

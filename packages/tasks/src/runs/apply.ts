@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { type Host, maxBytesOf } from '#checks';
 import {
   applyChanges,
   type EngineContext,
@@ -22,7 +23,7 @@ import { explainWith, withRole } from '../compile/workflow';
 import { decisionTasks } from '../decisions/tasks';
 import type { PreparedJob } from '../job';
 import { deriveAgain, splitDerived } from './derived';
-import { type ApplyOrigin, engineOptions, type Host, maxBytesOf } from './origin';
+import { type ApplyOrigin, engineOptions } from './origin';
 import { readSource } from './source';
 import { type Deferral, isDeferred } from './together';
 import { verifiedKey } from './work';

@@ -14,7 +14,7 @@ import {
   sha256,
   splitByScope,
 } from '#core';
-import { nameSome } from '../compile/workflow';
+import { nameSome } from '../report/style';
 import { outputOf } from './nested-nx';
 import type { Source } from './origin';
 import { type About, PATCH_FILE } from './outputs';

@@ -1,6 +1,6 @@
 import { catchUp } from '#checks';
 import { dropRescue, messageOf, rescuesOf, type StoredRun, treeOf } from '#core';
-import { withoutKeys } from '../agents/choose';
+import { withoutKeys } from '#store';
 import { decisionFor, mayBePromoted } from '../decisions/promote';
 import { teachFrom } from '../fix/experience';
 import { runsChecks } from '../workflow/definition';

@@ -1,8 +1,7 @@
 // The edits that follow from others: a lockfile from its manifests, and what `nx sync` writes.
 import { installEdits, InstallError, isLockfile, type RunSite, syncTree } from '#checks';
 import { ancestorsOf, type Edits, type EngineContext, Scope } from '#core';
-import type { Config, Place } from '#store';
-import { withoutKeys } from '../agents/choose';
+import { type Config, type Place, withoutKeys } from '#store';
 import { outermostSite } from '../compile/workflow';
 import type { PreparedJob } from '../job';
 import { runsChecks } from '../workflow/definition';

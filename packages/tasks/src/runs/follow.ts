@@ -1,5 +1,5 @@
+import type { Host } from '#checks';
 import { childIds, isEvent, readJournal, runFolder } from '#core';
-import type { Host } from './origin';
 
 const POLL_MS = 150;
 

@@ -1,8 +1,9 @@
+import type { Host } from '#checks';
 import {
   childrenOf,
+  enclosingRun,
   type EngineOptions,
   type EngineWorkflow,
-  enclosingRun,
   isResumable,
   messageOf,
   requireRun,
@@ -19,10 +20,10 @@ import { compileWorkflow } from '../compile/workflow';
 import { prepareJob } from '../job';
 import { Conductor } from './conductor';
 import { type Notes, runsByMember, statusOfInvocation, statusOfMember } from './members';
-import { engineOptions, type Host, type InvocationOrigin, type Member, originOf } from './origin';
+import { engineOptions, type InvocationOrigin, type Member, originOf } from './origin';
 import { type Candidate, produce } from './produce';
-import { Roster } from './roster';
 import { resumePart, type Resumption } from './resume-part';
+import { Roster } from './roster';
 
 export interface Invocation extends Omit<InvocationOrigin, 'step'> {
   name: string;

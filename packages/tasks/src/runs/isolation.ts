@@ -1,11 +1,10 @@
-import { isCi } from '#checks';
+import { isCi, maxBytesOf } from '#checks';
 import { type Guard, type Snapshot, type Tree, whyNotMirrored } from '#core';
 import { runWritten } from '../commands/script';
 import { contextIn, lookupIn, workspaceOf } from '../compile/frame';
 import { outermostLevel } from '../compile/graph';
 import { agentsOf, patternsOf, type PreparedJob } from '../job';
 import { entriesIn } from '../workflow/definition';
-import { maxBytesOf } from './origin';
 
 /** Whether a job works in a copy, and what to tell the user about that. */
 export function chooseIsolation(

@@ -1,8 +1,7 @@
-import { OUTER_NX_ENV, reinstall } from '#checks';
-import { type EngineOptions, type Environment, type RunEvent, type StoredRun, treePath } from '#core';
+import { type Host, optionsForHost } from '#checks';
+import type { EngineOptions, Environment, StoredRun } from '#core';
 import type { Spent } from '#agents';
-import { type Budget, type Config, makeIgnoredFolder, type Place } from '#store';
-import { withoutKeys } from '../agents/choose';
+import type { Budget, Config, Place } from '#store';
 import { reviveUndo } from '../compile/undo';
 import type { Decision } from '../decisions/promote';
 import type { Job } from '../job';
@@ -80,35 +79,15 @@ export interface InvocationOptions {
   hashed?: { at: number; outputs: string[] };
 }
 
-/** The program around a run: the CLI or an Nx executor. */
-export interface Host {
-  signal: AbortSignal;
-  onEvent(event: RunEvent & { runId: string }): void;
-  onWait(runId: string): void;
-  env?: Environment;
-}
-
 export function originOf({ state }: StoredRun): Origin | undefined {
   return state.header.origin as Origin | undefined;
 }
 
 export function engineOptions(place: Place, config: Config, host: Host, dotenv?: Environment): EngineOptions {
-  const path = treePath(place.root, place.stateDir);
-  if (path && !path.startsWith('.git/')) makeIgnoredFolder(place.stateDir, 0o700);
-  // Tasks start in other folders, where a relative path would name another place.
-  const absoluteState = process.env.KNACK_STATE_DIR ? { KNACK_STATE_DIR: place.stateDir } : {};
-  return {
-    ...host,
-    stateDir: place.stateDir,
-    root: place.root,
-    env: { ...dotenv, ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...absoluteState, ...host.env },
-    retention: config.retention,
-    revive: (execution) => reviveUndo(execution, place),
-    afterRestore: (restored, context) =>
-      reinstall(restored, { context, installs: config.install !== false, hidden: withoutKeys(config) }),
-  };
-}
-
-export function maxBytesOf({ snapshots }: Config): number | undefined {
-  return snapshots?.maxMegabytes === undefined ? undefined : snapshots.maxMegabytes * 2 ** 20;
+  return optionsForHost(
+    place,
+    config,
+    { ...host, revive: (execution) => reviveUndo(execution, place) },
+    dotenv,
+  );
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { type Host, maxBytesOf } from '#checks';
 import {
   messageOf,
   Refusal,
@@ -11,11 +12,11 @@ import {
   treePath,
 } from '#core';
 import { makeIgnoredFolder } from '#store';
-import { nameSome } from '../compile/workflow';
 import type { PreparedJob } from '../job';
+import { nameSome } from '../report/style';
 import { keyedPatterns, refuseResult } from './cache-key';
 import { cannotWrite, chooseIsolation } from './isolation';
-import { type Host, type InvocationOptions, maxBytesOf, type Member } from './origin';
+import type { InvocationOptions, Member } from './origin';
 import { OUTPUTS } from './output-folder';
 import { writeOutputs } from './outputs';
 import { runWork } from './work';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Host } from '#checks';
 import {
   abandonStored,
   childIds,
@@ -20,7 +21,7 @@ import {
 import { configuration, InputError, locate, type Place } from '#store';
 import { refuseResult } from './cache-key';
 import { resumeInvocation } from './invocation';
-import { engineOptions, type Host, originOf } from './origin';
+import { engineOptions, originOf } from './origin';
 import { resumePart, type Resumption } from './resume-part';
 
 /**

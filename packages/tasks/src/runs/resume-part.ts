@@ -1,8 +1,9 @@
+import type { Host } from '#checks';
 import { resumeStored, type RunResult, type StoredRun, UsageError, type Values } from '#core';
 import type { Place } from '#store';
 import { prepareJob, sourcesOf } from '../job';
 import { applyFor, rememberPass } from './apply';
-import { type ApplyOrigin, type Host, type WorkOrigin } from './origin';
+import type { ApplyOrigin, WorkOrigin } from './origin';
 import { remember, workFor } from './work';
 
 export interface Resumption {

@@ -1,9 +1,10 @@
+import type { Host } from '#checks';
 import { childIds, readRun, rollbackStored, scrubberFor, type StoredRun, type TaskContext } from '#core';
 import type { Place } from '#store';
 import { agentsOf } from '../job';
 import { whyUncached } from '../workflow/definition';
 import { memberOf, type Notes, statusOfMember } from './members';
-import { engineOptions, type Host, type InvocationOptions } from './origin';
+import { engineOptions, type InvocationOptions } from './origin';
 import type { Candidate } from './produce';
 
 /** Where each member of an invocation stands. All but the notes is read from the journals of its nested runs. */

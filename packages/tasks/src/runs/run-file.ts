@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ownerOf, startNx } from '#checks';
+import { type Host, ownerOf, startNx } from '#checks';
 import { type RunResult, runWorkflow, type TaskContext, type Values } from '#core';
 import { type Budget, lastProjectGraph, locate } from '#store';
 import { chooseAgents } from '../agents/choose';
@@ -9,7 +9,6 @@ import { compileWorkflow } from '../compile/workflow';
 import { mayBePromoted } from '../decisions/promote';
 import { jobFor, type PreparedJob, prepareJob } from '../job';
 import { invoke } from './invocation';
-import type { Host } from './origin';
 import type { Candidate } from './produce';
 import { runWork } from './work';
 

@@ -10,7 +10,7 @@ import {
   type TaskContext,
   unlessMissing,
 } from '#core';
-import { withoutKeys } from '../agents/choose';
+import { withoutKeys } from '#store';
 import { pathWithTools } from '../compile/frame';
 import { outermostLevel } from '../compile/graph';
 import { roundOf } from '../compile/task';

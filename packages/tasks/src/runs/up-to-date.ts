@@ -1,8 +1,8 @@
 // A workflow that is run again on the tree that it has just produced does nothing.
+import { maxBytesOf } from '#checks';
 import { readMemory, type StoredRun, treeOf, updateMemory } from '#core';
 import type { Place } from '#store';
 import { productKey } from './cache-key';
-import { maxBytesOf } from './origin';
 import type { Candidate } from './produce';
 import type { Roster } from './roster';
 

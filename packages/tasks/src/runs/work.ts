@@ -1,3 +1,4 @@
+import { type Host, maxBytesOf } from '#checks';
 import {
   type EngineOptions,
   type EngineWorkflow,
@@ -19,7 +20,7 @@ import { teachFrom } from '../fix/experience';
 import type { PreparedJob } from '../job';
 import { recordDurations } from '../report/estimate';
 import { cannotWrite, worktreeFor } from './isolation';
-import { engineOptions, type Host, maxBytesOf, type WorkOrigin } from './origin';
+import { engineOptions, type WorkOrigin } from './origin';
 
 /** How one run of a workflow's tasks goes. */
 export interface WorkMode {

@@ -9,6 +9,7 @@ import {
   renderBrief,
   renderFixes,
   renderResults,
+  reviveUndo,
   runPipelines,
   showStages,
   styleFor,
@@ -94,7 +95,7 @@ async function run(pipelines: Pipeline[], context: ExecutorContext): Promise<Bat
   try {
     return await runPipelines(
       { place, pipelines, parallel, hashedAt, base },
-      { signal: trap.signal, onEvent, onWait },
+      { signal: trap.signal, onEvent, onWait, revive: (execution) => reviveUndo(execution, place) },
     );
   } finally {
     stop();

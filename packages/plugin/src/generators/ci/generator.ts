@@ -1,11 +1,10 @@
 import { detectPackageManager, formatFiles, logger, readNxJson, type Tree } from '@nx/devkit';
-import { configuration, InputError } from '#store';
-import { withoutKeys } from '#tasks';
+import { configuration, InputError, withoutKeys } from '#store';
 import { targetOfFile } from '../../inference/names';
 import { readOptions } from '../../inference/options';
+import { setInJson } from '../edit-file';
 import { turnOn } from '../init/generator';
 import { templates } from '../workflow/templates';
-import { setInJson } from '../edit-file';
 import { pluginEntry } from '../workspace';
 import { actionsWorkflow, type Setting } from './template';
 

@@ -1,7 +1,6 @@
 import type { RunResult } from '#core';
 import { plainText } from '#diagnose';
-import { nameSome } from '../../compile/workflow';
-import { count, formatDuration, mark, oneLine, PLAIN, type Style } from '../../report/style';
+import { count, formatDuration, mark, nameSome, oneLine, PLAIN, type Style } from '../../report/style';
 import { STAGES } from '../plan/project';
 import type { PipelineResult, StageResult } from './result';
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import type { Host } from '#checks';
 import type { RunResult } from '#core';
 import { makeIgnoredFolder } from '#store';
-import type { Host } from '../../runs/origin';
 import { OUTPUTS } from '../../runs/output-folder';
 import { type PipelineResult, writeResult } from '../report/result';
 import type { Attempts } from './attempt';
-import { checkStages } from './check';
 import { narrowToChanged } from './changed-only';
+import { checkStages } from './check';
 import { applyFixes, tryFormatTargets } from './edit';
 import { knownFixesFor } from './known-fixes';
 import { disownLateEdits } from './late-edits';

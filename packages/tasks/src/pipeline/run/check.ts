@@ -1,6 +1,6 @@
+import type { Host } from '#checks';
 import { type CommandResult, type EngineTask, startRun } from '#core';
 import { plainText } from '#diagnose';
-import type { Host } from '../../runs/origin';
 import type { ToolUse } from '../plan/detect';
 import type { StagePlan } from '../plan/plan';
 import { type Stage, STAGES } from '../plan/project';

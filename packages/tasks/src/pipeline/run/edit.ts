@@ -1,4 +1,4 @@
-import { mayBeOutOfSync, syncTree } from '#checks';
+import { type Host, maxBytesOf, mayBeOutOfSync, optionsForHost, syncTree } from '#checks';
 import {
   type EngineContext,
   type EngineTask,
@@ -9,8 +9,7 @@ import {
   treePath,
 } from '#core';
 import { configuration } from '#store';
-import { nameSome } from '../../compile/workflow';
-import { engineOptions, type Host, maxBytesOf } from '../../runs/origin';
+import { nameSome } from '../../report/style';
 import { FIX_ORDER } from '../plan/plan';
 import { type Attempt, type Attempts, hasFailed } from './attempt';
 import type { Batch, Pipeline } from './pipeline';
@@ -138,7 +137,7 @@ function runGuarded(name: string, tasks: EngineTask[], batch: Batch, host: Host,
   const writes = pipelines.flatMap((pipeline) => toPatterns(treeFolderOf(batch, pipeline), ['.']));
   const guard = { writes, listed: [], maxBytes: maxBytesOf(config), proposes };
   const options = {
-    ...engineOptions(place, config, host),
+    ...optionsForHost(place, config, host),
     cwd: place.workspace,
     concurrency: parallel,
     guard,

@@ -1,14 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  type Command,
-  type CommandResult,
-  type EngineCommandOptions,
-  type EngineOptions,
-  type TaskContext,
-} from '#core';
+import { type Host, optionsForHost } from '#checks';
+import type { Command, CommandResult, EngineCommandOptions, EngineOptions, TaskContext } from '#core';
 import { configuration, type Place } from '#store';
-import { engineOptions, type Host } from '../../runs/origin';
 
 /** Past this, a diagnosis makes do with the start and the end that the engine keeps in memory. */
 const MOST_BYTES_READ = 64 * 2 ** 20;
@@ -18,7 +12,7 @@ const MOST_BYTES_READ = 64 * 2 ** 20;
  * is never what `knack rollback` takes for the latest run, and pushes out no run that could be undone.
  */
 export function checkingOptions(place: Place, host: Host): EngineOptions {
-  const options = engineOptions(place, configuration().readConfig(place.workspace), host);
+  const options = optionsForHost(place, configuration().readConfig(place.workspace), host);
   return { ...options, stateDir: join(place.stateDir, 'checks'), rollback: false };
 }
 

@@ -1,8 +1,6 @@
-import { catchUp, isBehind } from '#checks';
+import { catchUp, type Host, isBehind } from '#checks';
 import { type EngineTask, type RunResult, startRun } from '#core';
-import { configuration } from '#store';
-import { withoutKeys } from '../../agents/choose';
-import type { Host } from '../../runs/origin';
+import { configuration, withoutKeys } from '#store';
 import { checkingOptions } from './logged';
 import type { Batch } from './pipeline';
 

@@ -1,0 +1,40 @@
+// How the program around a run sets the engine up.
+import { type EngineOptions, type Environment, type RunEvent, treePath } from '#core';
+import { type Config, makeIgnoredFolder, type Place, withoutKeys } from '#store';
+import { OUTER_NX_ENV } from './nx/environment';
+import { reinstall } from './settle/packages';
+
+/** The program around a run: the CLI or an Nx executor. */
+export interface Host {
+  signal: AbortSignal;
+  onEvent(event: RunEvent & { runId: string }): void;
+  onWait(runId: string): void;
+  env?: Environment;
+  /** Undoes the tasks of a workflow that ran within the run. */
+  revive?: EngineOptions['revive'];
+}
+
+export function optionsForHost(
+  place: Place,
+  config: Config,
+  host: Host,
+  dotenv?: Environment,
+): EngineOptions {
+  const path = treePath(place.root, place.stateDir);
+  if (path && !path.startsWith('.git/')) makeIgnoredFolder(place.stateDir, 0o700);
+  // Tasks start in other folders, where a relative path would name another place.
+  const absoluteState = process.env.KNACK_STATE_DIR ? { KNACK_STATE_DIR: place.stateDir } : {};
+  return {
+    ...host,
+    stateDir: place.stateDir,
+    root: place.root,
+    env: { ...dotenv, ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...absoluteState, ...host.env },
+    retention: config.retention,
+    afterRestore: (restored, context) =>
+      reinstall(restored, { context, installs: config.install !== false, hidden: withoutKeys(config) }),
+  };
+}
+
+export function maxBytesOf({ snapshots }: Config): number | undefined {
+  return snapshots?.maxMegabytes === undefined ? undefined : snapshots.maxMegabytes * 2 ** 20;
+}
