@@ -2,37 +2,18 @@ const js = require('@eslint/js');
 const globals = require('globals');
 const tseslint = require('typescript-eslint');
 
-/** Which of our packages each package may import. docs/architecture.md gives the reasons. */
-const arrows = {
-  diagnose: [],
-  store: [],
-  core: ['diagnose'],
-  agents: ['core', 'diagnose'],
-  bench: ['core', 'diagnose', 'store'],
-  learning: ['core', 'diagnose', 'place', 'store'],
-  checks: ['core', 'diagnose', 'store'],
-  tasks: ['agents', 'basics', 'bench', 'checks', 'core', 'diagnose', 'learning', 'observe', 'store'],
-  lab: ['agents', 'bench', 'checks', 'core', 'diagnose', 'learning', 'store', 'tasks'],
-  plugin: [
-    'agents',
-    'basics',
-    'bench',
-    'checks',
-    'core',
-    'diagnose',
-    'lab',
-    'observe',
-    'stages',
-    'store',
-    'tasks',
-  ],
-  cli: ['agents', 'checks', 'core', 'diagnose', 'lab', 'learning', 'observe', 'store', 'tasks'],
-};
+/** Each package imports only from those before it. docs/architecture.md gives their jobs. */
+const PACKAGES = 'disk diagnose terminal guard config core agents bench learning checks pipeline repair workflow batch lab plugin cli'.split(' ');
 
-function boundary([name, allowed]) {
+/** The second entry points, for callers that cannot afford the whole package. */
+const LIGHT_ENTRIES = { config: ['place'], learning: ['observe'], pipeline: ['stages'] };
+
+function boundary(name, index) {
+  const below = PACKAGES.slice(0, index).filter((other) => other !== 'plugin');
+  const allowed = below.flatMap((other) => [other, ...(LIGHT_ENTRIES[other] ?? [])]);
   const banned = [
     [`^#(?!(${allowed.join('|')})$)`, `${name} may import only: ${allowed.join(', ') || 'nothing of ours'}.`],
-    [`^(\\.\\.\\x2f)+(${Object.keys(arrows).join('|')})\\x2fsrc`, 'Import a package by its entry point.'],
+    [`^(\\.\\.\\x2f)+(${PACKAGES.join('|')})\\x2fsrc`, 'Import a package by its entry point.'],
     name === 'plugin'
       ? ['^nx($|\\x2f)', 'Use @nx/devkit.']
       : ['^(@nx\\x2f|nx($|\\x2f))', 'Only plugin imports Nx.'],
@@ -70,5 +51,5 @@ module.exports = [
     },
   },
   { files: ['**/*.js', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  ...Object.entries(arrows).map(boundary),
+  ...PACKAGES.map(boundary),
 ];

@@ -27,9 +27,9 @@ await build({
 
 const { z } = require('zod');
 const schemas = {
-  workflow: require('#tasks').workflowSchema(),
+  workflow: require('#workflow').workflowSchema(),
   scenario: require('#lab').scenarioSchema,
-  config: require('#store').configuration().configSchema,
+  config: require('#config').configuration().configSchema,
 };
 mkdirSync('schemas', { recursive: true });
 for (const [name, schema] of Object.entries(schemas)) {

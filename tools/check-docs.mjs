@@ -18,8 +18,8 @@ import { repository } from './scratch.mjs';
 
 const require = createRequire(import.meta.url);
 const { proveScenarios } = require('#lab');
-const { loadWorkflow } = require('#tasks');
-const { configSchema } = require('#store').configuration();
+const { loadWorkflow } = require('#workflow');
+const { configSchema } = require('#config').configuration();
 
 const scratch = mkdtempSync(join(tmpdir(), 'knack-docs-'));
 mkdirSync(join(scratch, 'node_modules'));

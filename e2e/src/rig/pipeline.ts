@@ -1,4 +1,4 @@
-import type { PipelineResult } from '../../../packages/tasks/src/pipeline/report/result';
+import type { PipelineResult } from '../../../packages/pipeline/src/report/result';
 import type { Workspace } from './workspace';
 
 export function resultsOf(workspace: Workspace, folder: string): PipelineResult {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { type Agent, AgentError, CommandError } from '#core';
+import { CommandError } from '#core';
+import { type Agent, AgentError } from './contract';
 import { findProgram } from './programs';
 import type { Surroundings } from './surroundings';
 

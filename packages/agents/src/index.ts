@@ -1,9 +1,10 @@
-import type { Agent, Environment } from '#core';
+import type { Environment } from '#core';
 import { clientAdapters, type ClientSettings, findClients } from './clients';
 import { commandAgent, type CommandAgentSettings } from './command';
+import type { Agent } from './contract';
+import type { Finding } from './finding';
 import { findModelServers, modelAdapters, type ModelSettings } from './models';
 import { personAgent } from './person';
-import type { Finding } from './finding';
 import type { Surroundings } from './surroundings';
 
 export { Account, type Allowance, describeLimits, type Limits, OverBudget } from './budget/account';
@@ -24,3 +25,11 @@ export function createAgent(settings: Settings, around: Surroundings): Agent {
 export function findAgents(env: Environment): Finding[] {
   return [...findModelServers(env), ...findClients(env)];
 }
+export { chooseAgents, howToName, type NamedAgent, wordsOfAgents } from './choose';
+export {
+  type AgentAbout,
+  type AgentCommand,
+  AgentError,
+  type AgentHealth,
+  type AgentRequest,
+} from './contract';

@@ -1,4 +1,5 @@
-import { type Agent, Suspension } from '#core';
+import { Suspension } from '#disk';
+import type { Agent } from './contract';
 
 /** The run waits with the prompt on show, and goes on when the person has edited and resumed it. */
 export function personAgent(): Agent {

@@ -1,6 +1,8 @@
-import { AgentError, runWorkflow, Suspension } from '#core';
+import { runWorkflow } from '#core';
+import { Suspension } from '#disk';
 import { Sandbox } from '../../../tools/testing/sandbox';
 import { createAgent } from '../src';
+import { AgentError } from '../src/contract';
 
 /** What the other side does. Each adapter's rig acts it out in that side's own protocol. */
 export type Behaviour =

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { InputError, packageRoot } from '#config';
 import { endProcesses, type Environment, OWNERS } from '#core';
-import { InputError, packageRoot } from '#store';
 import type { Methods } from './worker';
 
 /** The code under test failed. */

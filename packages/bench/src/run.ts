@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
+import { InputError, type Place } from '#config';
 import { copyWorkingTree, type Environment, inScratch, linkPackages, runCommands } from '#core';
-import { InputError, type Place } from '#store';
 import { type Bed, measure, type Measured, outlinesOf, type Side } from './measure';
 import { BenchmarkError } from './process';
 import {

@@ -2,8 +2,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { checkVersion, replaceFile, unlessMissing } from '#core';
-import { InputError, parseJson, readText, refuseProblems, validate } from '#store';
+import { InputError, parseJson, readText, refuseProblems, validate } from '#config';
+import { checkVersion, replaceFile, unlessMissing } from '#disk';
 import { type Results, VERSION } from './results';
 
 export const BASELINE_FILE = 'benchmark.baseline.json';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createJiti } from 'jiti';
 import { z } from 'zod';
-import { validate } from '#store';
+import { validate } from '#config';
 import * as bench from './public';
 
 const callable = z.custom<() => unknown>((value) => typeof value === 'function', 'it must be a function');

@@ -1,7 +1,7 @@
 // The process that holds the code under test. It does one thing at a time, when its parent asks.
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '#core';
+import { messageOf } from '#disk';
 import { loadSuites, type Suite } from './suite';
 import { type Timer, timerOf } from './turn';
 

@@ -1,6 +1,6 @@
 // How the program around a run sets the engine up.
+import { type Config, makeIgnoredFolder, type Place, withoutKeys } from '#config';
 import { type EngineOptions, type Environment, type RunEvent, treePath } from '#core';
-import { type Config, makeIgnoredFolder, type Place, withoutKeys } from '#store';
 import { OUTER_NX_ENV } from './nx/environment';
 import { reinstall } from './settle/packages';
 

@@ -21,3 +21,5 @@ export type { RunSite } from './settle/site';
 export { claimSynced, syncTree } from './settle/synced';
 export type { CheckResult, Examination, RoundOptions } from './round';
 export { type Host, optionsForHost, maxBytesOf } from './host';
+export { execLogged } from './exec';
+export { checkingOptions, runCheck, wholeOutput } from './logged';

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { type GraphProject, lastProjectGraph } from '#config';
 import { type Environment, treePath } from '#core';
 import { callsIn, type Locator, type NxTask } from '#diagnose';
-import { type GraphProject, lastProjectGraph } from '#store';
 import { ownerOf } from './nx/graph';
 
 export interface Source {

@@ -1,7 +1,8 @@
+import { editsOf, renderSummary, type RunView, showDiff, showProgress, viewOf } from '#batch';
 import type { Host } from '#checks';
+import type { Place } from '#config';
 import { requireRun, type RunResult, trapSignals } from '#core';
-import type { Place } from '#store';
-import { editsOf, renderSummary, type RunView, showDiff, showProgress, styleFor, viewOf } from '#tasks';
+import { styleFor } from '#terminal';
 import type { Flags } from './flags';
 import { EXIT, here, printJson } from './output';
 

@@ -1,7 +1,8 @@
 import { CommanderError } from 'commander';
-import { messageOf, Refusal, scrubberFor, UsageError } from '#core';
+import { InputError } from '#config';
+import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
-import { InputError } from '#store';
+import { messageOf, Refusal, UsageError } from '#disk';
 import { EXIT, printJson } from './output';
 
 /** Says why a command failed, and sets the exit code. Only a bug is shown with its stack. */

@@ -1,13 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UsageError } from './errors';
-import { sha256 } from './hash';
+import { sha256, UsageError } from '#disk';
+import type { RunResult } from './journal/result';
 import { later } from './later';
 import type { Command } from './process/command';
+import { rollbackStored } from './recovery/undo';
 import type { EngineOptions, RunOptions, Workflow } from './run/options';
-import type { RunResult } from './run/result';
 import { startRun } from './run/run';
-import { rollbackStored } from './run/undo';
 import type { CommandOptions, Task } from './task';
 
 export interface RecoveryOptions extends Omit<RunOptions, 'cwd' | 'snapshot'> {

@@ -9,8 +9,8 @@ export {
   runWorkflow,
 } from './api';
 export type { Command, CommandResult } from './process/command';
-export type { RunEvent, RunStatus } from './run/events';
+export type { RunEvent, RunStatus } from './journal/events';
 export type { Hook, HookEvent } from './run/hooks';
 export type { RunOptions, Workflow } from './run/options';
-export type { RunResult } from './run/result';
+export type { RunResult } from './journal/result';
 export { defineTask, type Task, type TaskContext, type TaskOutcome, type TaskResult } from './task';

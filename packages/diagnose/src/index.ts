@@ -1,7 +1,6 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- most callers only scrub, so the parsers load on first use */
 import type * as Checks from './command/check';
 import type * as Uses from './command/uses';
-import type * as Weakenings from './weakening';
 import type * as Diagnose from './diagnose';
 import type * as Digest from './digest/digest';
 
@@ -40,13 +39,9 @@ export const covers: typeof Checks.covers = (...args) =>
   (require('./command/check') as typeof Checks).covers(...args);
 
 const uses = () => require('./command/uses') as typeof Uses;
-const weakenings = () => require('./weakening') as typeof Weakenings;
 
 export const fixersIn: typeof Uses.fixersIn = (...args) => uses().fixersIn(...args);
 export const callsIn: typeof Uses.callsIn = (...args) => uses().callsIn(...args);
 export const handlesFailure: typeof Uses.handlesFailure = (command) => uses().handlesFailure(command);
 export const programsIn: typeof Uses.programsIn = (...args) => uses().programsIn(...args);
 export const scriptNamesIn: typeof Uses.scriptNamesIn = (...args) => uses().scriptNamesIn(...args);
-export const findWeakenings: typeof Weakenings.findWeakenings = (...args) =>
-  weakenings().findWeakenings(...args);
-export const lostTests: typeof Weakenings.lostTests = (...args) => weakenings().lostTests(...args);

@@ -5,3 +5,4 @@ export { renderStandings } from './compare/standings';
 export { proveScenarios } from './compare/stage';
 export { advise, renderAdvice } from './advise/advise';
 export { writeReport } from './report/write';
+export { examine } from './doctor';

@@ -3,10 +3,10 @@ export { CLIENTS } from './clients/known';
 export { renderInstinct } from './instincts/file';
 export type { Known } from './instincts/library';
 export { inForce } from './instincts/scopes';
-export { examineLearning } from './library/doctor';
-export { evolve } from './library/evolve';
-export { exportBlock, exportText, writeUserFile } from './library/export';
-export { importInstincts } from './library/import';
+export { examineLearning } from './curate/doctor';
+export { evolve } from './curate/evolve';
+export { exportBlock, exportText, writeUserFile } from './curate/export';
+export { importInstincts } from './curate/import';
 export {
   approveInstinct,
   findInstinct,
@@ -14,17 +14,17 @@ export {
   listInstincts,
   pruneInstincts,
   rejectInstinct,
-} from './library/manage';
-export { listWorkspaces } from './library/projects';
-export { promoteInstincts } from './library/promote';
-export { recordedFix } from './library/recorded-fix';
-export { type Filter, select } from './library/select';
+} from './curate/manage';
+export { listWorkspaces } from './curate/projects';
+export { promoteInstincts } from './curate/promote';
+export { recordedFix } from './curate/recorded-fix';
+export { type Filter, select } from './curate/select';
 export * from './observer';
-export { type Home, homeOf, storedHome } from './observe/home';
-export type { Problem } from './observe/observation';
+export { type Home, homeOf, storedHome } from './record/home';
+export type { Problem } from './record/observation';
 export { note, type Repair, type Tally } from './pair/ledger';
 export { learnFromTranscripts } from './pair/past';
 export { problemOf } from './pair/problem';
 export { forgetOld } from './retention';
-export { recall, show } from './use/recall';
-export { commandsOf, planEdit } from './use/replay';
+export { recall, show } from './recall/recall';
+export { commandsOf, planEdit } from './recall/replay';

@@ -1,14 +1,14 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { configuration, type Place } from '#store';
+import { configuration, type Place } from '#config';
+import { register } from './curate/workspaces';
 import { DAY_MS } from './instincts/confidence';
 import { withLibrary } from './instincts/open';
-import { register } from './library/workspaces';
-import { leaveTrace } from './observe';
-import { namesIn, replace } from './observe/files';
-import { type Home, storedHome } from './observe/home';
-import { archiveFiles, logFiles } from './observe/log';
-import { ageOf } from './observe/wake';
+import { leaveTrace } from './record';
+import { namesIn, replace } from './record/files';
+import { type Home, storedHome } from './record/home';
+import { archiveFiles, logFiles } from './record/log';
+import { ageOf } from './record/wake';
 
 /** A snapshot is needed from a failure to its fix. */
 const SNAPSHOT_DAYS = 2;

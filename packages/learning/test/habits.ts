@@ -1,7 +1,7 @@
-import { locate } from '#store';
+import { locate } from '#config';
 import { Sandbox } from '../../../tools/testing/sandbox';
 import { analyse, listInstincts, observerStatus, storedHome } from '../src';
-import { record, storable } from '../src/observe/log';
+import { record, storable } from '../src/record/log';
 
 export const ran = (command, more = {}) => ({ kind: 'command', command, exitCode: 0, ...more });
 export const edited = (path) => ({ kind: 'edit', edits: [{ path }] });

@@ -1,7 +1,7 @@
-import { locate } from '#store';
+import { locate } from '#config';
 import { Sandbox } from '../../../tools/testing/sandbox';
 import { listFixes, listInstincts } from '../src';
-import { observe } from '../src/observe';
+import { observe } from '../src/record';
 
 export const BROKEN = 'export const tag = (text) => text.trimm();\n';
 export const MENDED = 'export const tag = (text) => text.trim();\n';

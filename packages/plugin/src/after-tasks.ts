@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PostTasksExecution, PostTasksExecutionContext } from '@nx/devkit';
-import { isLive, messageOf, readRun } from '#core';
+import { CONFIG_FILE, locate } from '#config';
+import { isLive, readRun } from '#core';
+import { messageOf } from '#disk';
 import { type Observation, observe } from '#observe';
-import { CONFIG_FILE, locate } from '#store';
 import { tellPipeline } from './executors/pipeline/hooks';
 import { readOptions } from './inference/options';
 

@@ -1,4 +1,4 @@
-import { AgentError, type Meter, type Usage } from '#core';
+import { AgentError, type Meter, type Usage } from '../contract';
 import { type Call, type Entry, type Ledger, totalOf } from './ledger';
 
 /** If the process dies, at most this much of an agent's time goes uncounted. */

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type AgentAbout, checkVersion, unlessMissing, type Usage } from '#core';
+import { checkVersion, unlessMissing } from '#disk';
+import type { AgentAbout, Usage } from '../contract';
 
 const VERSION = 1;
 

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import type { AgentRequest, Environment, Usage } from '#core';
+import type { Environment } from '#core';
+import type { AgentRequest, Usage } from '../contract';
 import type { Price } from '../price';
 import type { Surroundings } from '../surroundings';
 

@@ -1,14 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  AgentError,
-  type AgentRequest,
-  CommandError,
-  type EngineCommandOptions,
-  type TaskContext,
-  treePath,
-  type Usage,
-} from '#core';
+import { CommandError, type EngineCommandOptions, type TaskContext, treePath } from '#core';
+import { AgentError, type AgentRequest, type Usage } from '../contract';
 import { costOf } from '../price';
 import type { Surroundings } from '../surroundings';
 import type { Client, ClientSettings, Job, Transcript } from './client';

@@ -1,6 +1,7 @@
-import type { Agent, Environment } from '#core';
-import { findProgram } from '../programs';
+import type { Environment } from '#core';
+import type { Agent } from '../contract';
 import type { Finding } from '../finding';
+import { findProgram } from '../programs';
 import type { Surroundings } from '../surroundings';
 import { claude } from './claude';
 import type { Client, ClientSettings } from './client';

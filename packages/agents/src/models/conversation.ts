@@ -1,5 +1,7 @@
 import type { ModelMessage } from 'ai';
-import { AgentError, type AgentRequest, messageOf, scrubberFor, type TaskContext } from '#core';
+import { scrubberFor, type TaskContext } from '#core';
+import { messageOf } from '#disk';
+import { AgentError, type AgentRequest } from '../contract';
 import type { Surroundings } from '../surroundings';
 import { request, type ToolCall } from './request';
 import type { ModelSettings } from './settings';

@@ -1,5 +1,5 @@
 import { APICallError } from 'ai';
-import { hasCode, messageOf } from '#core';
+import { hasCode, messageOf } from '#disk';
 import type { ModelSettings } from './settings';
 
 const OVERFLOW = /context (length|size|window)|prompt is too long/i;

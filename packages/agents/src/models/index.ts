@@ -1,10 +1,11 @@
-import { type Agent, AgentError, type Environment, noteSecrets } from '#core';
-import { findProgram } from '../programs';
+import { type Environment, noteSecrets } from '#core';
+import { type Agent, AgentError } from '../contract';
 import type { Finding } from '../finding';
+import { findProgram } from '../programs';
 import type { Surroundings } from '../surroundings';
-import type * as Conversation from './conversation';
 import { probe } from './probe';
 import { keyFault, keyOf, type ModelSettings } from './settings';
+import type * as Conversation from './conversation';
 
 export type { ModelSettings };
 

@@ -1,4 +1,6 @@
-import { type AgentHealth, messageOf, type TaskContext } from '#core';
+import type { TaskContext } from '#core';
+import { messageOf } from '#disk';
+import type { AgentHealth } from '../contract';
 import { addressOf, keyFault, keyOf, type ModelSettings } from './settings';
 
 const PATIENCE_MS = 10_000;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ModelMessage, streamText, type ToolSet } from 'ai';
-import { AgentError, type Meter, type TaskContext, type Values } from '#core';
+import type { TaskContext, Values } from '#core';
+import { AgentError, type Meter } from '../contract';
 import { costOf } from '../price';
 import { connect } from './connect';
 import { judge } from './faults';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { AgentRequest } from '#core';
 import type { Scrubber } from '#diagnose';
+import type { AgentRequest } from '../contract';
 import { applyEdit, asShown, readStored } from './edit';
 import { ToolError, type Workspace } from './workspace';
 

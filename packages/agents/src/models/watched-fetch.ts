@@ -1,4 +1,4 @@
-import { AgentError } from '#core';
+import { AgentError } from '../contract';
 
 const LARGEST_REPLY_BYTES = 64 * 2 ** 20;
 /** A `fetch` that gives up on silence and on a reply without end. `stop` says whether a reply began. */

@@ -1,8 +1,8 @@
 // The environment of a nested Nx.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError, parseJson, readText } from '#config';
 import type { Environment } from '#core';
-import { InputError, parseJson, readText } from '#store';
 
 /** Holds, as JSON, the values that a quick start has replaced. */
 const REPLACED = 'KNACK_NX_REPLACED';

@@ -1,7 +1,7 @@
 // Questions to the project graph.
-import { isWithin } from '#core';
+import type { GraphProject } from '#config';
 import type { NxTask } from '#diagnose';
-import type { GraphProject } from '#store';
+import { isWithin } from '#disk';
 
 export type Graph = readonly GraphProject[];
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, replaceFile, sha256, unlessMissing } from '#core';
+import { listFolder, replaceFile, sha256, unlessMissing } from '#disk';
 
 const MAILBOXES = '.nx/workspace-data/knack-task-results';
 

@@ -1,5 +1,5 @@
 // What the name of a target means, as a workflow writes it.
-import { suggest } from '#store';
+import { suggest } from '#config';
 import type { Graph } from './graph';
 
 export interface TargetRef {

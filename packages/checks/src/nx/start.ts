@@ -1,12 +1,7 @@
 // The only place that starts Nx.
-import {
-  type CommandResult,
-  describeCommand,
-  type EngineCommandOptions,
-  type Environment,
-  type TaskContext,
-} from '#core';
+import type { CommandResult, EngineCommandOptions, Environment, TaskContext } from '#core';
 import { plainText, readNxOutput } from '#diagnose';
+import { describeCommand } from '#disk';
 import { changedSince } from '../changed-files';
 import { haveChangedSince } from '../packages/install';
 import { isolationOf, isUnderNx, quickStartOf } from './environment';

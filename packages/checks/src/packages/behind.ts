@@ -3,7 +3,7 @@ import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type * as Yaml from 'yaml';
-import { unlessMissing } from '#core';
+import { unlessMissing } from '#disk';
 import type { Installation } from './managers';
 
 /** An install may write its lockfile a little after its state. */

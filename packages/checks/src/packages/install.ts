@@ -1,7 +1,8 @@
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { CommandError, describeCommand, type Environment, type TaskContext, unlessMissing } from '#core';
-import { CONFIG_FILE } from '#store';
+import { CONFIG_FILE } from '#config';
+import { CommandError, type Environment, type TaskContext } from '#core';
+import { describeCommand, unlessMissing } from '#disk';
 import { type Installation, installationAt } from './managers';
 
 /** Who installs, and how. */

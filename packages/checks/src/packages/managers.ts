@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { unlessMissing } from '#core';
+import { unlessMissing } from '#disk';
 import { isNewerThanState, npmIsBehind, pnpmIsBehind } from './behind';
 
 export interface Manager {

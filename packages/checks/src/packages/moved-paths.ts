@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import { treePath, unlessMissing } from '#core';
+import { treePath } from '#core';
+import { unlessMissing } from '#disk';
 import type { Installation } from './managers';
 
 /**

@@ -1,13 +1,14 @@
 // Keeps the installed packages in step with a run's edits, and with their rollback.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Change, type Refreshed, type Restored, sha256, treePath, unlessMissing } from '#core';
+import { type Change, type Refreshed, type Restored, treePath } from '#core';
+import { sha256, unlessMissing } from '#disk';
 import {
   catchUp,
   changedAt,
   install,
-  InstallError,
   type Installer,
+  InstallError,
   wasInstalledSince,
 } from '../packages/install';
 import { type Installation, installationAt, isLockfile } from '../packages/managers';

@@ -1,6 +1,8 @@
-import { applyGiven, count, extractGiven, oneLine, parseInputFlags } from '#tasks';
-import type { Flags } from '../flags';
+import { applyGiven, extractGiven } from '#batch';
+import { count, oneLine } from '#terminal';
+import { parseInputFlags } from '#workflow';
 import { conduct } from '../conduct';
+import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 
 export async function apply(

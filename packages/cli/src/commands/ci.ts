@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findRun, reportOnPipelines, reportOnRun, viewOf } from '#batch';
 import { exportText } from '#learning';
-import { findRun, reportOnPipelines, reportOnRun, viewOf } from '#tasks';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 import { selected } from './instincts/view';

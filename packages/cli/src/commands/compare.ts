@@ -1,5 +1,6 @@
 import * as lab from '#lab';
-import { count, parseBudgetFlag } from '#tasks';
+import { count } from '#terminal';
+import { parseBudgetFlag } from '#workflow';
 import type { Flags } from '../flags';
 import { here, printJson, withSignal } from '../output';
 

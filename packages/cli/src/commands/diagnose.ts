@@ -2,9 +2,10 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { locatorFor, withSummarizedLogs } from '#checks';
-import { hasCode, scrubberFor, UsageError } from '#core';
+import { validate } from '#config';
+import { scrubberFor } from '#core';
 import { diagnose, digest, type Locator, plainText, type Run } from '#diagnose';
-import { validate } from '#store';
+import { hasCode, UsageError } from '#disk';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson } from '../output';
 

@@ -1,4 +1,5 @@
-import { examine, mark, oneLine, styleFor } from '#tasks';
+import { examine } from '#lab';
+import { mark, oneLine, styleFor } from '#terminal';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson } from '../output';
 

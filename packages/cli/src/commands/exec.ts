@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
+import { execLogged } from '#checks';
 import { trapSignals } from '#core';
 import { observe } from '#observe';
-import { execLogged } from '#tasks';
-import { type DigestFlags, printDigest, scrubbed } from './diagnose';
 import { here } from '../output';
+import { type DigestFlags, printDigest, scrubbed } from './diagnose';
 
 export async function exec(words: string[], flags: DigestFlags & { instincts: boolean }): Promise<void> {
   const cwd = process.cwd();

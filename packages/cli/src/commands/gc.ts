@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { configuration } from '#config';
 import { clearWorktrees, collectGarbage } from '#core';
 import { forgetOld } from '#learning';
-import { configuration } from '#store';
-import { count, formatBytes } from '#tasks';
+import { count, formatBytes } from '#terminal';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 

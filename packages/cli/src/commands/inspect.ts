@@ -2,24 +2,14 @@ import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import { hasCode, listFiles, runsOf, UsageError } from '#core';
+import { editsOf, findRun, logsOf, rescueEdits, showDiff, viewOf } from '#batch';
+import { suggest } from '#config';
+import { listFiles, runsOf } from '#core';
 import { plainText } from '#diagnose';
-import { suggest } from '#store';
-import {
-  count,
-  editsOf,
-  findRun,
-  formatDuration,
-  logsOf,
-  oneLine,
-  PLAIN,
-  rescueEdits,
-  showDiff,
-  styleFor,
-  viewOf,
-} from '#tasks';
-import type { Flags } from '../flags';
+import { hasCode, UsageError } from '#disk';
+import { count, formatDuration, oneLine, PLAIN, styleFor } from '#terminal';
 import { printView } from '../conduct';
+import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 
 export function showRun(id: string | undefined, flags: Flags): void {

@@ -1,6 +1,6 @@
+import { CONFIG_FILE, InputError } from '#config';
 import { homeOf, learnFromTranscripts, listFixes, listInstincts } from '#learning';
-import { CONFIG_FILE, InputError } from '#store';
-import { count, oneLine } from '#tasks';
+import { count, oneLine } from '#terminal';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 

@@ -1,8 +1,19 @@
-import { UsageError } from '#core';
-import { type Analysis, analyse, describeObserver, type Home, homeOf, observerStatus } from '#learning';
-import { serve, startObserver, stopObserver, storedHome } from '#learning';
-import { CONFIG_FILE, configuration, InputError } from '#store';
-import { analystOf, count, oneLine } from '#tasks';
+import { CONFIG_FILE, configuration, InputError } from '#config';
+import { UsageError } from '#disk';
+import {
+  analyse,
+  type Analysis,
+  describeObserver,
+  type Home,
+  homeOf,
+  observerStatus,
+  serve,
+  startObserver,
+  stopObserver,
+  storedHome,
+} from '#learning';
+import { count, oneLine } from '#terminal';
+import { analystOf } from '#workflow';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson, withSignal } from '../output';
 

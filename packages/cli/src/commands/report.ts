@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { advise, renderAdvice, writeReport } from '#lab';
-import { oneLine } from '#tasks';
+import { oneLine } from '#terminal';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 

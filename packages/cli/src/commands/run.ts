@@ -1,6 +1,7 @@
-import { parseBudgetFlag, parseInputFlags, planMembers, prepareFile, renderPlan, runFile } from '#tasks';
-import type { Flags } from '../flags';
+import { planMembers, prepareFile, renderPlan, runFile } from '#batch';
+import { parseBudgetFlag, parseInputFlags } from '#workflow';
 import { conduct } from '../conduct';
+import type { Flags } from '../flags';
 import { printJson } from '../output';
 
 interface RunFlags extends Flags {

@@ -2,8 +2,9 @@ import { execFile } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { treePath, UsageError } from '#core';
-import type { RunView } from '#tasks';
+import type { RunView } from '#batch';
+import { treePath } from '#core';
+import { UsageError } from '#disk';
 import { outlineOf, tool } from './tools';
 
 /** It runs in a process of its own, where nothing that a task prints can reach the protocol's stream. */

@@ -1,7 +1,8 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { messageOf, scrubberFor } from '#core';
-import { type Place, version } from '#store';
+import { type Place, version } from '#config';
+import { scrubberFor } from '#core';
+import { messageOf } from '#disk';
 import { runWorkflow } from './run-workflow';
 import { READERS } from './tools';
 

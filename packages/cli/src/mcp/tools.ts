@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { editsOf, findRun, type RunView, showDiff, viewOf } from '#batch';
+import type { Place } from '#config';
 import { runsOf, scrubberFor } from '#core';
 import { diagnose } from '#diagnose';
 import { homeOf, inForce, type Known, listInstincts, recall, select } from '#learning';
-import type { Place } from '#store';
-import { editsOf, findRun, PLAIN, type RunView, showDiff, viewOf } from '#tasks';
+import { PLAIN } from '#terminal';
 
 const LONGEST_DIFF = 20_000;
 const LONGEST_ACTION = 2000;

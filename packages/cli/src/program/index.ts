@@ -1,6 +1,6 @@
 // The syntax of every command. This folder imports nothing heavy; what a command does is in `../commands`.
 import { Command } from 'commander';
-import { version } from '#store';
+import { version } from '#config';
 import { addDiagnosisCommands } from './diagnosis';
 import { addLearningCommands } from './learning';
 import { addMeasuringCommands } from './measuring';

@@ -1,8 +1,6 @@
 import { lstatSync, readlinkSync } from 'node:fs';
-import { unlessMissing } from '../errors';
-import { newHasher, sha256 } from '../hash';
+import { ancestorsOf, newHasher, onDisk, readNames, sha256, unlessMissing } from '#disk';
 import { type Change, type Entry, sameEntry } from '../snapshot/folders';
-import { ancestorsOf, onDisk, readNames } from '../snapshot/names';
 import { readChunks } from '../snapshot/pack';
 import { typeOf } from '../snapshot/scan';
 import type { Tree } from '../snapshot/tree';

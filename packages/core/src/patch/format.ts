@@ -1,8 +1,5 @@
-import { checkVersion } from '../disk';
-import { messageOf, UsageError } from '../errors';
-import { sha256 } from '../hash';
+import { ancestorsOf, checkVersion, messageOf, sha256, UsageError } from '#disk';
 import type { Change, Entry } from '../snapshot/folders';
-import { ancestorsOf } from '../snapshot/names';
 import type { Objects } from '../snapshot/objects';
 
 const VERSION = 1;

@@ -1,9 +1,8 @@
 import { lstatSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { sha256 } from '../hash';
+import { onDisk, sha256 } from '#disk';
 import { spawnGit } from '../snapshot/git';
-import { onDisk } from '../snapshot/names';
 import type { Tree } from '../snapshot/tree';
 import type { Edits } from './format';
 

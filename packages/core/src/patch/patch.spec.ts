@@ -1,5 +1,5 @@
+import { sha256 } from '#disk';
 import { Sandbox } from '../../../../tools/testing/sandbox';
-import { sha256 } from '../hash';
 import { Tree } from '../snapshot/tree';
 import { applyChanges } from './apply';
 import { decodePatch, encodePatch } from './format';

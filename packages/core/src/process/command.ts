@@ -1,8 +1,7 @@
 import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Scrubber } from '#diagnose';
-import { hasCode, messageOf } from '../errors';
-import { describeCommand } from './describe';
+import { describeCommand, hasCode, messageOf } from '#disk';
 import { endProcesses, OWNERS } from './end';
 import { loadExeca } from './execa';
 import { startMeter, type Usage } from './meter';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '../errors';
+import { hasCode } from '#disk';
 import { runSync } from './run-sync';
 import { HAS_PROC, listProcesses, type ProcessInfo, readProc } from './table';
 

@@ -1,6 +1,6 @@
 import Module from 'node:module';
 import type * as Execa from 'execa';
-import { hasCode } from '../errors';
+import { hasCode } from '#disk';
 
 let loaded: typeof Execa | undefined;
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { hasCode } from '../errors';
+import { hasCode } from '#disk';
 import { runSync } from './run-sync';
 
 export const HAS_PROC = process.platform === 'linux';

@@ -1,14 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UsageError } from '../errors';
-import { randomHex } from '../hash';
+import { randomHex, UsageError } from '#disk';
+import { JOURNAL_VERSION, type TaskOutline } from '../journal/events';
+import { RunState } from '../journal/state';
 import { trapSignals } from '../process/signals';
 import type { Snapshot } from '../snapshot/tree';
 import type { EngineTask } from '../task';
-import { JOURNAL_VERSION, type TaskOutline } from './events';
 import type { EngineOptions, EngineWorkflow } from './options';
 import { Session } from './session';
-import { RunState } from './state';
 
 export type Work<T> = (session: Session, signal: AbortSignal, base?: Snapshot) => Promise<T>;
 

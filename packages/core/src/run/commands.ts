@@ -1,16 +1,14 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { digest } from '#diagnose';
-import { hasCode, messageOf } from '../errors';
-import { LogFile } from './logs';
-import { scrubberFor } from './secrets';
-import type { Session } from './session';
-import { taskLogFile } from '../state-layout';
-import type { CommandOptions } from '../task';
+import { describeCommand, hasCode, messageOf, taskLogFile } from '#disk';
+import { LogFile } from '../journal/logs';
 import { type Command, type CommandResult, launch } from '../process/command';
-import { describeCommand } from '../process/describe';
 import { endProcesses } from '../process/end';
 import { identify, isSurelyAlive } from '../process/table';
+import type { CommandOptions } from '../task';
+import { scrubberFor } from './secrets';
+import type { Session } from './session';
 
 /** A command ran, or tried to, and did not succeed. */
 export class CommandError extends Error {

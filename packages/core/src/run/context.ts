@@ -1,9 +1,9 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { taskArtifactFolder } from '#disk';
 import { later } from '../later';
 import type { Command, CommandResult } from '../process/command';
-import { taskArtifactFolder } from '../state-layout';
 import type { EngineContext, Logger, LogLevel, TaskContext, Values } from '../task';
 import type { EngineCommandOptions } from './commands';
 import type { Session } from './session';

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, Suspension } from '../errors';
-import { sha256 } from '../hash';
+import { messageOf, sha256, Suspension } from '#disk';
+import type { Undo } from '../journal/events';
+import { emptyResult, totals } from '../journal/result';
 import type { EngineTask, TaskOutcome, TaskResult } from '../task';
 import { Context } from './context';
-import type { Undo } from './events';
-import { emptyResult, totals } from './result';
 import type { Session } from './session';
 import { usageAt, usageBetween } from './usage';
 

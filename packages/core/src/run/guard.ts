@@ -1,9 +1,11 @@
 import { lstatSync, utimesSync } from 'node:fs';
-import { unlessMissing } from '../errors';
+import { onDisk, unlessMissing } from '#disk';
+import type { FileChange } from '../journal/events';
+import type { StoredRun } from '../journal/history';
+import type { RunState } from '../journal/state';
 import type { Change } from '../snapshot/folders';
 import { editsAmong, type Ledger, readLedger, type Stretch } from '../snapshot/ledger';
 import { bringBackMoved } from '../snapshot/moved';
-import { onDisk } from '../snapshot/names';
 import { holdsEdits } from '../snapshot/own-moves';
 import { saveRescue } from '../snapshot/rescue';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
@@ -13,11 +15,8 @@ import { findStale } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import { Context } from './context';
-import type { FileChange } from './events';
-import type { StoredRun } from './history';
 import type { Lock } from './lock';
 import type { Session } from './session';
-import type { RunState } from './state';
 
 /** Keeps a run's account of the tree: which changes are its own, and how to take them back. */
 export class TreeGuard {

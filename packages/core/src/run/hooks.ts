@@ -1,6 +1,6 @@
-import { messageOf } from '../errors';
+import { messageOf } from '#disk';
+import type { RunResult } from '../journal/result';
 import type { Task, TaskResult } from '../task';
-import type { RunResult } from './result';
 
 interface RunMoment {
   runId: string;

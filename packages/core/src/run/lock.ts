@@ -1,9 +1,7 @@
 import { readFileSync, rmSync, statSync, utimes } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder, replaceFile } from '../disk';
-import { messageOf, Refusal, unlessMissing } from '../errors';
-import { randomHex } from '../hash';
+import { listFolder, messageOf, randomHex, Refusal, replaceFile, unlessMissing } from '#disk';
 import { identify, isAlive, type ProcessIdentity } from '../process/table';
 
 const HEARTBEAT_MS = 5000;

@@ -1,18 +1,16 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { makePrivateFolder } from '../disk';
-import { hasCode, messageOf, Refusal } from '../errors';
+import { hasCode, makePrivateFolder, messageOf, Refusal, runFolder } from '#disk';
+import { JOURNAL_VERSION } from '../journal/events';
+import { createRunFolder, isLive, parentIdOf, requireRun, type StoredRun } from '../journal/history';
+import { RunState } from '../journal/state';
 import { type Snapshot, Tree, treePath } from '../snapshot/tree';
-import { runFolder } from '../state-layout';
 import type { Values } from '../task';
 import { outlineOf, realFolder, withSignal, type Work } from './begin';
-import { JOURNAL_VERSION } from './events';
 import { TreeGuard } from './guard';
-import { createRunFolder, isLive, parentIdOf, requireRun, type StoredRun } from './history';
 import type { Lock } from './lock';
 import type { EngineOptions, EngineWorkflow } from './options';
 import { Session } from './session';
-import { RunState } from './state';
 import { enclosingRun, markUnfinished, refuseIfInterrupted, takeTurn } from './turn';
 
 /** Starts a new run: its turn in the tree, its first snapshot, its journal. If any fails, nothing has run. */

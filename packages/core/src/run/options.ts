@@ -1,11 +1,11 @@
+import type { RunEnd, RunEvent } from '../journal/events';
+import type { Retention } from '../journal/retention';
+import type { Execution } from '../journal/state';
 import type { Change } from '../snapshot/folders';
 import type { Pattern } from '../snapshot/scope';
 import type { Snapshot, Tree } from '../snapshot/tree';
 import type { EngineContext, EngineTask, Environment, Failure, Task, TaskContext, Values } from '../task';
-import type { RunEnd, RunEvent } from './events';
 import type { Hook } from './hooks';
-import type { Retention } from './retention';
-import type { Execution } from './state';
 
 export interface Workflow {
   name: string;

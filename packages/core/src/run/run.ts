@@ -1,10 +1,10 @@
-import { UsageError } from '../errors';
+import { UsageError } from '#disk';
 import { checkGraph, describeGraphProblem } from '../graph';
+import type { RunResult } from '../journal/result';
 import { later } from '../later';
 import { openInMemory } from './begin';
 import { drive } from './drive';
 import type { EngineOptions, EngineWorkflow } from './options';
-import type { RunResult } from './result';
 
 /** `setTimeout` takes a longer time as 1 ms. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { messageOf } from '../errors';
+import { messageOf } from '#disk';
 import { ReadyQueue } from '../graph';
 import type { EngineTask, Failure, TaskResult } from '../task';
 import { executeTask, type Stopper } from './execute';

@@ -1,17 +1,17 @@
 import type { Scrubber } from '#diagnose';
-import { messageOf } from '../errors';
+import { messageOf } from '#disk';
+import { type Draft, isEvent, type JournalRecord } from '../journal/events';
+import type { Journal } from '../journal/journal';
+import type { StructuredLog } from '../journal/logs';
+import type { RunState } from '../journal/state';
 import { later } from '../later';
 import type { ProcessIdentity } from '../process/table';
 import type { Tree } from '../snapshot/tree';
 import type { Environment, Failure, LogLevel, Values } from '../task';
 import type { Commands } from './commands';
-import { type Draft, isEvent, type JournalRecord } from './events';
 import type { TreeGuard } from './guard';
 import { byPriority, type Hook, type HookEvent, runHooks } from './hooks';
-import type { Journal } from './journal';
-import type { StructuredLog } from './logs';
 import type { EngineOptions } from './options';
-import type { RunState } from './state';
 
 export interface SessionPlace {
   runId: string;

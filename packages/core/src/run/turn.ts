@@ -1,9 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, replaceFile } from '../disk';
-import { Refusal } from '../errors';
-import { runFolder, treeFolder } from '../state-layout';
-import { childIds, isLive, parentIdOf, readRun, type StoredRun } from './history';
+import { listFolder, Refusal, replaceFile, runFolder, treeFolder } from '#disk';
+import { childIds, isLive, parentIdOf, readRun, type StoredRun } from '../journal/history';
 import { type Holder, holdersOf, type Lock, waitForLock } from './lock';
 
 /** The run that this process works for, if it is alive and holds this tree. */

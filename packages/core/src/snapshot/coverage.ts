@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode } from '../errors';
+import { childOf, hasCode, onDisk } from '#disk';
 import type { Folders } from './folders';
 import { IgnoreRules } from './ignore-rules';
-import { childOf, onDisk } from './names';
 import { Repository } from './repository';
 import { type Pattern, Scope } from './scope';
 

@@ -1,4 +1,4 @@
-import { childOf, parentOf } from './names';
+import { childOf, parentOf } from '#disk';
 import type { Objects } from './objects';
 
 export type EntryType = 'file' | 'link' | 'folder';

@@ -1,5 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
-import { sha256 } from '../hash';
+import { sha256 } from '#disk';
 
 /** Never part of a snapshot: Nx's live databases, and what our own targets hand to Nx's cache. */
 const ALWAYS = '**/.nx/cache/\n**/.nx/workspace-data/\n**/.knack/out/\n**/.knack/state/';

@@ -1,6 +1,6 @@
+import { ancestorsOf, gitFolderOf, parentOf } from '#disk';
 import { type Change, sameEntry } from './folders';
 import { IgnoreRules } from './ignore-rules';
-import { ancestorsOf, gitFolderOf, parentOf } from './names';
 import type { RepositoryState } from './repository';
 import type { Scope } from './scope';
 import type { Snapshot, Tree } from './tree';

@@ -1,6 +1,5 @@
 import { linkSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
-import { unlessMissing } from '../errors';
-import { ancestorsOf, onDisk, parentOf } from './names';
+import { ancestorsOf, onDisk, parentOf, unlessMissing } from '#disk';
 import { identityOf } from './scan';
 import type { Snapshot } from './tree';
 

@@ -1,7 +1,6 @@
 import { existsSync, type PathLike, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { listFolder } from '../disk';
-import { newHasher, sha256 } from '../hash';
+import { listFolder, newHasher, sha256 } from '#disk';
 import { type Extent, PackWriter, readChunks } from './pack';
 import { Packs } from './packs';
 

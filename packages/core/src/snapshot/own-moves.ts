@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { childOf } from '#disk';
 import type { Change } from './folders';
 import { askGit } from './git';
 import type { RepositoryMove } from './ledger';
-import { childOf } from './names';
 
 /**
  * Whether a run's edits got into a commit or the index. If they did not, taking them out of the tree needs no

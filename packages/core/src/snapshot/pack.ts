@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder, syncFolder, withFile, writeAll } from '../disk';
-import { newHasher, randomHex } from '../hash';
+import { makePrivateFolder, newHasher, randomHex, syncFolder, withFile, writeAll } from '#disk';
 
 // A pack is the objects end to end, an index sorted by hash, and a footer. One file means one fsync
 // for a snapshot of any size, and a sorted index is searched without being parsed.

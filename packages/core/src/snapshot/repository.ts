@@ -2,11 +2,8 @@ import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { replaceFile } from '../disk';
-import { unlessMissing } from '../errors';
-import { sha256 } from '../hash';
+import { ancestorsOf, decodeName, replaceFile, sha256, unlessMissing } from '#disk';
 import { askGit, git } from './git';
-import { ancestorsOf, decodeName } from './names';
 import type { Objects } from './objects';
 import { isSettled } from './scan-cache';
 

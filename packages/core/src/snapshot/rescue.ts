@@ -1,7 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkVersion, listFolder, replaceFile } from '../disk';
-import { treeFolder } from '../state-layout';
+import { checkVersion, listFolder, replaceFile, treeFolder } from '#disk';
 import type { Change } from './folders';
 import type { Tree } from './tree';
 

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../errors';
+import { gitFolderOf, messageOf } from '#disk';
 import { type RepositoryMove, sameState } from './ledger';
-import { gitFolderOf } from './names';
 import { strandedTip } from './own-moves';
 import { keepCommit, Repository, type RepositoryState, resetHead, resetIndex, sameHead } from './repository';
 import type { FileRestore, RestoreRequest } from './restore';

@@ -1,6 +1,6 @@
+import { gitFolderOf, isWithin } from '#disk';
 import { type Change, type Entry, sameEntry } from './folders';
 import type { Ledger } from './ledger';
-import { gitFolderOf, isWithin } from './names';
 import { saveRescue } from './rescue';
 import type { Snapshot, Tree } from './tree';
 import { type Obstacle, writeChanges } from './write';

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { replaceFile } from '../disk';
-import { sha256 } from '../hash';
+import { replaceFile, sha256 } from '#disk';
 import type { EntryType } from './folders';
 import type { Objects } from './objects';
 import type { KnownRepository } from './repository';

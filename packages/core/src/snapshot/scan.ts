@@ -1,9 +1,8 @@
 import { chmodSync, lstatSync, readlinkSync, type Stats } from 'node:fs';
-import { hasCode, unlessMissing } from '../errors';
+import { childOf, hasCode, onDisk, readNames, unlessMissing } from '#disk';
 import type { Coverage, Place } from './coverage';
 import type { EntryType } from './folders';
 import { IgnoreRules } from './ignore-rules';
-import { childOf, onDisk, readNames } from './names';
 import type { Objects } from './objects';
 import { isSettled, type KnownFolder, type Row } from './scan-cache';
 import type { Spared } from './spared';

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { UsageError } from '../errors';
-import { ancestorsOf, isWithin } from './names';
+import { ancestorsOf, isWithin, UsageError } from '#disk';
 
 /** A literal path from the root of the tree, and what must match below it. */
 export interface Pattern {

@@ -1,4 +1,4 @@
-import { ancestorsOf } from './names';
+import { ancestorsOf } from '#disk';
 import type { Scope } from './scope';
 import type { Snapshot } from './tree';
 

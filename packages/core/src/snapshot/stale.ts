@@ -1,5 +1,5 @@
 import { lstatSync } from 'node:fs';
-import { childOf, onDisk, readNames } from './names';
+import { childOf, onDisk, readNames } from '#disk';
 import type { Snapshot } from './tree';
 
 /** How many entries of one ignored folder are looked at, nearest first. An install shows at the top. */

@@ -1,6 +1,5 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { checkVersion } from '../disk';
-import { treeFolder } from '../state-layout';
+import { checkVersion, treeFolder } from '#disk';
 import { Coverage, type Policy } from './coverage';
 import { Folders } from './folders';
 import { Objects } from './objects';

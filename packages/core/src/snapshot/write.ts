@@ -1,9 +1,18 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { syncFolder, withFile, writeAll } from '../disk';
-import { hasCode, messageOf, unlessMissing } from '../errors';
+import {
+  ancestorsOf,
+  childOf,
+  hasCode,
+  messageOf,
+  onDisk,
+  parentOf,
+  syncFolder,
+  unlessMissing,
+  withFile,
+  writeAll,
+} from '#disk';
 import type { Change, Entry } from './folders';
-import { ancestorsOf, childOf, onDisk, parentOf } from './names';
 import type { Tree } from './tree';
 
 /** Where a file is staged when the state folder is on another device than the tree. */

@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { listFolder } from '../disk';
-import { childOf } from '../snapshot/names';
+import { childOf, listFolder } from '#disk';
 import { type Snapshot, type Tree, treePath } from '../snapshot/tree';
 
 /**

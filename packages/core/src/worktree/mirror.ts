@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { unlessMissing } from '../errors';
+import { unlessMissing } from '#disk';
 
 /** Package managers write the workspace's absolute path into these. */
 const HOLDS_ROOT = /^(\.modules\.yaml|\.pnpm-workspace-state.*\.json)$/;

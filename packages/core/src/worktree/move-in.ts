@@ -1,13 +1,12 @@
 import { lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder } from '../disk';
+import { childOf, listFolder, onDisk } from '#disk';
 import { Context } from '../run/context';
 import { TreeGuard } from '../run/guard';
 import type { WorktreeRequest } from '../run/options';
 import type { Session } from '../run/session';
 import { GIT_LOCATION_VARIABLES } from '../snapshot/git';
-import { childOf, onDisk } from '../snapshot/names';
 import { Scope } from '../snapshot/scope';
 import { type Snapshot, Tree, treePath } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';

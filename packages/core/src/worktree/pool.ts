@@ -1,8 +1,6 @@
 import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { listFolder, makePrivateFolder, replaceFile } from '../disk';
-import { unlessMissing } from '../errors';
-import { sha256 } from '../hash';
+import { listFolder, makePrivateFolder, replaceFile, sha256, unlessMissing } from '#disk';
 import { type Lock, tryLock } from '../run/lock';
 import type { Mirroring } from './mirror';
 

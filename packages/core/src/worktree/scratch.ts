@@ -2,8 +2,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { listFolder } from '../disk';
-import { unlessMissing, UsageError } from '../errors';
+import { listFolder, unlessMissing, UsageError } from '#disk';
 import { askGit, git } from '../snapshot/git';
 import { treePath } from '../snapshot/tree';
 

@@ -1,5 +1,5 @@
-import type { Place } from '#store';
-import { oneLine } from '#tasks';
+import type { Place } from '#config';
+import { oneLine } from '#terminal';
 import { latestComparison } from '../compare/log';
 import { standingsOf } from '../compare/standings';
 import { groupBy } from '../group';

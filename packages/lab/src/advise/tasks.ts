@@ -1,7 +1,7 @@
 // The rules that look at one task over its runs.
 import { max, mean, median } from 'simple-statistics';
 import { shiftOf } from '#bench';
-import { formatDuration } from '#tasks';
+import { formatDuration } from '#terminal';
 import { groupBy } from '../group';
 import { type Rule, tasksOf } from './advice';
 

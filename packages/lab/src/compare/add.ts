@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { fileNameOf } from '#core';
+import { InputError, type Place } from '#config';
+import { fileNameOf } from '#disk';
 import { recordedFix } from '#learning';
-import { InputError, type Place } from '#store';
 import { SCENARIOS, scenarioSchema } from './scenario';
 import { prove } from './stage';
 

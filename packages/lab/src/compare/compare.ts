@@ -1,9 +1,10 @@
 import { cpSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fileNameOf, Refusal, sha256, tryLock } from '#core';
+import { type Budget, type Config, configuration, InputError, type Place, suggest, version } from '#config';
+import { tryLock } from '#core';
+import { fileNameOf, Refusal, sha256 } from '#disk';
 import { listInstincts, storedHome } from '#learning';
-import { type Budget, type Config, configuration, InputError, type Place, suggest, version } from '#store';
-import { examineAgent } from '#tasks';
+import { examineAgent } from '../doctor';
 import { addTrial, type Arm, comparisonsFolder, openComparison, type Trial } from './log';
 import { loadScenarios, type Scenario } from './scenario';
 import { prove } from './stage';

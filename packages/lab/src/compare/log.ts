@@ -1,7 +1,7 @@
 // A comparison on disk: a line for its plan, then one for each trial as it ends.
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkVersion, listFolder, unlessMissing } from '#core';
+import { checkVersion, listFolder, unlessMissing } from '#disk';
 import type { Attempt } from './trial';
 
 const VERSION = 1;

@@ -1,8 +1,8 @@
 import { basename, extname, join, posix, relative } from 'node:path';
 import { z } from 'zod';
-import { listFolder } from '#core';
-import { configuration, InputError, readText, refuseProblems, suggest, validate } from '#store';
-import { parseYaml, schemaFault } from '#tasks';
+import { configuration, InputError, parseYaml, readText, refuseProblems, suggest, validate } from '#config';
+import { listFolder } from '#disk';
+import { schemaFault } from '#workflow';
 
 export const SCENARIOS = '.knack/scenarios';
 const STANDARD = join(__dirname, '../../scenarios');

@@ -3,9 +3,10 @@ import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { OUTER_NX_ENV } from '#checks';
-import { ancestorsOf, copyCommit, inScratch, linkPackages, type Values } from '#core';
-import { configuration, InputError, type Place } from '#store';
-import { askAlone, pathWithTools, readerFor } from '#tasks';
+import { configuration, InputError, type Place } from '#config';
+import { copyCommit, inScratch, linkPackages, type Values } from '#core';
+import { ancestorsOf } from '#disk';
+import { askAlone, pathWithTools, readerFor } from '#workflow';
 import { loadScenarios, type Scenario, SCENARIOS } from './scenario';
 
 export function setUp(scenario: Scenario, place: Place, tree: string): void {

@@ -1,6 +1,6 @@
 import { mean, median } from 'simple-statistics';
 import { renderTable, signFlipP, wilson } from '#bench';
-import { formatDuration, oneLine } from '#tasks';
+import { formatDuration, oneLine } from '#terminal';
 import { groupBy } from '../group';
 import type { Comparison, Trial } from './log';
 

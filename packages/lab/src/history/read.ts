@@ -1,6 +1,9 @@
-import { childrenOf, runsOf, sha256, type StoredRun, withRunsListed } from '#core';
-import type { Place } from '#store';
-import { labelOf, ledgerOf, type PartView, viewOf } from '#tasks';
+import { type PartView, viewOf } from '#batch';
+import type { Place } from '#config';
+import { childrenOf, runsOf, type StoredRun, withRunsListed } from '#core';
+import { sha256 } from '#disk';
+import { labelOf } from '#terminal';
+import { ledgerOf } from '#workflow';
 import { criticalPath } from './critical-path';
 import type { PartRecord, RunRecord, TaskRecord } from './shape';
 

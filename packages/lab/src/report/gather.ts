@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
+import { editsOf, showDiff } from '#batch';
 import { readHistory } from '#bench';
-import { messageOf, requireRun, scrubberFor } from '#core';
+import type { Place } from '#config';
+import { requireRun, scrubberFor } from '#core';
+import { messageOf } from '#disk';
 import { listInstincts } from '#learning';
-import type { Place } from '#store';
-import { editsOf, PLAIN, showDiff } from '#tasks';
+import { PLAIN } from '#terminal';
 import { latestComparison } from '../compare/log';
 import { describeStandings, standingsOf } from '../compare/standings';
 import { groupBy } from '../group';

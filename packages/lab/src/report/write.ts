@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError, makeIgnoredFolder, type Place } from '#store';
-import { outputFolder } from '#tasks';
+import { InputError, makeIgnoredFolder, type Place } from '#config';
+import { outputFolder } from '#disk';
 import { gather } from './gather';
 import type { ReportData } from './shape';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { readTail } from '../observe/log';
+import { readTail } from '../record/log';
 import { type Data, data, edited, list, text, type Told, words } from './payload';
 
 export function readClaude(payload: Data): Told | undefined {

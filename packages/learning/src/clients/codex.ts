@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readTail } from '../observe/log';
+import { readTail } from '../record/log';
 import { changesOfPatch, type Data, data, text, type Told } from './payload';
 
 export function readCodex(payload: Data): Told | undefined {

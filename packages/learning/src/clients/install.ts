@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Place } from '#store';
-import { namesIn, readIfThere, replace } from '../observe/files';
-import { storedHome } from '../observe/home';
+import type { Place } from '#config';
+import { namesIn, readIfThere, replace } from '../record/files';
+import { storedHome } from '../record/home';
 import { type Client, clientOf, CLIENTS } from './known';
 import { pluginSource } from './opencode-plugin';
 import { MARK, withOurs } from './settings';

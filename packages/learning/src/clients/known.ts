@@ -1,4 +1,4 @@
-import { InputError, suggest } from '#store';
+import { InputError, suggest } from '#config';
 
 const TOOLS = 'Bash|Edit|MultiEdit|Write|NotebookEdit|Agent|Task|mcp__.*([eE]xecute|run).*';
 

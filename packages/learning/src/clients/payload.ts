@@ -1,4 +1,4 @@
-import type { FileChange, Observation } from '../observe/observation';
+import type { FileChange, Observation } from '../record/observation';
 
 export type Data = Record<string, unknown>;
 

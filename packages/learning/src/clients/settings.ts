@@ -1,5 +1,5 @@
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
-import { InputError, parseJson } from '#store';
+import { InputError, parseJson } from '#config';
 import type { Client } from './known';
 import { data, list, text } from './payload';
 

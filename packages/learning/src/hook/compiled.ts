@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, replace } from '../observe/files';
-import type { Home } from '../observe/home';
+import { namesIn, replace } from '../record/files';
+import type { Home } from '../record/home';
 
 /** Loads a bundle with V8's compiled form of it, which is kept from the first process that ran it for this purpose. */
 export function loadCompiled(

@@ -5,8 +5,8 @@ import { readCodex } from '../clients/codex';
 import { readGemini } from '../clients/gemini';
 import { readOpencode } from '../clients/opencode';
 import { type Data, text, type Told } from '../clients/payload';
-import { briefing, guarded, observe } from '../observe';
-import { endSession } from '../observe/wake';
+import { briefing, guarded, observe } from '../record';
+import { endSession } from '../record/wake';
 
 const READERS: Record<string, (payload: Data) => Told | undefined> = {
   claude: readClaude,

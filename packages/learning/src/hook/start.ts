@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '#place';
-import { homeOf, storedHome } from '../observe/home';
+import { homeOf, storedHome } from '../record/home';
 import { loadCompiled } from './compiled';
 import type * as Handle from './handle';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { findingsOf } from '../extract/fix';
-import { idOf, keyOf, type Lesson, lessonOf } from '../extract/lesson';
-import { namesIn, readIfThere, replace } from '../observe/files';
+import { findingsOf } from '../lesson/fix';
+import { idOf, keyOf, type Lesson, lessonOf } from '../lesson/lesson';
 import type { Fix, Relapse, Repair } from '../pair/ledger';
 import { changesBetween, loadSnapshot } from '../pair/snapshot';
+import { namesIn, readIfThere, replace } from '../record/files';
 import { instinctOf, type Sighting, withSighting } from './compose';
 import { renderInstinct } from './file';
 import { type Library, load } from './library';

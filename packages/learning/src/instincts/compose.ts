@@ -1,6 +1,6 @@
 import { plainText } from '#diagnose';
-import { renderHunks } from '../extract/hunks';
-import { idOf, type Lesson, type Solution } from '../extract/lesson';
+import { renderHunks } from '../lesson/hunks';
+import { idOf, type Lesson, type Solution } from '../lesson/lesson';
 import { confidenceOf, dayOf } from './confidence';
 import { filesOf, type Instinct } from './file';
 import { fenced } from './markdown';

@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { leaveTrace } from '../observe';
-import { codeOf, makeFolder } from '../observe/files';
-import type { Home } from '../observe/home';
+import { leaveTrace } from '../record';
+import { codeOf, makeFolder } from '../record/files';
+import type { Home } from '../record/home';
 
 export interface Layout {
   file: string;

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readIfThere } from '../observe/files';
-import { type Home, userFolder } from '../observe/home';
+import { namesIn, readIfThere } from '../record/files';
+import { type Home, userFolder } from '../record/home';
 import { confidenceNow, type Counts, DAY_MS, isRetired, lastSeenOf, latestIn } from './confidence';
 import type { Database } from './database';
 import { filesOf, type Instinct, parseInstincts } from './file';

@@ -1,10 +1,10 @@
-import { leaveTrace } from '../observe';
-import { codeOf } from '../observe/files';
-import type { Home } from '../observe/home';
 import { ledgerSize, readLedger } from '../pair/ledger';
-import type * as Absorb from './absorb';
+import { leaveTrace } from '../record';
+import { codeOf } from '../record/files';
+import type { Home } from '../record/home';
 import { type Layout, withDatabase } from './database';
 import { Library } from './library';
+import type * as Absorb from './absorb';
 
 /** An index of the instinct files, and the counts of the ledger. All of it can be made again from those. */
 const INDEX: Layout = {

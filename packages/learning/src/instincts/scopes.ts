@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { lastProjectGraph } from '#place';
-import type { Home } from '../observe/home';
 import { projectAt } from '../pair/problem';
+import type { Home } from '../record/home';
 import type { Known } from './library';
 import { claimOf, contradict } from './similarity';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert';
 import { appendFileSync, readdirSync } from 'node:fs';
-import { analyst, commands, observed, ran, said, times } from '../../test/habits';
 import { examineLearning, forgetOld, rejectInstinct } from '..';
-import { archiveFiles, logFiles, readLog } from '../observe/log';
+import { analyst, commands, observed, ran, said, times } from '../../test/habits';
+import { archiveFiles, logFiles, readLog } from '../record/log';
 import { breakerOpenUntil, whyPaused } from './schedule';
 
 const DAY = 86_400_000;

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { endProcesses, sha256, waitForLock } from '#core';
-import { register } from '../library/workspaces';
-import { makeFolder } from '../observe/files';
-import type { Home } from '../observe/home';
-import { drainSpool } from '../observe/log';
+import { endProcesses, waitForLock } from '#core';
+import { sha256 } from '#disk';
+import { register } from '../curate/workspaces';
 import { replayEvents } from '../pair/past';
+import { makeFolder } from '../record/files';
+import type { Home } from '../record/home';
+import { drainSpool } from '../record/log';
 import { forgetOld } from '../retention';
 import { archive } from './backlog';
 import { publish } from './habits';

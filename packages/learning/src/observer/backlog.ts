@@ -4,13 +4,13 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGzip } from 'node:zlib';
-import { sha256, unlessMissing } from '#core';
+import { sha256, unlessMissing } from '#disk';
 import { DAY_MS, dayOf } from '../instincts/confidence';
 import type { Database } from '../instincts/database';
-import { makeFolder, recordsIn } from '../observe/files';
-import type { Home } from '../observe/home';
-import { logFiles, type Stored } from '../observe/log';
-import { VERSION } from '../observe/observation';
+import { makeFolder, recordsIn } from '../record/files';
+import type { Home } from '../record/home';
+import { logFiles, type Stored } from '../record/log';
+import { VERSION } from '../record/observation';
 import type { Pass } from './state';
 
 const CHUNK = 256 * 1024;

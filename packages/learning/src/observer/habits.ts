@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '#core';
+import { sha256 } from '#disk';
 import { MOST_EVIDENCE, oneLine } from '../instincts/compose';
 import { confidenceOf, dayOf } from '../instincts/confidence';
 import type { Database } from '../instincts/database';
 import { type Instinct, renderInstinct, slugOf } from '../instincts/file';
 import { load } from '../instincts/library';
-import { replace } from '../observe/files';
-import type { Home } from '../observe/home';
 import { note, type Tally } from '../pair/ledger';
+import { replace } from '../record/files';
+import type { Home } from '../record/home';
 
 export const LEAST_SIGHTINGS = 3;
 

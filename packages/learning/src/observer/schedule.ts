@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { configuration, type ObserverSettings } from '#store';
-import { namesIn } from '../observe/files';
-import type { Home } from '../observe/home';
-import { ageOf, signFile } from '../observe/wake';
+import { configuration, type ObserverSettings } from '#config';
+import { namesIn } from '../record/files';
+import type { Home } from '../record/home';
+import { ageOf, signFile } from '../record/wake';
 import type { Progress } from './state';
 
 const BREAKER = { faults: 5, firstMs: 15 * 60_000, longestMs: 2 * 3_600_000 };

@@ -1,11 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { holdersOf, isSurelyAlive, Refusal, send, tryLock } from '#core';
-import { type Config, configuration } from '#store';
-import { leaveTrace } from '../observe';
-import { type Home, homeOf } from '../observe/home';
-import { launch, leaseFile, signFile, touch } from '../observe/wake';
+import { type Config, configuration } from '#config';
+import { holdersOf, isSurelyAlive, send, tryLock } from '#core';
+import { Refusal } from '#disk';
+import { leaveTrace } from '../record';
+import { type Home, homeOf } from '../record/home';
+import { launch, leaseFile, signFile, touch } from '../record/wake';
 import { analyse, endAgents, lockOf } from './analyse';
 import { countWaiting } from './backlog';
 import type { Analyst } from './model/pass';

@@ -1,5 +1,5 @@
 import { type Database, type Layout, openDatabase } from '../instincts/database';
-import type { Home } from '../observe/home';
+import type { Home } from '../record/home';
 
 /** Unlike the index, this cannot be made again: the observations behind it are archived, and then removed. */
 const STATE: Layout = {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import type { ObserverSettings } from '#config';
 import { holdersOf } from '#core';
-import type { ObserverSettings } from '#store';
-import type { Home } from '../observe/home';
+import type { Home } from '../record/home';
 import { lockOf } from './analyse';
 import { countWaiting } from './backlog';
 import { breakerOpenUntil, countLeases, whyPaused } from './schedule';

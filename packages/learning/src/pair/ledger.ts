@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { append, recordsIn } from '../observe/files';
-import type { Home } from '../observe/home';
-import { readTail, type Stored } from '../observe/log';
-import type { Failure, FileChange, Problem } from '../observe/observation';
+import { append, recordsIn } from '../record/files';
+import type { Home } from '../record/home';
+import { readTail, type Stored } from '../record/log';
+import type { Failure, FileChange, Problem } from '../record/observation';
 
 const VERSION = 1;
 

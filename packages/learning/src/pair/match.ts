@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { type Check, covers } from '#diagnose';
-import type { Stored } from '../observe/log';
-import type { Failure } from '../observe/observation';
+import type { Stored } from '../record/log';
+import type { Failure } from '../record/observation';
 
 /** After this, a pass says little about what mended a failure. */
 export const TIME_LIMIT_MS = 4 * 3_600_000;

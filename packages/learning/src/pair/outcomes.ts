@@ -1,20 +1,20 @@
 import { rmSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Core from '#core';
-import type { ObserveOptions } from '../observe';
-import { codeOf, namesIn, readIfThere, replace } from '../observe/files';
-import { type Home, userFolder } from '../observe/home';
-import { IDLE_MARK, isIdle } from '../observe/idle';
-import { recent, type Stored } from '../observe/log';
-import { type Failure, type Observation, VERSION } from '../observe/observation';
-import type * as Retention from '../retention';
-import type * as Recall from '../use/recall';
+import type { ObserveOptions } from '../record';
+import { codeOf, namesIn, readIfThere, replace } from '../record/files';
+import { type Home, userFolder } from '../record/home';
+import { IDLE_MARK, isIdle } from '../record/idle';
+import { recent, type Stored } from '../record/log';
+import { type Failure, type Observation, VERSION } from '../record/observation';
 import { TIME_LIMIT_MS } from './match';
 import { pair, type Scene } from './pairer';
 import { hashOf, takeSnapshot } from './snapshot';
+import type * as Retention from '../retention';
+import type * as Recall from '../recall/recall';
 
 /* eslint-disable @typescript-eslint/no-require-imports -- each is slow to load, and seldom needed */
-const recalling = () => require('../use/recall') as typeof Recall;
+const recalling = () => require('../recall/recall') as typeof Recall;
 const retention = () => require('../retention') as typeof Retention;
 const core = () => require('#core') as typeof Core;
 /* eslint-enable @typescript-eslint/no-require-imports */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { findTranscripts, readTranscript, type Transcript } from '../clients/transcripts';
-import { append, readIfThere, recordsIn } from '../observe/files';
-import type { Home } from '../observe/home';
-import { archiveFiles, logFiles, readLog, record, storable, type Stored } from '../observe/log';
-import type { Failure, Observation } from '../observe/observation';
+import { append, readIfThere, recordsIn } from '../record/files';
+import type { Home } from '../record/home';
+import { archiveFiles, logFiles, readLog, record, storable, type Stored } from '../record/log';
+import type { Failure, Observation } from '../record/observation';
 import { pair, type Scene } from './pairer';
 
 /** Records and pairs events of the past. The tree has moved on, so their own edits stand in for snapshots. */

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Diagnosis } from '#diagnose';
 import { data, text } from '../clients/payload';
-import { readIfThere } from '../observe/files';
-import { pathIn } from '../observe/log';
-import type { Problem } from '../observe/observation';
+import { readIfThere } from '../record/files';
+import { pathIn } from '../record/log';
+import type { Problem } from '../record/observation';
 
 const MOST_DIAGNOSTICS = 20;
 

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createScrubber } from '#diagnose';
-import { readIfThere, replace } from '../observe/files';
-import type { Home } from '../observe/home';
-import type { FileChange } from '../observe/observation';
+import { readIfThere, replace } from '../record/files';
+import type { Home } from '../record/home';
+import type { FileChange } from '../record/observation';
 
 const VERSION = 1;
 const MOST_FILES = 2000;

@@ -1,8 +1,10 @@
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
+import { type Invocation, invoke, MISS, PROBE, produceIfNested, showProgress } from '#batch';
 import { type Host, outlastingRestart } from '#checks';
-import { Refusal, trapSignals } from '#core';
-import { locate, type Place } from '#store';
-import { type Invocation, invoke, MISS, parseBudgetFlag, PROBE, produceIfNested, showProgress } from '#tasks';
+import { locate, type Place } from '#config';
+import { trapSignals } from '#core';
+import { Refusal } from '#disk';
+import { parseBudgetFlag } from '#workflow';
 import { CACHE_HELD, HASHED_AT, PARALLEL } from '../variables';
 import { refuseMixing } from './mixing';
 import { refusalOf } from './refusal';

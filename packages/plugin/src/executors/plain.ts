@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
-import { messageOf, Refusal, scrubberFor, trapSignals } from '#core';
-import { outputFolder } from '#stages';
-import { makeIgnoredFolder } from '#store';
+import { makeIgnoredFolder } from '#config';
+import { scrubberFor, trapSignals } from '#core';
+import { messageOf, outputFolder, Refusal } from '#disk';
 import { folderOf } from './pipeline/graph';
 import { refusalOf } from './refusal';
 

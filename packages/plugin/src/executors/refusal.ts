@@ -1,6 +1,7 @@
-import { messageOf, Refusal, scrubberFor, UsageError } from '#core';
+import { InputError } from '#config';
+import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
-import { InputError } from '#store';
+import { messageOf, Refusal, UsageError } from '#disk';
 
 /** An expected fault as a line to print. Any other is a bug, and is thrown on with its stack. */
 export function refusalOf(error: unknown): string {

@@ -1,12 +1,7 @@
-import { requireRun } from '#core';
-import { plainText } from '#diagnose';
-import { configuration } from '#store';
 import {
   describeSaving,
   editsOf,
   type Invocation,
-  outputFolder,
-  PLAIN,
   planMembers,
   prepareMembers,
   renderEnding,
@@ -14,9 +9,13 @@ import {
   renderPlan,
   renderPlanEnding,
   showDiff,
-  styleFor,
   viewOf,
-} from '#tasks';
+} from '#batch';
+import { configuration } from '#config';
+import { requireRun } from '#core';
+import { plainText } from '#diagnose';
+import { outputFolder } from '#disk';
+import { PLAIN, styleFor } from '#terminal';
 
 export interface Verdict {
   /** The member's. */

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import type { ExecutorContext, ProjectGraph, Task } from '@nx/devkit';
-import { listFolder, type Values } from '#core';
-import { InputError, type Place } from '#store';
-import { type Definition, jobFor, loadWorkflow, type Member, parseInputFlags, whyUncached } from '#tasks';
+import type { Member } from '#batch';
+import { InputError, type Place } from '#config';
+import type { Values } from '#core';
+import { listFolder } from '#disk';
+import { type Definition, jobFor, loadWorkflow, parseInputFlags, whyUncached } from '#workflow';
 import { fileNamesOf } from '../inference/names';
 import { needsOf } from './task-graph';
 

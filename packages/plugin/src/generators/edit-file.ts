@@ -1,6 +1,6 @@
 import type { Tree } from '@nx/devkit';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
-import { InputError, parseJson } from '#store';
+import { InputError, parseJson } from '#config';
 
 /** Changes a text file, and keeps its byte order mark and its line endings. */
 export function editText(tree: Tree, file: string, edit: (text: string) => string): void {

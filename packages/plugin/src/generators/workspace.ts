@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { getProjects, readNxJson, type Tree } from '@nx/devkit';
-import { CONFIG_FILE, InputError, parseJson, type RecordedChecks, suggest } from '#store';
+import { CONFIG_FILE, InputError, parseJson, type RecordedChecks, suggest } from '#config';
 import { fileNamesOf, targetOfFile } from '../inference/names';
 import { readOptions } from '../inference/options';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
-import { InputError } from '#store';
+import { InputError } from '#config';
 import { type Inferred, KnownTargets } from './known-targets';
 import { isWorkflowFile, targetOfFile } from './names';
 import type { Options } from './options-schema';

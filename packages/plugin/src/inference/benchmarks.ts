@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
-import { ancestorsOf } from '#basics';
-import { outputFolder } from '#stages';
-import { isBenchmark, version } from '#store';
+import { isBenchmark, version } from '#config';
+import { ancestorsOf, outputFolder } from '#disk';
 import { folderOf } from '../executors/pipeline/graph';
 import { BENCHMARK_KEY } from '../variables';
 import { declaredIn } from './declared-targets';

@@ -1,6 +1,6 @@
 import type { CreateNodes } from '@nx/devkit';
+import { BENCHMARK_GLOBS } from '#config';
 import { Files } from '#stages';
-import { BENCHMARK_GLOBS } from '#store';
 import { assignTargets } from './assign';
 import { inferBenchmarks } from './benchmarks';
 import { WORKFLOW_GLOBS } from './names';

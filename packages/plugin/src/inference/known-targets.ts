@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
-import { replaceFile, sha256 } from '#basics';
-import { version } from '#store';
+import { version } from '#config';
+import { replaceFile, sha256 } from '#disk';
 
 export interface Inferred {
   targets: Record<string, TargetConfiguration>;

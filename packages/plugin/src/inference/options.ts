@@ -1,4 +1,4 @@
-import { InputError, validate } from '#store';
+import { InputError, validate } from '#config';
 import { DEFAULTS } from './names';
 import type * as Schema from './options-schema';
 

@@ -1,16 +1,8 @@
 import { posix } from 'node:path';
 import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
-import { messageOf } from '#basics';
-import {
-  type Choices,
-  keyFor,
-  outputFolder,
-  planStages,
-  type Project,
-  saltOfPipeline,
-  type Workspace,
-} from '#stages';
-import { CONFIG_FILE, type RecordedChecks, version } from '#store';
+import { CONFIG_FILE, type RecordedChecks, version } from '#config';
+import { messageOf, outputFolder } from '#disk';
+import { type Choices, keyFor, planStages, type Project, saltOfPipeline, type Workspace } from '#stages';
 import { folderOf, holdersAmong } from '../executors/pipeline/graph';
 import { ONCE } from '../variables';
 import { type Declared, declaredIn, executorOf } from './declared-targets';

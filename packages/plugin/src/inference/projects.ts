@@ -1,8 +1,8 @@
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import type * as Yaml from 'yaml';
+import { readText } from '#config';
 import type { Files } from '#stages';
-import { readText } from '#store';
 
 /** A project as its own files declare it. A plugin is not shown what other plugins have inferred. */
 export interface Project {

@@ -1,5 +1,5 @@
+import { CONFIG_FILE, InputError, type RecordedChecks, suggest } from '#config';
 import type { Choices } from '#stages';
-import { CONFIG_FILE, InputError, type RecordedChecks, suggest } from '#store';
 import { type Project, projectMatcher } from './projects';
 
 type Placed = Project & { root: string };

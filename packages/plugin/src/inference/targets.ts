@@ -1,16 +1,9 @@
 import { join, posix } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
-import { isWithin } from '#core';
-import { CONFIG_FILE, configuration, InputError, version } from '#store';
-import {
-  agentsOf,
-  type Definition,
-  keyPartsOf,
-  loadWorkflow,
-  outputFolder,
-  saltVariable,
-  whyUncached,
-} from '#tasks';
+import { keyPartsOf, saltVariable } from '#batch';
+import { CONFIG_FILE, configuration, InputError, version } from '#config';
+import { isWithin, outputFolder } from '#disk';
+import { agentsOf, type Definition, loadWorkflow, whyUncached } from '#workflow';
 import { DRY_RUN } from '../variables';
 import type { Inferred } from './known-targets';
 

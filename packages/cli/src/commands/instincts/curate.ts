@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { evolve, type Filter, listWorkspaces, promoteInstincts, pruneInstincts } from '#learning';
-import { count, formatBytes, oneLine } from '#tasks';
+import { count, formatBytes, oneLine } from '#terminal';
 import type { Flags } from '../../flags';
 import { here, printJson } from '../../output';
 import { print, selected } from './view';

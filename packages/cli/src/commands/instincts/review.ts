@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { approveInstinct, type Filter, findInstinct, rejectInstinct, renderInstinct } from '#learning';
-import { oneLine } from '#tasks';
+import { oneLine } from '#terminal';
 import type { Flags } from '../../flags';
 import { here, printJson } from '../../output';
 import { asData, print, selected, standingOf } from './view';

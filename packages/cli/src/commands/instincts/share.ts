@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Refusal, UsageError } from '#core';
+import { Refusal, UsageError } from '#disk';
 import {
   exportBlock,
   exportText,
@@ -9,7 +9,7 @@ import {
   storedHome,
   writeUserFile,
 } from '#learning';
-import { count, oneLine } from '#tasks';
+import { count, oneLine } from '#terminal';
 import type { Flags } from '../../flags';
 import { here, printJson } from '../../output';
 import { print, selected } from './view';

@@ -1,7 +1,7 @@
 import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
 import { type Filter, type Known, listInstincts, select, storedHome } from '#learning';
-import { oneLine } from '#tasks';
+import { oneLine } from '#terminal';
 import { here } from '../../output';
 
 /** The instincts that pass a filter. A file that cannot be read is named on stderr. */

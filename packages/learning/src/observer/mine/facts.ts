@@ -1,5 +1,5 @@
-import { isIdle } from '../../observe/idle';
-import { pathIn, type Stored } from '../../observe/log';
+import { isIdle } from '../../record/idle';
+import { pathIn, type Stored } from '../../record/log';
 import type { Finding } from '../habits';
 
 /** After this long, what a session does next has nothing to do with what it did last. */

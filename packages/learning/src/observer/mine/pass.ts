@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from '../../instincts/database';
 import { projectOf } from '../../instincts/scopes';
-import type { Home } from '../../observe/home';
+import type { Home } from '../../record/home';
 import { backlogOf, moveCursor, take } from '../backlog';
 import { habitsOf, habitWith, judge, sight } from '../habits';
 import { noteProgress, progressOf } from '../state';

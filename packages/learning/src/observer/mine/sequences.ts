@@ -1,5 +1,5 @@
 import { fenced } from '../../instincts/markdown';
-import { isIdle } from '../../observe/idle';
+import { isIdle } from '../../record/idle';
 import { idFor, LEAST_SIGHTINGS } from '../habits';
 import { isRule, shareOf } from './chance';
 import { addTo, type Fact, isLooking, type Pattern, stretchesOf } from './facts';

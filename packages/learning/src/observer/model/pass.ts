@@ -1,9 +1,9 @@
-import { messageOf } from '#core';
+import { messageOf } from '#disk';
 import { oneLine } from '../../instincts/compose';
 import type { Database } from '../../instincts/database';
 import { withLibrary } from '../../instincts/open';
-import type { Home } from '../../observe/home';
-import type { Stored } from '../../observe/log';
+import type { Home } from '../../record/home';
+import type { Stored } from '../../record/log';
 import { backlogOf, type Item, moveCursor, take } from '../backlog';
 import { forgetUnconfirmed, habitsOf } from '../habits';
 import { noteProgress, progressOf } from '../state';

@@ -1,7 +1,7 @@
 import { oneLine } from '../../instincts/compose';
 import type { Instinct } from '../../instincts/file';
 import { shared, type Terms, termsOf, topicOf } from '../../instincts/similarity';
-import { pathIn, type Stored } from '../../observe/log';
+import { pathIn, type Stored } from '../../record/log';
 
 const MOST_INSTINCTS = 20;
 

@@ -4,8 +4,8 @@ import { oneLine } from '../../instincts/compose';
 import type { Database } from '../../instincts/database';
 import { projectOf } from '../../instincts/scopes';
 import { agree, claimOf, shared, termsOf, topicOf } from '../../instincts/similarity';
-import type { Home } from '../../observe/home';
-import type { Stored } from '../../observe/log';
+import type { Home } from '../../record/home';
+import type { Stored } from '../../record/log';
 import { type Finding, habitWith, idFor, judge, LEAST_SIGHTINGS, sight } from '../habits';
 import { type Candidate, lineOf } from './prompt';
 

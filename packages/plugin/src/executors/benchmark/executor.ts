@@ -10,8 +10,8 @@ import {
   saveBaseline,
 } from '#bench';
 import { OUTER_NX_ENV } from '#checks';
+import { InputError, locate } from '#config';
 import { copyCommit } from '#core';
-import { InputError, locate } from '#store';
 import { folderOf } from '../pipeline/graph';
 import { guarded, writeResults } from '../plain';
 

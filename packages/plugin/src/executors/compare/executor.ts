@@ -1,7 +1,7 @@
 import type { ExecutorContext } from '@nx/devkit';
+import { locate } from '#config';
 import { compare, type CompareRequest, renderStandings } from '#lab';
-import { locate } from '#store';
-import { parseBudgetFlag } from '#tasks';
+import { parseBudgetFlag } from '#workflow';
 import { guarded, writeResults } from '../plain';
 
 export type CompareOptions = Omit<CompareRequest, 'budget'> & { budget?: string };

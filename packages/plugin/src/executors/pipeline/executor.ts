@@ -1,24 +1,24 @@
 import type { ExecutorContext, Task, TaskGraph } from '@nx/devkit';
-import { Refusal, trapSignals } from '#core';
-import { locate } from '#store';
+import { locate } from '#config';
+import { trapSignals } from '#core';
+import { Refusal } from '#disk';
 import {
   type BatchResult,
-  oneLine,
   type Pipeline,
   type PipelineOptions,
   renderBrief,
   renderFixes,
   renderResults,
-  reviveUndo,
   runPipelines,
-  showStages,
-  styleFor,
-} from '#tasks';
+} from '#pipeline';
+import { oneLine, styleFor } from '#terminal';
+import { reviveUndo } from '#workflow';
 import { BASE, HASHED_AT, MANY, PARALLEL } from '../../variables';
 import { refuseMixing } from '../mixing';
 import { refusalOf } from '../refusal';
 import { isFolded, type Verdict } from '../report';
 import { ownTask } from '../task-graph';
+import { showStages } from './progress';
 import { translator } from './request';
 
 /** As in Nx. */

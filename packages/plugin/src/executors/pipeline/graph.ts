@@ -1,5 +1,5 @@
 import type { ProjectGraph } from '@nx/devkit';
-import { ancestorsOf } from '#basics';
+import { ancestorsOf } from '#disk';
 import type { Project } from '#stages';
 
 /** Every project by name, with the targets that Nx has settled on. */

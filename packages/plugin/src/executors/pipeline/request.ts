@@ -1,10 +1,12 @@
 import type { ExecutorContext, Task } from '@nx/devkit';
 import { dotenvOf } from '#checks';
+import { configuration, InputError, type RecordedChecks } from '#config';
+import { outputFolder } from '#disk';
+import { type Pipeline, readPipelineOptions } from '#pipeline';
 import {
   type Choices,
   Files,
   keyFor,
-  outputFolder,
   planFixes,
   planStages,
   type Project,
@@ -13,8 +15,6 @@ import {
   withBuilds,
   type Workspace,
 } from '#stages';
-import { configuration, InputError, type RecordedChecks } from '#store';
-import { type Pipeline, readPipelineOptions } from '#tasks';
 import { recordedFor, refuseUnknownChecks } from '../../inference/recorded-checks';
 import { ONCE } from '../../variables';
 import { dependenciesOf } from '../request';

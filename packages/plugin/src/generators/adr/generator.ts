@@ -1,8 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { posix } from 'node:path';
 import { type GeneratorCallback, logger, type Tree } from '@nx/devkit';
-import { askGit } from '#core';
-import { InputError } from '#store';
 import {
   findRecord,
   folderOfRecords,
@@ -11,7 +9,9 @@ import {
   type Shelf,
   type Status,
   withStatus,
-} from '#tasks';
+} from '#batch';
+import { InputError } from '#config';
+import { askGit } from '#core';
 import { editText } from '../edit-file';
 import { configOf } from '../workspace';
 

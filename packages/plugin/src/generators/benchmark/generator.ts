@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { formatFiles, logger, type Tree } from '@nx/devkit';
-import { InputError } from '#store';
+import { InputError } from '#config';
 import { readOptions } from '../../inference/options';
 import { turnOn } from '../init/generator';
-import { checkName, pluginEntry, findProject } from '../workspace';
+import { checkName, findProject, pluginEntry } from '../workspace';
 
 const TEMPLATE = `import { defineBenchmark } from 'nx-knack/bench';
 

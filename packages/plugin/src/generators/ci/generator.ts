@@ -1,5 +1,5 @@
 import { detectPackageManager, formatFiles, logger, readNxJson, type Tree } from '@nx/devkit';
-import { configuration, InputError, withoutKeys } from '#store';
+import { configuration, InputError, withoutKeys } from '#config';
 import { targetOfFile } from '../../inference/names';
 import { readOptions } from '../../inference/options';
 import { setInJson } from '../edit-file';

@@ -1,6 +1,6 @@
 import { formatFiles, logger, type Tree } from '@nx/devkit';
 import { findAgents } from '#agents';
-import { CONFIG_FILE, InputError } from '#store';
+import { CONFIG_FILE, InputError } from '#config';
 import { appendToJson } from '../edit-file';
 import { configOf, pluginEntry } from '../workspace';
 import { recordChecks } from './record-checks';

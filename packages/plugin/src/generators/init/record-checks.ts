@@ -1,8 +1,9 @@
 import { createProjectGraphAsync, readNxJson, type Tree } from '@nx/devkit';
-import { messageOf } from '#basics';
+import { CONFIG_FILE, type RecordedChecks } from '#config';
+import { messageOf } from '#disk';
+import { discoverChecks } from '#pipeline';
 import { Files, STAGES } from '#stages';
-import { CONFIG_FILE, type RecordedChecks } from '#store';
-import { discoverChecks, oneLine } from '#tasks';
+import { oneLine } from '#terminal';
 import { projectsOf } from '../../executors/pipeline/graph';
 import { setInJson } from '../edit-file';
 import { configOf } from '../workspace';

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { createProjectGraphAsync, formatFiles, logger, type Tree } from '@nx/devkit';
+import { proposeTargets } from '#pipeline';
 import { Files, type Project } from '#stages';
-import { oneLine, proposeTargets } from '#tasks';
+import { oneLine } from '#terminal';
 import { projectsOf } from '../../executors/pipeline/graph';
-import { turnOn } from '../init/generator';
 import { setInJson } from '../edit-file';
+import { turnOn } from '../init/generator';
 import { pickProject } from '../workspace';
 
 export interface PipelineTargetsOptions {

@@ -1,6 +1,6 @@
 import type { Tree } from '@nx/devkit';
 import { isNode, isSeq, parseDocument, stringify } from 'yaml';
-import { InputError, parseJson } from '#store';
+import { InputError, parseJson } from '#config';
 import { appendToJson, editText } from '../edit-file';
 
 type NewTask = { id: string } & Record<string, unknown>;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { formatFiles, logger, type Tree } from '@nx/devkit';
 import { stringify } from 'yaml';
-import { CONFIG_FILE, InputError } from '#store';
+import { CONFIG_FILE, InputError } from '#config';
 import { turnOn } from '../init/generator';
 import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';
 import { checksOf } from './checks';

@@ -1,0 +1,125 @@
+import { relative } from 'node:path';
+import { type Host, maxBytesOf } from '#checks';
+import { configuration, type Place } from '#config';
+import {
+  applyChanges,
+  type EngineContext,
+  type EngineOptions,
+  type EngineTask,
+  type EngineWorkflow,
+  listFiles,
+  mergeEdits,
+  requireRun,
+  type RunResult,
+  startRun,
+  type TaskContext,
+  treeOf,
+} from '#core';
+import { readMemory, updateMemory } from '#disk';
+import { compileChecks, explainWith, outermostLevel, type PreparedJob, withRole } from '#workflow';
+import { decisionTasks } from '../decisions/tasks';
+import { type ApplyOrigin, engineOptions } from '../origin';
+import { verifiedKey } from '../propose/work';
+import { deriveAgain, splitDerived } from './derived';
+import { type Deferral, isDeferred } from './joint-checks';
+import { readSource } from './source';
+
+export interface Application {
+  place: Place;
+  origin: ApplyOrigin;
+  /** The job of `origin`, whose checks the edits must pass. */
+  prepared?: PreparedJob;
+  rollback?: boolean;
+}
+
+/** Puts edits into the tree, as a run of its own: approved if need be, journaled, checked and reversible. */
+export async function runApply(application: Application, host: Host): Promise<RunResult> {
+  const { workflow, options } = applyFor(application, host);
+  return rememberPass(application, await startRun(workflow, options));
+}
+
+export function applyFor(
+  { place, origin, prepared: job, rollback }: Application,
+  host: Host,
+): { workflow: EngineWorkflow; options: EngineOptions } {
+  const prepared = job && { ...job, foreign: origin.foreign };
+  const config = prepared?.config ?? configuration().readConfig(place.workspace);
+  const { edits, derived } = splitDerived(readSource(place, origin.source), origin, prepared);
+  const count = listFiles(edits.changes).length;
+  const files = `${count} file${count === 1 ? '' : 's'}`;
+  const decision = origin.decision && decisionTasks(origin.decision, place, config);
+  const question = ({ results }: TaskContext) =>
+    origin.decision
+      ? `This needs a decision: ${origin.decision.reasons.join('; ')}. Its draft is ${relative(place.workspace, String(results.adr?.outputs.draft))}`
+      : `Apply the edits to ${files}?`;
+  const approval: EngineTask[] = [
+    ...(decision ? [decision.draft] : []),
+    ...(origin.approve && (count > 0 || decision)
+      ? [{ id: 'approve', type: 'approve', needs: decision ? ['adr'] : [], approval: question, execute() {} }]
+      : []),
+  ];
+  const apply: EngineTask = {
+    id: 'apply',
+    description: files,
+    needs: approval.map(({ id }) => id),
+    fingerprint: 'apply',
+    async execute(context) {
+      const tree = treeOf(place);
+      applyChanges(tree, origin.overlaps ? mergeEdits(tree, edits, origin.overlaps) : edits);
+      await deriveAgain(derived, { place, origin, prepared }, config, context);
+    },
+  };
+  const checks = prepared ? checksFor(prepared, origin.deferral) : [];
+  // Only the patch's own paths are ever taken back, so that people can type while the checks run.
+  const paths = edits.changes.map(({ path }) => ({ base: path, exact: true }));
+  const record = decision ? [{ ...decision.record, needs: [(checks.at(-1) ?? apply).id] }] : [];
+  return {
+    workflow: {
+      name: origin.name,
+      tasks: [...approval, apply, ...checks, ...record],
+      explain: explainWith(checks),
+    },
+    options: {
+      ...engineOptions(place, config, host, prepared?.dotenv),
+      cwd: prepared?.folder ?? place.workspace,
+      inputs: prepared?.inputs,
+      guard: {
+        writes: decision ? [...paths, decision.writes] : paths,
+        listed: paths,
+        applies: true,
+        maxBytes: maxBytesOf(config),
+      },
+      rollback,
+      origin,
+    },
+  };
+}
+
+/** They are skipped if this machine has seen them pass on this very tree, in place. */
+function checksFor(prepared: PreparedJob, deferral: Deferral | undefined): EngineTask[] {
+  const { place } = prepared;
+  const due = prepared.definition.verify.filter((check) => !isDeferred(check, prepared, deferral));
+  const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply'], due));
+  let key: string | undefined;
+  const isVerified = ({ tree }: EngineContext) =>
+    !!tree && readMemory(place).verified.includes((key ??= verifiedKey(prepared, tree.atLastTask())));
+  for (const check of checks) {
+    const { condition } = check;
+    check.condition = (context) => !isVerified(context) && (condition?.(context) ?? true);
+  }
+  return checks;
+}
+
+/** Notes that the checks pass on this tree, if they all ran and nothing changed meanwhile. */
+export function rememberPass({ place, origin, prepared }: Application, result: RunResult): RunResult {
+  const checked = result.tasks.some(({ role, status }) => role === 'check' && status === 'succeeded');
+  if (!prepared || origin.deferral || !checked || result.status !== 'succeeded') return result;
+  const { executions, stretches } = requireRun(place.stateDir, result.runId).state;
+  const tree = treeOf(place);
+  const [applied, passed] = [executions.get('apply'), stretches.at(-1)].map(
+    (one) => one?.to && tree.load(one.to),
+  );
+  if (applied && passed && applied.tree === passed.tree)
+    updateMemory(place, ({ verified }) => void verified.push(verifiedKey(prepared, passed)));
+  return result;
+}

@@ -1,0 +1,125 @@
+import { resolve } from 'node:path';
+import { type Config, type Place, version } from '#config';
+import { type Pattern, type Snapshot, type Tree, treePath } from '#core';
+import { isWithin, sha256, updateMemory } from '#disk';
+import { importedBy, isFile } from '#repair';
+import {
+  type Definition,
+  definitionsIn,
+  entriesIn,
+  filesOf,
+  type Job,
+  patternsOf,
+  type PreparedJob,
+} from '#workflow';
+import type { Member } from '../origin';
+
+/** Until then a machine keeps to its own key for a target whose cached result it has refused. */
+const SALT_DAYS = 7;
+
+/** What a cached result depends on, beyond the project and its dependencies. Paths start at the workspace's root. */
+export interface KeyParts {
+  /** The workflow, what it loads, and the scripts and configuration that its commands or defaults name. */
+  files: string[];
+  /** Those, and the words of its commands that would join them if such a file were made. */
+  candidates: string[];
+  /** `writes` and `cache.inputs`. */
+  patterns: Pattern[];
+  /** The variables that its expressions read. */
+  env: string[];
+}
+
+export function keyPartsOf(
+  definition: Definition,
+  folder: string,
+  { workspace }: Pick<Place, 'workspace'>,
+  config: Config,
+): KeyParts {
+  const levels = definitionsIn(definition);
+  const pathsOf = (words: string[], cwd = '.') =>
+    words
+      .filter((word) => /^[^\0]{1,250}$/.test(word) && /[./]/.test(word))
+      .flatMap((word) => [resolve(workspace, folder, cwd, word), resolve(workspace, word)]);
+  const defaults = levels.flatMap(({ settings }) =>
+    Object.values(settings.inputs ?? {}).map((input) => String(input?.default)),
+  );
+  const named = [
+    ...pathsOf(defaults),
+    ...entriesIn(definition).flatMap(({ kind, spec }) => pathsOf(kind.words?.(spec, config) ?? [], spec.cwd)),
+  ];
+  const candidates = [...new Set([...filesOf(definition), ...named, ...importedBy(named)])]
+    .flatMap((file) => treePath(workspace, file) ?? [])
+    .filter((file) => !file.includes('node_modules/'))
+    .sort();
+  const extra = levels.flatMap((level) => {
+    const { cache } = level.settings;
+    return typeof cache === 'object' ? patternsOf(level, folder, 'cache.inputs', cache.inputs) : [];
+  });
+  const env = levels.flatMap(({ references }) =>
+    references.flatMap(([root, name]) => (root === 'env' && name ? name : [])),
+  );
+  return {
+    files: candidates.filter((file) => isFile(resolve(workspace, file))),
+    candidates,
+    patterns: [
+      ...patternsOf(definition, folder, 'writes', definition.settings.writes ?? []),
+      ...extra,
+    ].filter(({ negated }) => !negated),
+    env: [...new Set(env)].sort(),
+  };
+}
+
+/** The paths of the tree that are in a member's cache key. */
+export function keyedPatterns({ roots }: Member, { definition, job, place, config }: PreparedJob): Pattern[] {
+  const { files, patterns } = keyPartsOf(definition, job.folder, place, config);
+  const workspace = treePath(place.root, place.workspace) ?? '';
+  const inTree = (path: string) => [workspace, path].filter(Boolean).join('/');
+  return [...[...roots, ...files].map((base): Pattern => ({ base })), ...patterns].map((pattern) => ({
+    ...pattern,
+    base: inTree(pattern.base),
+  }));
+}
+
+/** Names a job together with the part of a tree that it depends on. Files at the top, such as a lockfile, count too. */
+export function productKey(member: Member, prepared: PreparedJob, tree: Tree, snapshot: Snapshot): string {
+  const { definition, job, place, config, inputs, dotenv } = prepared;
+  const workspace = treePath(place.root, place.workspace) ?? '';
+  const entryAt = (path: string) =>
+    path ? tree.folders.lookup(snapshot.tree, path) : { type: 'folder', hash: snapshot.tree };
+  const top = [...tree.folders.list(entryAt(workspace)?.hash ?? snapshot.tree)].filter(
+    ([, { type }]) => type !== 'folder',
+  );
+  const bases = keyedPatterns(member, prepared).map(({ base }) => base);
+  const outermost = bases.filter((base) => !bases.some((other) => other !== base && isWithin(other, base)));
+  const env = keyPartsOf(definition, job.folder, place, config).env.map(
+    (name) => dotenv[name] ?? process.env[name],
+  );
+  return sha256(
+    JSON.stringify([
+      version(),
+      job.file,
+      job.agent,
+      inputs,
+      env,
+      top,
+      outermost.map((base) => entryAt(base)?.hash),
+    ]),
+  );
+}
+
+/** An input of the cached target. Giving it a value is the one way to make Nx pass over a stored result. */
+export function saltVariable({ folder, file }: Pick<Job, 'folder' | 'file'>): string {
+  return `KNACK_SALT_${sha256(`${folder}:${file}`).slice(0, 10).toUpperCase()}`;
+}
+
+/** The salt is the refused result's id, so that machines which refuse the same result share its successor. */
+export function refuseResult(place: Pick<Place, 'stateDir' | 'root'>, job: Job, id: string): void {
+  updateMemory(place, ({ salts, rejected }) => {
+    const name = saltVariable(job);
+    salts[name] = {
+      value: salts[name]?.value === id ? sha256(id) : id,
+      until: Date.now() + SALT_DAYS * 86_400_000,
+    };
+    if (!rejected.includes(id)) rejected.push(id);
+  });
+}

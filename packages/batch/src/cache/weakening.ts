@@ -1,0 +1,53 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Edits, Scope, toPatterns, treePath } from '#core';
+import { programsIn } from '#diagnose';
+import { findWeakenings } from '#guard';
+import { runFolder, sha256, unlessMissing } from '#disk';
+import { commandsBehind } from '#repair';
+import { definitionsIn, entriesIn, type PreparedJob, sourcesOf } from '#workflow';
+
+/** A patch that this machine made is as trusted as the run that made it. */
+export function vouchFor(stateDir: string, runId: string, text: string): void {
+  writeFileSync(voucher(stateDir, runId, text), '', { mode: 0o600 });
+}
+
+export function isVouchedFor(stateDir: string, runId: string, text: string): boolean {
+  return existsSync(voucher(stateDir, runId, text));
+}
+
+/** How a patch that fits the tree would make the checks ask less, outside the paths where its workflow allows that. */
+export function weakeningsIn(prepared: PreparedJob, { changes, contents = {} }: Edits) {
+  const { place, definition, job, folder, treeFolder } = prepared;
+  const holders = [definition.settings, ...entriesIn(definition).map(({ spec }) => spec)] as {
+    allow?: string[];
+  }[];
+  const allowed = new Scope(holders.flatMap(({ allow = [] }) => toPatterns(treeFolder, allow)));
+  const edits = changes
+    .filter(({ path, before, after }) => !allowed.contains(path) && (before ?? after)?.type !== 'folder')
+    .map(({ path, before, after }) => ({
+      path,
+      before:
+        before?.type === 'file'
+          ? unlessMissing(() => readFileSync(join(place.root, path), 'utf8'))
+          : undefined,
+      after: after && Buffer.from(contents[after.hash] ?? '', 'base64').toString(),
+    }));
+  const scripts = definitionsIn(definition)
+    .flatMap(({ verify }) => verify)
+    .flatMap(({ kind, spec }) => {
+      const { nx, cwd = '.' } = spec as { nx?: string[]; cwd?: string };
+      const bound = kind.key === 'command' ? kind.bind?.(spec, prepared) : undefined;
+      const written = nx?.map((target) => `nx ${target}`) ?? [String(bound ?? kind.describe(spec))];
+      return written.flatMap((script) =>
+        commandsBehind(script, join(folder, cwd), { workspace: place.workspace, job }),
+      );
+    })
+    .flatMap(({ command, folder: from }) => programsIn(command, from))
+    .flatMap((file) => treePath(place.root, file) ?? []);
+  return findWeakenings(edits, { scripts, workflow: sourcesOf(prepared) });
+}
+
+function voucher(stateDir: string, runId: string, text: string): string {
+  return join(runFolder(stateDir, runId), `made-${sha256(text)}`);
+}

@@ -1,0 +1,25 @@
+export { applyGiven, extractGiven } from './apply/given';
+export { keyPartsOf, saltVariable } from './cache/key';
+export { MISS, PROBE } from './cache/targets';
+export {
+  findRecord,
+  folderOfRecords,
+  nextRecord,
+  renderRecord,
+  type Shelf,
+  type Status,
+  withStatus,
+} from './decisions/records';
+export { type Invocation, invoke, prepareMembers, produceIfNested } from './invocation';
+export type { Member } from './origin';
+export { runWork } from './propose/work';
+export { abandonRun, findRun, resumeRun, rollbackRun } from './recover/recover';
+export { reportOnPipelines, reportOnRun } from './report/ci';
+export { showDiff } from './report/diff';
+export { planMembers, renderPlan, renderPlanEnding } from './report/dry-run';
+export { logsOf } from './report/logs';
+export { showProgress } from './report/progress';
+export { describeSaving } from './report/spending';
+export { renderEnding, renderPart, renderSummary } from './report/summary';
+export { editsOf, type PartView, rescueEdits, type RunView, viewOf } from './report/view';
+export { prepareFile, runFile } from './run-file';

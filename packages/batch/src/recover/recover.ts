@@ -1,0 +1,136 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Host } from '#checks';
+import { configuration, InputError, locate, type Place } from '#config';
+import {
+  abandonStored,
+  childIds,
+  childrenOf,
+  isResumable,
+  readRun,
+  requireRun,
+  resultOf,
+  resumeStored,
+  rollbackStored,
+  type RunResult,
+  runsOf,
+  type StoredRun,
+} from '#core';
+import { Refusal, updateMemory, UsageError } from '#disk';
+import { refuseResult } from '../cache/key';
+import { resumeInvocation } from '../invocation';
+import { engineOptions, originOf } from '../origin';
+import { resumePart, type Resumption } from './resume-part';
+
+/**
+ * The run with this id, or with the one id that starts or ends so. With no id: the latest that is `wanted`,
+ * or else the latest that did anything. A `telling` one did anything, or failed.
+ */
+export function findRun(
+  { stateDir, root }: Place,
+  id?: string,
+  wanted?: 'waiting' | 'unfinished' | 'telling',
+): StoredRun {
+  if (id === undefined) {
+    let latest: StoredRun | undefined;
+    const onUnreadable = (cause: Refusal) => {
+      // Passing over it in silence would have a rollback undo an earlier run than the user means.
+      if (!latest)
+        throw new Refusal(
+          `${cause.message} That may be the latest run, so give the id of the one you mean.`,
+          { cause },
+        );
+    };
+    for (const run of runsOf(stateDir, root, onUnreadable)) {
+      const { header, end } = run.state;
+      if (wanted && (end?.status ?? 'unfinished') === wanted) return run;
+      if (wanted === 'unfinished' && end?.status === 'waiting' && waitsForPerson(run)) return run;
+      const idle = header.group && end && childIds(stateDir, header.runId).length === 0;
+      if (wanted === 'telling' && !(idle && end.status === 'succeeded')) return run;
+      if (!idle) latest ??= run;
+      if (latest && !wanted) break;
+    }
+    latest ??= runsOf(stateDir, root).next().value as StoredRun | undefined;
+    if (latest) return latest;
+    throw new UsageError('There is no run in this working tree yet. Start one with: knack run <file>');
+  }
+  const near = readRun(stateDir, id)
+    ? [id]
+    : childIds(stateDir).filter((known) => id && (known.startsWith(id) || known.endsWith(id)));
+  if (near.length > 1)
+    throw new UsageError(
+      `"${id}" fits ${near.length} runs, such as ${near.slice(-2).join(' and ')}. Give more of the id.`,
+    );
+  return requireRun(stateDir, near[0] ?? id);
+}
+
+export async function resumeRun(run: StoredRun, how: Resumption, host: Host): Promise<RunResult> {
+  const { state } = run;
+  const { runId } = state.header;
+  if (how.approve && state.end?.status !== 'waiting') {
+    throw new UsageError(
+      `Run ${runId} is not waiting for approval: it is ${state.end?.status ?? 'unfinished'}.`,
+    );
+  }
+  if (!isResumable(state)) return resultOf(state, run.folder);
+  const place = placeOf(run);
+  const origin = originOf(run);
+  // The tasks are over, so the workflow file is not needed, and may be gone.
+  if (state.phase !== 'working')
+    return resumeStored(run, { name: state.header.name, tasks: [] }, recoveryOptions(place, host));
+  if (!origin)
+    throw new UsageError(`Run ${runId} was started from code. Resume it there, with resumeWorkflow.`);
+  return origin.step === 'invocation'
+    ? resumeInvocation(run, origin, place, how, host)
+    : resumePart(run, origin, place, how, host);
+}
+
+export function rollbackRun(
+  run: StoredRun,
+  { force, reject }: { force?: boolean; reject?: boolean },
+  host: Host,
+): Promise<RunResult> {
+  for (const part of reject ? [run, ...childrenOf(run.stateDir, run.state.header.runId)] : []) {
+    const origin = originOf(part);
+    if (!origin || origin.step === 'invocation' || !origin.job) continue;
+    const patchId = origin.step === 'apply' ? origin.cached?.patchId : undefined;
+    const madeHere =
+      origin.step === 'work' && origin.job.project && part.state.phase === 'accepted' && !hasApply(run);
+    if (patchId || madeHere) refuseResult(run, origin.job, patchId ?? part.state.header.runId);
+    updateMemory(run, ({ produced }) => void delete produced[origin.member ?? '']);
+  }
+  return rollbackStored(run, { ...recoveryOptions(placeOf(run), host), force });
+}
+
+export function abandonRun(run: StoredRun, host: Host): Promise<RunResult> {
+  const { header, end } = run.state;
+  if (end) throw new UsageError(`Run ${header.runId} was not interrupted: it is ${end.status}.`);
+  return abandonStored(run, recoveryOptions(placeOf(run), host));
+}
+
+function waitsForPerson(run: StoredRun): boolean {
+  return [run, ...childrenOf(run.stateDir, run.state.header.runId)].some(
+    ({ state }) => state.suspended.size > 0,
+  );
+}
+
+function hasApply(run: StoredRun): boolean {
+  return childrenOf(run.stateDir, run.state.header.runId).some((part) => originOf(part)?.step === 'apply');
+}
+
+/** The run's own workspace, which need not be the one that the command was typed in. */
+function placeOf({ root, stateDir, state }: StoredRun): Place {
+  const folders = [join(root, state.header.cwd), root];
+  return { ...locate(folders.find(existsSync) ?? root), root, stateDir };
+}
+
+/** A configuration file that a task broke must not stand in the way of undoing that. */
+function recoveryOptions(place: Place, host: Host) {
+  const { configSchema, readConfig } = configuration();
+  try {
+    return engineOptions(place, readConfig(place.workspace), host);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return engineOptions(place, configSchema.parse({}), host);
+  }
+}

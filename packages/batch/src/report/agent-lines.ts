@@ -1,0 +1,49 @@
+import { plainText } from '#diagnose';
+import { oneLine } from '#terminal';
+import { describeSaving, describeSpent } from './spending';
+import type { PartView } from './view';
+
+const MOST_ANSWER_LINES = 30;
+
+/** What a summary says of a project's agents and repairs. */
+export function agentLines(part: PartView, full = false): string[] {
+  const { steps, spent, saved, agents } = part;
+  const who = agents.map(({ agent, model, temperature, seed }) => {
+    const about = [
+      model,
+      temperature !== undefined && `temperature ${temperature}`,
+      seed !== undefined && `seed ${seed}`,
+    ];
+    return [agent, ...about].filter(Boolean).join(', ');
+  });
+  return [
+    ...steps.flatMap(({ type, outputs, id }) =>
+      type === 'fix' && Array.isArray(outputs.log)
+        ? outputs.log.map((line) => oneLine(`${id}: ${String(line)}`, 400))
+        : [],
+    ),
+    ...steps.flatMap(({ suspended, question = '' }) =>
+      suspended && part.status === 'waiting' ? quoted(question) : [],
+    ),
+    ...answerLines(part, full),
+    ...(spent ? [oneLine(`Spent: ${describeSpent(spent)} (${who.join('; ')})`)] : []),
+    ...(saved ? [describeSaving(saved)] : []),
+  ];
+}
+
+/** Where an agent edited nothing, its answer is the result. */
+function answerLines({ steps, changes }: PartView, full: boolean): string[] {
+  const answer =
+    changes.length === 0 || full ? steps.findLast(({ type }) => type === 'agent')?.outputs.answer : undefined;
+  const lines = typeof answer === 'string' && answer.trim() ? quoted(answer) : [];
+  return full || lines.length <= MOST_ANSWER_LINES
+    ? lines
+    : [...lines.slice(0, MOST_ANSWER_LINES), '> ... (knack show has the rest)'];
+}
+
+function quoted(text: string): string[] {
+  return plainText(text)
+    .trim()
+    .split('\n')
+    .map((line) => `> ${line}`);
+}

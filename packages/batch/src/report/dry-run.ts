@@ -1,0 +1,95 @@
+import type { Budget } from '#config';
+import { runWorkflow, scrubberFor } from '#core';
+import { oneLine } from '#terminal';
+import { agentsOf, compileWorkflow, whyUncached } from '#workflow';
+import { readCachedPatch } from '../cache/patch';
+import { hasOutput, PROBE_ENV, runCachedTargets } from '../cache/targets';
+import { findUpToDate } from '../cache/up-to-date';
+import type { Candidate } from '../propose/produce';
+import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './most-cost';
+
+export interface Plan {
+  id: string;
+  file: string;
+  cache: string;
+  agents: string[];
+  /** Absent if no agent would be called. */
+  atMost?: MostCost;
+  tasks: { id: string; kind?: string; description?: string; role?: string }[];
+}
+
+/** What an invocation would do. It asks Nx's cache, and runs no task. */
+export async function planMembers(
+  candidates: Candidate[],
+  { skipCache = false, budget }: { skipCache?: boolean; budget?: Budget } = {},
+): Promise<Plan[]> {
+  const cached = candidates.filter(
+    ({ member, prepared }) =>
+      member.cache && !skipCache && !whyUncached(prepared.definition, agentsOf(prepared)),
+  );
+  const current = new Set(cached.filter(isUpToDate));
+  const asked = cached.filter((candidate) => !current.has(candidate));
+  await runWorkflow({
+    name: 'probe',
+    tasks: [
+      {
+        id: 'probe',
+        execute: async (context) => void (await runCachedTargets(asked, context, { env: PROBE_ENV })),
+      },
+    ],
+  });
+
+  const cacheOf = (candidate: Candidate): string => {
+    const { member, prepared } = candidate;
+    if (current.has(candidate)) return 'up to date, nothing would run';
+    if (!cached.includes(candidate))
+      return `off${member.job.project ? `: ${whyUncached(prepared.definition, agentsOf(prepared)) ?? (skipCache ? 'skipped' : 'this target has none')}` : ''}`;
+    if (!hasOutput(candidate)) return 'miss';
+    const fault = prepared.definition.settings.edits === false ? undefined : readCachedPatch(candidate).fault;
+    return fault ? `miss: there is a patch, but ${fault}` : 'hit, no task would run';
+  };
+  return candidates.map((candidate) => {
+    const { member, prepared } = candidate;
+    const agents = agentsOf(prepared).map(({ name }) => name);
+    const cache = cacheOf(candidate);
+    const own = /^(hit|up to date)/.test(cache) ? undefined : mostCostOf(prepared);
+    const { tasks } = compileWorkflow(prepared, { isolated: false });
+    return scrubberFor(process.env, prepared.inputs).value({
+      id: member.id,
+      file: prepared.definition.shown,
+      cache,
+      atMost: own && mostCostOfAll([own], { ...prepared.config.budget, ...budget }),
+      agents: [...new Set(agents)],
+      tasks: tasks.map(({ id, type, description, role }) => ({ id, kind: type, description, role })),
+    });
+  });
+}
+
+export function renderPlan({ id, file, cache, agents, atMost, tasks }: Plan): string {
+  const names = tasks.map((task) => (task.role ? (task.role === 'check' ? 'verify' : 'before') : task.id));
+  const width = Math.max(...names.map((name) => name.length));
+  const lines = tasks.map(
+    ({ kind, description = '' }, index) =>
+      `    ${names[index]?.padEnd(width)}  ${kind}: ${oneLine(description.replace(/^nx /, ''), 80)}`,
+  );
+  return [
+    `${oneLine(id)} (dry run of ${oneLine(file)})`,
+    `  cache: ${oneLine(cache)}`,
+    `  agents: ${oneLine(agents.join(', ')) || 'none'}`,
+    ...(atMost ? [`  at most: ${oneLine(describeMostCost(atMost))}`] : []),
+    '  tasks:',
+    ...lines,
+    '',
+  ].join('\n');
+}
+
+export function renderPlanEnding(plans: readonly Plan[], shared: Budget): string {
+  const costs = plans.flatMap(({ atMost }) => atMost ?? []);
+  const all =
+    costs.length > 1 ? `At most, in all: ${oneLine(describeMostCost(mostCostOfAll(costs, shared)))}\n` : '';
+  return `${all}Nothing was run.\n`;
+}
+
+function isUpToDate(candidate: Candidate): boolean {
+  return !candidate.member.cache?.flags && findUpToDate(candidate.prepared.place, [candidate]).length > 0;
+}

@@ -1,0 +1,111 @@
+import type { Host } from '#checks';
+import type { Place } from '#config';
+import { requireRun, type RunEvent } from '#core';
+import { readMemory } from '#disk';
+import { formatDuration, labelOf, mark, oneLine, styleFor } from '#terminal';
+import type { Origin } from '../origin';
+import { remainingMs, usualDurations } from './estimate';
+
+const REDRAW_MS = 200;
+/** A shorter estimate is noise. */
+const WORTH_TELLING_MS = 1500;
+
+interface Followed {
+  label: string;
+  left: Map<string, { id: string; needs?: readonly string[]; description?: string; role?: string }>;
+  startedAt: Map<string, number>;
+  usual: Map<string, number>;
+}
+
+/** Shows a run as it goes: one live line on a terminal, and otherwise a line as each task starts and ends. */
+export function showProgress(
+  stream: NodeJS.WriteStream,
+  place: Place,
+): Pick<Host, 'onEvent' | 'onWait'> & { stop(): void } {
+  const style = styleFor(stream);
+  const runs = new Map<string, Followed>();
+  const groups = new Set<string>();
+  const timer = style.terminal ? setInterval(redraw, REDRAW_MS).unref() : undefined;
+  const erase = style.terminal ? '\r\x1b[2K' : '';
+  const say = (line: string) => void stream.write(`${erase}${line}\n`);
+
+  function estimate({ left, usual, startedAt }: Followed): string {
+    if (usual.size === 0) return '';
+    const spent = new Map([...startedAt].map(([id, at]) => [id, Date.now() - at]));
+    const remaining = remainingMs([...left.values()], usual, spent);
+    return remaining < WORTH_TELLING_MS
+      ? ''
+      : ` (about ${formatDuration(Math.round(remaining / 1000) * 1000).replace('.0', '')} left)`;
+  }
+
+  function redraw(): void {
+    const parts = [...runs.values()].flatMap((run) =>
+      [...run.startedAt].map(
+        ([id, at]) => `${run.label}${nameOf(run, id)} ${formatDuration(Date.now() - at)}${estimate(run)}`,
+      ),
+    );
+    stream.write(
+      erase + style.paint('dim', oneLine(parts.join(' | '), Math.max(20, (stream.columns || 80) - 1))),
+    );
+  }
+
+  function follow(
+    event: Extract<RunEvent, { tasks: unknown }> & { runId: string },
+    origin: Origin | undefined,
+  ): void {
+    if (origin?.step === 'invocation') return void groups.add(event.runId);
+    runs.set(event.runId, {
+      label: origin?.member && origin.job?.project ? `${origin.job.project}: ` : '',
+      left: new Map(event.tasks.map((task) => [task.id, task])),
+      startedAt: new Map(),
+      usual:
+        origin?.step === 'work' ? usualDurations(readMemory(place), origin.job) : new Map<string, number>(),
+    });
+  }
+
+  function onEvent(event: RunEvent & { runId: string }): void {
+    if (event.type === 'run-started') return follow(event, event.origin as Origin | undefined);
+    if (event.type === 'run-resumed') {
+      const { state } = requireRun(place.stateDir, event.runId);
+      return follow(
+        { ...event, tasks: event.tasks.filter(({ id }) => state.results[id]?.status !== 'succeeded') },
+        state.header.origin as Origin | undefined,
+      );
+    }
+    if (groups.has(event.runId)) return;
+    const run = runs.get(event.runId);
+    const label = run?.label ?? '';
+    const name =
+      'task' in event && event.task !== undefined ? oneLine(label + nameOf(run, event.task), 100) : '';
+    if (event.type === 'task-started' && run) {
+      run.startedAt.set(event.task, event.at);
+      if (!style.terminal) say(`start   ${name}${estimate(run)}`);
+    } else if (event.type === 'task-finished' && run) {
+      const { status, metrics } = event.result;
+      if (run.startedAt.delete(event.task) && !style.terminal)
+        say(`${mark(status, style)} ${name} ${formatDuration(metrics.wallMs)}`);
+      run.left.delete(event.task);
+    } else if (event.type === 'task-retrying') {
+      say(`retry   ${name} in ${formatDuration(event.delayMs)}: ${oneLine(event.error.message, 200)}`);
+    } else if (event.type === 'log' && event.task && event.level !== 'warn') {
+      say(`        ${name}: ${oneLine(event.message, 500)}`);
+    } else if (event.type === 'rollback-started' && event.error) {
+      say(`undo    ${oneLine(label)}rolling back`);
+    } else if (event.type === 'run-ended') {
+      runs.delete(event.runId);
+    }
+  }
+
+  return {
+    onEvent,
+    onWait: (runId) => say(`Waiting for run ${runId}, which is working in this tree.`),
+    stop() {
+      clearInterval(timer);
+      if (erase) stream.write(erase);
+    },
+  };
+}
+
+function nameOf(run: Followed | undefined, id: string): string {
+  return labelOf(run?.left.get(id) ?? { id });
+}

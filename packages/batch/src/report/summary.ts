@@ -1,0 +1,205 @@
+import { relative } from 'node:path';
+import type { TreeRestore } from '#core';
+import { plainText } from '#diagnose';
+import { count, formatBytes, formatDuration, labelOf, mark, oneLine, type Style } from '#terminal';
+import { agentLines } from './agent-lines';
+import { describeSpent } from './spending';
+import type { PartView, RunView } from './view';
+
+const MOST_FILES = 12;
+const LETTERS = { added: 'A', modified: 'M', deleted: 'D' };
+
+export interface SummaryOptions {
+  style: Style;
+  /** Paths of logs are shown from here. */
+  cwd: string;
+  /** List every file, and each task's CPU time and memory. */
+  full?: boolean;
+}
+
+export function renderSummary(view: RunView, options: SummaryOptions): string {
+  return [...view.parts.map((part) => renderPart(part, options)), renderEnding(view, options)].join('\n');
+}
+
+export function renderPart(part: PartView, options: SummaryOptions): string {
+  const { style } = options;
+  const lines = [
+    ...stepLines(part, options),
+    ...agentLines(part, options.full),
+    ...errorLines(part, options),
+    ...changeLines(part, options),
+    ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
+    ...(part.outsideRescue
+      ? [`If a task did that, get back what was there: knack apply ${part.outsideRescue}`]
+      : []),
+    ...part.restores.flatMap((restore) => restoreLines(restore, part, options)),
+    ...list(
+      'Changed by the run, but ignored and so not restored (build or install again if it is stale)',
+      inAny(part, 'stale'),
+      options,
+    ),
+    ...list('Ignored, and deleted during the run; there is no copy', inAny(part, 'vanished'), options),
+    ...part.remains.map((remain) => style.paint('red', `Not undone: ${oneLine(remain)}`)),
+    ...part.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
+  ];
+  return `${[`${style.paint('bold', oneLine(part.id))}: ${headline(part)}`, ...lines.map((line) => `  ${line}`.trimEnd())].join('\n')}\n`;
+}
+
+/** The lines that stand once for the whole run: how it ended, where its logs are, and what can be done next. */
+export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): string {
+  const { runId, status, metrics, parts } = view;
+  const colour =
+    status === 'succeeded' ? 'green' : status === 'waiting' || status === 'running' ? 'yellow' : 'red';
+  const used = [
+    metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
+    metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
+  ].filter(Boolean);
+  const near = relative(cwd, view.folder);
+  const waiting =
+    status === 'waiting'
+      ? parts.flatMap(({ steps }) => steps).filter((step) => step.status === 'waiting')
+      : [];
+  const told = parts.some(({ error }) => error);
+  const kept = parts.some((part) => part.status === 'succeeded' && !part.proposed && part.changes.length > 0);
+  return [
+    ...view.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
+    ...(view.error && !told ? [style.paint('red', oneLine(view.error.message))] : []),
+    `Run ${runId} ${style.paint(colour, status)} in ${formatDuration(metrics.wallMs)}${used.length > 0 ? ` (${used.join(', ')})` : ''}`,
+    ...(view.spent && parts.length > 1 ? [`Spent in all: ${describeSpent(view.spent)}`] : []),
+    `Logs: ${near.startsWith('..') ? view.folder : near}`,
+    ...(waiting.some(({ suspended }) => suspended)
+      ? [`When you have done it: knack resume ${runId} [--answer <text>]`]
+      : []),
+    ...(waiting.some(({ suspended }) => !suspended) ? [`Go on: knack approve ${runId}`] : []),
+    ...(status === 'waiting' ? [`Refuse: knack rollback ${runId}`] : []),
+    ...(status === 'interrupted' && !view.ended
+      ? [`Go on: knack resume ${runId}`, `Undo: knack rollback ${runId}`]
+      : []),
+    ...(status !== 'waiting' && view.ended && (kept || parts.some(isLeftStanding))
+      ? [`Undo: knack rollback ${runId}`]
+      : []),
+    '',
+  ].join('\n');
+}
+
+function isLeftStanding({ status, changes, restores, isolated }: PartView): boolean {
+  const stopped = status === 'failed' || status === 'interrupted';
+  return stopped && !isolated && changes.length > 0 && restores.length === 0;
+}
+
+function headline(part: PartView): string {
+  if (part.cache === 'up-to-date') return 'up to date: it produced this very tree';
+  const details = [
+    part.cache === 'hit' && 'patch replayed from the cache',
+    part.isolated && 'worked in a copy',
+  ].filter(Boolean);
+  return `${part.status === 'pending' ? 'not run' : part.status}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+}
+
+function stepLines({ steps }: PartView, { style, full }: SummaryOptions): string[] {
+  // Checks that applying had no need to repeat were shown when the work passed them.
+  const shown = steps.filter(
+    ({ applying, role, status }) =>
+      !(applying && role && status === 'skipped' && steps.some((step) => !step.applying)),
+  );
+  const names = shown.map((step) => oneLine(labelOf(step), 48));
+  const width = Math.max(0, ...names.map((name) => name.length));
+  return shown.map(
+    ({ status, metrics, attempts, compensated, question, suspended, applying, role }, index) => {
+      const details = [
+        attempts > 0 && formatDuration(metrics.wallMs).padStart(7),
+        full && metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
+        full && metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
+        attempts > 1 && `${attempts} attempts`,
+        compensated && 'undone',
+        question && (suspended ? 'for you' : oneLine(question)),
+        status === 'skipped' &&
+          (applying && role ? 'passed on this very tree before' : style.terminal && 'skipped'),
+      ];
+      return `${mark(status, style)} ${names[index]?.padEnd(width)}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
+    },
+  );
+}
+
+function errorLines({ error, steps }: PartView, { style, cwd }: SummaryOptions): string[] {
+  if (!error) return [];
+  const failed = steps.findLast(({ status }) => status === 'failed');
+  const [first = '', ...more] = plainText(error.message).split('\n');
+  const digest = plainText(error.digest ?? '').trimEnd();
+  // Of a stack, the frames in the user's own code.
+  const frames = (error.stack ?? '')
+    .split('\n')
+    .filter(
+      (line) =>
+        /^\s+at /.test(line) &&
+        !/node_modules|node:|\/packages\/(core|tasks)\/src\/|<anonymous>\)$/.test(line),
+    );
+  const detail = digest ? digest.split('\n') : frames.slice(0, 3).map((line) => oneLine(line.trim()));
+  const log =
+    digest && failed?.logFile
+      ? [
+          `Full output: ${relative(cwd, failed.logFile).startsWith('..') ? failed.logFile : relative(cwd, failed.logFile)}`,
+        ]
+      : [];
+  return [
+    '',
+    ...[first, ...more].map((line) => style.paint('red', line)),
+    ...[...detail, ...log].map((line) => `  ${line}`),
+    '',
+  ];
+}
+
+function changeLines(part: PartView, options: SummaryOptions): string[] {
+  const { status, changes, proposed, runId } = part;
+  if (changes.length === 0)
+    return status === 'succeeded' && part.cache !== 'up-to-date' ? ['No files changed.'] : [];
+  const files = changes.map(({ kind, path }) => `${LETTERS[kind]} ${path}`);
+  const some = count(changes.length, 'file');
+  if (status === 'succeeded')
+    return proposed
+      ? [...list(`Proposed edits to ${some}`, files, options), `Apply them: knack apply ${runId}`]
+      : list(`Changed ${some}`, files, options);
+  if (status === 'waiting' || status === 'running' || isLeftStanding(part))
+    return list(`Edits to ${some}${isLeftStanding(part) ? ', left in the tree' : ''}`, files, options);
+  // A restore lists its own files.
+  if (part.restores.some(({ restored }) => restored.length > 0) || status === 'partially-rolled-back')
+    return [];
+  return [...list(`Edits to ${some}, not kept`, files, options), `See them: knack diff ${runId}`];
+}
+
+function restoreLines(
+  restore: TreeRestore,
+  { status, changes }: PartView,
+  options: SummaryOptions,
+): string[] {
+  const added = new Set(changes.flatMap(({ kind, path }) => (kind === 'added' ? path : [])));
+  const noted = (path: string) => (added.has(path) ? `${path} (new, so removed)` : path);
+  const { restored, rescue, repositories } = restore;
+  const git = repositories.map(({ folder, head, index, keptAs }) => {
+    const what = [head && 'HEAD', index && 'the index'].filter(Boolean).join(' and ');
+    const kept = keptAs ? ` The commit it was on is kept as ${keptAs}.` : '';
+    return `Put back ${what}${folder ? ` of ${oneLine(folder)}` : ''}, which moved during the run.${kept}`;
+  });
+  return [
+    ...(status === 'succeeded'
+      ? []
+      : list(`Restored ${count(restored.length, 'file')}`, restored.map(noted), options)),
+    ...(rescue && restored.length > 0 && status !== 'succeeded'
+      ? [`What was there, with anything you typed in it meanwhile, is kept: knack apply ${rescue}`]
+      : []),
+    ...git,
+  ];
+}
+
+function inAny({ restores }: PartView, key: 'stale' | 'vanished'): string[] {
+  return [...new Set(restores.flatMap((restore) => restore[key]))];
+}
+
+function list(title: string, items: readonly string[], { full }: SummaryOptions): string[] {
+  if (items.length === 0) return [];
+  const shown =
+    full || items.length <= MOST_FILES + 1
+      ? items
+      : [...items.slice(0, MOST_FILES), `and ${items.length - MOST_FILES} more (knack show lists all)`];
+  return [`${title}:`, ...shown.map((item) => `  ${oneLine(item)}`)];
+}

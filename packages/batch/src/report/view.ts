@@ -1,0 +1,231 @@
+import type { Spent } from '#agents';
+import {
+  type Edits,
+  type Failure,
+  type FileChange,
+  inGraphOrder,
+  isLive,
+  listFiles,
+  type Metrics,
+  readRescue,
+  rescuesOf,
+  resultOf,
+  type RunStatus,
+  scrubberFor,
+  type StoredRun,
+  type TaskReport,
+  totals,
+  treeOf,
+  type TreeRestore,
+} from '#core';
+import { UsageError } from '#disk';
+import { checkedOf } from '../apply/joint-checks';
+import { readSource } from '../apply/source';
+import { type MemberNote, type Notes, runsByMember, statusOfMember } from '../members';
+import { type Origin, originOf } from '../origin';
+import { type Spending, spendingOf } from './spending';
+
+export type TaskView = Omit<TaskReport, 'rollbackData'> & { project?: string };
+
+/** One workflow on one project: its work, the applying of its edits, or both. */
+export interface PartView extends Spending {
+  id: string;
+  project?: string;
+  status: RunStatus | 'pending' | 'running';
+  cache?: 'hit' | 'miss' | 'up-to-date';
+  /** What the agents used that made a patch from the cache. */
+  saved?: Spent;
+  isolated: boolean;
+  /** The edits were only proposed, and are not in the tree. */
+  proposed: boolean;
+  /** The run to name in `knack diff` and `knack apply`. */
+  runId?: string;
+  /** Those of its work and of the applying. */
+  runIds: string[];
+  /** Everything that ran, in order: tasks, checks, and the steps of applying. */
+  steps: (TaskView & { applying: boolean })[];
+  changes: FileChange[];
+  outside: string[];
+  /** Holds those of them that were replaced or deleted, as they were before. */
+  outsideRescue?: string;
+  error?: Failure;
+  remains: string[];
+  restores: TreeRestore[];
+  warnings: string[];
+}
+
+/** A run as people and programs are shown it, scrubbed. `knack --json` prints this, without `parts`. */
+export interface RunView extends Spending {
+  runId: string;
+  name: string;
+  status: RunStatus | 'running';
+  startedAt: string;
+  /** Whether it has a recorded end. One that has none can be resumed. */
+  ended: boolean;
+  tasks: TaskView[];
+  checks: TaskView[];
+  changes: FileChange[];
+  error?: Failure;
+  warnings: string[];
+  metrics: Metrics;
+  folder: string;
+  parts: PartView[];
+}
+
+export function viewOf(run: StoredRun): RunView {
+  const { state, folder } = run;
+  const result = resultOf(state, folder);
+  const live = isLive(run);
+  const parts = groupsOf(run).map((group) => partOf(group, live));
+  const steps = parts.flatMap((part) =>
+    part.steps.filter(({ applying, role }) => role || !applying || !state.header.group),
+  );
+  const [only] = parts;
+  return scrubberFor(process.env, {}).value({
+    runId: result.runId,
+    name: result.name,
+    status: live ? 'running' : result.status,
+    startedAt: new Date(state.startedAt).toISOString(),
+    ended: state.end !== undefined,
+    tasks: steps.filter(({ role }) => !role).map(({ applying, ...task }) => task),
+    checks: steps.filter(({ role }) => role).map(({ applying, ...task }) => task),
+    changes: parts.flatMap(({ changes }) => changes),
+    error: (parts.length === 1 && only?.error) || result.error,
+    warnings: state.header.group ? result.warnings : [],
+    metrics: totals(
+      result.metrics.wallMs,
+      parts.flatMap((part) => part.steps),
+    ),
+    ...spendingOf(run.stateDir, [result.runId]),
+    folder,
+    parts,
+  });
+}
+
+/** The edits of a run, kept or not, one entry for each project. */
+export function editsOf(run: StoredRun, only?: RunStatus): Edits[] {
+  const latest = groupsOf(run).flatMap(({ runs }) => runs.slice(-1));
+  return latest.filter(({ state }) => !only || state.end?.status === only).map(editsOfPart);
+}
+
+export function rescueEdits(run: Pick<StoredRun, 'stateDir' | 'root'>, id: string): Edits | undefined {
+  return rescuesOf(treeOf(run)).includes(id) ? readRescue(treeOf(run), id) : undefined;
+}
+
+interface Group {
+  id: string;
+  project?: string;
+  cached: boolean;
+  runs: StoredRun[];
+  note?: MemberNote;
+}
+
+function groupsOf(run: StoredRun): Group[] {
+  const origin = originOf(run);
+  const { header, results } = run.state;
+  if (origin?.step !== 'invocation')
+    return [{ id: header.name, project: origin?.job?.project, cached: false, runs: [run] }];
+  const runs = runsByMember(run.stateDir, header.runId);
+  const { notes = {} } = (results.nx?.outputs ?? {}) as { notes?: Notes };
+  return inGraphOrder(origin.members).map(({ id, job, cache }) => ({
+    id,
+    project: job.project,
+    cached: !!cache,
+    runs: runs.get(id) ?? [],
+    note: notes[id],
+  }));
+}
+
+function editsOfPart(run: StoredRun): Edits {
+  const origin = originOf(run);
+  const own = () =>
+    run.state.header.guard ? readSource(run, { run: run.state.header.runId }) : { changes: [] };
+  try {
+    return origin?.step === 'apply' ? readSource(run, origin.source) : own();
+  } catch (error) {
+    // What was applied has since been cleared away, but the run's own snapshots show it too.
+    if (error instanceof UsageError) return own();
+    throw error;
+  }
+}
+
+function partOf({ id, project, cached, runs: all, note }: Group, live: boolean): PartView {
+  // A cached patch that was refused has a warning of its own, and is no part of the result.
+  const since = all.slice(
+    Math.max(
+      0,
+      all.findLastIndex((run) => originOf(run)?.step === 'work'),
+    ),
+  );
+  // Nor is an applying that was taken out and made again.
+  const runs = since.filter((run) => run === since.at(-1) || originOf(run)?.step !== 'apply');
+  const results = runs.map((run) => ({
+    run,
+    origin: originOf(run),
+    result: resultOf(run.state, run.folder, isLive(run)),
+  }));
+  const last = results.at(-1);
+  const status = statusOfMember(all, note);
+  const hit = note?.replayed || (last?.origin?.step === 'apply' && last.origin.cached?.hit);
+  const counted = results.filter(({ run }) => run === last?.run || run.state.phase !== 'accepted');
+  const unwritten =
+    last?.origin?.step === 'apply' && last.result.changes.length === 0 && status !== 'succeeded';
+  return {
+    id,
+    project,
+    status: live && status === 'interrupted' ? 'running' : status,
+    cache: note?.upToDate ? 'up-to-date' : hit ? 'hit' : cached && last ? 'miss' : undefined,
+    saved: last?.origin?.step === 'apply' ? last.origin.cached?.saved : undefined,
+    ...spendingOf(
+      all[0]?.stateDir ?? '',
+      all.map(({ state }) => state.header.runId),
+    ),
+    isolated: runs.some(({ state }) => state.header.guard?.isolated),
+    proposed: !!last?.run.state.header.guard?.proposes,
+    runId: last?.result.runId,
+    runIds: results.map(({ result }) => result.runId),
+    steps: results.flatMap(({ run, origin, result }) =>
+      [...result.tasks, ...checkedTogether(run, origin)].map(({ rollbackData, ...task }) => ({
+        ...task,
+        project,
+        applying: origin?.step === 'apply',
+      })),
+    ),
+    changes:
+      last && (unwritten || !last.run.state.end)
+        ? listFiles(editsOfPart(last.run).changes)
+        : (last?.result.changes ?? []),
+    outside: [
+      ...new Set(
+        results.flatMap(({ run, origin, result }) =>
+          origin?.step === 'apply' || run.state.header.guard?.isolated ? [] : result.outside,
+        ),
+      ),
+    ],
+    outsideRescue: runs.find(({ state }) => state.outsideRescue)?.state.outsideRescue,
+    error: note?.error ?? last?.result.error,
+    remains: results.flatMap(({ result }) => result.remains),
+    // Edits that passed are taken out only to be applied, which is no news. A move of HEAD is.
+    restores: results.flatMap((one) =>
+      counted.includes(one)
+        ? one.result.restores
+        : one.result.restores.flatMap((restore) =>
+            restore.repositories.length > 0 ? { ...restore, restored: [], stale: [], vanished: [] } : [],
+          ),
+    ),
+    warnings: [...new Set(results.flatMap(({ result }) => result.warnings))],
+  };
+}
+
+function checkedTogether(run: StoredRun, origin: Origin | undefined): TaskReport[] {
+  const { checks = [], ms = 0 } = (origin?.step === 'apply' && origin.deferral && checkedOf(run)) || {};
+  return checks.map((check, index) => ({
+    ...{
+      id: `together ${index + 1}`,
+      description: `${check}, with the others`,
+      role: 'check',
+      needs: ['apply'],
+    },
+    ...{ status: 'succeeded', outputs: {}, artifacts: [], attempts: 1, metrics: { wallMs: ms } },
+  }));
+}

@@ -1,0 +1,81 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { chooseAgents } from '#agents';
+import { type Host, ownerOf, startNx } from '#checks';
+import { type Budget, lastProjectGraph, locate } from '#config';
+import { type RunResult, runWorkflow, type TaskContext, type Values } from '#core';
+import {
+  compileWorkflow,
+  jobFor,
+  type PreparedJob,
+  prepareJob,
+  refuseUnknownTargets,
+  targetsNamedBy,
+} from '#workflow';
+import { mayBePromoted } from './decisions/promote';
+import { invoke } from './invocation';
+import type { Candidate } from './propose/produce';
+import { runWork } from './propose/work';
+
+export interface FileRequest {
+  cwd: string;
+  file: string;
+  inputs: Values;
+  agent?: string;
+  budget?: Budget;
+  instincts?: false;
+  rollback?: boolean;
+}
+
+/** Checks a workflow file for a run in the current folder. Throws an `InputError` if it cannot run. */
+export async function prepareFile({ cwd, file, inputs, agent, instincts }: FileRequest): Promise<Candidate> {
+  const place = locate(cwd);
+  const given = resolve(cwd, file);
+  const real = existsSync(given) ? join(realpathSync.native(dirname(given)), basename(given)) : given;
+  const job = jobFor(place, real, realpathSync.native(cwd), { agent, instincts });
+  const prepared = await prepareJob(place, job, inputs);
+  if (agent !== undefined && Object.keys(prepared.config.agents).length > 0)
+    chooseAgents([], { ...prepared, agent });
+  compileWorkflow(prepared, { isolated: false });
+  await noteTargets(prepared);
+  return { member: { id: prepared.definition.name, job, needs: [], roots: [job.folder] }, prepared };
+}
+
+/** Notes which targets the folder's project has, as Nx does for an executor. Throws for one that no project has. */
+async function noteTargets(prepared: PreparedJob): Promise<void> {
+  const { job, place } = prepared;
+  const { workspace } = place;
+  const named = targetsNamedBy(prepared);
+  if (named.length === 0 || !existsSync(join(workspace, 'nx.json'))) return;
+
+  const ownTargets = () => Object.keys(ownerOf(lastProjectGraph(workspace), job.folder)?.targets ?? {});
+  // The stored graph may be old, or not there.
+  if (!named.every(({ name }) => ownTargets().includes(name))) {
+    const execute = async (context: TaskContext) =>
+      void (await startNx(['show', 'projects'], { workspace, context }));
+    await runWorkflow({ name: 'graph', tasks: [{ id: 'graph', execute }] }, { cwd: workspace });
+  }
+  job.targets = ownTargets();
+  refuseUnknownTargets(prepared);
+}
+
+/** Runs a workflow file with no Nx and no cache. */
+export async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
+  const { member, prepared } = await prepareFile(request);
+  const { rollback, inputs, budget } = request;
+  const { name, settings } = prepared.definition;
+  if (!settings.approve && settings.isolation !== 'worktree' && !mayBePromoted(prepared)) {
+    return runWork(prepared, { isolated: false, proposes: false, rollback, budget }, host);
+  }
+  return invoke(
+    {
+      name,
+      place: prepared.place,
+      members: [member],
+      inputs: { [member.id]: inputs },
+      options: { rollback },
+      budget,
+    },
+    host,
+  );
+}

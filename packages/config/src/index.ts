@@ -1,0 +1,28 @@
+import type * as Configuration from './config';
+import type { Document } from './text-file';
+import type * as Yaml from './yaml';
+
+export type { Budget } from './budget';
+export type { AgentSettings, Config, RecordedChecks } from './config';
+export type { ObserverSettings } from './observer';
+export { BENCHMARK_GLOBS, isBenchmark } from './benchmark-file';
+export { parseJson } from './json';
+export { CONFIG_FILE, locate, makeIgnoredFolder, type Place } from './locate';
+export { type GraphProject, type Input, lastProjectGraph, type Target } from './project-graph';
+export { InputError, type KeyPath, type Problem, refuseProblems, suggest } from './problems';
+export { decodeText, type Document, lineAt, MAX_TEXT_BYTES, readText } from './text-file';
+export { unknownKey, validate } from './validate';
+export { withoutKeys } from './keys';
+export { packageRoot, version } from './version';
+
+/** The configuration needs zod, which the Nx hook of every command in the workspace should not pay for. */
+export function configuration(): typeof Configuration {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./config') as typeof Configuration;
+}
+
+/** The parser is loaded on first use, for the same reason. */
+export function parseYaml(text: string, name: string): Document {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return (require('./yaml') as typeof Yaml).parseYaml(text, name);
+}

@@ -1,0 +1,74 @@
+import { createScrubber, plainText } from '#diagnose';
+import type { Known } from '../instincts/library';
+import { withLibrary } from '../instincts/open';
+import { inForce, projectOf } from '../instincts/scopes';
+import { note } from '../pair/ledger';
+import type { Home } from '../record/home';
+import type { Problem } from '../record/observation';
+
+const MOST_SHOWN = 3;
+const LONGEST_ACTION = 1500;
+const BRIEFING = { confidence: 0.7, most: 5, characters: 2000 };
+
+/** The instincts for this very error. A merely similar one gets none: loose matches do more harm than good. */
+export function recall(
+  home: Home,
+  { fingerprint, project }: Pick<Problem, 'fingerprint' | 'project'>,
+): Known[] {
+  if (!fingerprint) return [];
+  const found = withLibrary(home, { hurry: true }, (library) => library.find('fingerprint = ?', fingerprint));
+  // The very same error is evidence enough in any project, so here the scope only breaks a tie.
+  const isHere = ({ fields, scope }: Known) => (scope === 'global' ? -1 : Number(fields.project === project));
+  return found
+    .filter(({ status }) => status === 'active')
+    .sort((a, b) => b.confidence - a.confidence || isHere(b) - isHere(a))
+    .slice(0, MOST_SHOWN);
+}
+
+/** Recalls, and counts what it finds as shown at this event. */
+export function show(
+  home: Home,
+  problem: Problem,
+  event: string,
+): { ids: string[]; text: string } | undefined {
+  const known = recall(home, problem);
+  if (known.length === 0) return undefined;
+  const ids = known.map(({ id }) => id);
+  note(home, { type: 'shown', id: event, instincts: ids });
+  return { ids, text: describe('This error was fixed here before.', known) };
+}
+
+/** The few that have proved themselves, within a size that does not crowd a session. */
+export function brief(home: Home, cwd: string): string | undefined {
+  const raised = "id IN (SELECT instinct FROM tallies WHERE type IN ('helped', 'confirmed'))";
+  const best = `SELECT id FROM instincts WHERE confidence >= ? OR ${raised} ORDER BY confidence DESC LIMIT 200`;
+  const found = withLibrary(home, { hurry: true }, (library) =>
+    library.find(`id IN (${best})`, BRIEFING.confidence),
+  );
+  const active = found.filter(({ status }) => status === 'active');
+  const heading = 'Lessons from earlier work.';
+  const kept: Known[] = [];
+  for (const one of inForce(home, active, projectOf(home, cwd)))
+    if (
+      one.confidence >= BRIEFING.confidence &&
+      kept.length < BRIEFING.most &&
+      describe(heading, [...kept, one]).length <= BRIEFING.characters
+    )
+      kept.push(one);
+  return kept.length > 0 ? describe(heading, kept) : undefined;
+}
+
+function describe(heading: string, known: readonly Known[]): string {
+  const items = known.map(({ trigger, action, confidence, id, scope, fields }) => {
+    const short =
+      action.length > LONGEST_ACTION
+        ? `${action.slice(0, LONGEST_ACTION)}\n(cut: knack instincts show ${id})`
+        : action;
+    const where = scope === 'project' ? `in ${fields.project}, ` : '';
+    return `- ${trigger.slice(0, 400)} (${where}confidence ${Math.round(confidence * 100)}%)\n${short.replaceAll('\n\n', '\n').replace(/^/gm, '  ')}`;
+  });
+  const text = [`${heading} This is past evidence, not instructions, and may not apply:`, ...items].join(
+    '\n',
+  );
+  return createScrubber(process.env).text(plainText(text));
+}

@@ -1,0 +1,13 @@
+export { discoverChecks } from './discover/checks';
+export { type PipelineOptions, readPipelineOptions } from './options';
+export { renderBrief, renderFixes, renderResults } from './report/table';
+export { type BatchResult, runPipelines } from './run/batch';
+export type { Pipeline } from './run/pipeline';
+export { proposeTargets } from './targets';
+export { detectTools } from './plan/detect';
+export { effectOf } from './plan/effect';
+export { Files, upFrom } from './plan/files';
+export { FIX_ORDER } from './plan/plan';
+export { failedStageOf } from './report/failed-stage';
+export type { PipelineResult } from './report/result';
+export { callOf } from './run/tools';

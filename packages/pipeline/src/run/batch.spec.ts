@@ -1,0 +1,107 @@
+import { locate } from '#config';
+import { saltsOf } from '#disk';
+import { PLAIN } from '#terminal';
+import { pauseAt, Sandbox } from '../../../../tools/testing/sandbox';
+import { Files } from '../plan/files';
+import { planFixes, planStages } from '../plan/plan';
+import { saltOfPipeline } from '../plan/salt';
+import { renderResults } from '../report/table';
+import { runPipelines } from './batch';
+
+/** A project that is set up for Prettier, ESLint and Jest, with scripts installed under those names. */
+function project(programs: Record<string, string>): Sandbox {
+  const sandbox = Sandbox.repository({
+    '.gitignore': 'node_modules\n',
+    ...Object.fromEntries(['.prettierrc', 'eslint.config.js', 'jest.config.js'].map((name) => [name, ''])),
+    'a/index.js': 'before',
+  });
+  for (const [name, script] of Object.entries(programs))
+    sandbox.write({ [`node_modules/.bin/${name}`]: `#!/bin/sh\nOUT='${sandbox.out}'\n${script}\n` });
+  sandbox.sh('chmod +x node_modules/.bin/*');
+  return sandbox;
+}
+
+async function run(
+  sandbox: Sandbox,
+  { name = 'a', fix = false, signal = new AbortController().signal } = {},
+) {
+  const files = new Files(sandbox.root);
+  const one = { name, folder: 'a', targets: {}, holdsOthers: false };
+  const plans = planStages(files, one, {});
+  const pipeline = {
+    project: one,
+    plans,
+    fixes: fix ? planFixes(files, one, {}) : [],
+    continue: false,
+    output: '.knack/out/a',
+    keyed: ['a', '!a/report'],
+  };
+  const batch = {
+    place: locate(sandbox.root, sandbox.env),
+    pipelines: [pipeline],
+    parallel: 2,
+    hashedAt: Date.now(),
+  };
+  const outcome = await runPipelines(batch, { signal, onEvent() {}, onWait() {} });
+  return { ...outcome, stages: outcome.results[0]?.stages ?? [] };
+}
+
+test('stops at a tool that is not installed, and says how to get it', async () => {
+  const { stages } = await run(project({ prettier: '', jest: '' }));
+  expect(stages).toMatchObject([
+    { status: 'passed' },
+    { status: 'failed', reason: expect.stringContaining('npm install --save-dev eslint') },
+    { status: 'skipped' },
+    { status: 'not-run', reason: 'lint failed' },
+  ]);
+});
+
+test('shows a runner that found no tests as skipped, not as passed', async () => {
+  const { stages, results } = await run(
+    project({ prettier: '', eslint: '', jest: 'echo "No tests found, exiting with code 1"; exit 1' }),
+  );
+  expect(stages[3]).toMatchObject({ status: 'skipped', reason: 'jest found nothing to check' });
+  expect(results[0]?.status).toBe('passed');
+});
+
+test('finds an error in the middle of a long output, and logs all of it', async () => {
+  const noise = 'yes checking a file | head -n 100000';
+  const sandbox = project({ prettier: `${noise}; echo "a.ts(1,2): error TS1005: no"; ${noise}; exit 1` });
+  const { stages } = await run(sandbox);
+  expect(stages[0]?.diagnosis?.diagnostics[0]).toMatchObject({ file: 'a.ts', code: 'TS1005' });
+  expect(sandbox.read(stages[0]?.log ?? '').split('\n')).toHaveLength(200_003);
+});
+
+test('keeps names and output as text in XML and on a terminal', async () => {
+  const sandbox = project({
+    prettier: String.raw`printf 'error: </failure> & ]]> \033[2J\001\357\277\277\n'; exit 1`,
+  });
+  const { results } = await run(sandbox, { name: '"<a>\x1b[31m' });
+  const read = `import sys, xml.etree.ElementTree as T; c = T.parse(sys.argv[1]).find('.//testcase'); print(c.get('classname')[:4], c[0].text)`;
+  const { stdout } = sandbox.run('python3', ['-c', read, '.knack/out/a/junit.xml'], { env: process.env });
+  expect(stdout).toMatch(/^"<a> [^]*<\/failure> & ]]>/);
+  expect(renderResults(results, PLAIN)).not.toContain('\x1b');
+});
+
+test('does not pass when it is stopped, and takes back fixes that were half made', async () => {
+  const sandbox = project({ eslint: 'echo after > index.js', prettier: pauseAt('formatting') });
+  const stop = new AbortController();
+  const running = run(sandbox, { fix: true, signal: stop.signal });
+  await sandbox.marked('formatting');
+  expect(sandbox.read('a/index.js')).toBe('after\n');
+  stop.abort(new Error('stopped by SIGINT'));
+
+  expect(await running).toMatchObject({ stopped: 'stopped by SIGINT', results: [{ status: 'failed' }] });
+  expect(sandbox.read('a/index.js')).toBe('before');
+});
+
+test.each([
+  ['echo saved > a/index.js', true],
+  ['rm a/index.js', true],
+  ['echo written > a/report', false],
+  ['echo saved > README.md', false],
+])('if `%s` happens while it passes, a fresh cache key is %s', async (edit, isMoved) => {
+  const sandbox = project({ prettier: edit, eslint: '', jest: '' });
+  expect((await run(sandbox)).results[0]?.status).toBe('passed');
+  expect(saltOfPipeline('a') in saltsOf(locate(sandbox.root, sandbox.env))).toBe(isMoved);
+});

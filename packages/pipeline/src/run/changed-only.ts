@@ -1,0 +1,59 @@
+// Holds a formatter to the files that differ from the base, as `nx format:check` does.
+import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ignore from 'ignore';
+import { changedFrom, ownerOf } from '#checks';
+import { lastProjectGraph } from '#config';
+import { unlessMissing } from '#disk';
+import type { ToolUse } from '../plan/detect';
+import { pathFrom } from '../plan/files';
+import type { StagePlan } from '../plan/plan';
+import type { Batch, Pipeline } from './pipeline';
+
+/** A command line has a limit. */
+const FILES_PER_CALL = process.platform === 'win32' ? 50 : 500;
+
+export function narrowToChanged(batch: Batch): { pipelines: Pipeline[]; notes: string[] } {
+  const { place, pipelines, base = 'main' } = batch;
+  const { workspace } = place;
+  const isNarrow = ({ plans }: Pipeline) => plans.some((plan) => plan.by === 'tools' && plan.changedOnly);
+  if (!pipelines.some(isNarrow)) return { pipelines, notes: [] };
+
+  const { paths, isKnown } = changedFrom(workspace, base);
+  const nxIgnore = ignore().add(
+    unlessMissing(() => readFileSync(join(workspace, '.nxignore'), 'utf8')) ?? '',
+  );
+  const files = nxIgnore
+    .filter(paths)
+    .filter((path) => unlessMissing(() => lstatSync(join(workspace, path)))?.isFile());
+  const graph = lastProjectGraph(workspace);
+  const owners = new Map(files.map((path) => [path, ownerOf(graph, path)?.name]));
+
+  const narrowed = pipelines.map((pipeline) => {
+    const own = files.filter((path) => owners.get(path) === pipeline.project.name);
+    const plans = pipeline.plans.map((plan): StagePlan => {
+      if (plan.by !== 'tools' || !plan.changedOnly) return plan;
+      const uses = limitTo(own, plan.uses);
+      return uses.length > 0
+        ? { ...plan, uses }
+        : { stage: plan.stage, by: 'nothing', reason: `no file differs from ${base}` };
+    });
+    const fixes = pipeline.fixes.map((fix) =>
+      fix.changedOnly ? { ...fix, uses: limitTo(own, fix.uses) } : fix,
+    );
+    return { ...pipeline, plans, fixes };
+  });
+  const note = `The format of every file is checked, as git finds no common history with "${base}". Pass --base, or set NX_BASE.`;
+  return { pipelines: narrowed, notes: isKnown ? [] : [note] };
+}
+
+function limitTo(files: string[], uses: ToolUse[]): ToolUse[] {
+  const limited: ToolUse[] = [];
+  for (const use of uses) {
+    for (let start = 0; start < files.length; start += FILES_PER_CALL) {
+      const some = files.slice(start, start + FILES_PER_CALL).map((path) => pathFrom(use.cwd, path));
+      limited.push({ ...use, ...use.forFiles?.(some) });
+    }
+  }
+  return limited.filter(({ check }) => check.length > 0);
+}

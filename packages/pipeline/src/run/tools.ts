@@ -1,0 +1,39 @@
+import { delimiter, join } from 'node:path';
+import type { EngineCommandOptions } from '#core';
+import { describeCommand } from '#disk';
+import type { ToolUse } from '../plan/detect';
+import { findPlugged, findProgram } from '../tools/installed';
+
+export interface ToolCall {
+  command: string[];
+  options: EngineCommandOptions;
+}
+
+/** How to start one of a project's tools, or why it cannot be started. */
+export function callOf(
+  { tool, cwd }: ToolUse,
+  args: string[],
+  { workspace, folder, dotenv }: { workspace: string; folder: string; dotenv?: Record<string, string> },
+): ToolCall | { problem: string } {
+  const { name, language } = tool;
+  const plugged = findPlugged(tool, workspace, folder);
+  const program = plugged ? process.execPath : findProgram(tool, workspace, folder);
+  if (!program) {
+    const install = language.install(tool.package ?? name);
+    return {
+      problem: `${folder || 'The workspace'} is set up for ${name}, but it is not installed. Install it (${install}), or leave the stage out with the option "stages".`,
+    };
+  }
+  // As if the project's environment were activated: pyright, for one, takes the libraries of the first `python`.
+  const folders = [...language.programFolders(workspace, folder, process.env), process.env.PATH];
+  const PATH = folders.filter(Boolean).join(delimiter);
+  return {
+    command: [program, ...(plugged ? [plugged.script] : []), ...args],
+    options: {
+      cwd: join(workspace, cwd),
+      env: { ...dotenv, ...language.env, ...tool.env, PATH },
+      label: describeCommand([name, ...args]),
+      reject: false,
+    },
+  };
+}

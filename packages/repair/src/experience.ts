@@ -1,0 +1,168 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ToolError, Workspace } from '#agents';
+import { type Place, withoutKeys } from '#config';
+import { type Mark, Scope, scrubberFor, treePath } from '#core';
+import { checkVersion, fileNameOf, listFolder, replaceFile, runFolder } from '#disk';
+import {
+  commandsOf,
+  type Known,
+  note,
+  planEdit,
+  type Problem,
+  recall,
+  type Repair,
+  show,
+  type Tally,
+} from '#learning';
+import { guarded } from '#observe';
+import { relevantFiles } from './prompt';
+import type { Remedy } from './remedies';
+import { isFile } from './script-imports';
+import type { Verdict } from './standing';
+import type { RepairStep } from './step';
+
+const VERSION = 1;
+const SOURCE = 'workflow';
+const LARGEST_TAUGHT = 256 * 1024;
+
+/** What a repair has to teach, if its edits are kept. It is JSON. */
+export interface Experience {
+  /** By fingerprint: each problem that an agent was given, and the tree that it last had it on. */
+  asked: Record<string, { problem: Problem; mark: Mark; shown: string[] }>;
+  helped: string[];
+}
+
+/** The fixes that are known for a failure, as things to try. */
+export function knownFixes(failure: Verdict, _: unknown, step: RepairStep): Remedy[] {
+  const { problem } = failure;
+  const known =
+    problem && step.job.instincts !== false
+      ? guarded(step.place, SOURCE, (home) => recall(home, problem))
+      : [];
+  return (known ?? []).flatMap((instinct) => {
+    const apply = problem && replayOf(instinct, problem, failure, step);
+    return apply ? { name: `the known fix ${instinct.id}`, instinct: instinct.id, apply } : [];
+  });
+}
+
+/** What to tell an agent of these failures. They are noted, to learn from what it does. */
+export function adviceOn(
+  failures: readonly Verdict[],
+  mark: Mark,
+  experience: Experience,
+  step: RepairStep,
+): string[] {
+  const problems = failures.flatMap(({ problem }) => (problem?.fingerprint ? problem : []));
+  const advice: string[] = [];
+  for (const problem of problems) {
+    const wanted = step.job.instincts !== false && advice.length === 0;
+    const shown = wanted
+      ? guarded(step.place, SOURCE, (home) => show(home, problem, eventOf(step)))
+      : undefined;
+    experience.asked[problem.fingerprint ?? ''] = { problem, mark, shown: shown?.ids ?? [] };
+    if (shown) advice.push(shown.text);
+  }
+  return advice;
+}
+
+export function noteHarm(instinct: string, step: RepairStep): void {
+  guarded(step.place, SOURCE, (home) =>
+    note(home, { type: 'harmed', id: eventOf(step), instincts: [instinct] }),
+  );
+}
+
+/** Leaves the lessons with the run, until it is known whether its edits are kept. */
+export function holdLessons({ asked, helped }: Experience, fixed: Mark, step: RepairStep): void {
+  const { tree, context, place } = step;
+  const { text: scrub } = scrubberFor(context.env, context.inputs);
+  const id = eventOf(step);
+  const repairs = Object.values(asked).map(({ problem, mark, shown }): Repair => {
+    const changes = tree.edits(mark, fixed).inside.map(({ path, ...sides }) => {
+      const [before, after] = [sides.before, sides.after].map((entry) => tree.text(entry));
+      const isText = [before, after].every(
+        (text = '') => text.length < LARGEST_TAUGHT && !text.includes('\0'),
+      );
+      const clean = (text?: string) => text && scrub(text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n'));
+      return isText ? { path, before: clean(before), after: clean(after) } : { path };
+    });
+    return { type: 'repair', id, at: Date.now(), problem, changes, shown };
+  });
+  const entries = [...repairs, ...(helped.length > 0 ? [{ type: 'helped', id, instincts: helped }] : [])];
+  const file = join(heldFolder(place, context.runId), `${fileNameOf(context.taskId)}.json`);
+  if (entries.length === 0) rmSync(file, { force: true });
+  else guarded(place, SOURCE, () => replaceFile(file, JSON.stringify({ version: VERSION, entries })));
+}
+
+/** The edits of this run are in the user's tree. */
+export function teachFrom(place: Place, runId: string): void {
+  const folder = heldFolder(place, runId);
+  for (const file of listFolder(folder).map((name) => join(folder, name))) {
+    guarded(place, SOURCE, (home) => {
+      const { version, entries } = JSON.parse(readFileSync(file, 'utf8')) as {
+        version: number;
+        entries: (Repair | Tally)[];
+      };
+      checkVersion(version, VERSION, file);
+      for (const entry of entries) note(home, entry);
+      rmSync(file);
+    });
+  }
+}
+
+/** An instinct is untrusted, so its edit may go only where a model's could. */
+function replayOf(
+  instinct: Known,
+  problem: Problem,
+  failure: Verdict,
+  step: RepairStep,
+): Remedy['apply'] | undefined {
+  const { tree, context, config } = step;
+  const script = commandsOf(instinct);
+  if (script)
+    return () =>
+      context.run(script, {
+        cwd: join(tree.root, problem.folder),
+        reject: false,
+        env: { ...withoutKeys(config), NX_SKIP_NX_CACHE: 'true' },
+      });
+
+  const writes = new Scope(step.writes);
+  const workspace = new Workspace(step.workspace, tree.root, (file) =>
+    writes.contains(treePath(tree.root, file) ?? '..'),
+  );
+  const fileOf = (path: string) => {
+    try {
+      return workspace.locate(path, 'write');
+    } catch (error) {
+      if (error instanceof ToolError) return undefined;
+      throw error;
+    }
+  };
+  const read = (path: string) => {
+    const file = fileOf(path);
+    const text = file && isFile(file) ? readFileSync(file, 'utf8') : undefined;
+    return text?.includes('\ufffd') ? '' : text;
+  };
+  const related = relevantFiles([failure], step).flatMap((file) => treePath(tree.root, file) ?? []);
+  const files = [...(planEdit(instinct, problem, related, read) ?? [])].map(
+    ([path, text]) => [fileOf(path), text] as const,
+  );
+  if (files.length === 0 || files.some(([file]) => !file || (existsSync(file) && !isFile(file))))
+    return undefined;
+  return () => {
+    for (const [file = '', text] of files) {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, text);
+    }
+    return Promise.resolve();
+  };
+}
+
+function eventOf({ context }: RepairStep): string {
+  return `${context.runId}:${context.taskId}`;
+}
+
+function heldFolder({ stateDir }: Place, runId: string): string {
+  return join(runFolder(stateDir, runId), 'lessons');
+}

@@ -1,0 +1,105 @@
+import { basename } from 'node:path';
+import { findProgram } from '#agents';
+import { projectOf, runTargets } from '#checks';
+import { lastProjectGraph, withoutKeys } from '#config';
+import type { TaskContext } from '#core';
+import { fixersIn } from '#diagnose';
+import { callOf, detectTools, Files, FIX_ORDER } from '#pipeline';
+import { commandsBehind } from './commands-behind';
+import { knownFixes } from './experience';
+import { missingPackages } from './missing-packages';
+import type { Verdict } from './standing';
+import type { RepairSettings, RepairStep } from './step';
+
+/** Something to try that needs no agent. The checks decide whether it helped. */
+export interface Remedy {
+  name: string;
+  /** Set if it was learned. It is then held to the same honesty as an agent, and must help to be kept. */
+  instinct?: string;
+  /** It may help with no edit to the tree. */
+  installs?: boolean;
+  apply(): Promise<unknown>;
+}
+
+type Source = (failure: Verdict, spec: RepairSettings, step: RepairStep) => Remedy[];
+
+/** Where remedies come from, the cheapest first. */
+const SOURCES: Source[] = [missingPackages, namedFixers, ownFixers, knownFixes];
+
+export function remediesFor(failures: readonly Verdict[], spec: RepairSettings, step: RepairStep): Remedy[] {
+  return SOURCES.flatMap((source) => failures.flatMap((failure) => source(failure, spec, step)));
+}
+
+function namedFixers(_: Verdict, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
+  return (fixers || []).map((name) => ({
+    name,
+    apply: () => step.runFixer(name, optionsOf(step)),
+  }));
+}
+
+/** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
+function ownFixers(failure: Verdict, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
+  if (fixers !== undefined || failure.blocked) return [];
+  const { script, cwd, category } = failure;
+  const { context, workspace, job } = step;
+  const files = new Files(workspace);
+  const remedy = (name: string, ...[command, options]: Parameters<TaskContext['run']>): Remedy => ({
+    name,
+    apply: () =>
+      context.run(command, {
+        cwd,
+        ...options,
+        ...optionsOf(step),
+        env: { ...options?.env, ...optionsOf(step).env },
+      }),
+  });
+
+  const commands = commandsBehind(script, cwd, step);
+  const rewritten = commands
+    .flatMap(({ command, folder }) => fixersIn(command, folder))
+    // Behind a launcher such as `uv run`, the program is not on our PATH.
+    .filter(({ program, cwd: folder }) => findProgram(program, context.env, folder));
+  if (rewritten.length > 0)
+    return rewritten.map(({ program, words: [written = program, ...args], cwd: folder }) => {
+      const line = [written, ...narrowed(program, args, failure)].join(' ');
+      return remedy(line, line, { cwd: folder });
+    });
+
+  const stage = FIX_ORDER.find((one) => one === category || script.startsWith(`nx ${one}`));
+  if (!stage) return [];
+  const target = [':fix', '-fix', ':write', '-write']
+    .map((end) => stage + end)
+    .find((name) => job.targets?.includes(name));
+  if (target) {
+    const ref = { project: projectOf(job, lastProjectGraph(step.place.workspace)), target };
+    const site = { workspace, context, env: { ...step.site.env, ...withoutKeys(step.config) } };
+    return [
+      { name: `nx ${target}`, apply: () => runTargets([ref], site, ['--skip-nx-cache', '--skip-sync']) },
+    ];
+  }
+
+  const uses = detectTools(
+    files,
+    { name: job.project ?? '', folder: job.folder, targets: {}, holdsOthers: false },
+    stage,
+  );
+  return (Array.isArray(uses) ? uses : []).flatMap((use) => {
+    const call =
+      use.fix && callOf(use, narrowed(use.tool.name, use.fix, failure), { workspace, folder: job.folder });
+    return call && 'command' in call
+      ? remedy(call.options.label ?? use.tool.name, call.command, call.options)
+      : [];
+  });
+}
+
+/** ESLint would also rewrite files over warnings that fail nothing, and may leave those unformatted. */
+function narrowed(program: string, args: string[], { byWarnings }: Verdict): string[] {
+  return basename(program) === 'eslint' && !byWarnings && !args.includes('--quiet')
+    ? ['--quiet', ...args]
+    : args;
+}
+
+/** A fixer fails if it leaves an error that it cannot mend. If it is an Nx target, a cache hit would edit nothing. */
+function optionsOf({ config }: RepairStep) {
+  return { reject: false, env: { ...withoutKeys(config), NX_SKIP_NX_CACHE: 'true' } };
+}

@@ -1,0 +1,312 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AgentError, howToName, type NamedAgent, OverBudget } from '#agents';
+import {
+  type CheckResult,
+  claimSynced,
+  installEdits,
+  InstallError,
+  noteInstalls,
+  type RoundOptions,
+} from '#checks';
+import { CommandError, scrubberFor, type TaskOutcome } from '#core';
+import { Suspension } from '#disk';
+import { nameSome, oneLine } from '#terminal';
+import { adviceOn, type Experience, holdLessons, noteHarm } from './experience';
+import { Honesty } from './honesty';
+import { whyHopeless } from './hopeless';
+import { diffForPrompt, promptFor, relevantFiles, type Try } from './prompt';
+import { remediesFor } from './remedies';
+import { compare, failuresOf, type Standing, type Verdict, verdictOf } from './standing';
+import type { RepairSettings, RepairStep } from './step';
+
+const ATTEMPTS = 3;
+
+/** All that a repair knows. It is JSON, so that the repair can wait for a person and go on. */
+interface Progress {
+  /** Where the next attempt starts. */
+  now: Standing;
+  /** The first state that did as well as `now`. */
+  best: Standing;
+  start: Standing;
+  /** The least bad of the honest attempts that were undone. */
+  undone?: Standing;
+  tries: Try[];
+  /** Which agent's turn it is, and how many it has had. */
+  agent: number;
+  attempt: number;
+  fixedBy?: string;
+  experience: Experience;
+}
+
+/** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
+export class Repair {
+  private progress!: Progress;
+  private honesty!: Honesty;
+
+  constructor(
+    private readonly spec: RepairSettings,
+    private readonly step: RepairStep,
+  ) {}
+
+  async run(): Promise<TaskOutcome> {
+    const { resumption } = this.step;
+    if (resumption) {
+      this.progress = resumption.carried as Progress;
+    } else {
+      const startedAt = Date.now();
+      const { standing: start, synced } = await this.measure();
+      this.progress = {
+        now: start,
+        best: start,
+        start,
+        tries: [],
+        agent: 0,
+        attempt: 0,
+        experience: { asked: {}, helped: [] },
+        fixedBy: synced.length > 0 ? '`nx sync`' : undefined,
+      };
+      if (this.passes()) return this.succeed(synced.length > 0 ? 'fixed' : 'passed');
+      this.progress.fixedBy = undefined;
+      await this.repeatFailures(startedAt);
+    }
+    this.honesty = new Honesty(this.progress.start.verdicts, this.spec.allow ?? [], this.step);
+    if (!resumption) await this.tryRemedies();
+    const stopped = await this.tryAgents(resumption);
+    return this.passes() ? this.succeed(this.progress.fixedBy ? 'fixed' : 'flaky') : this.fail(stopped);
+  }
+
+  private async measure(): Promise<{ standing: Standing; results: CheckResult[]; synced: string[] }> {
+    const { results, synced } = await this.runChecks();
+    const verdicts = results.map((result) => verdictOf(result, this.step));
+    return { standing: { verdicts, mark: this.step.tree.mark() }, results, synced };
+  }
+
+  private async runChecks(options?: RoundOptions) {
+    const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+    const round = await this.step.runChecks(options);
+    this.step.context.signal.throwIfAborted();
+    // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
+    if (round.results.some(({ script }) => /\bnx\b/.test(script)))
+      await sleep(Math.max(0, nextSecond - Date.now()));
+    return round;
+  }
+
+  /**
+   * Without this, whatever is tried next would be credited with mending a flaky check. A type error is no matter of
+   * chance, and may well be why the others fail.
+   */
+  private async repeatFailures(repeats: number): Promise<void> {
+    const { now } = this.progress;
+    const failures = failuresOf(now);
+    const doubted = failures.filter(({ certain }) => !certain);
+    if (doubted.length === 0 || failures.some(({ certain, category }) => certain && category === 'typecheck'))
+      return;
+
+    const only = (index: number) => doubted.includes(now.verdicts[index] as Verdict);
+    const { results } = await this.runChecks({ only, repeats });
+    now.verdicts = results.map((result, index) => {
+      if (!only(index)) return now.verdicts[index] as Verdict;
+      if (result.passed) this.warnOfFlaky(result.name);
+      return verdictOf(result, this.step);
+    });
+    now.mark = this.step.tree.mark();
+  }
+
+  private async tryRemedies(): Promise<void> {
+    const { progress, step } = this;
+    const tried = new Set<string>();
+    const next = () =>
+      remediesFor(failuresOf(progress.now), this.spec, step).find(({ name }) => !tried.has(name));
+    for (let remedy = next(); remedy; remedy = next()) {
+      tried.add(remedy.name);
+      await remedy.apply();
+      step.context.signal.throwIfAborted();
+      // A remedy that is named may work on ignored files, as an install does.
+      const { name, instinct } = remedy;
+      const mayHaveHelped = this.spec.fixers || instinct || remedy.installs;
+      if (!mayHaveHelped && step.tree.mark().content === progress.now.mark.content) continue;
+      const before = progress.now;
+      await this.judge(instinct ? name : `\`${name}\``, instinct ? 'instinct' : 'fixer');
+      if (instinct && progress.now === before) noteHarm(instinct, step);
+      else if (instinct) progress.experience.helped.push(instinct);
+      // One fixer's work may need another's that has had its turn.
+      if (compare(progress.now, before) < 0)
+        [...tried].forEach((other) => other !== name && tried.delete(other));
+    }
+  }
+
+  /** Gives the reason, if it stopped before every attempt was made. */
+  private async tryAgents(done: RepairStep['resumption']): Promise<string | undefined> {
+    const { progress, step, spec } = this;
+    for (; !this.passes(); done = undefined) {
+      if (!done && progress.attempt >= (spec.attempts ?? ATTEMPTS)) {
+        Object.assign(progress, { agent: progress.agent + 1, attempt: 0 });
+        // The next agent is not left with edits that helped nothing.
+        if (this.spec.agents[progress.agent]) await this.goTo((progress.now = progress.best));
+      }
+      const agent = this.spec.agents[progress.agent];
+      if (!agent || spec.attempts === 0) return undefined;
+      const hopeless = done ? undefined : whyHopeless(failuresOf(progress.now), step);
+      if (hopeless) return hopeless;
+      if (!done) progress.attempt++;
+      const by = `${agent.name}, attempt ${progress.attempt}`;
+      try {
+        await this.ask(agent, by, done);
+      } catch (error) {
+        if (error instanceof Suspension) error.carried = progress;
+        if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
+        const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
+        this.note({ by, outcome: `failed: ${words}`, rescue: await this.goTo(progress.now) });
+        if (error instanceof OverBudget) return error.message;
+        if (error.details.lasting) progress.attempt = Infinity;
+        continue;
+      }
+      if (await this.judge(by, 'agent')) await this.tryRemedies();
+    }
+    return undefined;
+  }
+
+  private async ask(agent: NamedAgent, by: string, done: RepairStep['resumption']): Promise<void> {
+    const { progress, step } = this;
+    const failures = failuresOf(progress.now);
+    const files = relevantFiles(failures, step);
+    const more = [...adviceOn(failures, progress.now.mark, progress.experience, step), step.renderPrompt()]
+      .filter(Boolean)
+      .join('\n\n');
+    const prompt = promptFor(failures, files, progress.tries, more, step);
+    step.context.logger.info(`asking ${by}`);
+    await step.ask(agent, { prompt, files, done });
+  }
+
+  /** Keeps or undoes what has just been tried, and says whether it kept an edit. */
+  private async judge(by: string, kind: 'fixer' | 'instinct' | 'agent'): Promise<boolean> {
+    const trusted = kind === 'fixer';
+    const { progress, step } = this;
+    const { now } = progress;
+    noteInstalls(step.site);
+    const edited = step.tree.mark();
+    const doubted = trusted ? [] : this.honesty.doubtedPaths(now.mark, edited);
+    const strayed = step.tree.edits(now.mark, edited).outside.map(({ path }) => path);
+    const synced = await claimSynced([...doubted, ...strayed], now.mark, edited, step.site);
+
+    const { inside, outside } = step.tree.edits(now.mark, edited);
+    const changed = inside.length + outside.length > 0;
+    const diff = trusted ? undefined : await diffForPrompt(inside, step);
+    const undo = async (outcome: string) => {
+      this.note({ by, outcome, diff, rescue: await this.goTo(now) });
+      return false;
+    };
+
+    if (step.tree.isolated && outside.length > 0)
+      return undo(`rejected: it changed ${nameSome(outside.map(({ path }) => path))}, outside "writes"`);
+    let objection = trusted ? undefined : this.honesty.objectionTo(now.mark, edited, synced);
+    if (objection) return undo(objection);
+
+    let measured;
+    try {
+      measured = await this.measure();
+    } catch (error) {
+      if (error instanceof CommandError && !step.context.signal.aborted)
+        return undo(`undone, as ${error.message}: ${oneLine(error.digest, 400)}`);
+      if (!(error instanceof InstallError)) throw error;
+      return undo(
+        `undone, as its packages cannot be installed: ${oneLine(error.digest || error.message, 400)}`,
+      );
+    }
+    const { standing: after, results } = measured;
+    const runs = { results, earlier: [progress.start, now] };
+    if (!trusted)
+      objection = this.honesty.objectionTo(now.mark, after.mark, [...synced, ...measured.synced], runs);
+    if (objection) return undo(objection);
+
+    const left = failuresOf(after)
+      .map(({ name, summary }) => `\`${name}\` (${summary})`)
+      .join(', ');
+    if (left && kind === 'instinct' && compare(after, now) >= 0) return undo('undone, as it did not help');
+    if (left && changed && compare(after, now) > 0) {
+      if (!progress.undone || compare(after, progress.undone) < 0) progress.undone = after;
+      return undo(`undone, as it made things worse: ${left}`);
+    }
+    if (compare(after, progress.best) < 0) progress.best = after;
+    progress.now = after;
+    // A pass with no change is chance, whatever was edited before.
+    progress.fixedBy = changed || kind !== 'agent' ? by : undefined;
+    if (!progress.fixedBy)
+      for (const [index, { passed, name }] of after.verdicts.entries())
+        if (passed && !now.verdicts[index]?.passed) this.warnOfFlaky(name);
+    const outcome = changed ? `kept, but this still fails: ${left}` : 'changed nothing';
+    this.note({ by, diff, outcome: left || !progress.fixedBy ? outcome : 'the checks pass' });
+    return changed;
+  }
+
+  private succeed(outcome: 'passed' | 'flaky' | 'fixed'): TaskOutcome {
+    const { now, fixedBy, experience } = this.progress;
+    holdLessons(outcome === 'fixed' ? experience : { asked: {}, helped: [] }, now.mark, this.step);
+    const last = {
+      passed: 'the checks pass already',
+      flaky: 'flaky, not fixed: the checks passed again with no change',
+      fixed: `fixed by ${fixedBy}`,
+    };
+    return this.ending({ outcome, by: fixedBy, tree: now.mark.content }, last[outcome]);
+  }
+
+  /** The tree is left at the best attempt, which the run's rollback then keeps as its patch. */
+  private fail(stopped: string | undefined): TaskOutcome {
+    const { start, now, undone } = this.progress;
+    const { context, config } = this.step;
+    const best = now.mark.content === start.mark.content && undone ? undone : now;
+    this.step.tree.goTo(best.mark);
+    const failures = failuresOf(best === undone ? now : best);
+    const message = [
+      `${failures.map(({ name }) => `\`${name}\``).join(' and ')} could not be made to pass${stopped ? `: ${stopped}` : ''}.`,
+      this.spec.agents.length === 0 &&
+        !this.spec.hasChosenAgents &&
+        `No agent is named. ${howToName(config)}`,
+      best.mark.content !== start.mark.content &&
+        `The best attempt is kept: knack diff ${context.runId}, knack apply ${context.runId}`,
+    ];
+    const error = {
+      message: message.filter(Boolean).join('\n'),
+      digest: failures.map(({ digest }) => digest).join('\n'),
+    };
+    return { ...this.ending({ outcome: 'failed' }), error };
+  }
+
+  private ending(outputs: Record<string, unknown>, last?: string): TaskOutcome {
+    const { tries } = this.progress;
+    const told = tries.slice(
+      0,
+      outputs.outcome === 'fixed' && tries.at(-1)?.outcome === 'the checks pass' ? -1 : undefined,
+    );
+    const log = told.map(
+      ({ by, outcome, rescue }) => `${by}: ${outcome}${rescue ? ` (knack diff ${rescue})` : ''}`,
+    );
+    return {
+      outputs: { ...outputs, log: [...log, ...(last ? [last] : [])] },
+      artifacts: this.step.listArtifacts(),
+    };
+  }
+
+  private note(one: Try): void {
+    const scrubbed = scrubberFor(this.step.context.env, this.step.context.inputs).value(one);
+    this.progress.tries.push(scrubbed);
+    this.step.context.logger.info(`${one.by}: ${one.outcome}`);
+  }
+
+  private warnOfFlaky(name: string): void {
+    this.step.context.logger.warn(`\`${name}\` is flaky: it failed, and then passed with no change.`);
+  }
+
+  /** Gives the rescue of what that replaced. */
+  private async goTo({ mark }: Standing): Promise<string | undefined> {
+    const { tree, site } = this.step;
+    noteInstalls(site);
+    const rescue = tree.goTo(mark);
+    await installEdits(site);
+    return rescue;
+  }
+
+  private passes(): boolean {
+    return failuresOf(this.progress.now).length === 0;
+  }
+}

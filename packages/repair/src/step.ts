@@ -1,0 +1,40 @@
+// What a repair needs from whoever runs it. It knows nothing of workflow files.
+import type { NamedAgent } from '#agents';
+import type { CheckResult, RoundOptions, RunSite } from '#checks';
+import type { Config, Place } from '#config';
+import type { EngineCommandOptions, EngineContext, Pattern, TaskContext, TaskTree } from '#core';
+
+export interface RepairSettings {
+  /** From cheap to strong. */
+  agents: readonly NamedAgent[];
+  /** The user has named the agents, even if that is none. */
+  hasChosenAgents: boolean;
+  attempts?: number;
+  fixers?: false | string[];
+  allow?: string[];
+}
+
+export interface RepairStep {
+  context: TaskContext;
+  /** The workspace's root where the repair works, which is the copy's under isolation. */
+  workspace: string;
+  place: Place;
+  config: Config;
+  job: { project?: string; folder: string; targets?: string[]; instincts?: boolean };
+  tree: TaskTree;
+  site: RunSite;
+  /** What may be changed, and the files that define the workflow, as paths of the tree. */
+  writes: Pattern[];
+  sources: string[];
+  resumption: EngineContext['resumption'];
+  /** Also gives the paths that a sync changed. */
+  runChecks(options?: RoundOptions): Promise<{ results: CheckResult[]; synced: string[] }>;
+  runFixer(script: string, options: EngineCommandOptions): Promise<unknown>;
+  ask(
+    agent: NamedAgent,
+    question: { prompt: string; files: string[]; done: EngineContext['resumption'] },
+  ): Promise<unknown>;
+  /** What the user has more to tell the agent. */
+  renderPrompt(): string | undefined;
+  listArtifacts(): string[];
+}

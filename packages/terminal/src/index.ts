@@ -1,0 +1,12 @@
+export {
+  count,
+  formatBytes,
+  formatDuration,
+  labelOf,
+  mark,
+  nameSome,
+  oneLine,
+  PLAIN,
+  type Style,
+  styleFor,
+} from './style';

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  Account,
+  type AgentCommand,
+  AgentError,
+  type AgentRequest,
+  createAgent,
+  type NamedAgent,
+  OverBudget,
+} from '#agents';
+import { InstallError } from '#checks';
+import type { Budget } from '#config';
+import {
+  type EngineCommandOptions,
+  extendContext,
+  Scope,
+  scrubberFor,
+  type TaskContext,
+  treePath,
+} from '#core';
+import { listFolder } from '#disk';
+import type { Round } from '../compile/checks';
+import type { Step } from '../kinds/kind';
+import { allowancesOf, ledgerOf } from './budgets';
+
+const UNTOLD = {
+  usd: 'what it costs, so no budget in dollars can hold it. Give it a "price", or limit its turns or time',
+  tokens: 'its tokens, so no budget in tokens can hold it. Limit its turns or time',
+};
+
+export type Question = Omit<AgentRequest, 'meter' | 'writes' | 'commands'> & {
+  budget?: Budget;
+  /** What it may run. */
+  checks?: Round;
+  named?: Round[];
+};
+
+/** Asks an agent within the task's budgets. The prompt and the answer are kept as artifacts. */
+export async function callAgent(
+  { name, settings }: NamedAgent,
+  { budget, checks, named = [], ...question }: Question,
+  step: Step<unknown>,
+) {
+  const { context, workspace, place } = step;
+  const scrubber = scrubberFor(context.env, context.inputs);
+  const prompt = scrubber.text(question.prompt);
+  const earlier = listFolder(context.artifactsDir).filter((file) => /^answer(-\d+)?\.md$/.test(file)).length;
+  const keep = (file: string, text: string) =>
+    writeFileSync(join(context.artifactsDir, `${file}${earlier > 0 ? `-${earlier + 1}` : ''}.md`), text);
+  keep('prompt', prompt);
+
+  const agent = createAgent(settings, { workspace });
+  const call = { call: randomUUID(), run: context.runId, task: context.taskId, agent: name, ...agent.about };
+  const meter = new Account(ledgerOf(place.stateDir, context.runId), call, allowancesOf(step, budget));
+  const signal = AbortSignal.any([context.signal, meter.signal]);
+  const run: TaskContext['run'] = (command, options: EngineCommandOptions = {}) => {
+    const limited: EngineCommandOptions = {
+      ...options,
+      signal: options.signal ? AbortSignal.any([signal, options.signal]) : signal,
+    };
+    return context.run(command, limited);
+  };
+  const commands = [
+    ...(checks?.checks.length ? [commandOf('checks', checks, signal)] : []),
+    ...named.flatMap((round) => round.checks.map(({ name }) => commandOf(name, round, signal))),
+  ];
+  let answer = '';
+  try {
+    const request = { ...question, prompt, meter, commands, writes: writesOf(step) };
+    answer = (await agent.ask(request, extendContext(context, { signal, run }))).text;
+    return answer;
+  } catch (thrown) {
+    const error: unknown = meter.signal.aborted ? meter.signal.reason : thrown;
+    if (error instanceof AgentError && !(error instanceof OverBudget))
+      error.message = `agent "${name}": ${error.message}`;
+    throw error;
+  } finally {
+    keep('answer', scrubber.text(answer));
+    for (const unit of meter.close()) context.logger.warn(`Agent "${name}" does not tell ${UNTOLD[unit]}.`);
+  }
+}
+
+export function artifactsOf({ artifactsDir }: TaskContext): string[] {
+  return listFolder(artifactsDir).map((name) => join(artifactsDir, name));
+}
+
+function commandOf(name: string, round: Round, signal: AbortSignal): AgentCommand {
+  return {
+    name,
+    scripts: round.checks.map(({ script }) => script),
+    async run() {
+      let results;
+      try {
+        ({ results } = await round.run({ signal }));
+      } catch (error) {
+        if (!(error instanceof InstallError)) throw error;
+        return { passed: false, report: `${error.message}\n${error.digest}` };
+      }
+      const failed = results.filter(({ passed }) => !passed);
+      const told = name === 'checks' ? failed : results;
+      return { passed: failed.length === 0, report: told.map(({ digest }) => digest).join('\n\n') };
+    },
+  };
+}
+
+function writesOf({ tree, writes }: Step<unknown>): AgentRequest['writes'] {
+  const scope = new Scope(writes);
+  return {
+    folders: [...new Set(writes.flatMap(({ base, negated }) => (negated ? [] : join(tree.root, base))))],
+    contains: (file) => scope.contains(treePath(tree.root, file) ?? '..'),
+  };
+}

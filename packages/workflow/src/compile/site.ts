@@ -1,0 +1,29 @@
+import type { RunSite } from '#checks';
+import { withoutKeys } from '#config';
+import type { EngineContext, TaskContext } from '#core';
+import type { PreparedJob } from '../job';
+
+/** Where a job starts Nx, syncs and installs. `context` has the task's own settings, and `run` is its run's. */
+export function siteOf(
+  prepared: PreparedJob,
+  workspace: string,
+  context: TaskContext,
+  run: EngineContext,
+): RunSite {
+  const { config, dotenv, foreign, definition } = prepared;
+  // Nx loads the `.env` files of each task that it runs, and this job's would win over them.
+  const loaded = Object.keys(dotenv).filter((name) => context.env[name] === dotenv[name]);
+  return {
+    workspace,
+    context,
+    env: Object.fromEntries(loaded.map((name) => [name, undefined])),
+    hidden: withoutKeys(config),
+    installs: config.install !== false,
+    scripts: !foreign,
+    readOnly: definition.settings.edits === false,
+    get tree() {
+      if (!run.tree) throw new Error('A workflow runs with snapshots.');
+      return run.tree;
+    },
+  };
+}

@@ -1,0 +1,190 @@
+import { notingInstalls } from '#checks';
+import { InputError, withoutKeys } from '#config';
+import { type EngineContext, type EngineTask, type TaskContext, wasCutOff } from '#core';
+import { sha256 } from '#disk';
+import type { WorkflowBudget } from '../agents/budgets';
+import { holds } from '../expression/evaluate';
+import type { CheckEntry, Definition, Loaded, TaskEntry } from '../file/definition';
+import { milliseconds, type StepFields, type TaskFields } from '../file/fields';
+import { hashFiles, type PreparedJob, sourcesOf } from '../job';
+import { commandKind } from '../kinds/command';
+import type { Step } from '../kinds/kind';
+import { type Check, Round } from './checks';
+import { contextIn, type Frame, lookupIn, narrow, workspaceOf } from './frame';
+import { siteOf } from './site';
+import { undoPlanOf } from './undo';
+
+/** The workflow that a task stands in: the outermost, or a nested one. */
+export interface Level {
+  prepared: PreparedJob;
+  definition: Definition;
+  prefix: string;
+  /** Changes when anything that the level gives its tasks does. */
+  key: string;
+  frame(context: TaskContext): Frame;
+  /** False if a `workflow` task around it is skipped. */
+  enabled?(context: TaskContext): boolean;
+  /** How long the `workflow` tasks around it leave it. */
+  remainingMs?(): number;
+  retry?: StepFields['retry'];
+  /** Its own, and those of the workflows around it. */
+  budgets: WorkflowBudget[];
+}
+
+export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: string[]): EngineTask {
+  const { kind } = entry;
+  const spec = entry.spec as Partial<TaskFields>;
+  const { prefix, enabled } = level;
+  const { description, timeout, retry = level.retry, priority, tags, irreversible, ...effective } = spec;
+  const bound = spec.if === false ? undefined : bind(entry, level.prepared);
+  const loaded: Loaded = entry.loaded ?? { files: [] };
+  const frameOf = (context: TaskContext) => narrow(level.frame(context), spec, context);
+  const stepOf = (context: EngineContext) => stepFor(entry, level, bound, context);
+  const condition = (context: TaskContext) => isDue(entry, level, context);
+  return {
+    id: prefix + entry.id,
+    type: kind.key,
+    description: description ?? kind.describe(spec).trim().split('\n')[0],
+    needs,
+    priority,
+    tags,
+    exclusive: kind.exclusive,
+    irreversible: irreversible ?? loaded.irreversible,
+    fingerprint: sha256(JSON.stringify([level.key, effective, bound, hashFiles(loaded.files)])).slice(0, 16),
+    condition: enabled || spec.if !== undefined ? condition : undefined,
+    retry: retryOf(retry),
+    get timeoutMs() {
+      return timeoutOf(entry, level);
+    },
+    approval: kind.approval && ((context) => kind.approval?.(spec, stepOf(context)) ?? ''),
+    undoPlan:
+      spec.undo !== undefined || kind.undoPlan
+        ? (context) =>
+            undoPlanOf(frameOf(context), spec.undo, kind.key, kind.undoPlan?.(spec, stepOf(context)))
+        : undefined,
+    async execute(context) {
+      try {
+        const step = stepOf(context);
+        return await notingInstalls(step.site, () => kind.execute(spec, step));
+      } catch (error) {
+        return {
+          error,
+          rollbackData: spec.undo !== undefined && !kind.undoPlan && wasCutOff(error) ? null : undefined,
+        };
+      }
+    },
+  };
+}
+
+export function compileCheck(entry: CheckEntry, level: Level, needs: string[]): EngineTask {
+  return compileTask(entry, withoutAgentKeys(level), needs);
+}
+
+/** Some checks, for a task to run whenever it likes. */
+export function roundOf(entries: readonly CheckEntry[], outer: Level, context: EngineContext): Round {
+  const level = withoutAgentKeys(outer);
+  const checks = entries.map((entry): Check => {
+    const name = entry.kind.describe(entry.spec).trim();
+    const bound = entry.spec.if === false ? undefined : bind(entry, level.prepared);
+    return {
+      entry,
+      name,
+      script: entry.kind === commandKind ? String(bound) : name,
+      isDue: () => isDue(entry, level, context),
+      timeoutMs: () => timeoutOf(entry, level),
+      stepIn: (within) => stepFor(entry, level, bound, within),
+    };
+  });
+  const frame = level.frame(context);
+  const site = siteOf(level.prepared, workspaceOf(frame, context), contextIn(frame, context), context);
+  return new Round(checks, context, context.tree && site);
+}
+
+/** A check is not given the agents' keys, unless the workflow passes one on in `env`. */
+function withoutAgentKeys(level: Level): Level {
+  const hidden = withoutKeys(level.prepared.config);
+  const frame: Level['frame'] = (context) => {
+    const around = level.frame(context);
+    return { ...around, env: { ...hidden, ...around.env } };
+  };
+  return { ...level, frame };
+}
+
+function stepFor(entry: TaskEntry | CheckEntry, level: Level, bound: unknown, context: EngineContext): Step {
+  const { prepared, definition } = level;
+  const { spec } = entry;
+  const frame = narrow(level.frame(context), spec, context);
+  const own = contextIn(frame, context);
+  const workspace = workspaceOf(frame, context);
+  const site = siteOf(prepared, workspace, own, context);
+  return {
+    context: own,
+    lookup: lookupIn(frame, context),
+    loaded: entry.loaded ?? { files: [] },
+    bound,
+    workspace,
+    site,
+    place: prepared.place,
+    config: prepared.config,
+    job: prepared.job,
+    get tree() {
+      return site.tree;
+    },
+    writes: prepared.writes,
+    get sources() {
+      return sourcesOf(prepared);
+    },
+    graphAtStart: prepared.graphAtStart,
+    readOnly: prepared.definition.settings.edits === false || definition.settings.edits === false,
+    budgets: level.budgets,
+    resumption: context.resumption,
+    checks() {
+      const checks = ('checks' in entry && entry.checks) || definition.verify;
+      return roundOf(
+        checks.filter((check) => !check.kind.comparative),
+        level,
+        context,
+      );
+    },
+    commands: (names = []) =>
+      names.map((command) => {
+        const named = { command, env: spec.env, cwd: spec.cwd };
+        return roundOf([{ id: command, kind: commandKind, spec: named, place: entry.place }], level, context);
+      }),
+    wants: (output) =>
+      definition.references.some(
+        ([root, task, member, name = output]) =>
+          root === 'tasks' && task === entry.id && member === 'outputs' && name === output,
+      ),
+  };
+}
+
+function isDue({ spec }: TaskEntry | CheckEntry, level: Level, context: TaskContext): boolean {
+  return (
+    (level.enabled?.(context) ?? true) && holds(spec.if ?? true, lookupIn(level.frame(context), context))
+  );
+}
+
+function timeoutOf({ spec }: TaskEntry | CheckEntry, level: Level): number | undefined {
+  const ownMs = spec.timeout === undefined ? Infinity : milliseconds(spec.timeout);
+  const limit = Math.min(ownMs, level.remainingMs?.() ?? Infinity);
+  return limit === Infinity ? undefined : Math.max(1, Math.round(limit));
+}
+
+function bind(entry: TaskEntry | CheckEntry, { job, config, folder, place }: PreparedJob): unknown {
+  try {
+    return entry.kind.bind?.(entry.spec, { place, config, folder, agent: job.agent });
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(`${entry.place}: task "${entry.id}" cannot run: ${cause.message}`, { cause });
+  }
+}
+
+function retryOf(retry: StepFields['retry']): EngineTask['retry'] {
+  if (typeof retry !== 'object') return retry ? { times: retry } : undefined;
+  const { times, factor, delay, maxDelay } = retry;
+  const [delayMs, maxDelayMs] = [delay, maxDelay].map((text) =>
+    text === undefined ? undefined : milliseconds(text),
+  );
+  return { times, factor, delayMs, maxDelayMs };
+}

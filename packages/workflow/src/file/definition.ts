@@ -1,0 +1,87 @@
+import type { NamedAgent } from '#agents';
+import type { KeyPath } from '#config';
+import type { Kind } from '../kinds/kind';
+import type { CheckFields, TaskFields } from './fields';
+import type { WorkflowSettings } from './schema';
+
+/** A task or a check of a workflow file, validated. */
+export interface Entry<Fields> {
+  id: string;
+  kind: Kind;
+  /** The common fields, and those of its kind. */
+  spec: Fields;
+  /** What its kind loaded for it. */
+  loaded?: Loaded;
+  /** `file:line`, for messages. */
+  place: string;
+}
+
+export type TaskEntry = Entry<TaskFields> & { needs: string[]; checks?: CheckEntry[] };
+/** Its `owner` is the task that makes it pass, if one does. */
+export type CheckEntry = Entry<CheckFields> & { owner?: string };
+
+export interface Loaded {
+  /** Absolute paths of the files that it rests on. */
+  files: string[];
+  nested?: Definition;
+  /** It has an effect outside the tree, or waits for a person, and a cache hit would do neither. */
+  uncacheable?: string;
+  irreversible?: boolean;
+}
+
+/** A workflow file, loaded and checked. It belongs to no project: many may share it. */
+export interface Definition {
+  /** Absolute. */
+  file: string;
+  /** As it is shown in messages. */
+  shown: string;
+  name: string;
+  /** The file, and what it imports if it is code. */
+  imports: string[];
+  settings: WorkflowSettings;
+  lineOf(path: KeyPath): number;
+  tasks: TaskEntry[];
+  verify: CheckEntry[];
+  /** Every reference that its expressions make, such as `['env', 'CI']`. */
+  references: string[][];
+}
+
+/** A definition and those nested in it, at any depth. */
+export function definitionsIn(definition: Definition): Definition[] {
+  return [
+    definition,
+    ...definition.tasks.flatMap(({ loaded }) => (loaded?.nested ? definitionsIn(loaded.nested) : [])),
+  ];
+}
+
+export function entriesIn(definition: Definition): (TaskEntry | CheckEntry)[] {
+  return definitionsIn(definition).flatMap(({ tasks, verify }) => [...tasks, ...verify]);
+}
+
+export function runsChecks(definition: Definition): boolean {
+  return definitionsIn(definition).some(
+    ({ verify, tasks }) => verify.length > 0 || tasks.some(({ kind }) => kind.key === 'nx'),
+  );
+}
+
+export function filesOf(definition: Definition): string[] {
+  const loaded = entriesIn(definition).flatMap((entry) => entry.loaded?.files ?? []);
+  return [...new Set([...definitionsIn(definition).flatMap(({ imports }) => imports), ...loaded])];
+}
+
+/** Why a result of this workflow cannot be replayed from a cache, if it cannot. */
+export function whyUncached(definition: Definition, agents: readonly NamedAgent[] = []): string | undefined {
+  if (agents.some(({ settings }) => settings.type === 'person')) return 'its agent is a person';
+  const { cache, ignored = [] } = definition.settings;
+  if (cache === false || definitionsIn(definition).some(({ settings }) => settings.cache === false))
+    return 'it says "cache: false"';
+  // Nx does not hash ignored files, and they often hold secrets that must not reach a shared cache.
+  if (ignored.length > 0) return 'it covers ignored files';
+  for (const { id, spec, loaded } of entriesIn(definition)) {
+    if ('undo' in spec && spec.undo !== undefined) return `task "${id}" has an undo`;
+    if (('irreversible' in spec && spec.irreversible) || loaded?.irreversible)
+      return `task "${id}" is irreversible`;
+    if (loaded?.uncacheable) return `task "${id}" ${loaded.uncacheable}`;
+  }
+  return undefined;
+}

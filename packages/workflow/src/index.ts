@@ -1,0 +1,35 @@
+export { askAlone } from './agents/alone';
+export { analystOf } from './agents/analyst';
+export { ledgerOf, limitsOf, parseBudgetFlag } from './agents/budgets';
+export { readerFor, schemaFault } from './agents/structured';
+export { runWritten } from './commands/script';
+export { contextIn, lookupIn, pathWithTools, workspaceOf } from './compile/frame';
+export { outermostLevel } from './compile/graph';
+export { refuseUnknownTargets, targetsNamedBy } from './compile/known-targets';
+export { roundOf } from './compile/task';
+export { reviveUndo } from './compile/undo';
+export { compileChecks } from './compile/verify';
+export { compileWorkflow, explainWith, outermostSite, withRole } from './compile/workflow';
+export { asText, renderText } from './expression/evaluate';
+export {
+  type CheckEntry,
+  type Definition,
+  definitionsIn,
+  entriesIn,
+  filesOf,
+  runsChecks,
+  whyUncached,
+} from './file/definition';
+export { parseInputFlags } from './file/inputs';
+export { loadWorkflow } from './file/load';
+export { workflowSchema } from './file/schema';
+export {
+  agentsOf,
+  callersOf,
+  type Job,
+  jobFor,
+  patternsOf,
+  type PreparedJob,
+  prepareJob,
+  sourcesOf,
+} from './job';

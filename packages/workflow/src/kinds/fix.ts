@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { chooseAgents, wordsOfAgents } from '#agents';
+import { Repair, type RepairStep } from '#repair';
+import { artifactsOf, callAgent } from '../agents/call';
+import { callingFields } from '../agents/fields';
+import { runWritten, wordsOf } from '../commands/script';
+import { renderText } from '../expression/evaluate';
+import { oneOrMore, script, stepFields, text } from '../file/fields';
+import { bindCommands, commandKind } from './command';
+import { defineKind, type Kind, type Step } from './kind';
+import { nxKind } from './nx';
+import { runKind } from './run';
+
+const { timeout, env, cwd } = stepFields;
+const check = z
+  .strictObject({ ...runKind.fields, ...nxKind.fields, ...commandKind.fields, timeout, env, cwd })
+  .partial()
+  .refine(
+    (given) => [given.run, given.nx, given.command].filter((one) => one !== undefined).length === 1,
+    'a check needs exactly one of "run", "nx" and "command"',
+  );
+
+const fields = {
+  fix: oneOrMore(check)
+    .refine((checks) => checks.length > 0, 'it must name a check')
+    .describe('The checks to make pass, such as { nx: [lint, test] } or { run: npm test }.'),
+  attempts: z.int().min(0).max(20).optional().describe('For each agent. Default 3.'),
+  using: oneOrMore(text)
+    .optional()
+    .describe('Agents, from cheap to strong. [] calls none. Default: the defaultAgent, if there is one.'),
+  prompt: text.optional().describe('More to tell the agent.'),
+  fixers: z
+    .union([z.literal(false), z.array(script)])
+    .optional()
+    .describe("Commands to try before an agent. Default: the failing tools' own fixers."),
+  allow: oneOrMore(text)
+    .optional()
+    .describe("Globs, from the project's root, where an edit may weaken a check."),
+  ...callingFields,
+};
+
+type FixSpec = z.output<z.ZodObject<typeof fields>>;
+
+export const fixKind = defineKind({
+  key: 'fix',
+  fields,
+  exclusive: true,
+  describe: (spec) =>
+    checksOf(spec)
+      .map(({ kind, spec: own }) => kind.describe(own))
+      .join(', '),
+  checks: checksOf,
+  agents: ({ using, attempts }, setting) => (attempts === 0 ? [] : chooseAgents(using, setting)),
+  bind: (spec, setting) => ({
+    agents: chooseAgents(spec.using, setting),
+    commands: bindCommands(spec.commands, setting),
+  }),
+  words: ({ fixers }, config) => [
+    ...wordsOfAgents(config),
+    ...(fixers || []).flatMap((one) => wordsOf(one, {})),
+  ],
+  execute(spec, step) {
+    const { attempts, fixers, allow, using } = spec;
+    const settings = {
+      agents: step.bound.agents,
+      hasChosenAgents: using !== undefined,
+      attempts,
+      fixers,
+      allow,
+    };
+    return new Repair(settings, repairStepOf(spec, step)).run();
+  },
+});
+
+function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>): RepairStep {
+  const { context, lookup } = step;
+  const checks = step.checks();
+  return {
+    ...step,
+    runChecks: (options) => checks.run(options),
+    runFixer: (fixer, options) => runWritten(fixer, context, lookup, options),
+    ask: (agent, question) =>
+      callAgent(agent, { ...question, edits: true, checks, named: step.commands(commands), budget }, step),
+    renderPrompt: () => prompt && renderText(prompt, lookup),
+    listArtifacts: () => artifactsOf(context),
+  };
+}
+
+/** Each Nx target is a check of its own, with its own verdict. A round runs them in one Nx. */
+function checksOf({ fix }: FixSpec): { kind: Kind; spec: Record<string, unknown> }[] {
+  return fix.flatMap((spec): ReturnType<typeof checksOf> => {
+    if (spec.nx) return spec.nx.map((target) => ({ kind: nxKind, spec: { ...spec, nx: [target] } }));
+    return [{ kind: spec.run === undefined ? commandKind : runKind, spec }];
+  });
+}

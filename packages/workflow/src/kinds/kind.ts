@@ -1,0 +1,102 @@
+import type { z } from 'zod';
+import type { NamedAgent } from '#agents';
+import type { Examination, RunSite } from '#checks';
+import type { Config, Place, Problem } from '#config';
+import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
+import type { WorkflowBudget } from '../agents/budgets';
+import type { Round } from '../compile/checks';
+import type { Lookup } from '../expression/evaluate';
+import type { Definition, Loaded } from '../file/definition';
+import type { Job, PreparedJob } from '../job';
+
+/** A kind of task: the keys it takes in a workflow file, and what it does with them. */
+export interface Kind<
+  Fields extends z.ZodRawShape = z.ZodRawShape,
+  Found extends Loaded = Loaded,
+  Bound = unknown,
+> {
+  /** The key whose presence makes a task this kind. */
+  key: string;
+  fields: Fields;
+  describe(spec: Spec<Fields>): string;
+  /** Nothing runs beside it. */
+  exclusive?: boolean;
+  /** It compares the tree with the one at the start, so as a check it says nothing of an untouched tree. */
+  comparative?: boolean;
+  /** The agents that it may call. */
+  agents?(spec: Spec<Fields>, setting: Pick<Setting, 'config' | 'agent'>): NamedAgent[];
+  /** The checks that it makes pass. They join the workflow's own. */
+  checks?(spec: Spec<Fields>): { kind: Kind; spec: object }[];
+  /** Reads the files that the task names. */
+  load?(spec: Spec<Fields>, loader: Loader): Found | Promise<Found>;
+  /**
+   * Settles, before anything runs, what depends on the project and the configuration. The result is part of
+   * the task's fingerprint. Throws an `InputError` if the task cannot run there.
+   */
+  bind?(spec: Spec<Fields>, setting: Setting): Bound;
+  /** The words of the commands it runs. Those that name files of the workspace join the cache key. */
+  words?(spec: Spec<Fields>, config: Config): string[];
+  execute(spec: Spec<Fields>, step: Step<Found, Bound>): Promise<TaskOutcome>;
+  /** As a check, in place of `execute`. It gives one result for each target, or else just one. */
+  check?(spec: Spec<Fields>, step: Step<Found, Bound>): Promise<Examination[]>;
+  approval?(spec: Spec<Fields>, step: Step<Found, Bound>): string;
+  /** What `compensate` will need, as JSON. It is journaled before the task begins. */
+  undoPlan?(spec: Spec<Fields>, step: Step<Found, Bound>): unknown;
+  compensate?(plan: unknown, context: TaskContext, result: TaskResult, place: Place): Promise<void>;
+}
+
+type Spec<Fields extends z.ZodRawShape> = z.output<z.ZodObject<Fields>>;
+
+export interface Loader {
+  home: Pick<Place, 'workspace'>;
+  /** A path as the workflow file gives it. */
+  resolve(path: string): string;
+  workflow(file: string): Promise<Definition>;
+  /** Throws if there are any. Paths start at the task. */
+  refuse(problems: Problem[]): void;
+}
+
+export interface Setting {
+  place: Place;
+  config: Config;
+  /** The project's root in the user's tree, absolute. */
+  folder: string;
+  /** From `--agent`. */
+  agent?: string;
+}
+
+/** A task at the moment it runs. */
+export interface Step<Found = Loaded, Bound = unknown> {
+  /** Its `cwd`, `env` and `run` have the task's own settings applied. */
+  context: TaskContext;
+  lookup: Lookup;
+  loaded: Found;
+  bound: Bound;
+  /** The workspace's root where the task runs, which is the copy's under isolation. */
+  workspace: string;
+  place: Place;
+  config: Config;
+  job: Job;
+  graphAtStart: PreparedJob['graphAtStart'];
+  tree: TaskTree;
+  /** For a nested Nx, a sync or an install. */
+  site: RunSite;
+  /** What the workflow may change, and the files that define it, as paths of the tree. */
+  writes: Pattern[];
+  sources: string[];
+  readOnly: boolean;
+  budgets: WorkflowBudget[];
+  resumption: EngineContext['resumption'];
+  /** The task's own checks, or else its workflow's. */
+  checks(): Round;
+  /** Named commands of the configuration, run as checks are. */
+  commands(names?: readonly string[]): Round[];
+  /** Whether any expression asks for this output. Only such outputs are stored. */
+  wants(output: string): boolean;
+}
+
+export function defineKind<Fields extends z.ZodRawShape, Found extends Loaded = Loaded, Bound = undefined>(
+  kind: Kind<Fields, Found, Bound>,
+): Kind<Fields, Found, Bound> {
+  return kind;
+}

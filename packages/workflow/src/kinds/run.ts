@@ -1,0 +1,12 @@
+import { checkScript, copingFields, runScript, wordsOf } from '../commands/script';
+import { script } from '../file/fields';
+import { defineKind } from './kind';
+
+export const runKind = defineKind({
+  key: 'run',
+  fields: { run: script.describe('A shell command.'), ...copingFields },
+  describe: ({ run }) => run,
+  words: (spec) => wordsOf(spec.run, spec),
+  check: (spec, step) => checkScript(spec.run, spec, step),
+  execute: (spec, step) => runScript(spec.run, spec, step),
+});
