@@ -6,8 +6,15 @@ import { program } from './program';
 // A reader that has gone, as after `| head` or a closed terminal, must not cut a rollback short.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+// A task may delete `node_modules`, and us with it, so this cannot wait for the failure.
+program.hook('preAction', () => void loadFailure());
+
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- it needs the engine, and `--version` does not
-  (require('./failure') as typeof Failure).reportFailure(error);
+  loadFailure().reportFailure(error);
 });
+
+function loadFailure(): typeof Failure {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- it needs the engine, and `--version` does not
+  return require('./failure') as typeof Failure;
+}
