@@ -3,10 +3,8 @@ const globals = require('globals');
 const tseslint = require('typescript-eslint');
 
 /** Each package imports only from those before it. docs/architecture.md gives their jobs. */
-const PACKAGES =
-  'disk diagnose terminal guard config core agents bench learning checks pipeline repair workflow batch lab plugin cli'.split(
-    ' ',
-  );
+const PACKAGES = `disk diagnose terminal guard config core agents bench learning checks
+  pipeline repair workflow batch lab plugin cli`.split(/\s+/);
 
 /** The second entry points, for callers that cannot afford the whole package. */
 const LIGHT_ENTRIES = { config: ['place'], learning: ['observe'], pipeline: ['stages'] };

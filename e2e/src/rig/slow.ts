@@ -1,4 +1,4 @@
-/** A test that `npm run test:e2e` runs and `npm test` skips, which keeps CI under 15 minutes on two cores. */
+/** A test that `npm run test:e2e` runs and `npm test` skips, to keep CI short. */
 export const slow = process.env.E2E_SLOW ? test : test.skip;
 
 /** The values of NX_DAEMON to try. */
