@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { findingsOf } from '../lesson/fix';
 import { idOf, keyOf, type Lesson, lessonOf } from '../lesson/lesson';
-import type { Fix, Relapse, Repair } from '../pair/ledger';
+import { type Extraction, type Fix, note, type Relapse, type Repair } from '../pair/ledger';
 import { changesBetween, loadSnapshot } from '../pair/snapshot';
 import { namesIn, readIfThere, replace } from '../record/files';
+import type { Home } from '../record/home';
 import { instinctOf, type Sighting, withSighting } from './compose';
 import { renderInstinct } from './file';
 import { type Library, load } from './library';
@@ -24,7 +25,11 @@ export interface FixReport {
 }
 
 /** Turns an entry of the ledger into instincts, evidence and counts. Doing it twice changes nothing. */
-export function absorb(library: Library, entry: Fix | Repair | Relapse): void {
+export function absorb(
+  library: Library,
+  entry: Fix | Repair | Relapse,
+  extracted: ReadonlyMap<string, Extraction['findings']>,
+): void {
   const { home, db } = library;
   const textOf = (path: string) => readIfThere(join(home.root, path));
   if (entry.type === 'relapse') {
@@ -43,16 +48,13 @@ export function absorb(library: Library, entry: Fix | Repair | Relapse): void {
   const sighting = isFix ? entry.pass : { ...entry, source: 'workflow' };
   const key = `${isFix ? entry.pass.session : ''}:${sighting.id}:${isFix ? entry.failures[0]?.id : entry.problem.fingerprint}`;
   if (db.all('SELECT 1 FROM fixes WHERE key = ?', key).length > 0) return;
-  const repaired = isFix
-    ? undefined
-    : lessonOf(entry.problem, { changes: entry.changes, commands: [], textOf });
-  const findings = isFix
-    ? findingsOf(home, entry)
-    : [typeof repaired === 'object' ? { lesson: repaired } : { why: repaired }];
+  const stored = extracted.get(key);
+  const findings = stored ?? extract(home, entry);
   const shown = isFix ? entry.failures.flatMap((failure) => failure.shown) : entry.shown;
 
   const instincts = findings.flatMap(
-    ({ lesson, why }) => (lesson && teach(library, lesson, sighting, { mayCreate: !why, key })) ?? [],
+    ({ lesson, why }) =>
+      (lesson && teach(library, lesson, sighting, { mayCreate: !why, isRepeat: !!stored, key })) ?? [],
   );
   for (const id of instincts.filter((one) => shown.includes(one)))
     tally(library, id, 'helped', key, sighting);
@@ -66,7 +68,15 @@ export function absorb(library: Library, entry: Fix | Repair | Relapse): void {
     instincts,
     why: instincts.length > 0 ? undefined : (findings.find(({ why }) => why)?.why ?? 'rejected'),
   };
+  if (!stored) note(home, { type: 'extraction', key, findings });
   db.run('INSERT INTO fixes VALUES (?, ?, ?)', key, sighting.at, JSON.stringify(report));
+}
+
+function extract(home: Home, entry: Fix | Repair): Extraction['findings'] {
+  if (entry.type === 'fix') return findingsOf(home, entry).map(({ lesson, why }) => ({ lesson, why }));
+  const textOf = (path: string) => readIfThere(join(home.root, path));
+  const result = lessonOf(entry.problem, { changes: entry.changes, commands: [], textOf });
+  return [typeof result === 'object' ? { lesson: result } : { why: result }];
 }
 
 function tally(
@@ -84,7 +94,7 @@ function teach(
   library: Library,
   lesson: Lesson,
   sighting: Sighting,
-  { mayCreate, key }: { mayCreate: boolean; key: string },
+  { mayCreate, isRepeat, key }: { mayCreate: boolean; isRepeat: boolean; key: string },
 ) {
   const fresh = instinctOf(lesson, sighting.at);
   if (namesIn(library.rejected).some((name) => name.endsWith(`${keyOf(fresh.id)}.md`))) return undefined;
@@ -105,6 +115,8 @@ function teach(
     tally(library, id, 'helped', key, sighting);
     return id;
   }
+  // Making the index again must not bring back an instinct that has been taken out since.
+  if (!known && library.db.mark('rebuilding') && (isRepeat || wasPruned(library.home, id))) return id;
   const stored = (known && load(known.file).instinct) ?? fresh;
   const next = withSighting(stored, lesson, sighting);
   // After the database has been made again, the file has this sighting already.
@@ -114,4 +126,8 @@ function teach(
   replace(library.home, file, renderInstinct(next));
   library.written(file);
   return id;
+}
+
+function wasPruned({ folder }: Home, id: string): boolean {
+  return namesIn(join(folder, 'pruned')).some((name) => name.endsWith(`${keyOf(id)}.md`));
 }

@@ -43,7 +43,11 @@ function catchUp(library: Library): void {
   const cursor = db.mark('ledger');
   const { entries, end } = readLedger(home, Number(cursor) <= ledgerSize(home) ? Number(cursor) : 0);
   db.setMark('rebuilding', cursor === undefined ? 'yes' : '');
+  const extracted = new Map(
+    entries.flatMap((entry) => (entry.type === 'extraction' ? [[entry.key, entry.findings]] : [])),
+  );
   for (const entry of entries) {
+    if (entry.type === 'extraction') continue;
     if ('instincts' in entry) {
       for (const id of entry.instincts)
         db.run(
@@ -57,7 +61,7 @@ function catchUp(library: Library): void {
     }
     try {
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- most entries are only counts
-      (require('./absorb') as typeof Absorb).absorb(library, entry);
+      (require('./absorb') as typeof Absorb).absorb(library, entry, extracted);
     } catch (error) {
       // One entry that cannot be read must not hold up all that come after it. A fault of the disk may pass.
       if (/^(SQLITE_|ENOSPC|EDQUOT|EIO)/.test(codeOf(error))) throw error;

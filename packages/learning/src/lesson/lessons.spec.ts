@@ -198,3 +198,23 @@ test('a damaged database is made again, with the same counts', () => {
   learner.box.sh('cd .git/knack/learning; rm -f index.db*; yes junk | head -c 9000 > index.db');
   expect([learner.instincts(), learner.fixes().length]).toEqual([before, 2]);
 });
+
+test('deleting the index changes no fix, also once its snapshots have expired', () => {
+  const learner = learned();
+  const [fixes, instincts] = [learner.fixes(), learner.instincts()];
+  learner.box.sh('cd .git/knack/learning; rm -rf index.db* snapshots');
+  expect(learner.fixes()).toEqual(fixes);
+  expect(learner.instincts()).toEqual(instincts);
+});
+
+test.each([
+  ['with its lesson stored', 'true'],
+  ['from a ledger that has no lessons', "sed -i '/extraction/d' ledger.jsonl"],
+])('deleting the index brings no pruned instinct back, %s', (_, age) => {
+  const learner = learned();
+  expect(learner.instincts()).toHaveLength(1);
+  learner.box.sh(`cd .git/knack/learning; mv instincts pruned; rm -f index.db*; ${age}`);
+  expect(learner.instincts()).toEqual([]);
+  again(learner, 'b.ts');
+  expect(learner.instincts()).toHaveLength(1);
+});

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Lesson, Why } from '../lesson/lesson';
 import { append, recordsIn } from '../record/files';
 import type { Home } from '../record/home';
 import { readTail, type Stored } from '../record/log';
@@ -46,7 +47,14 @@ export interface Relapse {
   snapshot?: string;
 }
 
-export type Entry = Fix | Repair | Tally | Relapse;
+/** What a fix was found to teach. Its snapshots expire and its files change, so this is worked out only once. */
+export interface Extraction {
+  type: 'extraction';
+  key: string;
+  findings: { lesson?: Lesson; why?: Why }[];
+}
+
+export type Entry = Fix | Repair | Tally | Relapse | Extraction;
 
 /** All that the database knows comes from this file, so a hook never waits for the database to write. */
 export function note(home: Home, entry: Entry): void {
