@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { InputError } from '#config';
+import { InputError, packageRoot } from '#config';
 import { describeCommand } from '#disk';
 import { settingsOutside } from './config-files';
 import type { ToolUse } from './detect';
@@ -9,6 +9,9 @@ import type { Files } from './files';
 import { defaultCovers, expandInputs, isExclusion, isInProject, keyOf, WHOLE_PROJECT } from './inputs';
 import type { StagePlan } from './plan';
 import type { Input, NamedInputs, Project, Target, TargetName } from './project';
+
+/** Users have this path in inputs that they wrote by hand, so the build keeps a script there. */
+const PRINT_VERSIONS = 'dist/packages/tasks/src/pipeline/tools/print-versions.js';
 
 export interface Workspace {
   files: Files;
@@ -66,7 +69,7 @@ export function settingsInputs(files: Files, { folder }: Project, uses: ToolUse[
 }
 
 function inputsOfTools(files: Files, project: Project, uses: ToolUse[]): Input[] {
-  const script = relative(realpathSync(files.root), join(__dirname, '../tools/print-versions.js'));
+  const script = relative(realpathSync(files.root), join(packageRoot(), PRINT_VERSIONS));
   // Nx runs each distinct command once, so projects that install no tool of their own share one.
   const manifest = posix.join(project.folder, 'package.json');
   const shares = uses.every(
