@@ -1,7 +1,8 @@
 // How the program around a run sets the engine up.
-import { type Config, makeIgnoredFolder, type Place, withoutKeys } from '#config';
+import { type Config, makeIgnoredFolder, type Place } from '#config';
 import { type EngineOptions, type Environment, type RunEvent, treePath } from '#core';
 import { OUTER_NX_ENV } from './nx/environment';
+import { installerFor } from './packages/install';
 import { reinstall } from './settle/packages';
 
 /** The program around a run: the CLI or an Nx executor. */
@@ -30,8 +31,7 @@ export function optionsForHost(
     root: place.root,
     env: { ...dotenv, ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...absoluteState, ...host.env },
     retention: config.retention,
-    afterRestore: (restored, context) =>
-      reinstall(restored, { context, installs: config.install !== false, hidden: withoutKeys(config) }),
+    afterRestore: (restored, context) => reinstall(restored, installerFor(config, context)),
   };
 }
 

@@ -1,5 +1,4 @@
 export { installHooks, uninstallHooks } from './clients/install';
-export { CLIENTS } from './clients/known';
 export { renderInstinct } from './instincts/file';
 export type { Known } from './instincts/library';
 export { inForce } from './instincts/scopes';

@@ -1,6 +1,6 @@
 // The edits that follow from others: a lockfile from its manifests, and what `nx sync` writes.
-import { installEdits, InstallError, isLockfile, type RunSite, syncTree } from '#checks';
-import { type Config, type Place, withoutKeys } from '#config';
+import { installEdits, installerFor, InstallError, isLockfile, type RunSite, syncTree } from '#checks';
+import type { Config, Place } from '#config';
 import { type Edits, type EngineContext, Scope } from '#core';
 import { ancestorsOf } from '#disk';
 import { outermostSite, type PreparedJob, runsChecks } from '#workflow';
@@ -34,14 +34,9 @@ export async function deriveAgain(
 ): Promise<void> {
   const { tree } = context;
   if (!tree) throw new Error('Edits are applied with snapshots.');
-  const installer = {
-    installs: config.install !== false,
-    scripts: !origin.foreign,
-    hidden: withoutKeys(config),
-  };
   const site: RunSite = prepared
     ? outermostSite(prepared, context)
-    : { workspace: place.workspace, context, tree, ...installer };
+    : { workspace: place.workspace, tree, ...installerFor(config, context, { foreign: origin.foreign }) };
   const isChecked = prepared !== undefined && runsChecks(prepared.definition);
   try {
     await installEdits(site, { lockedOnly: !isChecked && !derived.some(isLockfile) });

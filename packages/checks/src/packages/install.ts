@@ -1,6 +1,6 @@
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { CONFIG_FILE } from '#config';
+import { type Config, CONFIG_FILE, withoutKeys } from '#config';
 import { CommandError, type Environment, type TaskContext } from '#core';
 import { describeCommand, unlessMissing } from '#disk';
 import { type Installation, installationAt } from './managers';
@@ -14,6 +14,11 @@ export interface Installer {
   installs: boolean;
   /** False for edits from another machine. */
   scripts?: boolean;
+}
+
+/** The installer that a configuration asks for. `foreign` edits come from another machine. */
+export function installerFor(config: Config, context: TaskContext, { foreign = false } = {}): Installer {
+  return { context, installs: config.install !== false, hidden: withoutKeys(config), scripts: !foreign };
 }
 
 export class InstallError extends Error {

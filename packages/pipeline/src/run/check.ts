@@ -20,7 +20,7 @@ export async function checkStages(batch: Batch, attempts: Map<Pipeline, Attempts
   const tasks: EngineTask[] = [];
   const lastTask = new Map<Pipeline, string>();
   const logged = new Map<string, { attempt: Attempt; result: CommandResult }>();
-  const asked = new Map<Pipeline, Set<Stage>>();
+  const asked = new Set<StagePlan>();
   const unbuilt = new Set<StagePlan>();
   let lastNx: string | undefined;
 
@@ -49,10 +49,7 @@ export async function checkStages(batch: Batch, attempts: Map<Pipeline, Attempts
     const from = STAGES.indexOf(stage);
     const stages = unstoppable.has(pipeline) ? STAGES.slice(from) : [stage];
     const open = pipeline.plans.filter(
-      (plan) =>
-        stages.includes(plan.stage) &&
-        !asked.get(pipeline)?.has(plan.stage) &&
-        !attempts.get(pipeline)?.[plan.stage],
+      (plan) => stages.includes(plan.stage) && !asked.has(plan) && !attempts.get(pipeline)?.[plan.stage],
     );
     return open.flatMap((plan) => targetsOf(plan, pipeline).map((request) => ({ pipeline, plan, request })));
   }
@@ -80,7 +77,7 @@ export async function checkStages(batch: Batch, attempts: Map<Pipeline, Attempts
         );
         for (const [index, { pipeline, plan }] of requests.entries()) {
           const attempt = made[index] as Attempt;
-          asked.set(pipeline, new Set([...(asked.get(pipeline) ?? []), plan.stage]));
+          asked.add(plan);
           if (plan.by === 'targets') record(pipeline, plan.stage, attempt);
           else if (hasFailed(attempt)) {
             unbuilt.add(plan);

@@ -1,5 +1,5 @@
-import { catchUp, checkingOptions, type Host, isBehind } from '#checks';
-import { configuration, withoutKeys } from '#config';
+import { catchUp, checkingOptions, type Host, installerFor, isBehind } from '#checks';
+import { configuration } from '#config';
 import { type EngineTask, type RunResult, startRun } from '#core';
 import type { Batch } from './pipeline';
 
@@ -9,8 +9,7 @@ export async function installIfBehind({ place }: Batch, host: Host): Promise<Run
   const config = configuration().readConfig(place.workspace);
   const task: EngineTask = {
     id: 'install',
-    execute: (context) =>
-      catchUp(place, { context, installs: config.install !== false, hidden: withoutKeys(config) }),
+    execute: (context) => catchUp(place, installerFor(config, context)),
   };
   return startRun(
     { name: 'pipeline', tasks: [task] },

@@ -1,5 +1,4 @@
-import type { RunSite } from '#checks';
-import { withoutKeys } from '#config';
+import { installerFor, type RunSite } from '#checks';
 import type { EngineContext, TaskContext } from '#core';
 import type { PreparedJob } from '../job';
 
@@ -15,11 +14,8 @@ export function siteOf(
   const loaded = Object.keys(dotenv).filter((name) => context.env[name] === dotenv[name]);
   return {
     workspace,
-    context,
+    ...installerFor(config, context, { foreign }),
     env: Object.fromEntries(loaded.map((name) => [name, undefined])),
-    hidden: withoutKeys(config),
-    installs: config.install !== false,
-    scripts: !foreign,
     readOnly: definition.settings.edits === false,
     get tree() {
       if (!run.tree) throw new Error('A workflow runs with snapshots.');
