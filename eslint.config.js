@@ -7,7 +7,7 @@ const PACKAGES = `disk diagnose terminal guard config core agents bench learning
   pipeline repair workflow batch lab plugin cli`.split(/\s+/);
 
 /** The second entry points, for callers that cannot afford the whole package. */
-const LIGHT_ENTRIES = { config: ['place'], learning: ['observe'], pipeline: ['stages'] };
+const LIGHT_ENTRIES = { learning: ['observe'], pipeline: ['stages'] };
 
 function boundary(name, index) {
   const below = PACKAGES.slice(0, index).filter((other) => other !== 'plugin');

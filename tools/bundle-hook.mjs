@@ -8,13 +8,13 @@ const COMMON = {
   bundle: true,
   platform: 'node',
   minify: true,
-  external: ['#core', '#config', '#disk', 'libsql', 'diff', 'fastest-levenshtein'],
+  external: ['#core', '#config', 'libsql', 'diff', 'fastest-levenshtein'],
   // With the repository's own, `#diagnose` would be taken from the source and not from the build.
   tsconfigRaw: {},
 };
 
 /** What an ordinary event never loads: the outcomes, and all of `#diagnose` that loads on first use. */
-const LATER = /\/pair\/outcomes$|^\.\/(diagnose|digest\/digest|command\/\w+)$/;
+const LATER = /\/outcomes$|^\.\/(diagnose|digest\/digest|command\/\w+)$/;
 const ordinary = {
   name: 'ordinary',
   setup: ({ onResolve }) => onResolve({ filter: LATER }, ({ path }) => ({ path, external: true })),
@@ -26,5 +26,5 @@ export async function bundleHook() {
     entryPoints: [`${FOLDER}/hook/start.js`, `${FOLDER}/hook/handle.js`],
     plugins: [ordinary],
   });
-  await build({ ...COMMON, entryPoints: [`${FOLDER}/pair/outcomes.js`] });
+  await build({ ...COMMON, entryPoints: [`${FOLDER}/outcomes.js`] });
 }

@@ -19,7 +19,7 @@ const each = Math.ceil(total / WRITERS / 100) * 100;
 // They are spread over five days, so that files are archived while writers add to them.
 const WRITER = `
 const { observe } = require(${JSON.stringify(require.resolve('#observe'))});
-const place = require(${JSON.stringify(require.resolve('#place'))}).locate('.');
+const place = require(${JSON.stringify(require.resolve('#disk'))}).locate('.');
 const [name, count, pause] = process.argv.slice(1).map(Number);
 for (let n = 0; n < count; n++) {
   const at = Date.now() - (4 - Math.floor((5 * n) / count)) * 86400000;

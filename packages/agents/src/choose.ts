@@ -1,4 +1,5 @@
-import { type AgentSettings, type Config, CONFIG_FILE, InputError, suggest } from '#config';
+import { type AgentSettings, type Config, InputError, suggest } from '#config';
+import { CONFIG_FILE } from '#disk';
 
 const EXAMPLE =
   '{ "agents": { "local": { "type": "ollama", "model": "qwen2.5-coder:7b" } }, "defaultAgent": "local" }';

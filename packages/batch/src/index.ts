@@ -1,4 +1,4 @@
-export { applyGiven, extractGiven } from './apply/given';
+export { applyGiven, extractGiven } from './recover/apply-given';
 export { keyPartsOf, saltVariable } from './cache/key';
 export { MISS, PROBE } from './cache/targets';
 export {
@@ -10,8 +10,8 @@ export {
   type Status,
   withStatus,
 } from './decisions/records';
-export { type Invocation, invoke, prepareMembers, produceIfNested } from './invocation';
-export type { Member } from './origin';
+export { type Invocation, invoke, prepareMembers, produceIfNested } from './orchestrate/invocation';
+export type { Member } from './state/origin';
 export { runWork } from './propose/work';
 export { abandonRun, findRun, resumeRun, rollbackRun } from './recover/recover';
 export { reportOnPipelines, reportOnRun } from './report/ci';
@@ -19,7 +19,7 @@ export { showDiff } from './report/diff';
 export { planMembers, renderPlan, renderPlanEnding } from './report/dry-run';
 export { logsOf } from './report/logs';
 export { showProgress } from './report/progress';
-export { describeSaving } from './report/spending';
+export { describeSaving } from './state/spending';
 export { renderEnding, renderPart, renderSummary } from './report/summary';
 export { editsOf, type PartView, rescueEdits, type RunView, viewOf } from './report/view';
 export { prepareFile, runFile } from './run-file';

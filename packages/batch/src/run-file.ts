@@ -2,8 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { chooseAgents } from '#agents';
 import { type Host, ownerOf, startNx } from '#checks';
-import { type Budget, lastProjectGraph, locate } from '#config';
+import type { Budget } from '#config';
 import { type RunResult, runWorkflow, type TaskContext, type Values } from '#core';
+import { lastProjectGraph, locate } from '#disk';
 import {
   compileWorkflow,
   jobFor,
@@ -13,7 +14,7 @@ import {
   targetsNamedBy,
 } from '#workflow';
 import { mayBePromoted } from './decisions/promote';
-import { invoke } from './invocation';
+import { invoke } from './orchestrate/invocation';
 import type { Candidate } from './propose/produce';
 import { runWork } from './propose/work';
 

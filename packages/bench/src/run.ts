@@ -1,7 +1,8 @@
 import { cpSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { InputError, type Place } from '#config';
+import { InputError } from '#config';
 import { copyWorkingTree, type Environment, inScratch, linkPackages, runCommands } from '#core';
+import type { Place } from '#disk';
 import { type Bed, measure, type Measured, outlinesOf, type Side } from './measure';
 import { BenchmarkError } from './process';
 import {

@@ -1,8 +1,7 @@
 import { constants } from 'node:os';
-import { locate } from '#config';
 import { type Command, type CommandResult, type EngineTask, startRun } from '#core';
 import type { Run } from '#diagnose';
-import { Refusal } from '#disk';
+import { locate, Refusal } from '#disk';
 import { checkingOptions, runCheck, wholeOutput } from './logged';
 
 export interface Executed extends Run {

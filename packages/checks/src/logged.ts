@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { configuration, type Place } from '#config';
+import { configuration } from '#config';
 import type { Command, CommandResult, EngineCommandOptions, EngineOptions, TaskContext } from '#core';
+import type { Place } from '#disk';
 import { type Host, optionsForHost } from './host';
 
 /** Past this, a diagnosis makes do with the start and the end that the engine keeps in memory. */

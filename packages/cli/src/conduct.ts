@@ -1,7 +1,7 @@
 import { editsOf, renderSummary, type RunView, showDiff, showProgress, viewOf } from '#batch';
 import type { Host } from '#checks';
-import type { Place } from '#config';
 import { requireRun, type RunResult, trapSignals } from '#core';
+import type { Place } from '#disk';
 import { styleFor } from '#terminal';
 import type { Flags } from './flags';
 import { EXIT, here, printJson } from './output';

@@ -1,5 +1,5 @@
-import { locate, type Place } from '#config';
 import { trapSignals } from '#core';
+import { locate, type Place } from '#disk';
 
 export const EXIT = { succeeded: 0, failed: 1, usage: 2, waiting: 3 };
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { CONFIG_FILE } from '#disk';
 import { agentSchema } from './agents';
 import { budgetSchema } from './budget';
 import { parseJson } from './json';
-import { CONFIG_FILE } from './locate';
 import { observerSchema } from './observer';
 import { refuseProblems, suggest } from './problems';
 import { readText } from './text-file';

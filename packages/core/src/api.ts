@@ -4,9 +4,9 @@ import { sha256, UsageError } from '#disk';
 import type { RunResult } from './journal/result';
 import { later } from './later';
 import type { Command } from './process/command';
-import { rollbackStored } from './recovery/undo';
 import type { EngineOptions, RunOptions, Workflow } from './run/options';
-import { startRun } from './run/run';
+import { rollbackStored } from './run/undo';
+import { startRun } from './start/start';
 import type { CommandOptions, Task } from './task';
 
 export interface RecoveryOptions extends Omit<RunOptions, 'cwd' | 'snapshot'> {

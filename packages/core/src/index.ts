@@ -5,7 +5,7 @@ import { later } from './later';
 later();
 
 export { wasCutOff } from './api';
-export { checkGraph, describeGraphProblem, inGraphOrder } from './graph';
+export { checkGraph, describeGraphProblem, inGraphOrder } from './run/graph';
 export { applyChanges, describeMismatches, planChanges } from './patch/apply';
 export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES } from './patch/format';
 export { mergeEdits } from './patch/merge';
@@ -14,10 +14,10 @@ export { endProcesses, OWNERS, send } from './process/end';
 export { trapSignals } from './process/signals';
 export { isSurelyAlive } from './process/table';
 export * from './public';
-export { CommandError, type EngineCommandOptions, succeeded } from './run/commands';
+export { CommandError, type EngineCommandOptions, succeeded } from './process/commands';
 export { extendContext } from './run/context';
 export { type FileChange, isEvent, type TreeRestore } from './journal/events';
-export { listFiles, treeOf, workOf } from './run/guard';
+export { listFiles, treeOf, workOf } from './run/run-tree';
 export {
   childIds,
   childrenOf,
@@ -29,20 +29,20 @@ export {
   withRunsListed,
 } from './journal/history';
 export { readJournal } from './journal/journal';
-export { holdersOf, tryLock, waitForLock } from './run/lock';
+export { holdersOf, tryLock, waitForLock } from './process/lock';
 export type { Compensation, EngineOptions, EngineWorkflow, Guard, Refreshed, Restored } from './run/options';
 export { resultOf, type TaskReport, totals } from './journal/result';
 export { abandonStored, isResumable, resumeStored } from './recovery/resume';
 export { collectGarbage } from './journal/retention';
-export { startRun } from './run/run';
-export { noteSecrets, scrubberFor } from './run/secrets';
+export { startRun } from './start/start';
+export { noteSecrets, scrubberFor } from './process/secrets';
 export type { Execution } from './journal/state';
 export type { Mark, TaskTree } from './run/task-tree';
-export { enclosingRun, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './run/turn';
-export { rollbackStored } from './recovery/undo';
+export { enclosingRun, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './journal/turn';
+export { rollbackStored } from './run/undo';
 export type { Change } from './snapshot/folders';
 export { askGit } from './snapshot/git';
-export { splitByScope } from './snapshot/ledger';
+export { splitByScope } from './snapshot/run-changes';
 export { dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
 export { productsOf } from './snapshot/stale';
 export { type Pattern, Scope, toPatterns } from './snapshot/scope';

@@ -6,7 +6,7 @@ import { fingerprintOf } from './fingerprint';
 import type { Finding, Sighting } from './output/evidence';
 import { countLines, linesOf } from './output/lines';
 import { NxTasks, type PrefixedLines } from './output/nx-tasks';
-import { readOutput } from './output/read';
+import { readOutput } from './parsers/read';
 import { createScrubber } from './scrub/scrubber';
 import { summarize } from './summary';
 import { clip } from './text/clip';

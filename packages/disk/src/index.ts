@@ -23,3 +23,5 @@ export {
   readNames,
 } from './paths';
 export { fileNameOf, runFolder, taskArtifactFolder, taskLogFile, treeFolder } from './state-layout';
+export { CONFIG_FILE, locate, makeIgnoredFolder, type Place } from './locate';
+export { type GraphProject, type Input, lastProjectGraph, type Target } from './project-graph';

@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type AgentHealth, createAgent, findAgents, howToName } from '#agents';
-import { type AgentSettings, type Config, CONFIG_FILE, configuration, type Place } from '#config';
+import { type AgentSettings, type Config, configuration } from '#config';
 import { refuseIfInterrupted, scrubberFor } from '#core';
-import { messageOf } from '#disk';
+import { CONFIG_FILE, messageOf, type Place } from '#disk';
 import { examineLearning } from '#learning';
 import { askAlone } from '#workflow';
 

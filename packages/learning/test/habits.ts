@@ -1,4 +1,4 @@
-import { locate } from '#config';
+import { locate } from '#disk';
 import { Sandbox } from '../../../tools/testing/sandbox';
 import { analyse, listInstincts, observerStatus, storedHome } from '../src';
 import { record, storable } from '../src/record/log';

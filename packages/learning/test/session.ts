@@ -1,7 +1,7 @@
-import { locate } from '#config';
+import { locate } from '#disk';
 import { Sandbox } from '../../../tools/testing/sandbox';
 import { listFixes, listInstincts } from '../src';
-import { observe } from '../src/record';
+import { observe } from '../src/observe';
 
 export const BROKEN = 'export const tag = (text) => text.trimm();\n';
 export const MENDED = 'export const tag = (text) => text.trim();\n';

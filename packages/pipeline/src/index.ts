@@ -6,7 +6,7 @@ export type { Pipeline } from './run/pipeline';
 export { proposeTargets } from './targets';
 export { detectTools } from './plan/detect';
 export { effectOf } from './plan/effect';
-export { Files, upFrom } from './plan/files';
+export { Files, upFrom } from './tools/files';
 export { FIX_ORDER } from './plan/plan';
 export { failedStageOf } from './report/failed-stage';
 export type { PipelineResult } from './report/result';

@@ -1,6 +1,6 @@
 import { Sandbox } from '../../../tools/testing/sandbox';
-import { Files } from './plan/files';
 import { proposeTargets } from './targets';
+import { Files } from './tools/files';
 
 function propose(contents: Record<string, string>, folder: string, targets = {}) {
   const sandbox = new Sandbox(contents);

@@ -1,10 +1,10 @@
 import { posix, relative, sep } from 'node:path';
 import { describeCommand, isWithin } from '#disk';
 import { detectTools, type ToolUse } from './plan/detect';
-import { type Files, pathFrom, upFrom } from './plan/files';
 import { WHOLE_PROJECT } from './plan/inputs';
 import { settingsInputs } from './plan/key';
 import type { Project, Stage, Target } from './plan/project';
+import { type Files, pathFrom, upFrom } from './tools/files';
 import { findProgram } from './tools/installed';
 
 const STAGE_OF: Record<string, Stage> = {

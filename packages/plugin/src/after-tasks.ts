@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PostTasksExecution, PostTasksExecutionContext } from '@nx/devkit';
-import { CONFIG_FILE, locate } from '#config';
 import { isLive, readRun } from '#core';
-import { messageOf } from '#disk';
+import { CONFIG_FILE, locate, messageOf } from '#disk';
 import { type Observation, observe } from '#observe';
 import { tellPipeline } from './executors/pipeline/hooks';
 import { readOptions } from './inference/options';

@@ -2,12 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
 import { restoreEnvironment } from '#checks';
-import { locate } from '#config';
 import { runWorkingIn } from '#core';
-import { messageOf, saltsOf } from '#disk';
+import { locate, messageOf, saltsOf } from '#disk';
 import { benchmarkKeyOf } from './executors/benchmark/key';
 import { describeCommandToPipelines } from './executors/pipeline/hooks';
-import { BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './variables';
+import { BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './inference/variables';
 
 /** Runs before the tasks of every Nx command. What it puts in the environment reaches the hasher and the tasks. */
 export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = [] }) => {

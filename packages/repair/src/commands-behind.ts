@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { InputError, lastProjectGraph, parseJson, readText, type Target } from '#config';
+import { InputError, parseJson, readText } from '#config';
 import { scriptNamesIn } from '#diagnose';
+import { lastProjectGraph, type Target } from '#disk';
 import type { RepairStep } from './step';
 
 const MOST_COMMANDS = 30;

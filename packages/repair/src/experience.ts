@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
-import { type Place, withoutKeys } from '#config';
+import { withoutKeys } from '#config';
 import { type Mark, Scope, scrubberFor, treePath } from '#core';
-import { checkVersion, fileNameOf, listFolder, replaceFile, runFolder } from '#disk';
+import { checkVersion, fileNameOf, listFolder, type Place, replaceFile, runFolder } from '#disk';
 import {
   commandsOf,
   type Known,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { lastProjectGraph } from '#config';
 import { Scope, treePath } from '#core';
+import { lastProjectGraph } from '#disk';
 import type { Verdict } from './standing';
 import type { RepairStep } from './step';
 

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { findProgram } from '#agents';
 import { projectOf, runTargets } from '#checks';
-import { lastProjectGraph, withoutKeys } from '#config';
+import { withoutKeys } from '#config';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
+import { lastProjectGraph } from '#disk';
 import { callOf, detectTools, Files, FIX_ORDER } from '#pipeline';
 import { commandsBehind } from './commands-behind';
 import { knownFixes } from './experience';

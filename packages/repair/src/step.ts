@@ -1,8 +1,9 @@
 // What a repair needs from whoever runs it. It knows nothing of workflow files.
 import type { NamedAgent } from '#agents';
 import type { CheckResult, RoundOptions, RunSite } from '#checks';
-import type { Config, Place } from '#config';
+import type { Config } from '#config';
 import type { EngineCommandOptions, EngineContext, Pattern, TaskContext, TaskTree } from '#core';
+import type { Place } from '#disk';
 
 export interface RepairSettings {
   /** From cheap to strong. */

@@ -20,7 +20,7 @@ export {
   runsChecks,
   whyUncached,
 } from './file/definition';
-export { parseInputFlags } from './file/inputs';
+export { parseInputFlags } from './fields/inputs';
 export { loadWorkflow } from './file/load';
 export { workflowSchema } from './file/schema';
 export {

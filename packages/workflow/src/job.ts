@@ -2,20 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { NamedAgent } from '#agents';
 import { dotenvOf } from '#checks';
-import {
-  type Config,
-  CONFIG_FILE,
-  configuration,
-  type GraphProject,
-  InputError,
-  lastProjectGraph,
-  type Place,
-  withoutKeys,
-} from '#config';
+import { type Config, configuration, InputError, withoutKeys } from '#config';
 import { noteSecrets, type Pattern, toPatterns, treePath, type Values } from '#core';
-import { sha256, UsageError } from '#disk';
+import { CONFIG_FILE, type GraphProject, lastProjectGraph, type Place, sha256, UsageError } from '#disk';
+import { resolveInputs } from './fields/inputs';
 import { type Definition, definitionsIn, entriesIn, filesOf } from './file/definition';
-import { resolveInputs } from './file/inputs';
 import { loadWorkflow } from './file/load';
 
 /** One workflow for one folder. It is journaled, so its paths start at the workspace's root. */

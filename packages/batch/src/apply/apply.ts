@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { type Host, maxBytesOf } from '#checks';
-import { configuration, type Place } from '#config';
+import { configuration } from '#config';
 import {
   applyChanges,
   type EngineContext,
@@ -15,14 +15,14 @@ import {
   type TaskContext,
   treeOf,
 } from '#core';
-import { readMemory, updateMemory } from '#disk';
+import { type Place, readMemory, updateMemory } from '#disk';
 import { compileChecks, explainWith, outermostLevel, type PreparedJob, withRole } from '#workflow';
 import { decisionTasks } from '../decisions/tasks';
-import { type ApplyOrigin, engineOptions } from '../origin';
 import { verifiedKey } from '../propose/work';
+import { type ApplyOrigin, engineOptions } from '../state/origin';
+import { readSource } from '../state/source';
 import { deriveAgain, splitDerived } from './derived';
 import { type Deferral, isDeferred } from './joint-checks';
-import { readSource } from './source';
 
 export interface Application {
   place: Place;

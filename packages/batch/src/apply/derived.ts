@@ -1,10 +1,10 @@
 // The edits that follow from others: a lockfile from its manifests, and what `nx sync` writes.
 import { installEdits, installerFor, InstallError, isLockfile, type RunSite, syncTree } from '#checks';
-import type { Config, Place } from '#config';
+import type { Config } from '#config';
 import { type Edits, type EngineContext, Scope } from '#core';
-import { ancestorsOf } from '#disk';
+import { ancestorsOf, type Place } from '#disk';
 import { outermostSite, type PreparedJob, runsChecks } from '#workflow';
-import type { ApplyOrigin } from '../origin';
+import type { ApplyOrigin } from '../state/origin';
 
 /** Takes out those that are better made again: another machine's, and those that another project has made too. */
 export function splitDerived(all: Edits, origin: ApplyOrigin, prepared: PreparedJob | undefined) {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { type Config, type Place, version } from '#config';
+import { type Config, version } from '#config';
 import { type Pattern, type Snapshot, type Tree, treePath } from '#core';
-import { isWithin, sha256, updateMemory } from '#disk';
+import { isWithin, type Place, sha256, updateMemory } from '#disk';
 import { importedBy, isFile } from '#repair';
 import {
   type Definition,
@@ -12,7 +12,7 @@ import {
   patternsOf,
   type PreparedJob,
 } from '#workflow';
-import type { Member } from '../origin';
+import type { Member } from '../state/origin';
 
 /** Until then a machine keeps to its own key for a target whose cached result it has refused. */
 const SALT_DAYS = 7;

@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Spent } from '#agents';
-import { makeIgnoredFolder } from '#config';
 import {
   encodePatch,
   listFiles,
@@ -13,10 +12,10 @@ import {
   treeOf,
   workOf,
 } from '#core';
-import { fileNameOf, listFolder, outputFolder } from '#disk';
+import { fileNameOf, listFolder, makeIgnoredFolder, outputFolder } from '#disk';
 import type { Job, PreparedJob } from '#workflow';
 import { stepsOf } from '../decisions/promote';
-import { spendingOf } from '../report/spending';
+import { spendingOf } from '../state/spending';
 import { vouchFor } from './weakening';
 
 export const PATCH_FILE = 'patch.json';

@@ -1,10 +1,9 @@
 // A workflow that is run again on the tree that it has just produced does nothing.
 import { maxBytesOf } from '#checks';
-import type { Place } from '#config';
 import { type StoredRun, treeOf } from '#core';
-import { readMemory, updateMemory } from '#disk';
+import { type Place, readMemory, updateMemory } from '#disk';
 import type { Candidate } from '../propose/produce';
-import type { Roster } from '../state';
+import type { Roster } from '../state/batch-state';
 import { productKey } from './key';
 
 /** The ids of those whose last result is the tree as it is now. */

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { lastProjectGraph, type Place } from '#config';
 import { type Edits, listFiles, Scope, toPatterns, treeOf, treePath } from '#core';
-import { isWithin, unlessMissing } from '#disk';
+import { isWithin, lastProjectGraph, type Place, unlessMissing } from '#disk';
 
 const ENTRY_POINTS = [
   '**/{index,public,public-api,public_api}.{ts,tsx,mts,cts,js,jsx,mjs,cjs}',

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { type Edits, requireRun, resultOf, type RunResult, scrubberFor } from '#core';
 import { count, formatDuration, oneLine } from '#terminal';
 import { definitionsIn, entriesIn, type PreparedJob, renderText } from '#workflow';
-import { readSource } from '../apply/source';
-import type { Source } from '../origin';
+import type { Source } from '../state/origin';
+import { readSource } from '../state/source';
 import { type Impact, impactOf } from './impact';
 
 const MOST_LISTED = 30;

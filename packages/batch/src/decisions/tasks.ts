@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Config, Place } from '#config';
+import type { Config } from '#config';
 import { type EngineTask, type Pattern, treePath } from '#core';
-import { listFolder, unlessMissing } from '#disk';
+import { listFolder, type Place, unlessMissing } from '#disk';
 import type { Decision } from './promote';
 import { folderOfRecords, nextRecord, renderRecord, type Shelf, slugOf } from './records';
 

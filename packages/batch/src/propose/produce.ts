@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import { type Host, maxBytesOf } from '#checks';
-import { makeIgnoredFolder } from '#config';
 import { type RunResult, Scope, type Snapshot, toPatterns, type Tree, treeOf, treePath } from '#core';
-import { messageOf, OUTPUTS, Refusal } from '#disk';
+import { makeIgnoredFolder, messageOf, OUTPUTS, Refusal } from '#disk';
 import { nameSome } from '#terminal';
 import type { PreparedJob } from '#workflow';
 import { keyedPatterns, refuseResult } from '../cache/key';
 import { writeOutputs } from '../cache/outputs';
-import type { InvocationOptions, Member } from '../origin';
+import type { InvocationOptions, Member } from '../state/origin';
 import { cannotWrite, chooseIsolation } from './isolation';
 import { runWork } from './work';
 

@@ -3,9 +3,9 @@ import { refuseResult } from '../cache/key';
 import { keepPatch, readCachedPatch } from '../cache/patch';
 import { hasOutput, MISS, PROBE_ENV, runCachedTargets } from '../cache/targets';
 import { withoutUpToDate } from '../cache/up-to-date';
-import { following } from '../follow';
-import type { ApplyOrigin } from '../origin';
-import type { Roster } from '../state';
+import type { Roster } from '../state/batch-state';
+import type { ApplyOrigin } from '../state/origin';
+import { following } from './follow';
 import type { Candidate } from './produce';
 
 /** How many refused cache hits in a row are passed over before the cache is left out. */

@@ -14,8 +14,8 @@ import {
 import { sha256, updateMemory } from '#disk';
 import { teachFrom } from '#repair';
 import { compileChecks, compileWorkflow, outermostLevel, type PreparedJob } from '#workflow';
-import { engineOptions, type WorkOrigin } from '../origin';
-import { recordDurations } from '../report/estimate';
+import { recordDurations } from '../state/durations';
+import { engineOptions, type WorkOrigin } from '../state/origin';
 import { cannotWrite, worktreeFor } from './isolation';
 
 /** How one run of a workflow's tasks goes. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Host } from '#checks';
-import { configuration, InputError, locate, type Place } from '#config';
+import { configuration, InputError } from '#config';
 import {
   abandonStored,
   childIds,
@@ -16,11 +16,11 @@ import {
   runsOf,
   type StoredRun,
 } from '#core';
-import { Refusal, updateMemory, UsageError } from '#disk';
+import { locate, type Place, Refusal, updateMemory, UsageError } from '#disk';
 import { refuseResult } from '../cache/key';
-import { resumeInvocation } from '../invocation';
-import { engineOptions, originOf } from '../origin';
-import { resumePart, type Resumption } from './resume-part';
+import { resumeInvocation } from '../orchestrate/invocation';
+import { resumePart, type Resumption } from '../orchestrate/resume-nested';
+import { engineOptions, originOf } from '../state/origin';
 
 /**
  * The run with this id, or with the one id that starts or ends so. With no id: the latest that is `wanted`,

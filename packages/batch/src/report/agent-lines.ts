@@ -1,6 +1,6 @@
 import { plainText } from '#diagnose';
 import { oneLine } from '#terminal';
-import { describeSaving, describeSpent } from './spending';
+import { describeSaving, describeSpent } from '../state/spending';
 import type { PartView } from './view';
 
 const MOST_ANSWER_LINES = 30;

@@ -1,13 +1,12 @@
 // What a job on GitHub Actions shows: a Markdown summary, and annotations.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { lastProjectGraph, type Place } from '#config';
 import { scrubberFor, treePath } from '#core';
 import { plainText } from '#diagnose';
-import { outputFolder } from '#disk';
+import { lastProjectGraph, outputFolder, type Place } from '#disk';
 import type { PipelineResult } from '#pipeline';
 import { count, oneLine } from '#terminal';
-import { describeSpent } from './spending';
+import { describeSpent } from '../state/spending';
 import type { RunView } from './view';
 
 /** GitHub shows no more for a step. */

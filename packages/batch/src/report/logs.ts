@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { childrenOf, type StoredRun } from '#core';
 import { fileNameOf, listFolder } from '#disk';
-import { originOf } from '../origin';
+import { originOf } from '../state/origin';
 
 export interface TaskLog {
   task: string;

@@ -1,10 +1,9 @@
 import type { Host } from '#checks';
-import type { Place } from '#config';
 import { requireRun, type RunEvent } from '#core';
-import { readMemory } from '#disk';
+import { type Place, readMemory } from '#disk';
 import { formatDuration, labelOf, mark, oneLine, styleFor } from '#terminal';
-import type { Origin } from '../origin';
-import { remainingMs, usualDurations } from './estimate';
+import { remainingMs, usualDurations } from '../state/durations';
+import type { Origin } from '../state/origin';
 
 const REDRAW_MS = 200;
 /** A shorter estimate is noise. */

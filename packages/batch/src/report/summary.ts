@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import type { TreeRestore } from '#core';
 import { plainText } from '#diagnose';
 import { count, formatBytes, formatDuration, labelOf, mark, oneLine, type Style } from '#terminal';
+import { describeSpent } from '../state/spending';
 import { agentLines } from './agent-lines';
-import { describeSpent } from './spending';
 import type { PartView, RunView } from './view';
 
 const MOST_FILES = 12;

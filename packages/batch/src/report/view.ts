@@ -20,10 +20,10 @@ import {
 } from '#core';
 import { UsageError } from '#disk';
 import { checkedOf } from '../apply/joint-checks';
-import { readSource } from '../apply/source';
-import { type MemberNote, type Notes, runsByMember, statusOfMember } from '../members';
-import { type Origin, originOf } from '../origin';
-import { type Spending, spendingOf } from './spending';
+import { type Origin, originOf } from '../state/origin';
+import { type MemberNote, type Notes, runsByMember, statusOfMember } from '../state/project-runs';
+import { readSource } from '../state/source';
+import { type Spending, spendingOf } from '../state/spending';
 
 export type TaskView = Omit<TaskReport, 'rollbackData'> & { project?: string };
 

@@ -1,7 +1,6 @@
 // Questions to the project graph.
-import type { GraphProject } from '#config';
 import type { NxTask } from '#diagnose';
-import { isWithin } from '#disk';
+import { type GraphProject, isWithin } from '#disk';
 
 export type Graph = readonly GraphProject[];
 

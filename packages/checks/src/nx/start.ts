@@ -2,8 +2,8 @@
 import type { CommandResult, EngineCommandOptions, Environment, TaskContext } from '#core';
 import { plainText, readNxOutput } from '#diagnose';
 import { describeCommand } from '#disk';
-import { changedSince } from '../changed-files';
 import { haveChangedSince } from '../packages/install';
+import { changedSince } from './changed-files';
 import { isolationOf, isUnderNx, quickStartOf } from './environment';
 import { findNx } from './program';
 

@@ -1,10 +1,10 @@
 // Nx's sync generators, which keep files such as TypeScript's project references in step with the project graph.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { InputError, lastProjectGraph, parseJson, readText } from '#config';
+import { InputError, parseJson, readText } from '#config';
 import { CommandError, copyWorkingTree, type Environment, inScratch, linkPackages, treePath } from '#core';
 import { type NxTask, plainText } from '#diagnose';
-import { listFolder, unlessMissing } from '#disk';
+import { lastProjectGraph, listFolder, unlessMissing } from '#disk';
 import type { RunSite } from '../settle/site';
 import { isCi, readNxJson } from './environment';
 import { dependenciesOf, type Graph, ownerOf, tasksBefore } from './graph';

@@ -1,7 +1,7 @@
 // Runs targets in as few starts of Nx as can be, with a result for each.
-import { lastProjectGraph } from '#config';
 import type { CommandResult } from '#core';
 import { type NxTask, readNxOutput, type Run } from '#diagnose';
+import { lastProjectGraph } from '#disk';
 import { type Graph, idOf, tasksBefore } from './graph';
 import { collectTaskResults, type NxTaskResult } from './mailbox';
 import { describeRef, type TargetRef } from './refs';

@@ -1,8 +1,8 @@
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Config, CONFIG_FILE, withoutKeys } from '#config';
+import { type Config, withoutKeys } from '#config';
 import { CommandError, type Environment, type TaskContext } from '#core';
-import { describeCommand, unlessMissing } from '#disk';
+import { CONFIG_FILE, describeCommand, unlessMissing } from '#disk';
 import { type Installation, installationAt } from './managers';
 
 /** Who installs, and how. */

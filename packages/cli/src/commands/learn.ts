@@ -1,4 +1,5 @@
-import { CONFIG_FILE, InputError } from '#config';
+import { InputError } from '#config';
+import { CONFIG_FILE } from '#disk';
 import { homeOf, learnFromTranscripts, listFixes, listInstincts } from '#learning';
 import { count, oneLine } from '#terminal';
 import type { Flags } from '../flags';

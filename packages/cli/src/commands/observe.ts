@@ -1,5 +1,5 @@
-import { CONFIG_FILE, configuration, InputError } from '#config';
-import { UsageError } from '#disk';
+import { configuration, InputError } from '#config';
+import { CONFIG_FILE, UsageError } from '#disk';
 import {
   analyse,
   type Analysis,

@@ -1,8 +1,8 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { type Place, version } from '#config';
+import { version } from '#config';
 import { scrubberFor } from '#core';
-import { messageOf } from '#disk';
+import { messageOf, type Place } from '#disk';
 import { runWorkflow } from './run-workflow';
 import { READERS } from './tools';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { editsOf, findRun, type RunView, showDiff, viewOf } from '#batch';
-import type { Place } from '#config';
 import { runsOf, scrubberFor } from '#core';
 import { diagnose } from '#diagnose';
+import type { Place } from '#disk';
 import { homeOf, inForce, type Known, listInstincts, recall, select } from '#learning';
 import { PLAIN } from '#terminal';
 

@@ -1,6 +1,6 @@
 import type { ProcessIdentity } from '../process/table';
-import type { Stretch } from '../snapshot/ledger';
 import type { GitRestore } from '../snapshot/restore-git';
+import type { Stretch } from '../snapshot/run-changes';
 import type { Pattern } from '../snapshot/scope';
 import type { Obstacle } from '../snapshot/write';
 import type { EngineTask, Failure, LogLevel, Metrics, TaskResult, Values } from '../task';

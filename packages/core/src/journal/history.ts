@@ -1,9 +1,9 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { hasCode, listFolder, makePrivateFolder, Refusal, runFolder, UsageError } from '#disk';
+import { SILENCE_MS } from '../process/lock';
 import { isAlive } from '../process/table';
-import { newRunId } from '../run/begin';
-import { SILENCE_MS } from '../run/lock';
+import { newRunId } from '../start/begin';
 import { journalFile, readJournal } from './journal';
 import { RunState } from './state';
 

@@ -2,10 +2,10 @@ import { lstatSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, messageOf, Refusal, replaceFile, runFolder, treeFolder, unlessMissing } from '#disk';
 import type { Session } from '../run/session';
-import { takeTurn } from '../run/turn';
 import { dropRescue, readRescue, rescuesOf } from '../snapshot/rescue';
 import { Tree } from '../snapshot/tree';
 import { childIds, parentIdOf, readRun, runsOf, type StoredRun } from './history';
+import { takeTurn } from './turn';
 
 /** A finished run is removed once it is past any of these. The latest always stays. */
 export interface Retention {

@@ -1,5 +1,5 @@
 import type { ProcessIdentity } from '../process/table';
-import type { Stretch } from '../snapshot/ledger';
+import type { Stretch } from '../snapshot/run-changes';
 import type { Failure, TaskResult } from '../task';
 import type { JournalRecord, RunEnd, RunHeader, TaskOutline, TreeRestore, Undo } from './events';
 

@@ -2,8 +2,8 @@ import { emptyResult } from '../journal/result';
 import { fingerprintOf } from '../run/execute';
 import type { Session } from '../run/session';
 import type { Change } from '../snapshot/folders';
-import { splitByScope } from '../snapshot/ledger';
 import { restoreFiles } from '../snapshot/restore';
+import { splitByScope } from '../snapshot/run-changes';
 import type { EngineTask } from '../task';
 
 /** What changed after a run died while commands of these tasks may still have been running. */

@@ -4,16 +4,16 @@ import { resultOf, type RunResult } from '../journal/result';
 import type { RunState } from '../journal/state';
 import { send } from '../process/end';
 import { isSurelyAlive } from '../process/table';
-import { outlineOf } from '../run/begin';
 import { drive, endAccepted } from '../run/drive';
-import { reopen } from '../run/open';
 import type { EngineOptions, EngineWorkflow } from '../run/options';
-import { checkWorkflow } from '../run/run';
 import type { Session } from '../run/session';
+import { endRollback, endRun, inheritedBy, undo } from '../run/undo';
+import { outlineOf } from '../start/begin';
+import { reopen } from '../start/open';
+import { checkWorkflow } from '../start/start';
 import { moveIntoWorktree } from '../worktree/move-in';
 import { type Doubt, mindingLateWrites } from './late-writes';
 import { setBack, tasksToRepeat } from './set-back';
-import { endRollback, endRun, inheritedBy, undo } from './undo';
 
 export interface ResumeOptions extends EngineOptions {
   /** Approves the tasks that are waiting. */

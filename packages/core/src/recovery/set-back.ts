@@ -1,20 +1,20 @@
 import { lstatSync } from 'node:fs';
 import { onDisk, parentOf, unlessMissing } from '#disk';
-import { inGraphOrder } from '../graph';
 import { childrenOf, isLive } from '../journal/history';
 import type { Execution, RunState } from '../journal/state';
+import { compensate, newestFirst } from '../run/compensate';
 import { fingerprintOf } from '../run/execute';
-import type { TreeGuard } from '../run/guard';
+import { inGraphOrder } from '../run/graph';
+import type { TreeGuard } from '../run/run-tree';
 import type { Session } from '../run/session';
+import { inheritedBy, rollbackStored } from '../run/undo';
 import type { Change } from '../snapshot/folders';
-import { readLedger, splitByScope, type Stretch } from '../snapshot/ledger';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
+import { readLedger, splitByScope, type Stretch } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
 import type { Snapshot } from '../snapshot/tree';
 import type { EngineTask } from '../task';
-import { compensate, newestFirst } from './compensate';
 import type { Doubt } from './late-writes';
-import { inheritedBy, rollbackStored } from './undo';
 
 /** A write this soon after the last heartbeat may still be the run's own. */
 const DYING_MS = 1000;

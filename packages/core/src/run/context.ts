@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { taskArtifactFolder } from '#disk';
 import { later } from '../later';
 import type { Command, CommandResult } from '../process/command';
+import type { EngineCommandOptions } from '../process/commands';
 import type { EngineContext, Logger, LogLevel, TaskContext, Values } from '../task';
-import type { EngineCommandOptions } from './commands';
 import type { Session } from './session';
 
 /** What a task sees of its run. The members are lazy, because most tasks use few of them. */

@@ -1,13 +1,13 @@
 import { messageOf } from '#disk';
 import type { RunResult } from '../journal/result';
 import { later } from '../later';
-import { endRollback, endRun, undo } from '../recovery/undo';
 import type { Failure } from '../task';
 import { Context } from './context';
-import type { TreeGuard } from './guard';
 import type { EngineWorkflow } from './options';
+import type { TreeGuard } from './run-tree';
 import { type Outcome, schedule } from './schedule';
 import type { Session } from './session';
+import { endRollback, endRun, undo } from './undo';
 
 type Failed = Extract<Outcome, { error: Failure }>;
 

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { messageOf } from '#disk';
-import { ReadyQueue } from '../graph';
 import type { EngineTask, Failure, TaskResult } from '../task';
 import { executeTask, type Stopper } from './execute';
+import { ReadyQueue } from './graph';
 import type { Session } from './session';
 
 const DEFAULT_CONCURRENCY = 4;

@@ -5,13 +5,13 @@ import type { Journal } from '../journal/journal';
 import type { StructuredLog } from '../journal/logs';
 import type { RunState } from '../journal/state';
 import { later } from '../later';
+import type { Commands } from '../process/commands';
 import type { ProcessIdentity } from '../process/table';
 import type { Tree } from '../snapshot/tree';
 import type { Environment, Failure, LogLevel, Values } from '../task';
-import type { Commands } from './commands';
-import type { TreeGuard } from './guard';
 import { byPriority, type Hook, type HookEvent, runHooks } from './hooks';
 import type { EngineOptions } from './options';
+import type { TreeGuard } from './run-tree';
 
 export interface SessionPlace {
   runId: string;

@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import type { Change, Entry } from '../snapshot/folders';
-import { editsAmong, splitByScope } from '../snapshot/ledger';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
+import { editsAmong, splitByScope } from '../snapshot/run-changes';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
-import type { TreeGuard } from './guard';
+import type { TreeGuard } from './run-tree';
 import type { Session } from './session';
 
 const LARGEST_TEXT = 4 * 2 ** 20;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { childOf } from '#disk';
 import type { Change } from './folders';
 import { askGit } from './git';
-import type { RepositoryMove } from './ledger';
+import type { RepositoryMove } from './run-changes';
 
 /**
  * Whether a run's edits got into a commit or the index. If they did not, taking them out of the tree needs no

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitFolderOf, messageOf } from '#disk';
-import { type RepositoryMove, sameState } from './ledger';
 import { strandedTip } from './own-moves';
 import { keepCommit, Repository, type RepositoryState, resetHead, resetIndex, sameHead } from './repository';
 import type { FileRestore, RestoreRequest } from './restore';
+import { type RepositoryMove, sameState } from './run-changes';
 import type { Tree } from './tree';
 
 export interface GitRestore extends Pick<FileRestore, 'conflicts' | 'obstacles'> {

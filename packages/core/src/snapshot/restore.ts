@@ -1,7 +1,7 @@
 import { gitFolderOf, isWithin } from '#disk';
 import { type Change, type Entry, sameEntry } from './folders';
-import type { Ledger } from './ledger';
 import { saveRescue } from './rescue';
+import type { Ledger } from './run-changes';
 import type { Snapshot, Tree } from './tree';
 import { type Obstacle, writeChanges } from './write';
 

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listFolder, makePrivateFolder, replaceFile, sha256, unlessMissing } from '#disk';
-import { type Lock, tryLock } from '../run/lock';
+import { type Lock, tryLock } from '../process/lock';
 import type { Mirroring } from './mirror';
 
 const VERSION = 1;

@@ -1,4 +1,4 @@
-import type { Place } from '#config';
+import type { Place } from '#disk';
 import { oneLine } from '#terminal';
 import { latestComparison } from '../compare/log';
 import { standingsOf } from '../compare/standings';

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { InputError, type Place } from '#config';
-import { fileNameOf } from '#disk';
+import { InputError } from '#config';
+import { fileNameOf, type Place } from '#disk';
 import { recordedFix } from '#learning';
 import { SCENARIOS, scenarioSchema } from './scenario';
 import { prove } from './stage';

@@ -1,8 +1,8 @@
 import { cpSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Budget, type Config, configuration, InputError, type Place, suggest, version } from '#config';
+import { type Budget, type Config, configuration, InputError, suggest, version } from '#config';
 import { tryLock } from '#core';
-import { fileNameOf, Refusal, sha256 } from '#disk';
+import { fileNameOf, type Place, Refusal, sha256 } from '#disk';
 import { listInstincts, storedHome } from '#learning';
 import { examineAgent } from '../doctor';
 import { addTrial, type Arm, comparisonsFolder, openComparison, type Trial } from './log';

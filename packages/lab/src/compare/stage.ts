@@ -3,9 +3,9 @@ import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { OUTER_NX_ENV } from '#checks';
-import { configuration, InputError, type Place } from '#config';
+import { configuration, InputError } from '#config';
 import { copyCommit, inScratch, linkPackages, type Values } from '#core';
-import { ancestorsOf } from '#disk';
+import { ancestorsOf, type Place } from '#disk';
 import { askAlone, pathWithTools, readerFor } from '#workflow';
 import { loadScenarios, type Scenario, SCENARIOS } from './scenario';
 

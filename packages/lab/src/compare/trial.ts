@@ -1,8 +1,9 @@
 import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { runWork, viewOf } from '#batch';
-import { type AgentSettings, type Config, CONFIG_FILE, type Place } from '#config';
+import type { AgentSettings, Config } from '#config';
 import { inScratch, requireRun } from '#core';
+import { CONFIG_FILE, type Place } from '#disk';
 import { jobFor, prepareJob } from '#workflow';
 import type { Scenario } from './scenario';
 import { isSolved, setUp, writeFiles } from './stage';

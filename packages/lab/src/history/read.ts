@@ -1,7 +1,6 @@
 import { type PartView, viewOf } from '#batch';
-import type { Place } from '#config';
 import { childrenOf, runsOf, type StoredRun, withRunsListed } from '#core';
-import { sha256 } from '#disk';
+import { type Place, sha256 } from '#disk';
 import { labelOf } from '#terminal';
 import { ledgerOf } from '#workflow';
 import { criticalPath } from './critical-path';

@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import { editsOf, showDiff } from '#batch';
 import { readHistory } from '#bench';
-import type { Place } from '#config';
 import { requireRun, scrubberFor } from '#core';
-import { messageOf } from '#disk';
+import { messageOf, type Place } from '#disk';
 import { listInstincts } from '#learning';
 import { PLAIN } from '#terminal';
 import { latestComparison } from '../compare/log';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError, makeIgnoredFolder, type Place } from '#config';
-import { outputFolder } from '#disk';
+import { InputError } from '#config';
+import { makeIgnoredFolder, outputFolder, type Place } from '#disk';
 import { gather } from './gather';
 import type { ReportData } from './shape';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Place } from '#config';
+import type { Place } from '#disk';
 import { namesIn, readIfThere, replace } from '../record/files';
 import { storedHome } from '../record/home';
 import { type Client, clientOf, CLIENTS } from './known';

@@ -1,13 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { configuration, type Place } from '#config';
+import { configuration } from '#config';
+import type { Place } from '#disk';
 import { installedHooks } from '../clients/install';
 import { describeObserver, observerStatus } from '../observer/status';
 import { namesIn, readIfThere } from '../record/files';
 import { type Home, homeOf } from '../record/home';
 import { logFiles, readLog } from '../record/log';
+import { hasLearned } from '../record/workspaces';
 import { listInstincts } from './manage';
-import { hasLearned } from './workspaces';
 
 /** For `knack doctor`: each source's last event and last fault, and the files that cannot be read. */
 export function examineLearning(place: Place): { ok: boolean | null; subject: string; detail: string }[] {

@@ -1,9 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
-import type { Place } from '#config';
 import { createScrubber } from '#diagnose';
-import { sha256 } from '#disk';
+import { type Place, sha256 } from '#disk';
 import { oneLine } from '../instincts/compose';
 import { slugOf } from '../instincts/file';
 import type { Known } from '../instincts/library';

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { decodeText, InputError, MAX_TEXT_BYTES, type Place, readText } from '#config';
+import { decodeText, InputError, MAX_TEXT_BYTES, readText } from '#config';
 import { createScrubber } from '#diagnose';
-import { messageOf } from '#disk';
+import { messageOf, type Place } from '#disk';
 import { dayOf } from '../instincts/confidence';
 import { type Instinct, parseInstincts, renderInstinct } from '../instincts/file';
 import { isInstinctFile, LARGEST_FILE, type Library } from '../instincts/library';

@@ -1,9 +1,9 @@
 import { createServer } from 'node:http';
 import { parse } from 'yaml';
-import { locate } from '#config';
+import { locate } from '#disk';
 import { observed } from '../../test/habits';
 import { brief } from '../recall/recall';
-import { identityOf } from './workspaces';
+import { identityOf } from '../record/workspaces';
 import * as learning from '..';
 
 const instinct = (id, { action = `Do ${id}.`, trigger = `when ${id}`, confidence = 0.9, ...fields } = {}) =>

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, type Place, suggest } from '#config';
+import { InputError, suggest } from '#config';
+import type { Place } from '#disk';
 import type { FixReport } from '../instincts/absorb';
 import { DAY_MS, latestIn } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
@@ -10,7 +11,7 @@ import { replayEvents } from '../pair/past';
 import { readIfThere, replace } from '../record/files';
 import { type Home, storedHome } from '../record/home';
 import { drainSpool } from '../record/log';
-import { register } from './workspaces';
+import { register } from '../record/workspaces';
 
 /** An `unlisted` place is a scratch one, and does not join the user's workspaces. */
 export function opened<T>(place: Place, use: (library: Library) => T, { unlisted = false } = {}): T {

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import type { Place } from '#config';
+import type { Place } from '#disk';
 import { withLibrary } from '../instincts/open';
 import { storedHome } from '../record/home';
 import { archiveFiles, logFiles } from '../record/log';
-import { hasLearned, listClones, register } from './workspaces';
+import { hasLearned, listClones, register } from '../record/workspaces';
 
 export interface WorkspaceReport {
   id: string;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Place } from '#config';
+import type { Place } from '#disk';
 import { dayOf } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
 import type { Known } from '../instincts/library';
@@ -8,8 +8,8 @@ import { withLibrary } from '../instincts/open';
 import { agree, type Claim, claimOf, contradict } from '../instincts/similarity';
 import { replace } from '../record/files';
 import { storedHome, userFolder } from '../record/home';
+import { hasLearned, identityOf, listClones } from '../record/workspaces';
 import { findInstinct, listInstincts } from './manage';
-import { hasLearned, identityOf, listClones } from './workspaces';
 
 export interface Promotion {
   promoted: { id: string; confidence: number; workspaces: string[]; file: string }[];

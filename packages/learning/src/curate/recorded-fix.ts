@@ -1,7 +1,8 @@
-import { InputError, type Place } from '#config';
-import { readLedger } from '../pair/ledger';
-import { changesBetween, loadSnapshot } from '../pair/snapshot';
+import { InputError } from '#config';
+import type { Place } from '#disk';
+import { changesBetween, loadSnapshot } from '../pair/changed-files';
 import { storedHome } from '../record/home';
+import { readLedger } from '../record/ledger';
 
 /** A file that is `null` is deleted. */
 type Files = Record<string, string | null>;

@@ -1,11 +1,11 @@
 import { writeSync } from 'node:fs';
-import type { Place } from '#place';
+import type { Place } from '#disk';
 import { readClaude } from '../clients/claude';
 import { readCodex } from '../clients/codex';
 import { readGemini } from '../clients/gemini';
 import { readOpencode } from '../clients/opencode';
 import { type Data, text, type Told } from '../clients/payload';
-import { briefing, guarded, observe } from '../record';
+import { briefing, guarded, observe } from '../observe';
 import { endSession } from '../record/wake';
 
 const READERS: Record<string, (payload: Data) => Told | undefined> = {

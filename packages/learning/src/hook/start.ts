@@ -1,7 +1,7 @@
 // What a client runs on each event: `node hook.js <client>`. It always exits 0.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { locate } from '#place';
+import { locate } from '#disk';
 import { homeOf, storedHome } from '../record/home';
 import { loadCompiled } from './compiled';
 import type * as Handle from './handle';

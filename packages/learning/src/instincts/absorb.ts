@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { findingsOf } from '../lesson/fix';
 import { idOf, keyOf, type Lesson, lessonOf } from '../lesson/lesson';
-import { type Extraction, type Fix, note, type Relapse, type Repair } from '../pair/ledger';
-import { changesBetween, loadSnapshot } from '../pair/snapshot';
+import { changesBetween, loadSnapshot } from '../pair/changed-files';
 import { namesIn, readIfThere, replace } from '../record/files';
 import type { Home } from '../record/home';
+import { type Extraction, type Fix, note, type Relapse, type Repair } from '../record/ledger';
 import { instinctOf, type Sighting, withSighting } from './compose';
 import { renderInstinct } from './file';
 import { type Library, load } from './library';

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { leaveTrace } from '../record';
+import { leaveTrace } from '../observe';
 import { codeOf, makeFolder } from '../record/files';
 import type { Home } from '../record/home';
 

@@ -1,7 +1,7 @@
-import { ledgerSize, readLedger } from '../pair/ledger';
-import { leaveTrace } from '../record';
+import { leaveTrace } from '../observe';
 import { codeOf } from '../record/files';
 import type { Home } from '../record/home';
+import { ledgerSize, readLedger } from '../record/ledger';
 import { type Layout, withDatabase } from './database';
 import { Library } from './library';
 import type * as Absorb from './absorb';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { lastProjectGraph } from '#place';
+import { lastProjectGraph } from '#disk';
 import { projectAt } from '../pair/problem';
 import type { Home } from '../record/home';
 import type { Known } from './library';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { programsIn } from '#diagnose';
-import type { Fix } from '../pair/ledger';
-import { changesBetween, isSameFile, isSwitch, loadSnapshot } from '../pair/snapshot';
+import { changesBetween, isSameFile, isSwitch, loadSnapshot } from '../pair/changed-files';
 import { readIfThere } from '../record/files';
 import type { Home } from '../record/home';
+import type { Fix } from '../record/ledger';
 import { pathIn } from '../record/log';
 import type { Failure, FileChange } from '../record/observation';
 import { type Lesson, lessonOf, MOVES_HISTORY, type Why } from './lesson';

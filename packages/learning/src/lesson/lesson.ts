@@ -1,6 +1,6 @@
 import { identifyChecks } from '#diagnose';
 import { findWeakenings } from '#guard';
-import { hashOf } from '../pair/snapshot';
+import { hashOf } from '../pair/changed-files';
 import type { FileChange, Problem } from '../record/observation';
 import { coreOf, type Hunk, hunksOf } from './hunks';
 import { relevantHunks } from './relevance';

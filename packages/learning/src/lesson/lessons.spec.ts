@@ -1,6 +1,6 @@
 import { approveInstinct, findInstinct, rejectInstinct } from '..';
 import { BROKEN, MENDED, session, typeError } from '../../test/session';
-import { briefing, observe } from '../record';
+import { briefing, observe } from '../observe';
 import { storedHome } from '../record/home';
 
 function learned(files = {}) {

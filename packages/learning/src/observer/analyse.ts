@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { endProcesses, waitForLock } from '#core';
 import { sha256 } from '#disk';
-import { register } from '../curate/workspaces';
 import { replayEvents } from '../pair/past';
 import { makeFolder } from '../record/files';
 import type { Home } from '../record/home';
 import { drainSpool } from '../record/log';
-import { forgetOld } from '../retention';
-import { archive } from './backlog';
-import { publish } from './habits';
+import { register } from '../record/workspaces';
+import { forgetOld } from '../retention/forget';
 import { mine } from './mine/pass';
 import { type Analyst, ModelPass, type ModelReport } from './model/pass';
 import { breakerOpenUntil } from './schedule';
-import { noteProgress, openState, progressOf } from './state';
+import { archive } from './store/backlog';
+import { publish } from './store/habits';
+import { noteProgress, openState, progressOf } from './store/state';
 
 export interface AnalysisOptions {
   analyst?: Analyst;

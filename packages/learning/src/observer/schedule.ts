@@ -4,7 +4,7 @@ import { configuration, type ObserverSettings } from '#config';
 import { namesIn } from '../record/files';
 import type { Home } from '../record/home';
 import { ageOf, signFile } from '../record/wake';
-import type { Progress } from './state';
+import type { Progress } from './store/state';
 
 const BREAKER = { faults: 5, firstMs: 15 * 60_000, longestMs: 2 * 3_600_000 };
 

@@ -4,14 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Config, configuration } from '#config';
 import { holdersOf, isSurelyAlive, send, tryLock } from '#core';
 import { Refusal } from '#disk';
-import { leaveTrace } from '../record';
+import { leaveTrace } from '../observe';
 import { type Home, homeOf } from '../record/home';
 import { launch, leaseFile, signFile, touch } from '../record/wake';
 import { analyse, endAgents, lockOf } from './analyse';
-import { countWaiting } from './backlog';
 import type { Analyst } from './model/pass';
 import { countLeases, whyPaused } from './schedule';
-import { progressOf, withState } from './state';
+import { countWaiting } from './store/backlog';
+import { progressOf, withState } from './store/state';
 
 const TICK_MS = 250;
 const PULSE_MS = 5000;

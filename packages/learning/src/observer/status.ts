@@ -3,10 +3,10 @@ import type { ObserverSettings } from '#config';
 import { holdersOf } from '#core';
 import type { Home } from '../record/home';
 import { lockOf } from './analyse';
-import { countWaiting } from './backlog';
 import { breakerOpenUntil, countLeases, whyPaused } from './schedule';
 import { observerPid } from './serve';
-import { progressOf, withState } from './state';
+import { countWaiting } from './store/backlog';
+import { progressOf, withState } from './store/state';
 
 export interface ObserverStatus {
   enabled: boolean;

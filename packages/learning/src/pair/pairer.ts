@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { type Check, createScrubber, diagnose, identifyChecks } from '#diagnose';
 import { data } from '../clients/payload';
 import type { Home } from '../record/home';
+import { note } from '../record/ledger';
 import type { Stored } from '../record/log';
 import type { Failure, Observation, Problem } from '../record/observation';
-import { note } from './ledger';
 import { corrects, ends, TIME_LIMIT_MS } from './match';
 import { manifestAt, problemOf } from './problem';
 

@@ -2,8 +2,8 @@ import { createScrubber, plainText } from '#diagnose';
 import type { Known } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
 import { inForce, projectOf } from '../instincts/scopes';
-import { note } from '../pair/ledger';
 import type { Home } from '../record/home';
+import { note } from '../record/ledger';
 import type { Problem } from '../record/observation';
 
 const MOST_SHOWN = 3;

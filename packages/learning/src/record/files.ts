@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { makeIgnoredFolder } from '#place';
+import { makeIgnoredFolder } from '#disk';
 import type { Home } from './home';
 
 export function codeOf(error: unknown): string {

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
-import { CONFIG_FILE, type Place } from '#place';
-import type * as Store from '#config';
+import { CONFIG_FILE, type Place } from '#disk';
 import { readIfThere } from './files';
+import type * as Store from '#config';
 
 /** Where a workspace keeps what it has learned. Working trees of one repository share all but `root`. */
 export interface Home extends Place {

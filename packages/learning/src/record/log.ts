@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { createScrubber, plainText } from '#diagnose';
-import { makeIgnoredFolder } from '#place';
+import { makeIgnoredFolder } from '#disk';
 import { append, codeOf, namesIn, readIfThere, recordsIn } from './files';
 import type { Home } from './home';
 import { type Observation, VERSION } from './observation';

@@ -1,5 +1,5 @@
 import { Sandbox } from '../../../../tools/testing/sandbox';
-import { Files } from '../plan/files';
+import { Files } from '../tools/files';
 import { discoverChecks } from './checks';
 
 const TARGETS = {

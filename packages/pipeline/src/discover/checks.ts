@@ -1,9 +1,9 @@
 // Finds the checks that a workspace really uses: those of its CI, or else of its root scripts, or else its targets.
 import picomatch from 'picomatch';
 import type { RecordedChecks } from '#config';
-import type { Files } from '../plan/files';
 import { planStages } from '../plan/plan';
 import { type Project, type Stage, STAGES } from '../plan/project';
+import type { Files } from '../tools/files';
 import { readCiFiles } from './ci-files';
 import { type Mention, mentionsIn } from './mentions';
 import { purposeOf } from './purpose';

@@ -1,7 +1,7 @@
 // The shell commands that a workspace's CI runs on a pull request.
 import { posix } from 'node:path';
 import { InputError, parseYaml } from '#config';
-import type { Files } from '../plan/files';
+import type { Files } from '../tools/files';
 
 const GITHUB_FOLDERS = ['.github/workflows', '.gitea/workflows', '.forgejo/workflows'];
 const OTHER_FILES = [

@@ -1,9 +1,9 @@
 // What a shell command asks to be checked, through the root's scripts.
 import { posix } from 'node:path';
 import { callsIn } from '#diagnose';
-import type { Files } from '../plan/files';
 import type { Stage } from '../plan/project';
 import { tools } from '../tools';
+import type { Files } from '../tools/files';
 
 const SELECTING = ['run-many', 'affected'];
 const CHECKING: Stage[] = ['lint', 'typecheck', 'test'];

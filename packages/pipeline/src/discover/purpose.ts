@@ -1,10 +1,10 @@
 // Which stage a target belongs to.
 import { callsIn } from '#diagnose';
 import { commandsOf, effectOf } from '../plan/effect';
-import type { Files } from '../plan/files';
 import { type Project, type Stage, STAGES } from '../plan/project';
 import { runsTool } from '../plan/runners';
 import { tools } from '../tools';
+import type { Files } from '../tools/files';
 
 /** In `test:eslint` the second word decides, so `test` comes last. */
 const WORDS: [Stage, RegExp][] = [

@@ -1,7 +1,7 @@
 // A supplied tool has no `dependsOn`, so the builds that it needs are worked out here.
 import { posix } from 'node:path';
 import { isWithin } from '#disk';
-import type { Files } from './files';
+import type { Files } from '../tools/files';
 import { interpolate } from './key';
 import type { StagePlan } from './plan';
 import type { Project, Target } from './project';

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { isWithin } from '#disk';
+import { type Files, folderOf, upFrom } from '../tools/files';
 import type { Tool } from '../tools/tool';
 import { configsIn } from './detect';
-import { type Files, folderOf, upFrom } from './files';
 
 const ENDINGS = ['', '.js', '.cjs', '.mjs', '.ts', '.json', '/index.js', '/index.ts', '/jest-preset.js'];
 const SETTINGS_KEYS = ['extends', 'prettier', 'jest', 'eslintConfig'];

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { tools } from '../tools';
+import { type Files, upFrom } from '../tools/files';
 import type { Tool, Usage } from '../tools/tool';
-import { type Files, upFrom } from './files';
 import type { Project, Stage } from './project';
 
 /** `nx reset` clears it, and every Nx workspace ignores it. */

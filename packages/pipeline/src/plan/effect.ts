@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Files } from './files';
+import type { Files } from '../tools/files';
 import type { Project, Stage, TargetName } from './project';
 
 /** What a target does to the project's files, as far as its configuration shows. */

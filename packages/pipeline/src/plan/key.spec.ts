@@ -1,5 +1,5 @@
 import { Sandbox } from '../../../../tools/testing/sandbox';
-import { Files } from './files';
+import { Files } from '../tools/files';
 import { keyFor, whyNotCovered, type Workspace } from './key';
 import { planStages } from './plan';
 import type { Target } from './project';

@@ -1,6 +1,6 @@
 import { type Contents, Sandbox } from '../../../../tools/testing/sandbox';
+import { Files } from '../tools/files';
 import { withBuilds } from './builds';
-import { Files } from './files';
 import { planFixes, planStages } from './plan';
 import { type Choices, describeTarget, type Project, type Target } from './project';
 

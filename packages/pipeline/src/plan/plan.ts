@@ -1,7 +1,8 @@
-import { CONFIG_FILE, InputError, suggest } from '#config';
+import { InputError, suggest } from '#config';
+import { CONFIG_FILE } from '#disk';
+import type { Files } from '../tools/files';
 import { detectTools, toolsFor, type ToolUse } from './detect';
 import { effectOf } from './effect';
-import type { Files } from './files';
 import { type Choices, describeTarget, type Project, type Stage, STAGES, type TargetName } from './project';
 import { findRunner } from './runners';
 

@@ -1,4 +1,4 @@
-import type { Input, Target } from '#config';
+import type { Input, Target } from '#disk';
 
 export const STAGES = ['format', 'lint', 'typecheck', 'test', 'build'] as const;
 export type Stage = (typeof STAGES)[number];

@@ -1,7 +1,7 @@
 // Finds the target that already runs a tool, whatever that target is called.
+import type { Files } from '../tools/files';
 import type { Tool } from '../tools/tool';
 import { commandsOf, effectOf } from './effect';
-import type { Files } from './files';
 import type { Project, Stage } from './project';
 
 /** Such a target runs the tool for another purpose than to check, or never ends. */

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Judgement, NxSite } from '#checks';
-import { lastProjectGraph } from '#config';
 import type { NxTask } from '#diagnose';
-import { outputFolder, unlessMissing } from '#disk';
+import { lastProjectGraph, outputFolder, unlessMissing } from '#disk';
 import type { PipelineResult } from './result';
 
 /** If a failed task is a pipeline, what its first failed stage found. That tells the cause, and its table does not. */

@@ -1,12 +1,12 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { judge, locatorFor } from '#checks';
-import { makeIgnoredFolder } from '#config';
 import { diagnose, type Diagnosis, plainText } from '#diagnose';
+import { makeIgnoredFolder } from '#disk';
 import type { StagePlan } from '../plan/plan';
 import type { Stage } from '../plan/project';
-import { type Attempt, type Attempts, hasFailed } from '../run/attempt';
 import type { Pipeline } from '../run/pipeline';
+import { type Attempt, type Attempts, hasFailed } from './attempt';
 import { renderJunit } from './junit';
 
 const RESULT_VERSION = 1;

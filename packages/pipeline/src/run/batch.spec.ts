@@ -1,11 +1,10 @@
-import { locate } from '#config';
-import { saltsOf } from '#disk';
+import { locate, saltsOf } from '#disk';
 import { PLAIN } from '#terminal';
 import { pauseAt, Sandbox } from '../../../../tools/testing/sandbox';
-import { Files } from '../plan/files';
 import { planFixes, planStages } from '../plan/plan';
 import { saltOfPipeline } from '../plan/salt';
 import { renderResults } from '../report/table';
+import { Files } from '../tools/files';
 import { runPipelines } from './batch';
 
 /** A project that is set up for Prettier, ESLint and Jest, with scripts installed under those names. */

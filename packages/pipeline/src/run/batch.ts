@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import type { Host } from '#checks';
-import { makeIgnoredFolder } from '#config';
 import type { RunResult } from '#core';
-import { OUTPUTS } from '#disk';
+import { makeIgnoredFolder, OUTPUTS } from '#disk';
+import type { Attempts } from '../report/attempt';
 import { type PipelineResult, writeResult } from '../report/result';
-import type { Attempts } from './attempt';
 import { narrowToChanged } from './changed-only';
 import { checkStages } from './check';
 import { applyFixes, tryFormatTargets } from './edit';

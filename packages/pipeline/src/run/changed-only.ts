@@ -3,11 +3,10 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore from 'ignore';
 import { changedFrom, ownerOf } from '#checks';
-import { lastProjectGraph } from '#config';
-import { unlessMissing } from '#disk';
+import { lastProjectGraph, unlessMissing } from '#disk';
 import type { ToolUse } from '../plan/detect';
-import { pathFrom } from '../plan/files';
 import type { StagePlan } from '../plan/plan';
+import { pathFrom } from '../tools/files';
 import type { Batch, Pipeline } from './pipeline';
 
 /** A command line has a limit. */

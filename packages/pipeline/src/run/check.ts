@@ -4,7 +4,7 @@ import { plainText } from '#diagnose';
 import type { ToolUse } from '../plan/detect';
 import type { StagePlan } from '../plan/plan';
 import { type Stage, STAGES } from '../plan/project';
-import { type Attempt, type Attempts, hasFailed } from './attempt';
+import { type Attempt, type Attempts, hasFailed } from '../report/attempt';
 import { expectedToPass } from './last-pass';
 import type { Batch, Pipeline } from './pipeline';
 import { attemptTargets, targetsOf } from './targets';

@@ -4,7 +4,7 @@ import { type EngineContext, type EngineTask, type RunResult, startRun, toPatter
 import { isWithin } from '#disk';
 import { nameSome } from '#terminal';
 import { FIX_ORDER } from '../plan/plan';
-import { type Attempt, type Attempts, hasFailed } from './attempt';
+import { type Attempt, type Attempts, hasFailed } from '../report/attempt';
 import type { Batch, Pipeline } from './pipeline';
 import { attemptTargets, targetsOf } from './targets';
 import { callOf } from './tools';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Place } from '#config';
+import type { Place } from '#disk';
 import { observe } from '#observe';
-import { type Attempts, hasFailed } from './attempt';
+import { type Attempts, hasFailed } from '../report/attempt';
 import type { Pipeline } from './pipeline';
 
 /** Records a pipeline's first failure, and gives what is known of it. Nx's hook records the pass that ends it. */

@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { changedSince, dependenciesOf } from '#checks';
-import { lastProjectGraph } from '#config';
-import { isWithin } from '#disk';
+import { isWithin, lastProjectGraph } from '#disk';
 import type { Batch, Pipeline } from './pipeline';
 
 /**

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { changedSince } from '#checks';
-import type { Place } from '#config';
 import { Scope, toPatterns } from '#core';
-import { updateMemory } from '#disk';
+import { type Place, updateMemory } from '#disk';
 import { saltOfPipeline } from '../plan/salt';
 import type { Pipeline } from './pipeline';
 

@@ -1,4 +1,4 @@
-import type { Place } from '#config';
+import type { Place } from '#disk';
 import type { FixPlan, StagePlan } from '../plan/plan';
 import type { Project } from '../plan/project';
 

@@ -2,7 +2,7 @@ import { describeBlock, type NxSite, runCheck, runTargets, type TargetResult } f
 import { extendContext, type TaskContext } from '#core';
 import type { StagePlan } from '../plan/plan';
 import type { TargetName } from '../plan/project';
-import type { Attempt } from './attempt';
+import type { Attempt } from '../report/attempt';
 import type { Batch, Pipeline } from './pipeline';
 
 export interface TargetRequest extends TargetName {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { upFrom } from '../plan/files';
+import { upFrom } from './files';
 import type { Tool } from './tool';
 
 interface PnpApi {

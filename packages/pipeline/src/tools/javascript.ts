@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { type Files, folderOf, pathFrom, upFrom } from '../plan/files';
+import { type Files, folderOf, pathFrom, upFrom } from './files';
 import type { Language, Site, Tool } from './tool';
 
 const javascript: Language = {

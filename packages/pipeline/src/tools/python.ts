@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import { folderOf, pathFrom, upFrom } from '../plan/files';
+import { folderOf, pathFrom, upFrom } from './files';
 import type { Language, Tool } from './tool';
 
 const BIN = process.platform === 'win32' ? 'Scripts' : 'bin';

@@ -1,5 +1,5 @@
-import type { Files } from '../plan/files';
 import type { Stage } from '../plan/project';
+import type { Files } from './files';
 
 export interface Language {
   /** A project with a file of such a name is written in it. */

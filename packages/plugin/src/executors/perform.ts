@@ -1,11 +1,10 @@
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { type Invocation, invoke, MISS, PROBE, produceIfNested, showProgress } from '#batch';
 import { type Host, outlastingRestart } from '#checks';
-import { locate, type Place } from '#config';
 import { trapSignals } from '#core';
-import { Refusal } from '#disk';
+import { locate, type Place, Refusal } from '#disk';
 import { parseBudgetFlag } from '#workflow';
-import { CACHE_HELD, HASHED_AT, PARALLEL } from '../variables';
+import { CACHE_HELD, HASHED_AT, PARALLEL } from '../inference/variables';
 import { refuseMixing } from './mixing';
 import { refusalOf } from './refusal';
 import { reportPlan, reportRun, type Verdict } from './report';

@@ -1,10 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
-import { makeIgnoredFolder } from '#config';
 import { scrubberFor, trapSignals } from '#core';
-import { messageOf, outputFolder, Refusal } from '#disk';
-import { folderOf } from './pipeline/graph';
+import { makeIgnoredFolder, messageOf, outputFolder, Refusal } from '#disk';
+import { folderOf } from '../inference/graph';
 import { refusalOf } from './refusal';
 
 /** Does the work of a plain executor. Ctrl-C aborts its signal, and an expected fault is a message with no stack. */

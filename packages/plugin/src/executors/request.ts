@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { ExecutorContext, ProjectGraph, Task } from '@nx/devkit';
 import type { Member } from '#batch';
-import { InputError, type Place } from '#config';
+import { InputError } from '#config';
 import type { Values } from '#core';
-import { listFolder } from '#disk';
+import { listFolder, type Place } from '#disk';
 import { type Definition, jobFor, loadWorkflow, parseInputFlags, whyUncached } from '#workflow';
 import { fileNamesOf } from '../inference/names';
 import { needsOf } from './task-graph';

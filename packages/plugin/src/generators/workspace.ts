@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { getProjects, readNxJson, type Tree } from '@nx/devkit';
-import { CONFIG_FILE, InputError, parseJson, type RecordedChecks, suggest } from '#config';
+import { InputError, parseJson, type RecordedChecks, suggest } from '#config';
+import { CONFIG_FILE } from '#disk';
 import { fileNamesOf, targetOfFile } from '../inference/names';
 import { readOptions } from '../inference/options';
 

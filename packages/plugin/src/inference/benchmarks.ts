@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
 import { isBenchmark, version } from '#config';
 import { ancestorsOf, outputFolder } from '#disk';
-import { folderOf } from '../executors/pipeline/graph';
-import { BENCHMARK_KEY } from '../variables';
 import { declaredIn } from './declared-targets';
+import { folderOf } from './graph';
 import type { Survey } from './survey';
+import { BENCHMARK_KEY } from './variables';
 
 const EXECUTOR = 'nx-knack:benchmark';
 const MACHINE = `node -p "const os = require('os'); [process.version, os.hostname(), os.arch(), os.cpus().map((cpu) => cpu.model)].join()"`;

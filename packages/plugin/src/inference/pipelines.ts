@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
-import { CONFIG_FILE, type RecordedChecks, version } from '#config';
-import { messageOf, outputFolder } from '#disk';
+import { type RecordedChecks, version } from '#config';
+import { CONFIG_FILE, messageOf, outputFolder } from '#disk';
 import { type Choices, keyFor, planStages, type Project, saltOfPipeline, type Workspace } from '#stages';
-import { folderOf, holdersAmong } from '../executors/pipeline/graph';
-import { ONCE } from '../variables';
 import { type Declared, declaredIn, executorOf } from './declared-targets';
+import { folderOf, holdersAmong } from './graph';
 import { recordedFor } from './recorded-checks';
 import type { Survey } from './survey';
+import { ONCE } from './variables';
 
 const EXECUTOR = 'nx-knack:pipeline';
 

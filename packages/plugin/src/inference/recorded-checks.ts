@@ -1,4 +1,5 @@
-import { CONFIG_FILE, InputError, type RecordedChecks, suggest } from '#config';
+import { InputError, type RecordedChecks, suggest } from '#config';
+import { CONFIG_FILE } from '#disk';
 import type { Choices } from '#stages';
 import { type Project, projectMatcher } from './projects';
 

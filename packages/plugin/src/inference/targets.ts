@@ -1,11 +1,11 @@
 import { join, posix } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
 import { keyPartsOf, saltVariable } from '#batch';
-import { CONFIG_FILE, configuration, InputError, version } from '#config';
-import { isWithin, outputFolder } from '#disk';
+import { configuration, InputError, version } from '#config';
+import { CONFIG_FILE, isWithin, outputFolder } from '#disk';
 import { agentsOf, type Definition, loadWorkflow, whyUncached } from '#workflow';
-import { DRY_RUN } from '../variables';
 import type { Inferred } from './known-targets';
+import { DRY_RUN } from './variables';
 
 /** Checks read these though no project names them. */
 const ROOT_CONFIGS = [

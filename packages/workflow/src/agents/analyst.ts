@@ -6,7 +6,7 @@ import type { Config } from '#config';
 import { OWNERS, scrubberFor } from '#core';
 import { messageOf } from '#disk';
 import { type Analyst, type Home, ownerOf, type Reply } from '#learning';
-import { milliseconds } from '../file/fields';
+import { milliseconds } from '../fields/schemas';
 import { askAlone } from './alone';
 import { limitsOf } from './budgets';
 import { readerFor } from './structured';

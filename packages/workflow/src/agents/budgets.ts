@@ -2,7 +2,7 @@ import { type Allowance, Ledger, type Limits } from '#agents';
 import { type Budget, InputError, validate } from '#config';
 import { requireRun } from '#core';
 import { runFolder } from '#disk';
-import { budgetSchema, milliseconds } from '../file/fields';
+import { budgetSchema, milliseconds } from '../fields/schemas';
 import type { Step } from '../kinds/kind';
 
 /** The budget of the tasks whose ids start with `prefix`: a whole workflow's, or a nested one's. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { budgetSchema, identifier } from '../file/fields';
+import { budgetSchema, identifier } from '../fields/schemas';
 
 /** What every kind of task that calls an agent takes. */
 export const callingFields = {

@@ -14,7 +14,7 @@ import { callsIn, readNxOutput } from '#diagnose';
 import { failedStageOf } from '#pipeline';
 import type { Lookup } from '../expression/evaluate';
 import { renderScript } from '../expression/shell';
-import { oneOrMore, script, text } from '../file/fields';
+import { oneOrMore, script, text } from '../fields/schemas';
 import type { Step } from '../kinds/kind';
 import { gatherArtifacts } from './artifacts';
 import { takeOutputs } from './outputs';

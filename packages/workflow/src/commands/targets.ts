@@ -9,8 +9,9 @@ import {
   type TargetRef,
   whyUnknown,
 } from '#checks';
-import { type GraphProject, InputError, lastProjectGraph } from '#config';
+import { InputError } from '#config';
 import { callsIn, plainText } from '#diagnose';
+import { type GraphProject, lastProjectGraph } from '#disk';
 import { effectOf, failedStageOf, Files } from '#pipeline';
 import type { Step } from '../kinds/kind';
 

@@ -8,7 +8,7 @@ import {
   type Values,
 } from '#core';
 import { type Lookup, renderText } from '../expression/evaluate';
-import type { StepFields } from '../file/fields';
+import type { StepFields } from '../fields/schemas';
 import type { Job } from '../job';
 
 /** What a task's expressions and commands see, beyond the run itself. It is JSON, so an undo can keep it. */

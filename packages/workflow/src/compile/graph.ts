@@ -1,9 +1,9 @@
 import type { EngineTask, TaskContext, Values } from '#core';
 import { sha256 } from '#disk';
 import { holds, renderData } from '../expression/evaluate';
+import { resolveInputs } from '../fields/inputs';
+import { milliseconds } from '../fields/schemas';
 import type { Definition, TaskEntry } from '../file/definition';
-import { milliseconds } from '../file/fields';
-import { resolveInputs } from '../file/inputs';
 import type { PreparedJob } from '../job';
 import { type Frame, lookupIn, narrow } from './frame';
 import { compileTask, type Level } from './task';

@@ -1,5 +1,6 @@
 import { projectOf, readRef, whyUnknown } from '#checks';
-import { InputError, lastProjectGraph } from '#config';
+import { InputError } from '#config';
+import { lastProjectGraph } from '#disk';
 import { type CheckEntry, entriesIn } from '../file/definition';
 import type { PreparedJob } from '../job';
 

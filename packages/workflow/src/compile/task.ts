@@ -4,8 +4,8 @@ import { type EngineContext, type EngineTask, type TaskContext, wasCutOff } from
 import { sha256 } from '#disk';
 import type { WorkflowBudget } from '../agents/budgets';
 import { holds } from '../expression/evaluate';
+import { milliseconds, type StepFields, type TaskFields } from '../fields/schemas';
 import type { CheckEntry, Definition, Loaded, TaskEntry } from '../file/definition';
-import { milliseconds, type StepFields, type TaskFields } from '../file/fields';
 import { hashFiles, type PreparedJob, sourcesOf } from '../job';
 import { commandKind } from '../kinds/command';
 import type { Step } from '../kinds/kind';

@@ -1,5 +1,5 @@
-import type { Place } from '#config';
 import type { Compensation, Execution } from '#core';
+import type { Place } from '#disk';
 import { runWritten } from '../commands/script';
 import { kinds } from '../kinds';
 import { contextIn, type Frame, lookupIn } from './frame';

@@ -1,7 +1,7 @@
 import type { NamedAgent } from '#agents';
 import type { KeyPath } from '#config';
+import type { CheckFields, TaskFields } from '../fields/schemas';
 import type { Kind } from '../kinds/kind';
-import type { CheckFields, TaskFields } from './fields';
 import type { WorkflowSettings } from './schema';
 
 /** A task or a check of a workflow file, validated. */

@@ -1,23 +1,15 @@
 import { basename, dirname, extname, resolve } from 'node:path';
-import {
-  type Document,
-  InputError,
-  parseJson,
-  parseYaml,
-  type Place,
-  readText,
-  refuseProblems,
-  validate,
-} from '#config';
+import { type Document, InputError, parseJson, parseYaml, readText, refuseProblems, validate } from '#config';
 import { treePath } from '#core';
+import type { Place } from '#disk';
+import { checkInputs } from '../fields/inputs';
+import { checkFields, taskFields } from '../fields/schemas';
 import { checkKinds, kinds } from '../kinds';
 import type { Loader } from '../kinds/kind';
+import { documentOf, loadModule } from '../modules/load';
 import { checkNeeds, checkReferences, checkSettings } from './consistency';
 import type { CheckEntry, Definition, TaskEntry } from './definition';
 import { entriesOf } from './entries';
-import { checkFields, taskFields } from './fields';
-import { checkInputs } from './inputs';
-import { documentOf, loadModule } from './module';
 import { joinOwnedChecks } from './owned-checks';
 import { MAX_TASKS, outlineSchema } from './schema';
 

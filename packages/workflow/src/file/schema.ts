@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { checkKinds, kinds } from '../kinds';
 import {
   budgetSchema,
   checkFields,
@@ -10,7 +9,8 @@ import {
   script,
   taskFields,
   text,
-} from './fields';
+} from '../fields/schemas';
+import { checkKinds, kinds } from '../kinds';
 
 export const MAX_TASKS = 5000;
 

@@ -1,4 +1,4 @@
-import { text } from '../file/fields';
+import { text } from '../fields/schemas';
 import { defineKind } from './kind';
 
 /** It only marks the run. The record is drafted once the checks have passed: see `decisions/`. */

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { chooseAgents, howToName, type NamedAgent, wordsOfAgents } from '#agents';
-import { CONFIG_FILE, InputError } from '#config';
+import { InputError } from '#config';
 import { scrubberFor, type Values } from '#core';
-import { Suspension } from '#disk';
+import { CONFIG_FILE, Suspension } from '#disk';
 import { artifactsOf, callAgent, type Question } from '../agents/call';
 import { callingFields } from '../agents/fields';
 import { readerFor, schemaFault } from '../agents/structured';
 import { renderText } from '../expression/evaluate';
-import { oneOrMore, text } from '../file/fields';
+import { oneOrMore, text } from '../fields/schemas';
 import { bindCommands } from './command';
 import { defineKind, type Setting, type Step } from './kind';
 

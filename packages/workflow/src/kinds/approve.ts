@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { renderText } from '../expression/evaluate';
-import { text } from '../file/fields';
+import { text } from '../fields/schemas';
 import { defineKind } from './kind';
 
 const DEFAULT_QUESTION = 'Go on?';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { isBenchmark } from '#config';
 import { Scope, toPatterns, treePath } from '#core';
 import { unlessMissing } from '#disk';
-import { oneOrMore, script, text } from '../file/fields';
+import { oneOrMore, script, text } from '../fields/schemas';
 import { defineKind, type Step } from './kind';
 
 const BEFORE = 'the tree before the run';

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { CONFIG_FILE, InputError, suggest } from '#config';
+import { InputError, suggest } from '#config';
+import { CONFIG_FILE } from '#disk';
 import { checkScript, copingFields, runScript, wordsOf } from '../commands/script';
-import { text } from '../file/fields';
+import { text } from '../fields/schemas';
 import { defineKind, type Setting } from './kind';
 
 export const commandKind = defineKind({

@@ -5,7 +5,7 @@ import { artifactsOf, callAgent } from '../agents/call';
 import { callingFields } from '../agents/fields';
 import { runWritten, wordsOf } from '../commands/script';
 import { renderText } from '../expression/evaluate';
-import { oneOrMore, script, stepFields, text } from '../file/fields';
+import { oneOrMore, script, stepFields, text } from '../fields/schemas';
 import { bindCommands, commandKind } from './command';
 import { defineKind, type Kind, type Step } from './kind';
 import { nxKind } from './nx';

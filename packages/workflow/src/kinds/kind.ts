@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { NamedAgent } from '#agents';
 import type { Examination, RunSite } from '#checks';
-import type { Config, Place, Problem } from '#config';
+import type { Config, Problem } from '#config';
 import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
+import type { Place } from '#disk';
 import type { WorkflowBudget } from '../agents/budgets';
 import type { Round } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';

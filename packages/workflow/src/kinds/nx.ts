@@ -3,7 +3,7 @@ import { findNx, runSettled } from '#checks';
 import { InputError } from '#config';
 import { examineTargets } from '../commands/targets';
 import { renderText } from '../expression/evaluate';
-import { oneOrMore, text } from '../file/fields';
+import { oneOrMore, text } from '../fields/schemas';
 import { defineKind, type Step } from './kind';
 
 export const nxKind = defineKind({

@@ -1,5 +1,5 @@
 import { checkScript, copingFields, runScript, wordsOf } from '../commands/script';
-import { script } from '../file/fields';
+import { script } from '../fields/schemas';
 import { defineKind } from './kind';
 
 export const runKind = defineKind({

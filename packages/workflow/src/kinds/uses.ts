@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { z } from 'zod';
-import { type Place, type Problem, validate } from '#config';
+import { type Problem, validate } from '#config';
 import { extendContext, type TaskContext, treePath } from '#core';
+import type { Place } from '#disk';
 import type { CustomTask } from '../custom-task';
 import { renderData } from '../expression/evaluate';
-import { text } from '../file/fields';
-import { loadModule } from '../file/module';
+import { text } from '../fields/schemas';
+import { loadModule } from '../modules/load';
 import { defineKind } from './kind';
 
 interface Plan {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { checkInputNames } from '../fields/inputs';
+import { scalar, text } from '../fields/schemas';
 import type { Definition } from '../file/definition';
-import { scalar, text } from '../file/fields';
-import { checkInputNames } from '../file/inputs';
 import { defineKind } from './kind';
 
 /** These decide how a whole run goes, and ignoring one in silence could lose work. */

@@ -1,4 +1,4 @@
-import { LEAST_SIGHTINGS } from '../habits';
+import { LEAST_SIGHTINGS } from '../store/habits';
 
 /** How often a log with no order in it may give a finding of one kind. */
 const RISK = 0.01;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { idFor, LEAST_SIGHTINGS } from '../habits';
+import { idFor, LEAST_SIGHTINGS } from '../store/habits';
 import { isRule, shareOf } from './chance';
 import { addTo, type Fact, isLooking, type Pattern, stretchesOf } from './facts';
 

@@ -1,6 +1,6 @@
 import { oneLine } from '../../instincts/compose';
 import { clash, likeness, type Terms, termsOf, topicOf } from '../../instincts/similarity';
-import { type Habit, idFor, LEAST_SIGHTINGS } from '../habits';
+import { type Habit, idFor, LEAST_SIGHTINGS } from '../store/habits';
 import type { Fact, Pattern } from './facts';
 
 /** Words that point at the moment, and name no rule. */

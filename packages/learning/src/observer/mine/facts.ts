@@ -1,6 +1,6 @@
 import { isIdle } from '../../record/idle';
 import { pathIn, type Stored } from '../../record/log';
-import type { Finding } from '../habits';
+import type { Finding } from '../store/habits';
 
 /** After this long, what a session does next has nothing to do with what it did last. */
 const PAUSE_MS = 10 * 60_000;

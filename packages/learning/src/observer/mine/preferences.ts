@@ -1,5 +1,5 @@
 import { RIVALS } from '../../instincts/similarity';
-import { idFor } from '../habits';
+import { idFor } from '../store/habits';
 import { isRule, shareOf } from './chance';
 import { addTo, type Fact, type Pattern, stretchesOf } from './facts';
 

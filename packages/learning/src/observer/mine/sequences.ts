@@ -1,6 +1,6 @@
 import { fenced } from '../../instincts/markdown';
 import { isIdle } from '../../record/idle';
-import { idFor, LEAST_SIGHTINGS } from '../habits';
+import { idFor, LEAST_SIGHTINGS } from '../store/habits';
 import { isRule, shareOf } from './chance';
 import { addTo, type Fact, isLooking, type Pattern, stretchesOf } from './facts';
 

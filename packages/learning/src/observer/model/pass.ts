@@ -4,9 +4,9 @@ import type { Database } from '../../instincts/database';
 import { withLibrary } from '../../instincts/open';
 import type { Home } from '../../record/home';
 import type { Stored } from '../../record/log';
-import { backlogOf, type Item, moveCursor, take } from '../backlog';
-import { forgetUnconfirmed, habitsOf } from '../habits';
-import { noteProgress, progressOf } from '../state';
+import { backlogOf, type Item, moveCursor, take } from '../store/backlog';
+import { forgetUnconfirmed, habitsOf } from '../store/habits';
+import { noteProgress, progressOf } from '../store/state';
 import { type Candidate, lineOf, promptFor, roomIn } from './prompt';
 import { ANSWER_SCHEMA, candidateOf, merge, type Proposal, proposalsIn } from './proposals';
 

@@ -6,7 +6,7 @@ import { projectOf } from '../../instincts/scopes';
 import { agree, claimOf, shared, termsOf, topicOf } from '../../instincts/similarity';
 import type { Home } from '../../record/home';
 import type { Stored } from '../../record/log';
-import { type Finding, habitWith, idFor, judge, LEAST_SIGHTINGS, sight } from '../habits';
+import { type Finding, habitWith, idFor, judge, LEAST_SIGHTINGS, sight } from '../store/habits';
 import { type Candidate, lineOf } from './prompt';
 
 const DOMAINS = ['code-style', 'testing', 'git', 'debugging', 'workflow', 'file-patterns'] as const;

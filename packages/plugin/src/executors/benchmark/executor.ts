@@ -10,9 +10,10 @@ import {
   saveBaseline,
 } from '#bench';
 import { OUTER_NX_ENV } from '#checks';
-import { InputError, locate } from '#config';
+import { InputError } from '#config';
 import { copyCommit } from '#core';
-import { folderOf } from '../pipeline/graph';
+import { locate } from '#disk';
+import { folderOf } from '../../inference/graph';
 import { guarded, writeResults } from '../plain';
 
 export interface BenchmarkOptions {

@@ -1,5 +1,5 @@
 import type { ExecutorContext } from '@nx/devkit';
-import { locate } from '#config';
+import { locate } from '#disk';
 import { compare, type CompareRequest, renderStandings } from '#lab';
 import { parseBudgetFlag } from '#workflow';
 import { guarded, writeResults } from '../plain';

@@ -1,7 +1,6 @@
 import type { ExecutorContext, Task, TaskGraph } from '@nx/devkit';
-import { locate } from '#config';
 import { trapSignals } from '#core';
-import { Refusal } from '#disk';
+import { locate, Refusal } from '#disk';
 import {
   type BatchResult,
   type Pipeline,
@@ -13,7 +12,7 @@ import {
 } from '#pipeline';
 import { oneLine, styleFor } from '#terminal';
 import { reviveUndo } from '#workflow';
-import { BASE, HASHED_AT, MANY, PARALLEL } from '../../variables';
+import { BASE, HASHED_AT, MANY, PARALLEL } from '../../inference/variables';
 import { refuseMixing } from '../mixing';
 import { refusalOf } from '../refusal';
 import { isFolded, type Verdict } from '../report';

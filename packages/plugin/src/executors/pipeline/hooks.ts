@@ -3,7 +3,7 @@ import type { PostTasksExecutionContext } from '@nx/devkit';
 import { reportTaskResults } from '#checks';
 import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
-import { BASE, MANY, ONCE, PARALLEL } from '../../variables';
+import { BASE, MANY, ONCE, PARALLEL } from '../../inference/variables';
 
 export function describeCommandToPipelines(argv: readonly string[]): void {
   const unusual = argv.some((arg) => /(^|[:=]|^--|^-c)fix(=true)?$|^--use\b/.test(arg));

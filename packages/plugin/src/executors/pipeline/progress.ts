@@ -1,5 +1,5 @@
 import { showProgress } from '#batch';
-import type { Place } from '#config';
+import type { Place } from '#disk';
 import { oneLine, styleFor } from '#terminal';
 
 /**

@@ -15,10 +15,10 @@ import {
   withBuilds,
   type Workspace,
 } from '#stages';
+import { projectsOf } from '../../inference/graph';
 import { recordedFor, refuseUnknownChecks } from '../../inference/recorded-checks';
-import { ONCE } from '../../variables';
+import { ONCE } from '../../inference/variables';
 import { dependenciesOf } from '../request';
-import { projectsOf } from './graph';
 
 /** Gives a way to put Nx's tasks in our terms. It throws an `InputError` for one that cannot run as it is. */
 export function translator(context: ExecutorContext): (task: Task, options: unknown) => Pipeline {

@@ -1,6 +1,7 @@
 import { formatFiles, logger, type Tree } from '@nx/devkit';
 import { findAgents } from '#agents';
-import { CONFIG_FILE, InputError } from '#config';
+import { InputError } from '#config';
+import { CONFIG_FILE } from '#disk';
 import { appendToJson } from '../edit-file';
 import { configOf, pluginEntry } from '../workspace';
 import { recordChecks } from './record-checks';

@@ -1,10 +1,10 @@
 import { createProjectGraphAsync, readNxJson, type Tree } from '@nx/devkit';
-import { CONFIG_FILE, type RecordedChecks } from '#config';
-import { messageOf } from '#disk';
+import type { RecordedChecks } from '#config';
+import { CONFIG_FILE, messageOf } from '#disk';
 import { discoverChecks } from '#pipeline';
 import { Files, STAGES } from '#stages';
 import { oneLine } from '#terminal';
-import { projectsOf } from '../../executors/pipeline/graph';
+import { projectsOf } from '../../inference/graph';
 import { setInJson } from '../edit-file';
 import { configOf } from '../workspace';
 

@@ -3,7 +3,7 @@ import { createProjectGraphAsync, formatFiles, logger, type Tree } from '@nx/dev
 import { proposeTargets } from '#pipeline';
 import { Files, type Project } from '#stages';
 import { oneLine } from '#terminal';
-import { projectsOf } from '../../executors/pipeline/graph';
+import { projectsOf } from '../../inference/graph';
 import { setInJson } from '../edit-file';
 import { turnOn } from '../init/generator';
 import { pickProject } from '../workspace';

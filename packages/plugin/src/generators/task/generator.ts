@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { createProjectGraphAsync, formatFiles, logger, readJson, type Tree } from '@nx/devkit';
-import { CONFIG_FILE, InputError } from '#config';
+import { InputError } from '#config';
+import { CONFIG_FILE } from '#disk';
 import { turnOn } from '../init/generator';
 import { writeWorkflow } from '../workflow/generator';
 import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';

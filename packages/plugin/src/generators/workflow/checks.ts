@@ -1,6 +1,6 @@
 import { createProjectGraphAsync, type Tree } from '@nx/devkit';
 import { Files, planStages, type Stage } from '#stages';
-import { projectsOf } from '../../executors/pipeline/graph';
+import { projectsOf } from '../../inference/graph';
 import { recordedFor } from '../../inference/recorded-checks';
 import { configOf } from '../workspace';
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { formatFiles, logger, type Tree } from '@nx/devkit';
 import { stringify } from 'yaml';
-import { CONFIG_FILE, InputError } from '#config';
+import { InputError } from '#config';
+import { CONFIG_FILE } from '#disk';
 import { turnOn } from '../init/generator';
 import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';
 import { checksOf } from './checks';

@@ -1,0 +1,196 @@
+import type { Host } from '#checks';
+import { configuration, InputError } from '#config';
+import {
+  childrenOf,
+  enclosingRun,
+  type EngineOptions,
+  type EngineWorkflow,
+  isResumable,
+  requireRun,
+  resumeStored,
+  type RunResult,
+  scrubberFor,
+  startRun,
+  type StoredRun,
+  type Values,
+} from '#core';
+import { messageOf, type Place } from '#disk';
+import { compileWorkflow, prepareJob, refuseUnknownTargets } from '#workflow';
+import { type Candidate, produce } from '../propose/produce';
+import { Roster } from '../state/batch-state';
+import { engineOptions, type InvocationOrigin, type Member, originOf } from '../state/origin';
+import { type Notes, runsByMember, statusOfInvocation, statusOfMember } from '../state/project-runs';
+import { Conductor } from './orchestrate';
+import { resumePart, type Resumption } from './resume-nested';
+
+export interface Invocation extends Omit<InvocationOrigin, 'step'> {
+  name: string;
+  place: Place;
+  /** The inputs given to each member, by its id. */
+  inputs: Record<string, Values>;
+}
+
+/** Runs several members as one run, which holds the tree while the runs nested in it do the work. */
+export async function invoke(invocation: Invocation, host: Host): Promise<RunResult> {
+  const { workflow, options } = await invocationFor(invocation, host);
+  return startRun(workflow, options);
+}
+
+export async function resumeInvocation(
+  run: StoredRun,
+  origin: InvocationOrigin,
+  place: Place,
+  how: Resumption,
+  host: Host,
+) {
+  const { name, inputs: stored, withheld } = run.state.header;
+  const inputs: Invocation['inputs'] = {};
+  for (const [key, value] of Object.entries(stored)) {
+    const [member, input] = [key.slice(0, key.lastIndexOf(' ')), key.slice(key.lastIndexOf(' ') + 1)];
+    const given = how.inputs?.[input];
+    if (given === undefined && withheld.includes(key)) {
+      throw new InputError(
+        `The input "${input}" looked like a secret and was not stored. Give it again: --input ${input}=...`,
+      );
+    }
+    (inputs[member] ??= {})[input] = given ?? value;
+  }
+  const options = { ...origin.options, rollback: how.rollback, hashed: undefined };
+  const built = await invocationFor({ ...origin, options, name, place, inputs }, host, how);
+  return resumeStored(run, built.workflow, built.options);
+}
+
+/**
+ * If this process is the nested Nx of an invocation, does its members' work as runs of that invocation,
+ * which reads them and does the reporting. Gives, for each member, why Nx must not store its result.
+ */
+export async function produceIfNested(
+  invocation: Invocation,
+  host: Host,
+): Promise<Map<string, string | undefined> | undefined> {
+  const { stateDir, root } = invocation.place;
+  const parent = enclosingRun(stateDir, root, process.env.KNACK_RUN_ID);
+  const origin = parent === undefined ? undefined : originOf(requireRun(stateDir, parent));
+  if (origin?.step !== 'invocation') return undefined;
+
+  const { candidates, notes } = await prepareMembers(invocation);
+  const outerIds = new Map(
+    origin.members.map(({ id, job, cache }) => [`${job.project}:${cache?.target}`, id]),
+  );
+  const renamed = candidates.map(({ member, prepared }) => ({
+    member: { ...member, id: outerIds.get(member.id) ?? member.id },
+    prepared,
+  }));
+  const products = await produce(renamed, { ...invocation.options, nested: true }, host);
+  const faults = invocation.members.map(({ id }) => {
+    const { result, unfit } = products.get(outerIds.get(id) ?? id) ?? {};
+    const failure = result?.status === 'succeeded' ? undefined : (result?.error?.message ?? 'not run');
+    return [id, notes[id]?.error?.message ?? unfit ?? failure] as const;
+  });
+  return new Map(faults);
+}
+
+/** Prepares each member. One that is at fault gets a note, and spoils no other. */
+export async function prepareMembers({
+  place,
+  members,
+  inputs,
+}: Pick<Invocation, 'place' | 'members' | 'inputs'>) {
+  const candidates: Candidate[] = [];
+  const notes: Notes = {};
+  for (const member of members) {
+    try {
+      const prepared = await prepareJob(place, member.job, inputs[member.id] ?? {});
+      if (!member.from) compileWorkflow(prepared, { isolated: false });
+      if (!member.from && member.job.project) refuseUnknownTargets(prepared);
+      candidates.push({ member, prepared });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      notes[member.id] = { error: { message: scrubberFor(process.env, {}).text(messageOf(error)) } };
+    }
+  }
+  return { candidates, notes };
+}
+
+async function invocationFor(
+  invocation: Invocation,
+  outer: Host,
+  how?: Resumption,
+): Promise<{ workflow: EngineWorkflow; options: EngineOptions }> {
+  const { name, place, members, options, budget } = invocation;
+  const { candidates, notes } = await prepareMembers(invocation);
+  const [fault] = Object.values(notes);
+  // A member with unfinished work cannot be passed over.
+  if (how && fault) throw new InputError(fault.error?.message);
+
+  const workflow: EngineWorkflow = {
+    name,
+    tasks: [
+      {
+        id: 'nx',
+        // Every resume repeats a check, and the conductor finds its own way from the journals.
+        role: 'check',
+        async execute(context) {
+          const host = {
+            ...outer,
+            signal: context.signal,
+            env: { ...outer.env, KNACK_RUN_ID: context.runId },
+          };
+          if (how) await resumeParts(invocation, context.runId, how, host);
+          await new Conductor(new Roster(place, options, context, host, notes)).conduct(candidates);
+          return { outputs: { notes } };
+        },
+      },
+    ],
+    conclude(runId) {
+      const runs = runsByMember(place.stateDir, runId);
+      const statuses = members.map(({ id }) => statusOfMember(runs.get(id) ?? [], notes[id]));
+      const failed = members.filter(
+        (_, index) => !['succeeded', 'waiting', 'pending'].includes(statuses[index] ?? ''),
+      );
+      const error =
+        failed.length > 0 ? { message: `${failed.map(({ id }) => id).join(', ')} failed` } : undefined;
+      return { status: statusOfInvocation(statuses), error };
+    },
+  };
+  const origin: InvocationOrigin = { step: 'invocation', members: members.map(storable), options, budget };
+  const flat = Object.entries(invocation.inputs).flatMap(([id, values]) =>
+    Object.entries(values).map(([key, value]) => [`${id} ${key}`, value]),
+  );
+  const config = configuration().readConfig(place.workspace);
+  return {
+    workflow,
+    options: {
+      ...engineOptions(place, config, outer),
+      cwd: place.workspace,
+      group: true,
+      origin,
+      inputs: Object.fromEntries(flat) as Values,
+      rollback: options.rollback,
+    },
+  };
+}
+
+/** What was cut off comes first, since it may have left the tree half edited. */
+async function resumeParts(
+  { place, inputs }: Invocation,
+  runId: string,
+  how: Resumption,
+  host: Host,
+): Promise<void> {
+  const open = childrenOf(place.stateDir, runId).filter(
+    ({ state }) =>
+      isResumable(state) && (how.approve || state.end?.status !== 'waiting' || state.suspended.size > 0),
+  );
+  for (const run of open.toSorted((a, b) => Number(!!a.state.end) - Number(!!b.state.end))) {
+    const origin = originOf(run);
+    if (origin?.step !== 'work' && origin?.step !== 'apply') continue;
+    host.signal.throwIfAborted();
+    await resumePart(run, origin, place, { ...how, inputs: origin.job && inputs[origin.member ?? ''] }, host);
+  }
+}
+
+/** The user's flags may hold a secret, and a resume has no use for them. */
+function storable(member: Member): Member {
+  return member.cache?.flags ? { ...member, cache: { ...member.cache, flags: [] } } : member;
+}

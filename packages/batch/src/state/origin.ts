@@ -1,0 +1,93 @@
+import type { Spent } from '#agents';
+import { type Host, optionsForHost } from '#checks';
+import type { Budget, Config } from '#config';
+import type { EngineOptions, Environment, StoredRun } from '#core';
+import type { Place } from '#disk';
+import { type Job, reviveUndo } from '#workflow';
+import type { Deferral } from '../apply/joint-checks';
+import type { Decision } from '../decisions/promote';
+
+/** What a run's journal says of how it was started, so that another process can take it over. */
+export type Origin = WorkOrigin | ApplyOrigin | InvocationOrigin;
+
+export interface WorkOrigin {
+  step: 'work';
+  job: Job;
+  member?: string;
+  /** From `--budget`. */
+  budget?: Budget;
+}
+
+export interface ApplyOrigin {
+  step: 'apply';
+  name: string;
+  source: Source;
+  /** Whose checks the edits must pass. */
+  job?: Job;
+  member?: string;
+  approve?: boolean;
+  decision?: Decision;
+  /** These checks are left to the invocation, which runs them for all its members together. */
+  deferral?: Deferral;
+  /** The paths that other members have changed, each with that member. The edits to them are merged. */
+  overlaps?: Record<string, string>;
+  /** The edits were made on another machine. */
+  foreign?: boolean;
+  /** Edits of an install or a sync, which are left out and made again here. */
+  derived?: string[];
+  /** Set if the edits came through Nx's cache, or have gone into it. */
+  cached?: { patchId: string; hit: boolean; saved?: Spent };
+}
+
+/** A `file` is relative to the state folder. */
+export type Source = { run: string } | { rescue: string } | { file: string; hash: string };
+
+export interface InvocationOrigin {
+  step: 'invocation';
+  members: Member[];
+  options: InvocationOptions;
+  /** From `--budget`. */
+  budget?: Budget;
+}
+
+/** One project's part in an invocation. */
+export interface Member {
+  /** Unique, and shown to the user: `project:target` under Nx. */
+  id: string;
+  job: Job;
+  /** The members that are its dependencies. */
+  needs: string[];
+  /** It builds on their edits, whatever its workflow's `order` says. */
+  ordered?: boolean;
+  /** The roots of the project and of all it depends on, from the workspace's root. */
+  roots: string[];
+  /** The Nx target that caches its result, and the flags that the user gave it if they ran it themselves. */
+  cache?: { target: string; flags?: string[] };
+  /** Edits that are already made, by this run. */
+  from?: string;
+  /** That run passed its checks, so they are run again here. */
+  verified?: boolean;
+}
+
+export interface InvocationOptions {
+  rollback?: boolean;
+  skipCache?: boolean;
+  cachedOnly?: boolean;
+  /** How many isolated members may work at once. */
+  parallel?: number;
+  /** When Nx hashed the tree, and what its own tasks have written since. */
+  hashed?: { at: number; outputs: string[] };
+}
+
+export function originOf({ state }: StoredRun): Origin | undefined {
+  return state.header.origin as Origin | undefined;
+}
+
+export function engineOptions(place: Place, config: Config, host: Host, dotenv?: Environment): EngineOptions {
+  return optionsForHost(
+    place,
+    config,
+    { ...host, revive: (execution) => reviveUndo(execution, place) },
+    dotenv,
+  );
+}

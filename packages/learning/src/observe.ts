@@ -1,0 +1,92 @@
+// `#observe`: all that an ordinary event needs. What a failure or a fix needs loads when there is one.
+import { join } from 'node:path';
+import { createScrubber } from '#diagnose';
+import type { Place } from '#disk';
+import { namesIn, replace } from './record/files';
+import { type Home, homeOf, storedHome } from './record/home';
+import { IDLE_MARK, isIdle } from './record/idle';
+import { record, storable, TROUBLE } from './record/log';
+import type { Observation } from './record/observation';
+import { beginSession, countEvents } from './record/wake';
+import type * as Outcomes from './outcomes';
+
+export type { Observation };
+
+export interface ObserveOptions {
+  /** False looks no instinct up. */
+  recall?: boolean;
+  /** Note the tree that the commands passed on, if that takes at most this many milliseconds. A later return to it is then no lesson. */
+  noteGreen?: number;
+}
+
+/**
+ * Records events of one moment, and gives for each what is known of its failure, as text to show. It never
+ * throws: a fault leaves a trace for `knack doctor`.
+ */
+export function observe(
+  place: Place,
+  events: readonly Observation[],
+  options: ObserveOptions = {},
+): (string | undefined)[] {
+  const [first] = events;
+  return (
+    (first &&
+      guarded(place, first.source, (home) => {
+        const stored = storable(home, events);
+        if (record(home, stored) === 'waiting') return [];
+        countEvents(home, events);
+        const waiting = namesIn(join(home.folder, 'open'));
+        if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
+        return outcomes().judgeLive(home, events, stored, options);
+      })) ??
+    []
+  );
+}
+
+/** Notes that an agent's session starts, and gives what it is to be told. */
+export function briefing(
+  home: Home,
+  { session, cwd }: Pick<Observation, 'session' | 'cwd'>,
+  recall: boolean,
+): string | undefined {
+  beginSession(home, session);
+  return recall ? outcomes().brief(home, cwd) : undefined;
+}
+
+/** Does something for a host that it must not break, unless learning is off. */
+export function guarded<T>(place: Place, source: string, work: (home: Home) => T): T | undefined {
+  try {
+    const home = homeOf(place);
+    return home && work(home);
+  } catch (error) {
+    return void leaveTrace(place, source, error);
+  }
+}
+
+export function leaveTrace(place: Place, source: string, error: unknown): void {
+  const message = createScrubber(process.env).text(
+    String((error as Error | undefined)?.message ?? error).slice(0, 500),
+  );
+  try {
+    const home = storedHome(place);
+    replace(home, join(home.folder, 'traces', source.replace(/\W/g, '_')), message);
+  } catch {
+    process.stderr.write(`nx-knack: ${message}\n`);
+  }
+}
+
+function mayMatter(
+  { kind, command = '', exitCode, output = '', undecided }: Observation,
+  waiting: readonly string[],
+): boolean {
+  if ((kind !== 'command' && kind !== 'task') || undecided) return false;
+  if (exitCode) return true;
+  if (waiting.length === 0 && exitCode === 0 && !/[|;\n]/.test(command)) return false;
+  if (isIdle(command)) return waiting.some((name) => name.includes(IDLE_MARK));
+  return waiting.length > 0 || TROUBLE.test(output);
+}
+
+function outcomes(): typeof Outcomes {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./outcomes') as typeof Outcomes;
+}

@@ -1,0 +1,81 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Lesson, Why } from '../lesson/lesson';
+import { append, recordsIn } from './files';
+import type { Home } from './home';
+import { readTail, type Stored } from './log';
+import type { Failure, FileChange, Problem } from './observation';
+
+const VERSION = 1;
+
+/** One or more failures, the pass that ended them, and what happened in between. */
+export interface Fix {
+  type: 'fix';
+  root: string;
+  failures: Failure[];
+  pass: Pick<Stored, 'id' | 'at' | 'source' | 'session' | 'command' | 'text'>;
+  snapshot?: string;
+  /** The pass is not the same command, but the failed one typed right. */
+  corrected?: boolean;
+  /** From a little before the first failure on. */
+  events: Pick<Stored, 'at' | 'command' | 'edits' | 'text' | 'id'>[];
+}
+
+/** What a workflow's `fix` task did, once that has been kept. */
+export interface Repair {
+  type: 'repair';
+  id: string;
+  at: number;
+  problem: Problem;
+  changes: FileChange[];
+  shown: string[];
+}
+
+export interface Tally {
+  type: 'shown' | 'helped' | 'harmed' | 'confirmed' | 'contradicted';
+  /** The same one twice counts once. */
+  id: string;
+  at?: number;
+  instincts: string[];
+}
+
+/** A failure that came back, with what may have been tried against it. */
+export interface Relapse {
+  type: 'relapse';
+  root: string;
+  failure: Failure;
+  snapshot?: string;
+}
+
+/** What a fix was found to teach. Its snapshots expire and its files change, so this is worked out only once. */
+export interface Extraction {
+  type: 'extraction';
+  key: string;
+  findings: { lesson?: Lesson; why?: Why }[];
+}
+
+export type Entry = Fix | Repair | Tally | Relapse | Extraction;
+
+/** All that the database knows comes from this file, so a hook never waits for the database to write. */
+export function note(home: Home, entry: Entry): void {
+  append(home, fileOf(home), [{ version: VERSION, at: Date.now(), ...entry }]);
+}
+
+export function ledgerSize(home: Home): number {
+  return statSync(fileOf(home), { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** The whole lines from an offset on, and where they end. */
+export function readLedger(home: Home, from: number): { entries: Entry[]; end: number } {
+  const size = ledgerSize(home);
+  const tail = size > from ? readTail(fileOf(home), size - from, from) : '';
+  const whole = tail.slice(0, tail.lastIndexOf('\n') + 1);
+  return {
+    entries: recordsIn(whole, VERSION, fileOf(home)),
+    end: size - Buffer.byteLength(tail.slice(whole.length)),
+  };
+}
+
+function fileOf(home: Home): string {
+  return join(home.folder, 'ledger.jsonl');
+}

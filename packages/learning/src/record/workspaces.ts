@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { askGit } from '#core';
+import { type Place, replaceFile, sha256 } from '#disk';
+import { namesIn, readIfThere, recordsIn } from './files';
+import { type Home, userFolder } from './home';
+import { pathIn } from './log';
+import { ageOf } from './wake';
+
+const VERSION = 1;
+const FRESH_MS = 3_600_000;
+
+/** One clone of a workspace. Its `id` is the same in every clone and worktree. */
+export interface Clone extends Place {
+  id: string;
+  name: string;
+  remote?: string;
+  lastSeen: string;
+}
+
+/** By its remote, or else its first commit, or else where its state is. */
+export function identityOf({ root, workspace, stateDir }: Place): Pick<Clone, 'id' | 'name' | 'remote'> {
+  const git = (...args: string[]) =>
+    existsSync(join(root, '.git')) ? askGit(root, args)?.trim().split('\n').at(-1) || undefined : undefined;
+  const url = git('config', '--get', 'remote.origin.url');
+  const isPath = url !== undefined && !/^(?!file:)\w+:\/\/|^[^/]{2,}:(?!\/\/)/.test(url);
+  const remote = url === undefined || isPath ? undefined : normalised(url);
+  const origin = remote ?? git('rev-list', '--max-parents=0', '--first-parent', 'HEAD') ?? stateDir;
+  const folder = pathIn(root, workspace);
+  return {
+    id: sha256(folder ? `${origin}/${folder}` : origin).slice(0, 12),
+    name: basename(folder || remote || root),
+    remote,
+  };
+}
+
+/** Each clone has a file of its own, so that none can overwrite another's entry. */
+export function register(place: Place): void {
+  const { root, workspace, stateDir, pool } = place;
+  const file = join(folderOf(), `${sha256(`${stateDir}\n${pathIn(root, workspace)}`).slice(0, 16)}.json`);
+  if ((ageOf(file) ?? Infinity) < FRESH_MS) return;
+  const clone: Clone = {
+    ...identityOf(place),
+    root,
+    workspace,
+    stateDir,
+    pool,
+    lastSeen: new Date().toISOString(),
+  };
+  try {
+    replaceFile(file, JSON.stringify({ version: VERSION, ...clone }), { durable: false });
+  } catch {
+    // A home that cannot be written, as in a sandbox, only keeps this workspace out of the list.
+  }
+}
+
+/** Those that are still there, the latest first. */
+export function listClones(): Clone[] {
+  return namesIn(folderOf())
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) =>
+      recordsIn<Clone>(readIfThere(join(folderOf(), name)) ?? '', VERSION, join(folderOf(), name)),
+    )
+    .filter(({ workspace }) => existsSync(workspace))
+    .sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
+}
+
+export function hasLearned({ folder, workspace }: Home): boolean {
+  return existsSync(folder) || existsSync(join(workspace, '.knack/instincts'));
+}
+
+/** With no credentials, scheme or ending, so that the SSH and HTTPS addresses of one repository are one. */
+function normalised(url: string): string {
+  return url
+    .replace(/^(?:[^@/]+@)?([^:/]+):(?!\/\/)\/?/, '$1/')
+    .replace(/^\w+:\/\/(?:[^/]*@)?([^/:]+)(?::(?:22|443))?/, '$1')
+    .replace(/[?#].*/, '')
+    .replace(/(?:\.git)?\/*$/, '')
+    .toLowerCase();
+}
+
+function folderOf(): string {
+  return join(userFolder(), 'workspaces');
+}

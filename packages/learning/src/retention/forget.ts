@@ -1,0 +1,62 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { configuration } from '#config';
+import type { Place } from '#disk';
+import { DAY_MS } from '../instincts/confidence';
+import { withLibrary } from '../instincts/open';
+import { leaveTrace } from '../observe';
+import { namesIn, replace } from '../record/files';
+import { type Home, storedHome } from '../record/home';
+import { archiveFiles, logFiles } from '../record/log';
+import { ageOf } from '../record/wake';
+import { register } from '../record/workspaces';
+
+/** A snapshot is needed from a failure to its fix. */
+const SNAPSHOT_DAYS = 2;
+
+/**
+ * Removes old archives and snapshots. Instincts always stay, and so do observations that wait for the observer,
+ * unless they are past the cap on their size. Gives a warning if that cost any.
+ */
+export function forgetOld(place: Place): string | undefined {
+  const home = storedHome(place);
+  if (!existsSync(home.folder)) return undefined;
+  replace(home, join(home.folder, 'tidied'), '');
+  register(place);
+  const { days = 30, observationMegabytes = 256 } =
+    configuration().readConfig(place.workspace).retention ?? {};
+  // Fixes are read from the snapshots, so they are absorbed first.
+  withLibrary(home, { hurry: true }, () => {});
+  for (const [name, limit] of [
+    ['archive', days],
+    ['traces', days],
+    ['observer/spending', days],
+    ['snapshots', Math.min(days, SNAPSHOT_DAYS)],
+  ] as const) {
+    for (const file of namesIn(join(home.folder, name)).map((one) => join(home.folder, name, one)))
+      if ((ageOf(file) ?? 0) > limit * DAY_MS) rmSync(file, { force: true, recursive: true });
+  }
+  return holdToCap(home, observationMegabytes);
+}
+
+function holdToCap(home: Home, megabytes: number): string | undefined {
+  const files = [...archiveFiles(home), ...logFiles(home)].map((file) => ({
+    file,
+    size: statSync(file, { throwIfNoEntry: false })?.size ?? 0,
+  }));
+  let excess = files.reduce((total, { size }) => total + size, -megabytes * 2 ** 20);
+  const lost = [];
+  for (const { file, size } of files) {
+    if (excess <= 0) break;
+    rmSync(file, { force: true });
+    excess -= size;
+    if (!file.endsWith('.gz')) lost.push(basename(file).slice(0, 10));
+  }
+  if (lost.length === 0) return undefined;
+  const days = [...new Set([lost[0], lost.at(-1)])].join(' to ');
+  const warning =
+    `The observations of ${days} were removed, analysed or not, to stay within ${megabytes} MB. ` +
+    'Run "knack observe --now" more often, or raise retention.observationMegabytes.';
+  leaveTrace(home, 'retention', warning);
+  return warning;
+}

@@ -1,0 +1,86 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Document, InputError, lineAt } from '#config';
+import { messageOf, type Place } from '#disk';
+
+/** The user's code as we have loaded it. */
+export interface Module {
+  exported: unknown;
+  /** The file and all that it imports, other than packages. */
+  files: string[];
+}
+
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
+
+/** Loads TypeScript or JavaScript with no build step, and afresh: the Nx daemon lives through edits. */
+export async function loadModule(
+  file: string,
+  name: string,
+  { workspace }: Pick<Place, 'workspace'>,
+): Promise<Module> {
+  const [{ createJiti }, workflow, core] = await Promise.all([
+    import('jiti'),
+    import('../public.js'),
+    import('#core'),
+  ]);
+  const tsconfig = ['tsconfig.base.json', 'tsconfig.json']
+    .map((base) => join(workspace, base))
+    .find(existsSync);
+  const jiti = createJiti(file, {
+    moduleCache: false,
+    // It would be kept in the temporary folder, where anyone could plant code.
+    fsCache: false,
+    tsconfigPaths: tsconfig ?? false,
+    // These resolve in a folder that has not installed us, and are then the copy that is running.
+    virtualModules: { 'nx-knack/workflow': workflow, 'nx-knack/core': core },
+  });
+
+  const files = new Set([file]);
+  for (const known of files) {
+    for (const [, specifier = ''] of readFileSync(known, 'utf8').matchAll(IMPORT)) {
+      if (isBuiltin(specifier) || specifier.startsWith('nx-knack')) continue;
+      const url = jiti.esmResolve(specifier, { parentURL: known, try: true });
+      const found = url?.startsWith('file:') ? fileURLToPath(url) : undefined;
+      if (found && existsSync(found) && !found.split(sep).includes('node_modules')) files.add(found);
+    }
+  }
+  try {
+    const loaded = await jiti.evalModule(readFileSync(file, 'utf8'), {
+      filename: file,
+      async: true,
+      forceTranspile: true,
+    });
+    const { default: exported = loaded } = Object(loaded) as { default?: unknown };
+    return { exported, files: [...files] };
+  } catch (cause) {
+    const trace = `${messageOf(cause)}\n${(cause as Error | undefined)?.stack}`;
+    const line = /^:(\d+)/.exec(
+      trace.split(file).find((part, index) => index > 0 && /^:\d/.test(part)) ?? '',
+    )?.[1];
+    throw new InputError(
+      `${name}:${line ?? 1}: it could not be loaded: ${messageOf(cause).split('\n')[0]?.trim()}`,
+      { cause },
+    );
+  }
+}
+
+/** Code has no tree of keys, so a line is found by looking for the task's id and then for each key. */
+export function documentOf({ exported }: Module, text: string, name: string): Document {
+  const lineOf: Document['lineOf'] = (path) => {
+    let offset = 0;
+    let data = exported;
+    for (const key of path) {
+      data = (Object(data) as Record<PropertyKey, unknown>)[key];
+      const { id } = Object(data) as { id?: unknown };
+      const word = String(typeof key === 'number' ? id : key).replace(/[^\w-]/g, '.');
+      const found = text
+        .slice(offset)
+        .search(typeof key === 'number' ? `\\bid['"]?:\\s*['"\`]${word}['"\`]` : `\\b${word}['"]?\\s*:`);
+      offset += Math.max(0, found);
+    }
+    return lineAt(text, offset);
+  };
+  return { name, data: exported, lineOf };
+}
