@@ -24,8 +24,8 @@ export function commandAgent({ command, env }: CommandAgentSettings, { workspace
         return { text: stdout.replace(/\r?\n$/, '') };
       } catch (cause) {
         if (!(cause instanceof CommandError)) throw cause;
-        const lasting = cause.result.startError !== undefined;
-        throw new AgentError(cause.message, { lasting, digest: cause.digest, cause });
+        const permanent = cause.result.startError !== undefined;
+        throw new AgentError(cause.message, { permanent, digest: cause.digest, cause });
       }
     },
     check(context) {

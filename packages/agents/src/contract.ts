@@ -85,8 +85,8 @@ export class AgentError extends Error {
 
   constructor(
     message: string,
-    /** `lasting` says that asking again cannot help, as with a missing key or program. */
-    readonly details: { lasting?: boolean; digest?: string; cause?: unknown } = {},
+    /** `permanent` says that asking again cannot help, as with a missing key or program. */
+    readonly details: { permanent?: boolean; digest?: string; cause?: unknown } = {},
   ) {
     super(message, { cause: details.cause });
   }

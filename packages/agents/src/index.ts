@@ -2,13 +2,13 @@ import type { Environment } from '#core';
 import { clientAdapters, type ClientSettings, findClients } from './clients';
 import { commandAgent, type CommandAgentSettings } from './command';
 import type { Agent } from './contract';
-import type { Finding } from './finding';
+import type { FoundAgent } from './found-agent';
 import { findModelServers, modelAdapters, type ModelSettings } from './models';
 import { personAgent } from './person';
 import type { Surroundings } from './surroundings';
 
 export { Account, type Allowance, describeLimits, type Limits, OverBudget } from './budget/account';
-export { type Entry, Ledger, type Spent, totalOf } from './budget/ledger';
+export { type SpendingEntry, SpendingLog, type Spent, totalOf } from './budget/spending-log';
 export { ToolError, Workspace } from './models/workspace';
 export { findProgram } from './programs';
 
@@ -22,7 +22,7 @@ export function createAgent(settings: Settings, around: Surroundings): Agent {
 }
 
 /** The agents that this machine seems to have. Finding one is not consent to start it. */
-export function findAgents(env: Environment): Finding[] {
+export function findAgents(env: Environment): FoundAgent[] {
   return [...findModelServers(env), ...findClients(env)];
 }
 export { chooseAgents, howToName, type NamedAgent, wordsOfAgents } from './choose';

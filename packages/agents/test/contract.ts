@@ -146,7 +146,7 @@ export function describeContract(name: string, rig: Rig, { protocol = true, conn
 
     test('says that it is absent, and that asking again will not help', async () => {
       const { box, settings } = await setUp({ does: 'absent' });
-      expect((await ask(box, settings)).error.details).toMatchObject({ lasting: true });
+      expect((await ask(box, settings)).error.details).toMatchObject({ permanent: true });
       expect(await check(box, settings)).toEqual({ ok: false, detail: expect.stringMatching(/\w/) });
     });
   });

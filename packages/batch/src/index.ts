@@ -1,5 +1,5 @@
 export { applyGiven, extractGiven } from './recover/apply-given';
-export { keyPartsOf, saltVariable } from './cache/key';
+export { keyPartsOf, cacheBusterVariable } from './cache/key';
 export { MISS, PROBE } from './cache/targets';
 export {
   findRecord,
@@ -10,16 +10,16 @@ export {
   type Status,
   withStatus,
 } from './decisions/records';
-export { type Invocation, invoke, prepareMembers, produceIfNested } from './orchestrate/invocation';
-export type { Member } from './state/origin';
+export { type Invocation, invoke, prepareProjects, produceIfNested } from './orchestrate/invocation';
+export type { ProjectRun } from './state/origin';
 export { runWork } from './propose/work';
 export { abandonRun, findRun, resumeRun, rollbackRun } from './recover/recover';
 export { reportOnPipelines, reportOnRun } from './report/ci';
 export { showDiff } from './report/diff';
-export { planMembers, renderPlan, renderPlanEnding } from './report/dry-run';
+export { planProjects, renderPlan, renderPlanEnding } from './report/dry-run';
 export { logsOf } from './report/logs';
 export { showProgress } from './report/progress';
 export { describeSaving } from './state/spending';
-export { renderEnding, renderPart, renderSummary } from './report/summary';
-export { editsOf, type PartView, rescueEdits, type RunView, viewOf } from './report/view';
+export { renderEnding, renderProject, renderSummary } from './report/summary';
+export { editsOf, type ProjectView, rescueEdits, type RunView, viewOf } from './report/view';
 export { prepareFile, runFile } from './run-file';

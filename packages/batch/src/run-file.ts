@@ -15,7 +15,7 @@ import {
 } from '#workflow';
 import { mayBePromoted } from './decisions/promote';
 import { invoke } from './orchestrate/invocation';
-import type { Candidate } from './propose/produce';
+import type { PreparedProject } from './propose/produce';
 import { runWork } from './propose/work';
 
 export interface FileRequest {
@@ -29,7 +29,13 @@ export interface FileRequest {
 }
 
 /** Checks a workflow file for a run in the current folder. Throws an `InputError` if it cannot run. */
-export async function prepareFile({ cwd, file, inputs, agent, instincts }: FileRequest): Promise<Candidate> {
+export async function prepareFile({
+  cwd,
+  file,
+  inputs,
+  agent,
+  instincts,
+}: FileRequest): Promise<PreparedProject> {
   const place = locate(cwd);
   const given = resolve(cwd, file);
   const real = existsSync(given) ? join(realpathSync.native(dirname(given)), basename(given)) : given;
@@ -39,7 +45,7 @@ export async function prepareFile({ cwd, file, inputs, agent, instincts }: FileR
     chooseAgents([], { ...prepared, agent });
   compileWorkflow(prepared, { isolated: false });
   await noteTargets(prepared);
-  return { member: { id: prepared.definition.name, job, needs: [], roots: [job.folder] }, prepared };
+  return { projectRun: { id: prepared.definition.name, job, needs: [], roots: [job.folder] }, prepared };
 }
 
 /** Notes which targets the folder's project has, as Nx does for an executor. Throws for one that no project has. */
@@ -62,7 +68,7 @@ async function noteTargets(prepared: PreparedJob): Promise<void> {
 
 /** Runs a workflow file with no Nx and no cache. */
 export async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
-  const { member, prepared } = await prepareFile(request);
+  const { projectRun, prepared } = await prepareFile(request);
   const { rollback, inputs, budget } = request;
   const { name, settings } = prepared.definition;
   if (!settings.approve && settings.isolation !== 'worktree' && !mayBePromoted(prepared)) {
@@ -72,8 +78,8 @@ export async function runFile(request: FileRequest, host: Host): Promise<RunResu
     {
       name,
       place: prepared.place,
-      members: [member],
-      inputs: { [member.id]: inputs },
+      members: [projectRun],
+      inputs: { [projectRun.id]: inputs },
       options: { rollback },
       budget,
     },

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { InputError } from '#config';
 import { copyWorkingTree, type Environment, inScratch, linkPackages, runCommands } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { type Bed, measure, type Measured, outlinesOf, type Side } from './measure';
 import { BenchmarkError } from './process';
 import {
@@ -22,7 +22,7 @@ const COMPARED_ROUNDS = 10;
 const THRESHOLD = 10;
 
 export interface BenchmarkRequest {
-  place: Pick<Place, 'root' | 'workspace'>;
+  place: Pick<WorkspacePaths, 'root' | 'workspace'>;
   /** The project's root and its benchmarks, from the workspace's root. */
   folder: string;
   files: string[];

@@ -1,7 +1,7 @@
 // How the program around a run sets the engine up.
 import type { Config } from '#config';
 import { type EngineOptions, type Environment, type RunEvent, treePath } from '#core';
-import { makeIgnoredFolder, type Place } from '#disk';
+import { makeIgnoredFolder, type WorkspacePaths } from '#disk';
 import { OUTER_NX_ENV } from './nx/environment';
 import { installerFor } from './packages/install';
 import { reinstall } from './settle/packages';
@@ -17,7 +17,7 @@ export interface Host {
 }
 
 export function optionsForHost(
-  place: Place,
+  place: WorkspacePaths,
   config: Config,
   host: Host,
   dotenv?: Environment,

@@ -1,4 +1,4 @@
-export { judge, type Judgement, type Scene } from './judge/judge';
+export { judge, type Judgement, type JudgeOptions } from './judge/judge';
 export { locatorFor } from './judge/locator';
 export { changedFrom, changedSince } from './nx/changed-files';
 export { outlastingRestart } from './nx/daemon';

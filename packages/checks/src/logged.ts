@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { configuration } from '#config';
 import type { Command, CommandResult, EngineCommandOptions, EngineOptions, TaskContext } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { type Host, optionsForHost } from './host';
 
 /** Past this, a diagnosis makes do with the start and the end that the engine keeps in memory. */
@@ -12,7 +12,7 @@ const MOST_BYTES_READ = 64 * 2 ** 20;
  * For a run that only checks. It has the engine's logs and retention, but a history of its own, so that it
  * is never what `knack rollback` takes for the latest run, and pushes out no run that could be undone.
  */
-export function checkingOptions(place: Place, host: Host): EngineOptions {
+export function checkingOptions(place: WorkspacePaths, host: Host): EngineOptions {
   const options = optionsForHost(place, configuration().readConfig(place.workspace), host);
   return { ...options, stateDir: join(place.stateDir, 'checks'), rollback: false };
 }

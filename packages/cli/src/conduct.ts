@@ -1,7 +1,7 @@
 import { editsOf, renderSummary, type RunView, showDiff, showProgress, viewOf } from '#batch';
 import type { Host } from '#checks';
 import { requireRun, type RunResult, trapSignals } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { styleFor } from '#terminal';
 import type { Flags } from './flags';
 import { EXIT, here, printJson } from './output';
@@ -16,7 +16,7 @@ export function printView(view: RunView, { json }: Flags, { full = false } = {})
 /** Does something to a run with progress and signal handling, prints how it ended, and sets the exit code. */
 export async function conduct(
   flags: Flags,
-  work: (host: Host, place: Place) => Promise<RunResult>,
+  work: (host: Host, place: WorkspacePaths) => Promise<RunResult>,
   goal = 'succeeded',
 ) {
   const place = here();

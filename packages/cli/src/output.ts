@@ -1,9 +1,9 @@
 import { trapSignals } from '#core';
-import { locate, type Place } from '#disk';
+import { locate, type WorkspacePaths } from '#disk';
 
 export const EXIT = { succeeded: 0, failed: 1, usage: 2, waiting: 3 };
 
-export function here(): Place {
+export function here(): WorkspacePaths {
   return locate(process.cwd());
 }
 

@@ -7,7 +7,7 @@ export type { AgentSettings, Config, RecordedChecks } from './config';
 export type { ObserverSettings } from './observer';
 export { BENCHMARK_GLOBS, isBenchmark } from './benchmark-file';
 export { parseJson } from './json';
-export { InputError, type KeyPath, type Problem, refuseProblems, suggest } from './problems';
+export { InputError, type KeyPath, type InputProblem, refuseProblems, suggest } from './problems';
 export { decodeText, type Document, lineAt, MAX_TEXT_BYTES, readText } from './text-file';
 export { unknownKey, validate } from './validate';
 export { withoutKeys } from './keys';

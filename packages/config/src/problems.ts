@@ -7,7 +7,7 @@ export class InputError extends Error {
 
 export type KeyPath = readonly PropertyKey[];
 
-export interface Problem {
+export interface InputProblem {
   path: KeyPath;
   message: string;
 }
@@ -29,7 +29,7 @@ export function suggest(given: string, known: readonly string[]): string {
 /** Throws if there are problems, one line each, in the order of the file. */
 export function refuseProblems(
   file: { name: string; lineOf(path: KeyPath): number },
-  problems: readonly Problem[],
+  problems: readonly InputProblem[],
 ) {
   if (problems.length === 0) return;
   const lines = problems

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { type KeyPath, type Problem, suggest } from './problems';
+import { type KeyPath, type InputProblem, suggest } from './problems';
 
 /** What people bring from other tools, and our word for it. */
 const SYNONYMS: Record<string, string> = {
@@ -32,7 +32,8 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'a map of keys and values',
 };
 
-export type Validated<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+export type Validated<T> =
+  { value: T; problems?: undefined } | { value?: undefined; problems: InputProblem[] };
 
 /** Checks data against a schema, and words what is wrong for the person who wrote it. */
 export function validate<T>(schema: z.ZodType<T>, data: unknown, at: KeyPath = []): Validated<T> {
@@ -53,12 +54,12 @@ function knownKeys(issue: z.core.$ZodRawIssue): string | undefined {
   return Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {}).join('\n');
 }
 
-function word(issue: z.core.$ZodIssue, at: KeyPath): Problem[] {
+function word(issue: z.core.$ZodIssue, at: KeyPath): InputProblem[] {
   const path = [...at, ...issue.path];
   const key = path.findLast((part) => typeof part === 'string');
   const subject =
     key === undefined ? 'the file' : `${typeof path.at(-1) === 'number' ? 'each entry of ' : ''}"${key}"`;
-  const mustBe = (wanted: string): Problem[] => {
+  const mustBe = (wanted: string): InputProblem[] => {
     if (issue.input === undefined) return [{ path, message: `${subject} is missing. It must be ${wanted}.` }];
     return [
       {

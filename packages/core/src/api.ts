@@ -89,8 +89,8 @@ function guardFor(
   const folder = later().treePath(resolve(root), resolve(cwd));
   if (folder === undefined)
     throw new UsageError(`The snapshot's root, ${root}, does not hold the folder ${cwd}.`);
-  const listed = later().toPatterns(folder, ignored);
-  return { root, guard: { writes: [...later().toPatterns(folder, writes), ...listed], listed } };
+  const ignoredGlobs = later().toPatterns(folder, ignored);
+  return { root, guard: { writes: [...later().toPatterns(folder, writes), ...ignoredGlobs], ignoredGlobs } };
 }
 
 function storedRun({ stateDir, runId = later().childIds(stateDir).at(-1) }: RecoveryOptions) {

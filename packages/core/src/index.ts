@@ -37,7 +37,7 @@ export { collectGarbage } from './journal/retention';
 export { startRun } from './start/start';
 export { noteSecrets, scrubberFor } from './process/secrets';
 export type { Execution } from './journal/state';
-export type { Mark, TaskTree } from './run/task-tree';
+export type { SnapshotId, TaskTree } from './run/task-tree';
 export { enclosingRun, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './journal/turn';
 export { rollbackStored } from './run/undo';
 export type { Change } from './snapshot/folders';

@@ -8,7 +8,7 @@ const VERSION = 1;
 const LONGEST_LIST = 1000;
 
 /** The few facts about a working tree that outlive its runs. */
-export interface Memory {
+export interface CacheState {
   /** Keys of a tree and the checks that passed on it, in place. */
   verified: string[];
   /** Per target, the key of the tree that it last produced. */
@@ -26,15 +26,17 @@ interface Where {
   root: string;
 }
 
-export function readMemory(where: Where): Memory {
+export function readCacheState(where: Where): CacheState {
   const text = unlessMissing(() => readFileSync(fileOf(where), 'utf8'));
-  const { version = VERSION, ...stored } = JSON.parse(text ?? '{}') as Partial<Memory> & { version?: number };
+  const { version = VERSION, ...stored } = JSON.parse(text ?? '{}') as Partial<CacheState> & {
+    version?: number;
+  };
   checkVersion(version, VERSION, fileOf(where));
   return { verified: [], produced: {}, rejected: [], salts: {}, durations: {}, ...stored };
 }
 
-export function updateMemory(where: Where, change: (memory: Memory) => void): void {
-  const memory = readMemory(where);
+export function updateCacheState(where: Where, change: (memory: CacheState) => void): void {
+  const memory = readCacheState(where);
   change(memory);
   memory.verified = memory.verified.slice(-LONGEST_LIST);
   memory.rejected = memory.rejected.slice(-LONGEST_LIST);
@@ -45,8 +47,8 @@ export function updateMemory(where: Where, change: (memory: Memory) => void): vo
 }
 
 /** The salts in force, as environment variables. */
-export function saltsOf(where: Where): Record<string, string> {
-  const salts = Object.entries(readMemory(where).salts).filter(([, { until }]) => until > Date.now());
+export function readCacheBusters(where: Where): Record<string, string> {
+  const salts = Object.entries(readCacheState(where).salts).filter(([, { until }]) => until > Date.now());
   return Object.fromEntries(salts.map(([name, { value }]) => [name, value]));
 }
 

@@ -1,4 +1,4 @@
-export { readMemory, saltsOf, updateMemory } from './cache-state';
+export { readCacheState, readCacheBusters, updateCacheState } from './cache-state';
 export { describeCommand } from './command-line';
 export { hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } from './errors';
 export {
@@ -23,5 +23,5 @@ export {
   readNames,
 } from './paths';
 export { fileNameOf, runFolder, taskArtifactFolder, taskLogFile, treeFolder } from './state-layout';
-export { CONFIG_FILE, locate, makeIgnoredFolder, type Place } from './locate';
+export { CONFIG_FILE, locate, makeIgnoredFolder, type WorkspacePaths } from './locate';
 export { type GraphProject, type Input, lastProjectGraph, type Target } from './project-graph';

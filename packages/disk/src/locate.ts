@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 export const CONFIG_FILE = '.knack/config.json';
 
 /** Where things are, seen from one folder. All paths are absolute and real. */
-export interface Place {
+export interface WorkspacePaths {
   /** The working tree that snapshots cover: the top of the git worktree, or else the workspace. */
   root: string;
   /** The nearest folder with an `nx.json` or a `.knack/config.json`, or else the root. */
@@ -15,7 +15,11 @@ export interface Place {
 }
 
 /** `quick` spares a call of git, and takes a folder that its repository ignores for a part of it. */
-export function locate(cwd: string, env: NodeJS.ProcessEnv = process.env, { quick = false } = {}): Place {
+export function locate(
+  cwd: string,
+  env: NodeJS.ProcessEnv = process.env,
+  { quick = false } = {},
+): WorkspacePaths {
   const folder = realpathSync.native(cwd);
   const repository = findUp(folder, (up) => gitFolderOf(up) !== undefined);
   // Seen from the repository an ignored folder has no files, and a rollback there would restore nothing.

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { type AgentHealth, createAgent, findAgents, howToName } from '#agents';
 import { type AgentSettings, type Config, configuration } from '#config';
 import { refuseIfInterrupted, scrubberFor } from '#core';
-import { CONFIG_FILE, messageOf, type Place } from '#disk';
+import { CONFIG_FILE, messageOf, type WorkspacePaths } from '#disk';
 import { examineLearning } from '#learning';
 import { askAlone } from '#workflow';
 
@@ -17,7 +17,7 @@ export interface Examination {
 }
 
 /** Whether a run could start here, and whether each agent could be asked. It spends nothing. */
-export async function examine(place: Place): Promise<Examination[]> {
+export async function examine(place: WorkspacePaths): Promise<Examination[]> {
   let config: Config | undefined;
   const found = [
     attempt('configuration', () => {
@@ -47,7 +47,7 @@ function attempt(subject: string, look: () => string): Examination {
   }
 }
 
-function learningOf(place: Place): Examination[] {
+function learningOf(place: WorkspacePaths): Examination[] {
   try {
     return examineLearning(place);
   } catch (error) {
@@ -55,7 +55,7 @@ function learningOf(place: Place): Examination[] {
   }
 }
 
-async function examineAgents(config: Config, { workspace }: Place): Promise<Examination[]> {
+async function examineAgents(config: Config, { workspace }: WorkspacePaths): Promise<Examination[]> {
   const found: Examination[] = [];
   for (const [name, settings] of Object.entries(config.agents))
     found.push({ subject: `agent ${name}`, ...(await examineAgent(settings, workspace)) });

@@ -1,9 +1,9 @@
 // `#observe`: all that an ordinary event needs. What a failure or a fix needs loads when there is one.
 import { join } from 'node:path';
 import { createScrubber } from '#diagnose';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { namesIn, replace } from './record/files';
-import { type Home, homeOf, storedHome } from './record/home';
+import { type LearningPaths, findLearningPaths, learningPathsOf } from './record/paths';
 import { IDLE_MARK, isIdle } from './record/idle';
 import { record, storable, TROUBLE } from './record/log';
 import type { Observation } from './record/observation';
@@ -24,20 +24,20 @@ export interface ObserveOptions {
  * throws: a fault leaves a trace for `knack doctor`.
  */
 export function observe(
-  place: Place,
+  place: WorkspacePaths,
   events: readonly Observation[],
   options: ObserveOptions = {},
 ): (string | undefined)[] {
   const [first] = events;
   return (
     (first &&
-      guarded(place, first.source, (home) => {
-        const stored = storable(home, events);
-        if (record(home, stored) === 'waiting') return [];
-        countEvents(home, events);
-        const waiting = namesIn(join(home.folder, 'open'));
+      guarded(place, first.source, (paths) => {
+        const stored = storable(paths, events);
+        if (record(paths, stored) === 'waiting') return [];
+        countEvents(paths, events);
+        const waiting = namesIn(join(paths.folder, 'open'));
         if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
-        return outcomes().judgeLive(home, events, stored, options);
+        return outcomes().judgeLive(paths, events, stored, options);
       })) ??
     []
   );
@@ -45,31 +45,35 @@ export function observe(
 
 /** Notes that an agent's session starts, and gives what it is to be told. */
 export function briefing(
-  home: Home,
+  paths: LearningPaths,
   { session, cwd }: Pick<Observation, 'session' | 'cwd'>,
   recall: boolean,
 ): string | undefined {
-  beginSession(home, session);
-  return recall ? outcomes().brief(home, cwd) : undefined;
+  beginSession(paths, session);
+  return recall ? outcomes().brief(paths, cwd) : undefined;
 }
 
 /** Does something for a host that it must not break, unless learning is off. */
-export function guarded<T>(place: Place, source: string, work: (home: Home) => T): T | undefined {
+export function guarded<T>(
+  place: WorkspacePaths,
+  source: string,
+  work: (paths: LearningPaths) => T,
+): T | undefined {
   try {
-    const home = homeOf(place);
-    return home && work(home);
+    const paths = findLearningPaths(place);
+    return paths && work(paths);
   } catch (error) {
     return void leaveTrace(place, source, error);
   }
 }
 
-export function leaveTrace(place: Place, source: string, error: unknown): void {
+export function leaveTrace(place: WorkspacePaths, source: string, error: unknown): void {
   const message = createScrubber(process.env).text(
     String((error as Error | undefined)?.message ?? error).slice(0, 500),
   );
   try {
-    const home = storedHome(place);
-    replace(home, join(home.folder, 'traces', source.replace(/\W/g, '_')), message);
+    const paths = learningPathsOf(place);
+    replace(paths, join(paths.folder, 'traces', source.replace(/\W/g, '_')), message);
   } catch {
     process.stderr.write(`nx-knack: ${message}\n`);
   }

@@ -1,6 +1,6 @@
 import { locate } from '#disk';
 import { Sandbox } from '../../../tools/testing/sandbox';
-import { analyse, listInstincts, observerStatus, storedHome } from '../src';
+import { analyse, listInstincts, observerStatus, learningPathsOf } from '../src';
 import { record, storable } from '../src/record/log';
 
 export const ran = (command, more = {}) => ({ kind: 'command', command, exitCode: 0, ...more });
@@ -11,24 +11,24 @@ export const commands = (count, name = 'job') => times(count, (index) => ran(`${
 
 /** A repository with a log of observations, and an observer to call. */
 export function observed(files = {}, box = Sandbox.repository(files)) {
-  const home = storedHome(locate(box.root));
+  const paths = learningPathsOf(locate(box.root));
   let count = 0;
   return {
     box,
-    home,
+    home: paths,
     log(events, at = Date.now()) {
       const about = () => ({ id: `e${++count}`, at, source: 'claude', session: 's', cwd: box.root });
       record(
-        home,
+        paths,
         storable(
-          home,
+          paths,
           events.map((event) => ({ ...about(), ...event })),
         ),
       );
     },
-    analyse: (options = {}) => analyse(home, { signal: new AbortController().signal, ...options }),
-    instincts: () => listInstincts(home).instincts,
-    status: () => observerStatus(home, { agent: 'mine', awayAfter: '0s', lease: '1m' }),
+    analyse: (options = {}) => analyse(paths, { signal: new AbortController().signal, ...options }),
+    instincts: () => listInstincts(paths).instincts,
+    status: () => observerStatus(paths, { agent: 'mine', awayAfter: '0s', lease: '1m' }),
   };
 }
 

@@ -15,15 +15,15 @@ const STAGE_OF: Record<string, Stage> = {
   'test-all': 'test',
 };
 
-export interface Proposal {
+export interface ProposedTarget {
   targets: Record<string, Target>;
   /** For each target that is left out, and for each that needs something installed. */
   notes: string[];
 }
 
 /** The stages that a project's tools can supply, as targets. It proposes none that the project has. */
-export function proposeTargets(files: Files, project: Project): Proposal {
-  const proposal: Proposal = { targets: {}, notes: [] };
+export function proposeTargets(files: Files, project: Project): ProposedTarget {
+  const proposal: ProposedTarget = { targets: {}, notes: [] };
   for (const [name, stage] of Object.entries(STAGE_OF)) {
     const uses = detectTools(files, project, stage);
     if (Object.hasOwn(project.targets, name)) proposal.notes.push(`${name} exists, and is kept`);

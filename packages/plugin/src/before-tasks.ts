@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
 import { restoreEnvironment } from '#checks';
 import { runWorkingIn } from '#core';
-import { locate, messageOf, saltsOf } from '#disk';
+import { locate, messageOf, readCacheBusters } from '#disk';
 import { benchmarkKeyOf } from './executors/benchmark/key';
 import { describeCommandToPipelines } from './executors/pipeline/hooks';
 import { BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './inference/variables';
@@ -19,7 +19,7 @@ export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = 
     env[BENCHMARK_KEY] = benchmarkKeyOf(argv, workspaceRoot);
     const place = locate(workspaceRoot);
     if (!existsSync(place.stateDir)) return;
-    Object.assign(env, saltsOf(place));
+    Object.assign(env, readCacheBusters(place));
     const working = runWorkingIn(place.stateDir, place.root);
     if (!working || `${env.KNACK_RUN_ID}.`.startsWith(`${working}.`) || env.NX_SKIP_NX_CACHE === 'true')
       return;

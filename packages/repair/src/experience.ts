@@ -2,16 +2,16 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
 import { withoutKeys } from '#config';
-import { type Mark, Scope, scrubberFor, treePath } from '#core';
-import { checkVersion, fileNameOf, listFolder, type Place, replaceFile, runFolder } from '#disk';
+import { type SnapshotId, Scope, scrubberFor, treePath } from '#core';
+import { checkVersion, fileNameOf, listFolder, type WorkspacePaths, replaceFile, runFolder } from '#disk';
 import {
   commandsOf,
-  type Known,
+  type StoredInstinct,
   note,
   planEdit,
   type Problem,
   recall,
-  type Repair,
+  type WorkflowFix,
   show,
   type Tally,
 } from '#learning';
@@ -19,7 +19,7 @@ import { guarded } from '#observe';
 import { relevantFiles } from './prompt';
 import type { Remedy } from './remedies';
 import { isFile } from './script-imports';
-import type { Verdict } from './standing';
+import type { CheckOutcome } from './checked-tree';
 import type { RepairStep } from './step';
 
 const VERSION = 1;
@@ -29,16 +29,16 @@ const LARGEST_TAUGHT = 256 * 1024;
 /** What a repair has to teach, if its edits are kept. It is JSON. */
 export interface Experience {
   /** By fingerprint: each problem that an agent was given, and the tree that it last had it on. */
-  asked: Record<string, { problem: Problem; mark: Mark; shown: string[] }>;
+  asked: Record<string, { problem: Problem; mark: SnapshotId; shown: string[] }>;
   helped: string[];
 }
 
 /** The fixes that are known for a failure, as things to try. */
-export function knownFixes(failure: Verdict, _: unknown, step: RepairStep): Remedy[] {
+export function knownFixes(failure: CheckOutcome, _: unknown, step: RepairStep): Remedy[] {
   const { problem } = failure;
   const known =
     problem && step.job.instincts !== false
-      ? guarded(step.place, SOURCE, (home) => recall(home, problem))
+      ? guarded(step.place, SOURCE, (paths) => recall(paths, problem))
       : [];
   return (known ?? []).flatMap((instinct) => {
     const apply = problem && replayOf(instinct, problem, failure, step);
@@ -48,8 +48,8 @@ export function knownFixes(failure: Verdict, _: unknown, step: RepairStep): Reme
 
 /** What to tell an agent of these failures. They are noted, to learn from what it does. */
 export function adviceOn(
-  failures: readonly Verdict[],
-  mark: Mark,
+  failures: readonly CheckOutcome[],
+  mark: SnapshotId,
   experience: Experience,
   step: RepairStep,
 ): string[] {
@@ -58,7 +58,7 @@ export function adviceOn(
   for (const problem of problems) {
     const wanted = step.job.instincts !== false && advice.length === 0;
     const shown = wanted
-      ? guarded(step.place, SOURCE, (home) => show(home, problem, eventOf(step)))
+      ? guarded(step.place, SOURCE, (paths) => show(paths, problem, eventOf(step)))
       : undefined;
     experience.asked[problem.fingerprint ?? ''] = { problem, mark, shown: shown?.ids ?? [] };
     if (shown) advice.push(shown.text);
@@ -67,17 +67,17 @@ export function adviceOn(
 }
 
 export function noteHarm(instinct: string, step: RepairStep): void {
-  guarded(step.place, SOURCE, (home) =>
-    note(home, { type: 'harmed', id: eventOf(step), instincts: [instinct] }),
+  guarded(step.place, SOURCE, (paths) =>
+    note(paths, { type: 'harmed', id: eventOf(step), instincts: [instinct] }),
   );
 }
 
 /** Leaves the lessons with the run, until it is known whether its edits are kept. */
-export function holdLessons({ asked, helped }: Experience, fixed: Mark, step: RepairStep): void {
+export function holdLessons({ asked, helped }: Experience, fixed: SnapshotId, step: RepairStep): void {
   const { tree, context, place } = step;
   const { text: scrub } = scrubberFor(context.env, context.inputs);
   const id = eventOf(step);
-  const repairs = Object.values(asked).map(({ problem, mark, shown }): Repair => {
+  const repairs = Object.values(asked).map(({ problem, mark, shown }): WorkflowFix => {
     const changes = tree.edits(mark, fixed).inside.map(({ path, ...sides }) => {
       const [before, after] = [sides.before, sides.after].map((entry) => tree.text(entry));
       const isText = [before, after].every(
@@ -95,16 +95,16 @@ export function holdLessons({ asked, helped }: Experience, fixed: Mark, step: Re
 }
 
 /** The edits of this run are in the user's tree. */
-export function teachFrom(place: Place, runId: string): void {
+export function teachFrom(place: WorkspacePaths, runId: string): void {
   const folder = heldFolder(place, runId);
   for (const file of listFolder(folder).map((name) => join(folder, name))) {
-    guarded(place, SOURCE, (home) => {
+    guarded(place, SOURCE, (paths) => {
       const { version, entries } = JSON.parse(readFileSync(file, 'utf8')) as {
         version: number;
-        entries: (Repair | Tally)[];
+        entries: (WorkflowFix | Tally)[];
       };
       checkVersion(version, VERSION, file);
-      for (const entry of entries) note(home, entry);
+      for (const entry of entries) note(paths, entry);
       rmSync(file);
     });
   }
@@ -112,9 +112,9 @@ export function teachFrom(place: Place, runId: string): void {
 
 /** An instinct is untrusted, so its edit may go only where a model's could. */
 function replayOf(
-  instinct: Known,
+  instinct: StoredInstinct,
   problem: Problem,
-  failure: Verdict,
+  failure: CheckOutcome,
   step: RepairStep,
 ): Remedy['apply'] | undefined {
   const { tree, context, config } = step;
@@ -163,6 +163,6 @@ function eventOf({ context }: RepairStep): string {
   return `${context.runId}:${context.taskId}`;
 }
 
-function heldFolder({ stateDir }: Place, runId: string): string {
+function heldFolder({ stateDir }: WorkspacePaths, runId: string): string {
   return join(runFolder(stateDir, runId), 'lessons');
 }

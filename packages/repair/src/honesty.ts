@@ -1,10 +1,10 @@
 import { relative, resolve } from 'node:path';
 import type { CheckResult } from '#checks';
-import { type Mark, Scope, toPatterns, treePath } from '#core';
+import { type SnapshotId, Scope, toPatterns, treePath } from '#core';
 import { programsIn } from '#diagnose';
 import { findWeakenings, lostTests } from '#guard';
 import { commandsBehind } from './commands-behind';
-import type { Standing, Verdict } from './standing';
+import type { CheckedTree, CheckOutcome } from './checked-tree';
 import type { RepairStep } from './step';
 
 /** Tells whether edits make the checks pass by asking less. */
@@ -13,7 +13,7 @@ export class Honesty {
   private readonly scripts: string[];
 
   constructor(
-    checks: readonly Pick<Verdict, 'script' | 'cwd'>[],
+    checks: readonly Pick<CheckOutcome, 'script' | 'cwd'>[],
     allow: readonly string[],
     private readonly step: RepairStep,
   ) {
@@ -26,7 +26,7 @@ export class Honesty {
   }
 
   /** The paths at which the edits between two marks make a check ask less, as far as their diff shows. */
-  doubtedPaths(from: Mark, to: Mark): string[] {
+  doubtedPaths(from: SnapshotId, to: SnapshotId): string[] {
     return this.weakeningsBetween(from, to, []).map(({ path }) => path);
   }
 
@@ -35,10 +35,10 @@ export class Honesty {
    * The `synced` paths are the work of `nx sync`.
    */
   objectionTo(
-    from: Mark,
-    to: Mark,
+    from: SnapshotId,
+    to: SnapshotId,
     synced: readonly string[],
-    runs?: { results: readonly CheckResult[]; earlier: readonly Standing[] },
+    runs?: { results: readonly CheckResult[]; earlier: readonly CheckedTree[] },
   ): string | undefined {
     const { tree, context } = this.step;
     const { outside } = tree.edits(from, to);
@@ -63,7 +63,7 @@ export class Honesty {
     return reasons.length > 0 ? `rejected, as it weakens the check: ${reasons.join('; ')}` : undefined;
   }
 
-  private weakeningsBetween(from: Mark, to: Mark, synced: readonly string[]) {
+  private weakeningsBetween(from: SnapshotId, to: SnapshotId, synced: readonly string[]) {
     const { tree, sources } = this.step;
     const { inside, outside } = tree.edits(from, to);
     const edits = [...inside, ...outside]

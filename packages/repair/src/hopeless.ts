@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { Scope, treePath } from '#core';
 import { lastProjectGraph } from '#disk';
-import type { Verdict } from './standing';
+import type { CheckOutcome } from './checked-tree';
 import type { RepairStep } from './step';
 
 /** Why no agent could make these checks pass, if none could. */
-export function whyHopeless(failures: readonly Verdict[], step: RepairStep): string | undefined {
+export function whyHopeless(failures: readonly CheckOutcome[], step: RepairStep): string | undefined {
   if (failures.every(({ exitCode, category }) => exitCode === 127 && category === 'shell'))
     return 'a program that it needs is not installed, so no agent was asked';
 

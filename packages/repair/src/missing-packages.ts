@@ -4,7 +4,7 @@ import { installDeclared, InstallError } from '#checks';
 import { upFrom } from '#pipeline';
 import { manifestAt } from './commands-behind';
 import type { Remedy } from './remedies';
-import type { Verdict } from './standing';
+import type { CheckOutcome } from './checked-tree';
 import type { RepairStep } from './step';
 
 const MISSING =
@@ -12,7 +12,7 @@ const MISSING =
 
 /** A package that a manifest declares, and that nobody has installed, needs no agent. */
 export function missingPackages(
-  { digest }: Verdict,
+  { digest }: CheckOutcome,
   _: unknown,
   { workspace, job, site, context }: RepairStep,
 ): Remedy[] {

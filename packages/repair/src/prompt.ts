@@ -3,7 +3,7 @@ import { type Change, renderDiff, scrubberFor, treeOf, treePath } from '#core';
 import { programsIn } from '#diagnose';
 import { commandsBehind } from './commands-behind';
 import { importedBy, isFile } from './script-imports';
-import type { Verdict } from './standing';
+import type { CheckOutcome } from './checked-tree';
 import type { RepairStep } from './step';
 
 const MOST_FILES = 6;
@@ -20,7 +20,7 @@ export interface Try {
 }
 
 /** The files that the errors name, or else the check's own script, and what those import. */
-export function relevantFiles(failures: readonly Verdict[], step: RepairStep): string[] {
+export function relevantFiles(failures: readonly CheckOutcome[], step: RepairStep): string[] {
   const { workspace, context } = step;
   const named = failures.flatMap(({ files, cwd, script }) => {
     const commands = commandsBehind(script, cwd, step);
@@ -45,7 +45,7 @@ export async function diffForPrompt(changes: Change[], { place, context }: Repai
 }
 
 export function promptFor(
-  failures: readonly Verdict[],
+  failures: readonly CheckOutcome[],
   files: string[],
   tries: readonly Try[],
   more: string | undefined,

@@ -9,7 +9,7 @@ import { callOf, detectTools, Files, FIX_ORDER } from '#pipeline';
 import { commandsBehind } from './commands-behind';
 import { knownFixes } from './experience';
 import { missingPackages } from './missing-packages';
-import type { Verdict } from './standing';
+import type { CheckOutcome } from './checked-tree';
 import type { RepairSettings, RepairStep } from './step';
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
@@ -22,16 +22,20 @@ export interface Remedy {
   apply(): Promise<unknown>;
 }
 
-type Source = (failure: Verdict, spec: RepairSettings, step: RepairStep) => Remedy[];
+type Source = (failure: CheckOutcome, spec: RepairSettings, step: RepairStep) => Remedy[];
 
 /** Where remedies come from, the cheapest first. */
 const SOURCES: Source[] = [missingPackages, namedFixers, ownFixers, knownFixes];
 
-export function remediesFor(failures: readonly Verdict[], spec: RepairSettings, step: RepairStep): Remedy[] {
+export function remediesFor(
+  failures: readonly CheckOutcome[],
+  spec: RepairSettings,
+  step: RepairStep,
+): Remedy[] {
   return SOURCES.flatMap((source) => failures.flatMap((failure) => source(failure, spec, step)));
 }
 
-function namedFixers(_: Verdict, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
+function namedFixers(_: CheckOutcome, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
   return (fixers || []).map((name) => ({
     name,
     apply: () => step.runFixer(name, optionsOf(step)),
@@ -39,7 +43,7 @@ function namedFixers(_: Verdict, { fixers }: RepairSettings, step: RepairStep): 
 }
 
 /** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
-function ownFixers(failure: Verdict, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
+function ownFixers(failure: CheckOutcome, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
   if (fixers !== undefined || failure.blocked) return [];
   const { script, cwd, category } = failure;
   const { context, workspace, job } = step;
@@ -94,7 +98,7 @@ function ownFixers(failure: Verdict, { fixers }: RepairSettings, step: RepairSte
 }
 
 /** ESLint would also rewrite files over warnings that fail nothing, and may leave those unformatted. */
-function narrowed(program: string, args: string[], { byWarnings }: Verdict): string[] {
+function narrowed(program: string, args: string[], { byWarnings }: CheckOutcome): string[] {
   return basename(program) === 'eslint' && !byWarnings && !args.includes('--quiet')
     ? ['--quiet', ...args]
     : args;

@@ -16,7 +16,7 @@ import { Honesty } from './honesty';
 import { whyHopeless } from './hopeless';
 import { diffForPrompt, promptFor, relevantFiles, type Try } from './prompt';
 import { remediesFor } from './remedies';
-import { compare, failuresOf, type Standing, type Verdict, verdictOf } from './standing';
+import { compareTrees, failuresOf, type CheckedTree, type CheckOutcome, outcomeOf } from './checked-tree';
 import type { RepairSettings, RepairStep } from './step';
 
 const ATTEMPTS = 3;
@@ -24,12 +24,12 @@ const ATTEMPTS = 3;
 /** All that a repair knows. It is JSON, so that the repair can wait for a person and go on. */
 interface Progress {
   /** Where the next attempt starts. */
-  now: Standing;
+  now: CheckedTree;
   /** The first state that did as well as `now`. */
-  best: Standing;
-  start: Standing;
+  best: CheckedTree;
+  start: CheckedTree;
   /** The least bad of the honest attempts that were undone. */
-  undone?: Standing;
+  undone?: CheckedTree;
   tries: Try[];
   /** Which agent's turn it is, and how many it has had. */
   agent: number;
@@ -75,10 +75,10 @@ export class Repair {
     return this.passes() ? this.succeed(this.progress.fixedBy ? 'fixed' : 'flaky') : this.fail(stopped);
   }
 
-  private async measure(): Promise<{ standing: Standing; results: CheckResult[]; synced: string[] }> {
+  private async measure(): Promise<{ standing: CheckedTree; results: CheckResult[]; synced: string[] }> {
     const { results, synced } = await this.runChecks();
-    const verdicts = results.map((result) => verdictOf(result, this.step));
-    return { standing: { verdicts, mark: this.step.tree.mark() }, results, synced };
+    const verdicts = results.map((result) => outcomeOf(result, this.step));
+    return { standing: { verdicts, mark: this.step.tree.takeSnapshot() }, results, synced };
   }
 
   private async runChecks(options?: RoundOptions) {
@@ -102,14 +102,14 @@ export class Repair {
     if (doubted.length === 0 || failures.some(({ certain, category }) => certain && category === 'typecheck'))
       return;
 
-    const only = (index: number) => doubted.includes(now.verdicts[index] as Verdict);
+    const only = (index: number) => doubted.includes(now.verdicts[index] as CheckOutcome);
     const { results } = await this.runChecks({ only, repeats });
     now.verdicts = results.map((result, index) => {
-      if (!only(index)) return now.verdicts[index] as Verdict;
+      if (!only(index)) return now.verdicts[index] as CheckOutcome;
       if (result.passed) this.warnOfFlaky(result.name);
-      return verdictOf(result, this.step);
+      return outcomeOf(result, this.step);
     });
-    now.mark = this.step.tree.mark();
+    now.mark = this.step.tree.takeSnapshot();
   }
 
   private async tryRemedies(): Promise<void> {
@@ -124,13 +124,13 @@ export class Repair {
       // A remedy that is named may work on ignored files, as an install does.
       const { name, instinct } = remedy;
       const mayHaveHelped = this.spec.fixers || instinct || remedy.installs;
-      if (!mayHaveHelped && step.tree.mark().content === progress.now.mark.content) continue;
+      if (!mayHaveHelped && step.tree.takeSnapshot().content === progress.now.mark.content) continue;
       const before = progress.now;
       await this.judge(instinct ? name : `\`${name}\``, instinct ? 'instinct' : 'fixer');
       if (instinct && progress.now === before) noteHarm(instinct, step);
       else if (instinct) progress.experience.helped.push(instinct);
       // One fixer's work may need another's that has had its turn.
-      if (compare(progress.now, before) < 0)
+      if (compareTrees(progress.now, before) < 0)
         [...tried].forEach((other) => other !== name && tried.delete(other));
     }
   }
@@ -158,7 +158,7 @@ export class Repair {
         const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
         this.note({ by, outcome: `failed: ${words}`, rescue: await this.goTo(progress.now) });
         if (error instanceof OverBudget) return error.message;
-        if (error.details.lasting) progress.attempt = Infinity;
+        if (error.details.permanent) progress.attempt = Infinity;
         continue;
       }
       if (await this.judge(by, 'agent')) await this.tryRemedies();
@@ -184,7 +184,7 @@ export class Repair {
     const { progress, step } = this;
     const { now } = progress;
     noteInstalls(step.site);
-    const edited = step.tree.mark();
+    const edited = step.tree.takeSnapshot();
     const doubted = trusted ? [] : this.honesty.doubtedPaths(now.mark, edited);
     const strayed = step.tree.edits(now.mark, edited).outside.map(({ path }) => path);
     const synced = await claimSynced([...doubted, ...strayed], now.mark, edited, step.site);
@@ -222,12 +222,13 @@ export class Repair {
     const left = failuresOf(after)
       .map(({ name, summary }) => `\`${name}\` (${summary})`)
       .join(', ');
-    if (left && kind === 'instinct' && compare(after, now) >= 0) return undo('undone, as it did not help');
-    if (left && changed && compare(after, now) > 0) {
-      if (!progress.undone || compare(after, progress.undone) < 0) progress.undone = after;
+    if (left && kind === 'instinct' && compareTrees(after, now) >= 0)
+      return undo('undone, as it did not help');
+    if (left && changed && compareTrees(after, now) > 0) {
+      if (!progress.undone || compareTrees(after, progress.undone) < 0) progress.undone = after;
       return undo(`undone, as it made things worse: ${left}`);
     }
-    if (compare(after, progress.best) < 0) progress.best = after;
+    if (compareTrees(after, progress.best) < 0) progress.best = after;
     progress.now = after;
     // A pass with no change is chance, whatever was edited before.
     progress.fixedBy = changed || kind !== 'agent' ? by : undefined;
@@ -298,7 +299,7 @@ export class Repair {
   }
 
   /** Gives the rescue of what that replaced. */
-  private async goTo({ mark }: Standing): Promise<string | undefined> {
+  private async goTo({ mark }: CheckedTree): Promise<string | undefined> {
     const { tree, site } = this.step;
     noteInstalls(site);
     const rescue = tree.goTo(mark);

@@ -3,7 +3,7 @@ import type { NamedAgent } from '#agents';
 import type { CheckResult, RoundOptions, RunSite } from '#checks';
 import type { Config } from '#config';
 import type { EngineCommandOptions, EngineContext, Pattern, TaskContext, TaskTree } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 
 export interface RepairSettings {
   /** From cheap to strong. */
@@ -19,7 +19,7 @@ export interface RepairStep {
   context: TaskContext;
   /** The workspace's root where the repair works, which is the copy's under isolation. */
   workspace: string;
-  place: Place;
+  place: WorkspacePaths;
   config: Config;
   job: { project?: string; folder: string; targets?: string[]; instincts?: boolean };
   tree: TaskTree;

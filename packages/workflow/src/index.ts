@@ -1,6 +1,6 @@
 export { askAlone } from './agents/alone';
 export { analystOf } from './agents/analyst';
-export { ledgerOf, limitsOf, parseBudgetFlag } from './agents/budgets';
+export { spendingLogOf, limitsOf, parseBudgetFlag } from './agents/budgets';
 export { readerFor, schemaFault } from './agents/structured';
 export { runWritten } from './commands/script';
 export { contextIn, lookupIn, pathWithTools, workspaceOf } from './compile/frame';

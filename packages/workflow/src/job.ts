@@ -4,7 +4,14 @@ import type { NamedAgent } from '#agents';
 import { dotenvOf } from '#checks';
 import { type Config, configuration, InputError, withoutKeys } from '#config';
 import { noteSecrets, type Pattern, toPatterns, treePath, type Values } from '#core';
-import { CONFIG_FILE, type GraphProject, lastProjectGraph, type Place, sha256, UsageError } from '#disk';
+import {
+  CONFIG_FILE,
+  type GraphProject,
+  lastProjectGraph,
+  type WorkspacePaths,
+  sha256,
+  UsageError,
+} from '#disk';
 import { resolveInputs } from './fields/inputs';
 import { type Definition, definitionsIn, entriesIn, filesOf } from './file/definition';
 import { loadWorkflow } from './file/load';
@@ -28,7 +35,7 @@ export interface Job {
 /** A job with all that it needs to run, checked. */
 export interface PreparedJob {
   job: Job;
-  place: Place;
+  place: WorkspacePaths;
   config: Config;
   definition: Definition;
   inputs: Values;
@@ -36,7 +43,7 @@ export interface PreparedJob {
   folder: string;
   treeFolder: string;
   writes: Pattern[];
-  listed: Pattern[];
+  ignoredGlobs: Pattern[];
   /** The variables that its Nx task has from `.env` files. */
   dotenv: Record<string, string>;
   /** The projects as Nx knew them before any edit. It is empty until Nx has first run. */
@@ -45,14 +52,19 @@ export interface PreparedJob {
   foreign?: boolean;
 }
 
-export function jobFor(place: Place, file: string, folder: string, rest: Omit<Job, 'file' | 'folder'>): Job {
+export function jobFor(
+  place: WorkspacePaths,
+  file: string,
+  folder: string,
+  rest: Omit<Job, 'file' | 'folder'>,
+): Job {
   const fromWorkspace = (path: string) => relative(place.workspace, path).split(sep).join('/');
   return { file: fromWorkspace(file), folder: fromWorkspace(folder), ...rest };
 }
 
 /** Throws an `InputError` for whatever would stop the job later. */
 export async function prepareJob(
-  place: Place,
+  place: WorkspacePaths,
   job: Job,
   given: Values,
   loaded?: Definition,
@@ -66,7 +78,7 @@ export async function prepareJob(
   const folder = join(place.workspace, job.folder);
   const treeFolder = treePath(place.root, folder) ?? '';
   const { writes = ['.'], ignored = [] } = definition.settings;
-  const listed = patternsOf(definition, treeFolder, 'ignored', ignored);
+  const ignoredGlobs = patternsOf(definition, treeFolder, 'ignored', ignored);
   const written = patternsOf(
     definition,
     treeFolder,
@@ -81,8 +93,8 @@ export async function prepareJob(
     inputs,
     folder,
     treeFolder,
-    writes: [...written, ...listed],
-    listed,
+    writes: [...written, ...ignoredGlobs],
+    ignoredGlobs,
     dotenv,
     graphAtStart: [...lastProjectGraph(place.workspace)],
   };

@@ -1,5 +1,5 @@
 import { AgentError, type Meter, type Usage } from '../contract';
-import { type Call, type Entry, type Ledger, totalOf } from './ledger';
+import { type Call, type SpendingEntry, type SpendingLog, totalOf } from './spending-log';
 
 /** If the process dies, at most this much of an agent's time goes uncounted. */
 const BOOKING_MS = 5000;
@@ -28,7 +28,7 @@ export class Account implements Meter {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly ledger: SpendingLog,
     private readonly call: Call,
     private readonly allowances: readonly Allowance[],
   ) {
@@ -51,7 +51,7 @@ export class Account implements Meter {
 
   spend(usage: Usage): void {
     const now = performance.now();
-    this.ledger.add({ ...this.call, ...usage, ms: Math.ceil(now - this.bookedAt) } satisfies Entry);
+    this.ledger.add({ ...this.call, ...usage, ms: Math.ceil(now - this.bookedAt) } satisfies SpendingEntry);
     this.bookedAt = now;
   }
 

@@ -109,6 +109,6 @@ export const claude = defineClient({
     // An API error has the subtype "success" too.
     if (event.is_error)
       transcript.failure = event.result || event.errors?.join(' ') || event.subtype || 'no reason given';
-    transcript.lasting = [401, 403].includes(event.api_error_status ?? 0);
+    transcript.permanent = [401, 403].includes(event.api_error_status ?? 0);
   },
 });

@@ -15,13 +15,13 @@ export interface ClientSettings {
 
 /** A coding program that can run with no terminal: how to start it, and how to read what it prints. */
 export interface Client<Event = unknown> {
-  launch(job: Job): { args: string[]; env?: Environment };
+  launch(job: ClientRequest): { args: string[]; env?: Environment };
   /** Each line of its stdout that is JSON and fits this is an event. */
   event: z.ZodType<Event>;
   read(event: Event, transcript: Transcript): void;
 }
 
-export interface Job extends AgentRequest, Surroundings {
+export interface ClientRequest extends AgentRequest, Surroundings {
   /** The shell commands that the workflow allows. */
   scripts: string[];
   /** The folders that it may edit in, beside its own. */
@@ -37,7 +37,7 @@ export interface Transcript {
   ended: boolean;
   failure?: string;
   /** The failure would befall any request. */
-  lasting?: boolean;
+  permanent?: boolean;
   /** The tools that it tried and was not allowed. */
   refused: string[];
   /** All that it has used since it started. */

@@ -4,7 +4,7 @@ import { CommandError, type EngineCommandOptions, type TaskContext, treePath } f
 import { AgentError, type AgentRequest, type Usage } from '../contract';
 import { costOf } from '../price';
 import type { Surroundings } from '../surroundings';
-import type { Client, ClientSettings, Job, Transcript } from './client';
+import type { Client, ClientSettings, ClientRequest, Transcript } from './client';
 
 const LONGEST_LINE = 32 * 2 ** 20;
 
@@ -78,16 +78,16 @@ export async function drive(
   );
   if (result.startError)
     throw new AgentError(`${result.startError}. Install it, or give the agent a "command"`, {
-      lasting: true,
+      permanent: true,
     });
   read('\n');
   if (!transcript.usage.turns) meter.spend({ turns: 1 });
   context.signal.throwIfAborted();
   overBudget.signal.throwIfAborted();
 
-  const { failure, lasting, refused, ended } = transcript;
+  const { failure, permanent, refused, ended } = transcript;
   const { digest } = new CommandError({ ...result, output: result.stderr });
-  if (failure) throw new AgentError(`${type} failed: ${failure.slice(0, 600)}`, { lasting });
+  if (failure) throw new AgentError(`${type} failed: ${failure.slice(0, 600)}`, { permanent });
   if (result.exitCode !== 0)
     throw new AgentError(`${type} ended with ${result.signal ?? `exit code ${result.exitCode}`}`, { digest });
   if (refused.length > 0)
@@ -101,7 +101,7 @@ export async function drive(
   return { text: transcript.text };
 }
 
-function jobOf(request: AgentRequest, { workspace }: Surroundings, context: TaskContext): Job {
+function jobOf(request: AgentRequest, { workspace }: Surroundings, context: TaskContext): ClientRequest {
   const { commands = [], writes, edits } = request;
   return {
     ...request,

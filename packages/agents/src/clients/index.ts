@@ -1,6 +1,6 @@
 import type { Environment } from '#core';
 import type { Agent } from '../contract';
-import type { Finding } from '../finding';
+import type { FoundAgent } from '../found-agent';
 import { findProgram } from '../programs';
 import type { Surroundings } from '../surroundings';
 import { claude } from './claude';
@@ -40,7 +40,7 @@ export const clientAdapters = {
   opencode: adapterOf(opencode),
 };
 
-export function findClients(env: Environment): Finding[] {
+export function findClients(env: Environment): FoundAgent[] {
   return Object.keys(clientAdapters)
     .filter((type) => findProgram(type, env))
     .map((type) => ({ name: type, sign: `${type} is on the PATH`, settings: { type } }));

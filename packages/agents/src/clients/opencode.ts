@@ -82,7 +82,7 @@ export const opencode = defineClient({
       else transcript.failure = `its model stopped early (${reason})`;
     } else {
       transcript.failure = event.error.data?.message ?? event.error.name;
-      transcript.lasting = [401, 403].includes(event.error.data?.statusCode ?? 0);
+      transcript.permanent = [401, 403].includes(event.error.data?.statusCode ?? 0);
     }
   },
 });

@@ -5,7 +5,7 @@ import type { ModelSettings } from './settings';
 const OVERFLOW = /context (length|size|window)|prompt is too long/i;
 
 /** What went wrong, whether it may pass, and whether it would befall any request. */
-export function judge(error: unknown, { type, model, apiKeyEnv }: ModelSettings) {
+export function classifyFault(error: unknown, { type, model, apiKeyEnv }: ModelSettings) {
   const {
     statusCode: status = 200,
     responseHeaders = {},
@@ -16,9 +16,9 @@ export function judge(error: unknown, { type, model, apiKeyEnv }: ModelSettings)
     if (typeof one === 'object' && one && 'cause' in one && one.cause && causes.length < 5)
       causes.push(one.cause);
   if (causes.some((cause) => hasCode(cause, 'ECONNREFUSED', 'ENOTFOUND')))
-    return { message: 'cannot be reached. Start the server, or mend "baseUrl"', lasting: true };
+    return { message: 'cannot be reached. Start the server, or mend "baseUrl"', permanent: true };
   const said = messageOf(error).replace(/\s+/g, ' ').trim() || responseBody || 'no reason given';
-  if (status < 300) return { message: `failed: ${said.slice(0, 400)}`, passing: true };
+  if (status < 300) return { message: `failed: ${said.slice(0, 400)}`, retryable: true };
 
   const advice = OVERFLOW.test(said)
     ? ` The prompt does not fit: ${type === 'ollama' ? 'raise "contextTokens"' : 'give the model a larger context'}, or ask for less`
@@ -31,8 +31,8 @@ export function judge(error: unknown, { type, model, apiKeyEnv }: ModelSettings)
   const waitMs = /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
   return {
     message: `answered ${status}: ${said.slice(0, 400).replace(/\.$/, '')}${advice && `.${advice}`}`,
-    passing: (status === 408 || status === 429 || status >= 500) && !OVERFLOW.test(said),
-    lasting: [401, 403, 404].includes(status),
+    retryable: (status === 408 || status === 429 || status >= 500) && !OVERFLOW.test(said),
+    permanent: [401, 403, 404].includes(status),
     waitMs: Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs),
   };
 }

@@ -1,6 +1,6 @@
 import { type Environment, noteSecrets } from '#core';
 import { type Agent, AgentError } from '../contract';
-import type { Finding } from '../finding';
+import type { FoundAgent } from '../found-agent';
 import { findProgram } from '../programs';
 import type { Surroundings } from '../surroundings';
 import { probe } from './probe';
@@ -16,7 +16,7 @@ function modelAgent(settings: ModelSettings, around: Surroundings): Agent {
     about: { model, temperature, seed: type === 'anthropic' ? undefined : seed },
     async ask(request, context) {
       const fault = keyFault(settings, context.env);
-      if (fault) throw new AgentError(fault, { lasting: true });
+      if (fault) throw new AgentError(fault, { permanent: true });
       noteSecrets({ API_KEY: keyOf(settings, context.env) });
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- the AI SDK is heavy
       const { converse } = require('./conversation') as typeof Conversation;
@@ -28,7 +28,7 @@ function modelAgent(settings: ModelSettings, around: Surroundings): Agent {
 
 export const modelAdapters = { ollama: modelAgent, 'openai-compatible': modelAgent, anthropic: modelAgent };
 
-export function findModelServers(env: Environment): Finding[] {
+export function findModelServers(env: Environment): FoundAgent[] {
   const model = '<a model>';
   const compatible = (baseUrl: string) => ({ type: 'openai-compatible', baseUrl, model });
   const programs = [

@@ -4,7 +4,7 @@ import type { TaskContext, Values } from '#core';
 import { AgentError, type Meter } from '../contract';
 import { costOf } from '../price';
 import { connect } from './connect';
-import { judge } from './faults';
+import { classifyFault } from './faults';
 import { addressOf, MAX_OUTPUT_TOKENS, type ModelSettings } from './settings';
 import { watchedFetch } from './watched-fetch';
 
@@ -44,12 +44,17 @@ export async function request(
     } catch (cause) {
       context.signal.throwIfAborted();
       if (cause instanceof AgentError) throw cause;
-      const { message, passing, lasting, waitMs = FIRST_PAUSE_MS * 2 ** tried } = judge(cause, settings);
-      if (!passing || tried >= retries || waitMs > LONGEST_PAUSE_MS) {
+      const {
+        message,
+        retryable,
+        permanent,
+        waitMs = FIRST_PAUSE_MS * 2 ** tried,
+      } = classifyFault(cause, settings);
+      if (!retryable || tried >= retries || waitMs > LONGEST_PAUSE_MS) {
         const wait =
           waitMs > LONGEST_PAUSE_MS ? `, and asks for a wait of ${Math.round(waitMs / 1000)} s` : '';
         throw new AgentError(`${address} ${message}${wait}${tried > 0 ? ` (${tried + 1} tries)` : ''}`, {
-          lasting,
+          permanent,
           cause,
         });
       }

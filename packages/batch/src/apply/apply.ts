@@ -15,7 +15,7 @@ import {
   type TaskContext,
   treeOf,
 } from '#core';
-import { type Place, readMemory, updateMemory } from '#disk';
+import { type WorkspacePaths, readCacheState, updateCacheState } from '#disk';
 import { compileChecks, explainWith, outermostLevel, type PreparedJob, withRole } from '#workflow';
 import { decisionTasks } from '../decisions/tasks';
 import { verifiedKey } from '../propose/work';
@@ -25,7 +25,7 @@ import { deriveAgain, splitDerived } from './derived';
 import { type Deferral, isDeferred } from './joint-checks';
 
 export interface Application {
-  place: Place;
+  place: WorkspacePaths;
   origin: ApplyOrigin;
   /** The job of `origin`, whose checks the edits must pass. */
   prepared?: PreparedJob;
@@ -85,7 +85,7 @@ export function applyFor(
       inputs: prepared?.inputs,
       guard: {
         writes: decision ? [...paths, decision.writes] : paths,
-        listed: paths,
+        ignoredGlobs: paths,
         applies: true,
         maxBytes: maxBytesOf(config),
       },
@@ -102,7 +102,7 @@ function checksFor(prepared: PreparedJob, deferral: Deferral | undefined): Engin
   const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply'], due));
   let key: string | undefined;
   const isVerified = ({ tree }: EngineContext) =>
-    !!tree && readMemory(place).verified.includes((key ??= verifiedKey(prepared, tree.atLastTask())));
+    !!tree && readCacheState(place).verified.includes((key ??= verifiedKey(prepared, tree.atLastTask())));
   for (const check of checks) {
     const { condition } = check;
     check.condition = (context) => !isVerified(context) && (condition?.(context) ?? true);
@@ -114,12 +114,12 @@ function checksFor(prepared: PreparedJob, deferral: Deferral | undefined): Engin
 export function rememberPass({ place, origin, prepared }: Application, result: RunResult): RunResult {
   const checked = result.tasks.some(({ role, status }) => role === 'check' && status === 'succeeded');
   if (!prepared || origin.deferral || !checked || result.status !== 'succeeded') return result;
-  const { executions, stretches } = requireRun(place.stateDir, result.runId).state;
+  const { executions, intervals } = requireRun(place.stateDir, result.runId).state;
   const tree = treeOf(place);
-  const [applied, passed] = [executions.get('apply'), stretches.at(-1)].map(
+  const [applied, passed] = [executions.get('apply'), intervals.at(-1)].map(
     (one) => one?.to && tree.load(one.to),
   );
   if (applied && passed && applied.tree === passed.tree)
-    updateMemory(place, ({ verified }) => void verified.push(verifiedKey(prepared, passed)));
+    updateCacheState(place, ({ verified }) => void verified.push(verifiedKey(prepared, passed)));
   return result;
 }

@@ -2,7 +2,7 @@
 import { installEdits, installerFor, InstallError, isLockfile, type RunSite, syncTree } from '#checks';
 import type { Config } from '#config';
 import { type Edits, type EngineContext, Scope } from '#core';
-import { ancestorsOf, type Place } from '#disk';
+import { ancestorsOf, type WorkspacePaths } from '#disk';
 import { outermostSite, type PreparedJob, runsChecks } from '#workflow';
 import type { ApplyOrigin } from '../state/origin';
 
@@ -28,7 +28,7 @@ export function splitDerived(all: Edits, origin: ApplyOrigin, prepared: Prepared
 /** Installs what the applied edits ask for, and syncs if a sync's edits were taken out. */
 export async function deriveAgain(
   derived: string[],
-  { place, origin, prepared }: { place: Place; origin: ApplyOrigin; prepared?: PreparedJob },
+  { place, origin, prepared }: { place: WorkspacePaths; origin: ApplyOrigin; prepared?: PreparedJob },
   config: Config,
   context: EngineContext,
 ): Promise<void> {

@@ -6,7 +6,7 @@ import { withoutKeys } from '#config';
 import { extendContext, type StoredRun, type TaskContext } from '#core';
 import { checkVersion, replaceFile, unlessMissing } from '#disk';
 import { type CheckEntry, outermostLevel, pathWithTools, type PreparedJob, roundOf } from '#workflow';
-import type { Candidate } from '../propose/produce';
+import type { PreparedProject } from '../propose/produce';
 
 const VERSION = 1;
 const FILE = 'checked.json';
@@ -29,25 +29,25 @@ export function deferredChecks(prepared: PreparedJob, deferral: Deferral | undef
 }
 
 /** Gives those whose checks fail, each with what it printed. */
-export async function failingAmong(candidates: Candidate[], deferral: Deferral, context: TaskContext) {
-  const failing = new Map<Candidate, { check: string; digest: string }>();
-  for (const candidate of candidates) {
-    const { prepared } = candidate;
+export async function failingAmong(projects: PreparedProject[], deferral: Deferral, context: TaskContext) {
+  const failing = new Map<PreparedProject, { check: string; digest: string }>();
+  for (const project of projects) {
+    const { prepared } = project;
     const checks = deferredChecks(prepared, deferral).filter(
       (one) => plainTargetsOf(one, prepared).length === 0,
     );
     const { results } = await roundOf(checks, outermostLevel(prepared), contextOf(prepared, context)).run();
     context.signal.throwIfAborted();
     const failure = results.find(({ passed }) => !passed);
-    if (failure) failing.set(candidate, { check: failure.name, digest: failure.digest });
+    if (failure) failing.set(project, { check: failure.name, digest: failure.digest });
   }
 
-  const asked = candidates.flatMap((candidate) => {
-    const { prepared, member } = candidate;
+  const asked = projects.flatMap((project) => {
+    const { prepared, projectRun } = project;
     const targets = deferredChecks(prepared, deferral).flatMap((check) => plainTargetsOf(check, prepared));
     return [...new Set(targets)].map((target) => ({
-      candidate,
-      ref: { project: member.job.project, target },
+      candidate: project,
+      ref: { project: projectRun.job.project, target },
     }));
   });
   if (!asked[0]) return failing;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Config, version } from '#config';
 import { type Pattern, type Snapshot, type Tree, treePath } from '#core';
-import { isWithin, type Place, sha256, updateMemory } from '#disk';
+import { isWithin, type WorkspacePaths, sha256, updateCacheState } from '#disk';
 import { importedBy, isFile } from '#repair';
 import {
   type Definition,
@@ -12,10 +12,10 @@ import {
   patternsOf,
   type PreparedJob,
 } from '#workflow';
-import type { Member } from '../state/origin';
+import type { ProjectRun } from '../state/origin';
 
 /** Until then a machine keeps to its own key for a target whose cached result it has refused. */
-const SALT_DAYS = 7;
+const BUSTER_DAYS = 7;
 
 /** What a cached result depends on, beyond the project and its dependencies. Paths start at the workspace's root. */
 export interface KeyParts {
@@ -32,7 +32,7 @@ export interface KeyParts {
 export function keyPartsOf(
   definition: Definition,
   folder: string,
-  { workspace }: Pick<Place, 'workspace'>,
+  { workspace }: Pick<WorkspacePaths, 'workspace'>,
   config: Config,
 ): KeyParts {
   const levels = definitionsIn(definition);
@@ -47,7 +47,7 @@ export function keyPartsOf(
     ...pathsOf(defaults),
     ...entriesIn(definition).flatMap(({ kind, spec }) => pathsOf(kind.words?.(spec, config) ?? [], spec.cwd)),
   ];
-  const candidates = [...new Set([...filesOf(definition), ...named, ...importedBy(named)])]
+  const projects = [...new Set([...filesOf(definition), ...named, ...importedBy(named)])]
     .flatMap((file) => treePath(workspace, file) ?? [])
     .filter((file) => !file.includes('node_modules/'))
     .sort();
@@ -59,8 +59,8 @@ export function keyPartsOf(
     references.flatMap(([root, name]) => (root === 'env' && name ? name : [])),
   );
   return {
-    files: candidates.filter((file) => isFile(resolve(workspace, file))),
-    candidates,
+    files: projects.filter((file) => isFile(resolve(workspace, file))),
+    candidates: projects,
     patterns: [
       ...patternsOf(definition, folder, 'writes', definition.settings.writes ?? []),
       ...extra,
@@ -70,7 +70,10 @@ export function keyPartsOf(
 }
 
 /** The paths of the tree that are in a member's cache key. */
-export function keyedPatterns({ roots }: Member, { definition, job, place, config }: PreparedJob): Pattern[] {
+export function keyedPatterns(
+  { roots }: ProjectRun,
+  { definition, job, place, config }: PreparedJob,
+): Pattern[] {
   const { files, patterns } = keyPartsOf(definition, job.folder, place, config);
   const workspace = treePath(place.root, place.workspace) ?? '';
   const inTree = (path: string) => [workspace, path].filter(Boolean).join('/');
@@ -81,7 +84,12 @@ export function keyedPatterns({ roots }: Member, { definition, job, place, confi
 }
 
 /** Names a job together with the part of a tree that it depends on. Files at the top, such as a lockfile, count too. */
-export function productKey(member: Member, prepared: PreparedJob, tree: Tree, snapshot: Snapshot): string {
+export function productKey(
+  projectRun: ProjectRun,
+  prepared: PreparedJob,
+  tree: Tree,
+  snapshot: Snapshot,
+): string {
   const { definition, job, place, config, inputs, dotenv } = prepared;
   const workspace = treePath(place.root, place.workspace) ?? '';
   const entryAt = (path: string) =>
@@ -89,7 +97,7 @@ export function productKey(member: Member, prepared: PreparedJob, tree: Tree, sn
   const top = [...tree.folders.list(entryAt(workspace)?.hash ?? snapshot.tree)].filter(
     ([, { type }]) => type !== 'folder',
   );
-  const bases = keyedPatterns(member, prepared).map(({ base }) => base);
+  const bases = keyedPatterns(projectRun, prepared).map(({ base }) => base);
   const outermost = bases.filter((base) => !bases.some((other) => other !== base && isWithin(other, base)));
   const env = keyPartsOf(definition, job.folder, place, config).env.map(
     (name) => dotenv[name] ?? process.env[name],
@@ -108,17 +116,17 @@ export function productKey(member: Member, prepared: PreparedJob, tree: Tree, sn
 }
 
 /** An input of the cached target. Giving it a value is the one way to make Nx pass over a stored result. */
-export function saltVariable({ folder, file }: Pick<Job, 'folder' | 'file'>): string {
+export function cacheBusterVariable({ folder, file }: Pick<Job, 'folder' | 'file'>): string {
   return `KNACK_SALT_${sha256(`${folder}:${file}`).slice(0, 10).toUpperCase()}`;
 }
 
 /** The salt is the refused result's id, so that machines which refuse the same result share its successor. */
-export function refuseResult(place: Pick<Place, 'stateDir' | 'root'>, job: Job, id: string): void {
-  updateMemory(place, ({ salts, rejected }) => {
-    const name = saltVariable(job);
+export function refuseResult(place: Pick<WorkspacePaths, 'stateDir' | 'root'>, job: Job, id: string): void {
+  updateCacheState(place, ({ salts, rejected }) => {
+    const name = cacheBusterVariable(job);
     salts[name] = {
       value: salts[name]?.value === id ? sha256(id) : id,
-      until: Date.now() + SALT_DAYS * 86_400_000,
+      until: Date.now() + BUSTER_DAYS * 86_400_000,
     };
     if (!rejected.includes(id)) rejected.push(id);
   });

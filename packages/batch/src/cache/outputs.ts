@@ -16,7 +16,7 @@ import { fileNameOf, listFolder, makeIgnoredFolder, outputFolder } from '#disk';
 import type { Job, PreparedJob } from '#workflow';
 import { stepsOf } from '../decisions/promote';
 import { spendingOf } from '../state/spending';
-import { vouchFor } from './weakening';
+import { markLocalPatch } from './trust';
 
 export const PATCH_FILE = 'patch.json';
 const RECORD_VERSION = 1;
@@ -89,6 +89,6 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
     steps: scrubber.value(stepsOf(result)),
   };
   const patch = encodePatch(tree.objects, inside, about);
-  vouchFor(place.stateDir, runId, patch);
+  markLocalPatch(place.stateDir, runId, patch);
   writeFileSync(join(folder, PATCH_FILE), patch);
 }

@@ -3,14 +3,14 @@ import { z } from 'zod';
 import type { Spent } from '#agents';
 import { isLockfile } from '#checks';
 import { decodePatch, describeMismatches, listFiles, planChanges, Scope, splitByScope } from '#core';
-import { messageOf, readMemory, replaceFile, sha256 } from '#disk';
+import { messageOf, readCacheState, replaceFile, sha256 } from '#disk';
 import { nameSome } from '#terminal';
-import type { Candidate } from '../propose/produce';
-import type { Source } from '../state/origin';
+import type { PreparedProject } from '../propose/produce';
+import type { EditSource } from '../state/origin';
 import { readPatchText } from '../state/source';
 import { type About, PATCH_FILE } from './outputs';
 import { outputOf } from './targets';
-import { isVouchedFor, weakeningsIn } from './weakening';
+import { isLocalPatch, weakeningsIn } from './trust';
 
 const amount = z.number().min(0);
 const spentSchema = z.object({
@@ -36,19 +36,19 @@ export interface CachedPatch {
 }
 
 /** Reads a patch that Nx has replayed, as untrusted input. */
-export function readCachedPatch(candidate: Candidate): CachedPatch {
-  const { place, writes } = candidate.prepared;
+export function readCachedPatch(project: PreparedProject): CachedPatch {
+  const { place, writes } = project.prepared;
   const patch: CachedPatch = { id: 'missing', text: '' };
   try {
-    patch.text = readPatchText(outputOf(candidate, PATCH_FILE));
+    patch.text = readPatchText(outputOf(project, PATCH_FILE));
     patch.id = sha256(patch.text);
     const { about, changes, contents } = decodePatch(patch.text, 'it');
     const { runId, spent, derived } = Object(about) as Partial<About>;
     patch.spent = spentSchema.safeParse(spent).data;
     if (typeof runId === 'string' && /^[\w.-]{1,100}$/.test(runId)) patch.id = runId;
 
-    if (readMemory(place).rejected.includes(patch.id)) return { ...patch, fault: 'it was rejected' };
-    patch.foreign = !isVouchedFor(place.stateDir, patch.id, patch.text);
+    if (readCacheState(place).rejected.includes(patch.id)) return { ...patch, fault: 'it was rejected' };
+    patch.foreign = !isLocalPatch(place.stateDir, patch.id, patch.text);
     const declared = new Set(z.array(z.string()).safeParse(derived).data);
     const strays = patch.foreign ? splitByScope(changes, new Scope(writes)).outside : [];
     const outside = listFiles(strays).map(({ path }) => path);
@@ -61,7 +61,7 @@ export function readCachedPatch(candidate: Candidate): CachedPatch {
     const { mismatches } = planChanges(place.root, changes);
     if (mismatches.length > 0) return { ...patch, fault: describeMismatches(mismatches) };
 
-    const found = patch.foreign ? weakeningsIn(candidate.prepared, { changes, contents }) : [];
+    const found = patch.foreign ? weakeningsIn(project.prepared, { changes, contents }) : [];
     // A lockfile cannot be made again, as the registry may have moved on.
     const doubted = [...outside, ...found.map(({ path }) => path)].filter((path) => !isLockfile(path));
     if (doubted.length > 0) patch.derived = [...new Set(doubted)];
@@ -80,7 +80,7 @@ export function readCachedPatch(candidate: Candidate): CachedPatch {
 }
 
 /** Copies a patch into a run's folder, where it outlasts Nx's next use of the outputs. */
-export function keepPatch({ text }: CachedPatch, stateDir: string, runFolder: string): Source {
+export function keepPatch({ text }: CachedPatch, stateDir: string, runFolder: string): EditSource {
   const hash = sha256(text);
   const file = join(runFolder, 'patches', `${hash.slice(0, 16)}.json`);
   replaceFile(file, text);

@@ -2,9 +2,9 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dotenvOf, INHERITED_DOTENV, OUTER_NX_ENV, startNx } from '#checks';
 import { type CommandResult, type Environment, succeeded, type TaskContext } from '#core';
-import { outputFolder, saltsOf } from '#disk';
+import { outputFolder, readCacheBusters } from '#disk';
 import { asText } from '#workflow';
-import type { Candidate } from '../propose/produce';
+import type { PreparedProject } from '../propose/produce';
 
 /** Tells a cached target's executor that a miss must fail and do nothing. */
 export const PROBE = 'KNACK_CACHED_ONLY';
@@ -20,8 +20,12 @@ export const PROBE_ENV: Environment = {
   NX_INVOCATION_ROOT_PID: undefined,
 };
 
-export function outputOf({ member, prepared }: Candidate, file = ''): string {
-  return join(prepared.place.workspace, outputFolder(member.job.folder, member.cache?.target ?? ''), file);
+export function outputOf({ projectRun, prepared }: PreparedProject, file = ''): string {
+  return join(
+    prepared.place.workspace,
+    outputFolder(projectRun.job.folder, projectRun.cache?.target ?? ''),
+    file,
+  );
 }
 
 /**
@@ -29,24 +33,24 @@ export function outputOf({ member, prepared }: Candidate, file = ''): string {
  * Afterwards a member's output folder exists only if its target passed. Gives Nx's last failure.
  */
 export async function runCachedTargets(
-  candidates: Candidate[],
+  projects: PreparedProject[],
   context: TaskContext,
   { args = [], env, graphAt }: { args?: string[]; env?: Environment; graphAt?: number },
 ): Promise<CommandResult | undefined> {
-  const batches = new Map<string, Candidate[]>();
-  for (const candidate of candidates) {
-    rmSync(outputOf(candidate), { recursive: true, force: true });
-    const key = JSON.stringify([flagsOf(candidate), ownDotenvOf(candidate)]);
-    batches.set(key, [...(batches.get(key) ?? []), candidate]);
+  const batches = new Map<string, PreparedProject[]>();
+  for (const project of projects) {
+    rmSync(outputOf(project), { recursive: true, force: true });
+    const key = JSON.stringify([flagsOf(project), ownDotenvOf(project)]);
+    batches.set(key, [...(batches.get(key) ?? []), project]);
   }
   let failure;
   for (const batch of batches.values()) {
-    const [first] = batch as [Candidate];
+    const [first] = batch as [PreparedProject];
     const { place } = first.prepared;
     const { workspace } = place;
-    const projects = batch.map(({ member }) => member.job.project).join(',');
+    const projects = batch.map(({ projectRun }) => projectRun.job.project).join(',');
     const words = ['run-many', `--projects=${projects}`, '--batch', ...args, ...flagsOf(first)];
-    const own = { ...ownDotenvOf(first), ...saltsOf(place), ...env };
+    const own = { ...ownDotenvOf(first), ...readCacheBusters(place), ...env };
     // Its work may be done though it fails, and only the journals can tell.
     const site = { workspace, context, env: own, graphAt };
     const result = await startNx(words, site, { once: true });
@@ -56,13 +60,13 @@ export async function runCachedTargets(
   return failure;
 }
 
-export function hasOutput(candidate: Candidate): boolean {
-  return existsSync(outputOf(candidate, 'run.json'));
+export function hasOutput(project: PreparedProject): boolean {
+  return existsSync(outputOf(project, 'run.json'));
 }
 
 /** What the user's target has from `.env` files and its cached twin would not, such as from `.env.agent-workflow`. */
-function ownDotenvOf({ member, prepared }: Candidate): Environment {
-  const { cache, job } = member;
+function ownDotenvOf({ projectRun, prepared }: PreparedProject): Environment {
+  const { cache, job } = projectRun;
   if (!cache || cache.flags) return {};
   const twins = dotenvOf(prepared.place.workspace, { folder: job.folder, target: cache.target });
   const own = Object.entries(prepared.dotenv).filter(([name, value]) => twins[name] !== value);
@@ -72,8 +76,8 @@ function ownDotenvOf({ member, prepared }: Candidate): Environment {
 }
 
 /** Flags are part of Nx's hash, so they take one form: sorted, and without the inputs that have their default. */
-function flagsOf({ member, prepared }: Candidate): string[] {
-  const { cache, job } = member;
+function flagsOf({ projectRun, prepared }: PreparedProject): string[] {
+  const { cache, job } = projectRun;
   const specs = prepared.definition.settings.inputs ?? {};
   const inputs = Object.entries(prepared.inputs).filter(
     ([name, value]) => asText(value) !== asText(specs[name]?.default) || specs[name]?.default === undefined,

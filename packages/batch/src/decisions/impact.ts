@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { type Edits, listFiles, Scope, toPatterns, treeOf, treePath } from '#core';
-import { isWithin, lastProjectGraph, type Place, unlessMissing } from '#disk';
+import { isWithin, lastProjectGraph, type WorkspacePaths, unlessMissing } from '#disk';
 
 const ENTRY_POINTS = [
   '**/{index,public,public-api,public_api}.{ts,tsx,mts,cts,js,jsx,mjs,cjs}',
@@ -23,7 +23,7 @@ export interface Impact {
 }
 
 export function impactOf(
-  place: Place,
+  place: WorkspacePaths,
   { changes, contents = {} }: Edits,
   entryPoints = ENTRY_POINTS,
 ): Impact {

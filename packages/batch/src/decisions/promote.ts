@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Edits, requireRun, resultOf, type RunResult, scrubberFor } from '#core';
 import { count, formatDuration, oneLine } from '#terminal';
 import { definitionsIn, entriesIn, type PreparedJob, renderText } from '#workflow';
-import type { Source } from '../state/origin';
+import type { EditSource } from '../state/origin';
 import { readSource } from '../state/source';
 import { type Impact, impactOf } from './impact';
 
@@ -46,7 +46,7 @@ export function mayBePromoted({ definition, config }: PreparedJob): boolean {
   );
 }
 
-export function decisionFor(prepared: PreparedJob, source: Source): Decision | undefined {
+export function decisionFor(prepared: PreparedJob, source: EditSource): Decision | undefined {
   if (!mayBePromoted(prepared)) return undefined;
   const { definition, config, job, place, inputs } = prepared;
   const edits: Edits & { about?: { steps?: unknown } } = readSource(place, source);

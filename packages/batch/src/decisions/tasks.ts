@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Config } from '#config';
 import { type EngineTask, type Pattern, treePath } from '#core';
-import { listFolder, type Place, unlessMissing } from '#disk';
+import { listFolder, type WorkspacePaths, unlessMissing } from '#disk';
 import type { Decision } from './promote';
 import { folderOfRecords, nextRecord, renderRecord, type Shelf, slugOf } from './records';
 
@@ -10,7 +10,7 @@ import { folderOfRecords, nextRecord, renderRecord, type Shelf, slugOf } from '.
  * `draft` writes the record beside the run, to be read before approval. `record` puts it in the tree, and only then
  * takes its number, which another decision may have taken meanwhile.
  */
-export function decisionTasks({ title, sections }: Decision, place: Place, config: Config) {
+export function decisionTasks({ title, sections }: Decision, place: WorkspacePaths, config: Config) {
   const at = (path: string) => join(place.workspace, path);
   const shelf: Shelf = {
     list: (folder) => listFolder(at(folder)),

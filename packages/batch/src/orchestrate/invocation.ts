@@ -14,18 +14,18 @@ import {
   type StoredRun,
   type Values,
 } from '#core';
-import { messageOf, type Place } from '#disk';
+import { messageOf, type WorkspacePaths } from '#disk';
 import { compileWorkflow, prepareJob, refuseUnknownTargets } from '#workflow';
-import { type Candidate, produce } from '../propose/produce';
-import { Roster } from '../state/batch-state';
-import { engineOptions, type InvocationOrigin, type Member, originOf } from '../state/origin';
-import { type Notes, runsByMember, statusOfInvocation, statusOfMember } from '../state/project-runs';
+import { type PreparedProject, produce } from '../propose/produce';
+import { BatchState } from '../state/batch-state';
+import { engineOptions, type InvocationOrigin, type ProjectRun, originOf } from '../state/origin';
+import { type Notes, runsByProject, statusOfInvocation, statusOfProject } from '../state/project-runs';
 import { Conductor } from './orchestrate';
-import { resumePart, type Resumption } from './resume-nested';
+import { resumeNestedRun, type Resumption } from './resume-nested';
 
 export interface Invocation extends Omit<InvocationOrigin, 'step'> {
   name: string;
-  place: Place;
+  place: WorkspacePaths;
   /** The inputs given to each member, by its id. */
   inputs: Record<string, Values>;
 }
@@ -39,21 +39,21 @@ export async function invoke(invocation: Invocation, host: Host): Promise<RunRes
 export async function resumeInvocation(
   run: StoredRun,
   origin: InvocationOrigin,
-  place: Place,
+  place: WorkspacePaths,
   how: Resumption,
   host: Host,
 ) {
   const { name, inputs: stored, withheld } = run.state.header;
   const inputs: Invocation['inputs'] = {};
   for (const [key, value] of Object.entries(stored)) {
-    const [member, input] = [key.slice(0, key.lastIndexOf(' ')), key.slice(key.lastIndexOf(' ') + 1)];
+    const [projectRun, input] = [key.slice(0, key.lastIndexOf(' ')), key.slice(key.lastIndexOf(' ') + 1)];
     const given = how.inputs?.[input];
     if (given === undefined && withheld.includes(key)) {
       throw new InputError(
         `The input "${input}" looked like a secret and was not stored. Give it again: --input ${input}=...`,
       );
     }
-    (inputs[member] ??= {})[input] = given ?? value;
+    (inputs[projectRun] ??= {})[input] = given ?? value;
   }
   const options = { ...origin.options, rollback: how.rollback, hashed: undefined };
   const built = await invocationFor({ ...origin, options, name, place, inputs }, host, how);
@@ -73,12 +73,12 @@ export async function produceIfNested(
   const origin = parent === undefined ? undefined : originOf(requireRun(stateDir, parent));
   if (origin?.step !== 'invocation') return undefined;
 
-  const { candidates, notes } = await prepareMembers(invocation);
+  const { candidates, notes } = await prepareProjects(invocation);
   const outerIds = new Map(
     origin.members.map(({ id, job, cache }) => [`${job.project}:${cache?.target}`, id]),
   );
-  const renamed = candidates.map(({ member, prepared }) => ({
-    member: { ...member, id: outerIds.get(member.id) ?? member.id },
+  const renamed = candidates.map(({ projectRun, prepared }) => ({
+    projectRun: { ...projectRun, id: outerIds.get(projectRun.id) ?? projectRun.id },
     prepared,
   }));
   const products = await produce(renamed, { ...invocation.options, nested: true }, host);
@@ -91,25 +91,25 @@ export async function produceIfNested(
 }
 
 /** Prepares each member. One that is at fault gets a note, and spoils no other. */
-export async function prepareMembers({
+export async function prepareProjects({
   place,
   members,
   inputs,
 }: Pick<Invocation, 'place' | 'members' | 'inputs'>) {
-  const candidates: Candidate[] = [];
+  const projects: PreparedProject[] = [];
   const notes: Notes = {};
-  for (const member of members) {
+  for (const projectRun of members) {
     try {
-      const prepared = await prepareJob(place, member.job, inputs[member.id] ?? {});
-      if (!member.from) compileWorkflow(prepared, { isolated: false });
-      if (!member.from && member.job.project) refuseUnknownTargets(prepared);
-      candidates.push({ member, prepared });
+      const prepared = await prepareJob(place, projectRun.job, inputs[projectRun.id] ?? {});
+      if (!projectRun.from) compileWorkflow(prepared, { isolated: false });
+      if (!projectRun.from && projectRun.job.project) refuseUnknownTargets(prepared);
+      projects.push({ projectRun, prepared });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      notes[member.id] = { error: { message: scrubberFor(process.env, {}).text(messageOf(error)) } };
+      notes[projectRun.id] = { error: { message: scrubberFor(process.env, {}).text(messageOf(error)) } };
     }
   }
-  return { candidates, notes };
+  return { candidates: projects, notes };
 }
 
 async function invocationFor(
@@ -118,7 +118,7 @@ async function invocationFor(
   how?: Resumption,
 ): Promise<{ workflow: EngineWorkflow; options: EngineOptions }> {
   const { name, place, members, options, budget } = invocation;
-  const { candidates, notes } = await prepareMembers(invocation);
+  const { candidates, notes } = await prepareProjects(invocation);
   const [fault] = Object.values(notes);
   // A member with unfinished work cannot be passed over.
   if (how && fault) throw new InputError(fault.error?.message);
@@ -136,15 +136,15 @@ async function invocationFor(
             signal: context.signal,
             env: { ...outer.env, KNACK_RUN_ID: context.runId },
           };
-          if (how) await resumeParts(invocation, context.runId, how, host);
-          await new Conductor(new Roster(place, options, context, host, notes)).conduct(candidates);
+          if (how) await resumeNestedRuns(invocation, context.runId, how, host);
+          await new Conductor(new BatchState(place, options, context, host, notes)).conduct(candidates);
           return { outputs: { notes } };
         },
       },
     ],
     conclude(runId) {
-      const runs = runsByMember(place.stateDir, runId);
-      const statuses = members.map(({ id }) => statusOfMember(runs.get(id) ?? [], notes[id]));
+      const runs = runsByProject(place.stateDir, runId);
+      const statuses = members.map(({ id }) => statusOfProject(runs.get(id) ?? [], notes[id]));
       const failed = members.filter(
         (_, index) => !['succeeded', 'waiting', 'pending'].includes(statuses[index] ?? ''),
       );
@@ -172,7 +172,7 @@ async function invocationFor(
 }
 
 /** What was cut off comes first, since it may have left the tree half edited. */
-async function resumeParts(
+async function resumeNestedRuns(
   { place, inputs }: Invocation,
   runId: string,
   how: Resumption,
@@ -186,11 +186,17 @@ async function resumeParts(
     const origin = originOf(run);
     if (origin?.step !== 'work' && origin?.step !== 'apply') continue;
     host.signal.throwIfAborted();
-    await resumePart(run, origin, place, { ...how, inputs: origin.job && inputs[origin.member ?? ''] }, host);
+    await resumeNestedRun(
+      run,
+      origin,
+      place,
+      { ...how, inputs: origin.job && inputs[origin.member ?? ''] },
+      host,
+    );
   }
 }
 
 /** The user's flags may hold a secret, and a resume has no use for them. */
-function storable(member: Member): Member {
-  return member.cache?.flags ? { ...member, cache: { ...member.cache, flags: [] } } : member;
+function storable(projectRun: ProjectRun): ProjectRun {
+  return projectRun.cache?.flags ? { ...projectRun, cache: { ...projectRun.cache, flags: [] } } : projectRun;
 }

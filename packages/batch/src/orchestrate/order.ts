@@ -1,11 +1,11 @@
 import { inGraphOrder } from '#core';
-import type { Candidate } from '../propose/produce';
+import type { PreparedProject } from '../propose/produce';
 
 /** Members in graph order, in groups that can be proposed on one tree. */
-export function stagesOf(candidates: Candidate[]): Candidate[][] {
-  const stages: Candidate[][] = [];
+export function stagesOf(projects: PreparedProject[]): PreparedProject[][] {
+  const stages: PreparedProject[][] = [];
   const stageOf = new Map<string, number>();
-  const nodes = candidates.map((candidate) => ({ ...candidate.member, candidate }));
+  const nodes = projects.map((project) => ({ ...project.projectRun, candidate: project }));
   // Nx's own order varies, and which of two patches in conflict is kept must not.
   nodes.sort((a, b) => (a.id < b.id ? -1 : 1));
   for (const { id, needs, candidate } of inGraphOrder(nodes)) {
@@ -18,6 +18,6 @@ export function stagesOf(candidates: Candidate[]): Candidate[][] {
   return stages;
 }
 
-export function isOrdered({ member, prepared }: Candidate): boolean {
-  return member.ordered ?? prepared.definition.settings.order === 'graph';
+export function isOrdered({ projectRun, prepared }: PreparedProject): boolean {
+  return projectRun.ordered ?? prepared.definition.settings.order === 'graph';
 }

@@ -1,6 +1,6 @@
 import type { Host } from '#checks';
 import { resumeStored, type RunResult, type StoredRun, type Values } from '#core';
-import { type Place, UsageError } from '#disk';
+import { type WorkspacePaths, UsageError } from '#disk';
 import { prepareJob, sourcesOf } from '#workflow';
 import { applyFor, rememberPass } from '../apply/apply';
 import { remember, workFor } from '../propose/work';
@@ -16,10 +16,10 @@ export interface Resumption {
 }
 
 /** Goes on with one run of a workflow's tasks, or one applying of edits. The workflow file is read afresh. */
-export async function resumePart(
+export async function resumeNestedRun(
   run: StoredRun,
   origin: WorkOrigin | ApplyOrigin,
-  place: Place,
+  place: WorkspacePaths,
   how: Resumption,
   host: Host,
 ): Promise<RunResult> {

@@ -6,14 +6,14 @@ import { nameSome } from '#terminal';
 import type { PreparedJob } from '#workflow';
 import { keyedPatterns, refuseResult } from '../cache/key';
 import { writeOutputs } from '../cache/outputs';
-import type { InvocationOptions, Member } from '../state/origin';
+import type { InvocationOptions, ProjectRun } from '../state/origin';
 import { cannotWrite, chooseIsolation } from './isolation';
 import { runWork } from './work';
 
 const DEFAULT_PARALLEL = 3;
 
-export interface Candidate {
-  member: Member;
+export interface PreparedProject {
+  projectRun: ProjectRun;
   prepared: PreparedJob;
 }
 
@@ -28,12 +28,12 @@ export interface Product {
  * result is fit to store only if what is in its key has not changed since.
  */
 export async function produce(
-  candidates: Candidate[],
+  projects: PreparedProject[],
   options: InvocationOptions & { nested?: boolean },
   host: Host,
 ) {
   const products = new Map<string, Product>();
-  const [first] = candidates;
+  const [first] = projects;
   if (!first) return products;
   const { place, config } = first.prepared;
   // Made later, its folder would set the tree apart from the one that the checks passed on.
@@ -45,10 +45,10 @@ export async function produce(
   const late = tree.writtenSince(at).filter((path) => !derived.contains(path));
 
   async function produceOne(
-    { member, prepared }: Candidate,
+    { projectRun, prepared }: PreparedProject,
     isolation: ReturnType<typeof chooseIsolation>,
   ): Promise<Product> {
-    const keyed = new Scope(keyedPatterns(member, prepared));
+    const keyed = new Scope(keyedPatterns(projectRun, prepared));
     const describe = (paths: string[]) =>
       `${nameSome(paths)} changed after Nx had hashed the tree, so no result can be stored under that hash`;
     let moved: string[] = [];
@@ -63,7 +63,7 @@ export async function produce(
     const proposes = prepared.definition.settings.edits !== false;
     const result = await runWork(
       prepared,
-      { ...isolation, proposes, member: member.id, rollback: options.rollback, admit },
+      { ...isolation, proposes, member: projectRun.id, rollback: options.rollback, admit },
       host,
     );
     if (result.status !== 'succeeded') return { result };
@@ -72,22 +72,22 @@ export async function produce(
     if (moved.length > 0) return { result, unfit: describe(moved) };
     if (result.outside.length > 0) {
       if (options.nested) return { result, unfit: 'files changed outside "writes"' };
-      refuseResult(place, member.job, result.runId);
+      refuseResult(place, projectRun.job, result.runId);
     }
-    if (member.cache) writeOutputs(prepared, member.cache.target, result);
+    if (projectRun.cache) writeOutputs(prepared, projectRun.cache.target, result);
     return { result };
   }
 
-  const queue = candidates.map((candidate) => ({
-    candidate,
-    isolation: chooseIsolation(candidate.prepared, true, tree, start),
+  const queue = projects.map((project) => ({
+    candidate: project,
+    isolation: chooseIsolation(project.prepared, true, tree, start),
   }));
   const drain = async (items: typeof queue) => {
     for (let item = items.shift(); item && !host.signal.aborted; item = items.shift()) {
       const product = await produceOne(item.candidate, item.isolation).catch((error: unknown) => ({
         unfit: messageOf(error),
       }));
-      products.set(item.candidate.member.id, product);
+      products.set(item.candidate.projectRun.id, product);
     }
   };
   // The copies go first: one taken while another member works in place would hold that member's edits.

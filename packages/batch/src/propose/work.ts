@@ -11,7 +11,7 @@ import {
   startRun,
   treeOf,
 } from '#core';
-import { sha256, updateMemory } from '#disk';
+import { sha256, updateCacheState } from '#disk';
 import { teachFrom } from '#repair';
 import { compileChecks, compileWorkflow, outermostLevel, type PreparedJob } from '#workflow';
 import { recordDurations } from '../state/durations';
@@ -42,9 +42,9 @@ export function workFor(
   mode: WorkMode,
   host: Host,
 ): { workflow: EngineWorkflow; options: EngineOptions } {
-  const { place, config, job, definition, writes, listed } = prepared;
+  const { place, config, job, definition, writes, ignoredGlobs } = prepared;
   const origin: WorkOrigin = { step: 'work', job, member: mode.member, budget: mode.budget };
-  const guard: Guard = { writes, listed, maxBytes: maxBytesOf(config), proposes: mode.proposes };
+  const guard: Guard = { writes, ignoredGlobs, maxBytes: maxBytesOf(config), proposes: mode.proposes };
   if (mode.isolated) guard.worktree = worktreeFor(prepared);
   else if (cannotWrite(prepared)) Object.assign(guard, { writes: [], onlyReads: true });
   return {
@@ -66,13 +66,13 @@ export function workFor(
 export function remember(prepared: PreparedJob, result: RunResult): RunResult {
   if (result.status !== 'succeeded') return result;
   const run = requireRun(prepared.place.stateDir, result.runId);
-  const { header, stretches, worked = 0 } = run.state;
+  const { header, intervals, worked = 0 } = run.state;
   if (!header.guard?.proposes) teachFrom(prepared.place, result.runId);
-  const judged = stretches[worked - 1]?.to;
-  updateMemory(run, (memory) => {
-    recordDurations(memory, prepared.job, result);
+  const judged = intervals[worked - 1]?.to;
+  updateCacheState(run, (cacheState) => {
+    recordDurations(cacheState, prepared.job, result);
     if (judged && !header.guard?.isolated)
-      memory.verified.push(verifiedKey(prepared, treeOf(run).load(judged)));
+      cacheState.verified.push(verifiedKey(prepared, treeOf(run).load(judged)));
   });
   return result;
 }

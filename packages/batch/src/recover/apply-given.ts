@@ -15,18 +15,18 @@ import {
   type Values,
   writeChanges,
 } from '#core';
-import { type Place, sha256, UsageError } from '#disk';
+import { type WorkspacePaths, sha256, UsageError } from '#disk';
 import { type Job, prepareJob } from '#workflow';
 import { runApply } from '../apply/apply';
-import { isVouchedFor } from '../cache/weakening';
+import { isLocalPatch } from '../cache/trust';
 import { invoke } from '../orchestrate/invocation';
-import { type Member, originOf, type Source } from '../state/origin';
-import { runsByMember } from '../state/project-runs';
+import { type ProjectRun, originOf, type EditSource } from '../state/origin';
+import { runsByProject } from '../state/project-runs';
 import { readPatchText, readSource } from '../state/source';
 import { findRun } from './recover';
 
 export interface ApplyRequest {
-  place: Place;
+  place: WorkspacePaths;
   cwd: string;
   /** A run, a rescue or a patch file. Default: the latest run. */
   given?: string;
@@ -36,11 +36,11 @@ export interface ApplyRequest {
 
 interface Offer {
   name: string;
-  source: Source;
+  source: EditSource;
   /** Set where the edits passed this job's checks, which then run again. A failed attempt is known not to. */
   job?: Job;
   inputs?: Values;
-  member?: Member;
+  member?: ProjectRun;
   foreign?: boolean;
 }
 
@@ -107,11 +107,11 @@ function offersOf({ place, cwd, given }: ApplyRequest): Offer[] {
   }
   const run = findRun(place, given);
   const origin = originOf(run);
-  const byMember = runsByMember(run.stateDir, run.state.header.runId);
+  const byProject = runsByProject(run.stateDir, run.state.header.runId);
   const offers =
     origin?.step === 'invocation'
-      ? origin.members.flatMap((member) =>
-          (byMember.get(member.id) ?? []).slice(-1).map((last) => ({ last, member })),
+      ? origin.members.flatMap((projectRun) =>
+          (byProject.get(projectRun.id) ?? []).slice(-1).map((last) => ({ last, member: projectRun })),
         )
       : [{ last: run, member: undefined }];
   const open = offers
@@ -140,12 +140,12 @@ function offerOfRun(run: StoredRun): Offer {
   };
 }
 
-function offerOfFile(place: Place, file: string, shown: string): Offer {
+function offerOfFile(place: WorkspacePaths, file: string, shown: string): Offer {
   const text = readPatchText(file);
   const source = { file: relative(place.stateDir, file), hash: sha256(text) };
   const told: unknown = decodePatch(text, shown).about;
   const { data: maker } = z.object({ runId: z.string().regex(/^[\w.-]{1,100}$/) }).safeParse(told);
-  const foreign = !maker || !isVouchedFor(place.stateDir, maker.runId, text);
+  const foreign = !maker || !isLocalPatch(place.stateDir, maker.runId, text);
   const { data: about } = aboutSchema.safeParse(told);
   if (!about) return { name: 'patch', source, foreign };
   // Loading a workflow can run code, and a patch is untrusted: it may name only a workflow of this workspace.

@@ -16,10 +16,10 @@ import {
   runsOf,
   type StoredRun,
 } from '#core';
-import { locate, type Place, Refusal, updateMemory, UsageError } from '#disk';
+import { locate, type WorkspacePaths, Refusal, updateCacheState, UsageError } from '#disk';
 import { refuseResult } from '../cache/key';
 import { resumeInvocation } from '../orchestrate/invocation';
-import { resumePart, type Resumption } from '../orchestrate/resume-nested';
+import { resumeNestedRun, type Resumption } from '../orchestrate/resume-nested';
 import { engineOptions, originOf } from '../state/origin';
 
 /**
@@ -27,7 +27,7 @@ import { engineOptions, originOf } from '../state/origin';
  * or else the latest that did anything. A `telling` one did anything, or failed.
  */
 export function findRun(
-  { stateDir, root }: Place,
+  { stateDir, root }: WorkspacePaths,
   id?: string,
   wanted?: 'waiting' | 'unfinished' | 'telling',
 ): StoredRun {
@@ -82,7 +82,7 @@ export async function resumeRun(run: StoredRun, how: Resumption, host: Host): Pr
     throw new UsageError(`Run ${runId} was started from code. Resume it there, with resumeWorkflow.`);
   return origin.step === 'invocation'
     ? resumeInvocation(run, origin, place, how, host)
-    : resumePart(run, origin, place, how, host);
+    : resumeNestedRun(run, origin, place, how, host);
 }
 
 export function rollbackRun(
@@ -97,7 +97,7 @@ export function rollbackRun(
     const madeHere =
       origin.step === 'work' && origin.job.project && part.state.phase === 'accepted' && !hasApply(run);
     if (patchId || madeHere) refuseResult(run, origin.job, patchId ?? part.state.header.runId);
-    updateMemory(run, ({ produced }) => void delete produced[origin.member ?? '']);
+    updateCacheState(run, ({ produced }) => void delete produced[origin.member ?? '']);
   }
   return rollbackStored(run, { ...recoveryOptions(placeOf(run), host), force });
 }
@@ -119,13 +119,13 @@ function hasApply(run: StoredRun): boolean {
 }
 
 /** The run's own workspace, which need not be the one that the command was typed in. */
-function placeOf({ root, stateDir, state }: StoredRun): Place {
+function placeOf({ root, stateDir, state }: StoredRun): WorkspacePaths {
   const folders = [join(root, state.header.cwd), root];
   return { ...locate(folders.find(existsSync) ?? root), root, stateDir };
 }
 
 /** A configuration file that a task broke must not stand in the way of undoing that. */
-function recoveryOptions(place: Place, host: Host) {
+function recoveryOptions(place: WorkspacePaths, host: Host) {
   const { configSchema, readConfig } = configuration();
   try {
     return engineOptions(place, readConfig(place.workspace), host);

@@ -1,12 +1,12 @@
 import { plainText } from '#diagnose';
 import { oneLine } from '#terminal';
 import { describeSaving, describeSpent } from '../state/spending';
-import type { PartView } from './view';
+import type { ProjectView } from './view';
 
 const MOST_ANSWER_LINES = 30;
 
 /** What a summary says of a project's agents and repairs. */
-export function agentLines(part: PartView, full = false): string[] {
+export function agentLines(part: ProjectView, full = false): string[] {
   const { steps, spent, saved, agents } = part;
   const who = agents.map(({ agent, model, temperature, seed }) => {
     const about = [
@@ -32,7 +32,7 @@ export function agentLines(part: PartView, full = false): string[] {
 }
 
 /** Where an agent edited nothing, its answer is the result. */
-function answerLines({ steps, changes }: PartView, full: boolean): string[] {
+function answerLines({ steps, changes }: ProjectView, full: boolean): string[] {
   const answer =
     changes.length === 0 || full ? steps.findLast(({ type }) => type === 'agent')?.outputs.answer : undefined;
   const lines = typeof answer === 'string' && answer.trim() ? quoted(answer) : [];

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { scrubberFor, treePath } from '#core';
 import { plainText } from '#diagnose';
-import { lastProjectGraph, outputFolder, type Place } from '#disk';
+import { lastProjectGraph, outputFolder, type WorkspacePaths } from '#disk';
 import type { PipelineResult } from '#pipeline';
 import { count, oneLine } from '#terminal';
 import { describeSpent } from '../state/spending';
@@ -19,7 +19,7 @@ export interface CiReport {
 }
 
 /** Of the pipelines whose results are on disk. */
-export function reportOnPipelines(place: Place, target: string): CiReport {
+export function reportOnPipelines(place: WorkspacePaths, target: string): CiReport {
   const results = lastProjectGraph(place.workspace).flatMap(({ folder }) => {
     const file = join(place.workspace, outputFolder(folder, target), 'results.json');
     return existsSync(file) ? { ...(JSON.parse(readFileSync(file, 'utf8')) as PipelineResult), folder } : [];

@@ -5,7 +5,7 @@ import { agentsOf, compileWorkflow, whyUncached } from '#workflow';
 import { readCachedPatch } from '../cache/patch';
 import { hasOutput, PROBE_ENV, runCachedTargets } from '../cache/targets';
 import { findUpToDate } from '../cache/up-to-date';
-import type { Candidate } from '../propose/produce';
+import type { PreparedProject } from '../propose/produce';
 import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './most-cost';
 
 export interface Plan {
@@ -19,16 +19,16 @@ export interface Plan {
 }
 
 /** What an invocation would do. It asks Nx's cache, and runs no task. */
-export async function planMembers(
-  candidates: Candidate[],
+export async function planProjects(
+  projects: PreparedProject[],
   { skipCache = false, budget }: { skipCache?: boolean; budget?: Budget } = {},
 ): Promise<Plan[]> {
-  const cached = candidates.filter(
-    ({ member, prepared }) =>
-      member.cache && !skipCache && !whyUncached(prepared.definition, agentsOf(prepared)),
+  const cached = projects.filter(
+    ({ projectRun, prepared }) =>
+      projectRun.cache && !skipCache && !whyUncached(prepared.definition, agentsOf(prepared)),
   );
   const current = new Set(cached.filter(isUpToDate));
-  const asked = cached.filter((candidate) => !current.has(candidate));
+  const asked = cached.filter((project) => !current.has(project));
   await runWorkflow({
     name: 'probe',
     tasks: [
@@ -39,23 +39,23 @@ export async function planMembers(
     ],
   });
 
-  const cacheOf = (candidate: Candidate): string => {
-    const { member, prepared } = candidate;
-    if (current.has(candidate)) return 'up to date, nothing would run';
-    if (!cached.includes(candidate))
-      return `off${member.job.project ? `: ${whyUncached(prepared.definition, agentsOf(prepared)) ?? (skipCache ? 'skipped' : 'this target has none')}` : ''}`;
-    if (!hasOutput(candidate)) return 'miss';
-    const fault = prepared.definition.settings.edits === false ? undefined : readCachedPatch(candidate).fault;
+  const cacheOf = (project: PreparedProject): string => {
+    const { projectRun, prepared } = project;
+    if (current.has(project)) return 'up to date, nothing would run';
+    if (!cached.includes(project))
+      return `off${projectRun.job.project ? `: ${whyUncached(prepared.definition, agentsOf(prepared)) ?? (skipCache ? 'skipped' : 'this target has none')}` : ''}`;
+    if (!hasOutput(project)) return 'miss';
+    const fault = prepared.definition.settings.edits === false ? undefined : readCachedPatch(project).fault;
     return fault ? `miss: there is a patch, but ${fault}` : 'hit, no task would run';
   };
-  return candidates.map((candidate) => {
-    const { member, prepared } = candidate;
+  return projects.map((project) => {
+    const { projectRun, prepared } = project;
     const agents = agentsOf(prepared).map(({ name }) => name);
-    const cache = cacheOf(candidate);
+    const cache = cacheOf(project);
     const own = /^(hit|up to date)/.test(cache) ? undefined : mostCostOf(prepared);
     const { tasks } = compileWorkflow(prepared, { isolated: false });
     return scrubberFor(process.env, prepared.inputs).value({
-      id: member.id,
+      id: projectRun.id,
       file: prepared.definition.shown,
       cache,
       atMost: own && mostCostOfAll([own], { ...prepared.config.budget, ...budget }),
@@ -90,6 +90,6 @@ export function renderPlanEnding(plans: readonly Plan[], shared: Budget): string
   return `${all}Nothing was run.\n`;
 }
 
-function isUpToDate(candidate: Candidate): boolean {
-  return !candidate.member.cache?.flags && findUpToDate(candidate.prepared.place, [candidate]).length > 0;
+function isUpToDate(project: PreparedProject): boolean {
+  return !project.projectRun.cache?.flags && findUpToDate(project.prepared.place, [project]).length > 0;
 }

@@ -1,6 +1,6 @@
 import type { Host } from '#checks';
 import { requireRun, type RunEvent } from '#core';
-import { type Place, readMemory } from '#disk';
+import { type WorkspacePaths, readCacheState } from '#disk';
 import { formatDuration, labelOf, mark, oneLine, styleFor } from '#terminal';
 import { remainingMs, usualDurations } from '../state/durations';
 import type { Origin } from '../state/origin';
@@ -19,7 +19,7 @@ interface Followed {
 /** Shows a run as it goes: one live line on a terminal, and otherwise a line as each task starts and ends. */
 export function showProgress(
   stream: NodeJS.WriteStream,
-  place: Place,
+  place: WorkspacePaths,
 ): Pick<Host, 'onEvent' | 'onWait'> & { stop(): void } {
   const style = styleFor(stream);
   const runs = new Map<string, Followed>();
@@ -58,7 +58,9 @@ export function showProgress(
       left: new Map(event.tasks.map((task) => [task.id, task])),
       startedAt: new Map(),
       usual:
-        origin?.step === 'work' ? usualDurations(readMemory(place), origin.job) : new Map<string, number>(),
+        origin?.step === 'work'
+          ? usualDurations(readCacheState(place), origin.job)
+          : new Map<string, number>(),
     });
   }
 

@@ -4,7 +4,7 @@ import { plainText } from '#diagnose';
 import { count, formatBytes, formatDuration, labelOf, mark, oneLine, type Style } from '#terminal';
 import { describeSpent } from '../state/spending';
 import { agentLines } from './agent-lines';
-import type { PartView, RunView } from './view';
+import type { ProjectView, RunView } from './view';
 
 const MOST_FILES = 12;
 const LETTERS = { added: 'A', modified: 'M', deleted: 'D' };
@@ -18,10 +18,10 @@ export interface SummaryOptions {
 }
 
 export function renderSummary(view: RunView, options: SummaryOptions): string {
-  return [...view.parts.map((part) => renderPart(part, options)), renderEnding(view, options)].join('\n');
+  return [...view.parts.map((part) => renderProject(part, options)), renderEnding(view, options)].join('\n');
 }
 
-export function renderPart(part: PartView, options: SummaryOptions): string {
+export function renderProject(part: ProjectView, options: SummaryOptions): string {
   const { style } = options;
   const lines = [
     ...stepLines(part, options),
@@ -82,12 +82,12 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
   ].join('\n');
 }
 
-function isLeftStanding({ status, changes, restores, isolated }: PartView): boolean {
+function isLeftStanding({ status, changes, restores, isolated }: ProjectView): boolean {
   const stopped = status === 'failed' || status === 'interrupted';
   return stopped && !isolated && changes.length > 0 && restores.length === 0;
 }
 
-function headline(part: PartView): string {
+function headline(part: ProjectView): string {
   if (part.cache === 'up-to-date') return 'up to date: it produced this very tree';
   const details = [
     part.cache === 'hit' && 'patch replayed from the cache',
@@ -96,7 +96,7 @@ function headline(part: PartView): string {
   return `${part.status === 'pending' ? 'not run' : part.status}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
 }
 
-function stepLines({ steps }: PartView, { style, full }: SummaryOptions): string[] {
+function stepLines({ steps }: ProjectView, { style, full }: SummaryOptions): string[] {
   // Checks that applying had no need to repeat were shown when the work passed them.
   const shown = steps.filter(
     ({ applying, role, status }) =>
@@ -121,7 +121,7 @@ function stepLines({ steps }: PartView, { style, full }: SummaryOptions): string
   );
 }
 
-function errorLines({ error, steps }: PartView, { style, cwd }: SummaryOptions): string[] {
+function errorLines({ error, steps }: ProjectView, { style, cwd }: SummaryOptions): string[] {
   if (!error) return [];
   const failed = steps.findLast(({ status }) => status === 'failed');
   const [first = '', ...more] = plainText(error.message).split('\n');
@@ -149,7 +149,7 @@ function errorLines({ error, steps }: PartView, { style, cwd }: SummaryOptions):
   ];
 }
 
-function changeLines(part: PartView, options: SummaryOptions): string[] {
+function changeLines(part: ProjectView, options: SummaryOptions): string[] {
   const { status, changes, proposed, runId } = part;
   if (changes.length === 0)
     return status === 'succeeded' && part.cache !== 'up-to-date' ? ['No files changed.'] : [];
@@ -169,7 +169,7 @@ function changeLines(part: PartView, options: SummaryOptions): string[] {
 
 function restoreLines(
   restore: TreeRestore,
-  { status, changes }: PartView,
+  { status, changes }: ProjectView,
   options: SummaryOptions,
 ): string[] {
   const added = new Set(changes.flatMap(({ kind, path }) => (kind === 'added' ? path : [])));
@@ -191,7 +191,7 @@ function restoreLines(
   ];
 }
 
-function inAny({ restores }: PartView, key: 'stale' | 'vanished'): string[] {
+function inAny({ restores }: ProjectView, key: 'stale' | 'vanished'): string[] {
   return [...new Set(restores.flatMap((restore) => restore[key]))];
 }
 

@@ -21,14 +21,14 @@ import {
 import { UsageError } from '#disk';
 import { checkedOf } from '../apply/joint-checks';
 import { type Origin, originOf } from '../state/origin';
-import { type MemberNote, type Notes, runsByMember, statusOfMember } from '../state/project-runs';
+import { type ProjectNote, type Notes, runsByProject, statusOfProject } from '../state/project-runs';
 import { readSource } from '../state/source';
 import { type Spending, spendingOf } from '../state/spending';
 
 export type TaskView = Omit<TaskReport, 'rollbackData'> & { project?: string };
 
 /** One workflow on one project: its work, the applying of its edits, or both. */
-export interface PartView extends Spending {
+export interface ProjectView extends Spending {
   id: string;
   project?: string;
   status: RunStatus | 'pending' | 'running';
@@ -69,14 +69,14 @@ export interface RunView extends Spending {
   warnings: string[];
   metrics: Metrics;
   folder: string;
-  parts: PartView[];
+  parts: ProjectView[];
 }
 
 export function viewOf(run: StoredRun): RunView {
   const { state, folder } = run;
   const result = resultOf(state, folder);
   const live = isLive(run);
-  const parts = groupsOf(run).map((group) => partOf(group, live));
+  const parts = groupsOf(run).map((group) => viewProject(group, live));
   const steps = parts.flatMap((part) =>
     part.steps.filter(({ applying, role }) => role || !applying || !state.header.group),
   );
@@ -105,7 +105,7 @@ export function viewOf(run: StoredRun): RunView {
 /** The edits of a run, kept or not, one entry for each project. */
 export function editsOf(run: StoredRun, only?: RunStatus): Edits[] {
   const latest = groupsOf(run).flatMap(({ runs }) => runs.slice(-1));
-  return latest.filter(({ state }) => !only || state.end?.status === only).map(editsOfPart);
+  return latest.filter(({ state }) => !only || state.end?.status === only).map(editsOfNestedRun);
 }
 
 export function rescueEdits(run: Pick<StoredRun, 'stateDir' | 'root'>, id: string): Edits | undefined {
@@ -117,7 +117,7 @@ interface Group {
   project?: string;
   cached: boolean;
   runs: StoredRun[];
-  note?: MemberNote;
+  note?: ProjectNote;
 }
 
 function groupsOf(run: StoredRun): Group[] {
@@ -125,7 +125,7 @@ function groupsOf(run: StoredRun): Group[] {
   const { header, results } = run.state;
   if (origin?.step !== 'invocation')
     return [{ id: header.name, project: origin?.job?.project, cached: false, runs: [run] }];
-  const runs = runsByMember(run.stateDir, header.runId);
+  const runs = runsByProject(run.stateDir, header.runId);
   const { notes = {} } = (results.nx?.outputs ?? {}) as { notes?: Notes };
   return inGraphOrder(origin.members).map(({ id, job, cache }) => ({
     id,
@@ -136,7 +136,7 @@ function groupsOf(run: StoredRun): Group[] {
   }));
 }
 
-function editsOfPart(run: StoredRun): Edits {
+function editsOfNestedRun(run: StoredRun): Edits {
   const origin = originOf(run);
   const own = () =>
     run.state.header.guard ? readSource(run, { run: run.state.header.runId }) : { changes: [] };
@@ -149,7 +149,7 @@ function editsOfPart(run: StoredRun): Edits {
   }
 }
 
-function partOf({ id, project, cached, runs: all, note }: Group, live: boolean): PartView {
+function viewProject({ id, project, cached, runs: all, note }: Group, live: boolean): ProjectView {
   // A cached patch that was refused has a warning of its own, and is no part of the result.
   const since = all.slice(
     Math.max(
@@ -165,7 +165,7 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
     result: resultOf(run.state, run.folder, isLive(run)),
   }));
   const last = results.at(-1);
-  const status = statusOfMember(all, note);
+  const status = statusOfProject(all, note);
   const hit = note?.replayed || (last?.origin?.step === 'apply' && last.origin.cached?.hit);
   const counted = results.filter(({ run }) => run === last?.run || run.state.phase !== 'accepted');
   const unwritten =
@@ -193,7 +193,7 @@ function partOf({ id, project, cached, runs: all, note }: Group, live: boolean):
     ),
     changes:
       last && (unwritten || !last.run.state.end)
-        ? listFiles(editsOfPart(last.run).changes)
+        ? listFiles(editsOfNestedRun(last.run).changes)
         : (last?.result.changes ?? []),
     outside: [
       ...new Set(

@@ -1,18 +1,18 @@
 import type { Host } from '#checks';
 import { childIds, readRun, rollbackStored, scrubberFor, type StoredRun, type TaskContext } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { agentsOf, whyUncached } from '#workflow';
-import type { Candidate } from '../propose/produce';
+import type { PreparedProject } from '../propose/produce';
 import { engineOptions, type InvocationOptions } from './origin';
-import { memberOf, type Notes, statusOfMember } from './project-runs';
+import { projectIdOf, type Notes, statusOfProject } from './project-runs';
 
 /** Where each member of an invocation stands. All but the notes is read from the journals of its nested runs. */
-export class Roster {
+export class BatchState {
   private readonly runs = new Map<string, Map<string, StoredRun>>();
   private readonly ended = new Set<string>();
 
   constructor(
-    readonly place: Place,
+    readonly place: WorkspacePaths,
     readonly options: InvocationOptions,
     readonly context: TaskContext,
     readonly host: Host,
@@ -29,24 +29,24 @@ export class Roster {
 
   read(runId: string): void {
     const run = readRun(this.place.stateDir, runId);
-    const member = run && memberOf(run);
+    const projectRun = run && projectIdOf(run);
     if (run?.state.end) this.ended.add(runId);
-    if (member)
-      this.runs.set(member, (this.runs.get(member) ?? new Map<string, StoredRun>()).set(runId, run));
+    if (projectRun)
+      this.runs.set(projectRun, (this.runs.get(projectRun) ?? new Map<string, StoredRun>()).set(runId, run));
   }
 
-  runsOf({ member }: Pick<Candidate, 'member'>): StoredRun[] {
-    return [...(this.runs.get(member.id)?.values() ?? [])];
+  runsOf({ projectRun }: PreparedProject): StoredRun[] {
+    return [...(this.runs.get(projectRun.id)?.values() ?? [])];
   }
 
   statusOf(id: string) {
-    return statusOfMember([...(this.runs.get(id)?.values() ?? [])], this.notes[id]);
+    return statusOfProject([...(this.runs.get(id)?.values() ?? [])], this.notes[id]);
   }
 
-  isCached({ member, prepared }: Candidate): boolean {
+  isCached({ projectRun, prepared }: PreparedProject): boolean {
     return (
-      !!member.cache &&
-      !member.from &&
+      !!projectRun.cache &&
+      !projectRun.from &&
       this.options.rollback !== false &&
       whyUncached(prepared.definition, agentsOf(prepared)) === undefined
     );
@@ -57,7 +57,7 @@ export class Roster {
   }
 
   async rollBack(
-    { prepared }: Candidate,
+    { prepared }: PreparedProject,
     run: StoredRun,
     error?: { message: string; digest?: string },
   ): Promise<void> {

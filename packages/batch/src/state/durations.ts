@@ -1,8 +1,8 @@
 import { inGraphOrder, type RunResult } from '#core';
-import type { readMemory } from '#disk';
+import type { readCacheState } from '#disk';
 import type { Job } from '#workflow';
 
-type Memory = ReturnType<typeof readMemory>;
+type Memory = ReturnType<typeof readCacheState>;
 
 const SAMPLES = 5;
 

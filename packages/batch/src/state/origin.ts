@@ -2,7 +2,7 @@ import type { Spent } from '#agents';
 import { type Host, optionsForHost } from '#checks';
 import type { Budget, Config } from '#config';
 import type { EngineOptions, Environment, StoredRun } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { type Job, reviveUndo } from '#workflow';
 import type { Deferral } from '../apply/joint-checks';
 import type { Decision } from '../decisions/promote';
@@ -21,7 +21,7 @@ export interface WorkOrigin {
 export interface ApplyOrigin {
   step: 'apply';
   name: string;
-  source: Source;
+  source: EditSource;
   /** Whose checks the edits must pass. */
   job?: Job;
   member?: string;
@@ -40,18 +40,18 @@ export interface ApplyOrigin {
 }
 
 /** A `file` is relative to the state folder. */
-export type Source = { run: string } | { rescue: string } | { file: string; hash: string };
+export type EditSource = { run: string } | { rescue: string } | { file: string; hash: string };
 
 export interface InvocationOrigin {
   step: 'invocation';
-  members: Member[];
+  members: ProjectRun[];
   options: InvocationOptions;
   /** From `--budget`. */
   budget?: Budget;
 }
 
 /** One project's part in an invocation. */
-export interface Member {
+export interface ProjectRun {
   /** Unique, and shown to the user: `project:target` under Nx. */
   id: string;
   job: Job;
@@ -83,7 +83,12 @@ export function originOf({ state }: StoredRun): Origin | undefined {
   return state.header.origin as Origin | undefined;
 }
 
-export function engineOptions(place: Place, config: Config, host: Host, dotenv?: Environment): EngineOptions {
+export function engineOptions(
+  place: WorkspacePaths,
+  config: Config,
+  host: Host,
+  dotenv?: Environment,
+): EngineOptions {
   return optionsForHost(
     place,
     config,

@@ -2,31 +2,31 @@ import { childrenOf, type Failure, type RunStatus, type StoredRun } from '#core'
 import { originOf } from './origin';
 
 /** What an invocation knows of a member beyond the member's own runs. */
-export interface MemberNote {
+export interface ProjectNote {
   upToDate?: boolean;
   /** It makes no edits, and its outputs came from the cache. */
   replayed?: boolean;
   error?: Failure;
 }
 
-export type Notes = Record<string, MemberNote>;
+export type Notes = Record<string, ProjectNote>;
 
 /** A member's runs, oldest first: its work, if any was done here, then the applying of its edits. */
-export function runsByMember(stateDir: string, invocation: string): Map<string, StoredRun[]> {
+export function runsByProject(stateDir: string, invocation: string): Map<string, StoredRun[]> {
   const runs = new Map<string, StoredRun[]>();
   for (const run of childrenOf(stateDir, invocation)) {
-    const member = memberOf(run);
-    if (member) runs.set(member, [...(runs.get(member) ?? []), run]);
+    const projectRun = projectIdOf(run);
+    if (projectRun) runs.set(projectRun, [...(runs.get(projectRun) ?? []), run]);
   }
   return runs;
 }
 
-export function memberOf(run: StoredRun): string | undefined {
+export function projectIdOf(run: StoredRun): string | undefined {
   const origin = originOf(run);
   return origin && 'member' in origin ? origin.member : undefined;
 }
 
-export function statusOfMember(runs: readonly StoredRun[], note: MemberNote = {}): RunStatus | 'pending' {
+export function statusOfProject(runs: readonly StoredRun[], note: ProjectNote = {}): RunStatus | 'pending' {
   const ends = runs.map(({ state }) => state.end?.status ?? 'interrupted');
   if (ends.includes('partially-rolled-back')) return 'partially-rolled-back';
   if (note.error) return 'failed';

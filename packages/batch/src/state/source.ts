@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { decodePatch, type Edits, MAX_PATCH_BYTES, readRescue, requireRun, treeOf, workOf } from '#core';
-import { type Place, sha256, UsageError } from '#disk';
-import type { Source } from './origin';
+import { type WorkspacePaths, sha256, UsageError } from '#disk';
+import type { EditSource } from './origin';
 
-type Where = Pick<Place, 'stateDir' | 'root'>;
+type Where = Pick<WorkspacePaths, 'stateDir' | 'root'>;
 
-export function readSource(place: Where, source: Source): Edits {
+export function readSource(place: Where, source: EditSource): Edits {
   const tree = treeOf(place);
   if ('rescue' in source) return readRescue(tree, source.rescue);
   if ('run' in source) return { changes: workOf(tree, requireRun(place.stateDir, source.run).state).inside };

@@ -1,5 +1,5 @@
 import { type AgentAbout, describeLimits, type Spent, totalOf } from '#agents';
-import { ledgerOf } from '#workflow';
+import { spendingLogOf } from '#workflow';
 
 export interface Spending {
   /** Absent if no agent was called. */
@@ -10,7 +10,7 @@ export interface Spending {
 
 /** What the agents of some runs of one invocation used, with those of the runs nested in them. */
 export function spendingOf(stateDir: string, runIds: readonly string[]): Spending {
-  const entries = (runIds[0] ? ledgerOf(stateDir, runIds[0]).entries() : []).filter(({ run }) =>
+  const entries = (runIds[0] ? spendingLogOf(stateDir, runIds[0]).entries() : []).filter(({ run }) =>
     runIds.some((id) => run === id || run.startsWith(`${id}.`)),
   );
   const spent = totalOf(entries);

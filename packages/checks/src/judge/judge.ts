@@ -11,7 +11,7 @@ export interface Judgement extends Run {
   digest: string;
 }
 
-export interface Scene {
+export interface JudgeOptions {
   /** Paths are told from this folder. It may be in a copy, whose long path would only mislead. */
   base?: string;
   locate?: Locator;
@@ -26,7 +26,7 @@ export interface Scene {
  * A check fails by its exit code, and also by a failure that a pipe or a script hides behind exit code 0.
  * `exitCode` is null if it timed out or was killed.
  */
-export function judge(run: Run, scene: Scene = {}): Judgement {
+export function judge(run: Run, scene: JudgeOptions = {}): Judgement {
   const { base, locate, exitCodes = [0], logPath, budget = DIGEST_CHARACTERS } = scene;
   const shorten = (text: string) =>
     base === undefined ? text : text.replaceAll(`file://${base}/`, '').replaceAll(base + sep, '');

@@ -1,5 +1,5 @@
 // `nx sync` is a trusted fixer: its edits are the run's, also outside `writes`.
-import type { Change, Mark } from '#core';
+import type { Change, SnapshotId } from '#core';
 import { appliesChanges, isTypeScriptConfig, reproducedBySync, sync, syncedPaths } from '../nx/sync';
 import type { RunSite } from './site';
 
@@ -10,10 +10,10 @@ const lastSynced = new Map<string, string>();
 export async function syncTree(site: RunSite): Promise<string[]> {
   const { tree, context } = site;
   if (site.readOnly || !appliesChanges(site.workspace)) return [];
-  const before = tree.mark();
+  const before = tree.takeSnapshot();
   if (lastSynced.get(context.runId) === before.content) return [];
   await sync(site);
-  const after = tree.mark();
+  const after = tree.takeSnapshot();
   lastSynced.set(context.runId, after.content);
 
   const { inside, outside } = tree.edits(before, after);
@@ -34,8 +34,8 @@ export async function syncTree(site: RunSite): Promise<string[]> {
 /** Finds those of some edits that are just what `nx sync` does, whoever made them, and adds them to the run's. */
 export async function claimSynced(
   paths: readonly string[],
-  from: Mark,
-  to: Mark,
+  from: SnapshotId,
+  to: SnapshotId,
   site: RunSite,
 ): Promise<string[]> {
   const { tree } = site;

@@ -1,19 +1,19 @@
 import { InputError } from '#config';
 import { CONFIG_FILE } from '#disk';
-import { homeOf, learnFromTranscripts, listFixes, listInstincts } from '#learning';
+import { findLearningPaths, learnFromTranscripts, listFixes, listInstincts } from '#learning';
 import { count, oneLine } from '#terminal';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 
 export async function learn({ json }: Flags): Promise<void> {
-  const home = homeOf(here());
-  if (!home) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
+  const paths = findLearningPaths(here());
+  if (!paths) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
   const totals = () => ({
-    fixes: listFixes(home).length,
-    instincts: listInstincts(home).instincts.length,
+    fixes: listFixes(paths).length,
+    instincts: listInstincts(paths).instincts.length,
   });
   const before = totals();
-  const read = await learnFromTranscripts(home, (done, total, { source }) => {
+  const read = await learnFromTranscripts(paths, (done, total, { source }) => {
     if (done % Math.ceil(total / 20) === 0)
       process.stderr.write(`Reading transcript ${done + 1} of ${total} (${source})\n`);
   });

@@ -4,13 +4,13 @@ import {
   analyse,
   type Analysis,
   describeObserver,
-  type Home,
-  homeOf,
+  type LearningPaths,
+  findLearningPaths,
   observerStatus,
   serve,
   startObserver,
   stopObserver,
-  storedHome,
+  learningPathsOf,
 } from '#learning';
 import { count, oneLine } from '#terminal';
 import { analystOf } from '#workflow';
@@ -30,36 +30,40 @@ export async function observe(action: string | undefined, flags: ObserveFlags): 
   if (action && (flags.now || flags.replay))
     throw new UsageError(`Give either "${action}" or a flag such as --now, and not both.`);
   if (action === 'stop') {
-    const pid = await stopObserver(storedHome(here()));
+    const pid = await stopObserver(learningPathsOf(here()));
     return say({ stopped: pid !== undefined, pid }, [
       pid ? 'Stopped the observer.' : 'No observer is running.',
     ]);
   }
-  const home = homeOf(here());
-  if (!home) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
+  const paths = findLearningPaths(here());
+  if (!paths) throw new InputError(`Learning is turned off in ${CONFIG_FILE}.`);
   if (action === 'serve')
     return withSignal((signal) =>
-      serve(home, (config) => analystOf(home, config, { background: true }), signal),
+      serve(paths, (config) => analystOf(paths, config, { background: true }), signal),
     );
-  const { observer } = configuration().readConfig(home.workspace);
+  const { observer } = configuration().readConfig(paths.workspace);
   if (action === 'start') {
-    const { pid, started } = await startObserver(home);
+    const { pid, started } = await startObserver(paths);
     return say({ pid, started }, [`The observer ${started ? 'runs' : 'runs already'} as process ${pid}.`]);
   }
   if (!flags.now && !flags.replay) {
-    const status = observerStatus(home, observer);
+    const status = observerStatus(paths, observer);
     return say(status, describeObserver(status));
   }
-  const analysis = await withSignal((signal) => analyseNow(home, flags, signal));
+  const analysis = await withSignal((signal) => analyseNow(paths, flags, signal));
   say(analysis, describe(analysis));
 }
 
-async function analyseNow(home: Home, { replay }: ObserveFlags, signal: AbortSignal): Promise<Analysis> {
-  const analyst = analystOf(home, configuration().readConfig(home.workspace));
+async function analyseNow(
+  paths: LearningPaths,
+  { replay }: ObserveFlags,
+  signal: AbortSignal,
+): Promise<Analysis> {
+  const analyst = analystOf(paths, configuration().readConfig(paths.workspace));
   if (replay && !analyst)
     throw new InputError(`--replay needs "observer": { "agent": "..." } in ${CONFIG_FILE}.`);
   const onWait = () => process.stderr.write('Waiting for another analysis to end.\n');
-  const analysis = await analyse(home, { analyst, signal, replay, onWait });
+  const analysis = await analyse(paths, { analyst, signal, replay, onWait });
   if (signal.aborted || analysis.model?.fault || analysis.model?.setAside) process.exitCode = EXIT.failed;
   return analysis;
 }

@@ -1,4 +1,4 @@
-import { planMembers, prepareFile, renderPlan, runFile } from '#batch';
+import { planProjects, prepareFile, renderPlan, runFile } from '#batch';
 import { parseBudgetFlag, parseInputFlags } from '#workflow';
 import { conduct } from '../conduct';
 import type { Flags } from '../flags';
@@ -26,7 +26,7 @@ export async function run(file: string, flags: RunFlags): Promise<void> {
     instincts: flags.instincts && undefined,
   };
   if (!flags.dryRun) return conduct(flags, (host) => runFile(request, host));
-  const plans = await planMembers([await prepareFile(request)], { budget });
+  const plans = await planProjects([await prepareFile(request)], { budget });
   if (flags.json) printJson(plans[0]);
   else process.stdout.write(plans.map(renderPlan).join(''));
 }

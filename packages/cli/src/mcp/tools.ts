@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { editsOf, findRun, type RunView, showDiff, viewOf } from '#batch';
 import { runsOf, scrubberFor } from '#core';
 import { diagnose } from '#diagnose';
-import type { Place } from '#disk';
-import { homeOf, inForce, type Known, listInstincts, recall, select } from '#learning';
+import type { WorkspacePaths } from '#disk';
+import { findLearningPaths, inForce, type StoredInstinct, listInstincts, recall, select } from '#learning';
 import { PLAIN } from '#terminal';
 
 const LONGEST_DIFF = 20_000;
@@ -14,7 +14,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   input: Input;
-  answer(input: z.output<Input>, place: Place, signal: AbortSignal): unknown;
+  answer(input: z.output<Input>, place: WorkspacePaths, signal: AbortSignal): unknown;
 }
 
 export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
@@ -31,10 +31,10 @@ export const READERS = [
       limit: z.int().min(1).max(20).default(3),
     }),
     answer({ query, project, limit }, place) {
-      const home = homeOf(place);
-      if (!home) return [];
-      const found = select(home, listInstincts(place).instincts, { search: query, status: 'active' });
-      return inForce(home, found.slice(0, MOST_LISTED), project).slice(0, limit).map(lessonOf);
+      const paths = findLearningPaths(place);
+      if (!paths) return [];
+      const found = select(paths, listInstincts(place).instincts, { search: query, status: 'active' });
+      return inForce(paths, found.slice(0, MOST_LISTED), project).slice(0, limit).map(lessonOf);
     },
   }),
   tool({
@@ -43,9 +43,11 @@ export const READERS = [
     input: z.object({ command: z.string(), exitCode: z.int().nullable().default(null), output: z.string() }),
     answer(run, place) {
       const diagnosis = diagnose({ ...run, output: scrubberFor(process.env, {}).text(run.output) });
-      const home = homeOf(place);
+      const paths = findLearningPaths(place);
       const known =
-        home && diagnosis.causeFound ? recall(home, { fingerprint: diagnosis.fingerprint ?? undefined }) : [];
+        paths && diagnosis.causeFound
+          ? recall(paths, { fingerprint: diagnosis.fingerprint ?? undefined })
+          : [];
       return { ...diagnosis, diagnostics: diagnosis.diagnostics.slice(0, 20), known: known.map(lessonOf) };
     },
   }),
@@ -99,6 +101,6 @@ export function outlineOf({
   };
 }
 
-function lessonOf({ id, trigger, action, confidence, scope, fields }: Known) {
+function lessonOf({ id, trigger, action, confidence, scope, fields }: StoredInstinct) {
   return { id, trigger, action: action.slice(0, LONGEST_ACTION), confidence, scope, project: fields.project };
 }

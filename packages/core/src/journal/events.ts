@@ -1,6 +1,6 @@
 import type { ProcessIdentity } from '../process/table';
 import type { GitRestore } from '../snapshot/restore-git';
-import type { Stretch } from '../snapshot/run-changes';
+import type { EditInterval } from '../snapshot/run-changes';
 import type { Pattern } from '../snapshot/scope';
 import type { Obstacle } from '../snapshot/write';
 import type { EngineTask, Failure, LogLevel, Metrics, TaskResult, Values } from '../task';
@@ -97,7 +97,7 @@ export type JournalRecord =
   | RunEvent
   | ({ at: number } & (
       | { type: 'stretch-opened'; snapshot: string }
-      | { type: 'stretch-closed'; snapshot: string; except?: Stretch['except']; late?: string[] }
+      | { type: 'stretch-closed'; snapshot: string; except?: EditInterval['except']; late?: string[] }
       | { type: 'stretch-adopted'; snapshot: string; except: string[] }
       | { type: 'snapshot-kept'; snapshot: string }
       | { type: 'writes-widened'; paths: string[] }

@@ -1,5 +1,5 @@
 import type { ProcessIdentity } from '../process/table';
-import type { Stretch } from '../snapshot/run-changes';
+import type { EditInterval } from '../snapshot/run-changes';
 import type { Failure, TaskResult } from '../task';
 import type { JournalRecord, RunEnd, RunHeader, TaskOutline, TreeRestore, Undo } from './events';
 
@@ -51,11 +51,11 @@ export class RunState {
   base?: string;
   /** Every snapshot that the journal names. */
   readonly snapshots = new Set<string>();
-  readonly stretches: Stretch[] = [];
+  readonly intervals: EditInterval[] = [];
   /** Where the open stretch began, and its latest snapshot. */
   open?: { from: string; checkpoint: string };
   /** What changed under the tasks that never finished, until a resume has set it back. */
-  halfMade: Stretch[] = [];
+  halfMade: EditInterval[] = [];
   /** How many of the stretches have been taken back in full. */
   settled = 0;
   /** How many of the stretches are the work itself, once it has been judged. */
@@ -136,11 +136,11 @@ export class RunState {
         this.open = { from: record.snapshot, checkpoint: record.snapshot };
         return;
       case 'stretch-closed':
-        return this.closeStretch(record);
+        return this.closeInterval(record);
       case 'stretch-adopted': {
-        const from = this.stretches.at(-1)?.to ?? record.snapshot;
+        const from = this.intervals.at(-1)?.to ?? record.snapshot;
         const except = { at: from, paths: record.except };
-        this.stretches.push({ from, to: record.snapshot, except, filesOnly: true });
+        this.intervals.push({ from, to: record.snapshot, except, filesOnly: true });
         return;
       }
       case 'writes-widened': {
@@ -155,11 +155,11 @@ export class RunState {
       }
       case 'edits-accepted':
         this.phase = 'accepted';
-        this.worked = this.stretches.length;
+        this.worked = this.intervals.length;
         return;
       case 'rollback-started':
         if (this.end || this.header.guard?.isolated)
-          this.worked ??= this.stretches.length + (this.open ? 1 : 0);
+          this.worked ??= this.intervals.length + (this.open ? 1 : 0);
         if (this.end) this.restores = [];
         Object.assign(this, {
           phase: 'rolling-back',
@@ -169,10 +169,10 @@ export class RunState {
         this.end = undefined;
         return;
       case 'tree-restored':
-        this.worked ??= this.stretches.length;
+        this.worked ??= this.intervals.length;
         this.restores.push(record.report);
         if (record.report.conflicts.length + record.report.obstacles.length === 0)
-          this.settled = this.stretches.length;
+          this.settled = this.intervals.length;
         return;
       case 'log':
         if (record.level === 'warn' && !this.warnings.includes(record.message))
@@ -192,14 +192,14 @@ export class RunState {
     }
   }
 
-  private closeStretch({
+  private closeInterval({
     snapshot: to,
     except,
     late = [],
   }: Extract<JournalRecord, { type: 'stretch-closed' }>): void {
     if (!this.open) return;
     const { from, checkpoint } = this.open;
-    this.stretches.push({ from, to, except });
+    this.intervals.push({ from, to, except });
     this.open = undefined;
     // A task that failed has no checkpoint of its own.
     for (const execution of this.finished) if (execution.result) execution.to ??= to;

@@ -18,15 +18,16 @@ export interface Doubt {
  */
 export function mindingLateWrites(session: Session, task: EngineTask, doubt: Doubt): EngineTask {
   const execute: EngineTask['execute'] = async (context) => {
-    const { guard, state, runId } = session;
-    if (!guard || !doubt.tasks.includes(task.id) || doubt.changes.length === 0) return task.execute(context);
-    const start = guard.snapshot();
+    const { runTree, state, runId } = session;
+    if (!runTree || !doubt.tasks.includes(task.id) || doubt.changes.length === 0)
+      return task.execute(context);
+    const start = runTree.snapshot();
     const outcome = await task.execute(context);
     const execution = state.executions.get(task.id);
     if (outcome?.error !== undefined || !execution) return outcome;
 
-    const current = guard.snapshot();
-    const { inside } = splitByScope(guard.tree.folders.diff(start.tree, current.tree), guard.writes());
+    const current = runTree.snapshot();
+    const { inside } = splitByScope(runTree.tree.folders.diff(start.tree, current.tree), runTree.writes());
     const late = new Map(doubt.changes.map((change) => [change.path, change]));
     const twice = inside.flatMap(({ path }) => (late.has(path) ? path : [])).join(', ');
     if (!twice) return outcome;
@@ -38,7 +39,7 @@ export function mindingLateWrites(session: Session, task: EngineTask, doubt: Dou
     const rollback = session.options.revive?.(execution) ?? task.rollback?.bind(task);
     await rollback?.(context, { ...emptyResult(task.id, 'succeeded'), ...outcome, error: undefined });
     const back = inside.map((change) => ({ ...change, before: (late.get(change.path) ?? change).before }));
-    const { rescue } = restoreFiles(guard.tree, { inside: back, shared: new Set() }, { runId, current });
+    const { rescue } = restoreFiles(runTree.tree, { inside: back, shared: new Set() }, { runId, current });
     session.log(
       'warn',
       `${found}, so it was set back and the task ran afresh. It is kept: knack diff ${rescue}`,

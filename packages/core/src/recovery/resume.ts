@@ -84,7 +84,7 @@ export function abandonStored(run: StoredRun, options: EngineOptions): Promise<R
     await endLeftovers(session, run.stateDir);
     for (const child of childrenOf(run.stateDir, session.runId))
       await abandonStored(child, inheritedBy(session));
-    session.guard?.close();
+    session.runTree?.close();
     return endRun(session, 'interrupted', { error: { message: 'abandoned, with the tree as it stood' } });
   });
 }

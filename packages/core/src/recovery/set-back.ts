@@ -5,12 +5,12 @@ import type { Execution, RunState } from '../journal/state';
 import { compensate, newestFirst } from '../run/compensate';
 import { fingerprintOf } from '../run/execute';
 import { inGraphOrder } from '../run/graph';
-import type { TreeGuard } from '../run/run-tree';
+import type { RunTree } from '../run/run-tree';
 import type { Session } from '../run/session';
 import { inheritedBy, rollbackStored } from '../run/undo';
 import type { Change } from '../snapshot/folders';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
-import { readLedger, splitByScope, type Stretch } from '../snapshot/run-changes';
+import { readRunChanges, splitByScope, type EditInterval } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
 import type { Snapshot } from '../snapshot/tree';
 import type { EngineTask } from '../task';
@@ -26,7 +26,7 @@ export async function setBack(
   sources: readonly string[],
   diedAt: number,
 ): Promise<Doubt> {
-  const { state, guard, disk } = session;
+  const { state, runTree, disk } = session;
   if (disk && !state.header.group) {
     const nested = childrenOf(disk.stateDir, session.runId).filter((run) => !run.state.end && !isLive(run));
     for (const child of nested.reverse()) await rollbackStored(child, inheritedBy(session));
@@ -36,19 +36,19 @@ export async function setBack(
   );
   const goOn = tasks.filter((task) => goesOn(state, task, again)).map(({ id }) => id);
   const executions = newestFirst(session).filter(({ task }) => again.has(task) && !goOn.includes(task));
-  if (guard && !state.open && goOn.length > 0) adoptEdits(session, guard, sources);
+  if (runTree && !state.open && goOn.length > 0) adoptEdits(session, runTree, sources);
 
   const unfinished = state.commandsBegun ? [...state.running].map(({ task }) => task) : [];
-  const late = guard ? takeOver(session, guard, sources, diedAt) : [];
+  const late = runTree ? takeOver(session, runTree, sources, diedAt) : [];
   await compensate(session, executions, tasks);
   for (const { task, compensation } of executions) {
     if (compensation?.error)
       session.log('warn', `Task "${task}" runs again, not undone: ${compensation.error.message}`);
   }
-  if (guard) rewind(session, guard, executions, sources);
+  if (runTree) rewind(session, runTree, executions, sources);
   for (const task of again)
     session.record({ type: 'task-reset', task, goesOn: goOn.includes(task) || undefined });
-  if (guard) guard.open(guard.close());
+  if (runTree) runTree.open(runTree.close());
   session.commit();
   return { tasks: unfinished, changes: late };
 }
@@ -77,9 +77,9 @@ function goesOn(state: RunState, task: EngineTask, again: ReadonlySet<string>): 
 }
 
 /** What a person changed within `writes` for a waiting run is judged, kept and undone with the run's own edits. */
-function adoptEdits(session: Session, guard: TreeGuard, sources: readonly string[]): void {
-  const { stretches } = session.state;
-  const left = guard.tree.load(stretches.at(-1)?.to ?? guard.base.id);
+function adoptEdits(session: Session, guard: RunTree, sources: readonly string[]): void {
+  const { intervals } = session.state;
+  const left = guard.tree.load(intervals.at(-1)?.to ?? guard.base.id);
   const now = guard.snapshot();
   const headOf = ({ repositories }: Snapshot) =>
     repositories.map(([, { branch, commit }]) => [branch, commit]).join();
@@ -98,7 +98,7 @@ function adoptEdits(session: Session, guard: TreeGuard, sources: readonly string
 }
 
 /** Closes the stretch that the run died in, and opens ours. What changed well after its death is not set back. */
-function takeOver(session: Session, guard: TreeGuard, sources: readonly string[], diedAt: number): Change[] {
+function takeOver(session: Session, guard: RunTree, sources: readonly string[], diedAt: number): Change[] {
   const { open } = session.state;
   const { tree } = guard;
   const now = guard.snapshot();
@@ -119,10 +119,10 @@ function takeOver(session: Session, guard: TreeGuard, sources: readonly string[]
   return late.filter(isFileChange);
 }
 
-function rewind(session: Session, guard: TreeGuard, executions: Execution[], sources: readonly string[]) {
+function rewind(session: Session, guard: RunTree, executions: Execution[], sources: readonly string[]) {
   const { state, runId } = session;
-  const stretches = executions
-    .flatMap(({ from, to, overlapped }): Stretch[] =>
+  const intervals = executions
+    .flatMap(({ from, to, overlapped }): EditInterval[] =>
       from && to && !overlapped ? [{ from, to, except: { at: from, paths: [...sources] } }] : [],
     )
     .reverse();
@@ -134,8 +134,8 @@ function rewind(session: Session, guard: TreeGuard, executions: Execution[], sou
     );
   }
   const writes = new Scope(guard.isolated ? [{ base: '' }] : (state.header.guard?.writes ?? []));
-  const ledger = readLedger(guard.tree, [...stretches, ...state.halfMade], writes);
-  const { restored, rescue, conflicts } = restoreFiles(guard.tree, ledger, {
+  const runChanges = readRunChanges(guard.tree, [...intervals, ...state.halfMade], writes);
+  const { restored, rescue, conflicts } = restoreFiles(guard.tree, runChanges, {
     runId,
     current: guard.snapshot(),
   });

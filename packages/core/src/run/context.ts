@@ -44,8 +44,8 @@ export class Context implements EngineContext {
   }
 
   get tree() {
-    const { guard } = this.#session;
-    return guard && new (later().TaskTree)(this.#session, guard);
+    const { runTree } = this.#session;
+    return runTree && new (later().TaskTree)(this.#session, runTree);
   }
 
   get resumption() {

@@ -4,7 +4,7 @@ import { later } from '../later';
 import type { Failure } from '../task';
 import { Context } from './context';
 import type { EngineWorkflow } from './options';
-import type { TreeGuard } from './run-tree';
+import type { RunTree } from './run-tree';
 import { type Outcome, schedule } from './schedule';
 import type { Session } from './session';
 import { endRollback, endRun, undo } from './undo';
@@ -25,8 +25,8 @@ export async function drive(
     await prepare?.();
     outcome = await schedule(session, workflow.tasks, signal);
     await session.commands?.endLingering();
-    if (outcome.kind === 'passed' && session.guard)
-      outcome = await judge(session, session.guard, workflow, signal);
+    if (outcome.kind === 'passed' && session.runTree)
+      outcome = await acceptEdits(session, session.runTree, workflow, signal);
   } catch (error) {
     outcome = { kind: signal.aborted ? 'stopped' : 'failed', error: session.failure(error), abandoned: [] };
   }
@@ -37,9 +37,9 @@ export async function drive(
 
 /** The edits have passed. A run that only proposes them now takes them out of the tree again. */
 export async function endAccepted(session: Session): Promise<RunResult> {
-  const { guard, state } = session;
-  if (guard && !guard.isolated && state.header.guard?.proposes) {
-    const remains = await guard.restore();
+  const { runTree, state } = session;
+  if (runTree && !runTree.isolated && state.header.guard?.proposes) {
+    const remains = await runTree.restore();
     const { conflicts = [], obstacles = [] } = state.restores.at(-1) ?? {};
     if (conflicts.length + obstacles.length + remains.length > 0) {
       return endRollback(session, remains, { message: 'the tree could not be left as it was found' });
@@ -48,9 +48,9 @@ export async function endAccepted(session: Session): Promise<RunResult> {
   return endRun(session, 'succeeded');
 }
 
-async function judge(
+async function acceptEdits(
   session: Session,
-  guard: TreeGuard,
+  guard: RunTree,
   workflow: EngineWorkflow,
   signal: AbortSignal,
 ): Promise<Outcome> {
@@ -73,14 +73,14 @@ async function conclude(session: Session, workflow: EngineWorkflow, outcome: Out
     return ending ? endRun(session, ending.status, { error: ending.error }) : endAccepted(session);
   }
   if (outcome.kind === 'waiting') {
-    session.guard?.close();
+    session.runTree?.close();
     return endRun(session, 'waiting');
   }
   const { state, options } = session;
   const standing = outcome.kind === 'stopped' ? 'interrupted' : 'failed';
   if (options.rollback === false) {
     await session.commands?.endAll();
-    session.guard?.close();
+    session.runTree?.close();
     return endRun(session, standing, { error: outcome.error });
   }
 
@@ -100,10 +100,10 @@ async function explain(
   { task, error }: Failed,
   signal: AbortSignal,
 ) {
-  const { guard } = session;
+  const { runTree } = session;
   const explanation = task === undefined ? undefined : workflow.explain?.(task);
-  if (!explanation || !guard) return error;
-  guard.open();
+  if (!explanation || !runTree) return error;
+  runTree.open();
   let { message } = error;
   try {
     const { timeoutMs } = explanation;
@@ -115,6 +115,6 @@ async function explain(
       session.log('warn', `Could not tell if this failed before the run: ${messageOf(thrown)}`);
   }
   await session.commands?.endLingering();
-  await guard.restore();
+  await runTree.restore();
   return { ...error, message: session.scrubber.text(message) };
 }

@@ -86,7 +86,7 @@ function finish(
 ): TaskResult {
   let checkpoint;
   try {
-    if (result.status === 'succeeded') checkpoint = session.guard?.checkpoint().id;
+    if (result.status === 'succeeded') checkpoint = session.runTree?.checkpoint().id;
   } finally {
     // Even with no snapshot, the task's effects are real and its rollback data must be kept.
     session.record({ type: 'task-finished', task: result.id, result, checkpoint, ...more });

@@ -59,7 +59,7 @@ export interface EngineWorkflow extends Workflow {
 
 export interface Guard {
   writes: Pattern[];
-  listed: Pattern[];
+  ignoredGlobs: Pattern[];
   maxBytes?: number;
   /** Take the edits out of the tree again once they are accepted. */
   proposes?: boolean;

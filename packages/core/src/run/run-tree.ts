@@ -10,7 +10,7 @@ import { holdsEdits } from '../snapshot/own-moves';
 import { saveRescue } from '../snapshot/rescue';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
 import { restoreWithGit } from '../snapshot/restore-git';
-import { editsAmong, type Ledger, readLedger, type Stretch } from '../snapshot/run-changes';
+import { editsAmong, type RunChanges, readRunChanges, type EditInterval } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
 import { findStale } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
@@ -19,7 +19,7 @@ import { Context } from './context';
 import type { Session } from './session';
 
 /** Keeps a run's account of the tree: which changes are its own, and how to take them back. */
-export class TreeGuard {
+export class RunTree {
   /** The worktree's, if the run has one. */
   lease?: Lock;
 
@@ -96,20 +96,23 @@ export class TreeGuard {
       writeChanges(tree, tree.folders.diff(current.tree, this.base.tree), { durable: false });
       return [];
     }
-    const ledger = ledgerOf(tree, state, state.stretches.slice(state.settled));
-    const made = [...ledger.inside.flatMap(({ path, after }) => (after ? path : [])), ...this.newlyIgnored()];
+    const runChanges = changesDuring(tree, state, state.intervals.slice(state.settled));
+    const made = [
+      ...runChanges.inside.flatMap(({ path, after }) => (after ? path : [])),
+      ...this.newlyIgnored(),
+    ];
     const back = bringBackMoved(tree.root, this.base, made, current.ignored);
     if (back.length > 0) current = this.snapshot();
-    const moves = ledger.moves.filter(
-      (move) => state.phase !== 'accepted' || holdsEdits(tree.root, move, ledger.inside),
+    const moves = runChanges.moves.filter(
+      (move) => state.phase !== 'accepted' || holdsEdits(tree.root, move, runChanges.inside),
     );
     const request = { runId, current, force, startedAt: state.startedAt, ended: !!state.workEndedAt };
-    const report = await restoreWithGit(tree, moves, request, () => restoreFiles(tree, ledger, request));
+    const report = await restoreWithGit(tree, moves, request, () => restoreFiles(tree, runChanges, request));
     const during = { from: state.startedAt, to: state.workEndedAt ?? Date.now() };
     const left = report.restored.length > 0 || state.phase === 'rolling-back';
     const { stale = [], vanished = [] } = left ? findStale(tree.root, this.base, current, during) : {};
     report.restored.push(...back);
-    const restored = { tree, changes: ledger.inside, startedAt: state.startedAt };
+    const restored = { tree, changes: runChanges.inside, startedAt: state.startedAt };
     const context = new Context(session, 'restore', new AbortController().signal);
     const { fresh, remains = [] } = (await session.options.afterRestore?.(restored, context)) ?? {};
     const isStale = (path: string) => !back.includes(path) && !fresh?.test(path);
@@ -128,10 +131,10 @@ export class TreeGuard {
   }
 
   private newlyIgnored(): string[] {
-    const { stretches } = this.session.state;
+    const { intervals } = this.session.state;
     const writes = this.writes();
     const known = new Set(this.base.ignored);
-    const { ignored } = this.tree.load(stretches.at(-1)?.to ?? this.base.id);
+    const { ignored } = this.tree.load(intervals.at(-1)?.to ?? this.base.id);
     return ignored.filter((path) => !known.has(path) && writes.contains(path));
   }
 
@@ -140,16 +143,16 @@ export class TreeGuard {
   }
 }
 
-export function ledgerOf(tree: Tree, state: RunState, stretches: readonly Stretch[]): Ledger {
-  return readLedger(tree, stretches, new Scope(state.header.guard?.writes ?? []));
+export function changesDuring(tree: Tree, state: RunState, intervals: readonly EditInterval[]): RunChanges {
+  return readRunChanges(tree, intervals, new Scope(state.header.guard?.writes ?? []));
 }
 
 /** What a run's tasks changed, whether it was kept or not. Of an unfinished run, as far as its last checkpoint. */
 export function workOf(tree: Tree, state: RunState): { inside: Change[]; outside: Change[] } {
-  const { stretches, worked, open } = state;
+  const { intervals, worked, open } = state;
   const soFar =
-    open && (worked ?? Infinity) > stretches.length ? [{ from: open.from, to: open.checkpoint }] : [];
-  const { inside, outside } = ledgerOf(tree, state, [...stretches.slice(0, worked), ...soFar]);
+    open && (worked ?? Infinity) > intervals.length ? [{ from: open.from, to: open.checkpoint }] : [];
+  const { inside, outside } = changesDuring(tree, state, [...intervals.slice(0, worked), ...soFar]);
   const all = [...inside, ...outside];
   return {
     inside: editsAmong(tree, inside, all),

@@ -11,7 +11,7 @@ import type { Tree } from '../snapshot/tree';
 import type { Environment, Failure, LogLevel, Values } from '../task';
 import { byPriority, type Hook, type HookEvent, runHooks } from './hooks';
 import type { EngineOptions } from './options';
-import type { TreeGuard } from './run-tree';
+import type { RunTree } from './run-tree';
 
 export interface SessionPlace {
   runId: string;
@@ -32,7 +32,7 @@ export class Session {
   /** Where the tasks work. It is not under `root` when they work in a copy. */
   cwd: string;
   inputs: Values;
-  guard?: TreeGuard;
+  runTree?: RunTree;
   /** Absent in a run in memory, until its first command. */
   commands?: Commands;
   /** The user's tree and its snapshots, also where the run has no guard on it because it is isolated. */
@@ -140,7 +140,7 @@ export class Session {
 
   close(): void {
     later().liveHere.delete(this.runId);
-    this.guard?.release();
+    this.runTree?.release();
     this.commands?.close();
     this.structured?.close();
     this.journal?.close();

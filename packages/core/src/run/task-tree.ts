@@ -4,13 +4,13 @@ import { isFileChange, restoreFiles } from '../snapshot/restore';
 import { editsAmong, splitByScope } from '../snapshot/run-changes';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
-import type { TreeGuard } from './run-tree';
+import type { RunTree } from './run-tree';
 import type { Session } from './session';
 
 const LARGEST_TEXT = 4 * 2 ** 20;
 
 /** A state of the tree. Equal files give equal `content`. */
-export interface Mark {
+export interface SnapshotId {
   id: string;
   content: string;
 }
@@ -19,7 +19,7 @@ export interface Mark {
 export class TaskTree {
   constructor(
     private readonly session: Session,
-    private readonly guard: TreeGuard,
+    private readonly guard: RunTree,
   ) {}
 
   /** The user's tree, or the copy. */
@@ -37,7 +37,7 @@ export class TaskTree {
   }
 
   /** It lasts as long as the run. */
-  mark(): Mark {
+  takeSnapshot(): SnapshotId {
     const { id, tree } = this.guard.checkpoint(this.guard.snapshot());
     if (!this.session.state.snapshots.has(id)) this.session.mention({ type: 'snapshot-kept', snapshot: id });
     return { id, content: tree };
@@ -50,14 +50,14 @@ export class TaskTree {
   }
 
   /** The files that differ, within the run's `writes` and outside. */
-  edits(from: Mark, to: Mark): { inside: Change[]; outside: Change[] } {
+  edits(from: SnapshotId, to: SnapshotId): { inside: Change[]; outside: Change[] } {
     const { tree } = this.guard;
     const changes = editsAmong(tree, tree.folders.diff(from.content, to.content));
     return splitByScope(changes.filter(isFileChange), this.guard.writes());
   }
 
   /** The tree as the run found it. */
-  get start(): Mark {
+  get start(): SnapshotId {
     const { id, tree } = this.guard.base;
     return { id, content: tree };
   }
@@ -89,7 +89,7 @@ export class TaskTree {
   }
 
   /** Brings the run's `writes`, or all of a copy, to a mark. Gives the rescue of what that replaced in the user's tree. */
-  goTo(mark: Mark): string | undefined {
+  goTo(mark: SnapshotId): string | undefined {
     const { tree, isolated } = this.guard;
     const current = this.guard.snapshot();
     const changes = tree.folders.diff(mark.content, current.tree);

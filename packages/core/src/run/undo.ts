@@ -22,7 +22,7 @@ export interface UndoRequest {
  */
 export async function undo(session: Session, request: UndoRequest): Promise<string[]> {
   const { tasks = [], error, force, effectsOnly } = request;
-  const { state, guard, disk } = session;
+  const { state, runTree, disk } = session;
   const wasUnfinished = !state.end;
   if (wasUnfinished) await session.commands?.endAll();
   session.record({ type: 'rollback-started', owner: session.owner, error });
@@ -40,7 +40,7 @@ export async function undo(session: Session, request: UndoRequest): Promise<stri
 
   const finished = nested.filter((run) => !whole.includes(run) && hasEffects(run));
   const owed = newestFirst(session).filter(isOwed);
-  if (owed.length + finished.length > 0 && guard && !state.open) guard.open();
+  if (owed.length + finished.length > 0 && runTree && !state.open) runTree.open();
   // A run that a task started is undone after the later tasks, and before that task itself.
   for (const child of finished) {
     const earlier = owed.findIndex(({ startedAt }) => startedAt < child.state.startedAt);
@@ -48,8 +48,8 @@ export async function undo(session: Session, request: UndoRequest): Promise<stri
     await undoNested(child, { effectsOnly: true });
   }
   await compensate(session, owed, tasks);
-  if (effectsOnly) guard?.close();
-  else if (guard) remains.push(...(await guard.restore({ force })));
+  if (effectsOnly) runTree?.close();
+  else if (runTree) remains.push(...(await runTree.restore({ force })));
   return [...remains, ...remainingEffects(session)];
 }
 
@@ -105,7 +105,7 @@ export function endRun(
     metrics: totals(wallMs, Object.values(state.results)),
     changes: work && later().listFiles(work.inside),
     outside: work?.outside.map(({ path }) => path),
-    outsideRescue: work && rescues ? session.guard?.rescueOutside(work.outside) : undefined,
+    outsideRescue: work && rescues ? session.runTree?.rescueOutside(work.outside) : undefined,
   });
   session.commit();
   if (disk) later().markUnfinished(disk.stateDir, root, session.runId, false);

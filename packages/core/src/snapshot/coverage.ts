@@ -17,7 +17,7 @@ export interface Policy {
 }
 
 /** What holds inside one folder. */
-export interface Place {
+export interface FolderRules {
   rules: IgnoreRules;
   /** The folder is ignored, and entered only for the sake of some path in it. */
   ignored: boolean;
@@ -50,7 +50,7 @@ export class Coverage {
     return { ignoreFiles: [...this.ignoreFiles], excludes: [...this.excludes], listed: this.listed };
   }
 
-  enter(folder: string, names: string[], outer: Place): Place {
+  enter(folder: string, names: string[], outer: FolderRules): FolderRules {
     if (folder.endsWith('/.git')) return { rules: IgnoreRules.none, ignored: outer.ignored };
     let { rules, ignored, repository } = outer;
     const git = names.includes('.git') && (!ignored || this.isKept(folder, outer)) && this.open(folder);
@@ -68,11 +68,11 @@ export class Coverage {
   }
 
   /** Whether an ignored path is taken in all the same. */
-  overrules(path: string, isFolder: boolean, place: Place): boolean {
+  overrules(path: string, isFolder: boolean, place: FolderRules): boolean {
     return this.scope.contains(path) || (isFolder && this.scope.leadsInto(path)) || this.isKept(path, place);
   }
 
-  private isKept(path: string, { repository }: Place): boolean {
+  private isKept(path: string, { repository }: FolderRules): boolean {
     if (this.base) return this.base.folders.lookup(this.base.tree, path) !== undefined;
     return repository?.git.tracks(path.slice(repository.folder ? repository.folder.length + 1 : 0)) ?? false;
   }

@@ -1,7 +1,7 @@
 import { gitFolderOf, isWithin } from '#disk';
 import { type Change, type Entry, sameEntry } from './folders';
 import { saveRescue } from './rescue';
-import type { Ledger } from './run-changes';
+import type { RunChanges } from './run-changes';
 import type { Snapshot, Tree } from './tree';
 import { type Obstacle, writeChanges } from './write';
 
@@ -28,12 +28,12 @@ export interface RestoreRequest {
 /** Takes a run's changes back, once what they replace is safe in a rescue. */
 export function restoreFiles(
   tree: Tree,
-  ledger: Pick<Ledger, 'inside' | 'shared'>,
+  runChanges: Pick<RunChanges, 'inside' | 'shared'>,
   request: RestoreRequest,
 ): FileRestore {
   const now = (path: string) => tree.folders.lookup(request.current.tree, path);
-  const pending = ledger.inside.filter(
-    (change) => !sameEntry(now(change.path), change.before) && !isNewGitObject(change, ledger.inside),
+  const pending = runChanges.inside.filter(
+    (change) => !sameEntry(now(change.path), change.before) && !isNewGitObject(change, runChanges.inside),
   );
   const conflicts = pending
     .filter((change) => !request.force && !isAsLeft(now(change.path), change))
@@ -51,7 +51,7 @@ export function restoreFiles(
   const blocked = new Set(obstacles.map(({ path }) => path));
   return {
     restored: steps.filter((step) => isFileChange(step) && !blocked.has(step.path)).map(({ path }) => path),
-    conflicts: [...new Set([...spared, ...(request.force ? [] : ledger.shared)])],
+    conflicts: [...new Set([...spared, ...(request.force ? [] : runChanges.shared)])],
     obstacles,
     rescue,
   };

@@ -7,7 +7,7 @@ import type { Snapshot, Tree } from './tree';
 import { STAGING_NAME } from './write';
 
 /** A stretch of time in which a run had the tree to itself. What changes between two is the user's. */
-export interface Stretch {
+export interface EditInterval {
   from: string;
   to: string;
   /** Paths known to be someone else's since the run's snapshot `at`, which therefore ends the stretch for them. */
@@ -23,7 +23,7 @@ export interface RepositoryMove {
 }
 
 /** All that a run did to the tree. */
-export interface Ledger {
+export interface RunChanges {
   /** Within the run's `writes`. */
   inside: Change[];
   outside: Change[];
@@ -32,21 +32,21 @@ export interface Ledger {
   moves: RepositoryMove[];
 }
 
-export function readLedger(tree: Tree, stretches: readonly Stretch[], writes: Scope): Ledger {
+export function readRunChanges(tree: Tree, intervals: readonly EditInterval[], writes: Scope): RunChanges {
   const byPath = new Map<string, Change>();
   const shared = new Set<string>();
   const moves = new Map<string, RepositoryMove>();
-  for (const stretch of stretches) {
-    const from = tree.load(stretch.from);
-    const to = tree.load(stretch.to);
-    for (const change of changesOf(tree, from, to, stretch.except)) {
+  for (const interval of intervals) {
+    const from = tree.load(interval.from);
+    const to = tree.load(interval.to);
+    for (const change of changesOf(tree, from, to, interval.except)) {
       const earlier = byPath.get(change.path);
       const continues = earlier && sameEntry(earlier.after, change.before);
       if (earlier && !continues && !sameEntry(earlier.before, change.before)) shared.add(change.path);
       byPath.set(change.path, continues ? { ...change, before: earlier.before } : change);
     }
     const ends = new Map(to.repositories);
-    for (const [folder, start] of stretch.filesOnly ? [] : from.repositories) {
+    for (const [folder, start] of interval.filesOnly ? [] : from.repositories) {
       const after = ends.get(folder);
       if (sameState(start, after)) continue;
       const earlier = moves.get(folder);
@@ -62,7 +62,10 @@ export function readLedger(tree: Tree, stretches: readonly Stretch[], writes: Sc
 }
 
 /** A folder made or removed for the sake of a path in the scope belongs to the scope. */
-export function splitByScope(changes: readonly Change[], writes: Scope): Pick<Ledger, 'inside' | 'outside'> {
+export function splitByScope(
+  changes: readonly Change[],
+  writes: Scope,
+): Pick<RunChanges, 'inside' | 'outside'> {
   const owned = changes
     .map(({ path }) => path)
     .filter((path) => writes.contains(path) || path.endsWith(STAGING_NAME));
@@ -101,7 +104,7 @@ export function sameState(a: RepositoryState, b: RepositoryState | undefined): b
   return a.branch === b?.branch && a.commit === b?.commit && a.staged === b?.staged;
 }
 
-function changesOf(tree: Tree, from: Snapshot, to: Snapshot, except: Stretch['except']): Change[] {
+function changesOf(tree: Tree, from: Snapshot, to: Snapshot, except: EditInterval['except']): Change[] {
   const changes = tree.folders.diff(from.tree, to.tree);
   if (!except) return changes;
   const paths = new Set(except.paths);

@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readlinkSync, type Stats } from 'node:fs';
 import { childOf, hasCode, onDisk, readNames, unlessMissing } from '#disk';
-import type { Coverage, Place } from './coverage';
+import type { Coverage, FolderRules } from './coverage';
 import type { EntryType } from './folders';
 import { IgnoreRules } from './ignore-rules';
 import type { Objects } from './objects';
@@ -45,7 +45,7 @@ export function scan(request: ScanRequest): ScanResult {
   };
   let bytes = 0;
 
-  function scanFolder(folder: string, outer: Place): string {
+  function scanFolder(folder: string, outer: FolderRules): string {
     const names = readNames(onDisk(root, folder));
     const place = coverage.enter(folder, names, outer);
     const last = known.get(folder);
@@ -101,7 +101,7 @@ export function scan(request: ScanRequest): ScanResult {
     type: EntryType,
     stat: Stats,
     last: Row | undefined,
-    place: Place,
+    place: FolderRules,
   ) {
     const mode = type === 'link' ? 0 : stat.mode & 0o7777;
     if (type === 'folder') {

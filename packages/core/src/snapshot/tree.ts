@@ -27,7 +27,7 @@ export interface SnapshotRequest {
   like?: Snapshot;
   /** With `like`: only this need be up to date. The rest may be as this `Tree` last saw it. */
   within?: Scope;
-  listed?: Pattern[];
+  ignoredGlobs?: Pattern[];
   maxBytes?: number;
 }
 
@@ -51,11 +51,16 @@ export class Tree {
   }
 
   /** The snapshot is durable when this returns. It reads the user's repositories and never writes to them. */
-  snapshot({ like, within, listed = [], maxBytes = DEFAULT_MAX_BYTES }: SnapshotRequest = {}): Snapshot {
+  snapshot({
+    like,
+    within,
+    ignoredGlobs = [],
+    maxBytes = DEFAULT_MAX_BYTES,
+  }: SnapshotRequest = {}): Snapshot {
     const { root, objects, folders, last } = this;
     const cacheKey = relative(this.origin, root);
     const cache = this.cache ?? loadScanCache(objects, cacheKey);
-    const coverage = new Coverage(root, like?.policy.listed ?? listed, like && { ...like, folders });
+    const coverage = new Coverage(root, like?.policy.listed ?? ignoredGlobs, like && { ...like, folders });
     const spared = within && last && last.like === like?.id ? new Spared(within, last.snapshot) : undefined;
     try {
       const result = scan({

@@ -7,7 +7,7 @@ import { RunState } from '../journal/state';
 import { enclosingRun, markUnfinished, refuseIfInterrupted, takeTurn } from '../journal/turn';
 import type { Lock } from '../process/lock';
 import type { EngineOptions, EngineWorkflow } from '../run/options';
-import { TreeGuard } from '../run/run-tree';
+import { RunTree } from '../run/run-tree';
 import { Session } from '../run/session';
 import { type Snapshot, Tree, treePath } from '../snapshot/tree';
 import type { Values } from '../task';
@@ -62,7 +62,7 @@ export function openRun<T>(
         owner: session.owner,
       });
       session.storedTree = tree;
-      if (tree && base && !guard?.worktree) (session.guard = new TreeGuard(session, tree, base)).open(base);
+      if (tree && base && !guard?.worktree) (session.runTree = new RunTree(session, tree, base)).open(base);
       for (const warning of options.warnings ?? []) session.log('warn', warning);
       session.commit();
       lock?.name(runId);
@@ -94,7 +94,7 @@ export function reopen<T>(stored: StoredRun, options: EngineOptions, work: Work<
       if (header.guard || header.group) markUnfinished(stateDir, root, runId, true);
       const tree = (session.storedTree = header.guard && new Tree(stateDir, root));
       if (tree && state.base && !header.guard?.isolated) {
-        session.guard = new TreeGuard(session, tree, tree.load(state.base));
+        session.runTree = new RunTree(session, tree, tree.load(state.base));
       }
       return await work(session, signal).catch(leftUnfinished(runId));
     } finally {
@@ -136,7 +136,7 @@ function refuseIfLive(run: StoredRun): StoredRun {
 
 function firstSnapshot(tree: Tree, { guard }: EngineOptions): Snapshot {
   try {
-    return tree.snapshot({ listed: guard?.listed, maxBytes: guard?.maxBytes });
+    return tree.snapshot({ ignoredGlobs: guard?.ignoredGlobs, maxBytes: guard?.maxBytes });
   } catch (cause) {
     throw new Refusal(`The run did not start, because the tree could not be saved: ${messageOf(cause)}`, {
       cause,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { childOf, listFolder, onDisk } from '#disk';
 import { Context } from '../run/context';
 import type { WorktreeRequest } from '../run/options';
-import { TreeGuard } from '../run/run-tree';
+import { RunTree } from '../run/run-tree';
 import type { Session } from '../run/session';
 import { GIT_LOCATION_VARIABLES } from '../snapshot/git';
 import { Scope } from '../snapshot/scope';
@@ -36,8 +36,8 @@ export async function moveIntoWorktree(
       message: `worktrees would be kept in ${request.pool}, inside the tree. Set XDG_CACHE_HOME to another place`,
     };
   }
-  const latest = state.open?.checkpoint ?? state.stretches.at(-1)?.to;
-  const now = start ?? origin.snapshot({ listed: session.options.guard?.listed });
+  const latest = state.open?.checkpoint ?? state.intervals.at(-1)?.to;
+  const now = start ?? origin.snapshot({ ignoredGlobs: session.options.guard?.ignoredGlobs });
   const content = latest ? origin.load(latest) : now;
   const lease = leaseWorktree(request.pool, origin.root);
   try {
@@ -51,13 +51,13 @@ export async function moveIntoWorktree(
       // What the set-up does to files that are not ignored, such as a lockfile, is no part of the result.
       fill(tree, content);
     }
-    const guard = new TreeGuard(
+    const guard = new RunTree(
       session,
       tree,
       state.base ? tree.load(state.base) : tree.snapshot({ like: content }),
     );
     if (!latest) guard.open(guard.base);
-    session.guard = Object.assign(guard, { lease });
+    session.runTree = Object.assign(guard, { lease });
   } catch (error) {
     lease.release();
     throw error;

@@ -59,7 +59,7 @@ export const counts: Parser = [
       const otherWords = rest.replace(FILLER, '').match(/[a-z]+/gi)?.length ?? 0;
       if (tally.size === 0 || otherWords > (tally.size > 1 ? 2 : 1) || /potentially fixable|^❯/.test(input))
         return false;
-      return judge(input, tally, reader);
+      return readCounts(input, tally, reader);
     },
   },
 ];
@@ -68,7 +68,7 @@ function kindOf(noun: string): string {
   return KINDS.get(noun.slice(0, 3).toLowerCase()) ?? 'total';
 }
 
-function judge(line: string, tally: Map<string, number>, reader: Reader): boolean {
+function readCounts(line: string, tally: Map<string, number>, reader: Reader): boolean {
   const count = (kind: string) => tally.get(kind) ?? 0;
   const failed = count('failed') + count('errors');
   const ofTests = tally.has('passed') || tally.has('failed') || /\d errors? in [\d.]+s/.test(line);

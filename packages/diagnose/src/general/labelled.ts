@@ -1,4 +1,4 @@
-import { FILE, isExcerpt, ownPlace, type Place, place, placeIn } from '../output/places';
+import { FILE, isExcerpt, ownPlace, type ErrorPlace, place, placeIn } from '../output/places';
 import type { Parser, Reader } from '../output/reader';
 import { takeThroughStack } from './stack';
 
@@ -81,18 +81,18 @@ export const labelled: Parser = [
 ];
 
 /** A place in the excerpt or the indented lines that go with a message. */
-function placeBelow(reader: Reader): Place | undefined {
+function placeBelow(reader: Reader): ErrorPlace | undefined {
   const own = reader.indent;
   const belongs = (text: string, indent: number) => indent > own || isExcerpt(text) || text.startsWith('"');
 
   return ownPlace(reader.peek(belongs, 8).filter((text) => !isExcerpt(text)));
 }
 
-function placeAbove({ previous }: Reader): Place | undefined {
+function placeAbove({ previous }: Reader): ErrorPlace | undefined {
   return /^\S+:\d+$/.test(previous) ? ownPlace([previous]) : undefined;
 }
 
-function fileIn(words: string): Place | undefined {
+function fileIn(words: string): ErrorPlace | undefined {
   const file = LEADING_FILE.exec(words)?.[1];
   return file?.includes('/') ? place(file) : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnosis';
 
-export type Place = Pick<Diagnostic, 'file' | 'line' | 'column'>;
+export type ErrorPlace = Pick<Diagnostic, 'file' | 'line' | 'column'>;
 
 /** A path with an extension, or a well-known file without one. */
 export const FILE = String.raw`(?:[A-Za-z]:)?[^\s:()'"<>|,=\x60]{0,240}(?:\.[A-Za-z][\w+]{0,9}|Makefile|Dockerfile)`;
@@ -16,7 +16,7 @@ const FRAME =
   /^(?:at .*(?:\d\)?|[>)])(?: \{)?$|❯ .*:\d+$|from \S+:\d+|File ".*", line \d|# \S+:\d+|#\d+ |› .*:\d+\)?$|stack ?(?:trace|backtrace|traceback):|Require stack:|\.\.\. \d+ more)/i;
 const EXCERPT = /^(?:>? ?\d+ *[|│┃]|\d+: |[|│┃╵╷·:](?: |$)|[\^~]+$|[-=─━⎯_*]{4,})/;
 
-export function place(file: string | undefined, line?: string, column?: string): Place {
+export function place(file: string | undefined, line?: string, column?: string): ErrorPlace {
   return {
     file: file?.replace(/^(?:file:\/\/|\.\/|\[(?!.*\]))/, ''),
     line: line ? Number(line) : undefined,
@@ -25,14 +25,14 @@ export function place(file: string | undefined, line?: string, column?: string):
 }
 
 /** The first `file:line` in a text, in any of the usual notations. */
-export function placeIn(text: string): Place | undefined {
+export function placeIn(text: string): ErrorPlace | undefined {
   const match = /\d/.test(text) ? PLACE.exec(text) : null;
   if (!match || (/\.(?:com|org|net|io|local)$/.test(match[1] ?? '') && !match[3])) return undefined;
   return place(match[1], match[2] ?? match[4] ?? match[6] ?? match[7], match[3] ?? match[5] ?? match[8]);
 }
 
 /** The first place in the project's own code: a frame inside a dependency is not where to look. */
-export function ownPlace(lines: string[]): Place | undefined {
+export function ownPlace(lines: string[]): ErrorPlace | undefined {
   for (const line of lines) {
     const found = FOREIGN_FRAME.test(line) || line.includes('node_modules') ? undefined : placeIn(line);
     if (found && !FOREIGN.test(found.file ?? '')) return found;
@@ -50,7 +50,7 @@ export function isExcerpt(text: string): boolean {
 }
 
 /** Splits an error's lines into its words and the place that its stack points to. */
-export function readErrorBlock(block: string[]): Place & { message: string } {
+export function readErrorBlock(block: string[]): ErrorPlace & { message: string } {
   const end = block.findIndex((text) => isFrame(text) || /^>? ?\d+ *[|│]/.test(text));
   const words = end < 0 ? block : block.slice(0, end);
   return { message: words.slice(0, 30).join('\n'), ...ownPlace(block.slice(words.length).filter(isFrame)) };

@@ -1,4 +1,4 @@
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { oneLine } from '#terminal';
 import { latestComparison } from '../compare/log';
 import { standingsOf } from '../compare/standings';
@@ -11,7 +11,7 @@ import { adviseOnAgents, cheaperAgent, neverCached, parallel } from './workflows
 
 const RULES = [flaky, shifted, parallel, neverCached, timeouts, cheaperAgent];
 
-export function advise(place: Place): Advice[] {
+export function advise(place: WorkspacePaths): Advice[] {
   const comparison = latestComparison(place.stateDir);
   const compared = (comparison ? standingsOf(comparison).standings : []).flatMap(
     ({ name, solved, trials, usd, scenarios }) => {

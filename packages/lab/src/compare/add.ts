@@ -2,14 +2,14 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { InputError } from '#config';
-import { fileNameOf, type Place } from '#disk';
+import { fileNameOf, type WorkspacePaths } from '#disk';
 import { recordedFix } from '#learning';
 import { SCENARIOS, scenarioSchema } from './scenario';
 import { prove } from './stage';
 
 /** Makes a scenario of a fix that was recorded here, if that fails and passes again in a copy. Gives its file. */
 export async function addScenario(
-  place: Place,
+  place: WorkspacePaths,
   fixId: string,
   name: string | undefined,
   signal: AbortSignal,

@@ -2,8 +2,8 @@ import { cpSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Budget, type Config, configuration, InputError, suggest, version } from '#config';
 import { tryLock } from '#core';
-import { fileNameOf, type Place, Refusal, sha256 } from '#disk';
-import { listInstincts, storedHome } from '#learning';
+import { fileNameOf, type WorkspacePaths, Refusal, sha256 } from '#disk';
+import { listInstincts, learningPathsOf } from '#learning';
 import { examineAgent } from '../doctor';
 import { addTrial, type Arm, comparisonsFolder, openComparison, type Trial } from './log';
 import { loadScenarios, type Scenario } from './scenario';
@@ -31,7 +31,11 @@ export interface CompareHost {
 type Slot = Pick<Trial, 'agent' | 'arm' | 'repeat'> & { scenario: Scenario };
 
 /** Runs each agent on each scenario. A trial that has ended is on disk, so the same request goes on from there. */
-export async function compare(place: Place, request: CompareRequest, host: CompareHost): Promise<Standings> {
+export async function compare(
+  place: WorkspacePaths,
+  request: CompareRequest,
+  host: CompareHost,
+): Promise<Standings> {
   const { signal } = host;
   const config = configuration().readConfig(place.workspace);
   const agents = await contendersOf(request, config, place);
@@ -62,7 +66,10 @@ export async function compare(place: Place, request: CompareRequest, host: Compa
     for (const { scenario, ...slot } of slots.filter((one) => !done.has(nameOf(one, one.scenario.name)))) {
       refuseIfSpent({ ...config.budget, ...request.budget }, trials.slice(resumedAt));
       const learned = join(folder, 'lessons', fileNameOf(slot.agent));
-      const kept = [join(storedHome(place).folder, 'instincts'), join(place.workspace, '.knack/instincts')];
+      const kept = [
+        join(learningPathsOf(place).folder, 'instincts'),
+        join(place.workspace, '.knack/instincts'),
+      ];
       const attempt = await runTrial(scenario, {
         place,
         config,
@@ -89,7 +96,7 @@ export async function compare(place: Place, request: CompareRequest, host: Compa
 async function contendersOf(
   { agents }: CompareRequest,
   config: Config,
-  { workspace }: Place,
+  { workspace }: WorkspacePaths,
 ): Promise<string[]> {
   const known = Object.keys(config.agents).filter((name) => config.agents[name]?.type !== 'person');
   const names = [...new Set(agents?.length ? agents : [...known, NO_AGENT])];
@@ -128,7 +135,7 @@ function planOf(
   return [...round(lessons, ['learn'], 1), ...rounds(tests, 'without', 'with')];
 }
 
-function copyLessons(scratch: Place, into: string): void {
+function copyLessons(scratch: WorkspacePaths, into: string): void {
   for (const { file, scope } of listInstincts(scratch, { unlisted: true }).instincts)
     if (scope !== 'global' && existsSync(file)) cpSync(file, join(into, basename(file)));
 }

@@ -5,11 +5,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { OUTER_NX_ENV } from '#checks';
 import { configuration, InputError } from '#config';
 import { copyCommit, inScratch, linkPackages, type Values } from '#core';
-import { ancestorsOf, type Place } from '#disk';
+import { ancestorsOf, type WorkspacePaths } from '#disk';
 import { askAlone, pathWithTools, readerFor } from '#workflow';
 import { loadScenarios, type Scenario, SCENARIOS } from './scenario';
 
-export function setUp(scenario: Scenario, place: Place, tree: string): void {
+export function setUp(scenario: Scenario, place: WorkspacePaths, tree: string): void {
   mkdirSync(tree, { recursive: true });
   if (scenario.commit) {
     copyCommit(place.root, scenario.commit, tree);
@@ -51,7 +51,7 @@ export async function isSolved(
 }
 
 export async function proveScenarios(
-  place: Place,
+  place: WorkspacePaths,
   only: string[] | undefined,
   signal: AbortSignal,
 ): Promise<string[]> {
@@ -61,7 +61,7 @@ export async function proveScenarios(
 }
 
 /** Throws unless the scenario fails as it is given, and passes with its solution. */
-export async function prove(scenario: Scenario, place: Place, signal: AbortSignal): Promise<void> {
+export async function prove(scenario: Scenario, place: WorkspacePaths, signal: AbortSignal): Promise<void> {
   const refuse = (why: string) => new InputError(`The scenario "${scenario.name}" proves nothing: ${why}.`);
   const { schema, answer = {}, repair, solution = {} } = scenario;
   const fault = schema && readerFor(schema)(JSON.stringify(answer)).fault;

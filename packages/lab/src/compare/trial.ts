@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { runWork, viewOf } from '#batch';
 import type { AgentSettings, Config } from '#config';
 import { inScratch, requireRun } from '#core';
-import { CONFIG_FILE, type Place } from '#disk';
+import { CONFIG_FILE, type WorkspacePaths } from '#disk';
 import { jobFor, prepareJob } from '#workflow';
 import type { Scenario } from './scenario';
 import { isSolved, setUp, writeFiles } from './stage';
@@ -23,14 +23,14 @@ export interface Attempt {
 }
 
 export interface TrialSetting {
-  place: Place;
+  place: WorkspacePaths;
   config: Config;
   agent: string;
   signal: AbortSignal;
   /** Folders of instinct files that it may use. Without any, nothing is shown or replayed. */
   lessons?: string[];
   /** Is given the scratch place, when the trial has ended. */
-  harvest?(place: Place): void;
+  harvest?(place: WorkspacePaths): void;
 }
 
 /** One agent on one scenario, as a real run in a fresh folder with a state of its own. */

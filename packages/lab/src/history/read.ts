@@ -1,15 +1,15 @@
-import { type PartView, viewOf } from '#batch';
+import { type ProjectView, viewOf } from '#batch';
 import { childrenOf, runsOf, type StoredRun, withRunsListed } from '#core';
-import { type Place, sha256 } from '#disk';
+import { type WorkspacePaths, sha256 } from '#disk';
 import { labelOf } from '#terminal';
-import { ledgerOf } from '#workflow';
+import { spendingLogOf } from '#workflow';
 import { criticalPath } from './critical-path';
 import type { PartRecord, RunRecord, TaskRecord } from './shape';
 
 const LONGEST_ERROR = 2000;
 
 /** The runs of a working tree that are still kept, oldest first and scrubbed. */
-export function readRuns({ stateDir, root }: Place): RunRecord[] {
+export function readRuns({ stateDir, root }: WorkspacePaths): RunRecord[] {
   return withRunsListed(stateDir, () =>
     Array.from(
       runsOf(stateDir, root, ({ message }) => process.stderr.write(`${message}\n`)),
@@ -40,11 +40,11 @@ function recordOf(run: StoredRun): RunRecord {
   };
 }
 
-function partOf(part: PartView, runs: StoredRun[], startedAt: number): PartRecord {
+function partOf(part: ProjectView, runs: StoredRun[], startedAt: number): PartRecord {
   const { id, status, cache, spent, saved, steps, changes } = part;
   const work = runs.find(({ state }) => !state.header.guard?.applies);
   const apply = runs.find((run) => run !== work);
-  const calls = spent && work ? ledgerOf(work.stateDir, work.state.header.runId).entries() : [];
+  const calls = spent && work ? spendingLogOf(work.stateDir, work.state.header.runId).entries() : [];
   const last = steps.findLast(({ applying }) => !applying)?.id;
   const tasks = steps.map((step): TaskRecord => {
     const { applying, outputs, error, needs = [] } = step;
@@ -95,6 +95,6 @@ function partOf(part: PartView, runs: StoredRun[], startedAt: number): PartRecor
   };
 }
 
-function describe(error: PartView['error']): string | undefined {
+function describe(error: ProjectView['error']): string | undefined {
   return error && [error.message, error.digest].filter(Boolean).join('\n').slice(0, LONGEST_ERROR);
 }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { editsOf, showDiff } from '#batch';
 import { readHistory } from '#bench';
 import { requireRun, scrubberFor } from '#core';
-import { messageOf, type Place } from '#disk';
+import { messageOf, type WorkspacePaths } from '#disk';
 import { listInstincts } from '#learning';
 import { PLAIN } from '#terminal';
 import { latestComparison } from '../compare/log';
@@ -15,7 +15,7 @@ import type { ReportData } from './shape';
 const MOST_DIFFS = 200;
 const LONGEST_DIFF = 30_000;
 
-export async function gather(place: Place): Promise<ReportData> {
+export async function gather(place: WorkspacePaths): Promise<ReportData> {
   const runs = readRuns(place).reverse();
   const diffs: ReportData['diffs'] = {};
   for (const { runId } of runs
@@ -48,7 +48,7 @@ export async function gather(place: Place): Promise<ReportData> {
   };
 }
 
-async function diffOf(place: Place, runId: string): Promise<string> {
+async function diffOf(place: WorkspacePaths, runId: string): Promise<string> {
   try {
     const diff = await showDiff(place, editsOf(requireRun(place.stateDir, runId)), PLAIN);
     return diff.length > LONGEST_DIFF
@@ -59,7 +59,7 @@ async function diffOf(place: Place, runId: string): Promise<string> {
   }
 }
 
-function benchmarksOf({ stateDir }: Place): ReportData['benchmarks'] {
+function benchmarksOf({ stateDir }: WorkspacePaths): ReportData['benchmarks'] {
   const all = readHistory(stateDir).flatMap(({ project, at, machine, cases }) =>
     cases.map(({ id, median, quantiles }) => ({
       name: `${project}, ${id}`,

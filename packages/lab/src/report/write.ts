@@ -2,14 +2,14 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '#config';
-import { makeIgnoredFolder, outputFolder, type Place } from '#disk';
+import { makeIgnoredFolder, outputFolder, type WorkspacePaths } from '#disk';
 import { gather } from './gather';
 import type { ReportData } from './shape';
 
 const MARK = '<meta name="generator" content="nx-knack">';
 
 /** Gives the file that it wrote. It replaces no file but an earlier report. */
-export async function writeReport(place: Place, given?: string): Promise<string> {
+export async function writeReport(place: WorkspacePaths, given?: string): Promise<string> {
   const file = given ?? join(place.workspace, outputFolder('', 'report'), 'index.html');
   if (existsSync(file) && !readFileSync(file, 'utf8').includes(MARK))
     throw new InputError(`${file} exists already, and is no report. Name another file.`);

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { namesIn, readIfThere, replace } from '../record/files';
-import { storedHome } from '../record/home';
+import { learningPathsOf } from '../record/paths';
 import { type Client, clientOf, CLIENTS } from './known';
 import { pluginSource } from './opencode-plugin';
 import { MARK, withOurs } from './settings';
@@ -16,7 +16,7 @@ export interface Installation {
   note?: string;
 }
 
-export function installHooks(place: Place, name: string): Installation {
+export function installHooks(place: WorkspacePaths, name: string): Installation {
   const client = clientOf(name);
   const file = join(place.workspace, client.file);
   const before = readIfThere(file);
@@ -24,11 +24,11 @@ export function installHooks(place: Place, name: string): Installation {
     ? withOurs(before, client, commandFor(place, name, client))
     : pluginSource(hookFor(place));
   if (after === before) return { file: client.file, changed: false, note: client.note };
-  const home = storedHome(place);
+  const paths = learningPathsOf(place);
   // With this, uninstalling gives back the very bytes.
   if (!before?.includes(MARK))
     replace(
-      home,
+      paths,
       backupOf(place, name),
       JSON.stringify({ version: 1, after: hashOf(after), undo: undoOf(before, after) }),
     );
@@ -37,7 +37,7 @@ export function installHooks(place: Place, name: string): Installation {
   return { file: client.file, changed: true, note: client.note };
 }
 
-export function uninstallHooks(place: Place, name: string): Installation {
+export function uninstallHooks(place: WorkspacePaths, name: string): Installation {
   const client = clientOf(name);
   const file = join(place.workspace, client.file);
   const before = readIfThere(file);
@@ -63,7 +63,7 @@ export function uninstallHooks(place: Place, name: string): Installation {
 }
 
 /** The clients that have our hooks here, each with the script that it would run. */
-export function installedHooks({ workspace }: Place): { name: string; script: string }[] {
+export function installedHooks({ workspace }: WorkspacePaths): { name: string; script: string }[] {
   return Object.entries(CLIENTS).flatMap(([name, { file }]) => {
     const settings = readIfThere(join(workspace, file)) ?? '';
     const script = settings.includes(INSTALLED) ? INSTALLED : /['"]([^'"]*hook\.js)['"]/.exec(settings)?.[1];
@@ -72,13 +72,13 @@ export function installedHooks({ workspace }: Place): { name: string; script: st
 }
 
 /** The workspace's own install, by a path that holds in every clone; or else this one. */
-function hookFor({ workspace }: Place): string {
+function hookFor({ workspace }: WorkspacePaths): string {
   return existsSync(join(workspace, INSTALLED))
     ? INSTALLED
     : realpathSync(join(__dirname, '../../../../../hook.js'));
 }
 
-function commandFor(place: Place, name: string, { root }: Client): string {
+function commandFor(place: WorkspacePaths, name: string, { root }: Client): string {
   const hook = hookFor(place);
   const quoted = (path: string) => `'${path.replaceAll("'", "'\\''")}'`;
   const script =
@@ -89,8 +89,8 @@ function commandFor(place: Place, name: string, { root }: Client): string {
   return `node ${script} ${name} 2>/dev/null || ${trace} 2>/dev/null; exit 0 ${MARK}`;
 }
 
-function backupOf(place: Place, name: string): string {
-  return join(storedHome(place).folder, 'hooks', `${name}-${hashOf(place.workspace).slice(0, 12)}.json`);
+function backupOf(place: WorkspacePaths, name: string): string {
+  return join(learningPathsOf(place).folder, 'hooks', `${name}-${hashOf(place.workspace).slice(0, 12)}.json`);
 }
 
 function hashOf(content: string): string {

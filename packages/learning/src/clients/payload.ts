@@ -1,4 +1,4 @@
-import type { FileChange, Observation } from '../record/observation';
+import type { TextChange, Observation } from '../record/observation';
 
 export type Data = Record<string, unknown>;
 
@@ -29,7 +29,7 @@ export function edited(path: unknown, before: unknown, after: unknown, partial =
 }
 
 /** The changes of a patch in the format of `apply_patch`. */
-export function changesOfPatch(patch: string): FileChange[] {
+export function changesOfPatch(patch: string): TextChange[] {
   return patch
     .split(/^\*\*\* (?=(?:Add|Update|Delete) File: )/m)
     .slice(1)

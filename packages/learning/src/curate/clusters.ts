@@ -1,4 +1,4 @@
-import type { Known } from '../instincts/library';
+import type { StoredInstinct } from '../instincts/library';
 import { likeness, termsOf, topicOf, topicOfInstinct } from '../instincts/similarity';
 
 /** Each is compared with each, so only the most trusted take part. */
@@ -10,13 +10,13 @@ const PHRASES = termsOf(
 );
 
 export interface Cluster {
-  members: Known[];
+  members: StoredInstinct[];
   /** What their triggers have most in common. */
   words: string[];
 }
 
 /** Groups of two or more that speak of the same thing, the largest first. */
-export function clustersOf(instincts: readonly Known[]): Cluster[] {
+export function clustersOf(instincts: readonly StoredInstinct[]): Cluster[] {
   const own = (terms: Iterable<string>) => new Set([...terms].filter((term) => !PHRASES.has(term)));
   const items = instincts.slice(0, MOST_COMPARED).map((one) => ({
     one,

@@ -1,23 +1,25 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { configuration } from '#config';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { installedHooks } from '../clients/install';
 import { describeObserver, observerStatus } from '../observer/status';
 import { namesIn, readIfThere } from '../record/files';
-import { type Home, homeOf } from '../record/home';
+import { type LearningPaths, findLearningPaths } from '../record/paths';
 import { logFiles, readLog } from '../record/log';
 import { hasLearned } from '../record/workspaces';
 import { listInstincts } from './manage';
 
 /** For `knack doctor`: each source's last event and last fault, and the files that cannot be read. */
-export function examineLearning(place: Place): { ok: boolean | null; subject: string; detail: string }[] {
-  const home = homeOf(place);
-  if (!home) return [{ ok: null, subject: 'learning', detail: 'turned off in the configuration' }];
-  const { instincts, faults } = hasLearned(home) ? listInstincts(place) : { instincts: [], faults: [] };
-  const last = lastEvents(home);
+export function examineLearning(
+  place: WorkspacePaths,
+): { ok: boolean | null; subject: string; detail: string }[] {
+  const paths = findLearningPaths(place);
+  if (!paths) return [{ ok: null, subject: 'learning', detail: 'turned off in the configuration' }];
+  const { instincts, faults } = hasLearned(paths) ? listInstincts(place) : { instincts: [], faults: [] };
+  const last = lastEvents(paths);
   const hooks = installedHooks(place);
-  const traces = join(home.folder, 'traces');
+  const traces = join(paths.folder, 'traces');
   const sources = [...new Set([...hooks.map(({ name }) => name), ...last.keys(), ...namesIn(traces)])].map(
     (source) => {
       const script = hooks.find(({ name }) => name === source)?.script;
@@ -43,21 +45,21 @@ export function examineLearning(place: Place): { ok: boolean | null; subject: st
       subject: 'instincts',
       detail: [`${instincts.length} can be read`, ...faults].join('\n'),
     },
-    examineObserver(home),
+    examineObserver(paths),
     ...sources,
   ];
 }
 
-function examineObserver(home: Home) {
-  const status = observerStatus(home, configuration().readConfig(home.workspace).observer);
+function examineObserver(paths: LearningPaths) {
+  const status = observerStatus(paths, configuration().readConfig(paths.workspace).observer);
   const { setAside, lastFault } = status.model ?? {};
   const ok = setAside || lastFault ? false : status.enabled || null;
   return { ok, subject: 'observer', detail: describeObserver(status).join('\n') };
 }
 
-function lastEvents(home: Home): Map<string, number> {
+function lastEvents(paths: LearningPaths): Map<string, number> {
   const last = new Map<string, number>();
-  for (const { source, at } of logFiles(home).flatMap((file) => readLog(file, 8 * 2 ** 20)))
+  for (const { source, at } of logFiles(paths).flatMap((file) => readLog(file, 8 * 2 ** 20)))
     last.set(source, Math.max(at, last.get(source) ?? 0));
   return last;
 }

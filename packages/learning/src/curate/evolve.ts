@@ -2,10 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import { createScrubber } from '#diagnose';
-import { type Place, sha256 } from '#disk';
-import { oneLine } from '../instincts/compose';
+import { type WorkspacePaths, sha256 } from '#disk';
+import { shortenToLine } from '../instincts/compose';
 import { slugOf } from '../instincts/file';
-import type { Known } from '../instincts/library';
+import type { StoredInstinct } from '../instincts/library';
 import { MESSAGE } from '../observer/mine/facts';
 import { readIfThere } from '../record/files';
 import { type Cluster, clustersOf } from './clusters';
@@ -28,7 +28,11 @@ export interface Evolved {
 }
 
 /** Similar instincts become a skill, and a sequence of commands a workflow. */
-export function evolve(place: Place, instincts: readonly Known[], { dryRun = false }): Evolved[] {
+export function evolve(
+  place: WorkspacePaths,
+  instincts: readonly StoredInstinct[],
+  { dryRun = false },
+): Evolved[] {
   // The lesson of a fix is shown when its very error comes back, which no skill can better.
   const habits = instincts.filter(({ status, fields }) => status === 'active' && !fields.fingerprint);
   const names = new Set<string>();
@@ -79,7 +83,7 @@ function skillOf(name: string, { words, members }: Cluster): string {
   return [
     '---',
     `name: ${name}`,
-    `description: ${JSON.stringify(inert(oneLine(about.replace(/[<>]/g, ''), 600)))}`,
+    `description: ${JSON.stringify(inert(shortenToLine(about.replace(/[<>]/g, ''), 600)))}`,
     '---',
     '',
     `# Lessons on ${words.join(', ')}`,
@@ -92,7 +96,10 @@ function skillOf(name: string, { words, members }: Cluster): string {
 }
 
 /** Every value is JSON, which YAML reads as it is. */
-function workflowOf({ root, workspace }: Place, { id, title, fields }: Known): string | undefined {
+function workflowOf(
+  { root, workspace }: WorkspacePaths,
+  { id, title, fields }: StoredInstinct,
+): string | undefined {
   const { data: steps } = stepsSchema.safeParse(parsed(fields.steps));
   if (!steps || fields.steps?.includes('${{')) return undefined;
 
@@ -108,7 +115,7 @@ function workflowOf({ root, workspace }: Place, { id, title, fields }: Known): s
   const needsMessage = steps.some(({ run }) => run.includes(MESSAGE));
   return [
     `name: ${JSON.stringify(id)}`,
-    `description: ${JSON.stringify(oneLine(title, 300))}`,
+    `description: ${JSON.stringify(shortenToLine(title, 300))}`,
     'cache: false',
     ...(needsMessage ? ['inputs:', '  message: { description: The message of the commit }'] : []),
     'tasks:',

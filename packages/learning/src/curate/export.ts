@@ -3,16 +3,16 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { InputError, lineAt } from '#config';
 import { createScrubber } from '#diagnose';
 import { replaceFile } from '#disk';
-import { oneLine } from '../instincts/compose';
+import { shortenToLine } from '../instincts/compose';
 import { renderInstinct } from '../instincts/file';
-import type { Known } from '../instincts/library';
+import type { StoredInstinct } from '../instincts/library';
 
 const BEGIN = '<!-- nx-knack:begin';
 const END = '<!-- nx-knack:end -->';
 const BLOCK = { most: 15, characters: 3000 };
 
 /** As one file that we and everything-claude-code can import. Each has the confidence that it has now. */
-export function exportText(instincts: readonly Known[]): string {
+export function exportText(instincts: readonly StoredInstinct[]): string {
   const texts = instincts.map((one) => {
     const { imported, ...fields } = one.fields;
     const scope = one.scope === 'global' ? 'global' : (fields.scope ?? 'project');
@@ -22,7 +22,7 @@ export function exportText(instincts: readonly Known[]): string {
 }
 
 /** Puts the first that fit between two marks in a file that agents read, and leaves the rest of it as it is. */
-export function exportBlock(file: string, instincts: readonly Known[], { dryRun = false }) {
+export function exportBlock(file: string, instincts: readonly StoredInstinct[], { dryRun = false }) {
   const stored = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
   if (!isUtf8(stored) || stored.includes(0))
     throw new InputError(`${file} is not UTF-8 text. Nothing was changed.`);
@@ -62,13 +62,16 @@ export function exportBlock(file: string, instincts: readonly Known[], { dryRun 
 }
 
 /** One line that stays text to an agent: it closes no comment, imports no file and runs no command. */
-export function bulletOf({ trigger, action, scope, fields, confidence }: Known, width = 400): string {
+export function bulletOf(
+  { trigger, action, scope, fields, confidence }: StoredInstinct,
+  width = 400,
+): string {
   const { text: scrub } = createScrubber(process.env);
   const steps = action.replace(/^(`{3,})\w*\n([^]*?)\n\1$/gm, (_, __, code: string) =>
     code.replace(/^.+$/gm, (line) => `\`${line.replaceAll('`', "'")}\``),
   );
-  const where = scope === 'project' ? `in ${oneLine(fields.project ?? '', 60)}, ` : '';
-  const line = `${oneLine(scrub(trigger), 200)}: ${oneLine(scrub(steps), width)} (${where}confidence ${Math.round(confidence * 100)}%)`;
+  const where = scope === 'project' ? `in ${shortenToLine(fields.project ?? '', 60)}, ` : '';
+  const line = `${shortenToLine(scrub(trigger), 200)}: ${shortenToLine(scrub(steps), width)} (${where}confidence ${Math.round(confidence * 100)}%)`;
   return inert(line);
 }
 

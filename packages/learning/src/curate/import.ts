@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { decodeText, InputError, MAX_TEXT_BYTES, readText } from '#config';
 import { createScrubber } from '#diagnose';
-import { messageOf, type Place } from '#disk';
+import { messageOf, type WorkspacePaths } from '#disk';
 import { dayOf } from '../instincts/confidence';
 import { type Instinct, parseInstincts, renderInstinct } from '../instincts/file';
 import { isInstinctFile, LARGEST_FILE, type Library } from '../instincts/library';
@@ -31,7 +31,7 @@ interface Read {
 
 /** From a file, a folder or an address. Each instinct gets a file of its own, so none can cost a neighbour. */
 export async function importInstincts(
-  place: Place,
+  place: WorkspacePaths,
   source: string,
   options: ImportOptions,
 ): Promise<ImportReport> {
@@ -85,8 +85,8 @@ function take(
   const text = renderInstinct(createScrubber(process.env).value({ ...instinct, fields }));
   if (Buffer.byteLength(text) > LARGEST_FILE) return { why: 'it is past the limit of 256 kB' };
   if (!dryRun) {
-    if (known) setAside(library.home, known, 'replaced');
-    replace(library.home, file, text);
+    if (known) setAside(library.paths, known, 'replaced');
+    replace(library.paths, file, text);
   }
   return known ? 'updated' : 'added';
 }

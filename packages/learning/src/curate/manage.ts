@@ -1,27 +1,27 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, suggest } from '#config';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import type { FixReport } from '../instincts/absorb';
 import { DAY_MS, latestIn } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
-import { type Known, type Library, load } from '../instincts/library';
+import { type StoredInstinct, type Library, load } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
 import { replayEvents } from '../pair/past';
 import { readIfThere, replace } from '../record/files';
-import { type Home, storedHome } from '../record/home';
+import { type LearningPaths, learningPathsOf } from '../record/paths';
 import { drainSpool } from '../record/log';
 import { register } from '../record/workspaces';
 
 /** An `unlisted` place is a scratch one, and does not join the user's workspaces. */
-export function opened<T>(place: Place, use: (library: Library) => T, { unlisted = false } = {}): T {
-  const home = storedHome(place);
+export function opened<T>(place: WorkspacePaths, use: (library: Library) => T, { unlisted = false } = {}): T {
+  const paths = learningPathsOf(place);
   if (!unlisted) register(place);
-  drainSpool(home, (waiting) => replayEvents(home, waiting));
-  return withLibrary(home, {}, use);
+  drainSpool(paths, (waiting) => replayEvents(paths, waiting));
+  return withLibrary(paths, {}, use);
 }
 
-export function listFixes(place: Place): FixReport[] {
+export function listFixes(place: WorkspacePaths): FixReport[] {
   const rows = opened(place, ({ db }) =>
     db.all<{ json: string }>('SELECT json FROM fixes ORDER BY at, rowid'),
   );
@@ -29,14 +29,14 @@ export function listFixes(place: Place): FixReport[] {
 }
 
 export function listInstincts(
-  place: Place,
+  place: WorkspacePaths,
   options?: { unlisted: boolean },
-): { instincts: Known[]; faults: string[] } {
+): { instincts: StoredInstinct[]; faults: string[] } {
   return opened(place, (library) => ({ instincts: library.find(), faults: library.faults() }), options);
 }
 
 /** By its id, or by a start or an end that only one has. */
-export function findInstinct(place: Place, id: string): Known {
+export function findInstinct(place: WorkspacePaths, id: string): StoredInstinct {
   const { instincts } = listInstincts(place);
   const near = instincts.filter((one) => id && (one.id.startsWith(id) || one.id.endsWith(id)));
   const found = near.find((one) => one.id === id) ?? (near.length === 1 ? near[0] : undefined);
@@ -53,7 +53,10 @@ export function findInstinct(place: Place, id: string): Known {
 }
 
 /** Moves an instinct into the team's folder, and gives its new path. */
-export function approveInstinct(place: Place, { id, file, approved, scope }: Known): string {
+export function approveInstinct(
+  place: WorkspacePaths,
+  { id, file, approved, scope }: StoredInstinct,
+): string {
   const target = join(place.workspace, '.knack/instincts', `${id}.md`);
   const { instinct } = load(file);
   if (approved || !instinct) return file;
@@ -66,32 +69,36 @@ export function approveInstinct(place: Place, { id, file, approved, scope }: Kno
 }
 
 /** Sets an instinct aside for good in this workspace: it is not learned again. Gives where it is kept. */
-export function rejectInstinct(place: Place, { id, file, scope }: Known): string {
-  const home = storedHome(place);
-  const target = join(home.folder, 'rejected', `${id}.md`);
-  replace(home, target, readIfThere(file) ?? '');
+export function rejectInstinct(place: WorkspacePaths, { id, file, scope }: StoredInstinct): string {
+  const paths = learningPathsOf(place);
+  const target = join(paths.folder, 'rejected', `${id}.md`);
+  replace(paths, target, readIfThere(file) ?? '');
   if (scope !== 'global') rmSync(file, { force: true });
-  rmSync(join(home.folder, 'instincts', `${id}.md`), { force: true });
+  rmSync(join(paths.folder, 'instincts', `${id}.md`), { force: true });
   return target;
 }
 
 /** Takes out the local instincts that are of no more use. The team's and the global ones are for people to remove. */
-export function pruneInstincts(place: Place, { maxAge = 30, dryRun = false }) {
-  const home = storedHome(place);
+export function pruneInstincts(place: WorkspacePaths, { maxAge = 30, dryRun = false }) {
+  const paths = learningPathsOf(place);
   return listInstincts(place).instincts.flatMap((one) => {
     const { id, approved, scope, status, confidence, lastSeen, fields } = one;
     const vouched = Math.max(lastSeen, latestIn(fields.imported));
     const isFaded = confidence < 0.3 && vouched > 0 && Date.now() - vouched > maxAge * DAY_MS;
     if (approved || scope === 'global' || (status === 'active' && !isFaded)) return [];
     const why = status === 'active' ? `faded, and not seen for ${maxAge} days` : status;
-    return { id, why, file: dryRun ? one.file : setAside(home, one, 'pruned') };
+    return { id, why, file: dryRun ? one.file : setAside(paths, one, 'pruned') };
   });
 }
 
 /** Nothing is deleted: it moves to where `import` can take it from. */
-export function setAside(home: Home, { id, file }: Known, why: 'pruned' | 'replaced'): string {
-  const target = join(home.folder, why, `${id}.md`);
-  replace(home, target, readIfThere(file) ?? '');
+export function setAside(
+  paths: LearningPaths,
+  { id, file }: StoredInstinct,
+  why: 'pruned' | 'replaced',
+): string {
+  const target = join(paths.folder, why, `${id}.md`);
+  replace(paths, target, readIfThere(file) ?? '');
   rmSync(file, { force: true });
   return target;
 }

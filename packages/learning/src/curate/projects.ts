@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { withLibrary } from '../instincts/open';
-import { storedHome } from '../record/home';
+import { learningPathsOf } from '../record/paths';
 import { archiveFiles, logFiles } from '../record/log';
 import { hasLearned, listClones, register } from '../record/workspaces';
 
@@ -16,18 +16,18 @@ export interface WorkspaceReport {
 }
 
 /** The workspaces that this user has learned in, with the clones of each as one. */
-export function listWorkspaces(here: Place): WorkspaceReport[] {
+export function listWorkspaces(here: WorkspacePaths): WorkspaceReport[] {
   register(here);
   const clones = listClones();
   return clones
     .filter((clone) => clones.find(({ id }) => id === clone.id) === clone)
     .map(({ id, name, remote, lastSeen }) => {
-      const homes = clones.filter((clone) => clone.id === id).map(storedHome);
+      const homes = clones.filter((clone) => clone.id === id).map(learningPathsOf);
       const ids = homes
         .filter(hasLearned)
-        .flatMap((home) => withLibrary(home, {}, (library) => library.find('folder != ?', library.global)))
+        .flatMap((paths) => withLibrary(paths, {}, (library) => library.find('folder != ?', library.global)))
         .map((one) => one.id);
-      const files = homes.flatMap((home) => [...logFiles(home), ...archiveFiles(home)]);
+      const files = homes.flatMap((paths) => [...logFiles(paths), ...archiveFiles(paths)]);
       return {
         ...{ id, name, remote, lastSeen },
         clones: homes.map(({ workspace }) => workspace),

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { dayOf } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
-import type { Known } from '../instincts/library';
+import type { StoredInstinct } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
 import { agree, type Claim, claimOf, contradict } from '../instincts/similarity';
 import { replace } from '../record/files';
-import { storedHome, userFolder } from '../record/home';
+import { learningPathsOf, userFolder } from '../record/paths';
 import { hasLearned, identityOf, listClones } from '../record/workspaces';
 import { findInstinct, listInstincts } from './manage';
 
@@ -17,14 +17,14 @@ export interface Promotion {
 }
 
 interface Held {
-  one: Known;
+  one: StoredInstinct;
   claim: Claim;
   workspace: { id: string; name: string };
 }
 
 /** Makes global what two or more workspaces agree on and none contradicts, or else the one that is named. */
 export function promoteInstincts(
-  place: Place,
+  place: WorkspacePaths,
   { id, dryRun = false, minConfidence = 0.8 }: { id?: string; dryRun?: boolean; minConfidence?: number },
 ): Promotion {
   const globals = listInstincts(place)
@@ -70,7 +70,7 @@ export function promoteInstincts(
       promoted_date: dayOf(Date.now()),
       seen_in_projects: String(each.length),
     };
-    if (!dryRun) replace(storedHome(place), file, renderInstinct({ ...best.one, confidence, fields }));
+    if (!dryRun) replace(learningPathsOf(place), file, renderInstinct({ ...best.one, confidence, fields }));
     promotion.promoted.push({ id: best.one.id, confidence, workspaces, file });
   }
   return promotion;
@@ -78,9 +78,9 @@ export function promoteInstincts(
 
 function heldAnywhere(): Held[] {
   return listClones().flatMap((workspace) => {
-    const home = storedHome(workspace);
-    const own = hasLearned(home)
-      ? withLibrary(home, {}, (library) => library.find('folder != ?', library.global))
+    const paths = learningPathsOf(workspace);
+    const own = hasLearned(paths)
+      ? withLibrary(paths, {}, (library) => library.find('folder != ?', library.global))
       : [];
     return own
       .filter(({ status }) => status === 'active')

@@ -1,7 +1,7 @@
 import { InputError } from '#config';
-import type { Place } from '#disk';
-import { changesBetween, loadSnapshot } from '../pair/changed-files';
-import { storedHome } from '../record/home';
+import type { WorkspacePaths } from '#disk';
+import { changesBetween, loadChangedFiles } from '../pair/changed-files';
+import { learningPathsOf } from '../record/paths';
 import { readLedger } from '../record/ledger';
 
 /** A file that is `null` is deleted. */
@@ -18,21 +18,21 @@ export interface RecordedFix {
 }
 
 /** All that it takes to meet a failure again, by the id of that event or of the pass that ended it. */
-export function recordedFix(place: Place, id: string): RecordedFix {
-  const home = storedHome(place);
-  const fix = readLedger(home, 0)
+export function recordedFix(place: WorkspacePaths, id: string): RecordedFix {
+  const paths = learningPathsOf(place);
+  const fix = readLedger(paths, 0)
     .entries.filter((entry) => entry.type === 'fix')
     .findLast(({ pass, failures }) => [pass, ...failures].some((event) => event.id === id));
   const failure = fix?.failures.find((one) => one.id === id) ?? fix?.failures[0];
   if (!fix || !failure)
     throw new InputError(`There is no fix "${id}". See their ids with: knack fixes --json`);
-  const [from, to] = [failure.snapshot, fix.snapshot].map((snapshot) => loadSnapshot(home, snapshot));
+  const [from, to] = [failure.snapshot, fix.snapshot].map((snapshot) => loadChangedFiles(paths, snapshot));
   if (!from?.commit || !to)
     throw new InputError(`The trees around the fix "${id}" were not recorded, or are no longer kept.`);
 
   const readable = ([path, entry]: [string, { text?: string } | null]) =>
     entry && entry.text === undefined ? [] : [[path, entry?.text ?? null] as const];
-  const solution = changesBetween(home.root, from, to).flatMap(({ path, before, after }) =>
+  const solution = changesBetween(paths.root, from, to).flatMap(({ path, before, after }) =>
     (before ?? after) === undefined ? [] : [[path, after ?? null] as const],
   );
   const { command, folder } = failure.problem;

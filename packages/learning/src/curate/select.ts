@@ -1,12 +1,12 @@
 import { InputError } from '#config';
-import type { Known } from '../instincts/library';
+import type { StoredInstinct } from '../instincts/library';
 import { inForce } from '../instincts/scopes';
 import { shared, termsOf, topicOf, topicOfInstinct } from '../instincts/similarity';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 
 export interface Filter {
-  scope?: Known['scope'];
-  status?: Known['status'];
+  scope?: StoredInstinct['scope'];
+  status?: StoredInstinct['status'];
   domain?: string;
   source?: string;
   /** What holds in this Nx project. */
@@ -16,9 +16,13 @@ export interface Filter {
   search?: string;
 }
 
-export function select(home: Home, all: readonly Known[], filter: Filter): Known[] {
+export function select(
+  paths: LearningPaths,
+  all: readonly StoredInstinct[],
+  filter: Filter,
+): StoredInstinct[] {
   const { scope, status, domain, source, project, minConfidence = 0, search } = filter;
-  const chosen = (project === undefined ? all : inForce(home, all, project)).filter(
+  const chosen = (project === undefined ? all : inForce(paths, all, project)).filter(
     (one) =>
       one.confidence >= minConfidence &&
       [
@@ -32,7 +36,7 @@ export function select(home: Home, all: readonly Known[], filter: Filter): Known
 }
 
 /** A rare word counts for more. An instinct must have a third of the weight of the words that any has. */
-function ranked(all: readonly Known[], search: string): Known[] {
+function ranked(all: readonly StoredInstinct[], search: string): StoredInstinct[] {
   const words = topicOf(termsOf(search));
   if (words.size === 0) throw new InputError(`"${search}" has no word to search for.`);
   const matches = all

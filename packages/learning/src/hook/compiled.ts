@@ -1,18 +1,18 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { namesIn, replace } from '../record/files';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 
 /** Loads a bundle with V8's compiled form of it, which is kept from the first process that ran it for this purpose. */
 export function loadCompiled(
-  home: Home,
+  paths: LearningPaths,
   file: string,
   purpose: string,
   load: (name: string) => unknown = require,
 ): unknown {
   const { Script } = process.getBuiltinModule('node:vm');
   const { size, ctimeMs } = statSync(file);
-  const folder = join(home.folder, 'compiled');
+  const folder = join(paths.folder, 'compiled');
   const cache = join(folder, `${purpose}-${process.version}-${process.arch}-${size}-${ctimeMs}`);
   const cachedData = readCache(cache);
   // The bundler escapes all that is not ASCII.
@@ -29,7 +29,7 @@ export function loadCompiled(
     try {
       for (const name of namesIn(folder).filter((one) => one.startsWith(purpose) && !one.endsWith('.tmp')))
         rmSync(join(folder, name), { force: true });
-      replace(home, cache, script.createCachedData());
+      replace(paths, cache, script.createCachedData());
     } catch {
       // It is only a saving.
     }

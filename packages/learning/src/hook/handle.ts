@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { readClaude } from '../clients/claude';
 import { readCodex } from '../clients/codex';
 import { readGemini } from '../clients/gemini';
@@ -16,12 +16,16 @@ const READERS: Record<string, (payload: Data) => Told | undefined> = {
 };
 
 /** Records one event of a client, and answers with what is known. There is no payload if the input was not JSON. */
-export function handle(place: Place, source: string, payload: (Data & { cwd: string }) | undefined): void {
-  guarded(place, source, (home) => {
+export function handle(
+  place: WorkspacePaths,
+  source: string,
+  payload: (Data & { cwd: string }) | undefined,
+): void {
+  guarded(place, source, (paths) => {
     // The parser's own message would quote a part of the input, and so maybe a part of a secret.
     if (!payload) throw new Error('its input was not JSON');
     const event = text(payload.hook_event_name);
-    if (event === 'SessionEnd') return endSession(home, text(payload.session_id));
+    if (event === 'SessionEnd') return endSession(paths, text(payload.session_id));
     const recall = !process.env.KNACK_NO_INSTINCTS;
     const told = READERS[source]?.(payload);
     const at = Date.now();
@@ -37,7 +41,7 @@ export function handle(place: Place, source: string, payload: (Data & { cwd: str
     };
     const context =
       event === 'SessionStart'
-        ? briefing(home, about, recall)
+        ? briefing(paths, about, recall)
         : told && observe(place, [{ ...about, ...told }], { recall })[0];
     if (context)
       writeSync(

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { locate } from '#disk';
-import { homeOf, storedHome } from '../record/home';
+import { findLearningPaths, learningPathsOf } from '../record/paths';
 import { loadCompiled } from './compiled';
 import type * as Handle from './handle';
 
@@ -21,12 +21,12 @@ function start(input: string): void {
   const cwd = existsSync(given) ? realpathSync.native(given) : undefined;
   const place = locate(cwd ?? '.', env, { quick: true });
   try {
-    if (!homeOf(place)) return;
+    if (!findLearningPaths(place)) return;
   } catch {
     // The handler meets the same fault in the configuration, and leaves the trace.
   }
   const bundle = (name: string, purpose: string, load?: (name: string) => unknown) =>
-    loadCompiled(storedHome(place), join(__dirname, name), purpose, load);
+    loadCompiled(learningPathsOf(place), join(__dirname, name), purpose, load);
   const { handle } = bundle(
     'handle.js',
     'event',

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { findingsOf } from '../lesson/fix';
 import { idOf, keyOf, type Lesson, lessonOf } from '../lesson/lesson';
-import { changesBetween, loadSnapshot } from '../pair/changed-files';
+import { changesBetween, loadChangedFiles } from '../pair/changed-files';
 import { namesIn, readIfThere, replace } from '../record/files';
-import type { Home } from '../record/home';
-import { type Extraction, type Fix, note, type Relapse, type Repair } from '../record/ledger';
+import type { LearningPaths } from '../record/paths';
+import { type Extraction, type Fix, note, type Relapse, type WorkflowFix } from '../record/ledger';
 import { instinctOf, type Sighting, withSighting } from './compose';
 import { renderInstinct } from './file';
 import { type Library, load } from './library';
@@ -27,14 +27,14 @@ export interface FixReport {
 /** Turns an entry of the ledger into instincts, evidence and counts. Doing it twice changes nothing. */
 export function absorb(
   library: Library,
-  entry: Fix | Repair | Relapse,
+  entry: Fix | WorkflowFix | Relapse,
   extracted: ReadonlyMap<string, Extraction['findings']>,
 ): void {
-  const { home, db } = library;
-  const textOf = (path: string) => readIfThere(join(home.root, path));
+  const { paths, db } = library;
+  const textOf = (path: string) => readIfThere(join(paths.root, path));
   if (entry.type === 'relapse') {
     const { root, failure } = entry;
-    const [from, to] = [failure.snapshot, entry.snapshot].map((id) => loadSnapshot(home, id));
+    const [from, to] = [failure.snapshot, entry.snapshot].map((id) => loadChangedFiles(paths, id));
     const tried =
       from &&
       to &&
@@ -49,7 +49,7 @@ export function absorb(
   const key = `${isFix ? entry.pass.session : ''}:${sighting.id}:${isFix ? entry.failures[0]?.id : entry.problem.fingerprint}`;
   if (db.all('SELECT 1 FROM fixes WHERE key = ?', key).length > 0) return;
   const stored = extracted.get(key);
-  const findings = stored ?? extract(home, entry);
+  const findings = stored ?? extract(paths, entry);
   const shown = isFix ? entry.failures.flatMap((failure) => failure.shown) : entry.shown;
 
   const instincts = findings.flatMap(
@@ -68,13 +68,13 @@ export function absorb(
     instincts,
     why: instincts.length > 0 ? undefined : (findings.find(({ why }) => why)?.why ?? 'rejected'),
   };
-  if (!stored) note(home, { type: 'extraction', key, findings });
+  if (!stored) note(paths, { type: 'extraction', key, findings });
   db.run('INSERT INTO fixes VALUES (?, ?, ?)', key, sighting.at, JSON.stringify(report));
 }
 
-function extract(home: Home, entry: Fix | Repair): Extraction['findings'] {
-  if (entry.type === 'fix') return findingsOf(home, entry).map(({ lesson, why }) => ({ lesson, why }));
-  const textOf = (path: string) => readIfThere(join(home.root, path));
+function extract(paths: LearningPaths, entry: Fix | WorkflowFix): Extraction['findings'] {
+  if (entry.type === 'fix') return findingsOf(paths, entry).map(({ lesson, why }) => ({ lesson, why }));
+  const textOf = (path: string) => readIfThere(join(paths.root, path));
   const result = lessonOf(entry.problem, { changes: entry.changes, commands: [], textOf });
   return [typeof result === 'object' ? { lesson: result } : { why: result }];
 }
@@ -116,18 +116,18 @@ function teach(
     return id;
   }
   // Making the index again must not bring back an instinct that has been taken out since.
-  if (!known && library.db.mark('rebuilding') && (isRepeat || wasPruned(library.home, id))) return id;
+  if (!known && library.db.mark('rebuilding') && (isRepeat || wasPruned(library.paths, id))) return id;
   const stored = (known && load(known.file).instinct) ?? fresh;
   const next = withSighting(stored, lesson, sighting);
   // After the database has been made again, the file has this sighting already.
   const sighted = library.db.all("SELECT 1 FROM tallies WHERE instinct = ? AND type = 'sighted'", id).length;
   if (library.db.mark('rebuilding') && sighted <= Number(stored.fields.sightings)) return id;
   const file = known?.file ?? join(library.local, `${id}.md`);
-  replace(library.home, file, renderInstinct(next));
+  replace(library.paths, file, renderInstinct(next));
   library.written(file);
   return id;
 }
 
-function wasPruned({ folder }: Home, id: string): boolean {
+function wasPruned({ folder }: LearningPaths, id: string): boolean {
   return namesIn(join(folder, 'pruned')).some((name) => name.endsWith(`${keyOf(id)}.md`));
 }

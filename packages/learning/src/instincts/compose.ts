@@ -24,7 +24,7 @@ export function instinctOf(lesson: Lesson, at: number): Instinct {
   const { problem, solution } = lesson;
   const { category, project, fingerprint = '', agent, diagnostics, folder } = problem;
   const { code = '', message = '', file } = diagnostics[0] ?? {};
-  const error = oneLine(`${message.includes(code) ? '' : `${code}: `}${message}`, 240);
+  const error = shortenToLine(`${message.includes(code) ? '' : `${code}: `}${message}`, 240);
   const files = 'hunks' in solution ? [...new Set(solution.hunks.map(({ path }) => path))] : [];
   const fields = {
     domain: DOMAINS[category] ?? 'debugging',
@@ -42,9 +42,9 @@ export function instinctOf(lesson: Lesson, at: number): Instinct {
   };
   return {
     id: idOf(lesson),
-    trigger: `when \`${oneLine(problem.command, 100)}\` fails with: ${error}`,
+    trigger: `when \`${shortenToLine(problem.command, 100)}\` fails with: ${error}`,
     confidence: 0,
-    title: oneLine(error, 80),
+    title: shortenToLine(error, 80),
     action: actionOf(solution, files),
     evidence: [],
     fields: Object.fromEntries(
@@ -63,8 +63,8 @@ export function withSighting(
   const where = [problem.project && `in ${problem.project}`, file && `at ${file}${line ? `:${line}` : ''}`]
     .filter(Boolean)
     .join(' ');
-  const evidence = oneLine(
-    `${dayOf(at)}: \`${oneLine(problem.command, 100)}\` failed${where && ` ${where}`}, and passed after this (${source} ${id})`,
+  const evidence = shortenToLine(
+    `${dayOf(at)}: \`${shortenToLine(problem.command, 100)}\` failed${where && ` ${where}`}, and passed after this (${source} ${id})`,
     400,
   );
   const files = new Set([
@@ -85,7 +85,7 @@ export function withSighting(
 
 function actionOf(solution: Solution, files: string[]): string {
   if ('hunks' in solution)
-    return `This edit to ${oneLine(files.join(', '), 200)} solved it:\n\n${fenced('diff', renderHunks(solution.hunks))}`;
+    return `This edit to ${shortenToLine(files.join(', '), 200)} solved it:\n\n${fenced('diff', renderHunks(solution.hunks))}`;
   if ('commands' in solution)
     return `Running this solved it:\n\n${fenced('sh', solution.commands.join('\n'))}`;
   if ('corrected' in solution)
@@ -93,7 +93,7 @@ function actionOf(solution: Solution, files: string[]): string {
   return `It worked when it was given this instead:\n\n${fenced('text', solution.instead)}`;
 }
 
-export function oneLine(text: string, width: number): string {
+export function shortenToLine(text: string, width: number): string {
   const line = plainText(text).replace(/\s+/g, ' ').trim();
   return line.length > width ? `${line.slice(0, width - 3)}...` : line;
 }

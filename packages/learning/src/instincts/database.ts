@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Libsql from 'libsql';
 import { leaveTrace } from '../observe';
 import { codeOf, makeFolder } from '../record/files';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 
 export interface Layout {
   file: string;
@@ -76,17 +76,27 @@ export class Database {
   }
 }
 
-export function withDatabase<T>(home: Home, layout: Layout, patienceMs: number, use: (db: Database) => T): T {
-  const { db, value } = openDatabase(home, layout, patienceMs, use);
+export function withDatabase<T>(
+  paths: LearningPaths,
+  layout: Layout,
+  patienceMs: number,
+  use: (db: Database) => T,
+): T {
+  const { db, value } = openDatabase(paths, layout, patienceMs, use);
   db.close();
   return value;
 }
 
 /** Opens it, and leaves it open if `first` works. One that is damaged is set aside, with a trace, and made again. */
-export function openDatabase<T>(home: Home, layout: Layout, patienceMs: number, first: (db: Database) => T) {
-  const file = join(home.folder, layout.file);
+export function openDatabase<T>(
+  paths: LearningPaths,
+  layout: Layout,
+  patienceMs: number,
+  first: (db: Database) => T,
+) {
+  const file = join(paths.folder, layout.file);
   const attempt = () => {
-    if (!existsSync(file)) makeFolder(home, home.folder);
+    if (!existsSync(file)) makeFolder(paths, paths.folder);
     const db = new Database(file, layout, patienceMs);
     try {
       return { db, value: first(db) };
@@ -101,7 +111,7 @@ export function openDatabase<T>(home: Home, layout: Layout, patienceMs: number, 
     if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error))) throw error;
     renameSync(file, `${file}.damaged`);
     for (const end of ['-wal', '-shm']) rmSync(file + end, { force: true });
-    leaveTrace(home, 'database', `${layout.file} was damaged, and ${layout.recovery}`);
+    leaveTrace(paths, 'database', `${layout.file} was damaged, and ${layout.recovery}`);
     return attempt();
   }
 }

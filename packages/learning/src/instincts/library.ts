@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, readIfThere } from '../record/files';
-import { type Home, userFolder } from '../record/home';
+import { type LearningPaths, userFolder } from '../record/paths';
 import { confidenceNow, type Counts, DAY_MS, isRetired, lastSeenOf, latestIn } from './confidence';
 import type { Database } from './database';
 import { filesOf, type Instinct, parseInstincts } from './file';
@@ -10,7 +10,7 @@ export const LARGEST_FILE = 256 * 1024;
 const STALE_MS = 365 * DAY_MS;
 
 /** An instinct, with where it lives and how it has done. */
-export interface Known extends Instinct, Counts {
+export interface StoredInstinct extends Instinct, Counts {
   file: string;
   /** The confidence that its file gives. */
   stated: number;
@@ -31,12 +31,12 @@ export class Library {
   private readonly folders: string[];
 
   constructor(
-    readonly home: Home,
+    readonly paths: LearningPaths,
     readonly db: Database,
   ) {
-    this.local = join(home.folder, 'instincts');
-    this.team = join(home.workspace, '.knack/instincts');
-    this.rejected = join(home.folder, 'rejected');
+    this.local = join(paths.folder, 'instincts');
+    this.team = join(paths.workspace, '.knack/instincts');
+    this.rejected = join(paths.folder, 'rejected');
     this.folders = [this.global, this.local, this.team];
   }
 
@@ -70,7 +70,7 @@ export class Library {
   }
 
   /** Of two with one id and one project, the team's hides the local one, and that the global one. */
-  find(condition = '1', ...values: (string | number)[]): Known[] {
+  find(condition = '1', ...values: (string | number)[]): StoredInstinct[] {
     const sql = `SELECT file, folder FROM instincts WHERE fault IS NULL AND (${condition}) AND +folder IN (?, ?, ?)`;
     const all = this.db
       .all<{ file: string; folder: string }>(sql, ...values, ...this.folders)
@@ -103,7 +103,7 @@ export class Library {
     );
   }
 
-  private read(file: string, folder: string): Known | undefined {
+  private read(file: string, folder: string): StoredInstinct | undefined {
     const { instinct } = load(file);
     if (!instinct) return undefined;
     const { id, fields } = instinct;
@@ -126,7 +126,7 @@ export class Library {
     const vouched = Math.max(lastSeen, latestIn(fields.imported));
     const cited = isGlobal ? [] : filesOf(instinct);
     const isStale =
-      (cited.length > 0 && !cited.some((path) => existsSync(join(this.home.root, path)))) ||
+      (cited.length > 0 && !cited.some((path) => existsSync(join(this.paths.root, path)))) ||
       (!fields.fingerprint && lastSeen > 0 && Date.now() - lastSeen > STALE_MS);
     // A fix is for one error, and a rare error is just the one worth remembering.
     const idleMs = fields.fingerprint || vouched === 0 ? 0 : Date.now() - vouched;

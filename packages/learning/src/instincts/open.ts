@@ -1,6 +1,6 @@
 import { leaveTrace } from '../observe';
 import { codeOf } from '../record/files';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 import { ledgerSize, readLedger } from '../record/ledger';
 import { type Layout, withDatabase } from './database';
 import { Library } from './library';
@@ -24,24 +24,24 @@ const INDEX: Layout = {
  * Opens the instincts, up to date with every fix so far. In a hurry it waits only briefly for another process,
  * and then makes do with what is there.
  */
-export function withLibrary<T>(home: Home, { hurry = false }, use: (library: Library) => T): T {
-  return withDatabase(home, INDEX, hurry ? 500 : 20_000, (db) => {
-    const library = new Library(home, db);
+export function withLibrary<T>(paths: LearningPaths, { hurry = false }, use: (library: Library) => T): T {
+  return withDatabase(paths, INDEX, hurry ? 500 : 20_000, (db) => {
+    const library = new Library(paths, db);
     try {
       library.refresh(!hurry);
-      if (Number(db.mark('ledger') ?? 0) !== ledgerSize(home)) db.transaction(() => catchUp(library));
+      if (Number(db.mark('ledger') ?? 0) !== ledgerSize(paths)) db.transaction(() => catchUp(library));
     } catch (error) {
       if (!hurry || !codeOf(error).startsWith('SQLITE_BUSY')) throw error;
-      leaveTrace(home, 'database', 'it was locked, so a hook made do with the instincts that it had');
+      leaveTrace(paths, 'database', 'it was locked, so a hook made do with the instincts that it had');
     }
     return use(library);
   });
 }
 
 function catchUp(library: Library): void {
-  const { home, db } = library;
+  const { paths, db } = library;
   const cursor = db.mark('ledger');
-  const { entries, end } = readLedger(home, Number(cursor) <= ledgerSize(home) ? Number(cursor) : 0);
+  const { entries, end } = readLedger(paths, Number(cursor) <= ledgerSize(paths) ? Number(cursor) : 0);
   db.setMark('rebuilding', cursor === undefined ? 'yes' : '');
   const extracted = new Map(
     entries.flatMap((entry) => (entry.type === 'extraction' ? [[entry.key, entry.findings]] : [])),
@@ -65,7 +65,7 @@ function catchUp(library: Library): void {
     } catch (error) {
       // One entry that cannot be read must not hold up all that come after it. A fault of the disk may pass.
       if (/^(SQLITE_|ENOSPC|EDQUOT|EIO)/.test(codeOf(error))) throw error;
-      leaveTrace(home, 'extraction', error);
+      leaveTrace(paths, 'extraction', error);
     }
   }
   db.setMark('ledger', String(end));

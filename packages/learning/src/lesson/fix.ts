@@ -1,23 +1,23 @@
 import { join } from 'node:path';
 import { programsIn } from '#diagnose';
-import { changesBetween, isSameFile, isSwitch, loadSnapshot } from '../pair/changed-files';
+import { changesBetween, isSameFile, isSwitch, loadChangedFiles } from '../pair/changed-files';
 import { readIfThere } from '../record/files';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 import type { Fix } from '../record/ledger';
 import { pathIn } from '../record/log';
-import type { Failure, FileChange } from '../record/observation';
+import type { OpenFailure, TextChange } from '../record/observation';
 import { type Lesson, lessonOf, MOVES_HISTORY, type Why } from './lesson';
 
 /** An edit that only undoes another is no lesson by itself, but it can be more evidence for one. */
-export interface Finding {
-  failure: Failure;
+export interface LessonFound {
+  failure: OpenFailure;
   lesson?: Lesson;
   why?: Why;
 }
 
 /** What a fix teaches: one finding for each distinct error among its failures. */
-export function findingsOf(home: Home, fix: Fix): Finding[] {
-  const errors = new Map<string | undefined, Failure[]>();
+export function findingsOf(paths: LearningPaths, fix: Fix): LessonFound[] {
+  const errors = new Map<string | undefined, OpenFailure[]>();
   for (const failure of fix.failures)
     errors.set(failure.problem.fingerprint, [...(errors.get(failure.problem.fingerprint) ?? []), failure]);
   return [...errors.values()].flatMap((same) => {
@@ -25,14 +25,18 @@ export function findingsOf(home: Home, fix: Fix): Finding[] {
     const findings = same
       .toReversed()
       .slice(0, 5)
-      .map((failure) => findingOf(home, fix, failure));
+      .map((failure) => findingOf(paths, fix, failure));
     return findings.find(({ why }) => why !== 'flaky' && why !== 'replayed') ?? findings[0] ?? [];
   });
 }
 
-function findingOf(home: Home, { root, pass, events, corrected, snapshot }: Fix, failure: Failure): Finding {
+function findingOf(
+  paths: LearningPaths,
+  { root, pass, events, corrected, snapshot }: Fix,
+  failure: OpenFailure,
+): LessonFound {
   const { problem } = failure;
-  const found = (result: Lesson | Why): Finding =>
+  const found = (result: Lesson | Why): LessonFound =>
     typeof result === 'string' ? { failure, why: result } : { failure, lesson: result };
   if (failure.replayed) return found('replayed');
   if (corrected)
@@ -43,7 +47,9 @@ function findingOf(home: Home, { root, pass, events, corrected, snapshot }: Fix,
   const own = events.findIndex(({ id }) => id === failure.id);
   const later = events.filter(({ at }, index) => at >= failure.at && index > own);
   const commands = later.flatMap(({ command }) => command ?? []);
-  const [from, to, green] = [failure.snapshot, snapshot, failure.green].map((id) => loadSnapshot(home, id));
+  const [from, to, green] = [failure.snapshot, snapshot, failure.green].map((id) =>
+    loadChangedFiles(paths, id),
+  );
   if (from && to && isSwitch(root, from, to)) return found('branch switch');
   const moved = commands.find((command) => MOVES_HISTORY.test(command));
   if (moved)
@@ -75,7 +81,7 @@ function findingOf(home: Home, { root, pass, events, corrected, snapshot }: Fix,
   const reverts = solution.hunks.every(({ path, removed, added }) => {
     const bases =
       from && to && seen.length > 0 ? [{ commit: from.commit, files: {} }, ...(green ? [green] : [])] : [];
-    const takesBack = ({ path: edited, before = '', after = '' }: FileChange) =>
+    const takesBack = ({ path: edited, before = '', after = '' }: TextChange) =>
       edited === path && isReverse({ before, after }, removed.join('\n'), added.join('\n'));
     return bases.some((base) => to && isSameFile(root, base, to, path)) || earlier.some(takesBack);
   });
@@ -104,8 +110,8 @@ function isReverse(
 }
 
 /** Recorded edits as changes, where one that takes back or reworks the last of its file is joined to it. */
-function joined(edits: readonly FileChange[]): FileChange[] {
-  const changes: FileChange[] = [];
+function joined(edits: readonly TextChange[]): TextChange[] {
+  const changes: TextChange[] = [];
   for (const edit of edits) {
     const last = changes.findLast(
       ({ path, after }) => path === edit.path && edit.before && after?.includes(edit.before),

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { FileChange } from '../record/observation';
+import type { TextChange } from '../record/observation';
 
 /** One run of changed lines, with the line above it. */
 export interface Hunk {
@@ -13,7 +13,7 @@ export interface Hunk {
   creates?: boolean;
 }
 
-export function hunksOf({ path, before, after, partial }: FileChange): Hunk[] {
+export function hunksOf({ path, before, after, partial }: TextChange): Hunk[] {
   if (after === undefined) return [];
   const ended = (text = '') => text.replace(/(?<=[^\n])$/, '\n');
   const patch = structuredPatch('', '', ended(before), ended(after), '', '', { context: 0, timeout: 500 });

@@ -1,7 +1,7 @@
 import { identifyChecks } from '#diagnose';
 import { findWeakenings } from '#guard';
 import { hashOf } from '../pair/changed-files';
-import type { FileChange, Problem } from '../record/observation';
+import type { TextChange, Problem } from '../record/observation';
 import { coreOf, type Hunk, hunksOf } from './hunks';
 import { relevantHunks } from './relevance';
 
@@ -35,7 +35,7 @@ export type Why =
   | 'too large';
 
 interface Between {
-  changes: FileChange[];
+  changes: TextChange[];
   /** Those that succeeded. */
   commands: string[];
   textOf(path: string): string | undefined;

@@ -1,7 +1,7 @@
 import { approveInstinct, findInstinct, rejectInstinct } from '..';
 import { BROKEN, MENDED, session, typeError } from '../../test/session';
 import { briefing, observe } from '../observe';
-import { storedHome } from '../record/home';
+import { learningPathsOf } from '../record/paths';
 
 function learned(files = {}) {
   const learner = session(files);
@@ -140,13 +140,13 @@ test('a known failure is shown its fix, with the trigger, and another failure is
 test('the same lesson adds evidence, use moves its confidence, and then a session starts with it', () => {
   const learner = learned();
   const { place, instincts } = learner;
-  expect([instincts()[0].confidence, briefing(storedHome(place), { cwd: place.root }, true)]).toEqual([
+  expect([instincts()[0].confidence, briefing(learningPathsOf(place), { cwd: place.root }, true)]).toEqual([
     0.3,
     undefined,
   ]);
   for (const name of ['b.ts', 'c.ts', 'd.ts', 'e.ts']) again(learner, name);
   expect(instincts()).toMatchObject([{ fields: { sightings: '5' }, shown: 4, helped: 4, confidence: 0.7 }]);
-  expect(briefing(storedHome(place), { cwd: place.root }, true)).toContain("Property 'trimm'");
+  expect(briefing(learningPathsOf(place), { cwd: place.root }, true)).toContain("Property 'trimm'");
 });
 
 test('a lesson that was followed and did not help has harmed', () => {

@@ -3,7 +3,7 @@ import { endProcesses, waitForLock } from '#core';
 import { sha256 } from '#disk';
 import { replayEvents } from '../pair/past';
 import { makeFolder } from '../record/files';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 import { drainSpool } from '../record/log';
 import { register } from '../record/workspaces';
 import { forgetOld } from '../retention/forget';
@@ -33,43 +33,43 @@ export interface Analysis {
 }
 
 /** One at a time in a repository: it waits for any other. Killed at any point, it loses and repeats nothing. */
-export async function analyse(home: Home, options: AnalysisOptions): Promise<Analysis> {
+export async function analyse(paths: LearningPaths, options: AnalysisOptions): Promise<Analysis> {
   const { analyst, signal, mayGoOn } = options;
-  makeFolder(home, home.folder);
-  const lock = await waitForLock(lockOf(home, 'analysis'), signal, () => options.onWait?.());
+  makeFolder(paths, paths.folder);
+  const lock = await waitForLock(lockOf(paths, 'analysis'), signal, () => options.onWait?.());
   let db;
   try {
     lock.name('analysis');
-    await endAgents(home);
-    register(home);
-    drainSpool(home, (waiting) => replayEvents(home, waiting));
-    const state = (db = openState(home));
-    let mined = await mine(home, state, signal);
-    const instincts = publish(home, state);
-    const pass = analyst && new ModelPass(home, state, analyst, signal);
+    await endAgents(paths);
+    register(paths);
+    drainSpool(paths, (waiting) => replayEvents(paths, waiting));
+    const state = (db = openState(paths));
+    let mined = await mine(paths, state, signal);
+    const instincts = publish(paths, state);
+    const pass = analyst && new ModelPass(paths, state, analyst, signal);
     if (options.replay) await pass?.replay();
     else await pass?.drain(() => !mayGoOn || (mayGoOn() && !breakerOpenUntil(progressOf(state))));
-    if (pass) mined += await mine(home, state, signal);
-    instincts.push(...publish(home, state));
+    if (pass) mined += await mine(paths, state, signal);
+    instincts.push(...publish(paths, state));
     noteProgress(state, { lastAnalysis: Date.now() });
-    if (!signal.aborted) await archive(home, state, pass ? ['miner', 'model'] : ['miner']);
-    return { mined, model: pass?.report, instincts: [...new Set(instincts)], warning: forgetOld(home) };
+    if (!signal.aborted) await archive(paths, state, pass ? ['miner', 'model'] : ['miner']);
+    return { mined, model: pass?.report, instincts: [...new Set(instincts)], warning: forgetOld(paths) };
   } finally {
     db?.close();
     lock.release();
   }
 }
 
-export function lockOf(home: Home, name: 'analysis' | 'server'): string {
-  return join(home.folder, 'observer', name);
+export function lockOf(paths: LearningPaths, name: 'analysis' | 'server'): string {
+  return join(paths.folder, 'observer', name);
 }
 
 /** What marks the processes of this repository's observer agent. */
-export function ownerOf({ folder }: Home): string {
+export function ownerOf({ folder }: LearningPaths): string {
   return `observer-${sha256(folder).slice(0, 16)}`;
 }
 
 /** Ends what an observer that was killed left running. Call it only with the lock on analysis. */
-export async function endAgents(home: Home): Promise<void> {
-  await endProcesses({ groups: [], owner: ownerOf(home) });
+export async function endAgents(paths: LearningPaths): Promise<void> {
+  await endProcesses({ groups: [], owner: ownerOf(paths) });
 }

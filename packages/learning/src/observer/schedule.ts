@@ -2,18 +2,22 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { configuration, type ObserverSettings } from '#config';
 import { namesIn } from '../record/files';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 import { ageOf, signFile } from '../record/wake';
 import type { Progress } from './store/state';
 
 const BREAKER = { faults: 5, firstMs: 15 * 60_000, longestMs: 2 * 3_600_000 };
 
 /** Why nothing may be analysed in the background now, whatever waits. */
-export function whyPaused(home: Home, { activeHours, awayAfter }: ObserverSettings, now = new Date()) {
+export function whyPaused(
+  paths: LearningPaths,
+  { activeHours, awayAfter }: ObserverSettings,
+  now = new Date(),
+) {
   if (activeHours && !isWithin(activeHours, now)) return `it is outside the active hours, ${activeHours}`;
   const patience = configuration().milliseconds(awayAfter);
   // A client that tells of no prompts says nothing of who is there.
-  const away = ageOf(signFile(home, 'presence')) ?? 0;
+  const away = ageOf(signFile(paths, 'presence')) ?? 0;
   return patience > 0 && away > patience ? `there has been no prompt for over ${awayAfter}` : undefined;
 }
 
@@ -25,8 +29,8 @@ export function breakerOpenUntil({ faults, lastFault }: Progress, now = Date.now
 }
 
 /** How many sessions keep the observer running. Leases that have expired are cleared on the way. */
-export function countLeases(home: Home, { lease }: ObserverSettings): number {
-  const folder = signFile(home, 'leases');
+export function countLeases(paths: LearningPaths, { lease }: ObserverSettings): number {
+  const folder = signFile(paths, 'leases');
   return namesIn(folder).filter((name) => {
     const holds = (ageOf(join(folder, name)) ?? Infinity) <= configuration().milliseconds(lease);
     if (!holds) rmSync(join(folder, name), { force: true });

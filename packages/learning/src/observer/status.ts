@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { ObserverSettings } from '#config';
 import { holdersOf } from '#core';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 import { lockOf } from './analyse';
 import { breakerOpenUntil, countLeases, whyPaused } from './schedule';
 import { observerPid } from './serve';
@@ -28,28 +28,28 @@ export interface ObserverStatus {
   };
 }
 
-export function observerStatus(home: Home, settings: ObserverSettings): ObserverStatus {
+export function observerStatus(paths: LearningPaths, settings: ObserverSettings): ObserverStatus {
   const { enabled, agent } = settings;
-  const pid = observerPid(home);
+  const pid = observerPid(paths);
   const status = {
     enabled,
     running: pid !== undefined,
     pid,
-    analysing: holdersOf(lockOf(home, 'analysis')).length > 0,
-    sessions: countLeases(home, settings),
-    paused: whyPaused(home, settings),
+    analysing: holdersOf(lockOf(paths, 'analysis')).length > 0,
+    sessions: countLeases(paths, settings),
+    paused: whyPaused(paths, settings),
   };
   const none = { analysed: 0, waiting: 0 };
-  if (!existsSync(home.folder))
+  if (!existsSync(paths.folder))
     return { ...status, miner: none, ...(agent && { model: { agent, ...none, setAside: 0 } }) };
   const timeOf = (at?: number) => (at ? new Date(at).toISOString() : undefined);
-  return withState(home, (db) => {
+  return withState(paths, (db) => {
     const progress = progressOf(db);
     const [aside] = db.all<{ count: number; why: string | null }>('SELECT count(*) AS count, why FROM aside');
     const model = agent && {
       agent,
       analysed: progress.model,
-      waiting: countWaiting(home, db, 'model'),
+      waiting: countWaiting(paths, db, 'model'),
       setAside: aside?.count ?? 0,
       whySetAside: aside?.why ?? undefined,
       lastFault: progress.lastFault?.message,
@@ -58,7 +58,7 @@ export function observerStatus(home: Home, settings: ObserverSettings): Observer
     return {
       ...status,
       lastAnalysis: timeOf(progress.lastAnalysis),
-      miner: { analysed: progress.miner, waiting: countWaiting(home, db, 'miner') },
+      miner: { analysed: progress.miner, waiting: countWaiting(paths, db, 'miner') },
       ...(model && { model }),
     };
   });

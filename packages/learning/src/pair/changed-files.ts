@@ -4,8 +4,8 @@ import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createScrubber } from '#diagnose';
 import { readIfThere, replace } from '../record/files';
-import type { Home } from '../record/home';
-import type { FileChange } from '../record/observation';
+import type { LearningPaths } from '../record/paths';
+import type { TextChange } from '../record/observation';
 
 const VERSION = 1;
 const MOST_FILES = 2000;
@@ -18,7 +18,7 @@ const NOT_SOURCE = /(^|\/)(node_modules|\.git|\.nx|\.knack|\.venv|__pycache__)(\
  * The tree as a commit and the files that differ from it. It is for reading a change, not for restoring one:
  * it is small and scrubbed, and needs no lock.
  */
-export interface Snapshot {
+export interface ChangedFiles {
   commit?: string;
   branch?: string;
   /** `null` is a deleted file. One that is binary, large or secret has only its hash. */
@@ -26,14 +26,17 @@ export interface Snapshot {
 }
 
 /** Gives its id. There is none if the tree has too many changed files, or git takes longer than `patienceMs`. */
-export function takeSnapshot(home: Home, { patienceMs = 5000, texts = true } = {}): string | undefined {
-  const { root } = home;
+export function saveChangedFiles(
+  paths: LearningPaths,
+  { patienceMs = 5000, texts = true } = {},
+): string | undefined {
+  const { root } = paths;
   const listed = existsSync(join(root, '.git')) ? changedFiles(root, patienceMs) : { paths: allFiles(root) };
   if (!listed || listed.paths.length > MOST_FILES) return undefined;
-  const { paths, ...head } = listed;
+  const { paths: changed, ...head } = listed;
   const { text: scrub } = createScrubber(process.env);
   let room = texts ? MOST_BYTES : MOST_BYTES / 8;
-  const files = paths.flatMap((path): [string, Snapshot['files'][string]][] => {
+  const files = changed.flatMap((path): [string, ChangedFiles['files'][string]][] => {
     const stat = lstatSync(join(root, path), { throwIfNoEntry: false });
     if (!stat?.isFile()) return stat ? [] : [[path, null]];
     if (stat.size > LARGEST_FILE || (room -= stat.size) < 0)
@@ -44,19 +47,21 @@ export function takeSnapshot(home: Home, { patienceMs = 5000, texts = true } = {
   });
   const json = JSON.stringify({ version: VERSION, ...head, files: Object.fromEntries(files) });
   const id = hashOf(json);
-  replace(home, fileOf(home, id), json);
+  replace(paths, fileOf(paths, id), json);
   return id;
 }
 
-export function loadSnapshot(home: Home, id: string | undefined): Snapshot | undefined {
-  const { version, ...snapshot } = JSON.parse((id && readIfThere(fileOf(home, id))) || '{}') as Snapshot & {
+export function loadChangedFiles(paths: LearningPaths, id: string | undefined): ChangedFiles | undefined {
+  const { version, ...snapshot } = JSON.parse(
+    (id && readIfThere(fileOf(paths, id))) || '{}',
+  ) as ChangedFiles & {
     version?: number;
   };
   return version === VERSION ? snapshot : undefined;
 }
 
 /** Whether the later one is on another line of history, so that the difference is nobody's fix. */
-export function isSwitch(root: string, from: Snapshot, to: Snapshot): boolean {
+export function isSwitch(root: string, from: ChangedFiles, to: ChangedFiles): boolean {
   if (from.commit === to.commit || !from.commit || !to.commit) return false;
   return (
     from.branch !== to.branch ||
@@ -64,7 +69,7 @@ export function isSwitch(root: string, from: Snapshot, to: Snapshot): boolean {
   );
 }
 
-export function changesBetween(root: string, from: Snapshot, to: Snapshot): FileChange[] {
+export function changesBetween(root: string, from: ChangedFiles, to: ChangedFiles): TextChange[] {
   const moved = from.commit && to.commit && from.commit !== to.commit;
   const committed = moved
     ? (git(root, ['diff-tree', '-r', '--name-only', '-z', `${from.commit}`, `${to.commit}`])?.split('\0') ??
@@ -84,7 +89,7 @@ export function changesBetween(root: string, from: Snapshot, to: Snapshot): File
 }
 
 /** Whether a file is the same in both. */
-export function isSameFile(root: string, a: Snapshot, b: Snapshot, path: string): boolean {
+export function isSameFile(root: string, a: ChangedFiles, b: ChangedFiles, path: string): boolean {
   return entryAt(root, a, path)?.hash === entryAt(root, b, path)?.hash;
 }
 
@@ -92,7 +97,7 @@ export function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 24);
 }
 
-function entryAt(root: string, { commit, files }: Snapshot, path: string) {
+function entryAt(root: string, { commit, files }: ChangedFiles, path: string) {
   if (Object.hasOwn(files, path)) return files[path] ?? undefined;
   const text = commit && git(root, ['cat-file', 'blob', `${commit}:${path}`]);
   return text === undefined ? undefined : entryOf(path, text, createScrubber(process.env).text);
@@ -169,6 +174,6 @@ function git(cwd: string, args: string[], timeout = 5000): string | undefined {
   return status === 0 ? stdout : undefined;
 }
 
-function fileOf(home: Home, id: string): string {
-  return join(home.folder, 'snapshots', `${id}.json`);
+function fileOf(paths: LearningPaths, id: string): string {
+  return join(paths.folder, 'snapshots', `${id}.json`);
 }

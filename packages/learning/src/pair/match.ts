@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { type Check, covers } from '#diagnose';
 import type { Stored } from '../record/log';
-import type { Failure } from '../record/observation';
+import type { OpenFailure } from '../record/observation';
 
 /** After this, a pass says little about what mended a failure. */
 export const TIME_LIMIT_MS = 4 * 3_600_000;
@@ -11,7 +11,7 @@ const MISUSE =
 const READING = /^(ls|cat|head|tail|grep|rg|find|cd|echo|which|stat|wc|sed|test)$/;
 
 /** Whether a pass shows that what failed now works. Of a chain, the part that failed counts. */
-export function ends(pass: Stored, checks: readonly Check[], failure: Failure): boolean {
+export function ends(pass: Stored, checks: readonly Check[], failure: OpenFailure): boolean {
   if (pass.kind !== failure.kind || pass.at < failure.at || pass.at - failure.at > TIME_LIMIT_MS)
     return false;
   if (pass.kind === 'task') return pass.command === failure.problem.command;
@@ -27,7 +27,7 @@ export function ends(pass: Stored, checks: readonly Check[], failure: Failure): 
 export function corrects(
   pass: Stored,
   checks: readonly Check[],
-  failure: Failure,
+  failure: OpenFailure,
   between: readonly Stored[],
 ): boolean {
   const { problem, said } = failure;

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { type Check, createScrubber, diagnose, identifyChecks } from '#diagnose';
 import { data } from '../clients/payload';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 import { note } from '../record/ledger';
 import type { Stored } from '../record/log';
-import type { Failure, Observation, Problem } from '../record/observation';
+import type { OpenFailure, Observation, Problem } from '../record/observation';
 import { corrects, ends, TIME_LIMIT_MS } from './match';
 import { manifestAt, problemOf } from './problem';
 
@@ -12,11 +12,11 @@ const MOST_EVENTS = 120;
 const EVENTS_BEFORE = 20;
 
 /** What pairing needs around it. That is the disk for events as they happen, and memory for a transcript. */
-export interface Scene {
-  open(): Failure[];
-  add(failure: Failure): void;
+export interface PairingStore {
+  open(): OpenFailure[];
+  add(failure: OpenFailure): void;
   /** False if another process has closed it first. */
-  close(failure: Failure): boolean;
+  close(failure: OpenFailure): boolean;
   events(): Stored[];
   snapshot(): string | undefined;
   green(command: string): string | undefined;
@@ -25,10 +25,15 @@ export interface Scene {
 }
 
 /** Judges one event: a failure is opened, and a pass closes those that it ends. Gives the verdict. */
-export function pair(home: Home, scene: Scene, seen: Observation, stored: Stored): boolean | null {
+export function pair(
+  paths: LearningPaths,
+  store: PairingStore,
+  seen: Observation,
+  stored: Stored,
+): boolean | null {
   const { kind, command = '', cwd, project, agent, undecided } = stored;
   if ((kind !== 'command' && kind !== 'task') || undecided) return null;
-  const open = scene.open().filter(({ at }) => stored.at - at <= TIME_LIMIT_MS);
+  const open = store.open().filter(({ at }) => stored.at - at <= TIME_LIMIT_MS);
   const isTask = kind === 'task';
   const scriptsOf = (folder: string) =>
     scrubbed(data(manifestAt(folder, 'package.json').scripts)) as Record<string, string>;
@@ -47,12 +52,12 @@ export function pair(home: Home, scene: Scene, seen: Observation, stored: Stored
     const folders = [
       ...new Set([...(seen.folders ?? []), ...checks.map((check) => resolve(cwd, check.cwd)).reverse(), cwd]),
     ];
-    const problem = scrubbed(problemOf(diagnosis, { root: home.root, folders, command, project, agent }));
+    const problem = scrubbed(problemOf(diagnosis, { root: paths.root, folders, command, project, agent }));
     const { id, at, source, session, replayed } = stored;
-    const [snapshot, green] = [scene.snapshot(), scene.green(command)];
+    const [snapshot, green] = [store.snapshot(), store.green(command)];
     const same = open.findLast((one) => one.problem.command === command);
     if (same?.shown.length && same.problem.fingerprint === problem.fingerprint && same.snapshot !== snapshot)
-      note(home, { type: 'relapse', root: home.root, failure: same, snapshot });
+      note(paths, { type: 'relapse', root: paths.root, failure: same, snapshot });
     const failure = {
       id,
       at,
@@ -68,26 +73,32 @@ export function pair(home: Home, scene: Scene, seen: Observation, stored: Stored
       shown: [],
     };
     try {
-      Object.assign(failure, { shown: scene.show(problem) });
+      Object.assign(failure, { shown: store.show(problem) });
     } finally {
-      scene.add(failure);
+      store.add(failure);
     }
   } else if (failed === false && open.length > 0) {
-    closeBy(home, scene, stored, checks, open);
+    closeBy(paths, store, stored, checks, open);
   }
   return failed;
 }
 
-function closeBy(home: Home, scene: Scene, pass: Stored, checks: Check[], open: Failure[]): void {
+function closeBy(
+  paths: LearningPaths,
+  store: PairingStore,
+  pass: Stored,
+  checks: Check[],
+  open: OpenFailure[],
+): void {
   let all: Stored[] | undefined;
-  const events = () => (all ??= scene.events().filter(({ at, id }) => at <= pass.at && id !== pass.id));
-  const after = ({ id, at }: Failure) =>
+  const events = () => (all ??= store.events().filter(({ at, id }) => at <= pass.at && id !== pass.id));
+  const after = ({ id, at }: OpenFailure) =>
     events().filter((event) => event.at >= at && event.id !== id && event.session === pass.session);
   const ended = open.filter((failure) => ends(pass, checks, failure));
-  const isRetyped = (failure: Failure) =>
+  const isRetyped = (failure: OpenFailure) =>
     corrects(pass, checks, failure, []) && corrects(pass, checks, failure, after(failure));
   const failures = (ended.length > 0 ? ended : open.filter(isRetyped)).filter((failure) =>
-    scene.close(failure),
+    store.close(failure),
   );
   const [first] = failures;
   if (!first) return;
@@ -105,12 +116,12 @@ function closeBy(home: Home, scene: Scene, pass: Stored, checks: Check[], open: 
     ...later.slice(-MOST_EVENTS),
   ];
   const { id, at, source, session, command, text } = pass;
-  note(home, {
+  note(paths, {
     type: 'fix',
-    root: home.root,
+    root: paths.root,
     failures,
     pass: { id, at, source, session, command, text },
-    snapshot: scene.snapshot(),
+    snapshot: store.snapshot(),
     corrected: failures.every(isRetyped) || undefined,
     events: kept.map((one) => ({
       id: one.id,

@@ -1,8 +1,8 @@
 import { createScrubber, plainText } from '#diagnose';
-import type { Known } from '../instincts/library';
+import type { StoredInstinct } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
 import { inForce, projectOf } from '../instincts/scopes';
-import type { Home } from '../record/home';
+import type { LearningPaths } from '../record/paths';
 import { note } from '../record/ledger';
 import type { Problem } from '../record/observation';
 
@@ -12,13 +12,16 @@ const BRIEFING = { confidence: 0.7, most: 5, characters: 2000 };
 
 /** The instincts for this very error. A merely similar one gets none: loose matches do more harm than good. */
 export function recall(
-  home: Home,
+  paths: LearningPaths,
   { fingerprint, project }: Pick<Problem, 'fingerprint' | 'project'>,
-): Known[] {
+): StoredInstinct[] {
   if (!fingerprint) return [];
-  const found = withLibrary(home, { hurry: true }, (library) => library.find('fingerprint = ?', fingerprint));
+  const found = withLibrary(paths, { hurry: true }, (library) =>
+    library.find('fingerprint = ?', fingerprint),
+  );
   // The very same error is evidence enough in any project, so here the scope only breaks a tie.
-  const isHere = ({ fields, scope }: Known) => (scope === 'global' ? -1 : Number(fields.project === project));
+  const isHere = ({ fields, scope }: StoredInstinct) =>
+    scope === 'global' ? -1 : Number(fields.project === project);
   return found
     .filter(({ status }) => status === 'active')
     .sort((a, b) => b.confidence - a.confidence || isHere(b) - isHere(a))
@@ -27,28 +30,28 @@ export function recall(
 
 /** Recalls, and counts what it finds as shown at this event. */
 export function show(
-  home: Home,
+  paths: LearningPaths,
   problem: Problem,
   event: string,
 ): { ids: string[]; text: string } | undefined {
-  const known = recall(home, problem);
+  const known = recall(paths, problem);
   if (known.length === 0) return undefined;
   const ids = known.map(({ id }) => id);
-  note(home, { type: 'shown', id: event, instincts: ids });
+  note(paths, { type: 'shown', id: event, instincts: ids });
   return { ids, text: describe('This error was fixed here before.', known) };
 }
 
 /** The few that have proved themselves, within a size that does not crowd a session. */
-export function brief(home: Home, cwd: string): string | undefined {
+export function brief(paths: LearningPaths, cwd: string): string | undefined {
   const raised = "id IN (SELECT instinct FROM tallies WHERE type IN ('helped', 'confirmed'))";
   const best = `SELECT id FROM instincts WHERE confidence >= ? OR ${raised} ORDER BY confidence DESC LIMIT 200`;
-  const found = withLibrary(home, { hurry: true }, (library) =>
+  const found = withLibrary(paths, { hurry: true }, (library) =>
     library.find(`id IN (${best})`, BRIEFING.confidence),
   );
   const active = found.filter(({ status }) => status === 'active');
   const heading = 'Lessons from earlier work.';
-  const kept: Known[] = [];
-  for (const one of inForce(home, active, projectOf(home, cwd)))
+  const kept: StoredInstinct[] = [];
+  for (const one of inForce(paths, active, projectOf(paths, cwd)))
     if (
       one.confidence >= BRIEFING.confidence &&
       kept.length < BRIEFING.most &&
@@ -58,7 +61,7 @@ export function brief(home: Home, cwd: string): string | undefined {
   return kept.length > 0 ? describe(heading, kept) : undefined;
 }
 
-function describe(heading: string, known: readonly Known[]): string {
+function describe(heading: string, known: readonly StoredInstinct[]): string {
   const items = known.map(({ trigger, action, confidence, id, scope, fields }) => {
     const short =
       action.length > LONGEST_ACTION

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Known } from '../instincts/library';
+import type { StoredInstinct } from '../instincts/library';
 import { blockIn } from '../instincts/markdown';
 import { coreOf, type Hunk, parseHunks, tokensOf } from '../lesson/hunks';
 import { IMPORT, sitesOf } from '../lesson/relevance';
@@ -9,7 +9,7 @@ import type { Problem } from '../record/observation';
 type Read = (path: string) => string | undefined;
 
 /** The commands of an instinct. One that nobody has approved has none, since a command can do anything. */
-export function commandsOf({ approved, action }: Known): string | undefined {
+export function commandsOf({ approved, action }: StoredInstinct): string | undefined {
   return approved ? blockIn(action, 'sh') : undefined;
 }
 
@@ -18,7 +18,7 @@ export function commandsOf({ approved, action }: Known): string | undefined {
  * the files that the failing one leads to.
  */
 export function planEdit(
-  { action, fields }: Known,
+  { action, fields }: StoredInstinct,
   problem: Problem,
   related: readonly string[],
   read: Read,

@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { makeIgnoredFolder } from '#disk';
-import type { Home } from './home';
+import type { LearningPaths } from './paths';
 
 export function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
@@ -34,21 +34,21 @@ export function namesIn(folder: string): string[] {
   }
 }
 
-export function makeFolder(home: Home, folder: string): void {
-  const inTree = home.stateDir.startsWith(home.root) && !/[\\/]\.git[\\/]/.test(home.stateDir);
-  if (inTree) makeIgnoredFolder(home.stateDir, 0o700);
+export function makeFolder(paths: LearningPaths, folder: string): void {
+  const inTree = paths.stateDir.startsWith(paths.root) && !/[\\/]\.git[\\/]/.test(paths.stateDir);
+  if (inTree) makeIgnoredFolder(paths.stateDir, 0o700);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
 /** One write, so that processes can add at once. */
-export function append(home: Home, file: string, records: readonly object[]): void {
+export function append(paths: LearningPaths, file: string, records: readonly object[]): void {
   const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
-  withFolder(home, file, () => appendFileSync(file, text, { mode: 0o600 }));
+  withFolder(paths, file, () => appendFileSync(file, text, { mode: 0o600 }));
 }
 
-export function replace(home: Home, file: string, text: string | Uint8Array): void {
+export function replace(paths: LearningPaths, file: string, text: string | Uint8Array): void {
   const temporary = `${file}.${process.pid}.tmp`;
-  withFolder(home, file, () => writeFileSync(temporary, text, { mode: 0o600 }));
+  withFolder(paths, file, () => writeFileSync(temporary, text, { mode: 0o600 }));
   renameSync(temporary, file);
 }
 
@@ -68,12 +68,12 @@ export function recordsIn<T>(text: string, version: number, what: string): T[] {
   });
 }
 
-export function withFolder(home: Home, file: string, write: () => void): void {
+export function withFolder(paths: LearningPaths, file: string, write: () => void): void {
   try {
     write();
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw error;
-    makeFolder(home, dirname(file));
+    makeFolder(paths, dirname(file));
     write();
   }
 }

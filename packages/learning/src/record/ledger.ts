@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Lesson, Why } from '../lesson/lesson';
 import { append, recordsIn } from './files';
-import type { Home } from './home';
+import type { LearningPaths } from './paths';
 import { readTail, type Stored } from './log';
-import type { Failure, FileChange, Problem } from './observation';
+import type { OpenFailure, TextChange, Problem } from './observation';
 
 const VERSION = 1;
 
@@ -12,7 +12,7 @@ const VERSION = 1;
 export interface Fix {
   type: 'fix';
   root: string;
-  failures: Failure[];
+  failures: OpenFailure[];
   pass: Pick<Stored, 'id' | 'at' | 'source' | 'session' | 'command' | 'text'>;
   snapshot?: string;
   /** The pass is not the same command, but the failed one typed right. */
@@ -22,12 +22,12 @@ export interface Fix {
 }
 
 /** What a workflow's `fix` task did, once that has been kept. */
-export interface Repair {
+export interface WorkflowFix {
   type: 'repair';
   id: string;
   at: number;
   problem: Problem;
-  changes: FileChange[];
+  changes: TextChange[];
   shown: string[];
 }
 
@@ -43,7 +43,7 @@ export interface Tally {
 export interface Relapse {
   type: 'relapse';
   root: string;
-  failure: Failure;
+  failure: OpenFailure;
   snapshot?: string;
 }
 
@@ -54,28 +54,28 @@ export interface Extraction {
   findings: { lesson?: Lesson; why?: Why }[];
 }
 
-export type Entry = Fix | Repair | Tally | Relapse | Extraction;
+export type LedgerEntry = Fix | WorkflowFix | Tally | Relapse | Extraction;
 
 /** All that the database knows comes from this file, so a hook never waits for the database to write. */
-export function note(home: Home, entry: Entry): void {
-  append(home, fileOf(home), [{ version: VERSION, at: Date.now(), ...entry }]);
+export function note(paths: LearningPaths, entry: LedgerEntry): void {
+  append(paths, fileOf(paths), [{ version: VERSION, at: Date.now(), ...entry }]);
 }
 
-export function ledgerSize(home: Home): number {
-  return statSync(fileOf(home), { throwIfNoEntry: false })?.size ?? 0;
+export function ledgerSize(paths: LearningPaths): number {
+  return statSync(fileOf(paths), { throwIfNoEntry: false })?.size ?? 0;
 }
 
 /** The whole lines from an offset on, and where they end. */
-export function readLedger(home: Home, from: number): { entries: Entry[]; end: number } {
-  const size = ledgerSize(home);
-  const tail = size > from ? readTail(fileOf(home), size - from, from) : '';
+export function readLedger(paths: LearningPaths, from: number): { entries: LedgerEntry[]; end: number } {
+  const size = ledgerSize(paths);
+  const tail = size > from ? readTail(fileOf(paths), size - from, from) : '';
   const whole = tail.slice(0, tail.lastIndexOf('\n') + 1);
   return {
-    entries: recordsIn(whole, VERSION, fileOf(home)),
+    entries: recordsIn(whole, VERSION, fileOf(paths)),
     end: size - Buffer.byteLength(tail.slice(whole.length)),
   };
 }
 
-function fileOf(home: Home): string {
-  return join(home.folder, 'ledger.jsonl');
+function fileOf(paths: LearningPaths): string {
+  return join(paths.folder, 'ledger.jsonl');
 }

@@ -3,7 +3,7 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { createScrubber, plainText } from '#diagnose';
 import { makeIgnoredFolder } from '#disk';
 import { append, codeOf, namesIn, readIfThere, recordsIn } from './files';
-import type { Home } from './home';
+import type { LearningPaths } from './paths';
 import { type Observation, VERSION } from './observation';
 
 const TAIL = 3000;
@@ -15,7 +15,7 @@ export const TROUBLE = /error|fail|exception|traceback|panic|not found|denied|[â
 export type Stored = Observation & { root: string };
 
 /** Observations as they may be written: scrubbed, of bounded size, and with paths from the top of the tree. */
-export function storable({ root }: Home, events: readonly Observation[]): Stored[] {
+export function storable({ root }: LearningPaths, events: readonly Observation[]): Stored[] {
   const { text: scrub } = createScrubber(process.env);
   return events.map((seen) => cleaned(root, seen, scrub));
 }
@@ -44,26 +44,26 @@ function cleaned(root: string, seen: Observation, scrub: (text: string) => strin
 }
 
 /** Adds to the file of their day. Where a sandbox makes the state folder read-only, they wait in the workspace. */
-export function record(home: Home, stored: readonly Stored[]): 'recorded' | 'waiting' {
+export function record(paths: LearningPaths, stored: readonly Stored[]): 'recorded' | 'waiting' {
   const lines = stored.map((one) => ({ version: VERSION, ...one }));
   const day = stored[0] && new Date(stored[0].at).toISOString().slice(0, 10);
   try {
-    if (day) append(home, join(home.folder, 'observations', `${day}.jsonl`), lines);
+    if (day) append(paths, join(paths.folder, 'observations', `${day}.jsonl`), lines);
     return 'recorded';
   } catch (error) {
     // Node reports a folder that it cannot make on a read-only mount as missing.
     if (!['EROFS', 'EACCES', 'EPERM', 'ENOENT'].includes(codeOf(error))) throw error;
-    makeIgnoredFolder(join(spoolOf(home), '..'), 0o700);
-    append(home, spoolOf(home), lines);
+    makeIgnoredFolder(join(spoolOf(paths), '..'), 0o700);
+    append(paths, spoolOf(paths), lines);
     return 'waiting';
   }
 }
 
 /** Takes what has waited in the workspace. `use` must record it. */
-export function drainSpool(home: Home, use: (waiting: Stored[]) => void): void {
-  const taken = `${spoolOf(home)}.taken`;
-  if (readIfThere(taken) === undefined && readIfThere(spoolOf(home)) !== undefined)
-    renameSync(spoolOf(home), taken);
+export function drainSpool(paths: LearningPaths, use: (waiting: Stored[]) => void): void {
+  const taken = `${spoolOf(paths)}.taken`;
+  if (readIfThere(taken) === undefined && readIfThere(spoolOf(paths)) !== undefined)
+    renameSync(spoolOf(paths), taken);
   const text = readIfThere(taken);
   if (text === undefined) return;
   use(recordsIn(text, VERSION, taken));
@@ -71,14 +71,14 @@ export function drainSpool(home: Home, use: (waiting: Stored[]) => void): void {
 }
 
 /** The files of observations, oldest first. */
-export function logFiles(home: Home): string[] {
-  const folder = join(home.folder, 'observations');
+export function logFiles(paths: LearningPaths): string[] {
+  const folder = join(paths.folder, 'observations');
   return namesIn(folder).flatMap((name) => (name.endsWith('.jsonl') ? join(folder, name) : []));
 }
 
 /** The compressed files of what has been analysed, oldest first. */
-export function archiveFiles(home: Home): string[] {
-  const folder = join(home.folder, 'archive');
+export function archiveFiles(paths: LearningPaths): string[] {
+  const folder = join(paths.folder, 'archive');
   return namesIn(folder).flatMap((name) => (name.endsWith('.gz') ? join(folder, name) : []));
 }
 
@@ -90,11 +90,11 @@ export function readLog(file: string, lastBytes = Infinity): Stored[] {
 }
 
 /** The latest observations of this working tree, oldest first. */
-export function recent(home: Home): Stored[] {
-  const all = logFiles(home)
+export function recent(paths: LearningPaths): Stored[] {
+  const all = logFiles(paths)
     .slice(-2)
     .flatMap((file) => readLog(file, LONGEST_READ));
-  return all.filter(({ root }) => root === home.root);
+  return all.filter(({ root }) => root === paths.root);
 }
 
 /** The last bytes of a file, or those from an offset on. */
@@ -131,6 +131,6 @@ function shorten(output: string, scrub: (text: string) => string): string {
   return [...kept, `[shortened from ${output.length} characters]`, clean.slice(-TAIL)].join('\n');
 }
 
-function spoolOf({ workspace }: Home): string {
+function spoolOf({ workspace }: LearningPaths): string {
   return join(workspace, '.knack/state/spool.jsonl');
 }

@@ -27,12 +27,12 @@ export interface Observation {
   undecided?: boolean;
   /** Nx took it from its cache. */
   replayed?: boolean;
-  edits?: FileChange[];
+  edits?: TextChange[];
   text?: string;
 }
 
 /** Paths are from the top of the working tree, once they are stored. A side is absent where there is no such file. */
-export interface FileChange {
+export interface TextChange {
   path: string;
   before?: string;
   after?: string;
@@ -54,7 +54,10 @@ export interface Problem {
 }
 
 /** A failure that waits for the pass that ends it. */
-export interface Failure extends Pick<Observation, 'id' | 'at' | 'source' | 'session' | 'kind' | 'replayed'> {
+export interface OpenFailure extends Pick<
+  Observation,
+  'id' | 'at' | 'source' | 'session' | 'kind' | 'replayed'
+> {
   problem: Problem;
   checks: Check[];
   /** The end of what it printed. */

@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, readIfThere, withFolder } from './files';
-import type { Home } from './home';
+import type { LearningPaths } from './paths';
 import type { Observation } from './observation';
 
 /** An observer that has not touched its `pulse` for this long is taken for dead. */
@@ -15,12 +15,12 @@ const SILENCE_MS = 15_000;
  */
 export type Sign = 'events' | 'wake' | 'pulse' | 'presence' | 'leases';
 
-export function signFile(home: Home, sign: Sign): string {
-  return join(home.folder, 'observer', sign);
+export function signFile(paths: LearningPaths, sign: Sign): string {
+  return join(paths.folder, 'observer', sign);
 }
 
-export function touch(home: Home, file: string, text = '.'): void {
-  withFolder(home, file, () => writeFileSync(file, text, { mode: 0o600 }));
+export function touch(paths: LearningPaths, file: string, text = '.'): void {
+  withFolder(paths, file, () => writeFileSync(file, text, { mode: 0o600 }));
 }
 
 /** `undefined` if there is no such file. */
@@ -29,49 +29,53 @@ export function ageOf(file: string): number | undefined {
   return stat && Date.now() - stat.mtimeMs;
 }
 
-export function leaseFile(home: Home, session: string): string {
-  return join(signFile(home, 'leases'), session.replace(/[^\w-]/g, '_').slice(0, 100));
+export function leaseFile(paths: LearningPaths, session: string): string {
+  return join(signFile(paths, 'leases'), session.replace(/[^\w-]/g, '_').slice(0, 100));
 }
 
-export function beginSession(home: Home, session: string | undefined): void {
-  if (!home.wakeAfter) return;
-  if (session) touch(home, leaseFile(home, session));
-  touch(home, signFile(home, 'presence'));
+export function beginSession(paths: LearningPaths, session: string | undefined): void {
+  if (!paths.wakeAfter) return;
+  if (session) touch(paths, leaseFile(paths, session));
+  touch(paths, signFile(paths, 'presence'));
 }
 
-export function endSession(home: Home, session: string | undefined): void {
-  if (session) rmSync(leaseFile(home, session), { force: true });
+export function endSession(paths: LearningPaths, session: string | undefined): void {
+  if (session) rmSync(leaseFile(paths, session), { force: true });
 }
 
 /** Wakes the observer once there are enough, and starts it if it is not there. */
-export function countEvents(home: Home, events: readonly Observation[]): void {
+export function countEvents(paths: LearningPaths, events: readonly Observation[]): void {
   const [first] = events;
-  if (!home.wakeAfter || !first) return;
-  if (first.kind === 'prompt') beginSession(home, first.session);
-  else if (first.session) touch(home, leaseFile(home, first.session));
-  const [counter, wake, pulse] = [signFile(home, 'events'), signFile(home, 'wake'), signFile(home, 'pulse')];
-  withFolder(home, counter, () => appendFileSync(counter, '.'.repeat(events.length), { mode: 0o600 }));
+  if (!paths.wakeAfter || !first) return;
+  if (first.kind === 'prompt') beginSession(paths, first.session);
+  else if (first.session) touch(paths, leaseFile(paths, first.session));
+  const [counter, wake, pulse] = [
+    signFile(paths, 'events'),
+    signFile(paths, 'wake'),
+    signFile(paths, 'pulse'),
+  ];
+  withFolder(paths, counter, () => appendFileSync(counter, '.'.repeat(events.length), { mode: 0o600 }));
   const wakes =
-    (statSync(counter, { throwIfNoEntry: false })?.size ?? 0) >= home.wakeAfter && moved(counter, wake);
+    (statSync(counter, { throwIfNoEntry: false })?.size ?? 0) >= paths.wakeAfter && moved(counter, wake);
   if (!wakes && !existsSync(wake)) return;
   if ((ageOf(pulse) ?? Infinity) > SILENCE_MS || (wakes && !isThere(Number(readIfThere(pulse)))))
-    launch(home);
+    launch(paths);
 }
 
 /** Starts an observer that belongs to no terminal and no run. If one is there already, the new one leaves. */
-export function launch(home: Home): void {
+export function launch(paths: LearningPaths): void {
   const { spawn } = process.getBuiltinModule('node:child_process');
   const { KNACK_OWNERS, KNACK_RUN_ID, ...env } = process.env;
   const child = spawn(process.execPath, [mainScript(), 'observe', 'serve'], {
-    cwd: home.workspace,
-    env: { ...env, ...(env.KNACK_STATE_DIR && { KNACK_STATE_DIR: home.stateDir }) },
+    cwd: paths.workspace,
+    env: { ...env, ...(env.KNACK_STATE_DIR && { KNACK_STATE_DIR: paths.stateDir }) },
     detached: true,
     stdio: 'ignore',
     windowsHide: true,
   });
   // A later event finds the pulse silent, and tries again.
   child.on('error', () => {}).unref();
-  touch(home, signFile(home, 'pulse'), String(child.pid));
+  touch(paths, signFile(paths, 'pulse'), String(child.pid));
 }
 
 /** This file runs from the hook's bundle as well as from its own place. */

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { askGit } from '#core';
-import { type Place, replaceFile, sha256 } from '#disk';
+import { type WorkspacePaths, replaceFile, sha256 } from '#disk';
 import { namesIn, readIfThere, recordsIn } from './files';
-import { type Home, userFolder } from './home';
+import { type LearningPaths, userFolder } from './paths';
 import { pathIn } from './log';
 import { ageOf } from './wake';
 
@@ -11,7 +11,7 @@ const VERSION = 1;
 const FRESH_MS = 3_600_000;
 
 /** One clone of a workspace. Its `id` is the same in every clone and worktree. */
-export interface Clone extends Place {
+export interface Clone extends WorkspacePaths {
   id: string;
   name: string;
   remote?: string;
@@ -19,7 +19,11 @@ export interface Clone extends Place {
 }
 
 /** By its remote, or else its first commit, or else where its state is. */
-export function identityOf({ root, workspace, stateDir }: Place): Pick<Clone, 'id' | 'name' | 'remote'> {
+export function identityOf({
+  root,
+  workspace,
+  stateDir,
+}: WorkspacePaths): Pick<Clone, 'id' | 'name' | 'remote'> {
   const git = (...args: string[]) =>
     existsSync(join(root, '.git')) ? askGit(root, args)?.trim().split('\n').at(-1) || undefined : undefined;
   const url = git('config', '--get', 'remote.origin.url');
@@ -35,7 +39,7 @@ export function identityOf({ root, workspace, stateDir }: Place): Pick<Clone, 'i
 }
 
 /** Each clone has a file of its own, so that none can overwrite another's entry. */
-export function register(place: Place): void {
+export function register(place: WorkspacePaths): void {
   const { root, workspace, stateDir, pool } = place;
   const file = join(folderOf(), `${sha256(`${stateDir}\n${pathIn(root, workspace)}`).slice(0, 16)}.json`);
   if ((ageOf(file) ?? Infinity) < FRESH_MS) return;
@@ -65,7 +69,7 @@ export function listClones(): Clone[] {
     .sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
 }
 
-export function hasLearned({ folder, workspace }: Home): boolean {
+export function hasLearned({ folder, workspace }: LearningPaths): boolean {
   return existsSync(folder) || existsSync(join(workspace, '.knack/instincts'));
 }
 

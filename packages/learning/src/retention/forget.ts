@@ -1,12 +1,12 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { configuration } from '#config';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { DAY_MS } from '../instincts/confidence';
 import { withLibrary } from '../instincts/open';
 import { leaveTrace } from '../observe';
 import { namesIn, replace } from '../record/files';
-import { type Home, storedHome } from '../record/home';
+import { type LearningPaths, learningPathsOf } from '../record/paths';
 import { archiveFiles, logFiles } from '../record/log';
 import { ageOf } from '../record/wake';
 import { register } from '../record/workspaces';
@@ -18,29 +18,29 @@ const SNAPSHOT_DAYS = 2;
  * Removes old archives and snapshots. Instincts always stay, and so do observations that wait for the observer,
  * unless they are past the cap on their size. Gives a warning if that cost any.
  */
-export function forgetOld(place: Place): string | undefined {
-  const home = storedHome(place);
-  if (!existsSync(home.folder)) return undefined;
-  replace(home, join(home.folder, 'tidied'), '');
+export function forgetOld(place: WorkspacePaths): string | undefined {
+  const paths = learningPathsOf(place);
+  if (!existsSync(paths.folder)) return undefined;
+  replace(paths, join(paths.folder, 'tidied'), '');
   register(place);
   const { days = 30, observationMegabytes = 256 } =
     configuration().readConfig(place.workspace).retention ?? {};
   // Fixes are read from the snapshots, so they are absorbed first.
-  withLibrary(home, { hurry: true }, () => {});
+  withLibrary(paths, { hurry: true }, () => {});
   for (const [name, limit] of [
     ['archive', days],
     ['traces', days],
     ['observer/spending', days],
     ['snapshots', Math.min(days, SNAPSHOT_DAYS)],
   ] as const) {
-    for (const file of namesIn(join(home.folder, name)).map((one) => join(home.folder, name, one)))
+    for (const file of namesIn(join(paths.folder, name)).map((one) => join(paths.folder, name, one)))
       if ((ageOf(file) ?? 0) > limit * DAY_MS) rmSync(file, { force: true, recursive: true });
   }
-  return holdToCap(home, observationMegabytes);
+  return holdToCap(paths, observationMegabytes);
 }
 
-function holdToCap(home: Home, megabytes: number): string | undefined {
-  const files = [...archiveFiles(home), ...logFiles(home)].map((file) => ({
+function holdToCap(paths: LearningPaths, megabytes: number): string | undefined {
+  const files = [...archiveFiles(paths), ...logFiles(paths)].map((file) => ({
     file,
     size: statSync(file, { throwIfNoEntry: false })?.size ?? 0,
   }));
@@ -57,6 +57,6 @@ function holdToCap(home: Home, megabytes: number): string | undefined {
   const warning =
     `The observations of ${days} were removed, analysed or not, to stay within ${megabytes} MB. ` +
     'Run "knack observe --now" more often, or raise retention.observationMegabytes.';
-  leaveTrace(home, 'retention', warning);
+  leaveTrace(paths, 'retention', warning);
   return warning;
 }

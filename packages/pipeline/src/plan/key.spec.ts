@@ -1,10 +1,10 @@
 import { Sandbox } from '../../../../tools/testing/sandbox';
 import { Files } from '../tools/files';
-import { keyFor, whyNotCovered, type Workspace } from './key';
+import { keyFor, whyNotCovered, type KeyedWorkspace } from './key';
 import { planStages } from './plan';
 import type { Target } from './project';
 
-function keyOf(targets: Record<string, Target>, more: Partial<Workspace> = {}, sandbox = new Sandbox()) {
+function keyOf(targets: Record<string, Target>, more: Partial<KeyedWorkspace> = {}, sandbox = new Sandbox()) {
   const workspace = { files: new Files(sandbox.root), namedInputs: {}, overrides: [], ...more };
   const project = { name: 'a', folder: 'libs/a', targets, holdsOthers: false };
   const key = keyFor(workspace, project, planStages(workspace.files, project, {}));
@@ -36,7 +36,7 @@ test("spells out the stages' outputs", () => {
   );
 });
 
-test.each<[Target, Partial<Workspace>, string]>([
+test.each<[Target, Partial<KeyedWorkspace>, string]>([
   [{}, {}, 'is not cached'],
   [{ cache: true, dependsOn: ['^build'] }, {}, 'depends on other tasks'],
   [{ cache: true, inputs: ['nothing'] }, {}, '"nothing" is not defined'],

@@ -13,7 +13,7 @@ import type { Input, NamedInputs, Project, Target, TargetName } from './project'
 /** Users have this path in inputs that they wrote by hand, so the build keeps a script there. */
 const PRINT_VERSIONS = 'dist/packages/tasks/src/pipeline/tools/print-versions.js';
 
-export interface Workspace {
+export interface KeyedWorkspace {
   files: Files;
   namedInputs: NamedInputs;
   /** The named inputs of each project that has its own. Any of them may be a dependency. */
@@ -28,7 +28,7 @@ export interface Key {
   uncached?: string;
 }
 
-export function keyFor(workspace: Workspace, project: Project, plans: StagePlan[]): Key {
+export function keyFor(workspace: KeyedWorkspace, project: Project, plans: StagePlan[]): Key {
   const own = plans.flatMap((plan) => (plan.by === 'targets' ? plan.names : []));
   const uses = plans.flatMap((plan) => (plan.by === 'tools' ? plan.uses : []));
   const parts = own.map((name) => keyOfTarget(workspace, project, name, own));
@@ -49,7 +49,7 @@ export function keyFor(workspace: Workspace, project: Project, plans: StagePlan[
 }
 
 /** Why a target's cache would be wrong for these stages, if it would. */
-export function whyNotCovered(workspace: Workspace, project: Project, target: Target, key: Key) {
+export function whyNotCovered(workspace: KeyedWorkspace, project: Project, target: Target, key: Key) {
   if (key.uncached) return key.uncached;
   const given = expandInputs(target.inputs ?? ['default', '^default'], namedIn(workspace, project));
   const narrowing = given.own.find((input) => isExclusion(input) || hasKind(input, 'externalDependencies'));
@@ -81,7 +81,12 @@ function inputsOfTools(files: Files, project: Project, uses: ToolUse[]): Input[]
   return [...settingsInputs(files, project, uses), { runtime: describeCommand(words) }];
 }
 
-function keyOfTarget(workspace: Workspace, project: Project, name: TargetName, stages: TargetName[]): Key {
+function keyOfTarget(
+  workspace: KeyedWorkspace,
+  project: Project,
+  name: TargetName,
+  stages: TargetName[],
+): Key {
   const target = project.targets[name.target] ?? {};
   const options = optionsOf(project, name);
   const { outputs = [options.outputPath ?? []].flat().map(String), dependsOn = [] } = target;
@@ -147,7 +152,7 @@ export function interpolate(output: string, { name, folder }: Project, options: 
   return path.includes('{options.') ? undefined : `{workspaceRoot}/${path.replace(/^(\.\/)+/, '')}`;
 }
 
-function namedIn({ namedInputs }: Workspace, project: Project): NamedInputs {
+function namedIn({ namedInputs }: KeyedWorkspace, project: Project): NamedInputs {
   return { ...namedInputs, ...project.namedInputs };
 }
 

@@ -1,8 +1,8 @@
-import { locate, saltsOf } from '#disk';
+import { locate, readCacheBusters } from '#disk';
 import { PLAIN } from '#terminal';
 import { pauseAt, Sandbox } from '../../../../tools/testing/sandbox';
 import { planFixes, planStages } from '../plan/plan';
-import { saltOfPipeline } from '../plan/salt';
+import { cacheBusterOfPipeline } from '../plan/cache-buster';
 import { renderResults } from '../report/table';
 import { Files } from '../tools/files';
 import { runPipelines } from './batch';
@@ -102,5 +102,5 @@ test.each([
 ])('if `%s` happens while it passes, a fresh cache key is %s', async (edit, isMoved) => {
   const sandbox = project({ prettier: edit, eslint: '', jest: '' });
   expect((await run(sandbox)).results[0]?.status).toBe('passed');
-  expect(saltOfPipeline('a') in saltsOf(locate(sandbox.root, sandbox.env))).toBe(isMoved);
+  expect(cacheBusterOfPipeline('a') in readCacheBusters(locate(sandbox.root, sandbox.env))).toBe(isMoved);
 });

@@ -128,7 +128,7 @@ function runGuarded(name: string, tasks: EngineTask[], batch: Batch, host: Host,
   const { place, pipelines, parallel } = batch;
   const config = configuration().readConfig(place.workspace);
   const writes = pipelines.flatMap((pipeline) => toPatterns(treeFolderOf(batch, pipeline), ['.']));
-  const guard = { writes, listed: [], maxBytes: maxBytesOf(config), proposes };
+  const guard = { writes, ignoredGlobs: [], maxBytes: maxBytesOf(config), proposes };
   const options = {
     ...optionsForHost(place, config, host),
     cwd: place.workspace,

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { observe } from '#observe';
 import { type Attempts, hasFailed } from '../report/attempt';
 import type { Pipeline } from './pipeline';
 
 /** Records a pipeline's first failure, and gives what is known of it. Nx's hook records the pass that ends it. */
 export function knownFixesFor(
-  place: Place,
+  place: WorkspacePaths,
   { task, project, instincts }: Pipeline,
   attempts: Attempts,
 ): string | undefined {

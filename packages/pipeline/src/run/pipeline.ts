@@ -1,4 +1,4 @@
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import type { FixPlan, StagePlan } from '../plan/plan';
 import type { Project } from '../plan/project';
 
@@ -25,7 +25,7 @@ export interface Pipeline {
 }
 
 export interface Batch {
-  place: Place;
+  place: WorkspacePaths;
   pipelines: Pipeline[];
   /** How many commands may run at once. */
   parallel: number;

@@ -2,16 +2,16 @@ import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { type Invocation, invoke, MISS, PROBE, produceIfNested, showProgress } from '#batch';
 import { type Host, outlastingRestart } from '#checks';
 import { trapSignals } from '#core';
-import { locate, type Place, Refusal } from '#disk';
+import { locate, type WorkspacePaths, Refusal } from '#disk';
 import { parseBudgetFlag } from '#workflow';
 import { CACHE_HELD, HASHED_AT, PARALLEL } from '../inference/variables';
 import { refuseMixing } from './mixing';
 import { refusalOf } from './refusal';
-import { reportPlan, reportRun, type Verdict } from './report';
+import { reportPlan, reportRun, type TargetResult } from './report';
 import { type ExecutorOptions, relate, type Request, translate, type Translated } from './request';
 import { ownTask } from './task-graph';
 
-type Verdicts = Map<string, Omit<Verdict, 'id'>>;
+type Verdicts = Map<string, Omit<TargetResult, 'id'>>;
 
 /** The two forms of an executor. Nx picks the batch unless it is told not to. */
 export function executorsFor({ proposeOnly }: { proposeOnly: boolean }) {
@@ -80,7 +80,7 @@ async function perform(
 
 function invocationOf(
   all: Translated[],
-  place: Place,
+  place: WorkspacePaths,
   { taskGraph, nxJsonConfiguration }: ExecutorContext,
 ): Invocation {
   const { env } = process;
@@ -108,7 +108,7 @@ async function carryOut(
   all: Translated[],
   invocation: Invocation,
   context: ExecutorContext,
-): Promise<Verdict[]> {
+): Promise<TargetResult[]> {
   const { place } = invocation;
   if (all.some(({ request }) => request.options.dryRun)) return reportPlan(invocation);
   const editing = all

@@ -2,10 +2,10 @@ import {
   describeSaving,
   editsOf,
   type Invocation,
-  planMembers,
-  prepareMembers,
+  planProjects,
+  prepareProjects,
   renderEnding,
-  renderPart,
+  renderProject,
   renderPlan,
   renderPlanEnding,
   showDiff,
@@ -17,14 +17,14 @@ import { plainText } from '#diagnose';
 import { outputFolder } from '#disk';
 import { PLAIN, styleFor } from '#terminal';
 
-export interface Verdict {
+export interface TargetResult {
   /** The member's. */
   id: string;
   success: boolean;
   terminalOutput: string;
 }
 
-export async function reportRun({ place, members }: Invocation, runId: string): Promise<Verdict[]> {
+export async function reportRun({ place, members }: Invocation, runId: string): Promise<TargetResult[]> {
   const run = requireRun(place.stateDir, runId);
   const view = viewOf(run);
   const options = { style: styleFor(process.stdout), cwd: place.workspace };
@@ -35,7 +35,7 @@ export async function reportRun({ place, members }: Invocation, runId: string): 
     const success = part.status === 'succeeded';
     const stored =
       success && job && cache?.flags ? `  Outputs: ${outputFolder(job.folder, cache.target)}\n` : '';
-    const text = renderPart(part, options) + stored;
+    const text = renderProject(part, options) + stored;
     const answer = part.steps.findLast(({ type }) => type === 'agent');
     const saving = part.spent ? `  ${describeSaving(part.spent).replace(':', ' at each replay:')}\n` : '';
     const replayed = `${part.id} passed in run ${runId}.\n${stored}${answer ? `  The agent's answer is in artifacts/${answer.id}/answer.md there.\n` : ''}${saving}`;
@@ -49,10 +49,10 @@ export async function reportRun({ place, members }: Invocation, runId: string): 
   return deliver(sections, `${diff}${renderEnding(view, options)}`);
 }
 
-export async function reportPlan(invocation: Invocation): Promise<Verdict[]> {
+export async function reportPlan(invocation: Invocation): Promise<TargetResult[]> {
   const { budget, place } = invocation;
-  const { candidates, notes } = await prepareMembers(invocation);
-  const plans = await planMembers(candidates, { ...invocation.options, budget });
+  const { candidates, notes } = await prepareProjects(invocation);
+  const plans = await planProjects(candidates, { ...invocation.options, budget });
   const sections = invocation.members.map(({ id }): Section => {
     const plan = plans.find((one) => one.id === id);
     return {
@@ -80,7 +80,7 @@ interface Section {
  * `run-many` hides the output of tasks that passed, so the summary goes to our own stdout. Under Nx's
  * terminal UI, and in GitHub's folded logs, that is what gets hidden, so there it goes with the tasks.
  */
-function deliver(sections: Section[], ending: string): Verdict[] {
+function deliver(sections: Section[], ending: string): TargetResult[] {
   if (isFolded()) {
     const last = sections.length - 1;
     return sections.map(({ id, success, text }, index) => ({

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { ExecutorContext, ProjectGraph, Task } from '@nx/devkit';
-import type { Member } from '#batch';
+import type { ProjectRun } from '#batch';
 import { InputError } from '#config';
 import type { Values } from '#core';
-import { listFolder, type Place } from '#disk';
+import { listFolder, type WorkspacePaths } from '#disk';
 import { type Definition, jobFor, loadWorkflow, parseInputFlags, whyUncached } from '#workflow';
 import { fileNamesOf } from '../inference/names';
 import { needsOf } from './task-graph';
@@ -29,7 +29,7 @@ export interface Request {
 
 export interface Translated {
   request: Request;
-  member: Member;
+  member: ProjectRun;
   inputs: Values;
   definition: Definition;
 }
@@ -38,7 +38,7 @@ export interface Translated {
 export async function translate(
   request: Request,
   proposeOnly: boolean,
-  place: Place,
+  place: WorkspacePaths,
   context: ExecutorContext,
 ): Promise<Translated> {
   const { task, options } = request;
@@ -61,7 +61,7 @@ export async function translate(
   }
   const given = [...unparsedFlags(task), ...(configuration ? [`--configuration=${configuration}`] : [])];
   const runByNx = proposeOnly || (readOnly && task.cache);
-  const member: Member = {
+  const projectRun: ProjectRun = {
     id: `${project}:${target}`,
     job: jobFor(place, file, folder, {
       project,
@@ -78,7 +78,12 @@ export async function translate(
         ? { target: options.patchTarget }
         : undefined,
   };
-  return { request, member, definition, inputs: parseInputFlags([options.input ?? []].flat().map(String)) };
+  return {
+    request,
+    member: projectRun,
+    definition,
+    inputs: parseInputFlags([options.input ?? []].flat().map(String)),
+  };
 }
 
 /** Orders the members as their projects and Nx's `dependsOn` are, and gives each only the inputs that it declares. */

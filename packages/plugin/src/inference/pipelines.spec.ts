@@ -1,4 +1,4 @@
-import { Files, saltOfPipeline } from '#stages';
+import { Files, cacheBusterOfPipeline } from '#stages';
 import { type Contents, Sandbox } from '../../../../tools/testing/sandbox';
 import { inferPipelines } from './pipelines';
 import { projectReader } from './projects';
@@ -65,5 +65,5 @@ test('breaks no graph over a faulty file or option', () => {
 });
 
 test('lets a pass that was made on late edits be disowned', () => {
-  expect(infer(TESTED).a?.inputs).toContainEqual({ env: saltOfPipeline('a') });
+  expect(infer(TESTED).a?.inputs).toContainEqual({ env: cacheBusterOfPipeline('a') });
 });

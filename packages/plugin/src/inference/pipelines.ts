@@ -2,7 +2,14 @@ import { posix } from 'node:path';
 import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
 import { type RecordedChecks, version } from '#config';
 import { CONFIG_FILE, messageOf, outputFolder } from '#disk';
-import { type Choices, keyFor, planStages, type Project, saltOfPipeline, type Workspace } from '#stages';
+import {
+  type Choices,
+  keyFor,
+  planStages,
+  type Project,
+  cacheBusterOfPipeline,
+  type KeyedWorkspace,
+} from '#stages';
 import { type Declared, declaredIn, executorOf } from './declared-targets';
 import { folderOf, holdersAmong } from './graph';
 import { recordedFor } from './recorded-checks';
@@ -23,7 +30,7 @@ export function inferPipelines({ matched, files, nxJson, projectAt }: Survey, na
   });
   const holders = holdersAmong(found.map(({ folder }) => folder));
   const overrides = found.flatMap(({ declared: { namedInputs } }) => (namedInputs ? [namedInputs] : []));
-  const workspace: Workspace = { files, namedInputs: nxJson.namedInputs ?? {}, overrides };
+  const workspace: KeyedWorkspace = { files, namedInputs: nxJson.namedInputs ?? {}, overrides };
   const others = (nxJson.plugins ?? [])
     .map((entry) => (typeof entry === 'string' ? entry : entry.plugin))
     .filter((plugin) => plugin !== 'nx-knack');
@@ -41,7 +48,7 @@ export function inferPipelines({ matched, files, nxJson, projectAt }: Survey, na
 }
 
 function pipelineOf(
-  workspace: Workspace,
+  workspace: KeyedWorkspace,
   project: Project & Declared & Pick<Choices, 'recorded'>,
   name: string,
   otherPlugins: string[],
@@ -80,7 +87,7 @@ function pipelineOf(
       ...key.inputs,
       ...(recorded ? [`{workspaceRoot}/${CONFIG_FILE}`] : []),
       { env: ONCE },
-      { env: saltOfPipeline(project.folder) },
+      { env: cacheBusterOfPipeline(project.folder) },
     ] as TargetConfiguration['inputs'];
     return { ...target(uncached), inputs, outputs: [output, ...key.outputs] };
   } catch (error) {

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
-import { keyPartsOf, saltVariable } from '#batch';
+import { keyPartsOf, cacheBusterVariable } from '#batch';
 import { configuration, InputError, version } from '#config';
 import { CONFIG_FILE, isWithin, outputFolder } from '#disk';
 import { agentsOf, type Definition, loadWorkflow, whyUncached } from '#workflow';
@@ -95,6 +95,6 @@ function inputsOf(
     'default',
     '^default',
     ...[...new Set(shared)].map((path) => `{workspaceRoot}/${path}`),
-    ...[...env, saltVariable(job), DRY_RUN].map((name) => ({ env: name })),
+    ...[...env, cacheBusterVariable(job), DRY_RUN].map((name) => ({ env: name })),
   ];
 }

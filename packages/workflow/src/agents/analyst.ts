@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Account, AgentError, createAgent, Ledger, OverBudget } from '#agents';
+import { Account, AgentError, createAgent, SpendingLog, OverBudget } from '#agents';
 import type { Config } from '#config';
 import { OWNERS, scrubberFor } from '#core';
 import { messageOf } from '#disk';
-import { type Analyst, type Home, ownerOf, type Reply } from '#learning';
+import { type Analyst, type LearningPaths, ownerOf, type Reply } from '#learning';
 import { milliseconds } from '../fields/schemas';
 import { askAlone } from './alone';
 import { limitsOf } from './budgets';
@@ -16,7 +16,11 @@ const BACKGROUND_BUDGET = { turns: 100 };
 const BUSY = /answered (?:429|503|529)|rate.?limit|overloaded|too many requests/i;
 
 /** The observer's agent, if the configuration names one. It gets no tools, and starts in an empty folder. */
-export function analystOf(home: Home, config: Config, { background = false } = {}): Analyst | undefined {
+export function analystOf(
+  home: LearningPaths,
+  config: Config,
+  { background = false } = {},
+): Analyst | undefined {
   const {
     agent: name,
     timeout,
@@ -36,7 +40,7 @@ export function analystOf(home: Home, config: Config, { background = false } = {
     rmSync(cwd, { recursive: true, force: true });
     for (const folder of [day, cwd]) mkdirSync(folder, { recursive: true, mode: 0o700 });
     const call = { call: randomUUID(), run: 'observer', task: 'observe', agent: name ?? '', ...agent.about };
-    const meter = new Account(new Ledger(day), call, Object.keys(budget).length > 0 ? [allowance] : []);
+    const meter = new Account(new SpendingLog(day), call, Object.keys(budget).length > 0 ? [allowance] : []);
     const late = AbortSignal.timeout(milliseconds(timeout));
     try {
       const request = {
@@ -63,9 +67,9 @@ export function analystOf(home: Home, config: Config, { background = false } = {
       const error: unknown = meter.signal.aborted ? meter.signal.reason : thrown;
       if (error instanceof OverBudget) return { fault: error.message, blame: 'budget' };
       if (late.aborted) return { fault: `it gave no answer within ${timeout}`, blame: 'batch' };
-      const { lasting, digest = '' } = error instanceof AgentError ? error.details : {};
+      const { permanent, digest = '' } = error instanceof AgentError ? error.details : {};
       const fault = scrubberFor(process.env, {}).text(`${messageOf(error)} ${digest}`.trim());
-      return { fault, blame: lasting || BUSY.test(fault) ? 'agent' : 'batch' };
+      return { fault, blame: permanent || BUSY.test(fault) ? 'agent' : 'batch' };
     } finally {
       meter.close();
       rmSync(cwd, { recursive: true, force: true });

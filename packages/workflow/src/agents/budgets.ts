@@ -1,4 +1,4 @@
-import { type Allowance, Ledger, type Limits } from '#agents';
+import { type Allowance, SpendingLog, type Limits } from '#agents';
 import { type Budget, InputError, validate } from '#config';
 import { requireRun } from '#core';
 import { runFolder } from '#disk';
@@ -16,8 +16,8 @@ export function limitsOf({ time, ...rest }: Budget = {}): Limits {
 }
 
 /** The runs nested in one that a person started all share its ledger. */
-export function ledgerOf(stateDir: string, runId: string): Ledger {
-  return new Ledger(runFolder(stateDir, outermostOf(runId)));
+export function spendingLogOf(stateDir: string, runId: string): SpendingLog {
+  return new SpendingLog(runFolder(stateDir, outermostOf(runId)));
 }
 
 /** The budgets that a task's calls count against. */

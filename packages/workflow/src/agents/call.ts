@@ -23,7 +23,7 @@ import {
 import { listFolder } from '#disk';
 import type { Round } from '../compile/checks';
 import type { Step } from '../kinds/kind';
-import { allowancesOf, ledgerOf } from './budgets';
+import { allowancesOf, spendingLogOf } from './budgets';
 
 const UNTOLD = {
   usd: 'what it costs, so no budget in dollars can hold it. Give it a "price", or limit its turns or time',
@@ -53,7 +53,7 @@ export async function callAgent(
 
   const agent = createAgent(settings, { workspace });
   const call = { call: randomUUID(), run: context.runId, task: context.taskId, agent: name, ...agent.about };
-  const meter = new Account(ledgerOf(place.stateDir, context.runId), call, allowancesOf(step, budget));
+  const meter = new Account(spendingLogOf(place.stateDir, context.runId), call, allowancesOf(step, budget));
   const signal = AbortSignal.any([context.signal, meter.signal]);
   const run: TaskContext['run'] = (command, options: EngineCommandOptions = {}) => {
     const limited: EngineCommandOptions = {

@@ -3,7 +3,7 @@ import { CommandError, type Environment } from '#core';
 import { plainText } from '#diagnose';
 
 /** A cure for one cause of failure. */
-export interface Remedy {
+export interface ErrorHandler {
   when: RegExp;
   /** For the log. */
   name: string;
@@ -16,7 +16,7 @@ export interface Remedy {
  */
 export async function runWithRecovery<T>(
   run: (env?: Environment) => Promise<T>,
-  own: readonly Remedy[],
+  own: readonly ErrorHandler[],
   { site, repeatable }: { site: NxSite; repeatable: boolean },
 ): Promise<T> {
   const { context } = site;

@@ -83,7 +83,7 @@ function examineAbsence(
   // The stored graph may be older than the run, so it counts only once there are edits.
   const wasThere =
     (project === own && job.targets?.includes(target)) ||
-    (wasStored && tree.mark().content !== tree.start.content);
+    (wasStored && tree.takeSnapshot().content !== tree.start.content);
   // Skipping it would let an edit make a check pass by taking the check away.
   if (wasThere) {
     const digest = `${project} had the target "${target}" when the run began, and has it no longer.`;

@@ -6,7 +6,7 @@ import type { CheckEntry } from '../file/definition';
 import type { Step } from '../kinds/kind';
 
 /** A check of a workflow, ready to run. */
-export interface Check extends Pick<CheckResult, 'name' | 'script'> {
+export interface WorkflowCheck extends Pick<CheckResult, 'name' | 'script'> {
   entry: CheckEntry;
   isDue(): boolean;
   timeoutMs(): number | undefined;
@@ -15,7 +15,7 @@ export interface Check extends Pick<CheckResult, 'name' | 'script'> {
 
 export class Round {
   constructor(
-    readonly checks: readonly Check[],
+    readonly checks: readonly WorkflowCheck[],
     private readonly context: TaskContext,
     /** Absent where the run owns no edits, and so can neither sync nor install for them. */
     private readonly site?: RunSite,
@@ -29,7 +29,7 @@ export class Round {
   }
 
   private async runOnce(options: RoundOptions): Promise<CheckResult[]> {
-    const found = new Map<Check, Examination[]>();
+    const found = new Map<WorkflowCheck, Examination[]>();
     const due = this.checks.filter((check, index) => isWanted(check, index, options));
     for (const batch of batchesOf(due)) {
       const examinations = await this.examine(batch, options);
@@ -40,9 +40,12 @@ export class Round {
     return this.checks.map((check) => resultOf(check, found.get(check) ?? [], this.context.cwd));
   }
 
-  private async examine(batch: Check[], { signal: outer, repeats }: RoundOptions): Promise<Examination[]> {
+  private async examine(
+    batch: WorkflowCheck[],
+    { signal: outer, repeats }: RoundOptions,
+  ): Promise<Examination[]> {
     const { context } = this;
-    const [first] = batch as [Check];
+    const [first] = batch as [WorkflowCheck];
     const limitMs = batch.reduce((sum, check) => sum + (check.timeoutMs() ?? Infinity), 0);
     const timeout = limitMs === Infinity ? undefined : AbortSignal.timeout(limitMs);
     const signal = AbortSignal.any([context.signal, outer, timeout].filter((one) => one !== undefined));
@@ -86,12 +89,12 @@ export function batchKeyOf({ kind, spec }: CheckEntry): string | undefined {
   return kind.key === 'nx' ? JSON.stringify(settings) : undefined;
 }
 
-function isWanted(check: Check, index: number, { only }: RoundOptions): boolean {
+function isWanted(check: WorkflowCheck, index: number, { only }: RoundOptions): boolean {
   return (only?.(index) ?? true) && check.isDue();
 }
 
-function batchesOf(checks: Check[]): Check[][] {
-  const batches = new Map<unknown, Check[]>();
+function batchesOf(checks: WorkflowCheck[]): WorkflowCheck[][] {
+  const batches = new Map<unknown, WorkflowCheck[]>();
   for (const check of checks) {
     const key = batchKeyOf(check.entry) ?? check;
     batches.set(key, [...(batches.get(key) ?? []), check]);
@@ -104,7 +107,7 @@ function targetsOf({ spec }: CheckEntry): string[] | undefined {
 }
 
 /** A check of several targets has the facts of the first that failed, and the digests of all that did. */
-function resultOf({ name, script }: Check, all: Examination[], cwd: string): CheckResult {
+function resultOf({ name, script }: WorkflowCheck, all: Examination[], cwd: string): CheckResult {
   const failed = all.filter(({ passed }) => !passed);
   const telling = failed[0] ?? all[0];
   if (!telling) return { name, script, cwd, passed: true, exitCode: 0, output: '', digest: '' };

@@ -9,7 +9,7 @@ import type { CheckEntry, Definition, Loaded, TaskEntry } from '../file/definiti
 import { hashFiles, type PreparedJob, sourcesOf } from '../job';
 import { commandKind } from '../kinds/command';
 import type { Step } from '../kinds/kind';
-import { type Check, Round } from './checks';
+import { type WorkflowCheck, Round } from './checks';
 import { contextIn, type Frame, lookupIn, narrow, workspaceOf } from './frame';
 import { siteOf } from './site';
 import { undoPlanOf } from './undo';
@@ -83,7 +83,7 @@ export function compileCheck(entry: CheckEntry, level: Level, needs: string[]): 
 /** Some checks, for a task to run whenever it likes. */
 export function roundOf(entries: readonly CheckEntry[], outer: Level, context: EngineContext): Round {
   const level = withoutAgentKeys(outer);
-  const checks = entries.map((entry): Check => {
+  const checks = entries.map((entry): WorkflowCheck => {
     const name = entry.kind.describe(entry.spec).trim();
     const bound = entry.spec.if === false ? undefined : bind(entry, level.prepared);
     return {

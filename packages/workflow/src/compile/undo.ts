@@ -1,5 +1,5 @@
 import type { Compensation, Execution } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { runWritten } from '../commands/script';
 import { kinds } from '../kinds';
 import { contextIn, type Frame, lookupIn } from './frame';
@@ -25,7 +25,7 @@ export function undoPlanOf(
     : { frame: { ...frame, inputs: Object.fromEntries(named) }, command };
 }
 
-export function reviveUndo({ undo }: Execution, place: Place): Compensation | undefined {
+export function reviveUndo({ undo }: Execution, place: WorkspacePaths): Compensation | undefined {
   if (undo?.plan === undefined) return undefined;
   const { frame, command, kind } = undo.plan as UndoPlan;
   return async (runContext, result) => {

@@ -45,7 +45,7 @@ export function compileChecks(
 /** The check of a `fix` task does not run again on the tree that it passed on. */
 function hasPassed({ owner }: CheckEntry, level: Level, context: EngineContext): boolean {
   const passedOn = owner && context.results[level.prefix + owner]?.outputs.tree;
-  return passedOn !== undefined && passedOn === context.tree?.mark().content;
+  return passedOn !== undefined && passedOn === context.tree?.takeSnapshot().content;
 }
 
 /** A check with its own time limit or retries runs alone, and so does one whose condition may read an earlier check. */

@@ -37,7 +37,7 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
     async claim(outside, context) {
       const site = outermostSite(prepared, context);
       const paths = outside.map(({ path }) => path);
-      await claimSynced(paths, site.tree.start, site.tree.mark(), site);
+      await claimSynced(paths, site.tree.start, site.tree.takeSnapshot(), site);
     },
     accept({ inside, outside }) {
       const changed = listFiles(isolated ? [...inside, ...outside] : inside).map(({ path }) => path);

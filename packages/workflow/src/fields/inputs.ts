@@ -1,4 +1,4 @@
-import { InputError, type Problem, suggest } from '#config';
+import { InputError, type InputProblem, suggest } from '#config';
 import type { Values } from '#core';
 import type { InputSpec } from '../file/schema';
 
@@ -15,7 +15,7 @@ export function parseInputFlags(flags: readonly string[]): Record<string, string
   return Object.fromEntries(entries);
 }
 
-export function checkInputs(specs: Specs): Problem[] {
+export function checkInputs(specs: Specs): InputProblem[] {
   return Object.entries(specs ?? {}).flatMap(([name, spec]) => {
     const { fault } = spec?.default === undefined ? { fault: undefined } : convert(name, spec, spec.default);
     return fault ? { path: ['inputs', name, 'default'], message: fault } : [];
@@ -23,7 +23,7 @@ export function checkInputs(specs: Specs): Problem[] {
 }
 
 /** What is wrong with the names of these inputs, by name. `how` says how to give one. */
-export function checkInputNames(specs: Specs, given: Values, how: (name: string) => string): Problem[] {
+export function checkInputNames(specs: Specs, given: Values, how: (name: string) => string): InputProblem[] {
   const declared = Object.keys(specs ?? {});
   const missing = Object.entries(specs ?? {}).filter(
     ([name, spec]) => given[name] === undefined && spec?.default === undefined && spec?.required !== false,

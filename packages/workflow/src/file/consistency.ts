@@ -1,9 +1,9 @@
-import { type Problem, suggest } from '#config';
+import { type InputProblem, suggest } from '#config';
 import { checkGraph, describeGraphProblem } from '#core';
 import type { Definition } from './definition';
 import { checkExpressions } from './references';
 
-export function checkNeeds({ tasks, verify }: Definition): Problem[] {
+export function checkNeeds({ tasks, verify }: Definition): InputProblem[] {
   const ids = tasks.map(({ id }) => id);
   return checkGraph([...tasks, ...verify]).map((problem) => {
     const at =
@@ -22,7 +22,7 @@ export function checkNeeds({ tasks, verify }: Definition): Problem[] {
   });
 }
 
-export function checkReferences({ tasks, verify, settings, references }: Definition): Problem[] {
+export function checkReferences({ tasks, verify, settings, references }: Definition): InputProblem[] {
   const visible = { inputs: Object.keys(settings.inputs ?? {}), allTasks: tasks.map(({ id }) => id) };
   const needsOf = new Map(tasks.map(({ id, needs }) => [id, needs]));
   const precedes = (later: string) => (earlier: string) => {
@@ -56,7 +56,7 @@ export function checkReferences({ tasks, verify, settings, references }: Definit
   ];
 }
 
-export function checkSettings({ settings }: Definition): Problem[] {
+export function checkSettings({ settings }: Definition): InputProblem[] {
   const pointless =
     settings.edits === false ? (['approve', 'writes'] as const).filter((key) => settings[key]) : [];
   return pointless.map((key) => ({

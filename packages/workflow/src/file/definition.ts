@@ -5,7 +5,7 @@ import type { Kind } from '../kinds/kind';
 import type { WorkflowSettings } from './schema';
 
 /** A task or a check of a workflow file, validated. */
-export interface Entry<Fields> {
+export interface WorkflowEntry<Fields> {
   id: string;
   kind: Kind;
   /** The common fields, and those of its kind. */
@@ -16,9 +16,9 @@ export interface Entry<Fields> {
   place: string;
 }
 
-export type TaskEntry = Entry<TaskFields> & { needs: string[]; checks?: CheckEntry[] };
+export type TaskEntry = WorkflowEntry<TaskFields> & { needs: string[]; checks?: CheckEntry[] };
 /** Its `owner` is the task that makes it pass, if one does. */
-export type CheckEntry = Entry<CheckFields> & { owner?: string };
+export type CheckEntry = WorkflowEntry<CheckFields> & { owner?: string };
 
 export interface Loaded {
   /** Absolute paths of the files that it rests on. */

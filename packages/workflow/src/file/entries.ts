@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { type Document, type KeyPath, type Problem, unknownKey, validate } from '#config';
+import { type Document, type KeyPath, type InputProblem, unknownKey, validate } from '#config';
 import type { Kind } from '../kinds/kind';
-import type { Entry } from './definition';
+import type { WorkflowEntry } from './definition';
 import { MAX_TASKS } from './schema';
 
 export function entriesOf<Fields extends { id?: string }>(
@@ -10,8 +10,8 @@ export function entriesOf<Fields extends { id?: string }>(
   written: unknown,
   allowed: readonly Kind[],
   common: z.ZodRawShape,
-  problems: Problem[],
-): Entry<Fields>[] {
+  problems: InputProblem[],
+): WorkflowEntry<Fields>[] {
   const schemas = new Map(allowed.map((kind) => [kind, z.strictObject({ ...common, ...kind.fields })]));
   const items: unknown[] = Array.isArray(written) && written.length <= MAX_TASKS ? written : [];
   return items.flatMap((item, index) => {
@@ -42,7 +42,7 @@ function kindProblems(
   path: KeyPath,
   allowed: readonly Kind[],
   common: z.ZodRawShape,
-): Problem[] {
+): InputProblem[] {
   const keys = allowed.map(({ key }) => key);
   const [first, second] = Object.keys(item).filter((key) => keys.includes(key));
   if (second)

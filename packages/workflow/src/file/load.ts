@@ -1,7 +1,7 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import { type Document, InputError, parseJson, parseYaml, readText, refuseProblems, validate } from '#config';
 import { treePath } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import { checkInputs } from '../fields/inputs';
 import { checkFields, taskFields } from '../fields/schemas';
 import { checkKinds, kinds } from '../kinds';
@@ -15,7 +15,7 @@ import { MAX_TASKS, outlineSchema } from './schema';
 
 const MAX_NESTING = 8;
 
-type Home = Pick<Place, 'workspace'>;
+type Home = Pick<WorkspacePaths, 'workspace'>;
 
 /** Throws an `InputError` that names each fault with its line. Nothing has run by then. */
 export function loadWorkflow(file: string, home: Home): Promise<Definition> {

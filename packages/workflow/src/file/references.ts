@@ -1,4 +1,4 @@
-import { type KeyPath, type Problem, suggest } from '#config';
+import { type KeyPath, type InputProblem, suggest } from '#config';
 import { ExpressionError, parseCondition, parseTemplate, referencesIn } from '../expression/parse';
 import { checkScript } from '../expression/shell';
 
@@ -35,7 +35,7 @@ export function checkExpressions(
   visible: Visible,
   found: string[][],
   keys: KeyPath = [],
-): Problem[] {
+): InputProblem[] {
   if (typeof data === 'object' && data !== null) {
     return Object.entries(data).flatMap(([key, value]) =>
       checkExpressions(value, at, visible, found, [...keys, Array.isArray(data) ? Number(key) : key]),

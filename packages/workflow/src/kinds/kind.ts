@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import type { NamedAgent } from '#agents';
 import type { Examination, RunSite } from '#checks';
-import type { Config, Problem } from '#config';
+import type { Config, InputProblem } from '#config';
 import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import type { WorkflowBudget } from '../agents/budgets';
 import type { Round } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
@@ -43,22 +43,22 @@ export interface Kind<
   approval?(spec: Spec<Fields>, step: Step<Found, Bound>): string;
   /** What `compensate` will need, as JSON. It is journaled before the task begins. */
   undoPlan?(spec: Spec<Fields>, step: Step<Found, Bound>): unknown;
-  compensate?(plan: unknown, context: TaskContext, result: TaskResult, place: Place): Promise<void>;
+  compensate?(plan: unknown, context: TaskContext, result: TaskResult, place: WorkspacePaths): Promise<void>;
 }
 
 type Spec<Fields extends z.ZodRawShape> = z.output<z.ZodObject<Fields>>;
 
 export interface Loader {
-  home: Pick<Place, 'workspace'>;
+  home: Pick<WorkspacePaths, 'workspace'>;
   /** A path as the workflow file gives it. */
   resolve(path: string): string;
   workflow(file: string): Promise<Definition>;
   /** Throws if there are any. Paths start at the task. */
-  refuse(problems: Problem[]): void;
+  refuse(problems: InputProblem[]): void;
 }
 
 export interface Setting {
-  place: Place;
+  place: WorkspacePaths;
   config: Config;
   /** The project's root in the user's tree, absolute. */
   folder: string;
@@ -75,7 +75,7 @@ export interface Step<Found = Loaded, Bound = unknown> {
   bound: Bound;
   /** The workspace's root where the task runs, which is the copy's under isolation. */
   workspace: string;
-  place: Place;
+  place: WorkspacePaths;
   config: Config;
   job: Job;
   graphAtStart: PreparedJob['graphAtStart'];

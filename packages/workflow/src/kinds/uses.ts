@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { z } from 'zod';
-import { type Problem, validate } from '#config';
+import { type InputProblem, validate } from '#config';
 import { extendContext, type TaskContext, treePath } from '#core';
-import type { Place } from '#disk';
+import type { WorkspacePaths } from '#disk';
 import type { CustomTask } from '../custom-task';
 import { renderData } from '../expression/evaluate';
 import { text } from '../fields/schemas';
@@ -35,7 +35,7 @@ export const usesKind = defineKind({
       );
     }
     // A value that an expression will give is checked when the task runs.
-    const isPending = ({ path }: Problem) => {
+    const isPending = ({ path }: InputProblem) => {
       const value = path.reduce<unknown>(
         (data, key) =>
           typeof data === 'string' ? data : (Object(data) as Record<PropertyKey, unknown>)[key],
@@ -69,7 +69,7 @@ export const usesKind = defineKind({
   },
 });
 
-export async function loadTask(file: string, home: Pick<Place, 'workspace'>) {
+export async function loadTask(file: string, home: Pick<WorkspacePaths, 'workspace'>) {
   const { exported, files } = await loadModule(file, treePath(home.workspace, file) ?? file, home);
   return { task: exported as CustomTask, files };
 }

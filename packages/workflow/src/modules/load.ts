@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Document, InputError, lineAt } from '#config';
-import { messageOf, type Place } from '#disk';
+import { messageOf, type WorkspacePaths } from '#disk';
 
 /** The user's code as we have loaded it. */
 export interface Module {
@@ -18,7 +18,7 @@ const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
 export async function loadModule(
   file: string,
   name: string,
-  { workspace }: Pick<Place, 'workspace'>,
+  { workspace }: Pick<WorkspacePaths, 'workspace'>,
 ): Promise<Module> {
   const [{ createJiti }, workflow, core] = await Promise.all([
     import('jiti'),

@@ -6,7 +6,7 @@ import {
   type Filter,
   importInstincts,
   inForce,
-  storedHome,
+  learningPathsOf,
   writeUserFile,
 } from '#learning';
 import { count, oneLine } from '#terminal';
@@ -59,7 +59,7 @@ function exportAll({ json, output, force, dryRun, ...filter }: ExportFlags): voi
 
 function exportInto(file: string, { json, dryRun, minConfidence = 0.7, ...filter }: ExportFlags): void {
   const all = inForce(
-    storedHome(here()),
+    learningPathsOf(here()),
     selected({ status: 'active', minConfidence, ...filter }),
     filter.project,
   );

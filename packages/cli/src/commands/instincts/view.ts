@@ -1,18 +1,18 @@
 import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
-import { type Filter, type Known, listInstincts, select, storedHome } from '#learning';
+import { type Filter, type StoredInstinct, listInstincts, select, learningPathsOf } from '#learning';
 import { oneLine } from '#terminal';
 import { here } from '../../output';
 
 /** The instincts that pass a filter. A file that cannot be read is named on stderr. */
-export function selected(filter: Filter): Known[] {
+export function selected(filter: Filter): StoredInstinct[] {
   const place = here();
   const { instincts, faults } = listInstincts(place);
   for (const fault of faults) process.stderr.write(`Passed over: ${oneLine(fault)}\n`);
-  return select(storedHome(place), instincts, filter);
+  return select(learningPathsOf(place), instincts, filter);
 }
 
-export function asData({ fields, body, stated, lastSeen, ...known }: Known) {
+export function asData({ fields, body, stated, lastSeen, ...known }: StoredInstinct) {
   return scrubberFor(process.env, {}).value({
     ...fields,
     sightings: Number(fields.sightings ?? known.evidence.length),
@@ -20,7 +20,7 @@ export function asData({ fields, body, stated, lastSeen, ...known }: Known) {
   });
 }
 
-export function standingOf(one: Known): string {
+export function standingOf(one: StoredInstinct): string {
   const { approved, scope, status, confidence, fields } = one;
   const filled = Math.round(confidence * 10);
   const about = [

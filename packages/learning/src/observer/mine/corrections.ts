@@ -1,4 +1,4 @@
-import { oneLine } from '../../instincts/compose';
+import { shortenToLine } from '../../instincts/compose';
 import { clash, likeness, type Terms, termsOf, topicOf } from '../../instincts/similarity';
 import { type Habit, idFor, LEAST_SIGHTINGS } from '../store/habits';
 import type { Fact, Pattern } from './facts';
@@ -19,7 +19,7 @@ export function corrections(facts: readonly Fact[], known: readonly Habit[]): Pa
     }),
   );
   for (const fact of facts) {
-    const said = oneLine(fact.parts[0] ?? '', 300);
+    const said = shortenToLine(fact.parts[0] ?? '', 300);
     const terms = termsOf(said);
     if ([...topicOf(terms)].every((term) => PASSING.has(term))) continue;
     const group = groups.find((one) => likeness(one.terms, terms) >= 0.6 && !clash(one.terms, terms));

@@ -1,6 +1,6 @@
 import { isIdle } from '../../record/idle';
 import { pathIn, type Stored } from '../../record/log';
-import type { Finding } from '../store/habits';
+import type { HabitFound } from '../store/habits';
 
 /** After this long, what a session does next has nothing to do with what it did last. */
 const PAUSE_MS = 10 * 60_000;
@@ -27,7 +27,7 @@ export interface Fact {
 }
 
 /** A finding, and the fact that ends each occurrence of it. */
-export interface Pattern extends Finding {
+export interface Pattern extends HabitFound {
   occurrences: Fact[];
   /** The folders that it concerns. Default: those of its occurrences. */
   folders?: string[];

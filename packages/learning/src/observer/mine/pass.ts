@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from '../../instincts/database';
 import { projectOf } from '../../instincts/scopes';
-import type { Home } from '../../record/home';
+import type { LearningPaths } from '../../record/paths';
 import { backlogOf, moveCursor, take } from '../store/backlog';
-import { habitsOf, habitWith, judge, sight } from '../store/habits';
+import { habitsOf, habitWith, tallyHabit, sight } from '../store/habits';
 import { noteProgress, progressOf } from '../store/state';
 import { companions } from './companions';
 import { corrections } from './corrections';
@@ -18,13 +18,13 @@ const WINDOWS = { work: 5000, correction: 500 };
 type Window = keyof typeof WINDOWS;
 
 /** Reads all that waits for the miner, and gives how much that was. */
-export async function mine(home: Home, db: Database, signal: AbortSignal): Promise<number> {
+export async function mine(paths: LearningPaths, db: Database, signal: AbortSignal): Promise<number> {
   const windows = { work: factsIn(db, 'work'), correction: factsIn(db, 'correction') };
   const before = progressOf(db).miner;
   for (let done = before; ; await nextTurn()) {
     let start: number | undefined;
     const batch = take(
-      signal.aborted ? [] : backlogOf(home, db, 'miner'),
+      signal.aborted ? [] : backlogOf(paths, db, 'miner'),
       ({ end }, taken) => taken < BATCH.observations && end - (start ??= end) < BATCH.bytes,
     );
     if (batch.length === 0) return done - before;
@@ -37,7 +37,7 @@ export async function mine(home: Home, db: Database, signal: AbortSignal): Promi
         ...[sequences, preferences, companions].flatMap((miner) => miner(windows.work)),
         ...(said.length > 0 ? corrections(windows.correction, habitsOf(db, 'correction')) : []),
       ];
-      for (const pattern of patterns) count(home, db, pattern);
+      for (const pattern of patterns) count(paths, db, pattern);
       moveCursor(db, 'miner', batch);
       noteProgress(db, { miner: done });
     });
@@ -45,13 +45,17 @@ export async function mine(home: Home, db: Database, signal: AbortSignal): Promi
 }
 
 /** Windows overlap, so each habit knows up to which observation it has been counted. */
-function count(home: Home, db: Database, { occurrences, folders, opposite, ...finding }: Pattern): void {
+function count(
+  paths: LearningPaths,
+  db: Database,
+  { occurrences, folders, opposite, ...finding }: Pattern,
+): void {
   const through = habitWith(db, finding.id)?.through ?? 0;
   const fresh = occurrences.filter(({ number }) => number > through).sort((a, b) => a.number - b.number);
   const last = fresh.at(-1);
   if (!last) return;
   const places = new Set(folders ?? fresh.map(({ folder }) => folder));
-  const projects = new Set([...places].map((folder) => projectOf(home, folder)));
+  const projects = new Set([...places].map((folder) => projectOf(paths, folder)));
   const project = projects.size === 1 ? [...projects][0] : undefined;
   const seen = fresh.map(({ at, stream, kind, parts }) => ({
     at,
@@ -61,7 +65,7 @@ function count(home: Home, db: Database, { occurrences, folders, opposite, ...fi
   sight(db, finding, seen, last.number);
   const rival = opposite && habitWith(db, opposite);
   if (rival && rival.last <= last.at)
-    judge(db, rival.id, 'contradicted', `${finding.id}:${last.number}`, last.at);
+    tallyHabit(db, rival.id, 'contradicted', `${finding.id}:${last.number}`, last.at);
 }
 
 function factsIn(db: Database, window: Window): Fact[] {

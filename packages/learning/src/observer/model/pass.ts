@@ -1,14 +1,14 @@
 import { messageOf } from '#disk';
-import { oneLine } from '../../instincts/compose';
+import { shortenToLine } from '../../instincts/compose';
 import type { Database } from '../../instincts/database';
 import { withLibrary } from '../../instincts/open';
-import type { Home } from '../../record/home';
+import type { LearningPaths } from '../../record/paths';
 import type { Stored } from '../../record/log';
 import { backlogOf, type Item, moveCursor, take } from '../store/backlog';
 import { forgetUnconfirmed, habitsOf } from '../store/habits';
 import { noteProgress, progressOf } from '../store/state';
 import { type Candidate, lineOf, promptFor, roomIn } from './prompt';
-import { ANSWER_SCHEMA, candidateOf, merge, type Proposal, proposalsIn } from './proposals';
+import { ANSWER_SCHEMA, candidateOf, merge, type HabitProposal, proposalsIn } from './proposals';
 
 /** A batch that has failed this often is split. */
 const MOST_FAILURES = 3;
@@ -40,7 +40,7 @@ export class ModelPass {
   private readonly room;
 
   constructor(
-    private readonly home: Home,
+    private readonly home: LearningPaths,
     private readonly db: Database,
     private readonly analyst: Analyst,
     private readonly signal: AbortSignal,
@@ -102,7 +102,7 @@ export class ModelPass {
     const reply = read(await this.analyst.ask(prompt, ANSWER_SCHEMA, this.signal));
     if ('fault' in reply) {
       if (this.signal.aborted) return { fault: 'it was stopped', blame: 'agent' };
-      const lastFault = { at: Date.now(), message: (report.fault = oneLine(reply.fault, 400)) };
+      const lastFault = { at: Date.now(), message: (report.fault = shortenToLine(reply.fault, 400)) };
       noteProgress(db, { lastFault, faults: progressOf(db).faults + Number(reply.blame !== 'budget') });
       return reply;
     }
@@ -129,7 +129,7 @@ export class ModelPass {
       if (batch.length > 1) return;
       db.run(
         'INSERT INTO aside (why, json) VALUES (?, ?)',
-        oneLine(why, 400),
+        shortenToLine(why, 400),
         JSON.stringify(batch[0]?.seen),
       );
       moveCursor(db, 'model', batch);
@@ -139,7 +139,7 @@ export class ModelPass {
   }
 }
 
-function read(reply: Reply): Fault | { proposals: Proposal[] } {
+function read(reply: Reply): Fault | { proposals: HabitProposal[] } {
   try {
     return 'fault' in reply ? reply : { proposals: proposalsIn(reply.value) };
   } catch (error) {

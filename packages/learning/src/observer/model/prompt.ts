@@ -1,4 +1,4 @@
-import { oneLine } from '../../instincts/compose';
+import { shortenToLine } from '../../instincts/compose';
 import type { Instinct } from '../../instincts/file';
 import { shared, type Terms, termsOf, topicOf } from '../../instincts/similarity';
 import { pathIn, type Stored } from '../../record/log';
@@ -37,9 +37,9 @@ export function lineOf({ kind, source, root, cwd, command, exitCode, output, edi
   const about = [source, kind, folder && `in ${folder}`, exitCode && `failed with ${exitCode}`];
   const detail = [
     command?.replaceAll('\n', '\n    '),
-    paths && oneLine(paths, 400),
-    text && oneLine(text, 600),
-    exitCode && output && `-> ${oneLine(output.slice(-240), 240)}`,
+    paths && shortenToLine(paths, 400),
+    text && shortenToLine(text, 600),
+    exitCode && output && `-> ${shortenToLine(output.slice(-240), 240)}`,
   ];
   return `${about.filter(Boolean).join(', ')}: ${detail.filter(Boolean).join(' ')}`;
 }
@@ -55,8 +55,8 @@ export function promptFor(lines: readonly string[], known: readonly Candidate[],
   for (const { one } of touched.slice(0, MOST_INSTINCTS)) {
     const line = JSON.stringify({
       id: one.id,
-      trigger: oneLine(one.trigger, 200),
-      action: oneLine(one.action, 300),
+      trigger: shortenToLine(one.trigger, 200),
+      action: shortenToLine(one.action, 300),
     });
     if ((room -= line.length + 1) >= 0) shown.set(one, line);
   }

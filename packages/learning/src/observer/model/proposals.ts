@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { createScrubber } from '#diagnose';
-import { oneLine } from '../../instincts/compose';
+import { shortenToLine } from '../../instincts/compose';
 import type { Database } from '../../instincts/database';
 import { projectOf } from '../../instincts/scopes';
 import { agree, claimOf, shared, termsOf, topicOf } from '../../instincts/similarity';
-import type { Home } from '../../record/home';
+import type { LearningPaths } from '../../record/paths';
 import type { Stored } from '../../record/log';
-import { type Finding, habitWith, idFor, judge, LEAST_SIGHTINGS, sight } from '../store/habits';
+import { type HabitFound, habitWith, idFor, tallyHabit, LEAST_SIGHTINGS, sight } from '../store/habits';
 import { type Candidate, lineOf } from './prompt';
 
 const DOMAINS = ['code-style', 'testing', 'git', 'debugging', 'workflow', 'file-patterns'] as const;
@@ -25,7 +25,7 @@ const proposalSchema = z.union([
   }),
 ]);
 
-export type Proposal = z.output<typeof proposalSchema>;
+export type HabitProposal = z.output<typeof proposalSchema>;
 
 /** For an agent that can be held to a JSON schema. */
 export const ANSWER_SCHEMA = {
@@ -52,7 +52,7 @@ export const ANSWER_SCHEMA = {
 };
 
 /** Throws if the answer is junk. One proposal that is malformed does not spoil the others. */
-export function proposalsIn(answer: unknown): Proposal[] {
+export function proposalsIn(answer: unknown): HabitProposal[] {
   const { instincts } = z.object({ instincts: z.array(z.unknown()) }).safeParse(answer).data ?? {};
   if (!instincts) throw new Error('its answer has no list of "instincts"');
   const proposals = instincts.flatMap((one) => proposalSchema.safeParse(one).data ?? []);
@@ -63,9 +63,9 @@ export function proposalsIn(answer: unknown): Proposal[] {
 
 /** A model only proposes. This checks each citation, merges, and gives how many proposals it refused. */
 export function merge(
-  home: Home,
+  paths: LearningPaths,
   db: Database,
-  proposals: readonly Proposal[],
+  proposals: readonly HabitProposal[],
   { batch, shown, known }: { batch: readonly Stored[]; shown: readonly Candidate[]; known: Candidate[] },
 ): number {
   const counted = new Set<string>();
@@ -90,14 +90,14 @@ export function merge(
     // All that one batch says of an instinct is one verdict.
     const event = `${batch[0]?.id}:${batch[0]?.at}`;
     const isInstinct = !own || (habit?.sightings ?? 0) >= LEAST_SIGHTINGS;
-    if (proposal.type === 'contradict') judge(db, subject.id, 'contradicted', event, last.at);
+    if (proposal.type === 'contradict') tallyHabit(db, subject.id, 'contradicted', event, last.at);
     else if (own && (fresh || !isInstinct))
       sight(
         db,
         own,
-        cited.map((seen) => sightingOf(home, seen)),
+        cited.map((seen) => sightingOf(paths, seen)),
       );
-    else judge(db, subject.id, 'confirmed', event, last.at);
+    else tallyHabit(db, subject.id, 'confirmed', event, last.at);
     if (subject === fresh) known.push(fresh);
     return false;
   });
@@ -109,21 +109,21 @@ export function candidateOf({
   trigger,
   action,
   fields = {},
-}: Omit<Candidate, 'topic' | 'fields'> & Pick<Finding, 'fields'>): Candidate {
+}: Omit<Candidate, 'topic' | 'fields'> & Pick<HabitFound, 'fields'>): Candidate {
   return { id, trigger, action, fields, topic: topicOf(termsOf(`${trigger}\n${action}`)) };
 }
 
 /** One line each, so that nothing a model writes can be a field, a heading or a block to replay. */
-function findingOf(proposal: Extract<Proposal, { type: 'add' }>): Finding {
+function findingOf(proposal: Extract<HabitProposal, { type: 'add' }>): HabitFound {
   const { text: scrub } = createScrubber(process.env);
   const plain = (text: string, width: number) =>
-    oneLine(scrub(text).replace(/[`~]{3,}/g, '`'), width).replace(/^[#\s-]+/, '');
+    shortenToLine(scrub(text).replace(/[`~]{3,}/g, '`'), width).replace(/^[#\s-]+/, '');
   const [trigger, action] = [plain(proposal.trigger, 200), plain(proposal.action, 500)];
   const id = idFor(
     action,
     [trigger, action].map((text) => [...termsOf(text)].sort()),
   );
-  return { id, kind: 'model', domain: proposal.domain, title: oneLine(action, 80), trigger, action };
+  return { id, kind: 'model', domain: proposal.domain, title: shortenToLine(action, 80), trigger, action };
 }
 
 function isRewording(known: Candidate, fresh: Candidate): boolean {
@@ -136,7 +136,7 @@ function bearsOn({ command, text, output, edits = [] }: Stored, { topic }: Candi
   return shared(topic, topicOf(termsOf(parts.join('\n')))) > 0;
 }
 
-function sightingOf(home: Home, seen: Stored) {
-  const project = seen.project ?? projectOf({ ...home, root: seen.root }, seen.cwd);
+function sightingOf(paths: LearningPaths, seen: Stored) {
+  const project = seen.project ?? projectOf({ ...paths, root: seen.root }, seen.cwd);
   return { at: seen.at, project, text: lineOf(seen) };
 }

@@ -8,7 +8,7 @@ import { sha256, unlessMissing } from '#disk';
 import { DAY_MS, dayOf } from '../../instincts/confidence';
 import type { Database } from '../../instincts/database';
 import { makeFolder, recordsIn } from '../../record/files';
-import type { Home } from '../../record/home';
+import type { LearningPaths } from '../../record/paths';
 import { logFiles, type Stored } from '../../record/log';
 import { VERSION } from '../../record/observation';
 import type { Pass } from './state';
@@ -25,8 +25,8 @@ export interface Item {
 }
 
 /** What a pass has not finished, oldest file first. It reads as it goes, so it also gives what arrives meanwhile. */
-export function* backlogOf(home: Home, db: Database, pass: Pass): Generator<Item> {
-  for (const file of logFiles(home)) {
+export function* backlogOf(paths: LearningPaths, db: Database, pass: Pass): Generator<Item> {
+  for (const file of logFiles(paths)) {
     const fd = unlessMissing(() => openSync(file, 'r'));
     if (fd === undefined) continue;
     try {
@@ -49,8 +49,8 @@ export function take(items: Iterable<Item>, fits: (item: Item, taken: number) =>
   return batch;
 }
 
-export function countWaiting(home: Home, db: Database, pass: Pass, most = Infinity): number {
-  const items = backlogOf(home, db, pass);
+export function countWaiting(paths: LearningPaths, db: Database, pass: Pass, most = Infinity): number {
+  const items = backlogOf(paths, db, pass);
   let count = 0;
   while (count < most && !items.next().done) count++;
   items.return(undefined);
@@ -64,7 +64,7 @@ export function moveCursor(db: Database, pass: Pass, batch: readonly Item[]): vo
 }
 
 /** Compresses the files from before yesterday that all these passes have finished. Any step may be cut off and repeated. */
-export async function archive(home: Home, db: Database, passes: readonly Pass[]): Promise<void> {
+export async function archive(paths: LearningPaths, db: Database, passes: readonly Pass[]): Promise<void> {
   const finished = (file: string) => {
     const fd = unlessMissing(() => openSync(file, 'r'));
     if (fd === undefined) return undefined;
@@ -81,7 +81,7 @@ export async function archive(home: Home, db: Database, passes: readonly Pass[])
     }
   };
   // A file first gets a name that no writer uses. One that had it open by then still adds to it, and is read.
-  const sealed = logFiles(home).flatMap((file) => {
+  const sealed = logFiles(paths).flatMap((file) => {
     const done = basename(file) < dayOf(Date.now() - DAY_MS) ? finished(file) : undefined;
     if (!done) return [];
     const name = join(dirname(file), `${done.segment}.jsonl`);
@@ -92,8 +92,8 @@ export async function archive(home: Home, db: Database, passes: readonly Pass[])
   for (const file of sealed) {
     const done = finished(file);
     if (!done) continue;
-    const target = join(home.folder, 'archive', `${basename(file)}.gz`);
-    makeFolder(home, dirname(target));
+    const target = join(paths.folder, 'archive', `${basename(file)}.gz`);
+    makeFolder(paths, dirname(target));
     const output = createWriteStream(`${target}.tmp`, { mode: 0o600, flush: true });
     await pipeline(createReadStream(file), createGzip(), output);
     if (statSync(file).size !== done.size) continue;

@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '#disk';
-import { MOST_EVIDENCE, oneLine } from '../../instincts/compose';
+import { MOST_EVIDENCE, shortenToLine } from '../../instincts/compose';
 import { confidenceOf, dayOf } from '../../instincts/confidence';
 import type { Database } from '../../instincts/database';
 import { type Instinct, renderInstinct, slugOf } from '../../instincts/file';
 import { load } from '../../instincts/library';
 import { replace } from '../../record/files';
-import type { Home } from '../../record/home';
+import type { LearningPaths } from '../../record/paths';
 import { note, type Tally } from '../../record/ledger';
 
 export const LEAST_SIGHTINGS = 3;
 
 /** A pattern, as the miner or a model puts it. */
-export interface Finding {
+export interface HabitFound {
   id: string;
   kind: 'sequence' | 'preference' | 'companions' | 'correction' | 'model';
   title: string;
@@ -31,7 +31,7 @@ export interface Sighting {
 }
 
 /** A finding with its counts. From its third sighting on it is also an instinct. */
-export interface Habit extends Finding {
+export interface Habit extends HabitFound {
   sightings: number;
   first: number;
   last: number;
@@ -46,7 +46,7 @@ export function idFor(words: string, identity: unknown): string {
   return `${slugOf(words.toLowerCase(), 48)}-${sha256(JSON.stringify(identity)).slice(0, 8)}`;
 }
 
-export function habitsOf(db: Database, kind: Finding['kind']): Habit[] {
+export function habitsOf(db: Database, kind: HabitFound['kind']): Habit[] {
   return read(db, 'kind = ?', kind);
 }
 
@@ -54,11 +54,11 @@ export function habitWith(db: Database, id: string): Habit | undefined {
   return read(db, 'id = ?', id)[0];
 }
 
-export function sight(db: Database, finding: Finding, seen: readonly Sighting[], through = 0): void {
+export function sight(db: Database, finding: HabitFound, seen: readonly Sighting[], through = 0): void {
   const known = habitWith(db, finding.id);
   const times = seen.map(({ at }) => at);
   const projects = new Set([...(known ? [known] : []), ...seen].map(({ project }) => project));
-  const lines = seen.slice(-MOST_EVIDENCE).map(({ at, text }) => `${dayOf(at)}: ${oneLine(text, 300)}`);
+  const lines = seen.slice(-MOST_EVIDENCE).map(({ at, text }) => `${dayOf(at)}: ${shortenToLine(text, 300)}`);
   const habit: Habit = {
     ...(known ?? finding),
     sightings: (known?.sightings ?? 0) + seen.length,
@@ -74,7 +74,7 @@ export function sight(db: Database, finding: Finding, seen: readonly Sighting[],
 }
 
 /** The same `event` twice counts once. */
-export function judge(db: Database, id: string, type: Tally['type'], event: string, at: number): void {
+export function tallyHabit(db: Database, id: string, type: Tally['type'], event: string, at: number): void {
   const tally: Tally = { type, id: event, at, instincts: [id] };
   db.run('INSERT INTO verdicts VALUES (?)', JSON.stringify(tally));
 }
@@ -83,10 +83,10 @@ export function judge(db: Database, id: string, type: Tally['type'], event: stri
  * Writes out what transactions have saved, and gives the ids of the instincts that it wrote. Files cannot join a
  * transaction, so this comes after, and doing it twice changes nothing.
  */
-export function publish(home: Home, db: Database): string[] {
-  const written = read(db, 'unwritten = ?', 1).filter((habit) => write(home, habit));
+export function publish(paths: LearningPaths, db: Database): string[] {
+  const written = read(db, 'unwritten = ?', 1).filter((habit) => write(paths, habit));
   for (const { json } of db.all<{ json: string }>('SELECT json FROM verdicts'))
-    note(home, JSON.parse(json) as Tally);
+    note(paths, JSON.parse(json) as Tally);
   db.transaction(() => {
     db.run('UPDATE habits SET unwritten = 0 WHERE unwritten');
     db.run('DELETE FROM verdicts');
@@ -100,15 +100,15 @@ export function forgetUnconfirmed(db: Database): void {
   db.run(`DELETE FROM habits WHERE id IN (${waiting} ORDER BY at DESC LIMIT -1 OFFSET 1000)`);
 }
 
-function write(home: Home, habit: Habit): boolean {
+function write(paths: LearningPaths, habit: Habit): boolean {
   const name = `${habit.id}.md`;
-  if (existsSync(join(home.folder, 'rejected', name))) return false;
+  if (existsSync(join(paths.folder, 'rejected', name))) return false;
   // The team's files change only by a person's hand, so more sightings of one stay in the counts.
-  if (existsSync(join(home.workspace, '.knack/instincts', name))) {
-    note(home, { type: 'confirmed', id: dayOf(habit.last), at: habit.last, instincts: [habit.id] });
+  if (existsSync(join(paths.workspace, '.knack/instincts', name))) {
+    note(paths, { type: 'confirmed', id: dayOf(habit.last), at: habit.last, instincts: [habit.id] });
     return false;
   }
-  const file = join(home.folder, 'instincts', name);
+  const file = join(paths.folder, 'instincts', name);
   // What a person has reworded stays, and so does a file that they left unreadable.
   const { instinct: stored, fault } = existsSync(file) ? load(file) : {};
   if (fault) return false;
@@ -127,7 +127,7 @@ function write(home: Home, habit: Habit): boolean {
       sightings: String(sightings),
     },
   };
-  replace(home, file, renderInstinct(instinct));
+  replace(paths, file, renderInstinct(instinct));
   return true;
 }
 

@@ -1,5 +1,5 @@
 import { type Database, type Layout, openDatabase } from '../../instincts/database';
-import type { Home } from '../../record/home';
+import type { LearningPaths } from '../../record/paths';
 
 /** Unlike the index, this cannot be made again: the observations behind it are archived, and then removed. */
 const STATE: Layout = {
@@ -32,8 +32,8 @@ export interface Progress {
 }
 
 /** Close it after use. */
-export function openState(home: Home): Database {
-  return openDatabase(home, STATE, 20_000, (db) => {
+export function openState(paths: LearningPaths): Database {
+  return openDatabase(paths, STATE, 20_000, (db) => {
     // Observations are removed on the strength of a cursor, so it must survive a power cut.
     db.run('PRAGMA synchronous = FULL');
     const [{ quick_check: verdict } = {}] = db.all<{ quick_check?: string }>('PRAGMA quick_check(1)');
@@ -50,8 +50,8 @@ export function noteProgress(db: Database, change: Partial<Progress>): void {
   db.setMark('progress', JSON.stringify({ ...progressOf(db), ...change }));
 }
 
-export function withState<T>(home: Home, use: (db: Database) => T): T {
-  const db = openState(home);
+export function withState<T>(paths: LearningPaths, use: (db: Database) => T): T {
+  const db = openState(paths);
   try {
     return use(db);
   } finally {

@@ -15,7 +15,7 @@ import { reviveUndo } from '#workflow';
 import { BASE, HASHED_AT, MANY, PARALLEL } from '../../inference/variables';
 import { refuseMixing } from '../mixing';
 import { refusalOf } from '../refusal';
-import { isFolded, type Verdict } from '../report';
+import { isFolded, type TargetResult } from '../report';
 import { ownTask } from '../task-graph';
 import { showStages } from './progress';
 import { translator } from './request';
@@ -47,9 +47,9 @@ async function perform(
   options: Record<string, PipelineOptions>,
   context: ExecutorContext,
   { alone }: { alone: boolean },
-): Promise<Verdict[]> {
+): Promise<TargetResult[]> {
   const translate = translator(context);
-  const refused: Verdict[] = [];
+  const refused: TargetResult[] = [];
   const sound = new Map<Task, Pipeline>();
   for (const task of tasks) {
     try {
@@ -110,7 +110,7 @@ function deliver(
   tasks: Task[],
   { results, fixed, stopped, notes }: BatchResult,
   withTasks: boolean,
-): Verdict[] {
+): TargetResult[] {
   const style = styleFor(process.stdout);
   const ending =
     notes.map((note) => `Note: ${oneLine(note)}\n`).join('') +
@@ -126,6 +126,6 @@ function deliver(
   }));
 }
 
-function refusal({ id }: Task, error: unknown): Verdict {
+function refusal({ id }: Task, error: unknown): TargetResult {
   return { id, success: false, terminalOutput: refusalOf(error) };
 }

@@ -13,7 +13,7 @@ import {
   type StagePlan,
   whyNotCovered,
   withBuilds,
-  type Workspace,
+  type KeyedWorkspace,
 } from '#stages';
 import { projectsOf } from '../../inference/graph';
 import { recordedFor, refuseUnknownChecks } from '../../inference/recorded-checks';
@@ -24,7 +24,7 @@ import { dependenciesOf } from '../request';
 export function translator(context: ExecutorContext): (task: Task, options: unknown) => Pipeline {
   const projects = projectsOf(context.projectGraph);
   const files = new Files(context.root);
-  const workspace: Workspace = {
+  const workspace: KeyedWorkspace = {
     files,
     namedInputs: context.nxJsonConfiguration.namedInputs ?? {},
     overrides: [...projects.values()].flatMap(({ namedInputs }) => (namedInputs ? [namedInputs] : [])),
@@ -106,7 +106,7 @@ function readChecks({ root, projectGraph }: ExecutorContext): { recorded?: Recor
 function standsFor(
   inferred: StagePlan[],
   chosen: StagePlan[],
-  workspace: Workspace,
+  workspace: KeyedWorkspace,
   project: Project,
 ): boolean {
   const running = (plans: StagePlan[]) =>

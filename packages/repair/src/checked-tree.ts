@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { CheckResult } from '#checks';
-import type { Mark } from '#core';
+import type { SnapshotId } from '#core';
 import type { Category, TestCounts } from '#diagnose';
 import { type Problem, problemOf } from '#learning';
 import { commandsBehind } from './commands-behind';
@@ -10,7 +10,7 @@ const STATIC: Category[] = ['typecheck', 'lint', 'format'];
 const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
 
 /** How one check does. It is JSON, so that a repair can wait for a person. */
-export interface Verdict extends Pick<
+export interface CheckOutcome extends Pick<
   CheckResult,
   'name' | 'script' | 'cwd' | 'passed' | 'exitCode' | 'digest' | 'blocked'
 > {
@@ -30,15 +30,15 @@ export interface Verdict extends Pick<
 }
 
 /** A state of the tree, and how the checks do on it. */
-export interface Standing {
-  mark: Mark;
-  verdicts: Verdict[];
+export interface CheckedTree {
+  mark: SnapshotId;
+  verdicts: CheckOutcome[];
 }
 
-export function verdictOf(
+export function outcomeOf(
   { output, diagnosis, tasks, outcome, ...result }: CheckResult,
   step: RepairStep,
-): Verdict {
+): CheckOutcome {
   const folders = [
     result.cwd,
     ...commandsBehind(result.script, result.cwd, step).map(({ folder }) => folder),
@@ -67,15 +67,15 @@ export function verdictOf(
   };
 }
 
-export function failuresOf({ verdicts }: Standing): Verdict[] {
+export function failuresOf({ verdicts }: CheckedTree): CheckOutcome[] {
   return verdicts.filter(({ passed }) => !passed);
 }
 
 /** Below zero if `a` is better than `b`. Fewer errors prove nothing while a check hangs or waits for another, a file cannot be parsed or tests have gone. */
-export function compare(a: Standing, b: Standing): number {
+export function compareTrees(a: CheckedTree, b: CheckedTree): number {
   const [first = [], second = []] = [a, b].map((standing) => {
     const failures = failuresOf(standing);
-    const sum = (of: (verdict: Verdict) => number, all = failures) =>
+    const sum = (of: (verdict: CheckOutcome) => number, all = failures) =>
       all.reduce((total, verdict) => total + of(verdict), 0);
     return [
       failures.length,

@@ -1,5 +1,5 @@
 /** An agent that this machine seems to have. Finding one starts nothing and asks no server. */
-export interface Finding {
+export interface FoundAgent {
   /** A name for it in the configuration. */
   name: string;
   /** What gave it away, such as "codex is on the PATH". */

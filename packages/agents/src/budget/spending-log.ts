@@ -14,7 +14,7 @@ export interface Call extends AgentAbout {
 }
 
 /** A part of what a call has used. */
-export type Entry = Call & Usage & { ms?: number };
+export type SpendingEntry = Call & Usage & { ms?: number };
 
 export interface Spent {
   calls: number;
@@ -28,32 +28,32 @@ export interface Spent {
 }
 
 /** What the agents of one invocation have used. Its processes all add to one file, which a resume reads again. */
-export class Ledger {
+export class SpendingLog {
   private readonly file: string;
 
   constructor(runFolder: string) {
     this.file = join(runFolder, 'spending.jsonl');
   }
 
-  add(entry: Entry): void {
+  add(entry: SpendingEntry): void {
     appendFileSync(this.file, `${JSON.stringify({ version: VERSION, ...entry })}\n`, {
       mode: 0o600,
       flush: true,
     });
   }
 
-  entries(): Entry[] {
+  entries(): SpendingEntry[] {
     const text = unlessMissing(() => readFileSync(this.file, 'utf8')) ?? '';
     // A line that was cut short has the next one joined to it.
     return Array.from(text.matchAll(/\{"version":(?:(?!\{"version":).)*\}\n/g), ([line]) => {
-      const { version, ...entry } = JSON.parse(line) as Entry & { version: number };
+      const { version, ...entry } = JSON.parse(line) as SpendingEntry & { version: number };
       checkVersion(version, VERSION, this.file);
       return entry;
     });
   }
 }
 
-export function totalOf(entries: readonly Entry[]): Spent {
+export function totalOf(entries: readonly SpendingEntry[]): Spent {
   const sum = (key: keyof Usage | 'ms') => entries.reduce((total, entry) => total + (entry[key] ?? 0), 0);
   const callsWith = (key: keyof Usage) =>
     new Set(entries.filter((entry) => entry[key] !== undefined).map(({ call }) => call));

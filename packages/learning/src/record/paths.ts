@@ -1,10 +1,10 @@
 import { isAbsolute, join } from 'node:path';
-import { CONFIG_FILE, type Place } from '#disk';
+import { CONFIG_FILE, type WorkspacePaths } from '#disk';
 import { readIfThere } from './files';
 import type * as Store from '#config';
 
 /** Where a workspace keeps what it has learned. Working trees of one repository share all but `root`. */
-export interface Home extends Place {
+export interface LearningPaths extends WorkspacePaths {
   folder: string;
   /** The observer is enabled, and is woken after this many events. */
   wakeAfter?: number;
@@ -18,20 +18,20 @@ interface Switches {
 }
 
 /** `undefined` if learning is turned off. */
-export function homeOf(place: Place): Home | undefined {
+export function findLearningPaths(place: WorkspacePaths): LearningPaths | undefined {
   const { learning, observer } = switchesIn(join(place.workspace, CONFIG_FILE)) ?? {};
   if (learning === false) return undefined;
   const wakeAfter = observer?.enabled === true ? Number(observer.minBatch) || MIN_BATCH : undefined;
-  return { ...storedHome(place), wakeAfter };
+  return { ...learningPathsOf(place), wakeAfter };
 }
 
 /** The user's own, for all workspaces. */
-export function userFolder({ XDG_DATA_HOME: data, HOME: home } = process.env): string {
-  const shared = () => join(home || process.getBuiltinModule('node:os').homedir(), '.local/share');
+export function userFolder({ XDG_DATA_HOME: data, HOME: paths } = process.env): string {
+  const shared = () => join(paths || process.getBuiltinModule('node:os').homedir(), '.local/share');
   return join(data && isAbsolute(data) ? data : shared(), 'knack');
 }
 
-export function storedHome(place: Place): Home {
+export function learningPathsOf(place: WorkspacePaths): LearningPaths {
   return { ...place, folder: join(place.stateDir, 'learning') };
 }
 

@@ -8,12 +8,12 @@ import { commandsBehind } from '#repair';
 import { definitionsIn, entriesIn, type PreparedJob, sourcesOf } from '#workflow';
 
 /** A patch that this machine made is as trusted as the run that made it. */
-export function vouchFor(stateDir: string, runId: string, text: string): void {
-  writeFileSync(voucher(stateDir, runId, text), '', { mode: 0o600 });
+export function markLocalPatch(stateDir: string, runId: string, text: string): void {
+  writeFileSync(markerFile(stateDir, runId, text), '', { mode: 0o600 });
 }
 
-export function isVouchedFor(stateDir: string, runId: string, text: string): boolean {
-  return existsSync(voucher(stateDir, runId, text));
+export function isLocalPatch(stateDir: string, runId: string, text: string): boolean {
+  return existsSync(markerFile(stateDir, runId, text));
 }
 
 /** How a patch that fits the tree would make the checks ask less, outside the paths where its workflow allows that. */
@@ -48,6 +48,6 @@ export function weakeningsIn(prepared: PreparedJob, { changes, contents = {} }: 
   return findWeakenings(edits, { scripts, workflow: sourcesOf(prepared) });
 }
 
-function voucher(stateDir: string, runId: string, text: string): string {
+function markerFile(stateDir: string, runId: string, text: string): string {
   return join(runFolder(stateDir, runId), `made-${sha256(text)}`);
 }
