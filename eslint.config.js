@@ -1,6 +1,9 @@
+const { join } = require('node:path');
 const js = require('@eslint/js');
 const globals = require('globals');
 const tseslint = require('typescript-eslint');
+
+const knack = { rules: { 'no-cycles': require('./tools/lint/no-cycles') } };
 
 /** Each package imports only from those before it. docs/architecture.md gives their jobs. */
 const PACKAGES = `disk diagnose terminal guard config core agents bench learning checks
@@ -23,7 +26,9 @@ function boundary(name, index) {
     ':matches(ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration)';
   return {
     files: [`packages/${name}/src/**/*.ts`],
+    plugins: { knack },
     rules: {
+      'knack/no-cycles': ['error', join(__dirname, 'packages', name, 'src')],
       'no-restricted-syntax': [
         'error',
         ...banned.map(([pattern, message]) => ({

@@ -14,7 +14,7 @@ const COMMON = {
 };
 
 /** What an ordinary event never loads: the outcomes, and all of `#diagnose` that loads on first use. */
-const LATER = /\/outcomes$|^\.\/(diagnose|digest\/digest|command\/\w+)$/;
+const LATER = /\/outcomes$|^\.\/(diagnose|digest\/digest|command\/[\w-]+)$/;
 const ordinary = {
   name: 'ordinary',
   setup: ({ onResolve }) => onResolve({ filter: LATER }, ({ path }) => ({ path, external: true })),

@@ -1,18 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { CommandError } from '#core';
-import { type Agent, AgentError } from './contract';
+import { type Agent, AgentError, type SettingsOf } from './contract';
 import { findProgram } from './programs';
 import type { Surroundings } from './surroundings';
 
-export interface CommandAgentSettings {
-  type: 'command';
-  command: readonly string[];
-  env?: Record<string, string>;
-}
-
 /** Any program: it gets the prompt on stdin, may edit files, answers on stdout and exits 0 on success. */
-export function commandAgent({ command, env }: CommandAgentSettings, { workspace }: Surroundings): Agent {
+export function commandAgent({ command, env }: SettingsOf<'command'>, { workspace }: Surroundings): Agent {
   const wordsIn = (cwd: string) => command.map((word) => fromWorkspace(word, cwd, workspace));
   return {
     about: {},

@@ -1,3 +1,4 @@
+import type { AgentSettings } from '#config';
 import type { TaskContext, Values } from '#core';
 
 /** Whatever turns a prompt into an answer or edits. */
@@ -95,3 +96,6 @@ export class AgentError extends Error {
     return this.details.digest;
   }
 }
+
+/** The settings of some types of agent, as the configuration's schema defines them. */
+export type SettingsOf<Type extends AgentSettings['type']> = Extract<AgentSettings, { type: Type }>;

@@ -1,9 +1,10 @@
+import type { AgentSettings } from '#config';
 import type { Environment } from '#core';
-import { clientAdapters, type ClientSettings, findClients } from './clients';
-import { commandAgent, type CommandAgentSettings } from './command';
+import { clientAdapters, findClients } from './clients';
+import { commandAgent } from './command';
 import type { Agent } from './contract';
 import type { FoundAgent } from './found-agent';
-import { findModelServers, modelAdapters, type ModelSettings } from './models';
+import { findModelServers, modelAdapters } from './models';
 import { personAgent } from './person';
 import type { Surroundings } from './surroundings';
 
@@ -12,12 +13,10 @@ export { type SpendingEntry, SpendingLog, type Spent, totalOf } from './budget/s
 export { ToolError, Workspace } from './models/workspace';
 export { findProgram } from './programs';
 
-type Settings = CommandAgentSettings | ModelSettings | ClientSettings | { type: 'person' };
-
 const adapters = { command: commandAgent, person: personAgent, ...modelAdapters, ...clientAdapters };
 
-export function createAgent(settings: Settings, around: Surroundings): Agent {
-  const adapter = adapters[settings.type] as (settings: Settings, around: Surroundings) => Agent;
+export function createAgent(settings: AgentSettings, around: Surroundings): Agent {
+  const adapter = adapters[settings.type] as (settings: AgentSettings, around: Surroundings) => Agent;
   return adapter(settings, around);
 }
 

@@ -1,8 +1,7 @@
+import type { SettingsOf } from './contract';
+
 /** Dollars for a million tokens. */
-export interface Price {
-  input: number;
-  output: number;
-}
+type Price = NonNullable<SettingsOf<'ollama'>['price']>;
 
 /** Unknown if the price or a count is. */
 export function costOf(price: Price | undefined, inputTokens?: number, outputTokens?: number) {

@@ -1,9 +1,9 @@
 // What outlasts a benchmark's run: a baseline in the project, and the history in the state folder.
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, parseJson, readText, refuseProblems, validate } from '#config';
-import { checkVersion, replaceFile, unlessMissing } from '#disk';
+import { appendJsonLines, readJsonLines, replaceFile } from '#disk';
 import { type Results, VERSION } from './results';
 
 export const BASELINE_FILE = 'benchmark.baseline.json';
@@ -42,16 +42,10 @@ export function saveBaseline(file: string, shown: string, { machine, cases }: Re
 
 export function addToHistory(stateDir: string, results: PastResults): void {
   mkdirSync(stateDir, { recursive: true, mode: 0o700 });
-  appendFileSync(join(stateDir, HISTORY_FILE), `\n${JSON.stringify(results)}`, { mode: 0o600 });
+  appendJsonLines(join(stateDir, HISTORY_FILE), [results]);
 }
 
 /** Oldest first. A line that was cut short is passed over. */
 export function readHistory(stateDir: string): PastResults[] {
-  const file = join(stateDir, HISTORY_FILE);
-  const lines = unlessMissing(() => readFileSync(file, 'utf8'))?.split('\n') ?? [];
-  const history = lines
-    .filter((line) => /,"project":"(?:[^"\\]|\\.)*"\}$/.test(line))
-    .map((line) => JSON.parse(line) as PastResults);
-  for (const { version } of history) checkVersion(version, VERSION, file);
-  return history;
+  return readJsonLines(join(stateDir, HISTORY_FILE), VERSION);
 }

@@ -1,14 +1,16 @@
 import { plainText } from '#diagnose';
+import { alignColumns } from '#terminal';
 
 /** A table that reads well in a terminal, and is Markdown too. The first row is its head. */
 export function renderTable(rows: string[][]): string {
   const [head = [], ...body] = rows.map((row) =>
     row.map((cell) => plainText(cell.replace(/\s+/g, ' ')).replaceAll('|', '\\|')),
   );
-  const widths = head.map((_, column) =>
-    Math.max(3, ...[head, ...body].map((row) => row[column]?.length ?? 0)),
+  const columns = head.map(() => ({ least: 3 }));
+  const [titles = [], ...cells] = alignColumns(
+    [head, ...body.map((row) => head.map((_, at) => row[at] ?? ''))],
+    columns,
   );
-  return [head, widths.map((width) => '-'.repeat(width)), ...body]
-    .map((row) => `| ${widths.map((width, column) => (row[column] ?? '').padEnd(width)).join(' | ')} |\n`)
-    .join('');
+  const rule = titles.map((title) => '-'.repeat(title.length));
+  return [titles, rule, ...cells].map((row) => `| ${row.join(' | ')} |\n`).join('');
 }

@@ -1,7 +1,7 @@
 // How the program around a run sets the engine up.
 import type { Config } from '#config';
-import { type EngineOptions, type Environment, type RunEvent, treePath } from '#core';
-import { makeIgnoredFolder, type WorkspacePaths } from '#disk';
+import type { EngineOptions, Environment, RunEvent } from '#core';
+import { makeIgnoredFolder, treePath, type WorkspacePaths } from '#disk';
 import { OUTER_NX_ENV } from './nx/environment';
 import { installerFor } from './packages/install';
 import { reinstall } from './settle/packages';

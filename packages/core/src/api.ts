@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { sha256, UsageError } from '#disk';
+import { describeCommand, sha256, treePath, UsageError } from '#disk';
 import type { RunResult } from './journal/result';
-import { later } from './later';
 import type { Command } from './process/command';
+import { loadProcessRuntime } from './process/load-runtime';
 import type { EngineOptions, RunOptions, Workflow } from './run/options';
-import { rollbackStored } from './run/undo';
+import { loadDiskRuntime } from './start/load-disk-runtime';
 import { startRun } from './start/start';
 import type { CommandOptions, Task } from './task';
 
@@ -32,19 +32,19 @@ export async function runWorkflow(
 
 /** Goes on with a run that died, or that failed with `rollback: false`. Finished tasks are not repeated. */
 export async function resumeWorkflow(workflow: Workflow, options: RecoveryOptions): Promise<RunResult> {
-  return later().resumeStored(storedRun(options), workflow, options);
+  return loadDiskRuntime().resumeStored(storedRun(options), workflow, options);
 }
 
 /** Undoes a run, finished or not. The workflow supplies the `rollback` functions. */
 export async function rollbackWorkflow({ tasks }: Workflow, options: RecoveryOptions): Promise<RunResult> {
-  return rollbackStored(storedRun(options), { ...options, tasks });
+  return loadDiskRuntime().rollbackStored(storedRun(options), { ...options, tasks });
 }
 
 /** A task that runs one command. Its outputs are `stdout`, without the last newline, and `exitCode`. */
 export function commandTask({ command, undo, cwd, env, exitCodes, ...task }: CommandTaskOptions): Task {
   return {
     type: 'command',
-    description: later().describeCommand(command),
+    description: describeCommand(command),
     fingerprint: sha256(JSON.stringify([command, cwd, env, exitCodes])).slice(0, 16),
     ...task,
     async execute(context) {
@@ -76,7 +76,10 @@ export function runCommands(
 
 /** Whether a command was ended from outside, and so had no chance to clean up after itself. */
 export function wasCutOff(error: unknown): boolean {
-  return error instanceof later().CommandError && (error.result.cutOff || error.result.signal !== undefined);
+  return (
+    error instanceof loadProcessRuntime().CommandError &&
+    (error.result.cutOff || error.result.signal !== undefined)
+  );
 }
 
 function guardFor(
@@ -86,14 +89,17 @@ function guardFor(
   if (stateDir === undefined)
     throw new UsageError('Snapshots are kept on disk. Give a stateDir with "snapshot".');
   const { root = cwd, writes = ['.'], ignored = [] } = typeof snapshot === 'object' ? snapshot : {};
-  const folder = later().treePath(resolve(root), resolve(cwd));
+  const folder = treePath(resolve(root), resolve(cwd));
   if (folder === undefined)
     throw new UsageError(`The snapshot's root, ${root}, does not hold the folder ${cwd}.`);
-  const ignoredGlobs = later().toPatterns(folder, ignored);
-  return { root, guard: { writes: [...later().toPatterns(folder, writes), ...ignoredGlobs], ignoredGlobs } };
+  const ignoredGlobs = loadDiskRuntime().toPatterns(folder, ignored);
+  return {
+    root,
+    guard: { writes: [...loadDiskRuntime().toPatterns(folder, writes), ...ignoredGlobs], ignoredGlobs },
+  };
 }
 
-function storedRun({ stateDir, runId = later().childIds(stateDir).at(-1) }: RecoveryOptions) {
+function storedRun({ stateDir, runId = loadDiskRuntime().childIds(stateDir).at(-1) }: RecoveryOptions) {
   if (runId === undefined) throw new UsageError(`There is no run in ${stateDir}.`);
-  return later().requireRun(realpathSync.native(stateDir), runId);
+  return loadDiskRuntime().requireRun(realpathSync.native(stateDir), runId);
 }

@@ -1,8 +1,8 @@
 // What our other packages use. Users get `public.ts`.
-import { later } from './later';
+import { loadDiskRuntime } from './start/load-disk-runtime';
 
 // These packages always need it, and must have it before any task can delete it.
-later();
+loadDiskRuntime();
 
 export { wasCutOff } from './api';
 export { checkGraph, describeGraphProblem, inGraphOrder } from './run/graph';
@@ -17,7 +17,7 @@ export * from './public';
 export { CommandError, type EngineCommandOptions, succeeded } from './process/commands';
 export { extendContext } from './run/context';
 export { type FileChange, isEvent, type TreeRestore } from './journal/events';
-export { listFiles, treeOf, workOf } from './run/run-tree';
+export { listFiles, treeOf, workOf } from './journal/edits';
 export {
   childIds,
   childrenOf,
@@ -39,16 +39,16 @@ export { noteSecrets, scrubberFor } from './process/secrets';
 export type { Execution } from './journal/state';
 export type { SnapshotId, TaskTree } from './run/task-tree';
 export { enclosingRun, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './journal/turn';
-export { rollbackStored } from './run/undo';
+export { rollbackStored } from './recovery/take-over';
 export type { Change } from './snapshot/folders';
-export { askGit } from './snapshot/git';
 export { splitByScope } from './snapshot/run-changes';
 export { dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
 export { productsOf } from './snapshot/stale';
 export { type Pattern, Scope, toPatterns } from './snapshot/scope';
-export { type Snapshot, Tree, treePath } from './snapshot/tree';
+export { type Snapshot, Tree } from './snapshot/tree';
 export { writeChanges } from './snapshot/write';
 export type { EngineContext, EngineTask, Environment, Failure, Metrics, Values } from './task';
 export { copyCommit, copyWorkingTree, inScratch, linkPackages } from './worktree/scratch';
 export { whyNotMirrored } from './worktree/fidelity';
 export { clearWorktrees } from './worktree/pool';
+export { readSide, storeContents } from './patch/sides';

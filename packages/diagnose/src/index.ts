@@ -1,6 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- most callers only scrub, so the parsers load on first use */
 import type * as Checks from './command/check';
 import type * as Uses from './command/uses';
+import type * as Forms from './command/writing-forms';
 import type * as Diagnose from './diagnose';
 import type * as Digest from './digest/digest';
 
@@ -45,3 +46,8 @@ export const callsIn: typeof Uses.callsIn = (...args) => uses().callsIn(...args)
 export const handlesFailure: typeof Uses.handlesFailure = (command) => uses().handlesFailure(command);
 export const programsIn: typeof Uses.programsIn = (...args) => uses().programsIn(...args);
 export const scriptNamesIn: typeof Uses.scriptNamesIn = (...args) => uses().scriptNamesIn(...args);
+
+const forms = () => require('./command/writing-forms') as typeof Forms;
+
+export const toWritingForm: typeof Forms.toWritingForm = (...args) => forms().toWritingForm(...args);
+export const effectOfCommand: typeof Forms.effectOfCommand = (...args) => forms().effectOfCommand(...args);

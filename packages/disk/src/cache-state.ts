@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from './errors';
-import { checkVersion, replaceFile } from './files';
+import { readIfThere, replaceFile } from './files';
 import { treeFolder } from './state-layout';
+import { checkVersion } from './versions';
 
 const VERSION = 1;
 const LONGEST_LIST = 1000;
@@ -15,7 +14,7 @@ export interface CacheState {
   produced: Record<string, string>;
   /** Ids of patches that must not come back from a cache. */
   rejected: string[];
-  /** Values of the variables that move a target to a fresh cache key. */
+  /** Cache busters: values of the variables that move a target to a fresh cache key. */
   salts: Record<string, { value: string; until: number }>;
   /** Per workflow and task, the latest wall times in milliseconds. */
   durations: Record<string, Record<string, number[]>>;
@@ -27,7 +26,7 @@ interface Where {
 }
 
 export function readCacheState(where: Where): CacheState {
-  const text = unlessMissing(() => readFileSync(fileOf(where), 'utf8'));
+  const text = readIfThere(fileOf(where));
   const { version = VERSION, ...stored } = JSON.parse(text ?? '{}') as Partial<CacheState> & {
     version?: number;
   };
@@ -35,18 +34,16 @@ export function readCacheState(where: Where): CacheState {
   return { verified: [], produced: {}, rejected: [], salts: {}, durations: {}, ...stored };
 }
 
-export function updateCacheState(where: Where, change: (memory: CacheState) => void): void {
-  const memory = readCacheState(where);
-  change(memory);
-  memory.verified = memory.verified.slice(-LONGEST_LIST);
-  memory.rejected = memory.rejected.slice(-LONGEST_LIST);
-  memory.salts = Object.fromEntries(
-    Object.entries(memory.salts).filter(([, { until }]) => until > Date.now()),
-  );
-  replaceFile(fileOf(where), JSON.stringify({ version: VERSION, ...memory }));
+export function updateCacheState(where: Where, change: (state: CacheState) => void): void {
+  const state = readCacheState(where);
+  change(state);
+  state.verified = state.verified.slice(-LONGEST_LIST);
+  state.rejected = state.rejected.slice(-LONGEST_LIST);
+  state.salts = Object.fromEntries(Object.entries(state.salts).filter(([, { until }]) => until > Date.now()));
+  replaceFile(fileOf(where), JSON.stringify({ version: VERSION, ...state }));
 }
 
-/** The salts in force, as environment variables. */
+/** The cache busters in force, as environment variables. */
 export function readCacheBusters(where: Where): Record<string, string> {
   const salts = Object.entries(readCacheState(where).salts).filter(([, { until }]) => until > Date.now());
   return Object.fromEntries(salts.map(([name, { value }]) => [name, value]));
@@ -54,4 +51,9 @@ export function readCacheBusters(where: Where): Record<string, string> {
 
 function fileOf({ stateDir, root }: Where): string {
   return join(treeFolder(stateDir, root), 'memory.json');
+}
+
+/** Moves a target to a fresh cache key on this machine. A value for one of its inputs is the one way to do that. */
+export function bustCache(state: CacheState, variable: string, value: string, days: number): void {
+  state.salts[variable] = { value, until: Date.now() + days * 86_400_000 };
 }

@@ -15,7 +15,11 @@ export function messageOf(error: unknown): string {
 
 /** Whether a system call failed with one of these codes. */
 export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? '');
+  return codes.includes(codeOf(error));
+}
+
+export function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
 }
 
 /** Runs a file operation and gives `undefined` where its path does not exist. */

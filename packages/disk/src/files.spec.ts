@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { Sandbox } from '../../../tools/testing/sandbox';
-import { checkVersion, replaceFile } from './files';
+import { replaceFile } from './files';
+import { checkVersion } from './versions';
 
 test('a replaced file has the new content, in a folder that is made for it', () => {
   const box = new Sandbox();

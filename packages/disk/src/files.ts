@@ -1,14 +1,31 @@
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
-import { Refusal, unlessMissing } from './errors';
+import { unlessMissing } from './errors';
 
 export function makePrivateFolder(path: string): string {
   fs.mkdirSync(path, { recursive: true, mode: 0o700 });
   return path;
 }
 
+/** Sorted. A folder that is not there is empty. */
 export function listFolder(path: string): string[] {
-  return unlessMissing(() => fs.readdirSync(path)) ?? [];
+  // Asking first is quicker than making the error, and a hook asks for many things that are not there.
+  if (!fs.existsSync(path)) return [];
+  return unlessMissing(() => fs.readdirSync(path).sort()) ?? [];
+}
+
+export function readIfThere(file: string): string | undefined {
+  if (!fs.existsSync(file)) return undefined;
+  return unlessMissing(() => fs.readFileSync(file, 'utf8'));
+}
+
+/** False also for a name that no file could have. */
+export function isFile(path: string): boolean {
+  try {
+    return fs.statSync(path).isFile();
+  } catch {
+    return false;
+  }
 }
 
 /** `writeSync` may write less than it was given, as it does just before a disk fills. */
@@ -51,12 +68,4 @@ export function replaceFile(
     fs.rmSync(temporary, { force: true });
   }
   if (durable) syncFolder(dirname(path));
-}
-
-export function checkVersion(found: unknown, known: number, what: string): void {
-  if (found !== known) {
-    throw new Refusal(
-      `${what} has format version ${String(found)}, and this nx-knack reads version ${known}. Upgrade nx-knack.`,
-    );
-  }
 }

@@ -1,10 +1,11 @@
-export { readCacheState, readCacheBusters, updateCacheState } from './cache-state';
+export { bustCache, readCacheBusters, readCacheState, updateCacheState } from './cache-state';
 export { describeCommand } from './command-line';
-export { hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } from './errors';
+export { codeOf, hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } from './errors';
 export {
-  checkVersion,
+  isFile,
   listFolder,
   makePrivateFolder,
+  readIfThere,
   replaceFile,
   syncFolder,
   withFile,
@@ -21,7 +22,20 @@ export {
   onDisk,
   parentOf,
   readNames,
+  treePath,
 } from './paths';
-export { fileNameOf, runFolder, taskArtifactFolder, taskLogFile, treeFolder } from './state-layout';
+export {
+  fileNameOf,
+  runFolder,
+  taskArtifactFolder,
+  taskLogFile,
+  treeFolder,
+  treeLockFolder,
+} from './state-layout';
 export { CONFIG_FILE, locate, makeIgnoredFolder, type WorkspacePaths } from './locate';
 export { type GraphProject, type Input, lastProjectGraph, type Target } from './project-graph';
+export { appendJsonLines, parseJsonLines, readJsonLines } from './json-lines';
+export { askGit, git, GIT_LOCATION_VARIABLES, spawnGit } from './git';
+export { checkVersion, describeOtherVersion } from './versions';
+export { reachableFrom } from './reachable';
+export { runSync, wrapSyncRuns } from './run-sync';

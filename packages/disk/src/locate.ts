@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { askGit } from './git';
 
 export const CONFIG_FILE = '.knack/config.json';
 
@@ -21,7 +22,7 @@ export function locate(
   { quick = false } = {},
 ): WorkspacePaths {
   const folder = realpathSync.native(cwd);
-  const repository = findUp(folder, (up) => gitFolderOf(up) !== undefined);
+  const repository = findUp(folder, (up) => findGitFolder(up) !== undefined);
   // Seen from the repository an ignored folder has no files, and a rollback there would restore nothing.
   const top = repository && (quick || !isIgnored(repository, folder)) ? repository : undefined;
   const marked = (names: string[]) =>
@@ -55,7 +56,7 @@ function findUp(start: string, matches: (folder: string) => boolean, last?: stri
   }
 }
 
-function gitFolderOf(top: string): string | undefined {
+function findGitFolder(top: string): string | undefined {
   const dotGit = join(top, '.git');
   const stat = statSync(dotGit, { throwIfNoEntry: false });
   const linked = stat?.isFile() ? /^gitdir: (.+)$/m.exec(readFileSync(dotGit, 'utf8'))?.[1] : undefined;
@@ -64,14 +65,13 @@ function gitFolderOf(top: string): string | undefined {
 }
 
 function commonFolderOf(top: string): string {
-  const folder = gitFolderOf(top) ?? top;
+  const folder = findGitFolder(top) ?? top;
   const pointer = join(folder, 'commondir');
   return existsSync(pointer) ? resolve(folder, readFileSync(pointer, 'utf8').trim()) : folder;
 }
 
 function isIgnored(top: string, folder: string): boolean {
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
-  return folder !== top && spawnSync('git', ['check-ignore', '-q', '--', folder], { cwd: top }).status === 0;
+  return folder !== top && askGit(top, ['check-ignore', '-q', '--', folder]) !== undefined;
 }
 
 function realIfThere(path: string): string {

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
 
 // A file name is any bytes. Each byte that is not UTF-8 is held as a lone surrogate (U+DC80 to U+DCFF),
 // which survives JSON and can be no real character.
@@ -57,4 +58,10 @@ export function isWithin(folder: string, path: string): boolean {
 /** The `.git` of a nested repository that holds this path, if one does. */
 export function gitFolderOf(path: string): string | undefined {
   return /^(?:.*?\/)?\.git(?=\/|$)/s.exec(path)?.[0];
+}
+
+/** An absolute path as a path of the tree, or `undefined` if it lies outside. */
+export function treePath(root: string, absolute: string): string | undefined {
+  const path = relative(root, absolute).split(sep).join('/');
+  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
 }

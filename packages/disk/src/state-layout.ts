@@ -6,6 +6,10 @@ export function treeFolder(stateDir: string, root: string): string {
   return join(stateDir, 'trees', sha256(relative(stateDir, root)).slice(0, 16));
 }
 
+export function treeLockFolder(stateDir: string, root: string): string {
+  return join(treeFolder(stateDir, root), 'lock');
+}
+
 export function runFolder(stateDir: string, runId: string): string {
   return join(stateDir, 'runs', runId);
 }

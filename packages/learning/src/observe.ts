@@ -1,14 +1,13 @@
 // `#observe`: all that an ordinary event needs. What a failure or a fix needs loads when there is one.
 import { join } from 'node:path';
-import { createScrubber } from '#diagnose';
-import type { WorkspacePaths } from '#disk';
-import { namesIn, replace } from './record/files';
-import { type LearningPaths, findLearningPaths, learningPathsOf } from './record/paths';
+import { listFolder, type WorkspacePaths } from '#disk';
+import type * as Outcomes from './outcomes';
 import { IDLE_MARK, isIdle } from './record/idle';
 import { record, storable, TROUBLE } from './record/log';
 import type { Observation } from './record/observation';
+import { findLearningPaths, type LearningPaths } from './record/paths';
+import { leaveTrace } from './record/trace';
 import { beginSession, countEvents } from './record/wake';
-import type * as Outcomes from './outcomes';
 
 export type { Observation };
 
@@ -35,7 +34,7 @@ export function observe(
         const stored = storable(paths, events);
         if (record(paths, stored) === 'waiting') return [];
         countEvents(paths, events);
-        const waiting = namesIn(join(paths.folder, 'open'));
+        const waiting = listFolder(join(paths.folder, 'open'));
         if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
         return outcomes().judgeLive(paths, events, stored, options);
       })) ??
@@ -64,18 +63,6 @@ export function guarded<T>(
     return paths && work(paths);
   } catch (error) {
     return void leaveTrace(place, source, error);
-  }
-}
-
-export function leaveTrace(place: WorkspacePaths, source: string, error: unknown): void {
-  const message = createScrubber(process.env).text(
-    String((error as Error | undefined)?.message ?? error).slice(0, 500),
-  );
-  try {
-    const paths = learningPathsOf(place);
-    replace(paths, join(paths.folder, 'traces', source.replace(/\W/g, '_')), message);
-  } catch {
-    process.stderr.write(`nx-knack: ${message}\n`);
   }
 }
 

@@ -1,17 +1,16 @@
-import { rmSync, statSync, unlinkSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Core from '#core';
+import { listFolder, treeLockFolder } from '#disk';
 import type { ObserveOptions } from './observe';
-import { hashOf, saveChangedFiles } from './pair/changed-files';
-import { TIME_LIMIT_MS } from './pair/match';
+import { noteGreens, openPairingStore } from './pair/disk-store';
 import { pair, type PairingStore } from './pair/pairer';
-import { codeOf, namesIn, readIfThere, replace } from './record/files';
-import { type LearningPaths, userFolder } from './record/paths';
-import { IDLE_MARK, isIdle } from './record/idle';
-import { recent, type Stored } from './record/log';
-import { type OpenFailure, type Observation, VERSION } from './record/observation';
-import type * as Retention from './retention/forget';
 import type * as Recall from './recall/recall';
+import { replace } from './record/files';
+import type { Stored } from './record/log';
+import type { Observation } from './record/observation';
+import { type LearningPaths, userFolder } from './record/paths';
+import type * as Retention from './retention/forget';
 
 /* eslint-disable @typescript-eslint/no-require-imports -- each is slow to load, and seldom needed */
 const recalling = () => require('./recall/recall') as typeof Recall;
@@ -47,18 +46,7 @@ export function judgeLive(
       passed.push(stored.command ?? '');
     return text;
   });
-  if (noteGreen && passed.length > 0) {
-    const snapshot = saveChangedFiles(paths, { patienceMs: noteGreen, texts: false });
-    const greens = Object.entries({
-      ...readGreens(paths),
-      ...Object.fromEntries(passed.map((command) => [command, snapshot])),
-    });
-    replace(
-      paths,
-      greenFile(paths),
-      JSON.stringify({ version: VERSION, greens: Object.fromEntries(greens.slice(-2000)) }),
-    );
-  }
+  if (noteGreen && passed.length > 0) noteGreens(paths, passed, noteGreen);
   tidyDaily(paths);
   return texts;
 }
@@ -73,60 +61,10 @@ function tidyDaily(paths: LearningPaths): void {
 export function brief(paths: LearningPaths, cwd: string): string | undefined {
   const folders = [paths.folder, join(paths.workspace, '.knack/instincts'), join(userFolder(), 'instincts')];
   tidyDaily(paths);
-  return folders.some((folder) => namesIn(folder).length > 0) ? recalling().brief(paths, cwd) : undefined;
-}
-
-/** Each open failure is a file, so that processes need no lock: the one that removes it has closed it. */
-function openPairingStore(paths: LearningPaths): Omit<PairingStore, 'show'> {
-  const folder = join(paths.folder, 'open');
-  const tree = hashOf(paths.root).slice(0, 12);
-  const fileOf = ({ at, id, session, problem }: OpenFailure) =>
-    join(
-      folder,
-      `${at}-${tree}-${hashOf(`${session}:${id}`)}${isIdle(problem.command) ? IDLE_MARK : ''}.json`,
-    );
-  let snapshot: { id?: string } | undefined;
-  let open: OpenFailure[] | undefined;
-  const read = (name: string): OpenFailure[] => {
-    if (Date.now() - parseInt(name) > TIME_LIMIT_MS) rmSync(join(folder, name), { force: true });
-    const text = name.includes(tree) && name.endsWith('.json') ? readIfThere(join(folder, name)) : undefined;
-    // A power cut can leave a file empty.
-    const { version, ...failure } = JSON.parse(text?.endsWith('}') ? text : '{}') as OpenFailure & {
-      version?: number;
-    };
-    return version === VERSION ? [failure] : [];
-  };
-  return {
-    open: () => (open ??= namesIn(folder).flatMap(read)),
-    add: (failure) => replace(paths, fileOf(failure), JSON.stringify({ version: VERSION, ...failure })),
-    close(failure) {
-      try {
-        unlinkSync(fileOf(failure));
-        return true;
-      } catch (error) {
-        if (codeOf(error) === 'ENOENT') return false;
-        throw error;
-      }
-    },
-    events: () => recent(paths),
-    snapshot: () => (snapshot ??= { id: saveChangedFiles(paths) }).id,
-    green: (command) => readGreens(paths)[command],
-  };
-}
-
-function greenFile(paths: LearningPaths): string {
-  return join(paths.folder, 'snapshots', `green-${hashOf(paths.root)}.json`);
-}
-
-function readGreens(paths: LearningPaths): Record<string, string | undefined> {
-  const text = readIfThere(greenFile(paths));
-  return (JSON.parse(text?.endsWith('}') ? text : '{}') as { greens?: Record<string, string> }).greens ?? {};
+  return folders.some((folder) => listFolder(folder).length > 0) ? recalling().brief(paths, cwd) : undefined;
 }
 
 function isHeld({ stateDir, root }: LearningPaths): boolean {
-  const trees = join(stateDir, 'trees');
-  return (
-    namesIn(trees).some((tree) => namesIn(join(trees, tree, 'lock')).length > 0) &&
-    core().isTreeHeld(stateDir, root)
-  );
+  const hasClaim = listFolder(treeLockFolder(stateDir, root)).length > 0;
+  return hasClaim && core().isTreeHeld(stateDir, root);
 }

@@ -5,7 +5,7 @@ import { WHOLE_PROJECT } from './plan/inputs';
 import { settingsInputs } from './plan/key';
 import type { Project, Stage, Target } from './plan/project';
 import { type Files, pathFrom, upFrom } from './tools/files';
-import { findProgram } from './tools/installed';
+import { findInstalledTool } from './tools/installed';
 
 const STAGE_OF: Record<string, Stage> = {
   format: 'format',
@@ -84,7 +84,7 @@ function targetOf(
 
 /** Nx puts `node_modules/.bin` on the PATH, but no virtual environment. */
 function programFrom(cwd: string, files: Files, { folder }: Project, { tool }: ToolUse): string {
-  const program = findProgram(tool, files.root, folder, {});
+  const program = findInstalledTool(tool, files.root, folder, {});
   const path = program && relative(files.root, program).replaceAll(sep, '/');
   const isOnPath = !path || upFrom(cwd).some((up) => isWithin(posix.join(up, 'node_modules/.bin'), path));
   return isOnPath ? tool.name : pathFrom(cwd, path);

@@ -2,24 +2,32 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
 import { withoutKeys } from '#config';
-import { type SnapshotId, Scope, scrubberFor, treePath } from '#core';
-import { checkVersion, fileNameOf, listFolder, type WorkspacePaths, replaceFile, runFolder } from '#disk';
+import { Scope, scrubberFor, type SnapshotId } from '#core';
+import {
+  checkVersion,
+  fileNameOf,
+  isFile,
+  listFolder,
+  replaceFile,
+  runFolder,
+  treePath,
+  type WorkspacePaths,
+} from '#disk';
 import {
   commandsOf,
-  type StoredInstinct,
   note,
   planEdit,
   type Problem,
   recall,
-  type WorkflowFix,
   show,
+  type StoredInstinct,
   type Tally,
+  type WorkflowFix,
 } from '#learning';
 import { guarded } from '#observe';
+import type { CheckOutcome } from './checked-tree';
 import { relevantFiles } from './prompt';
 import type { Remedy } from './remedies';
-import { isFile } from './script-imports';
-import type { CheckOutcome } from './checked-tree';
 import type { RepairStep } from './step';
 
 const VERSION = 1;

@@ -1,10 +1,11 @@
 import { relative, resolve } from 'node:path';
 import type { CheckResult } from '#checks';
-import { type SnapshotId, Scope, toPatterns, treePath } from '#core';
+import { Scope, type SnapshotId, toPatterns } from '#core';
 import { programsIn } from '#diagnose';
+import { treePath } from '#disk';
 import { findWeakenings, lostTests } from '#guard';
-import { commandsBehind } from './commands-behind';
 import type { CheckedTree, CheckOutcome } from './checked-tree';
+import { commandsBehind } from './commands-behind';
 import type { RepairStep } from './step';
 
 /** Tells whether edits make the checks pass by asking less. */

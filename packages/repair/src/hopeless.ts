@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { Scope, treePath } from '#core';
-import { lastProjectGraph } from '#disk';
+import { Scope } from '#core';
+import { lastProjectGraph, treePath } from '#disk';
 import type { CheckOutcome } from './checked-tree';
 import type { RepairStep } from './step';
 

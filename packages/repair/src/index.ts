@@ -1,5 +1,5 @@
 export { commandsBehind } from './commands-behind';
 export { teachFrom } from './experience';
 export { Repair } from './repair';
-export { importedBy, isFile } from './script-imports';
+export { importedBy } from './script-imports';
 export type { RepairStep } from './step';

@@ -1,9 +1,10 @@
 import { isAbsolute, relative, resolve } from 'node:path';
-import { type Change, renderDiff, scrubberFor, treeOf, treePath } from '#core';
+import { type Change, renderDiff, scrubberFor, treeOf } from '#core';
 import { programsIn } from '#diagnose';
-import { commandsBehind } from './commands-behind';
-import { importedBy, isFile } from './script-imports';
+import { isFile, treePath } from '#disk';
 import type { CheckOutcome } from './checked-tree';
+import { commandsBehind } from './commands-behind';
+import { importedBy } from './script-imports';
 import type { RepairStep } from './step';
 
 const MOST_FILES = 6;
@@ -39,7 +40,7 @@ export function relevantFiles(failures: readonly CheckOutcome[], step: RepairSte
 }
 
 export async function diffForPrompt(changes: Change[], { place, context }: RepairStep): Promise<string> {
-  const diff = (await renderDiff(treeOf(place).objects, { changes })).replace(/^(diff|---) .*\n/gm, '');
+  const diff = (await renderDiff(treeOf(place), { changes })).replace(/^(diff|---) .*\n/gm, '');
   const clean = scrubberFor(context.env, context.inputs).text(diff).trimEnd();
   return clean.length > DIFF_CHARACTERS ? `${clean.slice(0, DIFF_CHARACTERS)}\n(and more)` : clean;
 }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { isFile } from '#disk';
 
 const LARGEST_READ = 2 ** 20;
 const MOST_FILES = 500;
@@ -35,12 +36,4 @@ export function importedBy(scripts: readonly string[]): string[] {
     }
   }
   return [...files];
-}
-
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -10,3 +10,4 @@ export {
   type Style,
   styleFor,
 } from './style';
+export { alignColumns, renderColumns } from './columns';

@@ -3,14 +3,15 @@ import { join, relative, resolve, sep } from 'node:path';
 import type { NamedAgent } from '#agents';
 import { dotenvOf } from '#checks';
 import { type Config, configuration, InputError, withoutKeys } from '#config';
-import { noteSecrets, type Pattern, toPatterns, treePath, type Values } from '#core';
+import { noteSecrets, type Pattern, toPatterns, type Values } from '#core';
 import {
   CONFIG_FILE,
   type GraphProject,
   lastProjectGraph,
-  type WorkspacePaths,
   sha256,
+  treePath,
   UsageError,
+  type WorkspacePaths,
 } from '#disk';
 import { resolveInputs } from './fields/inputs';
 import { type Definition, definitionsIn, entriesIn, filesOf } from './file/definition';

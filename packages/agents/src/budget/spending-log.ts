@@ -1,6 +1,5 @@
-import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkVersion, unlessMissing } from '#disk';
+import { appendJsonLines, readJsonLines } from '#disk';
 import type { AgentAbout, Usage } from '../contract';
 
 const VERSION = 1;
@@ -36,20 +35,11 @@ export class SpendingLog {
   }
 
   add(entry: SpendingEntry): void {
-    appendFileSync(this.file, `${JSON.stringify({ version: VERSION, ...entry })}\n`, {
-      mode: 0o600,
-      flush: true,
-    });
+    appendJsonLines(this.file, [{ version: VERSION, ...entry }], { durable: true });
   }
 
   entries(): SpendingEntry[] {
-    const text = unlessMissing(() => readFileSync(this.file, 'utf8')) ?? '';
-    // A line that was cut short has the next one joined to it.
-    return Array.from(text.matchAll(/\{"version":(?:(?!\{"version":).)*\}\n/g), ([line]) => {
-      const { version, ...entry } = JSON.parse(line) as SpendingEntry & { version: number };
-      checkVersion(version, VERSION, this.file);
-      return entry;
-    });
+    return readJsonLines(this.file, VERSION);
   }
 }
 

@@ -1,17 +1,9 @@
 import type { z } from 'zod';
 import type { Environment } from '#core';
-import type { AgentRequest, Usage } from '../contract';
-import type { Price } from '../price';
+import type { AgentRequest, SettingsOf, Usage } from '../contract';
 import type { Surroundings } from '../surroundings';
 
-export interface ClientSettings {
-  type: 'claude' | 'codex' | 'gemini' | 'opencode';
-  model?: string;
-  command?: readonly string[];
-  args?: readonly string[];
-  env?: Record<string, string>;
-  price?: Price;
-}
+export type ClientSettings = SettingsOf<'claude' | 'codex' | 'gemini' | 'opencode'>;
 
 /** A coding program that can run with no terminal: how to start it, and how to read what it prints. */
 export interface Client<Event = unknown> {

@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CommandError, type EngineCommandOptions, type TaskContext, treePath } from '#core';
+import { CommandError, type EngineCommandOptions, type TaskContext } from '#core';
+import { treePath } from '#disk';
 import { AgentError, type AgentRequest, type Usage } from '../contract';
 import { costOf } from '../price';
 import type { Surroundings } from '../surroundings';
-import type { Client, ClientSettings, ClientRequest, Transcript } from './client';
+import type { Client, ClientRequest, ClientSettings, Transcript } from './client';
 
 const LONGEST_LINE = 32 * 2 ** 20;
 

@@ -10,8 +10,6 @@ import { drive } from './drive';
 import { gemini } from './gemini';
 import { opencode } from './opencode';
 
-export type { ClientSettings };
-
 const adapterOf =
   (client: Client) =>
   (settings: ClientSettings, around: Surroundings): Agent => ({

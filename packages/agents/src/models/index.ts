@@ -7,8 +7,6 @@ import { probe } from './probe';
 import { keyFault, keyOf, type ModelSettings } from './settings';
 import type * as Conversation from './conversation';
 
-export type { ModelSettings };
-
 function modelAgent(settings: ModelSettings, around: Surroundings): Agent {
   const { model, temperature, seed, type } = settings;
   return {

@@ -1,20 +1,9 @@
 import type { Environment } from '#core';
-import type { Price } from '../price';
+import type { SettingsOf } from '../contract';
 
-export interface ModelSettings {
-  type: 'ollama' | 'openai-compatible' | 'anthropic';
-  model: string;
-  baseUrl?: string;
-  apiKeyEnv?: string;
-  temperature?: number;
-  seed?: number;
-  maxOutputTokens?: number;
+export type ModelSettings = SettingsOf<'ollama' | 'openai-compatible' | 'anthropic'> & {
   contextTokens?: number;
-  tools?: 'auto' | 'native' | 'text';
-  retries?: number;
-  timeoutSeconds?: number;
-  price?: Price;
-}
+};
 
 export const MAX_OUTPUT_TOKENS = 8192;
 

@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { askGit, treePath } from '#core';
-import { ancestorsOf, unlessMissing } from '#disk';
+import { ancestorsOf, askGit, treePath, unlessMissing } from '#disk';
 
 /** A request of the model's that cannot be met. The model is told why, and goes on. */
 export class ToolError extends Error {}

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { type Config, version } from '#config';
-import { type Pattern, type Snapshot, type Tree, treePath } from '#core';
-import { isWithin, type WorkspacePaths, sha256, updateCacheState } from '#disk';
-import { importedBy, isFile } from '#repair';
+import type { Pattern, Snapshot, Tree } from '#core';
+import { bustCache, isFile, isWithin, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
+import { importedBy } from '#repair';
 import {
   type Definition,
   definitionsIn,
@@ -120,14 +120,12 @@ export function cacheBusterVariable({ folder, file }: Pick<Job, 'folder' | 'file
   return `KNACK_SALT_${sha256(`${folder}:${file}`).slice(0, 10).toUpperCase()}`;
 }
 
-/** The salt is the refused result's id, so that machines which refuse the same result share its successor. */
+/** The cache buster is the refused result's id, so that machines which refuse the same result share its successor. */
 export function refuseResult(place: Pick<WorkspacePaths, 'stateDir' | 'root'>, job: Job, id: string): void {
-  updateCacheState(place, ({ salts, rejected }) => {
-    const name = cacheBusterVariable(job);
-    salts[name] = {
-      value: salts[name]?.value === id ? sha256(id) : id,
-      until: Date.now() + BUSTER_DAYS * 86_400_000,
-    };
-    if (!rejected.includes(id)) rejected.push(id);
+  updateCacheState(place, (state) => {
+    const variable = cacheBusterVariable(job);
+    const isInForce = state.salts[variable]?.value === id;
+    bustCache(state, variable, isInForce ? sha256(id) : id, BUSTER_DAYS);
+    if (!state.rejected.includes(id)) state.rejected.push(id);
   });
 }

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Edits, Scope, toPatterns, treePath } from '#core';
+import { type Edits, readSide, Scope, toPatterns, treeOf } from '#core';
 import { programsIn } from '#diagnose';
+import { runFolder, sha256, treePath } from '#disk';
 import { findWeakenings } from '#guard';
-import { runFolder, sha256, unlessMissing } from '#disk';
 import { commandsBehind } from '#repair';
 import { definitionsIn, entriesIn, type PreparedJob, sourcesOf } from '#workflow';
 
@@ -17,21 +17,19 @@ export function isLocalPatch(stateDir: string, runId: string, text: string): boo
 }
 
 /** How a patch that fits the tree would make the checks ask less, outside the paths where its workflow allows that. */
-export function weakeningsIn(prepared: PreparedJob, { changes, contents = {} }: Edits) {
+export function weakeningsIn(prepared: PreparedJob, given: Edits) {
   const { place, definition, job, folder, treeFolder } = prepared;
   const holders = [definition.settings, ...entriesIn(definition).map(({ spec }) => spec)] as {
     allow?: string[];
   }[];
   const allowed = new Scope(holders.flatMap(({ allow = [] }) => toPatterns(treeFolder, allow)));
-  const edits = changes
+  const tree = treeOf(place);
+  const edits = given.changes
     .filter(({ path, before, after }) => !allowed.contains(path) && (before ?? after)?.type !== 'folder')
     .map(({ path, before, after }) => ({
       path,
-      before:
-        before?.type === 'file'
-          ? unlessMissing(() => readFileSync(join(place.root, path), 'utf8'))
-          : undefined,
-      after: after && Buffer.from(contents[after.hash] ?? '', 'base64').toString(),
+      before: readSide(tree, given, path, before)?.toString(),
+      after: readSide(tree, given, path, after)?.toString(),
     }));
   const scripts = definitionsIn(definition)
     .flatMap(({ verify }) => verify)

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { type Edits, listFiles, Scope, toPatterns, treeOf, treePath } from '#core';
-import { isWithin, lastProjectGraph, type WorkspacePaths, unlessMissing } from '#disk';
+import { posix } from 'node:path';
+import { type Edits, listFiles, readSide, Scope, toPatterns, treeOf } from '#core';
+import { isWithin, lastProjectGraph, treePath, type WorkspacePaths } from '#disk';
 
 const ENTRY_POINTS = [
   '**/{index,public,public-api,public_api}.{ts,tsx,mts,cts,js,jsx,mjs,cjs}',
@@ -22,12 +21,9 @@ export interface Impact {
   dependencies: string[];
 }
 
-export function impactOf(
-  place: WorkspacePaths,
-  { changes, contents = {} }: Edits,
-  entryPoints = ENTRY_POINTS,
-): Impact {
-  const { objects } = treeOf(place);
+export function impactOf(place: WorkspacePaths, edits: Edits, entryPoints = ENTRY_POINTS): Impact {
+  const { changes } = edits;
+  const tree = treeOf(place);
   const top = treePath(place.root, place.workspace) ?? '';
   const entries = new Scope(toPatterns(top, entryPoints));
   const files = listFiles(changes).map(({ path }) => path);
@@ -36,13 +32,8 @@ export function impactOf(
       .filter(({ path }) => matches(path))
       .flatMap(({ path, before, after }) => {
         const [old = [], fresh = []] = [before, after].map((entry) => {
-          if (entry?.type !== 'file') return [];
-          const carried = contents[entry.hash];
-          if (carried !== undefined) return itemsOf(Buffer.from(carried, 'base64').toString(), path);
-          // A patch does not carry what it replaces, but it fits only a tree that has that.
-          if (entry === before)
-            return itemsOf(unlessMissing(() => readFileSync(join(place.root, path), 'utf8')) ?? '', path);
-          return itemsOf(objects.read(entry.hash).toString(), path);
+          const bytes = entry?.type === 'file' && readSide(tree, edits, path, entry);
+          return bytes ? itemsOf(bytes.toString(), path) : [];
         });
         const only = (these: string[], those: string[], verb: string) =>
           these.filter((item) => !those.includes(item)).map((item) => `${path} ${verb} ${item}`);

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Config } from '#config';
-import { type EngineTask, type Pattern, treePath } from '#core';
-import { listFolder, type WorkspacePaths, unlessMissing } from '#disk';
+import type { EngineTask, Pattern } from '#core';
+import { listFolder, treePath, unlessMissing, type WorkspacePaths } from '#disk';
 import type { Decision } from './promote';
 import { folderOfRecords, nextRecord, renderRecord, type Shelf, slugOf } from './records';
 

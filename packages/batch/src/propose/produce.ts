@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Host, maxBytesOf } from '#checks';
-import { type RunResult, Scope, type Snapshot, toPatterns, type Tree, treeOf, treePath } from '#core';
-import { makeIgnoredFolder, messageOf, OUTPUTS, Refusal } from '#disk';
+import { type RunResult, Scope, type Snapshot, toPatterns, type Tree, treeOf } from '#core';
+import { makeIgnoredFolder, messageOf, OUTPUTS, Refusal, treePath } from '#disk';
 import { nameSome } from '#terminal';
 import type { PreparedJob } from '#workflow';
 import { keyedPatterns, refuseResult } from '../cache/key';

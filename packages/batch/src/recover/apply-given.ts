@@ -4,23 +4,22 @@ import { z } from 'zod';
 import type { Host } from '#checks';
 import {
   decodePatch,
-  type Edits,
   listFiles,
   rescuesOf,
   type RunResult,
+  storeContents,
   type StoredRun,
   Tree,
   treeOf,
-  treePath,
   type Values,
   writeChanges,
 } from '#core';
-import { type WorkspacePaths, sha256, UsageError } from '#disk';
+import { sha256, treePath, UsageError, type WorkspacePaths } from '#disk';
 import { type Job, prepareJob } from '#workflow';
 import { runApply } from '../apply/apply';
 import { isLocalPatch } from '../cache/trust';
 import { invoke } from '../orchestrate/invocation';
-import { type ProjectRun, originOf, type EditSource } from '../state/origin';
+import { type EditSource, originOf, type ProjectRun } from '../state/origin';
 import { runsByProject } from '../state/project-runs';
 import { readPatchText, readSource } from '../state/source';
 import { findRun } from './recover';
@@ -87,10 +86,9 @@ export function extractGiven(request: ApplyRequest, into: string): string[] {
   const all = offersOf(request).map(({ source }) => readSource(place, source));
   mkdirSync(folder, { recursive: true });
   const tree = new Tree(place.stateDir, place.root, folder);
-  return all.flatMap(({ changes, contents = {} }: Edits) => {
-    for (const content of Object.values(contents)) tree.objects.put(Buffer.from(content, 'base64'));
-    tree.objects.flush();
-    const present = changes.filter(({ after }) => after).map(({ path, after }) => ({ path, after }));
+  return all.flatMap((edits) => {
+    storeContents(tree, edits);
+    const present = edits.changes.filter(({ after }) => after).map(({ path, after }) => ({ path, after }));
     const [obstacle] = writeChanges(tree, present);
     if (obstacle) throw new Error(`${obstacle.path} could not be written: ${obstacle.reason}`);
     return listFiles(present).map(({ path }) => path);

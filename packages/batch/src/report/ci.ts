@@ -1,9 +1,9 @@
 // What a job on GitHub Actions shows: a Markdown summary, and annotations.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { scrubberFor, treePath } from '#core';
+import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
-import { lastProjectGraph, outputFolder, type WorkspacePaths } from '#disk';
+import { lastProjectGraph, outputFolder, treePath, type WorkspacePaths } from '#disk';
 import type { PipelineResult } from '#pipeline';
 import { count, oneLine } from '#terminal';
 import { describeSpent } from '../state/spending';

@@ -8,8 +8,8 @@ export async function showDiff(
   all: readonly Edits[],
   style: Style,
 ): Promise<string> {
-  const { objects } = treeOf(where);
-  const diffs = await Promise.all(all.map((edits) => renderDiff(objects, edits)));
+  const tree = treeOf(where);
+  const diffs = await Promise.all(all.map((edits) => renderDiff(tree, edits)));
   const text = scrubberFor(process.env, {}).text(diffs.join(''));
   if (!style.terminal) return text;
   // A carriage return would let a line hide its own start from the person who approves it.

@@ -1,12 +1,14 @@
 import type { Budget } from '#config';
 import { runWorkflow, scrubberFor } from '#core';
-import { oneLine } from '#terminal';
+import { oneLine, renderColumns } from '#terminal';
 import { agentsOf, compileWorkflow, whyUncached } from '#workflow';
 import { readCachedPatch } from '../cache/patch';
 import { hasOutput, PROBE_ENV, runCachedTargets } from '../cache/targets';
 import { findUpToDate } from '../cache/up-to-date';
 import type { PreparedProject } from '../propose/produce';
 import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './most-cost';
+
+const LABELS: Record<string, string> = { check: 'verify', baseline: 'before' };
 
 export interface Plan {
   id: string;
@@ -66,12 +68,11 @@ export async function planProjects(
 }
 
 export function renderPlan({ id, file, cache, agents, atMost, tasks }: Plan): string {
-  const names = tasks.map((task) => (task.role ? (task.role === 'check' ? 'verify' : 'before') : task.id));
-  const width = Math.max(...names.map((name) => name.length));
-  const lines = tasks.map(
-    ({ kind, description = '' }, index) =>
-      `    ${names[index]?.padEnd(width)}  ${kind}: ${oneLine(description.replace(/^nx /, ''), 80)}`,
-  );
+  const rows = tasks.map(({ id: name, role, kind, description = '' }) => [
+    (role && LABELS[role]) || name,
+    `${kind}: ${oneLine(description.replace(/^nx /, ''), 80)}`,
+  ]);
+  const lines = renderColumns(rows).map((line) => `    ${line}`);
   return [
     `${oneLine(id)} (dry run of ${oneLine(file)})`,
     `  cache: ${oneLine(cache)}`,

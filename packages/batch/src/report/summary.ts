@@ -1,7 +1,16 @@
 import { relative } from 'node:path';
 import type { TreeRestore } from '#core';
 import { plainText } from '#diagnose';
-import { count, formatBytes, formatDuration, labelOf, mark, oneLine, type Style } from '#terminal';
+import {
+  alignColumns,
+  count,
+  formatBytes,
+  formatDuration,
+  labelOf,
+  mark,
+  oneLine,
+  type Style,
+} from '#terminal';
 import { describeSpent } from '../state/spending';
 import { agentLines } from './agent-lines';
 import type { ProjectView, RunView } from './view';
@@ -102,8 +111,7 @@ function stepLines({ steps }: ProjectView, { style, full }: SummaryOptions): str
     ({ applying, role, status }) =>
       !(applying && role && status === 'skipped' && steps.some((step) => !step.applying)),
   );
-  const names = shown.map((step) => oneLine(labelOf(step), 48));
-  const width = Math.max(0, ...names.map((name) => name.length));
+  const names = alignColumns(shown.map((step) => [oneLine(labelOf(step), 48)])).flat();
   return shown.map(
     ({ status, metrics, attempts, compensated, question, suspended, applying, role }, index) => {
       const details = [
@@ -116,7 +124,7 @@ function stepLines({ steps }: ProjectView, { style, full }: SummaryOptions): str
         status === 'skipped' &&
           (applying && role ? 'passed on this very tree before' : style.terminal && 'skipped'),
       ];
-      return `${mark(status, style)} ${names[index]?.padEnd(width)}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
+      return `${mark(status, style)} ${names[index]}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
     },
   );
 }

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Environment, treePath } from '#core';
+import type { Environment } from '#core';
 import { callsIn, type Locator, type NxTask } from '#diagnose';
-import { type GraphProject, lastProjectGraph } from '#disk';
+import { type GraphProject, lastProjectGraph, treePath } from '#disk';
 import { ownerOf } from '../nx/graph';
 
 export interface Source {

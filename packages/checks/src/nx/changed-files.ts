@@ -1,7 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { askGit } from '#core';
-import { ancestorsOf, unlessMissing } from '#disk';
+import { ancestorsOf, askGit, unlessMissing } from '#disk';
 
 /** The files that git does not ignore and that were written or deleted after a time. Without git there is no telling. */
 export function changedSince(workspace: string, time: number): string[] | undefined {

@@ -1,6 +1,6 @@
 // Questions to the project graph.
 import type { NxTask } from '#diagnose';
-import { type GraphProject, isWithin } from '#disk';
+import { type GraphProject, isWithin, reachableFrom } from '#disk';
 
 export type Graph = readonly GraphProject[];
 
@@ -13,9 +13,7 @@ export function ownerOf(graph: Graph, path: string): GraphProject | undefined {
 /** The projects that one depends on, at any depth. */
 export function dependenciesOf(graph: Graph, name: string): GraphProject[] {
   const byName = new Map(graph.map((project) => [project.name, project]));
-  const reached = new Set([name]);
-  for (const one of reached) for (const need of byName.get(one)?.needs ?? []) reached.add(need);
-  reached.delete(name);
+  const reached = reachableFrom(name, (one) => byName.get(one)?.needs ?? []);
   return [...reached].flatMap((one) => byName.get(one) ?? []);
 }
 

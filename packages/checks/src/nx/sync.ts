@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { InputError, parseJson, readText } from '#config';
-import { CommandError, copyWorkingTree, type Environment, inScratch, linkPackages, treePath } from '#core';
+import { CommandError, copyWorkingTree, type Environment, inScratch, linkPackages } from '#core';
 import { type NxTask, plainText } from '#diagnose';
-import { lastProjectGraph, listFolder, unlessMissing } from '#disk';
+import { lastProjectGraph, listFolder, treePath, unlessMissing } from '#disk';
 import type { RunSite } from '../settle/site';
 import { isCi, readNxJson } from './environment';
 import { dependenciesOf, type Graph, ownerOf, tasksBefore } from './graph';

@@ -1,9 +1,9 @@
 // Whether what is installed is older than the lockfile. With nothing installed, or no lockfile, it is not.
-import { lstatSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type * as Yaml from 'yaml';
-import { unlessMissing } from '#disk';
+import { readIfThere, unlessMissing } from '#disk';
 import type { Installation } from './managers';
 
 /** An install may write its lockfile a little after its state. */
@@ -76,7 +76,7 @@ export function isNewerThanState({ folder, lockfile, manager }: Installation): b
 }
 
 function textOf(file: string): string | undefined {
-  return unlessMissing(() => readFileSync(file, 'utf8'))?.replace(/^\ufeff/, '');
+  return readIfThere(file)?.replace(/^\ufeff/, '');
 }
 
 /** A lockfile that cannot be read, as in the middle of a merge, cannot be installed either. */

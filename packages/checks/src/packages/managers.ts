@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { unlessMissing } from '#disk';
+import { readIfThere } from '#disk';
 import { isNewerThanState, npmIsBehind, pnpmIsBehind } from './behind';
 
 export interface Manager {
@@ -98,13 +98,15 @@ export function installationAt(start: string, top: string): Installation | undef
 
   const manager = managerOf(folder);
   const lockfile = lockfileIn(folder, manager) ?? join(folder, manager.lockfiles[0] as string);
-  const isClassic = manager === yarn && !textOf(lockfile).includes('\n__metadata:');
+  const isClassic = manager === yarn && !(readIfThere(lockfile) ?? '').includes('\n__metadata:');
   return { folder, lockfile, manager: isClassic ? yarnClassic : manager };
 }
 
 /** Where there are several lockfiles, the manifest decides, and then what is installed. */
 function managerOf(folder: string): Manager {
-  const declared = /"packageManager"\s*:\s*"(\w+)@/.exec(textOf(join(folder, 'package.json')))?.[1];
+  const declared = /"packageManager"\s*:\s*"(\w+)@/.exec(
+    readIfThere(join(folder, 'package.json')) ?? '',
+  )?.[1];
   const locked = MANAGERS.filter((one) => lockfileIn(folder, one));
   const isInstalled = ({ state }: Manager) => state.some((file) => existsSync(join(folder, file)));
   return MANAGERS.find(({ program }) => program === declared) ?? locked.find(isInstalled) ?? locked[0] ?? npm;
@@ -112,8 +114,4 @@ function managerOf(folder: string): Manager {
 
 function lockfileIn(folder: string, { lockfiles }: Manager): string | undefined {
   return lockfiles.map((name) => join(folder, name)).find(existsSync);
-}
-
-function textOf(file: string): string {
-  return unlessMissing(() => readFileSync(file, 'utf8')) ?? '';
 }

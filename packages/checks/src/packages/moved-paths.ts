@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import { treePath } from '#core';
-import { unlessMissing } from '#disk';
+import { treePath, unlessMissing } from '#disk';
 import type { Installation } from './managers';
 
 /**

@@ -1,8 +1,8 @@
 // Keeps the installed packages in step with a run's edits, and with their rollback.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Change, type Refreshed, type Restored, treePath } from '#core';
-import { sha256, unlessMissing } from '#disk';
+import type { Change, Refreshed, Restored } from '#core';
+import { sha256, treePath, unlessMissing } from '#disk';
 import {
   catchUp,
   changedAt,

@@ -7,7 +7,7 @@ import { suggest } from '#config';
 import { listFiles, runsOf } from '#core';
 import { plainText } from '#diagnose';
 import { hasCode, UsageError } from '#disk';
-import { count, formatDuration, oneLine, PLAIN, styleFor } from '#terminal';
+import { count, formatDuration, oneLine, PLAIN, renderColumns, styleFor } from '#terminal';
 import { printView } from '../conduct';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
@@ -44,16 +44,14 @@ export function listRuns({ json, limit }: Flags & { limit: number }): void {
     }));
     return printJson(brief);
   }
-  const width = Math.max(0, ...views.map(({ status }) => status.length));
-  const lines = views.map(({ runId, status, metrics, changes, name }) =>
-    [
-      runId,
-      status.padEnd(width),
-      formatDuration(metrics.wallMs).padStart(11),
-      count(changes.length, 'file').padEnd(8),
-      oneLine(name),
-    ].join('  '),
-  );
+  const rows = views.map(({ runId, status, metrics, changes, name }) => [
+    runId,
+    status,
+    formatDuration(metrics.wallMs),
+    count(changes.length, 'file'),
+    oneLine(name),
+  ]);
+  const lines = renderColumns(rows, [{}, {}, { least: 11, right: true }, { least: 8 }]);
   process.stdout.write(`${lines.join('\n') || 'There is no run in this working tree yet.'}\n`);
 }
 

@@ -3,8 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { RunView } from '#batch';
-import { treePath } from '#core';
-import { UsageError } from '#disk';
+import { treePath, UsageError } from '#disk';
 import { outlineOf, tool } from './tools';
 
 /** It runs in a process of its own, where nothing that a task prints can reach the protocol's stream. */

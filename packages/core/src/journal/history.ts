@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import { hasCode, listFolder, makePrivateFolder, Refusal, runFolder, UsageError } from '#disk';
 import { SILENCE_MS } from '../process/lock';
 import { isAlive } from '../process/table';
-import { newRunId } from '../start/begin';
 import { journalFile, readJournal } from './journal';
+import { newRunId } from './run-id';
 import { RunState } from './state';
 
 /** The runs that this process is driving. Its own id being alive proves nothing about the others it began. */

@@ -1,35 +1,7 @@
-import { closeSync, openSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Logger as Pino } from 'pino';
-import { makePrivateFolder, writeAll } from '#disk';
+import { LogFile } from '../process/log-file';
 import type { LogLevel, Values } from '../task';
-
-/** An append-only file that opens on first use. Losing a log must not fail the work it describes. */
-export class LogFile {
-  private fd?: number;
-  private broken = false;
-
-  constructor(
-    readonly path: string,
-    private readonly onError: (error: unknown) => void,
-  ) {}
-
-  write(text: string): void {
-    if (this.broken) return;
-    try {
-      if (this.fd === undefined) makePrivateFolder(dirname(this.path));
-      writeAll((this.fd ??= openSync(this.path, 'a', 0o600)), Buffer.from(text));
-    } catch (error) {
-      this.broken = true;
-      this.onError(error);
-    }
-  }
-
-  close(): void {
-    if (this.fd !== undefined) closeSync(this.fd);
-    this.fd = undefined;
-  }
-}
 
 const LOG_VERSION = 1;
 const BATCH_ENTRIES = 128;

@@ -30,7 +30,7 @@ export async function collectGarbage(
   place: { stateDir: string; root: string },
   options: { retention?: Partial<Retention>; rescues?: boolean; onWait(runId: string): void },
 ): Promise<Collected> {
-  const lock = await takeTurn(place, new AbortController().signal, ({ runId = '' }) => options.onWait(runId));
+  const lock = await takeTurn(place, new AbortController().signal, options.onWait);
   try {
     const before = sizeOf(place.stateDir);
     const tree = new Tree(place.stateDir, place.root);
@@ -46,17 +46,17 @@ export async function collectGarbage(
 
 /** Applies the retention at the end of a run, when it is likely to have something to do. */
 export function retainAfter(session: Session): void {
-  const { disk, root, runId, state } = session;
-  if (!disk || parentIdOf(runId)) return;
+  const { storage, root, runId, state } = session;
+  if (!storage || parentIdOf(runId)) return;
   const retention = { ...DEFAULTS, ...session.options.retention };
   try {
-    const stamp = join(treeFolder(disk.stateDir, root), 'collected');
+    const stamp = join(treeFolder(storage.stateDir, root), 'collected');
     const collectedAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    const ids = childIds(disk.stateDir);
-    const large = () => sizeOf(disk.folder) > Math.min(LARGE_RUN, retention.megabytes * 2 ** 20);
+    const ids = childIds(storage.stateDir);
+    const large = () => sizeOf(storage.folder) > Math.min(LARGE_RUN, retention.megabytes * 2 ** 20);
     const crowded = ids.length > retention.runs * 1.1;
     if (ids.length === 1 || !(crowded || Date.now() - collectedAt > DAY_MS / 24 || large())) return;
-    const tree = new Tree(disk.stateDir, root);
+    const tree = new Tree(storage.stateDir, root);
     removeRuns(tree, retention);
     // Only a run that holds the tree's lock can be sure that nobody is writing a snapshot.
     if (state.header.guard || state.header.group) compact(tree, 0.25);

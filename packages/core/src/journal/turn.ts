@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, Refusal, replaceFile, runFolder, treeFolder } from '#disk';
-import { type Holder, holdersOf, type Lock, waitForLock } from '../process/lock';
+import { listFolder, Refusal, replaceFile, runFolder, treeFolder, treeLockFolder } from '#disk';
+import { holdersOf, type Lock, waitForLock } from '../process/lock';
 import { childIds, isLive, parentIdOf, readRun, type StoredRun } from './history';
 
 /** The run that this process works for, if it is alive and holds this tree. */
@@ -15,17 +15,17 @@ export function enclosingRun(stateDir: string, root: string, runId: string | und
 export function takeTurn(
   { stateDir, root, parent }: { stateDir: string; root: string; parent?: string },
   signal: AbortSignal,
-  onWait: (holder: Holder) => void,
+  onWait?: (runId: string) => void,
 ): Promise<Lock> {
   return waitForLock(
-    join(parent ? runFolder(stateDir, parent) : treeFolder(stateDir, root), 'lock'),
+    parent ? join(runFolder(stateDir, parent), 'lock') : treeLockFolder(stateDir, root),
     signal,
-    onWait,
+    ({ runId = '' }) => onWait?.(runId),
   );
 }
 
 export function isTreeHeld(stateDir: string, root: string): boolean {
-  return holdersOf(join(treeFolder(stateDir, root), 'lock')).length > 0;
+  return holdersOf(treeLockFolder(stateDir, root)).length > 0;
 }
 
 /** The run, at any depth, that may be changing this tree in place right now. */

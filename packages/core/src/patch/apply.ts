@@ -6,6 +6,7 @@ import { typeOf } from '../snapshot/scan';
 import type { Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { Edits } from './format';
+import { storeContents } from './sides';
 
 /** The steps that would apply some changes to the tree as it is, or the paths that stand in the way. */
 export function planChanges(
@@ -34,14 +35,10 @@ export function planChanges(
 }
 
 /** Applies all of the changes, or throws before it touches anything if a path is not as they found it. */
-export function applyChanges(tree: Tree, { changes, contents = {} }: Edits): void {
-  const { steps, mismatches } = planChanges(tree.root, changes);
+export function applyChanges(tree: Tree, edits: Edits): void {
+  const { steps, mismatches } = planChanges(tree.root, edits.changes);
   if (mismatches.length > 0) throw { message: describeMismatches(mismatches) };
-  for (const { after } of steps) {
-    const content = after && contents[after.hash];
-    if (content !== undefined) tree.objects.put(Buffer.from(content, 'base64'));
-  }
-  tree.objects.flush();
+  storeContents(tree, edits);
   const [obstacle] = writeChanges(tree, steps);
   if (obstacle) throw { message: `${obstacle.path} could not be written: ${obstacle.reason}` };
 }

@@ -19,6 +19,15 @@ export interface Patch extends Edits {
   about: unknown;
 }
 
+export class PatchRefusal extends UsageError {
+  constructor(
+    source: string,
+    readonly reason: string,
+  ) {
+    super(`${source} was refused, and nothing was changed: ${reason}.`);
+  }
+}
+
 export function encodePatch(objects: Objects, changes: readonly Change[], about: unknown): string {
   const hashes = new Set(
     changes.flatMap(({ after }) => (after && after.type !== 'folder' ? after.hash : [])),
@@ -38,7 +47,7 @@ export function encodePatch(objects: Objects, changes: readonly Change[], about:
 /** Checks everything that can be checked without the tree. `source` names the patch in messages. */
 export function decodePatch(text: string, source: string): Patch {
   const refuse = (reason: string): never => {
-    throw new UsageError(`${source} was refused, and nothing was changed: ${reason}.`);
+    throw new PatchRefusal(source, reason);
   };
   let data: Partial<Patch> & { format?: unknown; version?: unknown } = {};
   try {

@@ -1,10 +1,10 @@
 import { lstatSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { onDisk, sha256 } from '#disk';
-import { spawnGit } from '../snapshot/git';
+import { onDisk, sha256, spawnGit } from '#disk';
 import type { Tree } from '../snapshot/tree';
 import type { Edits } from './format';
+import { readSide } from './sides';
 
 /**
  * Fits edits to files that others have changed since, by a three-way merge. `others` names, for each such path,
@@ -22,10 +22,10 @@ export function mergeEdits(tree: Tree, edits: Edits, others: Record<string, stri
     const found = { type: 'file', mode: stat.mode & 0o7777, hash: sha256(current) } as const;
     if (found.hash === before?.hash) return change;
     if (found.hash === after?.hash) return { path, before: found, after: found };
-    if (before?.type !== 'file' || after?.type !== 'file' || !tree.objects.has(before.hash)) throw conflict;
-    const carried = contents[after.hash];
-    const theirs = carried === undefined ? tree.objects.read(after.hash) : Buffer.from(carried, 'base64');
-    const merged = mergeTexts(current, tree.objects.read(before.hash), theirs);
+    if (before?.type !== 'file' || after?.type !== 'file') throw conflict;
+    const base = readSide(tree, edits, path, before);
+    const theirs = readSide(tree, edits, path, after);
+    const merged = base && theirs && mergeTexts(current, base, theirs);
     if (!merged) throw conflict;
     contents[sha256(merged)] = merged.toString('base64');
     return {

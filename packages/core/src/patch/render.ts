@@ -1,26 +1,22 @@
 import { isUtf8 } from 'node:buffer';
 import type { Entry } from '../snapshot/folders';
-import type { Objects } from '../snapshot/objects';
+import { Tree } from '../snapshot/tree';
 import type { Edits } from './format';
+import { readSide } from './sides';
 
 const LARGEST_SHOWN = 4 * 2 ** 20;
 const PATIENCE_MS = 5000;
 
 /** Shows changes as git would. It is for reading: binary content and empty folders are left out. */
-export async function renderDiff(objects: Objects, { changes, contents = {} }: Edits): Promise<string> {
+export async function renderDiff(tree: Tree, edits: Edits): Promise<string> {
   const { structuredPatch } = await import('diff');
-  const textOf = (entry: Entry | undefined): string | undefined => {
+  const textOf = (path: string, entry: Entry | undefined): string | undefined => {
     if (!entry) return '';
-    const carried = contents[entry.hash];
-    const stored = () =>
-      objects.has(entry.hash) && objects.sizeOf(entry.hash) <= LARGEST_SHOWN
-        ? objects.read(entry.hash)
-        : undefined;
-    const bytes = carried === undefined ? stored() : Buffer.from(carried, 'base64');
+    const bytes = readSide(tree, edits, path, entry, LARGEST_SHOWN);
     return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
   };
 
-  return changes
+  return edits.changes
     .flatMap((change) => {
       const [before, after] = [change.before, change.after].map((entry) =>
         entry?.type === 'folder' ? undefined : entry,
@@ -30,7 +26,7 @@ export async function renderDiff(objects: Objects, { changes, contents = {} }: E
       const lines = [`diff --git ${a} ${b}`, ...modeLines(before, after)];
       if (before?.hash === after?.hash) return lines;
       const [from, to] = [before ? a : '/dev/null', after ? b : '/dev/null'];
-      const [old, current] = [textOf(before), textOf(after)];
+      const [old, current] = [textOf(change.path, before), textOf(change.path, after)];
       if (old === undefined || current === undefined)
         return [...lines, `Binary files ${from} and ${to} differ`];
       const hunks = structuredPatch('', '', old, current, '', '', {

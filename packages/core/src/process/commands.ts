@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { digest } from '#diagnose';
 import { describeCommand, hasCode, messageOf, taskLogFile } from '#disk';
-import { LogFile } from '../journal/logs';
 import type { Session } from '../run/session';
 import type { CommandOptions } from '../task';
 import { type Command, type CommandResult, launch } from './command';
 import { endProcesses } from './end';
+import { LogFile } from './log-file';
 import { scrubberFor } from './secrets';
 import { identify, isSurelyAlive } from './table';
 
@@ -78,7 +78,7 @@ export class Commands {
     log?.write(`$ ${scrubber.text(label)}\n`);
 
     // A command can act, and we can die, before its process is on record.
-    if (session.disk) session.mention({ type: 'command-starting' });
+    if (session.storage) session.mention({ type: 'command-starting' });
     const result = await launch(command, {
       cwd,
       env,
@@ -90,7 +90,7 @@ export class Commands {
       onStdout: options.onStdout,
       onStart: (pid) => {
         this.groups.set(pid, task);
-        if (session.disk) session.mention({ type: 'process-started', process: identify(pid) });
+        if (session.storage) session.mention({ type: 'process-started', process: identify(pid) });
       },
       onExit: (pid, lingers) => {
         if (!lingers) this.groups.delete(pid);
@@ -101,11 +101,11 @@ export class Commands {
   }
 
   logOf(task: string): LogFile | undefined {
-    const { disk } = this.session;
-    if (disk && !this.logs.has(task)) {
+    const { storage } = this.session;
+    if (storage && !this.logs.has(task)) {
       this.logs.set(
         task,
-        new LogFile(taskLogFile(disk.folder, task), (error) => this.session.logLost(error)),
+        new LogFile(taskLogFile(storage.folder, task), (error) => this.session.logLost(error)),
       );
     }
     return this.logs.get(task);

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '#disk';
-import { runSync } from './run-sync';
+import { hasCode, runSync } from '#disk';
 import { HAS_PROC, listProcesses, type ProcessInfo, readProc } from './table';
 
 /** Every command's environment lists its owners here, which finds even a child that left its process group. */

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { wrapSyncRuns } from '#disk';
 import { HAS_PROC, readProc, statFields } from './table';
 
 /** What could not be measured is absent. */
@@ -17,6 +18,7 @@ const PAUSE = { timesCost: 200, leastMs: 100, mostMs: 1000 };
 // since we last looked is therefore the exact figure for the command that has just ended.
 let accountedMs = 0;
 let metering = 0;
+wrapSyncRuns(unmetered);
 
 /** Follows one command's process tree until `stop`. */
 export function startMeter(pid: number): { stop(): Usage } {
@@ -57,7 +59,7 @@ export function startMeter(pid: number): { stop(): Usage } {
 }
 
 /** Runs a synchronous child of our own without its time falling to a command. */
-export function unmetered<T>(run: () => T): T {
+function unmetered<T>(run: () => T): T {
   if (metering === 0) return run();
   const before = reapedMs();
   try {

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { hasCode } from '#disk';
-import { runSync } from './run-sync';
+import { hasCode, runSync } from '#disk';
 
 export const HAS_PROC = process.platform === 'linux';
 

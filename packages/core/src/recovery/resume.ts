@@ -4,16 +4,17 @@ import { resultOf, type RunResult } from '../journal/result';
 import type { RunState } from '../journal/state';
 import { send } from '../process/end';
 import { isSurelyAlive } from '../process/table';
+import { checkWorkflow } from '../run/check-workflow';
 import { drive, endAccepted } from '../run/drive';
+import { endRollback, endRun } from '../run/end';
 import type { EngineOptions, EngineWorkflow } from '../run/options';
+import { outlineOf } from '../run/outline';
 import type { Session } from '../run/session';
-import { endRollback, endRun, inheritedBy, undo } from '../run/undo';
-import { outlineOf } from '../start/begin';
-import { reopen } from '../start/open';
-import { checkWorkflow } from '../start/start';
+import { inheritedBy, undo } from '../run/undo';
 import { moveIntoWorktree } from '../worktree/move-in';
 import { type Doubt, mindingLateWrites } from './late-writes';
 import { setBack, tasksToRepeat } from './set-back';
+import { reopen } from './take-over';
 
 export interface ResumeOptions extends EngineOptions {
   /** Approves the tasks that are waiting. */

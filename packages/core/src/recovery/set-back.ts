@@ -7,14 +7,15 @@ import { fingerprintOf } from '../run/execute';
 import { inGraphOrder } from '../run/graph';
 import type { RunTree } from '../run/run-tree';
 import type { Session } from '../run/session';
-import { inheritedBy, rollbackStored } from '../run/undo';
+import { inheritedBy } from '../run/undo';
 import type { Change } from '../snapshot/folders';
 import { isFileChange, restoreFiles } from '../snapshot/restore';
-import { readRunChanges, splitByScope, type EditInterval } from '../snapshot/run-changes';
+import { type EditInterval, readRunChanges, splitByScope } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
 import type { Snapshot } from '../snapshot/tree';
 import type { EngineTask } from '../task';
 import type { Doubt } from './late-writes';
+import { rollbackStored } from './take-over';
 
 /** A write this soon after the last heartbeat may still be the run's own. */
 const DYING_MS = 1000;
@@ -26,9 +27,11 @@ export async function setBack(
   sources: readonly string[],
   diedAt: number,
 ): Promise<Doubt> {
-  const { state, runTree, disk } = session;
-  if (disk && !state.header.group) {
-    const nested = childrenOf(disk.stateDir, session.runId).filter((run) => !run.state.end && !isLive(run));
+  const { state, runTree, storage } = session;
+  if (storage && !state.header.group) {
+    const nested = childrenOf(storage.stateDir, session.runId).filter(
+      (run) => !run.state.end && !isLive(run),
+    );
     for (const child of nested.reverse()) await rollbackStored(child, inheritedBy(session));
   }
   const again = new Set(

@@ -1,10 +1,10 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { taskArtifactFolder } from '#disk';
-import { later } from '../later';
+import { makePrivateFolder, taskArtifactFolder } from '#disk';
 import type { Command, CommandResult } from '../process/command';
 import type { EngineCommandOptions } from '../process/commands';
+import { loadProcessRuntime } from '../process/load-runtime';
 import type { EngineContext, Logger, LogLevel, TaskContext, Values } from '../task';
 import type { Session } from './session';
 
@@ -45,7 +45,7 @@ export class Context implements EngineContext {
 
   get tree() {
     const { runTree } = this.#session;
-    return runTree && new (later().TaskTree)(this.#session, runTree);
+    return runTree?.forTask();
   }
 
   get resumption() {
@@ -54,9 +54,9 @@ export class Context implements EngineContext {
   }
 
   get artifactsDir(): string {
-    const { disk } = this.#session;
-    return (this.#artifactsDir ??= disk
-      ? later().makePrivateFolder(taskArtifactFolder(disk.folder, this.taskId))
+    const { storage } = this.#session;
+    return (this.#artifactsDir ??= storage
+      ? makePrivateFolder(taskArtifactFolder(storage.folder, this.taskId))
       : mkdtempSync(join(tmpdir(), 'knack-artifacts-')));
   }
 
@@ -73,7 +73,7 @@ export class Context implements EngineContext {
 
   // A property, so that it still works once destructured.
   readonly run = async (command: Command, options: EngineCommandOptions = {}): Promise<CommandResult> => {
-    const { CommandError, succeeded } = later();
+    const { CommandError, succeeded } = loadProcessRuntime();
     const result = await this.#session.ownCommands().run(this.taskId, this.signal, command, options);
     this.commands.push({ metrics: result.metrics });
     if (options.reject !== false && !succeeded(result, options.exitCodes)) throw new CommandError(result);

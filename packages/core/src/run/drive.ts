@@ -1,13 +1,13 @@
 import { messageOf } from '#disk';
 import type { RunResult } from '../journal/result';
-import { later } from '../later';
 import type { Failure } from '../task';
 import { Context } from './context';
+import { endRollback, endRun } from './end';
 import type { EngineWorkflow } from './options';
 import type { RunTree } from './run-tree';
 import { type Outcome, schedule } from './schedule';
 import type { Session } from './session';
-import { endRollback, endRun, undo } from './undo';
+import { undo } from './undo';
 
 type Failed = Extract<Outcome, { error: Failure }>;
 
@@ -55,11 +55,10 @@ async function acceptEdits(
   signal: AbortSignal,
 ): Promise<Outcome> {
   guard.close();
-  const workOf = () => later().workOf(guard.tree, session.state);
-  let work = workOf();
+  let work = guard.work();
   if (work.outside.length > 0 && workflow.claim) {
     await workflow.claim(work.outside, new Context(session, 'sync', signal));
-    work = workOf();
+    work = guard.work();
   }
   const message = workflow.accept?.(work);
   if (message) return { kind: 'failed', error: { message }, abandoned: [] };

@@ -27,7 +27,7 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
     try {
       if (task.condition && !(await task.condition(context)))
         return finish(session, emptyResult(id, 'skipped'), {
-          fingerprint: session.disk && fingerprintOf(task),
+          fingerprint: session.storage && fingerprintOf(task),
         });
       for (const { description, check } of task.preconditions ?? []) {
         if (!(await check(context))) throw { message: `a precondition does not hold: ${description}` };
@@ -53,8 +53,13 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
 
   if (task.rollback) undo = { ...undo, compensable: true };
   if (task.irreversible) undo = { ...undo, irreversible: true };
-  session.record({ type: 'task-started', task: id, fingerprint: session.disk && fingerprintOf(task), undo });
-  if (session.disk) await session.committed();
+  session.record({
+    type: 'task-started',
+    task: id,
+    fingerprint: session.storage && fingerprintOf(task),
+    undo,
+  });
+  if (session.storage) await session.committed();
 
   const attempted = await attemptWithRetries(session, task, stopper);
   const result =
@@ -107,7 +112,7 @@ async function attemptWithRetries(session: Session, task: EngineTask, stopper: S
     result.outputs = outcome.outputs ?? result.outputs;
     result.artifacts = outcome.artifacts ?? result.artifacts;
     if (outcome.rollbackData !== undefined) result.rollbackData = outcome.rollbackData;
-    const error = outcome.error ?? (session.disk && unstorable(result));
+    const error = outcome.error ?? (session.storage && unstorable(result));
     if (error === undefined) break;
     if (error instanceof Suspension) return error;
 
@@ -116,7 +121,7 @@ async function attemptWithRetries(session: Session, task: EngineTask, stopper: S
     if (cancelled || result.attempts > times || stopper.abandoned.includes(task.id)) {
       result.status = cancelled ? 'cancelled' : 'failed';
       result.error = session.failure(cancelled ? { message: messageOf(stopper.signal.reason) } : error);
-      if (session.disk) unstorable(result);
+      if (session.storage) unstorable(result);
       break;
     }
     const pause = Math.min(delayMs * factor ** (result.attempts - 1), maxDelayMs);

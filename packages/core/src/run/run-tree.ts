@@ -1,22 +1,20 @@
 import { lstatSync, utimesSync } from 'node:fs';
 import { onDisk, unlessMissing } from '#disk';
-import type { FileChange } from '../journal/events';
-import type { StoredRun } from '../journal/history';
-import type { RunState } from '../journal/state';
+import { changesDuring, workOf } from '../journal/edits';
 import type { Lock } from '../process/lock';
 import type { Change } from '../snapshot/folders';
 import { bringBackMoved } from '../snapshot/moved';
 import { holdsEdits } from '../snapshot/own-moves';
 import { saveRescue } from '../snapshot/rescue';
-import { isFileChange, restoreFiles } from '../snapshot/restore';
+import { restoreFiles } from '../snapshot/restore';
 import { restoreWithGit } from '../snapshot/restore-git';
-import { editsAmong, type RunChanges, readRunChanges, type EditInterval } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
 import { findStale } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import { Context } from './context';
 import type { Session } from './session';
+import { TaskTree } from './task-tree';
 
 /** Keeps a run's account of the tree: which changes are its own, and how to take them back. */
 export class RunTree {
@@ -44,6 +42,15 @@ export class RunTree {
    */
   snapshotOfWrites(): Snapshot {
     return this.tree.snapshot({ like: this.base, within: this.isolated ? undefined : this.writes() });
+  }
+
+  forTask(): TaskTree {
+    return new TaskTree(this.session, this);
+  }
+
+  /** What the tasks have changed. */
+  work(): ReturnType<typeof workOf> {
+    return workOf(this.tree, this.session.state);
   }
 
   writes(): Scope {
@@ -141,33 +148,4 @@ export class RunTree {
   release(): void {
     this.lease?.release();
   }
-}
-
-export function changesDuring(tree: Tree, state: RunState, intervals: readonly EditInterval[]): RunChanges {
-  return readRunChanges(tree, intervals, new Scope(state.header.guard?.writes ?? []));
-}
-
-/** What a run's tasks changed, whether it was kept or not. Of an unfinished run, as far as its last checkpoint. */
-export function workOf(tree: Tree, state: RunState): { inside: Change[]; outside: Change[] } {
-  const { intervals, worked, open } = state;
-  const soFar =
-    open && (worked ?? Infinity) > intervals.length ? [{ from: open.from, to: open.checkpoint }] : [];
-  const { inside, outside } = changesDuring(tree, state, [...intervals.slice(0, worked), ...soFar]);
-  const all = [...inside, ...outside];
-  return {
-    inside: editsAmong(tree, inside, all),
-    outside: editsAmong(tree, outside, all).filter(isFileChange),
-  };
-}
-
-export function treeOf({ stateDir, root }: Pick<StoredRun, 'stateDir' | 'root'>): Tree {
-  return new Tree(stateDir, root);
-}
-
-export function listFiles(changes: readonly Change[]): FileChange[] {
-  const isFile = (entry: Change['before']) => entry !== undefined && entry.type !== 'folder';
-  return changes.filter(isFileChange).map(({ path, before, after }) => ({
-    path,
-    kind: !isFile(before) ? 'added' : isFile(after) ? 'modified' : 'deleted',
-  }));
 }

@@ -1,31 +1,29 @@
 import type { Scrubber } from '#diagnose';
 import { messageOf } from '#disk';
 import { type Draft, isEvent, type JournalRecord } from '../journal/events';
-import type { Journal } from '../journal/journal';
-import type { StructuredLog } from '../journal/logs';
 import type { RunState } from '../journal/state';
-import { later } from '../later';
 import type { Commands } from '../process/commands';
+import { loadProcessRuntime } from '../process/load-runtime';
 import type { ProcessIdentity } from '../process/table';
-import type { Tree } from '../snapshot/tree';
 import type { Environment, Failure, LogLevel, Values } from '../task';
 import { byPriority, type Hook, type HookEvent, runHooks } from './hooks';
 import type { EngineOptions } from './options';
 import type { RunTree } from './run-tree';
+import type { Storage } from './storage';
 
 export interface SessionPlace {
   runId: string;
   root: string;
   cwd: string;
   /** Absent for a run in memory. */
-  disk?: { stateDir: string; folder: string };
+  storage?: Storage;
 }
 
 /** One process's time at the wheel of a run: its journal, logs, commands and listeners. */
 export class Session {
   readonly runId: string;
   readonly root: string;
-  readonly disk: SessionPlace['disk'];
+  readonly storage?: Storage;
   readonly hooks: Hook[];
   readonly owner: ProcessIdentity;
   readonly openedAt = performance.now();
@@ -35,11 +33,7 @@ export class Session {
   runTree?: RunTree;
   /** Absent in a run in memory, until its first command. */
   commands?: Commands;
-  /** The user's tree and its snapshots, also where the run has no guard on it because it is isolated. */
-  storedTree?: Tree;
 
-  private readonly journal?: Journal;
-  private readonly structured?: StructuredLog;
   private pending: JournalRecord[] = [];
   private committing?: Promise<void>;
   private environment?: Environment;
@@ -50,21 +44,19 @@ export class Session {
     readonly state: RunState,
     readonly options: EngineOptions,
   ) {
-    ({ runId: this.runId, root: this.root, cwd: this.cwd, disk: this.disk } = place);
+    this.runId = place.runId;
+    this.root = place.root;
+    this.cwd = place.cwd;
+    this.storage = place.storage;
     this.inputs = options.inputs ?? {};
     this.hooks = byPriority(options.hooks ?? []);
-    this.owner = this.disk ? later().identify(process.pid) : { pid: process.pid, host: '' };
-    if (this.disk) {
-      const { Journal, StructuredLog, liveHere } = later();
-      this.ownCommands();
-      this.journal = new Journal(this.disk.folder);
-      this.structured = new StructuredLog(this.disk.folder, this.runId, (error) => this.logLost(error));
-      liveHere.add(this.runId);
-    }
+    this.owner = this.storage?.owner ?? { pid: process.pid, host: '' };
+    if (this.storage) this.ownCommands();
   }
 
   ownCommands(): Commands {
-    return (this.commands ??= new (later().Commands)(this));
+    const { Commands } = loadProcessRuntime();
+    return (this.commands ??= new Commands(this));
   }
 
   // Copying `process.env` costs more than a whole step, so it waits until a task asks.
@@ -77,7 +69,7 @@ export class Session {
   }
 
   get scrubber(): Scrubber {
-    return (this.secrets ??= later().scrubberFor(this.env, this.inputs));
+    return (this.secrets ??= loadProcessRuntime().scrubberFor(this.env, this.inputs));
   }
 
   /** The state changes at once. The journal and the listeners follow at the next commit. */
@@ -85,7 +77,7 @@ export class Session {
     const record = draft as JournalRecord;
     record.at = Date.now();
     this.state.apply(record);
-    if (this.journal) this.pending.push(record);
+    if (this.storage) this.pending.push(record);
     else this.emit(record);
   }
 
@@ -93,14 +85,14 @@ export class Session {
   commit({ sync = true } = {}): void {
     const records = this.pending;
     if (records.length === 0) return;
-    this.journal?.append(records, sync);
+    this.storage?.append(records, sync);
     this.pending = [];
     for (const record of records) this.emit(record);
   }
 
   /** Commits at the end of this tick, so that one task's end and the next ones' starts share an fsync. */
   committed(): Promise<void> | undefined {
-    if (!this.journal) return undefined;
+    if (!this.storage) return undefined;
     return (this.committing ??= Promise.resolve().then(() => {
       this.committing = undefined;
       this.commit();
@@ -121,7 +113,7 @@ export class Session {
 
   log(level: LogLevel, text: string, task?: string, fields?: Values): void {
     const message = this.scrubber.text(text);
-    this.structured?.log(level, message, { ...(fields && this.scrubber.value(fields)), taskId: task });
+    this.storage?.log(level, message, { ...(fields && this.scrubber.value(fields)), taskId: task });
     if (level !== 'debug') this.mention({ type: 'log', level, message, task });
   }
 
@@ -139,21 +131,19 @@ export class Session {
   }
 
   close(): void {
-    later().liveHere.delete(this.runId);
     this.runTree?.release();
     this.commands?.close();
-    this.structured?.close();
-    this.journal?.close();
+    this.storage?.close();
   }
 
   private emit(record: JournalRecord): void {
     if (!isEvent(record)) return;
-    if (this.structured && record.type !== 'log') {
+    if (this.storage && record.type !== 'log') {
       const outcome =
         record.type === 'task-finished' ? record.result : record.type === 'run-ended' ? record : undefined;
       const { status, metrics, error } = outcome ?? {};
       const taskId = 'task' in record ? record.task : undefined;
-      this.structured.log(error ? 'error' : 'info', record.type, { taskId, status, metrics, error });
+      this.storage.log(error ? 'error' : 'info', record.type, { taskId, status, metrics, error });
     }
     if (!this.options.onEvent) return;
     const complain = (error: unknown) => {

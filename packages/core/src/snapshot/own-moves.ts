@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { childOf } from '#disk';
+import { askGit, childOf } from '#disk';
 import type { Change } from './folders';
-import { askGit } from './git';
 import type { RepositoryMove } from './run-changes';
 
 /**

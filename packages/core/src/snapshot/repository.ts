@@ -2,8 +2,7 @@ import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ancestorsOf, decodeName, replaceFile, sha256, unlessMissing } from '#disk';
-import { askGit, git } from './git';
+import { ancestorsOf, askGit, decodeName, git, replaceFile, sha256, unlessMissing } from '#disk';
 import type { Objects } from './objects';
 import { isSettled } from './scan-cache';
 
@@ -102,7 +101,7 @@ export class Repository {
     const row = commit ? /(?:^|\0):\d+ 1[02]\d+ \w+ (\w+) /g : /(?:^|\0)\S 1[02]\d+ (\w+) /g;
     const ids = new Set(Array.from(rows.toString('latin1').matchAll(row), (match) => match[1]));
     if (ids.size === 0) return [];
-    const batch = git(this.folder, ['cat-file', '--batch'], `${[...ids].join('\n')}\n`);
+    const batch = git(this.folder, ['cat-file', '--batch'], { input: `${[...ids].join('\n')}\n` });
     const blobs = [];
     for (let at = 0; at < batch.length;) {
       const start = batch.indexOf('\n', at) + 1;
@@ -180,7 +179,7 @@ export async function resetIndex(
   rmSync(lock, { force: true });
 
   for (const blob of state.blobs)
-    git(folder, ['hash-object', '-w', '--no-filters', '--stdin'], objects.read(blob));
+    git(folder, ['hash-object', '-w', '--no-filters', '--stdin'], { input: objects.read(blob) });
   if (!state.index) return rmSync(indexFile, { force: true });
   const { mode } = unlessMissing(() => statSync(indexFile)) ?? statSync(join(dirname(indexFile), 'HEAD'));
   replaceFile(indexFile, objects.read(state.index), { mode });

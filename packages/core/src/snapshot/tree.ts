@@ -1,5 +1,5 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
-import { checkVersion, treeFolder } from '#disk';
+import { join, relative } from 'node:path';
+import { checkVersion, treeFolder, treePath } from '#disk';
 import { Coverage, type Policy } from './coverage';
 import { Folders } from './folders';
 import { Objects } from './objects';
@@ -129,10 +129,4 @@ export class Tree {
     }
     return repositories;
   }
-}
-
-/** An absolute path as a path of the tree, or `undefined` if it lies outside. */
-export function treePath(root: string, absolute: string): string | undefined {
-  const path = relative(root, absolute).split(sep).join('/');
-  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
 }

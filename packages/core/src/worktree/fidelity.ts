@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { childOf, listFolder } from '#disk';
-import { type Snapshot, type Tree, treePath } from '../snapshot/tree';
+import { childOf, listFolder, treePath } from '#disk';
+import type { Snapshot, Tree } from '../snapshot/tree';
 
 /**
  * Why checks in a copy of this tree might not see the copy's code, or might write to the original. Gives

@@ -1,14 +1,13 @@
 import { lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { childOf, listFolder, onDisk } from '#disk';
+import { childOf, GIT_LOCATION_VARIABLES, listFolder, onDisk, treePath } from '#disk';
 import { Context } from '../run/context';
 import type { WorktreeRequest } from '../run/options';
 import { RunTree } from '../run/run-tree';
 import type { Session } from '../run/session';
-import { GIT_LOCATION_VARIABLES } from '../snapshot/git';
 import { Scope } from '../snapshot/scope';
-import { type Snapshot, Tree, treePath } from '../snapshot/tree';
+import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { Environment } from '../task';
 import { mirror, relocate } from './mirror';
@@ -29,7 +28,8 @@ export async function moveIntoWorktree(
   start: Snapshot | undefined,
   signal: AbortSignal,
 ) {
-  const { state, storedTree: origin } = session;
+  const { state } = session;
+  const origin = session.storage?.tree;
   if (!origin) throw new Error('A run with no snapshots cannot be isolated.');
   if (treePath(origin.root, request.pool) !== undefined) {
     throw {

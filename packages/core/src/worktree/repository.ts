@@ -1,7 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { listFolder } from '#disk';
-import { askGit, git } from '../snapshot/git';
+import { askGit, git, listFolder } from '#disk';
 import { Repository, resetHead } from '../snapshot/repository';
 import type { Snapshot, Tree } from '../snapshot/tree';
 import { mirror } from './mirror';

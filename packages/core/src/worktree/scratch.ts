@@ -2,9 +2,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { listFolder, unlessMissing, UsageError } from '#disk';
-import { askGit, git } from '../snapshot/git';
-import { treePath } from '../snapshot/tree';
+import { askGit, git, listFolder, treePath, unlessMissing, UsageError } from '#disk';
 
 const NEVER_COPIED = new Set(['node_modules', '.git', '.nx']);
 
@@ -24,8 +22,8 @@ export function copyCommit(root: string, ref: string, into: string): string {
   if (!commit) throw new UsageError(`"${ref}" is not a commit of this repository. In CI, fetch it first.`);
   fs.mkdirSync(into, { recursive: true });
   const env = { GIT_INDEX_FILE: `${into}.index` };
-  git(root, ['-c', 'core.splitIndex=false', 'read-tree', '--no-sparse-checkout', commit], undefined, env);
-  git(root, ['checkout-index', '--all', `--prefix=${into}/`], undefined, env);
+  git(root, ['-c', 'core.splitIndex=false', 'read-tree', '--no-sparse-checkout', commit], { env });
+  git(root, ['checkout-index', '--all', `--prefix=${into}/`], { env });
   fs.rmSync(env.GIT_INDEX_FILE);
   return commit;
 }

@@ -2,26 +2,11 @@ import type { Category } from '../diagnosis';
 import { categoryOf } from './programs';
 import { resolvePath, type Step, stepsOf } from './steps';
 import { tokenize } from './tokens';
+import { toWritingForm } from './writing-forms';
 
 const INTERPRETERS = /^(?:node|tsx|ts-node|bun|deno|python|py|sh|bash|zsh|ruby|perl|php)$/;
 /** With these a file is what gets examined, and not what examines. */
 const EXAMINING = /^(?:-[cemnp]|--(?:check|test|eval|print))$/;
-
-/** Per tool: whether a call is one that has a writing form, the flags to drop, and the flag to add. */
-const FIXERS: Record<string, (args: string[]) => { drop?: RegExp; add?: string } | undefined> = {
-  prettier: () => ({ drop: /^(?:-[cl]|--check|--list-different)$/, add: '--write' }),
-  eslint: () => ({ add: '--fix' }),
-  stylelint: () => ({ add: '--fix' }),
-  oxfmt: () => ({ drop: /^--(?:check|list-different)$/ }),
-  oxlint: () => ({ add: '--fix' }),
-  biome: ([mode]) => (mode === 'ci' ? undefined : { add: '--write' }),
-  ruff: ([mode]) =>
-    mode === 'format' ? { drop: /^--(?:check|diff)$/ } : { drop: /^--no-fix$/, add: '--fix' },
-  black: () => ({ drop: /^--(?:check|diff)$/ }),
-  isort: () => ({ drop: /^(?:-c|--check|--check-only|--diff)$/ }),
-  gofmt: () => ({ drop: /^-[ld]$/, add: '-w' }),
-  cargo: ([mode]) => (mode === 'fmt' ? { drop: /^--(?:check)?$/ } : undefined),
-};
 
 export interface Fixer {
   program: string;
@@ -33,12 +18,10 @@ export interface Fixer {
 /** The linters and formatters of a command line, each in the form that mends what it finds. */
 export function fixersIn(command: string, cwd: string): Fixer[] {
   return stepsOf(command, cwd).flatMap(({ program, path, args, cwd: folder }) => {
-    const form = Object.hasOwn(FIXERS, program) ? FIXERS[program]?.(args) : undefined;
+    const mending = toWritingForm(program, args);
     // A variable may have been set by a part of the command line that is not run again.
-    if (!form || args.some((word) => /[$`]/.test(word))) return [];
-    const kept = args.filter((word) => !form.drop?.test(word) && word !== form.add);
-    const at = /^(?:ruff|biome)$/.test(program) ? 1 : 0;
-    const words = [path, ...kept.slice(0, at), ...(form.add ? [form.add] : []), ...kept.slice(at)];
+    if (!mending || args.some((word) => /[$`]/.test(word))) return [];
+    const words = [path, ...mending];
     const spellings = new Map(spellingsIn(command));
     return { program: path, words: words.map((word) => spellings.get(word) ?? word), cwd: folder };
   });

@@ -1,7 +1,7 @@
 // A comparison on disk: a line for its plan, then one for each trial as it ends.
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkVersion, listFolder, unlessMissing } from '#disk';
+import { appendJsonLines, listFolder, readJsonLines } from '#disk';
 import type { Attempt } from './trial';
 
 const VERSION = 1;
@@ -60,23 +60,14 @@ function foldersOf(stateDir: string): string[] {
     .map((name) => join(top, name));
 }
 
-/** The line break comes first, so that a line which was cut short spoils no other. */
 function append(folder: string, record: object): void {
-  appendFileSync(join(folder, FILE), `\n${JSON.stringify(record)}`, { mode: 0o600, flush: true });
+  appendJsonLines(join(folder, FILE), [record], { durable: true });
 }
 
+/** A trial whose line was cut short is run again. */
 function read(folder: string): Comparison | undefined {
-  const lines = unlessMissing(() => readFileSync(join(folder, FILE), 'utf8'))?.split('\n') ?? [];
-  const [plan, ...trials] = lines.flatMap((line) => {
-    try {
-      return [JSON.parse(line) as unknown];
-    } catch {
-      // It was cut short, so its trial is run again.
-      return [];
-    }
-  });
+  const [plan, ...trials] = readJsonLines<unknown>(join(folder, FILE), VERSION);
   if (!plan) return undefined;
-  const { version, at, planned } = plan as Comparison & { version: number };
-  checkVersion(version, VERSION, join(folder, FILE));
+  const { at, planned } = plan as Comparison;
   return { folder, at, planned, trials: trials as Trial[] };
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { WorkspacePaths } from '#disk';
-import { namesIn, readIfThere, replace } from '../record/files';
+import { listFolder, readIfThere, type WorkspacePaths } from '#disk';
+import { replace } from '../record/files';
 import { learningPathsOf } from '../record/paths';
 import { type Client, clientOf, CLIENTS } from './known';
 import { pluginSource } from './opencode-plugin';
@@ -54,7 +54,7 @@ export function uninstallHooks(place: WorkspacePaths, name: string): Installatio
   else writeFileSync(file, after);
   for (
     let folder = dirname(file);
-    folder !== place.workspace && namesIn(folder).length === 0;
+    folder !== place.workspace && listFolder(folder).length === 0;
     folder = dirname(folder)
   )
     rmdirSync(folder);

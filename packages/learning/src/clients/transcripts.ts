@@ -2,8 +2,7 @@ import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { namesIn } from '../record/files';
-import { pathIn } from '../record/log';
+import { listFolder, treePath } from '#disk';
 import type { Observation } from '../record/observation';
 import { readClaudeTool } from './claude';
 import { endingOf } from './codex';
@@ -19,12 +18,12 @@ export function findTranscripts(root: string, env = process.env): Transcript[] {
   const projects = join(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'projects');
   const dashed = (path: string) => path.replace(/[^A-Za-z\d]/g, '-');
   const below = (folder: string) =>
-    namesIn(folder).length > 0
+    listFolder(folder).length > 0
       ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).flatMap((name) =>
           name.endsWith('.jsonl') ? join(folder, name) : [],
         )
       : [];
-  const claude = namesIn(projects)
+  const claude = listFolder(projects)
     .filter((name) => dashed(name).startsWith(dashed(root)))
     .flatMap((name) => below(join(projects, name)));
   const codex = below(join(env.CODEX_HOME || join(homedir(), '.codex'), 'sessions'));
@@ -48,11 +47,11 @@ export async function readTranscript({ source, file }: Transcript, root: string)
     const row = rowOf(line);
     number++;
     const { cwd } = row.type === 'session_meta' ? data(row.payload) : {};
-    if (typeof cwd === 'string' && pathIn(root, cwd) === undefined) break;
+    if (typeof cwd === 'string' && treePath(root, cwd) === undefined) break;
     const at = Date.parse(text(row.timestamp) ?? '');
     for (const told of read(row)) {
       const event = { id: text(row.uuid) ?? `row-${number}`, at, source, cwd: '', ...told };
-      if (at && event.cwd && pathIn(root, event.cwd) !== undefined) events.push(event);
+      if (at && event.cwd && treePath(root, event.cwd) !== undefined) events.push(event);
     }
   }
   stream.destroy();

@@ -1,12 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { configuration } from '#config';
-import type { WorkspacePaths } from '#disk';
+import { listFolder, readIfThere, type WorkspacePaths } from '#disk';
 import { installedHooks } from '../clients/install';
 import { describeObserver, observerStatus } from '../observer/status';
-import { namesIn, readIfThere } from '../record/files';
-import { type LearningPaths, findLearningPaths } from '../record/paths';
 import { logFiles, readLog } from '../record/log';
+import { findLearningPaths, type LearningPaths } from '../record/paths';
 import { hasLearned } from '../record/workspaces';
 import { listInstincts } from './manage';
 
@@ -20,7 +19,7 @@ export function examineLearning(
   const last = lastEvents(paths);
   const hooks = installedHooks(place);
   const traces = join(paths.folder, 'traces');
-  const sources = [...new Set([...hooks.map(({ name }) => name), ...last.keys(), ...namesIn(traces)])].map(
+  const sources = [...new Set([...hooks.map(({ name }) => name), ...last.keys(), ...listFolder(traces)])].map(
     (source) => {
       const script = hooks.find(({ name }) => name === source)?.script;
       const faultAt = statSync(join(traces, source), { throwIfNoEntry: false })?.mtimeMs;

@@ -2,12 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import { createScrubber } from '#diagnose';
-import { type WorkspacePaths, sha256 } from '#disk';
+import { readIfThere, sha256, type WorkspacePaths } from '#disk';
 import { shortenToLine } from '../instincts/compose';
 import { slugOf } from '../instincts/file';
 import type { StoredInstinct } from '../instincts/library';
 import { MESSAGE } from '../observer/mine/facts';
-import { readIfThere } from '../record/files';
 import { type Cluster, clustersOf } from './clusters';
 import { bulletOf, inert, writeUserFile } from './export';
 

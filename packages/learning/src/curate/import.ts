@@ -2,11 +2,11 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { decodeText, InputError, MAX_TEXT_BYTES, readText } from '#config';
 import { createScrubber } from '#diagnose';
-import { messageOf, type WorkspacePaths } from '#disk';
+import { listFolder, messageOf, type WorkspacePaths } from '#disk';
 import { dayOf } from '../instincts/confidence';
 import { type Instinct, parseInstincts, renderInstinct } from '../instincts/file';
 import { isInstinctFile, LARGEST_FILE, type Library } from '../instincts/library';
-import { namesIn, replace } from '../record/files';
+import { replace } from '../record/files';
 import { opened, setAside } from './manage';
 
 export interface ImportOptions {
@@ -116,10 +116,10 @@ async function readAll(source: string): Promise<{ all: Read[]; faults: string[] 
 
 /** One level down too, where everything-claude-code has `personal` and `inherited`. */
 function filesBelow(folder: string): string[] {
-  return namesIn(folder)
+  return listFolder(folder)
     .flatMap((name) => [
       name,
-      ...(name.startsWith('.') ? [] : namesIn(join(folder, name)).map((one) => join(name, one))),
+      ...(name.startsWith('.') ? [] : listFolder(join(folder, name)).map((one) => join(name, one))),
     ])
     .filter((path) => isInstinctFile(basename(path)))
     .map((path) => join(folder, path));

@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, suggest } from '#config';
-import type { WorkspacePaths } from '#disk';
+import { readIfThere, type WorkspacePaths } from '#disk';
 import type { FixReport } from '../instincts/absorb';
 import { DAY_MS, latestIn } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
-import { type StoredInstinct, type Library, load } from '../instincts/library';
+import { type Library, load, type StoredInstinct } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
 import { replayEvents } from '../pair/past';
-import { readIfThere, replace } from '../record/files';
-import { type LearningPaths, learningPathsOf } from '../record/paths';
+import { replace } from '../record/files';
 import { drainSpool } from '../record/log';
+import { type LearningPaths, learningPathsOf } from '../record/paths';
 import { register } from '../record/workspaces';
 
 /** An `unlisted` place is a scratch one, and does not join the user's workspaces. */

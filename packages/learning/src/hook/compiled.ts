@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, replace } from '../record/files';
+import { listFolder } from '#disk';
+import { replace } from '../record/files';
 import type { LearningPaths } from '../record/paths';
 
 /** Loads a bundle with V8's compiled form of it, which is kept from the first process that ran it for this purpose. */
@@ -27,7 +28,7 @@ export function loadCompiled(
   // By then the functions that were needed are compiled too.
   process.once('exit', () => {
     try {
-      for (const name of namesIn(folder).filter((one) => one.startsWith(purpose) && !one.endsWith('.tmp')))
+      for (const name of listFolder(folder).filter((one) => one.startsWith(purpose) && !one.endsWith('.tmp')))
         rmSync(join(folder, name), { force: true });
       replace(paths, cache, script.createCachedData());
     } catch {

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { findingsOf } from '../lesson/fix';
-import { idOf, keyOf, type Lesson, lessonOf } from '../lesson/lesson';
+import { listFolder } from '#disk';
+import { idOf, keyOf, type Lesson } from '../lesson/lesson';
+import { lessonOfEdits, type Solved, toSolved } from '../lesson/solved';
 import { changesBetween, loadChangedFiles } from '../pair/changed-files';
-import { namesIn, readIfThere, replace } from '../record/files';
-import type { LearningPaths } from '../record/paths';
+import { replace } from '../record/files';
 import { type Extraction, type Fix, note, type Relapse, type WorkflowFix } from '../record/ledger';
+import type { LearningPaths } from '../record/paths';
 import { instinctOf, type Sighting, withSighting } from './compose';
 import { renderInstinct } from './file';
 import { type Library, load } from './library';
@@ -24,59 +25,52 @@ export interface FixReport {
   why?: string;
 }
 
+type Extracted = ReadonlyMap<string, Extraction['findings']>;
+
 /** Turns an entry of the ledger into instincts, evidence and counts. Doing it twice changes nothing. */
-export function absorb(
-  library: Library,
-  entry: Fix | WorkflowFix | Relapse,
-  extracted: ReadonlyMap<string, Extraction['findings']>,
-): void {
+export function absorb(library: Library, entry: Fix | WorkflowFix | Relapse, extracted: Extracted): void {
+  if (entry.type === 'relapse') blameFollowedInstinct(library, entry);
+  else learnFrom(library, toSolved(library.paths, entry), extracted);
+}
+
+function learnFrom(library: Library, solved: Solved, extracted: Extracted): void {
   const { paths, db } = library;
-  const textOf = (path: string) => readIfThere(join(paths.root, path));
-  if (entry.type === 'relapse') {
-    const { root, failure } = entry;
-    const [from, to] = [failure.snapshot, entry.snapshot].map((id) => loadChangedFiles(paths, id));
-    const tried =
-      from &&
-      to &&
-      lessonOf(failure.problem, { changes: changesBetween(root, from, to), commands: [], textOf });
-    const followed =
-      typeof tried === 'object' && failure.shown.find((id) => keyOf(id) === keyOf(idOf(tried)));
-    return void (followed && tally(library, followed, 'harmed', failure.id));
+  const { key, sighting, problem } = solved;
+  if (db.all('SELECT 1 FROM fixes WHERE key = ?', key).length > 0) return;
+
+  const isRepeat = extracted.has(key);
+  const findings = extracted.get(key) ?? solved.extract();
+  const instincts: string[] = [];
+  for (const { lesson, why } of findings) {
+    const id = lesson && teach(library, lesson, sighting, { mayCreate: !why, isRepeat, key });
+    if (!id) continue;
+    instincts.push(id);
+    if (solved.shown.includes(id)) tally(library, id, 'helped', key, sighting);
   }
 
-  const isFix = entry.type === 'fix';
-  const sighting = isFix ? entry.pass : { ...entry, source: 'workflow' };
-  const key = `${isFix ? entry.pass.session : ''}:${sighting.id}:${isFix ? entry.failures[0]?.id : entry.problem.fingerprint}`;
-  if (db.all('SELECT 1 FROM fixes WHERE key = ?', key).length > 0) return;
-  const stored = extracted.get(key);
-  const findings = stored ?? extract(paths, entry);
-  const shown = isFix ? entry.failures.flatMap((failure) => failure.shown) : entry.shown;
-
-  const instincts = findings.flatMap(
-    ({ lesson, why }) =>
-      (lesson && teach(library, lesson, sighting, { mayCreate: !why, isRepeat: !!stored, key })) ?? [],
-  );
-  for (const id of instincts.filter((one) => shown.includes(one)))
-    tally(library, id, 'helped', key, sighting);
-  const problem = isFix ? entry.failures[0]?.problem : entry.problem;
   const report: FixReport = {
-    failed: isFix ? entry.failures.map(({ id }) => id) : [`${entry.id}:failed`],
+    failed: solved.failed,
     fixedBy: sighting.id,
     at: new Date(sighting.at).toISOString(),
     command: problem?.command ?? '',
     project: problem?.project,
     instincts,
-    why: instincts.length > 0 ? undefined : (findings.find(({ why }) => why)?.why ?? 'rejected'),
   };
-  if (!stored) note(paths, { type: 'extraction', key, findings });
+  if (instincts.length === 0) report.why = findings.find(({ why }) => why)?.why ?? 'rejected';
+  if (!isRepeat) note(paths, { type: 'extraction', key, findings });
   db.run('INSERT INTO fixes VALUES (?, ?, ?)', key, sighting.at, JSON.stringify(report));
 }
 
-function extract(paths: LearningPaths, entry: Fix | WorkflowFix): Extraction['findings'] {
-  if (entry.type === 'fix') return findingsOf(paths, entry).map(({ lesson, why }) => ({ lesson, why }));
-  const textOf = (path: string) => readIfThere(join(paths.root, path));
-  const result = lessonOf(entry.problem, { changes: entry.changes, commands: [], textOf });
-  return [typeof result === 'object' ? { lesson: result } : { why: result }];
+/** A failure came back. If the edit in between was one that we had shown, that instinct did harm. */
+function blameFollowedInstinct(library: Library, { root, failure, snapshot }: Relapse): void {
+  const { paths } = library;
+  const from = loadChangedFiles(paths, failure.snapshot);
+  const to = loadChangedFiles(paths, snapshot);
+  if (!from || !to) return;
+  const tried = lessonOfEdits(paths, failure.problem, changesBetween(root, from, to));
+  if (typeof tried !== 'object') return;
+  const followed = failure.shown.find((id) => keyOf(id) === keyOf(idOf(tried)));
+  if (followed) tally(library, followed, 'harmed', failure.id);
 }
 
 function tally(
@@ -97,7 +91,7 @@ function teach(
   { mayCreate, isRepeat, key }: { mayCreate: boolean; isRepeat: boolean; key: string },
 ) {
   const fresh = instinctOf(lesson, sighting.at);
-  if (namesIn(library.rejected).some((name) => name.endsWith(`${keyOf(fresh.id)}.md`))) return undefined;
+  if (listFolder(library.rejected).some((name) => name.endsWith(`${keyOf(fresh.id)}.md`))) return undefined;
   const [known] = library.find('key = ? AND folder != ?', keyOf(fresh.id), library.global);
   if (!known && !mayCreate) return undefined;
   const { id } = known ?? fresh;
@@ -129,5 +123,5 @@ function teach(
 }
 
 function wasPruned({ folder }: LearningPaths, id: string): boolean {
-  return namesIn(join(folder, 'pruned')).some((name) => name.endsWith(`${keyOf(id)}.md`));
+  return listFolder(join(folder, 'pruned')).some((name) => name.endsWith(`${keyOf(id)}.md`));
 }

@@ -1,9 +1,10 @@
 import { chmodSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { leaveTrace } from '../observe';
-import { codeOf, makeFolder } from '../record/files';
+import { checkVersion, codeOf } from '#disk';
+import { makeFolder } from '../record/files';
 import type { LearningPaths } from '../record/paths';
+import { leaveTrace } from '../record/trace';
 
 export interface Layout {
   file: string;
@@ -31,10 +32,7 @@ export class Database {
       this.db.exec(`PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; ${schema}
         CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT);
         PRAGMA user_version = ${version}; COMMIT`);
-    else if (found !== version)
-      throw new Error(
-        `${file} has format version ${found}, and this nx-knack reads version ${version}. Upgrade nx-knack.`,
-      );
+    else checkVersion(found, version, file);
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { describeOtherVersion } from '#disk';
 import { FIELD, readFields, renderField } from './fields';
 import { codeLines, type Section, sectionsOf, textOf } from './markdown';
 
@@ -102,10 +103,7 @@ function instinctOf(head: string[], below: string[], name: string): Instinct | {
   } = Object.fromEntries([...read].map(([key, { value }]) => [key, value]));
   const id = given || name;
   if (version !== undefined && version !== VERSION)
-    return refuse(
-      FORMAT,
-      `it has format version ${version}, and this nx-knack reads version ${VERSION}. Upgrade nx-knack.`,
-    );
+    return refuse(FORMAT, describeOtherVersion(version, VERSION, 'it'));
   if (!/^[A-Za-z\d][\w.-]{0,127}$/.test(id) || id.includes('..'))
     return refuse('id', `"${id}" cannot be an id. Use letters, digits, ".", "_" and "-".`);
   if (!trigger) return refuse('trigger', `"${id}" has no "trigger".`);

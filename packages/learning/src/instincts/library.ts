@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readIfThere } from '../record/files';
+import { listFolder, readIfThere } from '#disk';
 import { type LearningPaths, userFolder } from '../record/paths';
 import { confidenceNow, type Counts, DAY_MS, isRetired, lastSeenOf, latestIn } from './confidence';
 import type { Database } from './database';
@@ -51,7 +51,7 @@ export class Library {
           folder,
         );
         const known = new Map(rows.map((row) => [row.file, row.stamp]));
-        for (const file of namesIn(folder).flatMap((name) =>
+        for (const file of listFolder(folder).flatMap((name) =>
           isInstinctFile(name) ? join(folder, name) : [],
         )) {
           if (known.get(file) !== stampOf(file)) this.index(folder, file);

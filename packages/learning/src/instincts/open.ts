@@ -1,10 +1,10 @@
-import { leaveTrace } from '../observe';
-import { codeOf } from '../record/files';
-import type { LearningPaths } from '../record/paths';
+import { codeOf } from '#disk';
 import { ledgerSize, readLedger } from '../record/ledger';
+import type { LearningPaths } from '../record/paths';
+import { leaveTrace } from '../record/trace';
+import type * as Absorb from './absorb';
 import { type Layout, withDatabase } from './database';
 import { Library } from './library';
-import type * as Absorb from './absorb';
 
 /** An index of the instinct files, and the counts of the ledger. All of it can be made again from those. */
 const INDEX: Layout = {

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { programsIn } from '#diagnose';
+import { readIfThere, treePath } from '#disk';
 import { changesBetween, isSameFile, isSwitch, loadChangedFiles } from '../pair/changed-files';
-import { readIfThere } from '../record/files';
-import type { LearningPaths } from '../record/paths';
 import type { Fix } from '../record/ledger';
-import { pathIn } from '../record/log';
 import type { OpenFailure, TextChange } from '../record/observation';
+import type { LearningPaths } from '../record/paths';
 import { type Lesson, lessonOf, MOVES_HISTORY, type Why } from './lesson';
 
 /** An edit that only undoes another is no lesson by itself, but it can be more evidence for one. */
@@ -71,7 +70,7 @@ function findingOf(
   const changes = seen.length > 0 ? seen : joined(later.flatMap(({ edits = [] }) => edits));
   const textOf = (path: string) => from?.files[path]?.text ?? readIfThere(join(root, path));
   const scripts = programsIn(problem.command, join(root, problem.folder)).flatMap(
-    (file) => pathIn(root, file) ?? [],
+    (file) => treePath(root, file) ?? [],
   );
   const result = found(lessonOf(problem, { changes, commands, textOf, scripts }));
   const solution = result.lesson?.solution;

@@ -30,7 +30,7 @@ export function relevantHunks(
     (hunk) => (!NEVER.test(hunk.path) || sites[0]?.file === hunk.path) && !isIdle(hunk, problem),
   );
   const inFile = hunks.filter(({ path }) => sites.some(({ file }) => file === path));
-  const names = namesIn(message);
+  const names = listFolder(message);
   const gives = (hunk: Hunk, words: string[]) => words.some((word) => changedWords(hunk).includes(word));
   const isAt = ({ path, line, removed }: Hunk) =>
     sites.some(
@@ -69,7 +69,7 @@ export function relevantHunks(
 }
 
 /** What a message quotes, or else its words that read like code. */
-function namesIn(message: string): string[] {
+function listFolder(message: string): string[] {
   const quoted = Array.from(message.matchAll(/['"`‘]([^'"`’\n]{1,80})['"`’]/g), ([, name = '']) =>
     wordsIn(name),
   ).flat();

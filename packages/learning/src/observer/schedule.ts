@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { configuration, type ObserverSettings } from '#config';
-import { namesIn } from '../record/files';
+import { listFolder } from '#disk';
 import type { LearningPaths } from '../record/paths';
 import { ageOf, signFile } from '../record/wake';
 import type { Progress } from './store/state';
@@ -31,7 +31,7 @@ export function breakerOpenUntil({ faults, lastFault }: Progress, now = Date.now
 /** How many sessions keep the observer running. Leases that have expired are cleared on the way. */
 export function countLeases(paths: LearningPaths, { lease }: ObserverSettings): number {
   const folder = signFile(paths, 'leases');
-  return namesIn(folder).filter((name) => {
+  return listFolder(folder).filter((name) => {
     const holds = (ageOf(join(folder, name)) ?? Infinity) <= configuration().milliseconds(lease);
     if (!holds) rmSync(join(folder, name), { force: true });
     return holds;

@@ -1,16 +1,16 @@
-import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createScrubber } from '#diagnose';
-import { readIfThere, replace } from '../record/files';
-import type { LearningPaths } from '../record/paths';
+import { askGit, readIfThere, sha256, spawnGit } from '#disk';
+import { replace } from '../record/files';
 import type { TextChange } from '../record/observation';
+import type { LearningPaths } from '../record/paths';
 
 const VERSION = 1;
 const MOST_FILES = 2000;
 const LARGEST_FILE = 256 * 1024;
 const MOST_BYTES = 8 * 2 ** 20;
+const PATIENCE_MS = 5000;
 const MOST_CHANGES = 60;
 const NOT_SOURCE = /(^|\/)(node_modules|\.git|\.nx|\.knack|\.venv|__pycache__)(\/|$)/;
 
@@ -28,7 +28,7 @@ export interface ChangedFiles {
 /** Gives its id. There is none if the tree has too many changed files, or git takes longer than `patienceMs`. */
 export function saveChangedFiles(
   paths: LearningPaths,
-  { patienceMs = 5000, texts = true } = {},
+  { patienceMs = PATIENCE_MS, texts = true } = {},
 ): string | undefined {
   const { root } = paths;
   const listed = existsSync(join(root, '.git')) ? changedFiles(root, patienceMs) : { paths: allFiles(root) };
@@ -65,15 +65,16 @@ export function isSwitch(root: string, from: ChangedFiles, to: ChangedFiles): bo
   if (from.commit === to.commit || !from.commit || !to.commit) return false;
   return (
     from.branch !== to.branch ||
-    git(root, ['merge-base', '--is-ancestor', from.commit, to.commit]) === undefined
+    askGit(root, ['merge-base', '--is-ancestor', from.commit, to.commit]) === undefined
   );
 }
 
 export function changesBetween(root: string, from: ChangedFiles, to: ChangedFiles): TextChange[] {
   const moved = from.commit && to.commit && from.commit !== to.commit;
   const committed = moved
-    ? (git(root, ['diff-tree', '-r', '--name-only', '-z', `${from.commit}`, `${to.commit}`])?.split('\0') ??
-      [])
+    ? (askGit(root, ['diff-tree', '-r', '--name-only', '-z', `${from.commit}`, `${to.commit}`])?.split(
+        '\0',
+      ) ?? [])
     : [];
   const differs = (path: string) =>
     moved || from.files[path]?.hash !== to.files[path]?.hash || path in from.files !== path in to.files;
@@ -94,13 +95,16 @@ export function isSameFile(root: string, a: ChangedFiles, b: ChangedFiles, path:
 }
 
 export function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 24);
+  return sha256(text).slice(0, 24);
 }
 
 function entryAt(root: string, { commit, files }: ChangedFiles, path: string) {
   if (Object.hasOwn(files, path)) return files[path] ?? undefined;
-  const text = commit && git(root, ['cat-file', 'blob', `${commit}:${path}`]);
-  return text === undefined ? undefined : entryOf(path, text, createScrubber(process.env).text);
+  if (!commit) return undefined;
+  const { status, stdout } = spawnGit(root, ['cat-file', 'blob', `${commit}:${path}`], {
+    timeoutMs: PATIENCE_MS,
+  });
+  return status === 0 ? entryOf(path, stdout.toString(), createScrubber(process.env).text) : undefined;
 }
 
 function entryOf(path: string, stored: string, scrub?: (text: string) => string) {
@@ -110,7 +114,7 @@ function entryOf(path: string, stored: string, scrub?: (text: string) => string)
 }
 
 function changedFiles(root: string, patienceMs: number) {
-  const rows = git(
+  const rows = askGit(
     root,
     [
       'status',
@@ -122,7 +126,7 @@ function changedFiles(root: string, patienceMs: number) {
       '--ignore-submodules',
       '-z',
     ],
-    patienceMs,
+    { timeoutMs: patienceMs },
   )?.split('\0');
   const header = (name: string) => rows?.find((row) => row.startsWith(`# branch.${name} `))?.split(' ')[2];
   const fields: Record<string, number> = { '1': 8, u: 10, '?': 1 };
@@ -158,20 +162,6 @@ function allFiles(root: string): string[] {
     }
   }
   return paths;
-}
-
-function git(cwd: string, args: string[], timeout = 5000): string | undefined {
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)),
-  );
-  const { status, stdout } = spawnSync('git', ['--no-optional-locks', ...args], {
-    cwd,
-    env,
-    timeout,
-    encoding: 'utf8',
-    maxBuffer: 64 * 2 ** 20,
-  });
-  return status === 0 ? stdout : undefined;
 }
 
 function fileOf(paths: LearningPaths, id: string): string {

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { readJsonLines } from '#disk';
 import { findTranscripts, readTranscript, type Transcript } from '../clients/transcripts';
-import { append, readIfThere, recordsIn } from '../record/files';
-import type { LearningPaths } from '../record/paths';
+import { append } from '../record/files';
 import { archiveFiles, logFiles, readLog, record, storable, type Stored } from '../record/log';
-import type { OpenFailure, Observation } from '../record/observation';
+import type { Observation, OpenFailure } from '../record/observation';
+import type { LearningPaths } from '../record/paths';
 import { pair, type PairingStore } from './pairer';
 
 /** Records and pairs events of the past. The tree has moved on, so their own edits stand in for snapshots. */
@@ -42,7 +43,7 @@ export async function learnFromTranscripts(
     for (const seen of readLog(file)) known.add(keyOf(seen)).add(textOf(seen));
   // Retention removes observations, so how far each transcript was read is kept apart from them.
   const marks = join(paths.folder, 'transcripts.jsonl');
-  const stored = recordsIn<{ file: string; events: number }>(readIfThere(marks) ?? '', 1, marks);
+  const stored = readJsonLines<{ file: string; events: number }>(marks, 1);
   const taken = new Map(stored.map(({ file, events }) => [file, events]));
   const transcripts = findTranscripts(paths.root);
   const total = { transcripts: 0, events: 0 };

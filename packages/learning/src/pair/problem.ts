@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Diagnosis } from '#diagnose';
+import { readIfThere, treePath } from '#disk';
 import { data, text } from '../clients/payload';
-import { readIfThere } from '../record/files';
-import { pathIn } from '../record/log';
 import type { Problem } from '../record/observation';
 
 const MOST_DIAGNOSTICS = 20;
@@ -28,11 +27,11 @@ export function problemOf(
         ? []
         : [...folders, root].map((from) => resolve(from, file.replace(/^file:\/\//, '')));
     const found = candidates.find(existsSync) ?? candidates[0];
-    return { ...rest, file: found && pathIn(root, found), message: message.replaceAll(`${root}/`, '') };
+    return { ...rest, file: found && treePath(root, found), message: message.replaceAll(`${root}/`, '') };
   });
   return {
     ...about,
-    folder: pathIn(root, folder) ?? '',
+    folder: treePath(root, folder) ?? '',
     project: about.project ?? projectAt(root, placed[0]?.file ? dirname(join(root, placed[0].file)) : folder),
     category,
     fingerprint: (causeFound && fingerprint) || undefined,
@@ -52,7 +51,7 @@ export function manifestAt(folder: string, name: string) {
 export function projectAt(root: string, start: string): string | undefined {
   for (
     let folder = start;
-    pathIn(root, folder) !== undefined && folder !== dirname(folder);
+    treePath(root, folder) !== undefined && folder !== dirname(folder);
     folder = dirname(folder)
   ) {
     const manifest = manifestAt(folder, 'package.json');

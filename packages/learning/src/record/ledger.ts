@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJsonLines } from '#disk';
 import type { Lesson, Why } from '../lesson/lesson';
-import { append, recordsIn } from './files';
-import type { LearningPaths } from './paths';
+import { append } from './files';
 import { readTail, type Stored } from './log';
-import type { OpenFailure, TextChange, Problem } from './observation';
+import type { OpenFailure, Problem, TextChange } from './observation';
+import type { LearningPaths } from './paths';
 
 const VERSION = 1;
 
@@ -71,7 +72,7 @@ export function readLedger(paths: LearningPaths, from: number): { entries: Ledge
   const tail = size > from ? readTail(fileOf(paths), size - from, from) : '';
   const whole = tail.slice(0, tail.lastIndexOf('\n') + 1);
   return {
-    entries: recordsIn(whole, VERSION, fileOf(paths)),
+    entries: parseJsonLines(whole, VERSION, fileOf(paths)),
     end: size - Buffer.byteLength(tail.slice(whole.length)),
   };
 }

@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createScrubber, plainText } from '#diagnose';
-import { makeIgnoredFolder } from '#disk';
-import { append, codeOf, namesIn, readIfThere, recordsIn } from './files';
-import type { LearningPaths } from './paths';
+import { codeOf, listFolder, makeIgnoredFolder, parseJsonLines, readIfThere, treePath } from '#disk';
+import { append } from './files';
 import { type Observation, VERSION } from './observation';
+import type { LearningPaths } from './paths';
 
 const TAIL = 3000;
 const MOST_ERROR_LINES = 30;
@@ -24,7 +24,7 @@ function cleaned(root: string, seen: Observation, scrub: (text: string) => strin
   const bounded = (text?: string) =>
     text === undefined ? undefined : scrub(text.slice(0, LONGEST_READ)).slice(0, LONGEST_TEXT);
   const edits = seen.edits?.slice(0, 50).flatMap(({ path, before, after, partial }) => {
-    const inTree = pathIn(root, resolve(seen.cwd, path));
+    const inTree = treePath(root, resolve(seen.cwd, path));
     // A part of a side would read as a change that was never made.
     const whole =
       Math.max(before?.length ?? 0, after?.length ?? 0) <= LONGEST_TEXT && !/(^|\/)\.env/.test(inTree ?? '');
@@ -66,27 +66,27 @@ export function drainSpool(paths: LearningPaths, use: (waiting: Stored[]) => voi
     renameSync(spoolOf(paths), taken);
   const text = readIfThere(taken);
   if (text === undefined) return;
-  use(recordsIn(text, VERSION, taken));
+  use(parseJsonLines(text, VERSION, taken));
   rmSync(taken, { force: true });
 }
 
 /** The files of observations, oldest first. */
 export function logFiles(paths: LearningPaths): string[] {
   const folder = join(paths.folder, 'observations');
-  return namesIn(folder).flatMap((name) => (name.endsWith('.jsonl') ? join(folder, name) : []));
+  return listFolder(folder).flatMap((name) => (name.endsWith('.jsonl') ? join(folder, name) : []));
 }
 
 /** The compressed files of what has been analysed, oldest first. */
 export function archiveFiles(paths: LearningPaths): string[] {
   const folder = join(paths.folder, 'archive');
-  return namesIn(folder).flatMap((name) => (name.endsWith('.gz') ? join(folder, name) : []));
+  return listFolder(folder).flatMap((name) => (name.endsWith('.gz') ? join(folder, name) : []));
 }
 
 export function readLog(file: string, lastBytes = Infinity): Stored[] {
   const text = file.endsWith('.gz')
     ? process.getBuiltinModule('node:zlib').gunzipSync(readFileSync(file)).toString()
     : readTail(file, lastBytes);
-  return recordsIn(text, VERSION, file);
+  return parseJsonLines(text, VERSION, file);
 }
 
 /** The latest observations of this working tree, oldest first. */
@@ -107,11 +107,6 @@ export function readTail(file: string, bytes: number, from?: number): string {
   } finally {
     closeSync(fd);
   }
-}
-
-export function pathIn(root: string, file: string): string | undefined {
-  const path = relative(root, file).split(sep).join('/');
-  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
 }
 
 /** Long output keeps its errors and its end. It is scrubbed first, since half a secret no longer looks like one. */

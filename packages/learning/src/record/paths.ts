@@ -1,7 +1,6 @@
 import { isAbsolute, join } from 'node:path';
-import { CONFIG_FILE, type WorkspacePaths } from '#disk';
-import { readIfThere } from './files';
 import type * as Store from '#config';
+import { CONFIG_FILE, readIfThere, type WorkspacePaths } from '#disk';
 
 /** Where a workspace keeps what it has learned. Working trees of one repository share all but `root`. */
 export interface LearningPaths extends WorkspacePaths {

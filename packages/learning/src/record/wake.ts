@@ -1,9 +1,10 @@
 // How hooks and the observer speak: through small files, so that neither waits for the other or needs it alive.
 import { appendFileSync, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, readIfThere, withFolder } from './files';
-import type { LearningPaths } from './paths';
+import { codeOf, readIfThere } from '#disk';
+import { withFolder } from './files';
 import type { Observation } from './observation';
+import type { LearningPaths } from './paths';
 
 /** An observer that has not touched its `pulse` for this long is taken for dead. */
 const SILENCE_MS = 15_000;

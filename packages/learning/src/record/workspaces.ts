@@ -1,10 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { askGit } from '#core';
-import { type WorkspacePaths, replaceFile, sha256 } from '#disk';
-import { namesIn, readIfThere, recordsIn } from './files';
+import { askGit, listFolder, readJsonLines, replaceFile, sha256, treePath, type WorkspacePaths } from '#disk';
 import { type LearningPaths, userFolder } from './paths';
-import { pathIn } from './log';
 import { ageOf } from './wake';
 
 const VERSION = 1;
@@ -30,7 +27,7 @@ export function identityOf({
   const isPath = url !== undefined && !/^(?!file:)\w+:\/\/|^[^/]{2,}:(?!\/\/)/.test(url);
   const remote = url === undefined || isPath ? undefined : normalised(url);
   const origin = remote ?? git('rev-list', '--max-parents=0', '--first-parent', 'HEAD') ?? stateDir;
-  const folder = pathIn(root, workspace);
+  const folder = treePath(root, workspace);
   return {
     id: sha256(folder ? `${origin}/${folder}` : origin).slice(0, 12),
     name: basename(folder || remote || root),
@@ -41,7 +38,7 @@ export function identityOf({
 /** Each clone has a file of its own, so that none can overwrite another's entry. */
 export function register(place: WorkspacePaths): void {
   const { root, workspace, stateDir, pool } = place;
-  const file = join(folderOf(), `${sha256(`${stateDir}\n${pathIn(root, workspace)}`).slice(0, 16)}.json`);
+  const file = join(folderOf(), `${sha256(`${stateDir}\n${treePath(root, workspace)}`).slice(0, 16)}.json`);
   if ((ageOf(file) ?? Infinity) < FRESH_MS) return;
   const clone: Clone = {
     ...identityOf(place),
@@ -60,11 +57,9 @@ export function register(place: WorkspacePaths): void {
 
 /** Those that are still there, the latest first. */
 export function listClones(): Clone[] {
-  return namesIn(folderOf())
+  return listFolder(folderOf())
     .filter((name) => name.endsWith('.json'))
-    .flatMap((name) =>
-      recordsIn<Clone>(readIfThere(join(folderOf(), name)) ?? '', VERSION, join(folderOf(), name)),
-    )
+    .flatMap((name) => readJsonLines<Clone>(join(folderOf(), name), VERSION))
     .filter(({ workspace }) => existsSync(workspace))
     .sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
 }

@@ -1,13 +1,13 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { configuration } from '#config';
-import type { WorkspacePaths } from '#disk';
+import { listFolder, type WorkspacePaths } from '#disk';
 import { DAY_MS } from '../instincts/confidence';
 import { withLibrary } from '../instincts/open';
-import { leaveTrace } from '../observe';
-import { namesIn, replace } from '../record/files';
-import { type LearningPaths, learningPathsOf } from '../record/paths';
+import { replace } from '../record/files';
 import { archiveFiles, logFiles } from '../record/log';
+import { type LearningPaths, learningPathsOf } from '../record/paths';
+import { leaveTrace } from '../record/trace';
 import { ageOf } from '../record/wake';
 import { register } from '../record/workspaces';
 
@@ -33,7 +33,7 @@ export function forgetOld(place: WorkspacePaths): string | undefined {
     ['observer/spending', days],
     ['snapshots', Math.min(days, SNAPSHOT_DAYS)],
   ] as const) {
-    for (const file of namesIn(join(paths.folder, name)).map((one) => join(paths.folder, name, one)))
+    for (const file of listFolder(join(paths.folder, name)).map((one) => join(paths.folder, name, one)))
       if ((ageOf(file) ?? 0) > limit * DAY_MS) rmSync(file, { force: true, recursive: true });
   }
   return holdToCap(paths, observationMegabytes);

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { isWithin } from '#disk';
-import { type Files, folderOf, upFrom } from '../tools/files';
+import { isWithin, parentOf } from '#disk';
+import { type Files, upFrom } from '../tools/files';
 import type { Tool } from '../tools/tool';
 import { configsIn } from './detect';
 
@@ -56,7 +56,7 @@ function wordsOf(files: Files, file: string): string[] {
 }
 
 function resolve(files: Files, from: string, word: string): string | undefined {
-  const path = posix.join(folderOf(from), word);
+  const path = posix.join(parentOf(from), word);
   if (isWithin('..', path) || path.includes('node_modules/') || word.startsWith('/')) return undefined;
   const candidates = /[./]/.test(word) ? ENDINGS.map((ending) => path + ending) : [];
   return candidates.find((file) => files.has(file)) ?? linkedPackage(files.root, word);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { effectOfCommand } from '#diagnose';
 import type { Files } from '../tools/files';
 import type { Project, Stage, TargetName } from './project';
 
@@ -7,14 +8,6 @@ export type Effect = 'reads' | 'writes' | 'unknown' | 'nothing';
 
 type Holder = Pick<Project, 'folder' | 'targets'>;
 
-const WRITING_FLAG =
-  /(^|\s)--(write|fix|fix-only|apply|apply-unsafe|in-place)(=true)?(\s|$)|\bformat:write\b/;
-const WRITING_PRETTIER = /\b(prettier|gofmt|shfmt)\b.*\s-l?wl?(\s|$)/;
-const CHECKING =
-  /(^|\s)--(check|check-only|list-different|diff|dry-run|verify-no-changes)(=true)?(\s|$)|\bformat:check\b|\bprettier\b.*\s-[cl](\s|$)|\bbiome (format|check|ci)\b|\bdprint check\b/;
-/** These write unless they are told not to. */
-const FORMATTER =
-  /\b(ruff format|oxfmt|black|isort|cargo fmt|rustfmt|go fmt|dprint fmt|dotnet format|nx format)(\s|$)/;
 /** What `npm init` puts in every package.json. */
 const PLACEHOLDER = /^echo "Error: no test specified"/;
 
@@ -24,15 +17,13 @@ export function effectOf(files: Files, project: Holder, stage: Stage, name: Targ
   if (PLACEHOLDER.test(commands[0] ?? '')) return 'nothing';
   if (stage !== 'format' && stage !== 'lint') return 'reads';
 
-  const checks = (command: string) => options.check === true || CHECKING.test(command);
-  const writes = (command: string) =>
-    WRITING_FLAG.test(command) ||
-    WRITING_PRETTIER.test(command) ||
-    (FORMATTER.test(command) && !checks(command));
-  if (options.fix === true || options.write === true || commands.some(writes)) return 'writes';
+  const effects = commands.map((command) =>
+    effectOfCommand(command, { isToldToCheck: options.check === true }),
+  );
+  if (options.fix === true || options.write === true || effects.includes('writes')) return 'writes';
   // A linter reads unless it is told to fix. A formatter may do either.
   if (stage === 'lint' || options.check === true) return 'reads';
-  return commands.length > 0 && commands.every(checks) ? 'reads' : 'unknown';
+  return commands.length > 0 && effects.every((effect) => effect === 'reads') ? 'reads' : 'unknown';
 }
 
 /** The single commands that a target's own settings or its script show. */

@@ -1,27 +1,27 @@
-import { readFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Judgement, NxSite } from '#checks';
-import type { NxTask } from '#diagnose';
-import { lastProjectGraph, outputFolder, unlessMissing } from '#disk';
-import type { PipelineResult } from './result';
+import { digest, type NxTask } from '#diagnose';
+import { lastProjectGraph, outputFolder, readIfThere } from '#disk';
+import { readResult } from './result';
 
 /** If a failed task is a pipeline, what its first failed stage found. That tells the cause, and its table does not. */
 export function failedStageOf(
   { project: name, target }: NxTask,
   { workspace, context }: NxSite,
-  output: string,
+  startedAt: number,
 ): Pick<Judgement, 'diagnosis' | 'output' | 'digest'> | undefined {
   const project = lastProjectGraph(workspace, context.env).find((one) => one.name === name);
   if (project?.targets[target]?.executor !== 'nx-knack:pipeline') return undefined;
-  const folder = outputFolder(project.folder, target);
-  // A pipeline that was refused names no results, and those on disk are of an earlier run.
-  if (!output.includes(folder)) return undefined;
+  const file = join(workspace, outputFolder(project.folder, target), 'results.json');
+  const writtenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+  // A pipeline that was refused writes no results, and those on disk are of an earlier run.
+  if (writtenAt === undefined || writtenAt < startedAt) return undefined;
 
-  const read = (file: string) => unlessMissing(() => readFileSync(join(workspace, file), 'utf8'));
-  const { stages = [] } = JSON.parse(read(`${folder}/results.json`) ?? '{}') as Partial<PipelineResult>;
-  const { command, log, diagnosis, digest } = stages.find(({ status }) => status === 'failed') ?? {};
-  if (!diagnosis || !log) return undefined;
-  // The log is in an ignored folder, which an agent may not read.
-  const told = digest?.replaceAll(`\n\nFull log: ${log}`, '');
-  return { diagnosis, output: read(log) ?? '', digest: `$ ${command}\n${told}` };
+  const stage = readResult(file)?.stages.find(({ status }) => status === 'failed');
+  if (!stage?.diagnosis || !stage.log) return undefined;
+  const { command = '', diagnosis } = stage;
+  const output = readIfThere(join(workspace, stage.log)) ?? '';
+  // The stage's own digest names its log, which is in an ignored folder that an agent may not read.
+  return { diagnosis, output, digest: `$ ${command}\n${digest({ command, exitCode: 1, output })}` };
 }

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { judge, locatorFor } from '#checks';
 import { diagnose, type Diagnosis, plainText } from '#diagnose';
-import { makeIgnoredFolder } from '#disk';
+import { makeIgnoredFolder, readIfThere } from '#disk';
 import type { StagePlan } from '../plan/plan';
 import type { Stage } from '../plan/project';
 import type { Pipeline } from '../run/pipeline';
@@ -128,4 +128,14 @@ function countTests(made: Attempt[]): Diagnosis['tests'] {
   const sum = (key: keyof (typeof counts)[number]) => counts.reduce((total, one) => total + one[key], 0);
   if (counts.length === 0) return undefined;
   return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped'), total: sum('total') };
+}
+
+/** There is none if the file is missing, or was cut short. */
+export function readResult(file: string): PipelineResult | undefined {
+  try {
+    return JSON.parse(readIfThere(file) ?? '') as PipelineResult;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
 }

@@ -1,11 +1,12 @@
 import type { RunResult } from '#core';
 import { plainText } from '#diagnose';
-import { count, formatDuration, mark, nameSome, oneLine, PLAIN, type Style } from '#terminal';
+import { alignColumns, count, formatDuration, mark, nameSome, oneLine, PLAIN, type Style } from '#terminal';
 import { STAGES } from '../plan/project';
 import type { PipelineResult, StageResult } from './result';
 
 const MARKS = { passed: 'succeeded', failed: 'failed', skipped: 'skipped', 'not-run': 'pending' };
 const COLOURS = { passed: 'green', failed: 'red', skipped: 'dim', 'not-run': 'dim' } as const;
+const STAGE_COLUMNS = [{ least: 9 }, { least: 7, right: true }];
 const WIDEST_COMMAND = 72;
 
 /** The table, and the digest of each failure. One project has a row for each stage; several, one row each. */
@@ -63,7 +64,8 @@ function stageRows({ project, status, stages }: PipelineResult, style: Style): s
     const word = style.terminal ? `${result.status.replace('-', ' ')}: ` : '';
     const detail = ran ? oneLine(command, WIDEST_COMMAND) + testsOf(result) : word + oneLine(reason);
     const time = ran ? timeOf(result) : '';
-    return `  ${mark(MARKS[result.status], style)} ${stage.padEnd(9)} ${time.padStart(7)}  ${style.paint('dim', detail)}`;
+    const [cells = []] = alignColumns([[stage, time]], STAGE_COLUMNS);
+    return `  ${mark(MARKS[result.status], style)} ${cells.join(' ')}  ${style.paint('dim', detail)}`;
   });
   return [`${style.paint('bold', oneLine(project))}: ${status}`, ...rows];
 }
@@ -75,13 +77,10 @@ function projectRows(results: PipelineResult[], style: Style): string[] {
   const shown = STAGES.slice(0, Math.max(...results.map(({ stages }) => stages.length)));
   const heading = ['project', ...shown];
   const rows = sorted.map(({ project, stages }) => [oneLine(project), ...stages.map(cellOf)]);
-  const widths = heading.map((title, at) =>
-    Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)),
-  );
-  const pad = (row: string[]) =>
-    row.map((cell, at) => (at === row.length - 1 ? cell : cell.padEnd(widths[at] ?? 0)));
-  const lines = rows.map((row, index) =>
-    pad(row).map((cell, at) => {
+  const [titles = [], ...aligned] = alignColumns([heading, ...rows]);
+  const lines = aligned.map((row, index) =>
+    row.map((padded, at) => {
+      const cell = at === row.length - 1 ? padded.trimEnd() : padded;
       const status = sorted[index]?.stages[at - 1]?.status;
       return status ? style.paint(COLOURS[status], cell) : cell;
     }),
@@ -95,7 +94,7 @@ function projectRows(results: PipelineResult[], style: Style): string[] {
     }
   }
   return [
-    style.paint('bold', pad(heading).join('  ')),
+    style.paint('bold', titles.join('  ').trimEnd()),
     ...lines.map((line) => line.join('  ')),
     ...(skipped.size > 0 ? [''] : []),
     ...[...skipped].map(([why, projects]) =>

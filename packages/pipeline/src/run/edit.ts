@@ -1,7 +1,7 @@
 import { type Host, maxBytesOf, mayBeOutOfSync, optionsForHost, syncTree } from '#checks';
 import { configuration } from '#config';
-import { type EngineContext, type EngineTask, type RunResult, startRun, toPatterns, treePath } from '#core';
-import { isWithin } from '#disk';
+import { type EngineContext, type EngineTask, type RunResult, startRun, toPatterns } from '#core';
+import { isWithin, treePath } from '#disk';
 import { nameSome } from '#terminal';
 import { FIX_ORDER } from '../plan/plan';
 import { type Attempt, type Attempts, hasFailed } from '../report/attempt';

@@ -1,7 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { changedSince, dependenciesOf } from '#checks';
 import { isWithin, lastProjectGraph } from '#disk';
+import { readResult } from '../report/result';
 import type { Batch, Pipeline } from './pipeline';
 
 /**
@@ -12,9 +13,7 @@ export function expectedToPass({ place: { workspace }, pipelines }: Batch): Pipe
   const passes = pipelines.flatMap((pipeline) => {
     const file = join(workspace, pipeline.output, 'results.json');
     const at = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
-    return at !== undefined && /^ {2}"status": "passed"/m.test(readFileSync(file, 'utf8'))
-      ? { pipeline, at }
-      : [];
+    return at !== undefined && readResult(file)?.status === 'passed' ? { pipeline, at } : [];
   });
   const changed = passes.length > 0 && changedSince(workspace, Math.min(...passes.map(({ at }) => at)));
   if (!changed) return [];

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { changedSince } from '#checks';
 import { Scope, toPatterns } from '#core';
-import { type WorkspacePaths, updateCacheState } from '#disk';
+import { bustCache, updateCacheState, type WorkspacePaths } from '#disk';
 import { cacheBusterOfPipeline } from '../plan/cache-buster';
 import type { Pipeline } from './pipeline';
 
 /** Longer than Nx keeps an entry that is not used. */
-const BUSTER_MS = 30 * 86_400_000;
+const BUSTER_DAYS = 30;
 
 /**
  * Nx stores a pass under the hash that it took before the first stage. If a file was saved since, the pass is
@@ -19,8 +19,8 @@ export function disownLateEdits(place: WorkspacePaths, passed: Pipeline[], hashe
     return unkeyed || (keyed.length > 0 && late.some((path) => scope.contains(path)));
   });
   if (stale.length === 0) return;
-  updateCacheState(place, ({ salts }) => {
+  updateCacheState(place, (state) => {
     for (const { project } of stale)
-      salts[cacheBusterOfPipeline(project.folder)] = { value: randomUUID(), until: Date.now() + BUSTER_MS };
+      bustCache(state, cacheBusterOfPipeline(project.folder), randomUUID(), BUSTER_DAYS);
   });
 }

@@ -2,7 +2,7 @@ import { delimiter, join } from 'node:path';
 import type { EngineCommandOptions } from '#core';
 import { describeCommand } from '#disk';
 import type { ToolUse } from '../plan/detect';
-import { findPlugged, findProgram } from '../tools/installed';
+import { findPlugged, findInstalledTool } from '../tools/installed';
 
 export interface ToolCall {
   command: string[];
@@ -17,7 +17,7 @@ export function callOf(
 ): ToolCall | { problem: string } {
   const { name, language } = tool;
   const plugged = findPlugged(tool, workspace, folder);
-  const program = plugged ? process.execPath : findProgram(tool, workspace, folder);
+  const program = plugged ? process.execPath : findInstalledTool(tool, workspace, folder);
   if (!program) {
     const install = language.install(tool.package ?? name);
     return {

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parseJson } from '#config';
-import { ancestorsOf, hasCode } from '#disk';
+import { ancestorsOf, hasCode, parentOf } from '#disk';
 
 const NOT_SOURCE = /^(\..*|node_modules|venv|__pycache__|dist|build|target|coverage)$/;
 const SEARCH_DEPTH = 3;
@@ -26,7 +26,7 @@ export class Files {
   }
 
   has(file: string): boolean {
-    return this.namesIn(folderOf(file)).includes(posix.basename(file));
+    return this.namesIn(parentOf(file)).includes(posix.basename(file));
   }
 
   /** Empty if there is no such file. */
@@ -72,10 +72,6 @@ export class Files {
 /** A folder and those above it, nearest first, up to the workspace's root. */
 export function upFrom(folder: string): string[] {
   return folder ? [folder, ...ancestorsOf(folder), ''] : [''];
-}
-
-export function folderOf(file: string): string {
-  return file.slice(0, Math.max(0, file.lastIndexOf('/')));
 }
 
 /** One path of the workspace as a tool in another folder must be given it. It never looks like a flag. */

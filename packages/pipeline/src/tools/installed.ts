@@ -16,7 +16,7 @@ interface Manifest {
 const EXTENSIONS = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
 
 /** The path of the program that a project's tool is run with, if it is installed. */
-export function findProgram(
+export function findInstalledTool(
   { name, language }: Tool,
   workspace: string,
   folder: string,

@@ -1,6 +1,8 @@
 import { join, posix } from 'node:path';
-import { type Files, folderOf, pathFrom, upFrom } from './files';
-import type { Language, Site, Tool } from './tool';
+import { toWritingForm } from '#diagnose';
+import { parentOf } from '#disk';
+import { type Files, pathFrom, upFrom } from './files';
+import { checkAndFix, type Language, type Site, type Tool } from './tool';
 
 const javascript: Language = {
   sources: /^(package|tsconfig)\.json$|\.([cm]?[jt]sx?|vue|svelte)$/,
@@ -26,10 +28,10 @@ export const prettier: Tool = {
       const ignores = upFrom(folder)
         .flatMap((up) => ['.gitignore', '.prettierignore'].map((name) => posix.join(up, name)))
         .filter((file) => files.has(file));
-      const flags = ignores.some(folderOf) ? ignores.map((file) => `--ignore-path=${file}`) : [];
+      const flags = ignores.some(parentOf) ? ignores.map((file) => `--ignore-path=${file}`) : [];
       const on = (args: string[]) => ({
         check: [['--check', ...flags, ...args]],
-        fix: ['--write', '--log-level=warn', ...flags, ...args],
+        fix: toWritingForm('prettier', ['--log-level=warn', ...flags, ...args]),
       });
       const whole = folder ? [pathFrom('', folder)] : ['.', '!.knack/out', '!.nx'];
       return { cwd: '', ...on(whole), forFiles: (paths) => on(['--ignore-unknown', ...paths]) };
@@ -47,14 +49,14 @@ export const biome: Tool = {
   foundNothing: /No files were processed in the specified paths/,
   stages: {
     format({ folder }) {
-      const on = (args: string[]) => ({ check: [['format', ...args]], fix: ['format', '--write', ...args] });
+      const on = (args: string[]) => checkAndFix('biome', ['format', ...args]);
       return {
         cwd: folder,
         ...on(['.']),
         forFiles: (paths) => on(['--files-ignore-unknown=true', ...paths]),
       };
     },
-    lint: ({ folder }) => ({ cwd: folder, check: [['lint', '.']], fix: ['lint', '--write', '.'] }),
+    lint: ({ folder }) => ({ cwd: folder, ...checkAndFix('biome', ['lint', '.']) }),
   },
 };
 
@@ -72,7 +74,7 @@ export const eslint: Tool = {
       // ESLint looks for its suppressions in the folder that it starts in, and their paths start there.
       const cwd =
         upFrom(folder).find((up) => files.has(posix.join(up, 'eslint-suppressions.json'))) ?? folder;
-      return { cwd, check: [[pathFrom(cwd, folder)]], fix: ['--fix', pathFrom(cwd, folder)] };
+      return { cwd, ...checkAndFix('eslint', [pathFrom(cwd, folder)]) };
     },
   },
 };
@@ -85,11 +87,7 @@ export const oxlint: Tool = {
   foundNothing: /^No files found to lint/m,
   stages: {
     // Only the settings of the folder that it starts in may turn on rules that need types.
-    lint: ({ folder }) => ({
-      cwd: '',
-      check: [[pathFrom('', folder)]],
-      fix: ['--fix', pathFrom('', folder)],
-    }),
+    lint: ({ folder }) => ({ cwd: '', ...checkAndFix('oxlint', [pathFrom('', folder)]) }),
   },
 };
 
@@ -101,8 +99,8 @@ export const oxfmt: Tool = {
   foundNothing: /^Expected at least one target file/m,
   stages: {
     format({ folder, config }) {
-      const cwd = config ? folderOf(config) : '';
-      const on = (paths: string[]) => ({ check: [['--check', ...paths]], fix: ['--write', ...paths] });
+      const cwd = config ? parentOf(config) : '';
+      const on = (paths: string[]) => checkAndFix('oxfmt', ['--check', ...paths]);
       return { cwd, ...on([pathFrom(cwd, folder)]), forFiles: on };
     },
   },
@@ -183,7 +181,7 @@ export const vitest: Tool = {
 /** A test runner starts where its settings are, and is held to the project if that is further up. */
 function scopeOf({ files, folder, config }: Site): { cwd: string; only: string[] } {
   const manifest = upFrom(folder).find((up) => files.has(posix.join(up, 'package.json')));
-  const cwd = config ? folderOf(config) : (manifest ?? folder);
+  const cwd = config ? parentOf(config) : (manifest ?? folder);
   return { cwd, only: cwd === folder ? [] : [pathFrom(cwd, folder)] };
 }
 
@@ -195,13 +193,13 @@ function leavesOf(files: Files, config: string, seen = new Set<string>()): strin
   const references = referencesOf(files, config);
   const onlyLists = references.length > 0 && listed?.length === 0 && include.length === 0;
   if (!onlyLists) return [config];
-  const own = references.filter((path) => !pathFrom(folderOf(config), path).startsWith('..'));
+  const own = references.filter((path) => !pathFrom(parentOf(config), path).startsWith('..'));
   return own.length > 0 ? own.flatMap((path) => leavesOf(files, path, seen)) : [config];
 }
 
 function referencesOf(files: Files, config: string): string[] {
   const { references = [] } = files.json<{ references: { path: string }[] }>(config);
   return references.map(({ path }) =>
-    posix.join(folderOf(config), path, path.endsWith('.json') ? '' : 'tsconfig.json'),
+    posix.join(parentOf(config), path, path.endsWith('.json') ? '' : 'tsconfig.json'),
   );
 }

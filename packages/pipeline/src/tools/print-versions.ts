@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listFolder } from '#disk';
 import { tools } from '.';
-import { findPlugged, findProgram, packageVersion } from './installed';
+import { findPlugged, findInstalledTool, packageVersion } from './installed';
 import type { Tool } from './tool';
 
 const [folder = '.', ...names] = process.argv.slice(2);
@@ -18,7 +18,7 @@ function versionOf(tool: Tool): string {
   const where = [process.cwd(), folder === '.' ? '' : folder] as const;
   const plugged = findPlugged(tool, ...where);
   if (plugged) return `${plugged.version} on Node ${process.versions.node}`;
-  const program = findProgram(tool, ...where);
+  const program = findInstalledTool(tool, ...where);
   if (!program) return 'missing';
   const environment = tool.language
     .programFolders(...where, process.env)

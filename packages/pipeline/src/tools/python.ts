@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
-import { folderOf, pathFrom, upFrom } from './files';
-import type { Language, Tool } from './tool';
+import { parentOf } from '#disk';
+import { pathFrom, upFrom } from './files';
+import { checkAndFix, type Language, type Tool } from './tool';
 
 const BIN = process.platform === 'win32' ? 'Scripts' : 'bin';
 
@@ -30,8 +31,7 @@ export const ruff: Tool = {
   stages: {
     format: ({ folder }) => ({
       cwd: folder,
-      check: [['format', '--check', '--no-cache', '.']],
-      fix: ['format', '--no-cache', '.'],
+      ...checkAndFix('ruff', ['format', '--check', '--no-cache', '.']),
       forFiles(paths) {
         const args = [
           '--no-cache',
@@ -39,15 +39,14 @@ export const ruff: Tool = {
           ...paths.filter((path) => /\.(pyi?|ipynb)$/.test(path)),
         ];
         return args.length > 2
-          ? { check: [['format', '--check', ...args]], fix: ['format', ...args] }
+          ? checkAndFix('ruff', ['format', '--check', ...args])
           : { check: [], fix: undefined };
       },
     }),
     lint: ({ folder }) => ({
       cwd: folder,
       // The settings may say "fix = true".
-      check: [['check', '--no-fix', '--no-cache', '.']],
-      fix: ['check', '--fix', '--no-cache', '.'],
+      ...checkAndFix('ruff', ['check', '--no-fix', '--no-cache', '.']),
     }),
   },
 };
@@ -59,7 +58,7 @@ export const pyright: Tool = {
   sections: { 'pyproject.toml': /^\[tool\.pyright[.\]]/m },
   stages: {
     typecheck({ folder, config }) {
-      const cwd = config ? folderOf(config) : folder;
+      const cwd = config ? parentOf(config) : folder;
       return { cwd, check: [cwd === folder ? [] : [pathFrom(cwd, folder)]] };
     },
   },
@@ -74,7 +73,7 @@ export const mypy: Tool = {
   stages: {
     typecheck({ files, folder, config, scratch }) {
       // Paths in the settings are read from the current folder, so mypy starts where they are.
-      const cwd = config ? folderOf(config) : folder;
+      const cwd = config ? parentOf(config) : folder;
       const listsFiles =
         cwd === folder && /^\[(tool\.)?mypy\]((?!^\[)[^])*^files\s*=/m.test(config ? files.text(config) : '');
       const paths = listsFiles ? [] : [pathFrom(cwd, folder)];

@@ -1,3 +1,4 @@
+import { toWritingForm } from '#diagnose';
 import type { Stage } from '../plan/project';
 import type { Files } from './files';
 
@@ -57,4 +58,9 @@ export interface Usage {
   forFiles?(paths: string[]): Pick<Usage, 'check' | 'fix'>;
   /** All tests, with coverage written to the given folder, and the package that this needs besides. */
   coverage?: { args(folder: string): string[]; needs?: string; env?(folder: string): Record<string, string> };
+}
+
+/** One call that checks, and the same call in the tool's writing form. */
+export function checkAndFix(program: string, args: string[]): Pick<Usage, 'check' | 'fix'> {
+  return { check: [args], fix: toWritingForm(program, args) };
 }

@@ -3,7 +3,7 @@ import type { ExecutorContext, ProjectGraph, Task } from '@nx/devkit';
 import type { ProjectRun } from '#batch';
 import { InputError } from '#config';
 import type { Values } from '#core';
-import { listFolder, type WorkspacePaths } from '#disk';
+import { listFolder, reachableFrom, type WorkspacePaths } from '#disk';
 import { type Definition, jobFor, loadWorkflow, parseInputFlags, whyUncached } from '#workflow';
 import { fileNamesOf } from '../inference/names';
 import { needsOf } from './task-graph';
@@ -113,11 +113,8 @@ export function relate(all: Translated[], { projectGraph, taskGraph }: ExecutorC
 }
 
 export function dependenciesOf(project: string, { nodes, dependencies }: ProjectGraph): Set<string> {
-  const reached = new Set([project]);
-  for (const name of reached)
-    for (const { target } of dependencies[name] ?? []) if (nodes[target]) reached.add(target);
-  reached.delete(project);
-  return reached;
+  const needsOf = (name: string) => (dependencies[name] ?? []).map(({ target }) => target);
+  return reachableFrom(project, (name) => needsOf(name).filter((need) => nodes[need]));
 }
 
 function unparsedFlags({ overrides }: Task): string[] {

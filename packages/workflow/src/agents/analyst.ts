@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Account, AgentError, createAgent, SpendingLog, OverBudget } from '#agents';
+import { Account, AgentError, createAgent, OverBudget, SpendingLog } from '#agents';
 import type { Config } from '#config';
 import { OWNERS, scrubberFor } from '#core';
 import { messageOf } from '#disk';

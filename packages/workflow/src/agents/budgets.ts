@@ -1,4 +1,4 @@
-import { type Allowance, SpendingLog, type Limits } from '#agents';
+import { type Allowance, type Limits, SpendingLog } from '#agents';
 import { type Budget, InputError, validate } from '#config';
 import { requireRun } from '#core';
 import { runFolder } from '#disk';

@@ -12,15 +12,8 @@ import {
 } from '#agents';
 import { InstallError } from '#checks';
 import type { Budget } from '#config';
-import {
-  type EngineCommandOptions,
-  extendContext,
-  Scope,
-  scrubberFor,
-  type TaskContext,
-  treePath,
-} from '#core';
-import { listFolder } from '#disk';
+import { type EngineCommandOptions, extendContext, Scope, scrubberFor, type TaskContext } from '#core';
+import { listFolder, treePath } from '#disk';
 import type { Round } from '../compile/checks';
 import type { Step } from '../kinds/kind';
 import { allowancesOf, spendingLogOf } from './budgets';

@@ -74,7 +74,9 @@ export async function checkScript(
   const scene = { base: isNx ? workspace : cwd, locate: locatorFor({ workspace, env, command, cwd }) };
   const judged = judge(run, { ...scene, exitCodes: coping.exitCodes });
   const failedTasks = judged.passed || !isNx ? [] : readNxOutput(run.output).failed;
-  const [stage] = failedTasks.flatMap((task) => failedStageOf(task, site, run.output) ?? []);
+  const [stage] = failedTasks.flatMap(
+    (task) => failedStageOf(task, site, Date.now() - run.metrics.wallMs) ?? [],
+  );
   return [{ ...judged, ...stage, cwd, outcome }];
 }
 

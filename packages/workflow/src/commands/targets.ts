@@ -36,6 +36,7 @@ export async function examineTargets(
   const edits = asTask && refs.some((ref) => isCalledForEdits(ref, args, graph, workspace));
   const skipsSync = skipsSyncCheck(site, graph);
   const flags = [...(edits ? ['--skip-nx-cache'] : []), ...(skipsSync ? ['--skip-sync'] : [])];
+  const startedAt = Date.now();
   const results = await runTargets(refs, site, [...flags, ...args]);
 
   const learned = graph.length === 0 ? lastProjectGraph(workspace, context.env) : [];
@@ -61,7 +62,7 @@ export async function examineTargets(
     const judged = judgeTarget(result, site, told);
     const stage =
       result.status === 'failed' && result.run.task
-        ? failedStageOf(result.run.task, site, judged.output)
+        ? failedStageOf(result.run.task, site, startedAt)
         : undefined;
     const blocked = result.status === 'blocked' && {
       tasks: result.by.flatMap(({ task }) => task ?? []),

@@ -9,7 +9,7 @@ import type { CheckEntry, Definition, Loaded, TaskEntry } from '../file/definiti
 import { hashFiles, type PreparedJob, sourcesOf } from '../job';
 import { commandKind } from '../kinds/command';
 import type { Step } from '../kinds/kind';
-import { type WorkflowCheck, Round } from './checks';
+import { Round, type WorkflowCheck } from './checks';
 import { contextIn, type Frame, lookupIn, narrow, workspaceOf } from './frame';
 import { siteOf } from './site';
 import { undoPlanOf } from './undo';

@@ -1,7 +1,6 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import { type Document, InputError, parseJson, parseYaml, readText, refuseProblems, validate } from '#config';
-import { treePath } from '#core';
-import type { WorkspacePaths } from '#disk';
+import { treePath, type WorkspacePaths } from '#disk';
 import { checkInputs } from '../fields/inputs';
 import { checkFields, taskFields } from '../fields/schemas';
 import { checkKinds, kinds } from '../kinds';

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { z } from 'zod';
 import { isBenchmark } from '#config';
-import { Scope, toPatterns, treePath } from '#core';
-import { unlessMissing } from '#disk';
+import { Scope, toPatterns } from '#core';
+import { treePath, unlessMissing } from '#disk';
 import { oneOrMore, script, text } from '../fields/schemas';
 import { defineKind, type Step } from './kind';
 

@@ -1,5 +1,6 @@
+import { treePath } from '#disk';
 import { isIdle } from '../../record/idle';
-import { pathIn, type Stored } from '../../record/log';
+import type { Stored } from '../../record/log';
 import type { HabitFound } from '../store/habits';
 
 /** After this long, what a session does next has nothing to do with what it did last. */
@@ -38,7 +39,7 @@ export interface Pattern extends HabitFound {
 export function factOf(seen: Stored, number: number): Fact | undefined {
   const { at, source, session, agent, root, cwd, command, text = '', exitCode } = seen;
   const stream = [source, session, agent, root].join(' ');
-  const about = { number, at, stream, folder: pathIn(root, cwd) ?? '' };
+  const about = { number, at, stream, folder: treePath(root, cwd) ?? '' };
   if (seen.kind === 'edit')
     return { ...about, kind: 'edit', parts: (seen.edits ?? []).map(({ path }) => path) };
   if (seen.kind === 'prompt') {

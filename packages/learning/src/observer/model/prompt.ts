@@ -1,7 +1,8 @@
+import { treePath } from '#disk';
 import { shortenToLine } from '../../instincts/compose';
 import type { Instinct } from '../../instincts/file';
 import { shared, type Terms, termsOf, topicOf } from '../../instincts/similarity';
-import { pathIn, type Stored } from '../../record/log';
+import type { Stored } from '../../record/log';
 
 const MOST_INSTINCTS = 20;
 
@@ -32,7 +33,7 @@ export function roomIn(contextTokens: number): { log: number; instincts: number 
 
 /** One line. A command line is whole; all else is cut. */
 export function lineOf({ kind, source, root, cwd, command, exitCode, output, edits, text }: Stored): string {
-  const folder = pathIn(root, cwd);
+  const folder = treePath(root, cwd);
   const paths = edits?.map(({ path }) => path).join(', ');
   const about = [source, kind, folder && `in ${folder}`, exitCode && `failed with ${exitCode}`];
   const detail = [

@@ -1,16 +1,25 @@
-import { closeSync, createReadStream, createWriteStream, fstatSync, openSync, readSync } from 'node:fs';
-import { renameSync, rmSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  createReadStream,
+  createWriteStream,
+  fstatSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGzip } from 'node:zlib';
-import { sha256, unlessMissing } from '#disk';
+import { parseJsonLines, sha256, unlessMissing } from '#disk';
 import { DAY_MS, dayOf } from '../../instincts/confidence';
 import type { Database } from '../../instincts/database';
-import { makeFolder, recordsIn } from '../../record/files';
-import type { LearningPaths } from '../../record/paths';
+import { makeFolder } from '../../record/files';
 import { logFiles, type Stored } from '../../record/log';
 import { VERSION } from '../../record/observation';
+import type { LearningPaths } from '../../record/paths';
 import type { Pass } from './state';
 
 const CHUNK = 256 * 1024;
@@ -32,7 +41,7 @@ export function* backlogOf(paths: LearningPaths, db: Database, pass: Pass): Gene
     try {
       const segment = segmentOf(fd, file);
       for (const { line, end } of linesOf(fd, cursorOf(db, pass, segment)))
-        for (const seen of recordsIn<Stored>(line, VERSION, file)) yield { seen, segment, end };
+        for (const seen of parseJsonLines<Stored>(line, VERSION, file)) yield { seen, segment, end };
     } finally {
       closeSync(fd);
     }
@@ -72,7 +81,7 @@ export async function archive(paths: LearningPaths, db: Database, passes: readon
       const segment = segmentOf(fd, file);
       const waits = (pass: Pass) => {
         for (const { line } of linesOf(fd, cursorOf(db, pass, segment)))
-          if (recordsIn(line, VERSION, file).length > 0) return true;
+          if (parseJsonLines(line, VERSION, file).length > 0) return true;
         return false;
       };
       return passes.some(waits) ? undefined : { segment, size: fstatSync(fd).size };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { askGit } from '#core';
+import { askGit } from '#disk';
 
 /** A ref can move, and a cache hit would save no baseline. */
 export function benchmarkKeyOf(argv: readonly string[], workspaceRoot: string): string {

@@ -11,7 +11,7 @@ import {
   withStatus,
 } from '#batch';
 import { InputError } from '#config';
-import { askGit } from '#core';
+import { askGit } from '#disk';
 import { editText } from '../edit-file';
 import { configOf } from '../workspace';
 

@@ -3,7 +3,7 @@ import type { RecordedChecks } from '#config';
 import { CONFIG_FILE, messageOf } from '#disk';
 import { discoverChecks } from '#pipeline';
 import { Files, STAGES } from '#stages';
-import { oneLine } from '#terminal';
+import { oneLine, renderColumns } from '#terminal';
 import { projectsOf } from '../../inference/graph';
 import { setInJson } from '../edit-file';
 import { configOf } from '../workspace';
@@ -28,9 +28,9 @@ export async function recordChecks(tree: Tree): Promise<string[]> {
   if (Object.keys(checks).length === 0) return notes.map((note) => oneLine(note));
 
   setInJson(tree, CONFIG_FILE, ['checks'], checks);
-  const rows = STAGES.filter((stage) => stage !== 'build' || checks.build).map(
-    (stage) => `  ${stage.padEnd(9)}  ${oneLine(describeStage(checks[stage]))}`,
-  );
+  const stages = STAGES.filter((stage) => stage !== 'build' || checks.build);
+  const cells = stages.map((stage) => [stage, oneLine(describeStage(checks[stage]))]);
+  const rows = renderColumns(cells).map((row) => `  ${row}`);
   return [
     oneLine(`Found these checks in ${source}, and recorded them in ${CONFIG_FILE}:`),
     ...rows,

@@ -1,0 +1,39 @@
+import { runSync } from './run-sync';
+
+/** Set when we run inside a git hook. They would point every command at that one repository. */
+export const GIT_LOCATION_VARIABLES = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'GIT_COMMON_DIR',
+  'GIT_OBJECT_DIRECTORY',
+  'GIT_PREFIX',
+];
+
+export interface GitOptions {
+  input?: string | Buffer;
+  env?: NodeJS.ProcessEnv;
+  timeoutMs?: number;
+}
+
+/** Gives what git printed, and throws if it fails. */
+export function git(folder: string, args: string[], options?: GitOptions): Buffer {
+  const { status, stdout, stderr, error } = spawnGit(folder, args, options);
+  if (status === 0) return stdout;
+  throw new Error(`git ${args[0]} failed in ${folder}: ${error?.message ?? stderr.toString().trim()}`);
+}
+
+/** For questions whose answer may be "there is none". The last newline is left off. */
+export function askGit(folder: string, args: string[], options?: GitOptions): string | undefined {
+  const { status, stdout } = spawnGit(folder, args, options);
+  return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
+}
+
+export function spawnGit(cwd: string, args: string[], { input, env: own, timeoutMs }: GitOptions = {}) {
+  const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
+  for (const name of GIT_LOCATION_VARIABLES) delete env[name];
+  // Neither the user's hooks nor their file monitor run on our behalf.
+  const quiet = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
+  const options = { cwd, env: { ...env, ...own }, input, timeout: timeoutMs, maxBuffer: Infinity };
+  return runSync('git', [...quiet, ...args], options);
+}
