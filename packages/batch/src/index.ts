@@ -1,6 +1,6 @@
 export { applyGiven, extractGiven } from './recover/apply-given';
 export { keyPartsOf, cacheBusterVariable } from './cache/key';
-export { MISS, PROBE } from './cache/targets';
+export { PROBE } from './cache/targets';
 export {
   findRecord,
   folderOfRecords,

@@ -15,8 +15,8 @@ import {
 } from '#workflow';
 import { mayBePromoted } from './decisions/promote';
 import { invoke } from './orchestrate/invocation';
-import type { PreparedProject } from './propose/produce';
 import { runWork } from './propose/work';
+import type { PreparedProject } from './state/prepared-project';
 
 export interface FileRequest {
   cwd: string;

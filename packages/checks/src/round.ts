@@ -33,4 +33,8 @@ export interface RoundOptions {
   only?(index: number): boolean;
   /** When an earlier round began, if nothing has been edited since. */
   repeats?: number;
+  /** Neither syncs nor installs. */
+  asItIs?: boolean;
+  /** Called when the tree has been synced and installed, and the checks begin. That can happen twice. */
+  onStart?(): void;
 }

@@ -7,7 +7,7 @@ loadDiskRuntime();
 export { wasCutOff } from './api';
 export { checkGraph, describeGraphProblem, inGraphOrder } from './run/graph';
 export { applyChanges, describeMismatches, planChanges } from './patch/apply';
-export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES } from './patch/format';
+export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES, PatchRefusal } from './patch/format';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
 export { endProcesses, OWNERS, send } from './process/end';
@@ -17,7 +17,7 @@ export * from './public';
 export { CommandError, type EngineCommandOptions, succeeded } from './process/commands';
 export { extendContext } from './run/context';
 export { type FileChange, isEvent, type TreeRestore } from './journal/events';
-export { listFiles, treeOf, workOf } from './journal/edits';
+export { changesOnlyFiles, listFiles, treeOf, workOf } from './journal/edits';
 export {
   childIds,
   childrenOf,
@@ -42,8 +42,8 @@ export { enclosingRun, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './j
 export { rollbackStored } from './recovery/take-over';
 export type { Change } from './snapshot/folders';
 export { splitByScope } from './snapshot/run-changes';
-export { dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
-export { productsOf } from './snapshot/stale';
+export { describeTakenBack, dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
+export { lastChangeToProducts, productsOf } from './snapshot/stale';
 export { type Pattern, Scope, toPatterns } from './snapshot/scope';
 export { type Snapshot, Tree } from './snapshot/tree';
 export { writeChanges } from './snapshot/write';
@@ -52,3 +52,5 @@ export { copyCommit, copyWorkingTree, inScratch, linkPackages } from './worktree
 export { whyNotMirrored } from './worktree/fidelity';
 export { clearWorktrees } from './worktree/pool';
 export { readSide, storeContents } from './patch/sides';
+export { describeOutputs, describeUnsettled, type Settled, Settling } from './run/settling';
+export { reverseChanges } from './snapshot/edits';

@@ -8,7 +8,7 @@ const LONGEST_LIST = 1000;
 
 /** The few facts about a working tree that outlive its runs. */
 export interface CacheState {
-  /** Keys of a tree and the checks that passed on it, in place. */
+  /** Keys of a tree and the checks that passed on it in place, each with a colon and the time of the pass. */
   verified: string[];
   /** Per target, the key of the tree that it last produced. */
   produced: Record<string, string>;

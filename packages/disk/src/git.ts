@@ -1,3 +1,4 @@
+import { decodeName } from './paths';
 import { runSync } from './run-sync';
 
 /** Set when we run inside a git hook. They would point every command at that one repository. */
@@ -29,9 +30,16 @@ export function askGit(folder: string, args: string[], options?: GitOptions): st
   return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
 }
 
+/** What a command with `-z` lists. If it fails, that is nothing. */
+export function listPaths(folder: string, args: string[], options?: GitOptions): string[] {
+  const { status, stdout } = spawnGit(folder, args, options);
+  return status === 0 ? decodeName(stdout).split('\0').filter(Boolean) : [];
+}
+
 export function spawnGit(cwd: string, args: string[], { input, env: own, timeoutMs }: GitOptions = {}) {
   const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
-  for (const name of GIT_LOCATION_VARIABLES) delete env[name];
+  // The trace tells what a run's tasks did with git, and our own questions are no part of that.
+  for (const name of [...GIT_LOCATION_VARIABLES, 'GIT_TRACE2_EVENT']) delete env[name];
   // Neither the user's hooks nor their file monitor run on our behalf.
   const quiet = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
   const options = { cwd, env: { ...env, ...own }, input, timeout: timeoutMs, maxBuffer: Infinity };

@@ -1,4 +1,10 @@
-export { bustCache, readCacheBusters, readCacheState, updateCacheState } from './cache-state';
+export {
+  bustCache,
+  type CacheState,
+  readCacheBusters,
+  readCacheState,
+  updateCacheState,
+} from './cache-state';
 export { describeCommand } from './command-line';
 export { codeOf, hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } from './errors';
 export {
@@ -35,7 +41,7 @@ export {
 export { CONFIG_FILE, locate, makeIgnoredFolder, type WorkspacePaths } from './locate';
 export { type GraphProject, type Input, lastProjectGraph, type Target } from './project-graph';
 export { appendJsonLines, parseJsonLines, readJsonLines } from './json-lines';
-export { askGit, git, GIT_LOCATION_VARIABLES, spawnGit } from './git';
+export { askGit, git, GIT_LOCATION_VARIABLES, listPaths, spawnGit } from './git';
 export { checkVersion, describeOtherVersion } from './versions';
 export { reachableFrom } from './reachable';
 export { runSync, wrapSyncRuns } from './run-sync';

@@ -32,6 +32,8 @@ export interface CheckOutcome extends Pick<
 /** A state of the tree, and how the checks do on it. */
 export interface CheckedTree {
   mark: SnapshotId;
+  /** The content that the checks began on. If it is not the mark's, a file changed while they ran. */
+  ranOn?: string;
   verdicts: CheckOutcome[];
 }
 

@@ -47,7 +47,9 @@ export class Honesty {
     const reasons = found.map(
       ({ path, reason }) => `${relative(context.cwd, resolve(tree.root, path))} ${reason}`,
     );
-    if (!tree.isolated && found.some(({ path }) => outside.some((change) => change.path === path)))
+    const undoable = tree.straysAmong(outside);
+    const lasting = outside.filter((change) => !undoable.includes(change));
+    if (found.some(({ path }) => lasting.some((change) => change.path === path)))
       throw {
         message: `a check was weakened outside "writes", where no edit is undone: ${reasons.join('; ')}`,
       };

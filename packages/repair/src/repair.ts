@@ -76,9 +76,12 @@ export class Repair {
   }
 
   private async measure(): Promise<{ standing: CheckedTree; results: CheckResult[]; synced: string[] }> {
-    const { results, synced } = await this.runChecks();
+    let ranOn: string | undefined;
+    const { results, synced } = await this.runChecks({
+      onStart: () => (ranOn = this.step.tree.takeSnapshot().content),
+    });
     const verdicts = results.map((result) => outcomeOf(result, this.step));
-    return { standing: { verdicts, mark: this.step.tree.takeSnapshot() }, results, synced };
+    return { standing: { verdicts, mark: this.step.tree.takeSnapshot(), ranOn }, results, synced };
   }
 
   private async runChecks(options?: RoundOptions) {
@@ -197,8 +200,8 @@ export class Repair {
       return false;
     };
 
-    if (step.tree.isolated && outside.length > 0)
-      return undo(`rejected: it changed ${nameSome(outside.map(({ path }) => path))}, outside "writes"`);
+    const strays = step.tree.straysAmong(outside).map(({ path }) => path);
+    if (strays.length > 0) return undo(`rejected: it changed ${nameSome(strays)}, outside "writes"`);
     let objection = trusted ? undefined : this.honesty.objectionTo(now.mark, edited, synced);
     if (objection) return undo(objection);
 
@@ -248,7 +251,7 @@ export class Repair {
       flaky: 'flaky, not fixed: the checks passed again with no change',
       fixed: `fixed by ${fixedBy}`,
     };
-    return this.ending({ outcome, by: fixedBy, tree: now.mark.content }, last[outcome]);
+    return this.ending({ outcome, by: fixedBy, tree: now.ranOn }, last[outcome]);
   }
 
   /** The tree is left at the best attempt, which the run's rollback then keeps as its patch. */

@@ -8,8 +8,8 @@ export { outermostLevel } from './compile/graph';
 export { refuseUnknownTargets, targetsNamedBy } from './compile/known-targets';
 export { roundOf } from './compile/task';
 export { reviveUndo } from './compile/undo';
-export { compileChecks } from './compile/verify';
-export { compileWorkflow, explainWith, outermostSite, withRole } from './compile/workflow';
+export { compileChecks, findFailingCheck } from './compile/verify';
+export { compileWorkflow, explainWith, outermostSite } from './compile/workflow';
 export { asText, renderText } from './expression/evaluate';
 export {
   type CheckEntry,

@@ -9,20 +9,21 @@ import {
   type EngineWorkflow,
   listFiles,
   mergeEdits,
+  readRun,
   requireRun,
   type RunResult,
   startRun,
   type TaskContext,
   treeOf,
 } from '#core';
-import { type WorkspacePaths, readCacheState, updateCacheState } from '#disk';
-import { compileChecks, explainWith, outermostLevel, type PreparedJob, withRole } from '#workflow';
+import { updateCacheState, type WorkspacePaths } from '#disk';
+import { compileChecks, explainWith, outermostLevel, type PreparedJob } from '#workflow';
+import { addPass, Passes } from '../cache/passes';
 import { decisionTasks } from '../decisions/tasks';
-import { verifiedKey } from '../propose/work';
-import { type ApplyOrigin, engineOptions } from '../state/origin';
+import { type ApplyOrigin, type EditSource, engineOptions } from '../state/origin';
 import { readSource } from '../state/source';
+import { deferredChecks } from './deferral';
 import { deriveAgain, splitDerived } from './derived';
-import { type Deferral, isDeferred } from './joint-checks';
 
 export interface Application {
   place: WorkspacePaths;
@@ -69,7 +70,7 @@ export function applyFor(
       await deriveAgain(derived, { place, origin, prepared }, config, context);
     },
   };
-  const checks = prepared ? checksFor(prepared, origin.deferral) : [];
+  const checks = prepared ? checksFor(prepared, origin) : [];
   // Only the patch's own paths are ever taken back, so that people can type while the checks run.
   const paths = edits.changes.map(({ path }) => ({ base: path, exact: true }));
   const record = decision ? [{ ...decision.record, needs: [(checks.at(-1) ?? apply).id] }] : [];
@@ -96,30 +97,34 @@ export function applyFor(
 }
 
 /** They are skipped if this machine has seen them pass on this very tree, in place. */
-function checksFor(prepared: PreparedJob, deferral: Deferral | undefined): EngineTask[] {
+function checksFor(prepared: PreparedJob, { deferral, source }: ApplyOrigin): EngineTask[] {
   const { place } = prepared;
-  const due = prepared.definition.verify.filter((check) => !isDeferred(check, prepared, deferral));
-  const checks = withRole('check', compileChecks(outermostLevel(prepared), ['apply'], due));
-  let key: string | undefined;
-  const isVerified = ({ tree }: EngineContext) =>
-    !!tree && readCacheState(place).verified.includes((key ??= verifiedKey(prepared, tree.atLastTask())));
+  const deferred = deferredChecks(prepared, deferral);
+  const due = prepared.definition.verify.filter((check) => !deferred.includes(check));
+  const checks = compileChecks(outermostLevel(prepared), ['apply'], due, { isFinal: true });
+  let passes: Passes | undefined;
+  const hasPassed = ({ tree }: EngineContext) => {
+    passes ??= new Passes(place, { trustedSince: startOfCommand(place, source) });
+    return !!tree && passes.holds(prepared, tree.atFirstCheck());
+  };
   for (const check of checks) {
     const { condition } = check;
-    check.condition = (context) => !isVerified(context) && (condition?.(context) ?? true);
+    check.condition = (context) => !hasPassed(context) && (condition?.(context) ?? true);
   }
   return checks;
 }
 
-/** Notes that the checks pass on this tree, if they all ran and nothing changed meanwhile. */
+/** When the work began, if this same process waited for it, and so did not stop for an approval in between. */
+function startOfCommand({ stateDir }: WorkspacePaths, source: EditSource): number {
+  const startedAt = 'run' in source ? readRun(stateDir, source.run)?.state.startedAt : undefined;
+  return startedAt !== undefined && startedAt >= performance.timeOrigin ? startedAt : Infinity;
+}
+
+/** Notes that the checks pass on this tree, if they all ran. */
 export function rememberPass({ place, origin, prepared }: Application, result: RunResult): RunResult {
   const checked = result.tasks.some(({ role, status }) => role === 'check' && status === 'succeeded');
   if (!prepared || origin.deferral || !checked || result.status !== 'succeeded') return result;
-  const { executions, intervals } = requireRun(place.stateDir, result.runId).state;
-  const tree = treeOf(place);
-  const [applied, passed] = [executions.get('apply'), intervals.at(-1)].map(
-    (one) => one?.to && tree.load(one.to),
-  );
-  if (applied && passed && applied.tree === passed.tree)
-    updateCacheState(place, ({ verified }) => void verified.push(verifiedKey(prepared, passed)));
+  const { passedOn } = requireRun(place.stateDir, result.runId).state;
+  if (passedOn) updateCacheState(place, (state) => addPass(state, prepared, treeOf(place).load(passedOn)));
   return result;
 }

@@ -1,105 +1,141 @@
-// The checks of many members, run once all their patches are in the tree.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { appliesChanges, judgeTarget, runTargets } from '#checks';
+// The checks of many projects, run on the user's tree as it stands.
+import { appliesChanges, judgeTarget, maxBytesOf, runTargets } from '#checks';
 import { withoutKeys } from '#config';
-import { extendContext, type StoredRun, type TaskContext } from '#core';
-import { checkVersion, replaceFile, unlessMissing } from '#disk';
-import { type CheckEntry, outermostLevel, pathWithTools, type PreparedJob, roundOf } from '#workflow';
-import type { PreparedProject } from '../propose/produce';
+import { describeOutputs, extendContext, type Settled, Settling, type TaskContext, treeOf } from '#core';
+import { nameSome } from '#terminal';
+import { findFailingCheck, outermostLevel, pathWithTools } from '#workflow';
+import { Passes } from '../cache/passes';
+import type { FailedCheck, ProjectFailure } from '../failures/failure';
+import { BatchState } from '../state/batch-state';
+import { markChecked } from '../state/joint-pass';
+import { originOf } from '../state/origin';
+import type { PreparedProject } from '../state/prepared-project';
+import { checksOf, deferredChecks, plainTargetsOf } from './deferral';
 
-const VERSION = 1;
-const FILE = 'checked.json';
+/**
+ * Gives those whose checks fail. The others are noted as checked, and their passes are of one and the same tree: if
+ * a file changes meanwhile, the checks run again.
+ */
+export async function checkOnSettledTree(
+  batch: BatchState,
+  projects: PreparedProject[],
+): Promise<Map<PreparedProject, ProjectFailure>> {
+  const { place, context } = batch;
+  const [first] = projects;
+  if (!first) return new Map();
+  const tree = treeOf(place);
+  const base = tree.snapshot({ maxBytes: maxBytesOf(first.prepared.config) });
+  const passes = new Passes(place, { trustedSince: batch.startedAt });
+  const due = projects.filter(({ prepared }) => !passes.holds(prepared, base));
+  const startedAt = performance.now();
+  const settling = new Settling(tree, base);
 
-/** Which checks an applying leaves for later: those that one Nx can run for all projects, or all that can wait. */
-export type Deferral = 'nx' | 'all';
-
-export function isDeferred(
-  check: CheckEntry,
-  prepared: PreparedJob,
-  deferral: Deferral | undefined,
-): boolean {
-  return deferral === 'all'
-    ? !check.kind.comparative
-    : deferral === 'nx' && plainTargetsOf(check, prepared).length > 0;
-}
-
-export function deferredChecks(prepared: PreparedJob, deferral: Deferral | undefined): CheckEntry[] {
-  return prepared.definition.verify.filter((check) => isDeferred(check, prepared, deferral));
-}
-
-/** Gives those whose checks fail, each with what it printed. */
-export async function failingAmong(projects: PreparedProject[], deferral: Deferral, context: TaskContext) {
-  const failing = new Map<PreparedProject, { check: string; digest: string }>();
-  for (const project of projects) {
-    const { prepared } = project;
-    const checks = deferredChecks(prepared, deferral).filter(
-      (one) => plainTargetsOf(one, prepared).length === 0,
-    );
-    const { results } = await roundOf(checks, outermostLevel(prepared), contextOf(prepared, context)).run();
-    context.signal.throwIfAborted();
-    const failure = results.find(({ passed }) => !passed);
-    if (failure) failing.set(project, { check: failure.name, digest: failure.digest });
+  let failures = new Map<PreparedProject, ProjectFailure>();
+  let snapshot = base;
+  let verdict: Settled = { type: 'settled' };
+  while (due.length > 0) {
+    const round = { from: snapshot, startedAt: Date.now() };
+    failures = await findFailures(batch, due);
+    snapshot = tree.snapshot({ like: base });
+    verdict = settling.judge(round, snapshot);
+    if (verdict.type !== 'again' || failures.size > 0) break;
+    // A pass from before is of another tree now.
+    due.splice(0, Infinity, ...projects);
   }
+  if (failures.size === 0 && verdict.type === 'unsettled') {
+    const { paths } = verdict;
+    return new Map(projects.map((project) => [project, { type: 'tree-unsettled', paths }]));
+  }
+  if (verdict.type === 'outputs') context.logger.warn(describeOutputs(verdict.paths));
+  else if (snapshot.tree !== base.tree) context.logger.warn(describeChangedMeanwhile(settling.changed));
 
+  const passed = projects.filter((project) => !failures.has(project));
+  for (const project of passed) noteChecked(batch, project, performance.now() - startedAt);
+  const fresh = passed.filter((project) => due.includes(project));
+  if (verdict.type === 'settled')
+    passes.remember(
+      fresh.map(({ prepared }) => prepared),
+      snapshot,
+    );
+  return failures;
+}
+
+function describeChangedMeanwhile(paths: string[]): string {
+  return `Changed while the checks of all projects ran, and in no project's patch: ${nameSome(paths)}`;
+}
+
+function noteChecked(batch: BatchState, project: PreparedProject, ms: number): void {
+  batch.checked.add(project.projectRun.id);
+  const run = batch.lastRunOf(project);
+  const origin = run && originOf(run);
+  if (!run || origin?.step !== 'apply' || !origin.deferral) return;
+  const names = deferredChecks(project.prepared, origin.deferral).map(({ kind, spec }) =>
+    kind.describe(spec),
+  );
+  markChecked(run, names, ms);
+}
+
+async function findFailures(batch: BatchState, projects: PreparedProject[]) {
+  const failures = new Map<PreparedProject, ProjectFailure>();
+  for (const project of projects) {
+    const failure = await runOwnChecks(batch, project);
+    if (failure) failures.set(project, { type: 'check-fails', ...failure });
+  }
+  const rest = projects.filter((project) => !failures.has(project));
+  for (const [project, failure] of await runSharedTargets(rest, batch.context)) {
+    failures.set(project, { type: 'check-fails', ...failure });
+  }
+  return failures;
+}
+
+/** The checks that cannot share an Nx with other projects'. */
+async function runOwnChecks(batch: BatchState, project: PreparedProject): Promise<FailedCheck | undefined> {
+  const { prepared } = project;
+  const context = contextOf(batch, project);
+  const checks = checksOf(project).filter((check) => plainTargetsOf(check, prepared).length === 0);
+  const failure = await findFailingCheck(checks, outermostLevel(prepared), context);
+  context.signal.throwIfAborted();
+  return failure && { check: failure.name, digest: failure.digest };
+}
+
+async function runSharedTargets(projects: PreparedProject[], context: TaskContext) {
+  const failures = new Map<PreparedProject, FailedCheck>();
   const asked = projects.flatMap((project) => {
-    const { prepared, projectRun } = project;
-    const targets = deferredChecks(prepared, deferral).flatMap((check) => plainTargetsOf(check, prepared));
+    const targets = checksOf(project).flatMap((check) => plainTargetsOf(check, project.prepared));
     return [...new Set(targets)].map((target) => ({
-      candidate: project,
-      ref: { project: projectRun.job.project, target },
+      project,
+      ref: { project: project.projectRun.job.project, target },
     }));
   });
-  if (!asked[0]) return failing;
-  const { place, config } = asked[0].candidate.prepared;
+  const [first] = asked;
+  if (!first) return failures;
+
+  const { place, config } = first.project.prepared;
   const { workspace } = place;
-  const site = {
-    workspace,
-    context,
-    env: { ...withoutKeys(config), ...pathWithTools([workspace], context.env) },
-  };
+  const env = { ...withoutKeys(config), ...pathWithTools([workspace], context.env) };
+  const site = { workspace, context, env };
   const refs = asked.map(({ ref }) => ref);
   const results = await runTargets(refs, site, appliesChanges(workspace) ? [] : ['--skip-sync']);
   context.signal.throwIfAborted();
   for (const [index, result] of results.entries()) {
-    const { candidate } = asked[index] as (typeof asked)[number];
-    if (result.status === 'passed' || failing.has(candidate)) continue;
+    const { project } = asked[index] as typeof first;
+    if (result.status === 'passed' || failures.has(project)) continue;
     // Each of these targets was there before the edits.
     const digest =
       result.status === 'absent'
         ? 'The project no longer has this target.'
         : judgeTarget(result, site).digest;
-    failing.set(candidate, { check: `nx ${result.ref.target}`, digest });
+    failures.set(project, { check: `nx ${result.ref.target}`, digest });
   }
-  return failing;
+  return failures;
 }
 
-/** The invocation's context, as one member's own run would have it. */
-function contextOf({ folder, dotenv }: PreparedJob, context: TaskContext): TaskContext {
+/** The invocation's context, as one project's own run would have it. */
+function contextOf(batch: BatchState, project: PreparedProject): TaskContext {
+  const { context } = batch;
+  const { folder, dotenv } = project.prepared;
   const run: TaskContext['run'] = (command, options = {}) =>
     context.run(command, { ...options, env: { ...dotenv, ...options.env } });
-  return extendContext(context, { cwd: folder, env: { ...context.env, ...dotenv }, run });
-}
-
-/** Notes that the checks which an applying left for later have passed. If the note is lost, they run again. */
-export function markChecked({ folder }: StoredRun, checks: string[], ms: number): void {
-  replaceFile(join(folder, FILE), JSON.stringify({ version: VERSION, checks, ms }), { durable: false });
-}
-
-export function checkedOf({ folder }: StoredRun): { checks: string[]; ms: number } | undefined {
-  const text = unlessMissing(() => readFileSync(join(folder, FILE), 'utf8'));
-  if (!text) return undefined;
-  const { version, ...checked } = JSON.parse(text) as { version: number; checks: string[]; ms: number };
-  checkVersion(version, VERSION, join(folder, FILE));
-  return checked;
-}
-
-/** The targets of a check that says nothing but their names. */
-function plainTargetsOf({ kind, spec }: CheckEntry, { job, definition }: PreparedJob): string[] {
-  const { nx = [], id, before, description, ...rest } = spec as CheckEntry['spec'] & { nx?: string[] };
-  const isPlain =
-    kind.key === 'nx' &&
-    !definition.settings.env &&
-    Object.values(rest).every((value) => value === undefined);
-  return isPlain && nx.every((target) => job.targets?.includes(target) && !target.includes(',')) ? nx : [];
+  const results = batch.workOf(project)?.state.results ?? {};
+  return extendContext(context, { cwd: folder, env: { ...context.env, ...dotenv }, results, run });
 }

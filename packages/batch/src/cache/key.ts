@@ -69,7 +69,7 @@ export function keyPartsOf(
   };
 }
 
-/** The paths of the tree that are in a member's cache key. */
+/** The paths of the tree that are in a project's cache key. */
 export function keyedPatterns(
   { roots }: ProjectRun,
   { definition, job, place, config }: PreparedJob,

@@ -1,24 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dotenvOf, INHERITED_DOTENV, OUTER_NX_ENV, startNx } from '#checks';
-import { type CommandResult, type Environment, succeeded, type TaskContext } from '#core';
-import { outputFolder, readCacheBusters } from '#disk';
+import { type CommandResult, type Environment, inScratch, succeeded, type TaskContext } from '#core';
+import { outputFolder, readCacheBusters, readJsonLines } from '#disk';
 import { asText } from '#workflow';
-import type { PreparedProject } from '../propose/produce';
+import type { PreparedProject } from '../state/prepared-project';
 
-/** Tells a cached target's executor that a miss must fail and do nothing. */
+/** Tells a cached target's executor that a miss must do nothing but add its task's project to the file that this names. */
 export const PROBE = 'KNACK_CACHED_ONLY';
-
-export const MISS = 'Not in the cache.';
-
-/** Nx would take a target that asks about itself for a loop. */
-export const PROBE_ENV: Environment = {
-  ...OUTER_NX_ENV,
-  [PROBE]: '1',
-  NX_DAEMON: 'false',
-  NX_INVOCATION_ANCESTOR_PIDS: undefined,
-  NX_INVOCATION_ROOT_PID: undefined,
-};
 
 export function outputOf({ projectRun, prepared }: PreparedProject, file = ''): string {
   return join(
@@ -29,8 +18,8 @@ export function outputOf({ projectRun, prepared }: PreparedProject, file = ''): 
 }
 
 /**
- * Has Nx run or replay the cached targets of some members: one `run-many` for all that share their flags.
- * Afterwards a member's output folder exists only if its target passed. Gives Nx's last failure.
+ * Has Nx run or replay the cached targets of some projects: one `run-many` for all that share their flags.
+ * Afterwards a project's output folder exists only if its target passed. Gives Nx's last failure.
  */
 export async function runCachedTargets(
   projects: PreparedProject[],
@@ -58,6 +47,27 @@ export async function runCachedTargets(
     if (!succeeded(result)) failure = result;
   }
   return failure;
+}
+
+/** Replays what the cache has, and runs no task. Gives what Nx printed for those that it could not even ask about. */
+export function probeCache(projects: PreparedProject[], context: TaskContext) {
+  return inScratch(async (folder) => {
+    const misses = join(folder, 'misses');
+    const env = {
+      ...OUTER_NX_ENV,
+      [PROBE]: misses,
+      NX_DAEMON: 'false',
+      // Nx would take a target that asks about itself for a loop.
+      NX_INVOCATION_ANCESTOR_PIDS: undefined,
+      NX_INVOCATION_ROOT_PID: undefined,
+    };
+    const failure = await runCachedTargets(projects, context, { env });
+    const missed = readJsonLines<{ project: string }>(misses, 1).map(({ project }) => project);
+    const unasked = projects.filter(
+      (one) => !hasOutput(one) && !missed.includes(one.projectRun.job.project ?? ''),
+    );
+    return new Map(unasked.map((project) => [project, failure?.output]));
+  });
 }
 
 export function hasOutput(project: PreparedProject): boolean {

@@ -1,9 +1,9 @@
 // A workflow that is run again on the tree that it has just produced does nothing.
 import { maxBytesOf } from '#checks';
 import { type StoredRun, treeOf } from '#core';
-import { type WorkspacePaths, readCacheState, updateCacheState } from '#disk';
-import type { PreparedProject } from '../propose/produce';
+import { readCacheState, updateCacheState, type WorkspacePaths } from '#disk';
 import type { BatchState } from '../state/batch-state';
+import type { PreparedProject } from '../state/prepared-project';
 import { productKey } from './key';
 
 /** The ids of those whose last result is the tree as it is now. */
@@ -27,7 +27,8 @@ export function rememberProducts(batch: BatchState, projects: PreparedProject[])
     projects.filter(
       (one) =>
         batch.isCached(one) &&
-        batch.statusOf(one.projectRun.id) === 'succeeded' &&
+        batch.stateOf(one).name === 'standing' &&
+        !batch.runsOf(one).some(({ state }) => state.doubted) &&
         !batch.runsOf(one).slice(0, 1).some(onlyOutside),
     ),
   );

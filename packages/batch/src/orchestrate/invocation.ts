@@ -16,21 +16,23 @@ import {
 } from '#core';
 import { messageOf, type WorkspacePaths } from '#disk';
 import { compileWorkflow, prepareJob, refuseUnknownTargets } from '#workflow';
-import { type PreparedProject, produce } from '../propose/produce';
+import { describeFailure } from '../failures/describe';
+import { produce } from '../propose/produce';
 import { BatchState } from '../state/batch-state';
-import { engineOptions, type InvocationOrigin, type ProjectRun, originOf } from '../state/origin';
+import { engineOptions, type InvocationOrigin, originOf, type ProjectRun } from '../state/origin';
+import type { PreparedProject } from '../state/prepared-project';
 import { type Notes, runsByProject, statusOfInvocation, statusOfProject } from '../state/project-runs';
-import { Conductor } from './orchestrate';
+import { orchestrate } from './orchestrate';
 import { resumeNestedRun, type Resumption } from './resume-nested';
 
 export interface Invocation extends Omit<InvocationOrigin, 'step'> {
   name: string;
   place: WorkspacePaths;
-  /** The inputs given to each member, by its id. */
+  /** The inputs given to each project, by its id. */
   inputs: Record<string, Values>;
 }
 
-/** Runs several members as one run, which holds the tree while the runs nested in it do the work. */
+/** Runs several projects as one run, which holds the tree while the runs nested in it do the work. */
 export async function invoke(invocation: Invocation, host: Host): Promise<RunResult> {
   const { workflow, options } = await invocationFor(invocation, host);
   return startRun(workflow, options);
@@ -61,8 +63,8 @@ export async function resumeInvocation(
 }
 
 /**
- * If this process is the nested Nx of an invocation, does its members' work as runs of that invocation,
- * which reads them and does the reporting. Gives, for each member, why Nx must not store its result.
+ * If this process is the nested Nx of an invocation, does its projects' work as runs of that invocation,
+ * which reads them and does the reporting. Gives, for each project, why Nx must not store its result.
  */
 export async function produceIfNested(
   invocation: Invocation,
@@ -73,11 +75,11 @@ export async function produceIfNested(
   const origin = parent === undefined ? undefined : originOf(requireRun(stateDir, parent));
   if (origin?.step !== 'invocation') return undefined;
 
-  const { candidates, notes } = await prepareProjects(invocation);
+  const { projects, notes } = await prepareProjects(invocation);
   const outerIds = new Map(
     origin.members.map(({ id, job, cache }) => [`${job.project}:${cache?.target}`, id]),
   );
-  const renamed = candidates.map(({ projectRun, prepared }) => ({
+  const renamed = projects.map(({ projectRun, prepared }) => ({
     projectRun: { ...projectRun, id: outerIds.get(projectRun.id) ?? projectRun.id },
     prepared,
   }));
@@ -85,12 +87,12 @@ export async function produceIfNested(
   const faults = invocation.members.map(({ id }) => {
     const { result, unfit } = products.get(outerIds.get(id) ?? id) ?? {};
     const failure = result?.status === 'succeeded' ? undefined : (result?.error?.message ?? 'not run');
-    return [id, notes[id]?.error?.message ?? unfit ?? failure] as const;
+    return [id, notes[id]?.error?.message ?? (unfit && describeFailure(unfit).message) ?? failure] as const;
   });
   return new Map(faults);
 }
 
-/** Prepares each member. One that is at fault gets a note, and spoils no other. */
+/** Prepares each project. One that is at fault gets a note, and spoils no other. */
 export async function prepareProjects({
   place,
   members,
@@ -109,7 +111,7 @@ export async function prepareProjects({
       notes[projectRun.id] = { error: { message: scrubberFor(process.env, {}).text(messageOf(error)) } };
     }
   }
-  return { candidates: projects, notes };
+  return { projects, notes };
 }
 
 async function invocationFor(
@@ -118,9 +120,9 @@ async function invocationFor(
   how?: Resumption,
 ): Promise<{ workflow: EngineWorkflow; options: EngineOptions }> {
   const { name, place, members, options, budget } = invocation;
-  const { candidates, notes } = await prepareProjects(invocation);
+  const { projects, notes } = await prepareProjects(invocation);
   const [fault] = Object.values(notes);
-  // A member with unfinished work cannot be passed over.
+  // A project with unfinished work cannot be passed over.
   if (how && fault) throw new InputError(fault.error?.message);
 
   const workflow: EngineWorkflow = {
@@ -128,7 +130,7 @@ async function invocationFor(
     tasks: [
       {
         id: 'nx',
-        // Every resume repeats a check, and the conductor finds its own way from the journals.
+        // Every resume repeats a check, and the orchestration finds its own way from the journals.
         role: 'check',
         async execute(context) {
           const host = {
@@ -137,7 +139,7 @@ async function invocationFor(
             env: { ...outer.env, KNACK_RUN_ID: context.runId },
           };
           if (how) await resumeNestedRuns(invocation, context.runId, how, host);
-          await new Conductor(new BatchState(place, options, context, host, notes)).conduct(candidates);
+          await orchestrate(new BatchState(place, options, context, host, notes), projects);
           return { outputs: { notes } };
         },
       },

@@ -1,37 +1,42 @@
 import { join } from 'node:path';
 import { type Host, maxBytesOf } from '#checks';
-import { type RunResult, Scope, type Snapshot, toPatterns, type Tree, treeOf } from '#core';
+import { listFiles, requireRun, type RunResult, Scope, type Snapshot, toPatterns, Tree, treeOf } from '#core';
 import { makeIgnoredFolder, messageOf, OUTPUTS, Refusal, treePath } from '#disk';
-import { nameSome } from '#terminal';
-import type { PreparedJob } from '#workflow';
 import { keyedPatterns, refuseResult } from '../cache/key';
 import { writeOutputs } from '../cache/outputs';
-import type { InvocationOptions, ProjectRun } from '../state/origin';
+import { describeFailure } from '../failures/describe';
+import type { ProjectFailure } from '../failures/failure';
+import type { InvocationOptions } from '../state/origin';
+import type { PreparedProject } from '../state/prepared-project';
 import { cannotWrite, chooseIsolation } from './isolation';
 import { runWork } from './work';
 
 const DEFAULT_PARALLEL = 3;
 
-export interface PreparedProject {
-  projectRun: ProjectRun;
-  prepared: PreparedJob;
-}
-
 export interface Product {
   result?: RunResult;
   /** Why Nx must not take this for a success, and so store it. */
-  unfit?: string;
+  unfit?: ProjectFailure;
+}
+
+interface Production {
+  options: InvocationOptions & { nested?: boolean };
+  host: Host;
+  /** The tree before any of the work, and the files that had been written by then since Nx hashed it. */
+  start: Snapshot;
+  late: string[];
+}
+
+interface Order {
+  project: PreparedProject;
+  isolation: ReturnType<typeof chooseIsolation>;
 }
 
 /**
  * Does the work of cached targets, and writes their outputs. Nx hashed the tree before it called us, so a
  * result is fit to store only if what is in its key has not changed since.
  */
-export async function produce(
-  projects: PreparedProject[],
-  options: InvocationOptions & { nested?: boolean },
-  host: Host,
-) {
+export async function produce(projects: PreparedProject[], options: Production['options'], host: Host) {
   const products = new Map<string, Product>();
   const [first] = projects;
   if (!first) return products;
@@ -44,57 +49,64 @@ export async function produce(
   const derived = new Scope(toPatterns(treePath(place.root, place.workspace) ?? '', outputs));
   const late = tree.writtenSince(at).filter((path) => !derived.contains(path));
 
-  async function produceOne(
-    { projectRun, prepared }: PreparedProject,
-    isolation: ReturnType<typeof chooseIsolation>,
-  ): Promise<Product> {
-    const keyed = new Scope(keyedPatterns(projectRun, prepared));
-    const describe = (paths: string[]) =>
-      `${nameSome(paths)} changed after Nx had hashed the tree, so no result can be stored under that hash`;
-    let moved: string[] = [];
-    const admit = (own: Tree, base: Snapshot) => {
-      const since = own.folders
-        .diff(start.tree, base.tree)
-        .filter(({ before, after }) => (before ?? after)?.type !== 'folder');
-      moved = [...late, ...since.map(({ path }) => path)].filter((path) => keyed.contains(path));
-      // The invocation around us can still use the edits. Anyone else would pay for nothing.
-      if (moved.length > 0 && !options.nested) throw new Refusal(`${describe(moved)}. Run it again.`);
-    };
-    const proposes = prepared.definition.settings.edits !== false;
-    const result = await runWork(
-      prepared,
-      { ...isolation, proposes, member: projectRun.id, rollback: options.rollback, admit },
-      host,
-    );
-    if (result.status !== 'succeeded') return { result };
-    // An answer is worth having though the user typed meanwhile. It is only not replayed.
-    if (!cannotWrite(prepared)) moved.push(...result.outside.filter((path) => keyed.contains(path)));
-    if (moved.length > 0) return { result, unfit: describe(moved) };
-    if (result.outside.length > 0) {
-      if (options.nested) return { result, unfit: 'files changed outside "writes"' };
-      refuseResult(place, projectRun.job, result.runId);
+  async function drain(queue: Order[]): Promise<void> {
+    for (let order = queue.shift(); order && !host.signal.aborted; order = queue.shift()) {
+      const { id } = order.project.projectRun;
+      try {
+        products.set(id, await produceOne(order, { options, host, start, late }));
+      } catch (error) {
+        products.set(id, { unfit: { type: 'could-not-start', message: messageOf(error) } });
+      }
     }
-    if (projectRun.cache) writeOutputs(prepared, projectRun.cache.target, result);
-    return { result };
   }
-
-  const queue = projects.map((project) => ({
-    candidate: project,
+  const orders = projects.map((project) => ({
+    project,
     isolation: chooseIsolation(project.prepared, true, tree, start),
   }));
-  const drain = async (items: typeof queue) => {
-    for (let item = items.shift(); item && !host.signal.aborted; item = items.shift()) {
-      const product = await produceOne(item.candidate, item.isolation).catch((error: unknown) => ({
-        unfit: messageOf(error),
-      }));
-      products.set(item.candidate.projectRun.id, product);
-    }
-  };
-  // The copies go first: one taken while another member works in place would hold that member's edits.
-  const isAside = (item: (typeof queue)[number]) =>
-    item.isolation.isolated || cannotWrite(item.candidate.prepared);
-  const isolated = queue.filter(isAside);
-  await Promise.all(Array.from({ length: options.parallel ?? DEFAULT_PARALLEL }, () => drain(isolated)));
-  await drain(queue.filter((item) => !isAside(item)));
+  const aside = orders.filter(
+    ({ project, isolation }) => isolation.isolated || cannotWrite(project.prepared),
+  );
+  const inPlace = orders.filter((order) => !aside.includes(order));
+  // The copies go first: one taken while another project works in place would hold that project's edits.
+  await Promise.all(Array.from({ length: options.parallel ?? DEFAULT_PARALLEL }, () => drain(aside)));
+  await drain(inPlace);
   return products;
+}
+
+async function produceOne(
+  { project, isolation }: Order,
+  { options, host, start, late }: Production,
+): Promise<Product> {
+  const { projectRun, prepared } = project;
+  const keyed = new Scope(keyedPatterns(projectRun, prepared));
+  const moved: string[] = [];
+  function admit(tree: Tree, base: Snapshot): void {
+    const since = listFiles(tree.folders.diff(start.tree, base.tree)).map(({ path }) => path);
+    for (const path of [...late, ...since]) if (keyed.contains(path)) moved.push(path);
+    // The invocation around us can still use the edits. Anyone else would pay for nothing.
+    if (moved.length === 0 || options.nested) return;
+    throw new Refusal(
+      `${describeFailure({ type: 'changed-after-hash', paths: moved }).message}. Run it again.`,
+    );
+  }
+
+  const proposes = prepared.definition.settings.edits !== false;
+  const mode = { ...isolation, proposes, member: projectRun.id, rollback: options.rollback, admit };
+  const result = await runWork(prepared, mode, host);
+  if (result.status !== 'succeeded') return { result };
+
+  // An answer is worth having though the user typed meanwhile. It is only not replayed.
+  const keyedOutside = cannotWrite(prepared) ? [] : result.outside.filter((path) => keyed.contains(path));
+  const paths = [...moved, ...keyedOutside];
+  if (paths.length > 0) return { result, unfit: { type: 'changed-after-hash', paths } };
+
+  const { doubted } = requireRun(prepared.place.stateDir, result.runId).state;
+  if (doubted || result.outside.length > 0) {
+    if (options.nested) return { result, unfit: { type: 'not-all-its-own' } };
+    refuseResult(prepared.place, projectRun.job, result.runId);
+    // This machine passes over the result, but another would take its patch from a shared cache.
+    if (proposes && doubted) return { result, unfit: { type: 'not-all-its-own' } };
+  }
+  if (projectRun.cache) writeOutputs(prepared, projectRun.cache.target, result);
+  return { result };
 }

@@ -1,22 +1,22 @@
-import { type Host, maxBytesOf } from '#checks';
+import { type Host, isCi, maxBytesOf } from '#checks';
 import type { Budget } from '#config';
 import {
   type EngineOptions,
   type EngineWorkflow,
   type Guard,
-  productsOf,
   requireRun,
   type RunResult,
-  type Snapshot,
   startRun,
   treeOf,
 } from '#core';
-import { sha256, updateCacheState } from '#disk';
+import { updateCacheState } from '#disk';
 import { teachFrom } from '#repair';
-import { compileChecks, compileWorkflow, outermostLevel, type PreparedJob } from '#workflow';
+import { compileWorkflow, type PreparedJob } from '#workflow';
+import { addPass } from '../cache/passes';
 import { recordDurations } from '../state/durations';
 import { engineOptions, type WorkOrigin } from '../state/origin';
 import { cannotWrite, worktreeFor } from './isolation';
+import { provePatchAlone } from './patch-alone';
 
 /** How one run of a workflow's tasks goes. */
 export interface WorkMode {
@@ -44,11 +44,21 @@ export function workFor(
 ): { workflow: EngineWorkflow; options: EngineOptions } {
   const { place, config, job, definition, writes, ignoredGlobs } = prepared;
   const origin: WorkOrigin = { step: 'work', job, member: mode.member, budget: mode.budget };
-  const guard: Guard = { writes, ignoredGlobs, maxBytes: maxBytesOf(config), proposes: mode.proposes };
+  const guard: Guard = {
+    writes,
+    ignoredGlobs,
+    maxBytes: maxBytesOf(config),
+    proposes: mode.proposes,
+    unattended: isCi(),
+  };
   if (mode.isolated) guard.worktree = worktreeFor(prepared);
   else if (cannotWrite(prepared)) Object.assign(guard, { writes: [], onlyReads: true });
   return {
-    workflow: { ...compileWorkflow(prepared, mode), admit: mode.admit },
+    workflow: {
+      ...compileWorkflow(prepared, mode),
+      admit: mode.admit,
+      prove: (others, context) => provePatchAlone(prepared, others, context),
+    },
     options: {
       ...engineOptions(place, config, host, prepared.dotenv),
       cwd: prepared.folder,
@@ -66,22 +76,11 @@ export function workFor(
 export function remember(prepared: PreparedJob, result: RunResult): RunResult {
   if (result.status !== 'succeeded') return result;
   const run = requireRun(prepared.place.stateDir, result.runId);
-  const { header, intervals, worked = 0 } = run.state;
+  const { header, passedOn } = run.state;
   if (!header.guard?.proposes) teachFrom(prepared.place, result.runId);
-  const judged = intervals[worked - 1]?.to;
   updateCacheState(run, (cacheState) => {
     recordDurations(cacheState, prepared.job, result);
-    if (judged && !header.guard?.isolated)
-      cacheState.verified.push(verifiedKey(prepared, treeOf(run).load(judged)));
+    if (passedOn && !header.guard?.isolated) addPass(cacheState, prepared, treeOf(run).load(passedOn));
   });
   return result;
-}
-
-/** A check may build what later commands need, so a pass holds only while the ignored paths are still there. */
-export function verifiedKey(prepared: PreparedJob, snapshot: Snapshot): string {
-  const checks = compileChecks(outermostLevel(prepared), []).map(({ fingerprint }) => fingerprint);
-  return sha256(JSON.stringify([snapshot.tree, productsOf(snapshot), prepared.job.folder, checks])).slice(
-    0,
-    32,
-  );
 }

@@ -39,7 +39,7 @@ interface Offer {
   /** Set where the edits passed this job's checks, which then run again. A failed attempt is known not to. */
   job?: Job;
   inputs?: Values;
-  member?: ProjectRun;
+  projectRun?: ProjectRun;
   foreign?: boolean;
 }
 
@@ -66,13 +66,13 @@ export async function applyGiven(request: ApplyRequest, host: Host): Promise<Run
       host,
     );
   }
-  const members = offers.flatMap(({ member, source, job }) =>
-    member && 'run' in source
-      ? { ...member, cache: undefined, from: source.run, verified: verify && !!job }
+  const members = offers.flatMap(({ projectRun, source, job }) =>
+    projectRun && 'run' in source
+      ? { ...projectRun, cache: undefined, from: source.run, verified: verify && !!job }
       : [],
   );
   const inputs = Object.fromEntries(
-    offers.map((offer) => [offer.member?.id ?? '', { ...offer.inputs, ...request.inputs }]),
+    offers.map((offer) => [offer.projectRun?.id ?? '', { ...offer.inputs, ...request.inputs }]),
   );
   return invoke({ name: 'apply', place, members, inputs, options: {} }, host);
 }
@@ -109,12 +109,12 @@ function offersOf({ place, cwd, given }: ApplyRequest): Offer[] {
   const offers =
     origin?.step === 'invocation'
       ? origin.members.flatMap((projectRun) =>
-          (byProject.get(projectRun.id) ?? []).slice(-1).map((last) => ({ last, member: projectRun })),
+          (byProject.get(projectRun.id) ?? []).slice(-1).map((last) => ({ last, projectRun })),
         )
-      : [{ last: run, member: undefined }];
+      : [{ last: run, projectRun: undefined }];
   const open = offers
     .filter(({ last }) => !isInTree(last))
-    .map(({ last, member }) => ({ ...offerOfRun(last), member }));
+    .map(({ last, projectRun }) => ({ ...offerOfRun(last), projectRun }));
   const useful = open.filter(({ source }) => readSource(run, source).changes.length > 0);
   if (useful.length === 0)
     throw new UsageError(`Run ${run.state.header.runId} has no edits that are not in the tree already.`);

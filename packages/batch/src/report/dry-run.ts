@@ -1,11 +1,13 @@
 import type { Budget } from '#config';
-import { runWorkflow, scrubberFor } from '#core';
+import { runWorkflow, scrubberFor, type TaskContext } from '#core';
 import { oneLine, renderColumns } from '#terminal';
 import { agentsOf, compileWorkflow, whyUncached } from '#workflow';
 import { readCachedPatch } from '../cache/patch';
-import { hasOutput, PROBE_ENV, runCachedTargets } from '../cache/targets';
+import { hasOutput, probeCache } from '../cache/targets';
 import { findUpToDate } from '../cache/up-to-date';
-import type { PreparedProject } from '../propose/produce';
+import { describePatchFault } from '../failures/describe';
+import type { PatchFault } from '../failures/failure';
+import type { PreparedProject } from '../state/prepared-project';
 import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './most-cost';
 
 const LABELS: Record<string, string> = { check: 'verify', baseline: 'before' };
@@ -25,46 +27,66 @@ export async function planProjects(
   projects: PreparedProject[],
   { skipCache = false, budget }: { skipCache?: boolean; budget?: Budget } = {},
 ): Promise<Plan[]> {
-  const cached = projects.filter(
-    ({ projectRun, prepared }) =>
-      projectRun.cache && !skipCache && !whyUncached(prepared.definition, agentsOf(prepared)),
-  );
-  const current = new Set(cached.filter(isUpToDate));
-  const asked = cached.filter((project) => !current.has(project));
-  await runWorkflow({
-    name: 'probe',
-    tasks: [
-      {
-        id: 'probe',
-        execute: async (context) => void (await runCachedTargets(asked, context, { env: PROBE_ENV })),
-      },
-    ],
-  });
-
-  const cacheOf = (project: PreparedProject): string => {
-    const { projectRun, prepared } = project;
-    if (current.has(project)) return 'up to date, nothing would run';
-    if (!cached.includes(project))
-      return `off${projectRun.job.project ? `: ${whyUncached(prepared.definition, agentsOf(prepared)) ?? (skipCache ? 'skipped' : 'this target has none')}` : ''}`;
-    if (!hasOutput(project)) return 'miss';
-    const fault = prepared.definition.settings.edits === false ? undefined : readCachedPatch(project).fault;
-    return fault ? `miss: there is a patch, but ${fault}` : 'hit, no task would run';
+  const known = new Map(projects.map((project) => [project, forecastWithoutNx(project, skipCache)]));
+  const asked = projects.filter((project) => !known.get(project));
+  const probe = {
+    id: 'probe',
+    execute: async (context: TaskContext) => void (await probeCache(asked, context)),
   };
+  await runWorkflow({ name: 'probe', tasks: [probe] });
+
   return projects.map((project) => {
     const { projectRun, prepared } = project;
     const agents = agentsOf(prepared).map(({ name }) => name);
-    const cache = cacheOf(project);
-    const own = /^(hit|up to date)/.test(cache) ? undefined : mostCostOf(prepared);
+    const forecast = known.get(project) ?? forecastFromOutputs(project);
+    const wouldWork = forecast.type !== 'hit' && forecast.type !== 'up-to-date';
+    const own = wouldWork ? mostCostOf(prepared) : undefined;
     const { tasks } = compileWorkflow(prepared, { isolated: false });
     return scrubberFor(process.env, prepared.inputs).value({
       id: projectRun.id,
       file: prepared.definition.shown,
-      cache,
+      cache: describeForecast(forecast),
       atMost: own && mostCostOfAll([own], { ...prepared.config.budget, ...budget }),
       agents: [...new Set(agents)],
       tasks: tasks.map(({ id, type, description, role }) => ({ id, kind: type, description, role })),
     });
   });
+}
+
+type Forecast =
+  | { type: 'off'; reason?: string }
+  | { type: 'up-to-date' }
+  | { type: 'hit' }
+  | { type: 'miss'; fault?: PatchFault };
+
+function forecastWithoutNx(project: PreparedProject, skipCache: boolean): Forecast | undefined {
+  const { projectRun, prepared } = project;
+  if (!projectRun.job.project) return { type: 'off' };
+  const reason = whyUncached(prepared.definition, agentsOf(prepared));
+  if (reason) return { type: 'off', reason };
+  if (skipCache) return { type: 'off', reason: 'skipped' };
+  if (!projectRun.cache) return { type: 'off', reason: 'this target has none' };
+  return isUpToDate(project) ? { type: 'up-to-date' } : undefined;
+}
+
+function forecastFromOutputs(project: PreparedProject): Forecast {
+  if (!hasOutput(project)) return { type: 'miss' };
+  if (project.prepared.definition.settings.edits === false) return { type: 'hit' };
+  const { fault } = readCachedPatch(project);
+  return fault ? { type: 'miss', fault } : { type: 'hit' };
+}
+
+function describeForecast(forecast: Forecast): string {
+  switch (forecast.type) {
+    case 'off':
+      return forecast.reason ? `off: ${forecast.reason}` : 'off';
+    case 'up-to-date':
+      return 'up to date, nothing would run';
+    case 'hit':
+      return 'hit, no task would run';
+    case 'miss':
+      return forecast.fault ? `miss: there is a patch, but ${describePatchFault(forecast.fault)}` : 'miss';
+  }
 }
 
 export function renderPlan({ id, file, cache, agents, atMost, tasks }: Plan): string {

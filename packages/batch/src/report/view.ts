@@ -19,9 +19,9 @@ import {
   type TreeRestore,
 } from '#core';
 import { UsageError } from '#disk';
-import { checkedOf } from '../apply/joint-checks';
+import { checkedOf } from '../state/joint-pass';
 import { type Origin, originOf } from '../state/origin';
-import { type ProjectNote, type Notes, runsByProject, statusOfProject } from '../state/project-runs';
+import { type Notes, type ProjectNote, runsByProject, statusOfProject } from '../state/project-runs';
 import { readSource } from '../state/source';
 import { type Spending, spendingOf } from '../state/spending';
 

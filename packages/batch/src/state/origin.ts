@@ -4,7 +4,6 @@ import type { Budget, Config } from '#config';
 import type { EngineOptions, Environment, StoredRun } from '#core';
 import type { WorkspacePaths } from '#disk';
 import { type Job, reviveUndo } from '#workflow';
-import type { Deferral } from '../apply/joint-checks';
 import type { Decision } from '../decisions/promote';
 
 /** What a run's journal says of how it was started, so that another process can take it over. */
@@ -13,6 +12,7 @@ export type Origin = WorkOrigin | ApplyOrigin | InvocationOrigin;
 export interface WorkOrigin {
   step: 'work';
   job: Job;
+  /** The id of its `ProjectRun`. */
   member?: string;
   /** From `--budget`. */
   budget?: Budget;
@@ -24,12 +24,13 @@ export interface ApplyOrigin {
   source: EditSource;
   /** Whose checks the edits must pass. */
   job?: Job;
+  /** The id of its `ProjectRun`. */
   member?: string;
   approve?: boolean;
   decision?: Decision;
-  /** These checks are left to the invocation, which runs them for all its members together. */
+  /** These checks are left to the invocation, which runs them for all its projects together. */
   deferral?: Deferral;
-  /** The paths that other members have changed, each with that member. The edits to them are merged. */
+  /** The paths that other projects have changed, each with that project. The edits to them are merged. */
   overlaps?: Record<string, string>;
   /** The edits were made on another machine. */
   foreign?: boolean;
@@ -38,6 +39,12 @@ export interface ApplyOrigin {
   /** Set if the edits came through Nx's cache, or have gone into it. */
   cached?: { patchId: string; hit: boolean; saved?: Spent };
 }
+
+/** Which checks an applying leaves for later: all that can wait, or in stored runs also only the Nx targets. */
+export type Deferral = 'nx' | 'all';
+
+/** Edits that wait to be applied. */
+export type Proposal = Pick<ApplyOrigin, 'source' | 'cached' | 'foreign' | 'derived'>;
 
 /** A `file` is relative to the state folder. */
 export type EditSource = { run: string } | { rescue: string } | { file: string; hash: string };
@@ -55,7 +62,7 @@ export interface ProjectRun {
   /** Unique, and shown to the user: `project:target` under Nx. */
   id: string;
   job: Job;
-  /** The members that are its dependencies. */
+  /** The projects that are its dependencies. */
   needs: string[];
   /** It builds on their edits, whatever its workflow's `order` says. */
   ordered?: boolean;
@@ -73,7 +80,7 @@ export interface InvocationOptions {
   rollback?: boolean;
   skipCache?: boolean;
   cachedOnly?: boolean;
-  /** How many isolated members may work at once. */
+  /** How many isolated projects may work at once. */
   parallel?: number;
   /** When Nx hashed the tree, and what its own tasks have written since. */
   hashed?: { at: number; outputs: string[] };

@@ -1,7 +1,7 @@
 import { childrenOf, type Failure, type RunStatus, type StoredRun } from '#core';
 import { originOf } from './origin';
 
-/** What an invocation knows of a member beyond the member's own runs. */
+/** What an invocation knows of a project beyond the project's own runs. */
 export interface ProjectNote {
   upToDate?: boolean;
   /** It makes no edits, and its outputs came from the cache. */
@@ -11,7 +11,7 @@ export interface ProjectNote {
 
 export type Notes = Record<string, ProjectNote>;
 
-/** A member's runs, oldest first: its work, if any was done here, then the applying of its edits. */
+/** A project's runs, oldest first: its work, if any was done here, then the applying of its edits. */
 export function runsByProject(stateDir: string, invocation: string): Map<string, StoredRun[]> {
   const runs = new Map<string, StoredRun[]>();
   for (const run of childrenOf(stateDir, invocation)) {

@@ -1,6 +1,6 @@
 import type { ProcessIdentity } from '../process/table';
 import type { GitRestore } from '../snapshot/restore-git';
-import type { EditInterval } from '../snapshot/run-changes';
+import type { EditInterval, UserGit } from '../snapshot/run-changes';
 import type { Pattern } from '../snapshot/scope';
 import type { Obstacle } from '../snapshot/write';
 import type { EngineTask, Failure, LogLevel, Metrics, TaskResult, Values } from '../task';
@@ -96,12 +96,18 @@ export interface RunEnd {
 export type JournalRecord =
   | RunEvent
   | ({ at: number } & (
-      | { type: 'stretch-opened'; snapshot: string }
-      | { type: 'stretch-closed'; snapshot: string; except?: EditInterval['except']; late?: string[] }
+      | { type: 'stretch-opened'; snapshot: string; gitTrace?: string }
+      | {
+          type: 'stretch-closed';
+          snapshot: string;
+          except?: EditInterval['except'];
+          late?: string[];
+          userGit?: UserGit[];
+        }
       | { type: 'stretch-adopted'; snapshot: string; except: string[] }
       | { type: 'snapshot-kept'; snapshot: string }
       | { type: 'writes-widened'; paths: string[] }
-      | { type: 'edits-accepted' }
+      | { type: 'edits-accepted'; passedOn?: string; doubted?: boolean }
       | { type: 'task-reset'; task: string; goesOn?: boolean }
       | { type: 'task-approved'; task: string }
       | { type: 'command-starting' }

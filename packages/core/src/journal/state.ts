@@ -1,5 +1,5 @@
 import type { ProcessIdentity } from '../process/table';
-import type { EditInterval } from '../snapshot/run-changes';
+import type { EditInterval, UserGit } from '../snapshot/run-changes';
 import type { Failure, TaskResult } from '../task';
 import type { JournalRecord, RunEnd, RunHeader, TaskOutline, TreeRestore, Undo } from './events';
 
@@ -52,13 +52,19 @@ export class RunState {
   /** Every snapshot that the journal names. */
   readonly snapshots = new Set<string>();
   readonly intervals: EditInterval[] = [];
-  /** Where the open stretch began, and its latest snapshot. */
-  open?: { from: string; checkpoint: string };
+  /** Where the open interval began, and its latest snapshot. */
+  open?: { from: string; checkpoint: string; at: number; gitTrace?: string };
+  /** What the user did with git during the intervals that have closed. */
+  readonly userGit: UserGit[] = [];
+  /** Some of its edits may be the user's, so they must never be replayed. */
+  doubted = false;
+  /** The snapshot that every check passed on. */
+  passedOn?: string;
   /** What changed under the tasks that never finished, until a resume has set it back. */
   halfMade: EditInterval[] = [];
-  /** How many of the stretches have been taken back in full. */
+  /** How many of the intervals have been taken back in full. */
   settled = 0;
-  /** How many of the stretches are the work itself, once it has been judged. */
+  /** How many of the intervals are the work itself, once it has been judged. */
   worked?: number;
   workEndedAt?: number;
   restores: TreeRestore[] = [];
@@ -133,7 +139,12 @@ export class RunState {
         return;
       case 'stretch-opened':
         this.base ??= record.snapshot;
-        this.open = { from: record.snapshot, checkpoint: record.snapshot };
+        this.open = {
+          from: record.snapshot,
+          checkpoint: record.snapshot,
+          at: record.at,
+          gitTrace: record.gitTrace,
+        };
         return;
       case 'stretch-closed':
         return this.closeInterval(record);
@@ -155,6 +166,8 @@ export class RunState {
       }
       case 'edits-accepted':
         this.phase = 'accepted';
+        this.passedOn = record.passedOn;
+        this.doubted ||= !!record.doubted;
         this.worked = this.intervals.length;
         return;
       case 'rollback-started':
@@ -196,10 +209,13 @@ export class RunState {
     snapshot: to,
     except,
     late = [],
+    userGit,
   }: Extract<JournalRecord, { type: 'stretch-closed' }>): void {
     if (!this.open) return;
     const { from, checkpoint } = this.open;
-    this.intervals.push({ from, to, except });
+    this.intervals.push({ from, to, except, userGit });
+    this.userGit.push(...(userGit ?? []));
+    this.doubted ||= userGit !== undefined;
     this.open = undefined;
     // A task that failed has no checkpoint of its own.
     for (const execution of this.finished) if (execution.result) execution.to ??= to;

@@ -1,8 +1,7 @@
-import { lstatSync, readlinkSync } from 'node:fs';
-import { ancestorsOf, newHasher, onDisk, readNames, sha256, unlessMissing } from '#disk';
+import { lstatSync } from 'node:fs';
+import { ancestorsOf, onDisk, readNames, unlessMissing } from '#disk';
 import { type Change, type Entry, sameEntry } from '../snapshot/folders';
-import { readChunks } from '../snapshot/pack';
-import { typeOf } from '../snapshot/scan';
+import { entryAt } from '../snapshot/on-disk';
 import type { Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { Edits } from './format';
@@ -57,17 +56,4 @@ function holdsOthers(root: string, folder: string, changes: ReadonlyMap<string, 
 
 function lstat(root: string, path: string) {
   return unlessMissing(() => lstatSync(onDisk(root, path)));
-}
-
-/** Read from the disk and not from a snapshot, which would not show an ignored file in the way. */
-function entryAt(root: string, path: string): Entry | undefined {
-  const stat = lstat(root, path);
-  if (!stat) return undefined;
-  const type = typeOf(stat);
-  const mode = stat.mode & 0o7777;
-  if (type === 'link') return { type, mode: 0, hash: sha256(readlinkSync(onDisk(root, path), 'buffer')) };
-  if (type !== 'file') return { type: type ?? 'file', mode, hash: '' };
-  const hasher = newHasher();
-  for (const chunk of readChunks(onDisk(root, path), 0, stat.size)) hasher.update(chunk);
-  return { type, mode, hash: hasher.digest('hex') };
 }

@@ -2,7 +2,6 @@ import { emptyResult } from '../journal/result';
 import { fingerprintOf } from '../run/execute';
 import type { Session } from '../run/session';
 import type { Change } from '../snapshot/folders';
-import { restoreFiles } from '../snapshot/restore';
 import { splitByScope } from '../snapshot/run-changes';
 import type { EngineTask } from '../task';
 
@@ -18,7 +17,7 @@ export interface Doubt {
  */
 export function mindingLateWrites(session: Session, task: EngineTask, doubt: Doubt): EngineTask {
   const execute: EngineTask['execute'] = async (context) => {
-    const { runTree, state, runId } = session;
+    const { runTree, state } = session;
     if (!runTree || !doubt.tasks.includes(task.id) || doubt.changes.length === 0)
       return task.execute(context);
     const start = runTree.snapshot();
@@ -39,7 +38,7 @@ export function mindingLateWrites(session: Session, task: EngineTask, doubt: Dou
     const rollback = session.options.revive?.(execution) ?? task.rollback?.bind(task);
     await rollback?.(context, { ...emptyResult(task.id, 'succeeded'), ...outcome, error: undefined });
     const back = inside.map((change) => ({ ...change, before: (late.get(change.path) ?? change).before }));
-    const { rescue } = restoreFiles(runTree.tree, { inside: back, shared: new Set() }, { runId, current });
+    const { rescue } = runTree.takeBack({ inside: back, shared: new Set() }, current);
     session.log(
       'warn',
       `${found}, so it was set back and the task ran afresh. It is kept: knack diff ${rescue}`,

@@ -9,7 +9,7 @@ import type { RunTree } from '../run/run-tree';
 import type { Session } from '../run/session';
 import { inheritedBy } from '../run/undo';
 import type { Change } from '../snapshot/folders';
-import { isFileChange, restoreFiles } from '../snapshot/restore';
+import { isFileChange } from '../snapshot/restore';
 import { type EditInterval, readRunChanges, splitByScope } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
 import type { Snapshot } from '../snapshot/tree';
@@ -80,10 +80,10 @@ function goesOn(state: RunState, task: EngineTask, again: ReadonlySet<string>): 
 }
 
 /** What a person changed within `writes` for a waiting run is judged, kept and undone with the run's own edits. */
-function adoptEdits(session: Session, guard: RunTree, sources: readonly string[]): void {
+function adoptEdits(session: Session, runTree: RunTree, sources: readonly string[]): void {
   const { intervals } = session.state;
-  const left = guard.tree.load(intervals.at(-1)?.to ?? guard.base.id);
-  const now = guard.snapshot();
+  const left = runTree.tree.load(intervals.at(-1)?.to ?? runTree.base.id);
+  const now = runTree.snapshot();
   const headOf = ({ repositories }: Snapshot) =>
     repositories.map(([, { branch, commit }]) => [branch, commit]).join();
   if (headOf(left) !== headOf(now))
@@ -91,8 +91,8 @@ function adoptEdits(session: Session, guard: RunTree, sources: readonly string[]
       'warn',
       'HEAD moved while the run waited, so a rollback leaves the edits made meanwhile.',
     );
-  const changes = guard.tree.folders.diff(left.tree, now.tree);
-  const { outside } = splitByScope(changes, guard.writes());
+  const changes = runTree.tree.folders.diff(left.tree, now.tree);
+  const { outside } = splitByScope(changes, runTree.writes());
   session.record({
     type: 'stretch-adopted',
     snapshot: now.id,
@@ -100,11 +100,11 @@ function adoptEdits(session: Session, guard: RunTree, sources: readonly string[]
   });
 }
 
-/** Closes the stretch that the run died in, and opens ours. What changed well after its death is not set back. */
-function takeOver(session: Session, guard: RunTree, sources: readonly string[], diedAt: number): Change[] {
+/** Closes the interval that the run died in, and opens ours. What changed well after its death is not set back. */
+function takeOver(session: Session, runTree: RunTree, sources: readonly string[], diedAt: number): Change[] {
   const { open } = session.state;
-  const { tree } = guard;
-  const now = guard.snapshot();
+  const { tree } = runTree;
+  const now = runTree.snapshot();
   let late: Change[] = [];
   if (open) {
     // A deletion shows in the time of the folder above.
@@ -116,14 +116,14 @@ function takeOver(session: Session, guard: RunTree, sources: readonly string[], 
     const named = late.filter(isFileChange).map(({ path }) => path);
     if (named.length > 0) session.log('warn', `Changed after the run died, and kept: ${named.join(', ')}`);
     const except = { at: open.checkpoint, paths: [...sources] };
-    session.record({ type: 'stretch-closed', snapshot: now.id, except, late: late.map(({ path }) => path) });
+    runTree.close(now, { except, late: late.map(({ path }) => path) });
   }
-  guard.open(now);
+  runTree.open(now);
   return late.filter(isFileChange);
 }
 
-function rewind(session: Session, guard: RunTree, executions: Execution[], sources: readonly string[]) {
-  const { state, runId } = session;
+function rewind(session: Session, runTree: RunTree, executions: Execution[], sources: readonly string[]) {
+  const { state } = session;
   const intervals = executions
     .flatMap(({ from, to, overlapped }): EditInterval[] =>
       from && to && !overlapped ? [{ from, to, except: { at: from, paths: [...sources] } }] : [],
@@ -136,19 +136,16 @@ function rewind(session: Session, guard: RunTree, executions: Execution[], sourc
       `Task "${task}" ran beside another, so some of its earlier edits may remain as it runs again.`,
     );
   }
-  const writes = new Scope(guard.isolated ? [{ base: '' }] : (state.header.guard?.writes ?? []));
-  const runChanges = readRunChanges(guard.tree, [...intervals, ...state.halfMade], writes);
-  const { restored, rescue, conflicts } = restoreFiles(guard.tree, runChanges, {
-    runId,
-    current: guard.snapshot(),
-  });
+  const writes = new Scope(runTree.isolated ? [{ base: '' }] : (state.header.guard?.writes ?? []));
+  const runChanges = readRunChanges(runTree.tree, [...intervals, ...state.halfMade], writes);
+  const { restored, rescue, conflicts } = runTree.takeBack(runChanges, runTree.snapshot());
   if (conflicts.length > 0) {
     session.log(
       'warn',
       `Changed since, so not set back for the tasks that run again: ${conflicts.join(', ')}`,
     );
   }
-  if (restored.length > 0 && !guard.isolated) {
+  if (restored.length > 0 && !runTree.isolated) {
     session.log(
       'warn',
       `Set back for the tasks that run again: ${restored.join(', ')}. To get these back: knack apply ${rescue}`,

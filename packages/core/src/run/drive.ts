@@ -4,7 +4,6 @@ import type { Failure } from '../task';
 import { Context } from './context';
 import { endRollback, endRun } from './end';
 import type { EngineWorkflow } from './options';
-import type { RunTree } from './run-tree';
 import { type Outcome, schedule } from './schedule';
 import type { Session } from './session';
 import { undo } from './undo';
@@ -23,10 +22,12 @@ export async function drive(
   let outcome: Outcome;
   try {
     await prepare?.();
-    outcome = await schedule(session, workflow.tasks, signal);
-    await session.commands?.endLingering();
-    if (outcome.kind === 'passed' && session.runTree)
-      outcome = await acceptEdits(session, session.runTree, workflow, signal);
+    if (session.runTree) {
+      outcome = await session.runTree.runUntilAccepted(workflow, signal);
+    } else {
+      outcome = await schedule(session, workflow.tasks, signal);
+      await session.commands?.endLingering();
+    }
   } catch (error) {
     outcome = { kind: signal.aborted ? 'stopped' : 'failed', error: session.failure(error), abandoned: [] };
   }
@@ -46,24 +47,6 @@ export async function endAccepted(session: Session): Promise<RunResult> {
     }
   }
   return endRun(session, 'succeeded');
-}
-
-async function acceptEdits(
-  session: Session,
-  guard: RunTree,
-  workflow: EngineWorkflow,
-  signal: AbortSignal,
-): Promise<Outcome> {
-  guard.close();
-  let work = guard.work();
-  if (work.outside.length > 0 && workflow.claim) {
-    await workflow.claim(work.outside, new Context(session, 'sync', signal));
-    work = guard.work();
-  }
-  const message = workflow.accept?.(work);
-  if (message) return { kind: 'failed', error: { message }, abandoned: [] };
-  session.record({ type: 'edits-accepted' });
-  return { kind: 'passed' };
 }
 
 async function conclude(session: Session, workflow: EngineWorkflow, outcome: Outcome, signal: AbortSignal) {
@@ -100,6 +83,8 @@ async function explain(
   signal: AbortSignal,
 ) {
   const { runTree } = session;
+  const disturbance = runTree?.whyDisturbed();
+  if (disturbance) return session.failure({ message: disturbance });
   const explanation = task === undefined ? undefined : workflow.explain?.(task);
   if (!explanation || !runTree) return error;
   runTree.open();

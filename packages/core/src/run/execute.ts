@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, sha256, Suspension } from '#disk';
 import type { Undo } from '../journal/events';
 import { emptyResult, totals } from '../journal/result';
-import type { EngineTask, TaskOutcome, TaskResult } from '../task';
+import type { EngineTask, Failure, TaskOutcome, TaskResult } from '../task';
 import { Context } from './context';
+import { RunTree } from './run-tree';
 import type { Session } from './session';
 import { usageAt, usageBetween } from './usage';
 
@@ -22,6 +23,8 @@ export interface Stopper {
 export async function executeTask(session: Session, task: EngineTask, stopper: Stopper): Promise<TaskResult> {
   const { id } = task;
   let undo: Undo | undefined;
+  const disturbance = session.runTree && lookAtTree(session, session.runTree, task);
+  if (disturbance) return finish(session, { ...emptyResult(id, 'failed'), error: disturbance });
   if (task.condition || task.preconditions || task.approval || task.undoPlan) {
     const context = new Context(session, id, stopper.signal);
     try {
@@ -62,6 +65,7 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
   if (session.storage) await session.committed();
 
   const attempted = await attemptWithRetries(session, task, stopper);
+  if (session.runTree) await session.runTree.checkpoints.hearChanges();
   const result =
     attempted instanceof Suspension
       ? finish(session, emptyResult(id, 'waiting'), {
@@ -74,6 +78,18 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
     await session.runHooks({ ...hooked, phase: 'afterTask', result: { ...result } });
   }
   return result;
+}
+
+/** No task starts on files that the user's git commands have replaced. The first check notes the tree that it gets. */
+function lookAtTree(session: Session, runTree: RunTree, { role }: EngineTask): Failure | undefined {
+  const checkpoint = session.state.open?.checkpoint;
+  try {
+    if (role === 'check') runTree.stopIfFilesReplaced(runTree.beginChecks());
+    else if (checkpoint && runTree.showsNewGit(checkpoint)) runTree.stopIfFilesReplaced(runTree.snapshot());
+    return undefined;
+  } catch (error) {
+    return session.failure(error);
+  }
 }
 
 const fingerprints = new WeakMap<object, string>();
@@ -91,7 +107,7 @@ function finish(
 ): TaskResult {
   let checkpoint;
   try {
-    if (result.status === 'succeeded') checkpoint = session.runTree?.checkpoint().id;
+    if (result.status === 'succeeded') checkpoint = session.runTree?.checkpoints.take();
   } finally {
     // Even with no snapshot, the task's effects are real and its rollback data must be kept.
     session.record({ type: 'task-finished', task: result.id, result, checkpoint, ...more });

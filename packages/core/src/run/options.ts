@@ -49,8 +49,10 @@ export interface EngineWorkflow extends Workflow {
   admit?(tree: Tree, base: Snapshot): void;
   /** Called when all tasks have passed, if files changed outside `writes`. It may claim some for the run. */
   claim?(outside: Change[], context: EngineContext): Promise<void>;
-  /** Judges the edits when all tasks have passed. A message fails the run. */
+  /** Judges the edits when all tasks have passed: `outside` has those known to be the run's. A message fails it. */
   accept?(edits: { inside: Change[]; outside: Change[] }): string | undefined;
+  /** Called if files that are not in the patch changed too. An error says that the checks need those changes. */
+  prove?(others: Change[], context: EngineContext): Promise<Failure | undefined>;
   /** Runs on the restored tree after a task failed, and may put that failure in better words. */
   explain?(task: string): { timeoutMs?: number; reword(context: TaskContext): Promise<string> } | undefined;
   /** For a group: how it ends, in the light of the runs nested in it. */
@@ -65,6 +67,8 @@ export interface Guard {
   proposes?: boolean;
   /** The run only applies edits and checks them, so a change outside `writes` is the user's. */
   applies?: boolean;
+  /** Nobody else edits the tree, as in CI. */
+  unattended?: boolean;
   /** No task can write, so within an enclosing run it need not take a turn. */
   onlyReads?: boolean;
   /** Work in a pooled copy. Implies `proposes`. */

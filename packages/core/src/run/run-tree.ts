@@ -1,32 +1,55 @@
-import { lstatSync, utimesSync } from 'node:fs';
-import { onDisk, unlessMissing } from '#disk';
-import { changesDuring, workOf } from '../journal/edits';
+import { relative, resolve } from 'node:path';
+import { nameSome } from '#terminal';
+import { workOf } from '../journal/edits';
+import { type GitTrace, readGitCalls, startGitTrace } from '../ownership/git-trace';
+import { describeUserGit, findUserGit } from '../ownership/user-git';
 import type { Lock } from '../process/lock';
+import { reverseChanges } from '../snapshot/edits';
 import type { Change } from '../snapshot/folders';
-import { bringBackMoved } from '../snapshot/moved';
-import { holdsEdits } from '../snapshot/own-moves';
 import { saveRescue } from '../snapshot/rescue';
-import { restoreFiles } from '../snapshot/restore';
-import { restoreWithGit } from '../snapshot/restore-git';
+import { type FileRestore, restoreFiles } from '../snapshot/restore';
+import { type EditInterval, type RunChanges, touchedBy, type UserGit } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
-import { findStale } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
-import { writeChanges } from '../snapshot/write';
-import { Context } from './context';
+import { runUntilAccepted } from './accept';
+import { Checkpoints } from './checkpoints';
+import type { EngineWorkflow } from './options';
+import { restoreTree } from './restore-tree';
+import type { Outcome } from './schedule';
 import type { Session } from './session';
+import type { CheckRound } from './settling';
 import { TaskTree } from './task-tree';
 
 /** Keeps a run's account of the tree: which changes are its own, and how to take them back. */
 export class RunTree {
   /** The worktree's, if the run has one. */
   lease?: Lock;
+  readonly checkpoints: Checkpoints;
+  private readonly gitTrace?: GitTrace;
+  /** Paths outside `writes` that the run is known to have changed. */
+  private readonly strays = new Set<string>();
+  private checkRound?: CheckRound;
+  private beforeChecks?: Snapshot;
+  /** The repositories as they were when the user's git commands were last looked for, with none that replaced files. */
+  private undisturbed?: string;
+  private lookedInto?: string;
 
   constructor(
     private readonly session: Session,
     readonly tree: Tree,
     /** Decides what every later snapshot covers. */
     readonly base: Snapshot,
-  ) {}
+  ) {
+    this.checkpoints = new Checkpoints(session.state, this);
+    if (this.isolated || !session.storage || base.repositories.length === 0) return;
+    this.gitTrace = startGitTrace(session.storage.folder);
+    session.env = { ...session.env, ...this.gitTrace.env };
+  }
+
+  /** Nobody else edits the tree, as in CI. */
+  get isUnattended(): boolean {
+    return !!this.session.options.guard?.unattended;
+  }
 
   get isolated(): boolean {
     return this.tree.root !== this.tree.origin;
@@ -38,7 +61,7 @@ export class RunTree {
 
   /**
    * Up to date for all that the run may set back, so that its cost does not grow with the workspace. Changes
-   * outside `writes` are found by the whole snapshots at the ends of a stretch.
+   * outside `writes` are found by the whole snapshots at the ends of an edit interval.
    */
   snapshotOfWrites(): Snapshot {
     return this.tree.snapshot({ like: this.base, within: this.isolated ? undefined : this.writes() });
@@ -57,95 +80,148 @@ export class RunTree {
     return new Scope(this.session.state.header.guard?.writes ?? []);
   }
 
-  /**
-   * The snapshot after a task. Nx and make take a file for unchanged if its mtime is, to the second, so one
-   * that `mv` or `cp -p` replaced could pass a check on a stale result. Such a file is given a new mtime.
-   */
-  checkpoint(snapshot = this.snapshotOfWrites()): Snapshot {
-    const { tree } = this;
-    const { open } = this.session.state;
-    const writes = this.writes();
-    const last = open ? tree.load(open.checkpoint) : snapshot;
-    for (const { path, before, after } of tree.folders.diff(last.tree, snapshot.tree)) {
-      if (
-        before?.type !== 'file' ||
-        after?.type !== 'file' ||
-        before.hash === after.hash ||
-        !writes.contains(path)
-      )
-        continue;
-      const file = onDisk(tree.root, path);
-      const stat = lstatSync(file, { throwIfNoEntry: false });
-      if (stat?.isFile() && stat.mtimeMs < stat.ctimeMs - 1000)
-        unlessMissing(() => utimesSync(file, stat.atime, new Date()));
-    }
-    return snapshot;
-  }
-
-  /** From here on, what changes is the run's doing. */
+  /** From here on, what changes is the run's doing, unless the user's git commands did it. */
   open(snapshot = this.snapshot()): void {
-    this.session.record({ type: 'stretch-opened', snapshot: snapshot.id });
+    const gitTrace = this.gitTrace && relative(this.tree.stateDir, this.gitTrace.file);
+    this.session.record({ type: 'stretch-opened', snapshot: snapshot.id, gitTrace });
     this.session.commit();
   }
 
-  close(snapshot = this.snapshot()): Snapshot {
-    if (this.session.state.open) this.session.record({ type: 'stretch-closed', snapshot: snapshot.id });
+  close(
+    snapshot = this.snapshot(),
+    afterCrash?: Pick<EditInterval, 'except'> & { late: string[] },
+  ): Snapshot {
+    const { session } = this;
+    if (!session.state.open) return snapshot;
+    const found = this.findUserGit(snapshot);
+    session.record({
+      type: 'stretch-closed',
+      snapshot: snapshot.id,
+      ...afterCrash,
+      userGit: found.length > 0 ? found : undefined,
+    });
+    for (const one of found)
+      session.log(
+        'warn',
+        `${describeUserGit(one)}. HEAD, the index and the stash stay as you left them, and nothing is cached.`,
+      );
     return snapshot;
   }
 
+  /** Throws if the user's git commands have swapped the files under the tasks, as far as a snapshot shows. */
+  stopIfFilesReplaced(snapshot?: Snapshot): void {
+    const { state } = this.session;
+    const stamp = JSON.stringify(snapshot?.repositories);
+    const isNews = snapshot !== undefined && stamp !== this.undisturbed;
+    const message = describeReplacement([...state.userGit, ...(isNews ? this.findUserGit(snapshot) : [])]);
+    if (message) throw { message };
+    if (snapshot) this.undisturbed = stamp;
+  }
+
+  /** Whether a snapshot shows a repository in a state that has not been looked into. */
+  showsNewGit(id: string): boolean {
+    if (this.isolated || id === this.session.state.open?.from || id === this.lookedInto) return false;
+    this.lookedInto = id;
+    const stamp = JSON.stringify(this.tree.load(id).repositories);
+    return stamp !== (this.undisturbed ?? JSON.stringify(this.base.repositories));
+  }
+
+  /** Notes the tree that the checks are about to run on, unless they have begun and `anew` is not set. */
+  beginChecks({ anew = false } = {}): Snapshot {
+    if (!this.checkRound || anew)
+      this.checkRound = { from: this.checkpoints.freshen(this.snapshot()), startedAt: Date.now() };
+    this.beforeChecks ??= this.checkRound.from;
+    return this.checkRound.from;
+  }
+
+  /** Whether an ignored path appeared only once the checks had begun. */
+  wasMadeByChecks(path: string): boolean {
+    return this.beforeChecks !== undefined && !this.beforeChecks.ignored.includes(path);
+  }
+
+  takeCheckRound(): CheckRound | undefined {
+    const round = this.checkRound;
+    this.checkRound = undefined;
+    return round;
+  }
+
+  /** The reason for a failure, if the user's git commands are. */
+  whyDisturbed(): string | undefined {
+    return describeReplacement(this.session.state.userGit);
+  }
+
+  runUntilAccepted(workflow: EngineWorkflow, signal: AbortSignal): Promise<Outcome> {
+    return runUntilAccepted(this.session, this, workflow, signal);
+  }
+
+  /** Where nobody else edits the tree, these changes outside `writes` are the run's to answer for, and to take back. */
+  noteStrays(changes: readonly Change[]): void {
+    if (this.isUnattended) for (const { path } of changes) this.strays.add(path);
+  }
+
+  /** Of some changes outside `writes`, those that the run is known to have made. In a copy that is all. */
+  straysAmong(outside: readonly Change[]): Change[] {
+    return outside.filter(({ path }) => this.isolated || this.strays.has(path));
+  }
+
+  /** Adds paths to the run's `writes`: their changes are then in its patch, and its rollback takes them back. */
+  claim(paths: readonly string[] = [...this.strays]): void {
+    const added = paths.filter((path) => !this.session.state.claimed.includes(path));
+    if (added.length === 0) return;
+    this.session.record({ type: 'writes-widened', paths: added });
+    this.session.commit();
+  }
+
+  /** The one way in which a run undoes an edit. What it replaces goes to a rescue, and what git did for the user stays. */
+  takeBack(
+    changes: Pick<RunChanges, 'inside' | 'shared'>,
+    current: Snapshot,
+    { force = false } = {},
+  ): FileRestore {
+    const { runId, state } = this.session;
+    const isUsers = touchedBy([...state.userGit, ...this.findUserGit(current)]);
+    return restoreFiles(this.tree, changes, { runId, current, force, rescue: !this.isolated, isUsers });
+  }
+
   /** Takes back what the run has changed and not yet taken back. Gives what remains beyond the tree's report. */
-  async restore({ force = false } = {}): Promise<string[]> {
-    const { session, tree } = this;
-    const { state, runId } = session;
-    let current = state.open ? this.close() : this.snapshotOfWrites();
-    session.commit();
-    if (this.isolated) {
-      writeChanges(tree, tree.folders.diff(current.tree, this.base.tree), { durable: false });
-      return [];
-    }
-    const runChanges = changesDuring(tree, state, state.intervals.slice(state.settled));
-    const made = [
-      ...runChanges.inside.flatMap(({ path, after }) => (after ? path : [])),
-      ...this.newlyIgnored(),
-    ];
-    const back = bringBackMoved(tree.root, this.base, made, current.ignored);
-    if (back.length > 0) current = this.snapshot();
-    const moves = runChanges.moves.filter(
-      (move) => state.phase !== 'accepted' || holdsEdits(tree.root, move, runChanges.inside),
-    );
-    const request = { runId, current, force, startedAt: state.startedAt, ended: !!state.workEndedAt };
-    const report = await restoreWithGit(tree, moves, request, () => restoreFiles(tree, runChanges, request));
-    const during = { from: state.startedAt, to: state.workEndedAt ?? Date.now() };
-    const left = report.restored.length > 0 || state.phase === 'rolling-back';
-    const { stale = [], vanished = [] } = left ? findStale(tree.root, this.base, current, during) : {};
-    report.restored.push(...back);
-    const restored = { tree, changes: runChanges.inside, startedAt: state.startedAt };
-    const context = new Context(session, 'restore', new AbortController().signal);
-    const { fresh, remains = [] } = (await session.options.afterRestore?.(restored, context)) ?? {};
-    const isStale = (path: string) => !back.includes(path) && !fresh?.test(path);
-    const ignored = { stale: stale.filter(isStale), vanished: vanished.filter(isStale) };
-    session.record({ type: 'tree-restored', report: { ...report, ...ignored } });
-    session.commit();
-    return remains;
+  restore({ force = false } = {}): Promise<string[]> {
+    return restoreTree(this.session, this, force);
   }
 
   /** We leave changes outside `writes` alone, but one may be a task's, and have replaced uncommitted work. */
   rescueOutside(outside: readonly Change[]): string | undefined {
     const lost = outside.filter(({ before }) => before && before.type !== 'folder');
     if (this.isolated || lost.length === 0) return undefined;
-    const back = lost.map(({ path, before, after }) => ({ path, before: after, after: before }));
-    return saveRescue(this.tree, this.session.runId, back);
-  }
-
-  private newlyIgnored(): string[] {
-    const { intervals } = this.session.state;
-    const writes = this.writes();
-    const known = new Set(this.base.ignored);
-    const { ignored } = this.tree.load(intervals.at(-1)?.to ?? this.base.id);
-    return ignored.filter((path) => !known.has(path) && writes.contains(path));
+    return saveRescue(this.tree, this.session.runId, reverseChanges(lost));
   }
 
   release(): void {
+    this.checkpoints.close();
+    this.gitTrace?.stop({ isNeeded: this.session.state.open !== undefined });
     this.lease?.release();
   }
+
+  /** In the interval that is open. */
+  private findUserGit(now: Snapshot): UserGit[] {
+    const { tree } = this;
+    const { open } = this.session.state;
+    if (!open || this.isolated) return [];
+    const traces = new Set([open.gitTrace && resolve(tree.stateDir, open.gitTrace), this.gitTrace?.file]);
+    const readCalls = () => [...traces].flatMap((file) => (file ? readGitCalls(file) : []));
+    return findUserGit(tree, {
+      from: tree.load(open.from),
+      to: now,
+      openedAt: open.at,
+      writes: this.writes(),
+      readCalls,
+    });
+  }
+}
+
+function describeReplacement(userGit: readonly UserGit[]): string | undefined {
+  const found = userGit.find(({ replacedFiles }) => replacedFiles);
+  return (
+    found &&
+    `${describeUserGit(found)}. It changed ${nameSome(found.paths)}, so the run stopped. Run it again`
+  );
 }

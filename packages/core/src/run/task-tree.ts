@@ -1,7 +1,10 @@
 import { mkdirSync } from 'node:fs';
+import { editsAmong } from '../snapshot/edits';
 import type { Change, Entry } from '../snapshot/folders';
-import { isFileChange, restoreFiles } from '../snapshot/restore';
-import { editsAmong, splitByScope } from '../snapshot/run-changes';
+import { describeTakenBack } from '../snapshot/rescue';
+import { isFileChange } from '../snapshot/restore';
+import { splitByScope } from '../snapshot/run-changes';
+import { Scope } from '../snapshot/scope';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { RunTree } from './run-tree';
@@ -19,95 +22,122 @@ export interface SnapshotId {
 export class TaskTree {
   constructor(
     private readonly session: Session,
-    private readonly guard: RunTree,
+    private readonly runTree: RunTree,
   ) {}
 
   /** The user's tree, or the copy. */
   get root(): string {
-    return this.guard.tree.root;
+    return this.runTree.tree.root;
   }
 
   /** The user's tree. */
   get origin(): string {
-    return this.guard.tree.origin;
+    return this.runTree.tree.origin;
   }
 
   get isolated(): boolean {
-    return this.guard.isolated;
+    return this.runTree.isolated;
   }
 
   /** It lasts as long as the run. */
   takeSnapshot(): SnapshotId {
-    const { id, tree } = this.guard.checkpoint(this.guard.snapshot());
+    const snapshot = this.runTree.checkpoints.freshen(this.runTree.snapshot());
+    this.runTree.stopIfFilesReplaced(snapshot);
+    const { id, tree } = snapshot;
     if (!this.session.state.snapshots.has(id)) this.session.mention({ type: 'snapshot-kept', snapshot: id });
     return { id, content: tree };
   }
 
-  /** The tree as the last task left it, without another look. Outside `writes` it may be as the run found it. */
-  atLastTask(): Snapshot {
-    const { tree, base } = this.guard;
-    return tree.load(this.session.state.open?.checkpoint ?? base.id);
+  /** The tree that the run's checks began on. With `anew`, they begin only now. */
+  atFirstCheck(options?: { anew: boolean }): Snapshot {
+    return this.runTree.beginChecks(options);
+  }
+
+  /** Nobody else edits the tree, as in CI. */
+  get isUnattended(): boolean {
+    return this.runTree.isUnattended;
+  }
+
+  /** Runs something whose edits outside `writes` count against the run, where nobody else can have made them. */
+  async answeringFor<T>(work: () => Promise<T>): Promise<T> {
+    if (this.isolated || !this.isUnattended) return work();
+    const before = this.takeSnapshot();
+    try {
+      return await work();
+    } finally {
+      this.runTree.noteStrays(this.edits(before, this.takeSnapshot()).outside);
+    }
+  }
+
+  /** Of some changes outside `writes`, those that the run is known to have made. In a copy that is all. */
+  straysAmong(outside: readonly Change[]): Change[] {
+    return this.runTree.straysAmong(outside);
   }
 
   /** The files that differ, within the run's `writes` and outside. */
   edits(from: SnapshotId, to: SnapshotId): { inside: Change[]; outside: Change[] } {
-    const { tree } = this.guard;
-    const changes = editsAmong(tree, tree.folders.diff(from.content, to.content));
-    return splitByScope(changes.filter(isFileChange), this.guard.writes());
+    const { tree } = this.runTree;
+    const all = tree.folders.diff(from.content, to.content);
+    const { inside, outside } = splitByScope(all.filter(isFileChange), this.runTree.writes());
+    return {
+      inside: editsAmong(tree, inside, all),
+      outside: editsAmong(tree, outside, all, { withIgnored: false }),
+    };
   }
 
   /** The tree as the run found it. */
   get start(): SnapshotId {
-    const { id, tree } = this.guard.base;
+    const { id, tree } = this.runTree.base;
     return { id, content: tree };
   }
 
   /** What the run has changed within its `writes` so far. It reads no more of the user's tree than that. */
   editsSoFar(): Change[] {
-    const { id, tree } = this.guard.snapshotOfWrites();
+    const { id, tree } = this.runTree.snapshotOfWrites();
     return this.edits(this.start, { id, content: tree }).inside;
   }
 
   /** What a path held when the run began. */
   entryAtStart(path: string): Entry | undefined {
-    return this.guard.tree.folders.lookup(this.guard.base.tree, path);
+    return this.runTree.tree.folders.lookup(this.runTree.base.tree, path);
   }
 
   /** Adds paths to the run's `writes`: their changes are then in its patch, and its rollback takes them back. */
   claim(paths: readonly string[]): void {
-    const added = paths.filter((path) => !this.session.state.claimed.includes(path));
-    if (added.length === 0) return;
-    this.session.record({ type: 'writes-widened', paths: added });
-    this.session.commit();
+    this.runTree.claim(paths);
   }
 
   /** A link's text is its target, and a very large file's is its hash. */
   text(entry: Entry | undefined): string | undefined {
-    const { objects } = this.guard.tree;
+    const { objects } = this.runTree.tree;
     if (!entry || entry.type === 'folder') return undefined;
     return objects.sizeOf(entry.hash) > LARGEST_TEXT ? entry.hash : objects.read(entry.hash).toString();
   }
 
-  /** Brings the run's `writes`, or all of a copy, to a mark. Gives the rescue of what that replaced in the user's tree. */
-  goTo(mark: SnapshotId): string | undefined {
-    const { tree, isolated } = this.guard;
-    const current = this.guard.snapshot();
-    const changes = tree.folders.diff(mark.content, current.tree);
-    const inside = isolated ? changes : splitByScope(changes, this.guard.writes()).inside;
-    const request = { runId: this.session.runId, current, rescue: !isolated };
-    const { obstacles, rescue } = restoreFiles(tree, { inside, shared: new Set() }, request);
+  /** Brings back the run's own edits since a snapshot. Gives the rescue of what that replaced in the user's tree. */
+  goTo(snapshot: SnapshotId): string | undefined {
+    const { runTree } = this;
+    const current = runTree.snapshot();
+    runTree.stopIfFilesReplaced(current);
+    const changes = runTree.tree.folders.diff(snapshot.content, current.tree);
+    const strays = runTree.straysAmong(changes).map(({ path }) => ({ base: path, exact: true }));
+    const own = new Scope([...(this.session.state.header.guard?.writes ?? []), ...strays]);
+    const inside = runTree.isolated ? changes : splitByScope(changes, own).inside;
+    const { obstacles, rescue, restored } = runTree.takeBack({ inside, shared: new Set() }, current);
     if (obstacles[0]) throw { message: `${obstacles[0].path} could not be set back: ${obstacles[0].reason}` };
+    if (rescue && restored.length > 0 && !runTree.isUnattended)
+      this.session.log('warn', describeTakenBack(restored, rescue));
     return rescue;
   }
 
   /** Each path that the tree had when the run began, as a change from nothing. */
   filesAtStart(): Change[] {
-    return this.guard.tree.folders.diff(undefined, this.guard.base.tree);
+    return this.runTree.tree.folders.diff(undefined, this.runTree.base.tree);
   }
 
   /** Writes those to a new folder. */
   copyStart(into: string): void {
-    const { stateDir, origin } = this.guard.tree;
+    const { stateDir, origin } = this.runTree.tree;
     mkdirSync(into, { recursive: true });
     const [obstacle] = writeChanges(new Tree(stateDir, origin, into), this.filesAtStart(), {
       durable: false,

@@ -22,6 +22,7 @@ export async function undo(session: Session, request: UndoRequest): Promise<stri
   const { state, runTree, storage } = session;
   const wasUnfinished = !state.end;
   if (wasUnfinished) await session.commands?.endAll();
+  runTree?.claim();
   session.record({ type: 'rollback-started', owner: session.owner, error });
   // Unless the journal says so first, a resume would take compensated tasks for done.
   session.commit();

@@ -1,8 +1,7 @@
-import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ancestorsOf, askGit, decodeName, git, replaceFile, sha256, unlessMissing } from '#disk';
+import { ancestorsOf, askGit, decodeName, git, listPaths, sha256, unlessMissing } from '#disk';
 import type { Objects } from './objects';
 import { isSettled } from './scan-cache';
 
@@ -16,6 +15,9 @@ export interface RepositoryState {
   index?: string;
   /** Our copies of the staged blobs that no commit holds, which `git gc` prunes once they are unstaged. */
   blobs: string[];
+  /** With these two, what git did between two states can be read. A stored state may lack them. */
+  reflogLength?: number;
+  stashes?: string[];
 }
 
 /** What an earlier reading found, valid while the index file and HEAD are as they were. */
@@ -63,13 +65,29 @@ export class Repository {
   }
 
   read(objects: Objects, known?: KnownRepository): KnownRepository {
+    waitWhileLocked(this.indexFile);
     const { branch, commit } = this.head();
     const stat = statSync(this.indexFile, { throwIfNoEntry: false, bigint: true });
-    const signature = [branch, commit, stat?.ino, stat?.size, stat?.ctimeNs].join();
+    const signature = [branch, commit, stat?.ino, stat?.size, stat?.ctimeNs, ...this.stampLogs()].join();
     if (known?.signature === signature) return known;
     const index = stat && objects.putFile(this.indexFile, Number(stat.size));
     const blobs = this.uncommittedBlobs(commit).map((blob) => objects.put(blob));
-    return { signature, state: { branch, commit, staged: sha256(this.entries()), index, blobs } };
+    const history = { reflogLength: measureReflog(this.folder), stashes: listStashes(this.folder) };
+    return { signature, state: { branch, commit, staged: sha256(this.entries()), index, blobs, ...history } };
+  }
+
+  /** Whether git may have been rewriting files at some time since then. */
+  hasWrittenIndexSince(time: number): boolean {
+    return (statSync(this.indexFile, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;
+  }
+
+  private stampLogs(): (bigint | undefined)[] {
+    const own = dirname(this.indexFile);
+    const files = [join(own, 'logs/HEAD'), join(this.commonFolder, 'logs/refs/stash')];
+    const tables = [own, this.commonFolder].map((folder) => join(folder, 'reftable/tables.list'));
+    return [...files, ...tables]
+      .map((file) => statSync(file, { throwIfNoEntry: false, bigint: true }))
+      .flatMap((stat) => [stat?.ctimeNs, stat?.size]);
   }
 
   /** Two calls of git would be most of a small tree's snapshot, so the plain cases are read from its files. */
@@ -113,6 +131,26 @@ export class Repository {
   }
 }
 
+/** A checkout holds the index's lock while it rewrites files. A lock that is older is a commit's, waiting for its message. */
+const CHECKOUT_MS = 2000;
+
+function waitWhileLocked(indexFile: string): void {
+  const lockedAt = () => statSync(`${indexFile}.lock`, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  const pause = new Int32Array(new SharedArrayBuffer(4));
+  for (const from = Date.now(); Date.now() - Math.min(lockedAt(), from) < CHECKOUT_MS;)
+    Atomics.wait(pause, 0, 0, 10);
+}
+
+export function measureReflog(folder: string): number {
+  return Number(askGit(folder, ['rev-list', '--walk-reflogs', '--count', 'HEAD', '--']) ?? 0);
+}
+
+function listStashes(folder: string): string[] {
+  return (
+    askGit(folder, ['rev-list', '--walk-reflogs', 'refs/stash', '--'])?.split('\n').filter(Boolean) ?? []
+  );
+}
+
 const listings = new Map<string, { stamp: string; tracked: Set<string> }>();
 
 /** The tracked files and their folders. The many runs of one process ask git only when the index has changed. */
@@ -150,37 +188,28 @@ export function sameHead(a: RepositoryState, b: RepositoryState | undefined): bo
   return a.branch === b?.branch && a.commit === b?.commit;
 }
 
-export function keepCommit(folder: string, ref: string, commit: string): void {
-  git(folder, ['update-ref', ref, commit]);
+/** The same in all that git commands leave behind, and not only in what is checked out and staged. */
+export function sameHistory(a: RepositoryState, b: RepositoryState | undefined): boolean {
+  const isSame = sameHead(a, b) && a.staged === b?.staged;
+  return isSame && a.reflogLength === b.reflogLength && String(a.stashes) === String(b.stashes);
 }
 
-export function resetHead(folder: string, { branch, commit }: RepositoryState): void {
-  const reason = ['-m', 'knack: rollback'];
-  if (branch) {
-    git(folder, commit ? ['update-ref', ...reason, branch, commit] : ['update-ref', '-d', branch]);
-    git(folder, ['symbolic-ref', 'HEAD', branch]);
-  } else if (commit) {
-    git(folder, ['update-ref', ...reason, '--no-deref', 'HEAD', commit]);
-  }
-}
-
-/** An `index.lock` made since `lockedSince` that outlasts a short wait was left by a task we ended. */
-export async function resetIndex(
+/** By file, the mode, object and stage of each entry that a stored index has. */
+export function readIndex(
   folder: string,
-  state: RepositoryState,
+  { index }: RepositoryState,
   objects: Objects,
-  lockedSince: number,
-) {
-  const { indexFile } = Repository.open(folder);
-  const lock = `${indexFile}.lock`;
-  const lockedAt = () => statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
-  for (let tries = 0; tries < 20 && lockedAt(); tries++) await sleep(50);
-  if ((lockedAt() ?? Infinity) < lockedSince) throw new Error(`${lock} is held by another git process.`);
-  rmSync(lock, { force: true });
-
-  for (const blob of state.blobs)
-    git(folder, ['hash-object', '-w', '--no-filters', '--stdin'], { input: objects.read(blob) });
-  if (!state.index) return rmSync(indexFile, { force: true });
-  const { mode } = unlessMissing(() => statSync(indexFile)) ?? statSync(join(dirname(indexFile), 'HEAD'));
-  replaceFile(indexFile, objects.read(state.index), { mode });
+): Map<string, string[]> {
+  const entries = new Map<string, string[]>();
+  if (!index) return entries;
+  const file = join(objects.folder, `${process.pid}.index.tmp`);
+  writeFileSync(file, objects.read(index), { mode: 0o600 });
+  const rows = listPaths(folder, ['ls-files', '-z', '--stage'], { env: { GIT_INDEX_FILE: file } });
+  rmSync(file);
+  for (const row of rows) {
+    const tab = row.indexOf('\t');
+    const path = row.slice(tab + 1);
+    entries.set(path, [...(entries.get(path) ?? []), row.slice(0, tab)]);
+  }
+  return entries;
 }

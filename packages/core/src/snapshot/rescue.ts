@@ -53,3 +53,7 @@ function rescueFolder(tree: Tree): string {
 function rescueFile(tree: Tree, id: string): string {
   return join(rescueFolder(tree), `${id}.json`);
 }
+
+export function describeTakenBack(paths: readonly string[], rescue: string): string {
+  return `An undone try took back the changes to ${paths.join(', ')}. If you saved any of that, get it back: knack apply ${rescue} --into <folder>`;
+}

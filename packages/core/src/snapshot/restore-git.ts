@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitFolderOf, messageOf } from '#disk';
 import { strandedTip } from './own-moves';
-import { keepCommit, Repository, type RepositoryState, resetHead, resetIndex, sameHead } from './repository';
+import { Repository, type RepositoryState, sameHead } from './repository';
+import { keepCommit, resetEntries, resetHead, resetIndex } from './reset-git';
 import type { FileRestore, RestoreRequest } from './restore';
-import { type RepositoryMove, sameState } from './run-changes';
+import { type OwnMove, sameState } from './run-changes';
 import type { Tree } from './tree';
 
 export interface GitRestore extends Pick<FileRestore, 'conflicts' | 'obstacles'> {
@@ -18,7 +19,7 @@ export interface GitRestore extends Pick<FileRestore, 'conflicts' | 'obstacles'>
  */
 export async function restoreWithGit(
   tree: Tree,
-  moves: readonly RepositoryMove[],
+  moves: readonly OwnMove[],
   request: RestoreRequest & { startedAt: number; ended: boolean },
   restoreFiles: () => FileRestore,
 ): Promise<FileRestore & GitRestore> {
@@ -38,22 +39,18 @@ export async function restoreWithGit(
     report.conflicts.push(join(folder, '.git'));
     return false;
   });
-  for (const { folder, before } of due) {
+  for (const { folder, before, only } of due) {
     const now = states.get(folder);
     const tip = tips.get(folder);
-    const kept = [now?.commit !== before.commit && now?.commit, tip && !tip.isRuns && tip.commit].filter(
-      (commit) => typeof commit === 'string',
-    );
+    const head = only?.head !== false && !sameHead(before, now);
+    const index = only?.staged.length !== 0 && before.staged !== now?.staged;
+    const left = [now?.commit !== before.commit && now?.commit, tip && !tip.isRuns && tip.commit];
+    const kept = head ? left.filter((commit) => typeof commit === 'string') : [];
     const refOf = (commit: string) => `refs/knack/${request.runId}/${commit.slice(0, 12)}`;
     const keptAs = kept.map(refOf).join(' and ') || undefined;
     try {
       for (const commit of kept) keepCommit(join(tree.root, folder), refOf(commit), commit);
-      report.repositories.push({
-        folder,
-        head: !sameHead(before, now),
-        index: before.staged !== now?.staged,
-        keptAs,
-      });
+      report.repositories.push({ folder, head, index, keptAs });
     } catch (error) {
       failed(folder, error);
     }
@@ -61,14 +58,15 @@ export async function restoreWithGit(
 
   const files = restoreFiles();
   for (const { folder, head, index } of report.repositories) {
-    const before = due.find((move) => move.folder === folder)?.before;
+    const { before, only } = due.find((move) => move.folder === folder) ?? {};
     const path = join(tree.root, folder);
     // A nested repository that was deleted outside `writes` stays deleted.
     if (!before || (folder && !existsSync(join(path, '.git')))) continue;
     if (files.conflicts.some((conflict) => gitFolderOf(conflict) === `${folder}/.git`)) continue;
     try {
       Repository.open(path);
-      if (index) await resetIndex(path, before, tree.objects, request.startedAt);
+      if (index && only) resetEntries(path, before, tree.objects, only.staged);
+      else if (index) await resetIndex(path, before, tree.objects, request.startedAt);
       if (head) resetHead(path, before);
     } catch (error) {
       failed(folder, error);

@@ -1,5 +1,7 @@
 import { gitFolderOf, isWithin } from '#disk';
+import { reverseChanges } from './edits';
 import { type Change, type Entry, sameEntry } from './folders';
+import { wasSavedSince } from './on-disk';
 import { saveRescue } from './rescue';
 import type { RunChanges } from './run-changes';
 import type { Snapshot, Tree } from './tree';
@@ -23,6 +25,8 @@ export interface RestoreRequest {
   force?: boolean;
   /** False where nothing in the tree can be the user's. */
   rescue?: boolean;
+  /** Paths that are the user's, whatever they hold. */
+  isUsers?(path: string): boolean;
 }
 
 /** Takes a run's changes back, once what they replace is safe in a rescue. */
@@ -36,7 +40,11 @@ export function restoreFiles(
     (change) => !sameEntry(now(change.path), change.before) && !isNewGitObject(change, runChanges.inside),
   );
   const conflicts = pending
-    .filter((change) => !request.force && !isAsLeft(now(change.path), change))
+    .filter(
+      (change) =>
+        !request.force &&
+        (!isAsLeft(now(change.path), change) || (isFileChange(change) && request.isUsers?.(change.path))),
+    )
     .map(({ path }) => path);
   // Half a `.git` is no repository, so one conflict in it leaves all of it.
   const spared = new Set(conflicts.map((path) => gitFolderOf(path) ?? path));
@@ -44,11 +52,16 @@ export function restoreFiles(
     .filter(({ path }) => !spared.has(gitFolderOf(path) ?? path))
     .map(({ path, before }) => ({ path, before: now(path), after: before }));
 
-  const undo = steps.map(({ path, before, after }) => ({ path, before: after, after: before }));
-  const rescue =
-    steps.length > 0 && request.rescue !== false ? saveRescue(tree, request.runId, undo) : undefined;
-  const obstacles = writeChanges(tree, steps);
-  const blocked = new Set(obstacles.map(({ path }) => path));
+  const isRescued = steps.length > 0 && request.rescue !== false;
+  const rescue = isRescued ? saveRescue(tree, request.runId, reverseChanges(steps)) : undefined;
+  // The rescue has a file as the snapshot found it, and so not a save that came after.
+  const saved = isRescued ? steps.filter(({ path, before }) => wasSavedSince(tree.root, path, before)) : [];
+  for (const { path } of saved) spared.add(path);
+  const obstacles = writeChanges(
+    tree,
+    steps.filter(({ path }) => !spared.has(path)),
+  );
+  const blocked = new Set([...obstacles, ...saved].map(({ path }) => path));
   return {
     restored: steps.filter((step) => isFileChange(step) && !blocked.has(step.path)).map(({ path }) => path),
     conflicts: [...new Set([...spared, ...(request.force ? [] : runChanges.shared)])],

@@ -1,25 +1,44 @@
-import { ancestorsOf, gitFolderOf, parentOf } from '#disk';
+import { ancestorsOf } from '#disk';
 import { type Change, sameEntry } from './folders';
-import { IgnoreRules } from './ignore-rules';
-import type { RepositoryState } from './repository';
+import { type RepositoryState, sameHead } from './repository';
 import type { Scope } from './scope';
 import type { Snapshot, Tree } from './tree';
 import { STAGING_NAME } from './write';
 
-/** A stretch of time in which a run had the tree to itself. What changes between two is the user's. */
+/** A time in which a run had the tree to itself. What changes between two is the user's. */
 export interface EditInterval {
   from: string;
   to: string;
-  /** Paths known to be someone else's since the run's snapshot `at`, which therefore ends the stretch for them. */
+  /** Paths known to be someone else's since the run's snapshot `at`, which therefore ends the interval for them. */
   except?: { at: string; paths: string[] };
   /** A person worked for the run. What they did to HEAD or the index stays theirs. */
   filesOnly?: boolean;
+  userGit?: UserGit[];
+}
+
+/** What the user did with git in one repository, during an edit interval. */
+export interface UserGit {
+  folder: string;
+  /** Such as "commit" or "stash". */
+  commands: string[];
+  movedHead: boolean;
+  /** The changed paths of the tree that those commands recorded or replaced. They are not the run's to take back. */
+  paths: string[];
+  /** The entries of the index that the run changed all the same, from the repository's folder. */
+  ownStaged: string[];
+  /** The files are no longer those that the tasks were working on. */
+  replacedFiles: boolean;
 }
 
 export interface RepositoryMove {
   folder: string;
   before: RepositoryState;
   after?: RepositoryState;
+}
+
+export interface OwnMove extends RepositoryMove {
+  /** Where the user ran git too, the part that is the run's. */
+  only?: { head: boolean; staged: string[] };
 }
 
 /** All that a run did to the tree. */
@@ -29,36 +48,58 @@ export interface RunChanges {
   outside: Change[];
   /** Paths that the run changed, then the user, then the run again. Their `before` is the user's version. */
   shared: Set<string>;
-  moves: RepositoryMove[];
+  /** Changed, but left to the user because their git commands touched it. */
+  kept: Change[];
+  moves: OwnMove[];
 }
 
 export function readRunChanges(tree: Tree, intervals: readonly EditInterval[], writes: Scope): RunChanges {
   const byPath = new Map<string, Change>();
   const shared = new Set<string>();
-  const moves = new Map<string, RepositoryMove>();
+  const kept: Change[] = [];
+  const moves = new Map<string, OwnMove>();
   for (const interval of intervals) {
     const from = tree.load(interval.from);
     const to = tree.load(interval.to);
+    const isUsers = touchedBy(interval.userGit ?? []);
     for (const change of changesOf(tree, from, to, interval.except)) {
+      if (isUsers(change.path)) {
+        kept.push(change);
+        continue;
+      }
       const earlier = byPath.get(change.path);
       const continues = earlier && sameEntry(earlier.after, change.before);
       if (earlier && !continues && !sameEntry(earlier.before, change.before)) shared.add(change.path);
       byPath.set(change.path, continues ? { ...change, before: earlier.before } : change);
     }
-    const ends = new Map(to.repositories);
-    for (const [folder, start] of interval.filesOnly ? [] : from.repositories) {
-      const after = ends.get(folder);
-      if (sameState(start, after)) continue;
-      const earlier = moves.get(folder);
-      moves.set(folder, {
-        folder,
-        before: earlier && sameState(start, earlier.after) ? earlier.before : start,
-        after,
-      });
+    for (const move of ownMovesOf(interval, from, to)) {
+      const earlier = moves.get(move.folder);
+      const continues = earlier && !earlier.only && sameState(move.before, earlier.after);
+      moves.set(move.folder, continues ? { ...move, before: earlier.before } : move);
     }
   }
   const changes = [...byPath.values()].filter(({ before, after }) => !sameEntry(before, after));
-  return { ...splitByScope(changes, writes), shared, moves: [...moves.values()] };
+  return { ...splitByScope(changes, writes), shared, kept, moves: [...moves.values()] };
+}
+
+/** Whether a path is one that the user's git commands touched, or a folder above one. */
+export function touchedBy(userGit: readonly UserGit[]): (path: string) => boolean {
+  const paths = userGit.flatMap((one) => one.paths);
+  const all = new Set([...paths, ...paths.flatMap(ancestorsOf)]);
+  return (path) => all.has(path);
+}
+
+function ownMovesOf({ filesOnly, userGit = [] }: EditInterval, from: Snapshot, to: Snapshot): OwnMove[] {
+  if (filesOnly) return [];
+  const ends = new Map(to.repositories);
+  return from.repositories.flatMap(([folder, before]): OwnMove[] => {
+    const after = ends.get(folder);
+    if (sameState(before, after)) return [];
+    const users = userGit.find((one) => one.folder === folder);
+    if (!users) return [{ folder, before, after }];
+    const only = { head: !users.movedHead && !sameHead(before, after), staged: users.ownStaged };
+    return only.head || only.staged.length > 0 ? [{ folder, before, after, only }] : [];
+  });
 }
 
 /** A folder made or removed for the sake of a path in the scope belongs to the scope. */
@@ -74,30 +115,6 @@ export function splitByScope(
     inside: changes.filter(({ path }) => paths.has(path)),
     outside: changes.filter(({ path }) => !paths.has(path)),
   };
-}
-
-/**
- * The changes that a person would call edits: not a nested repository's bookkeeping, and not new files
- * that the run's own ignore rules hide, such as a tool's self-ignoring cache.
- */
-export function editsAmong(tree: Tree, changes: readonly Change[], all = changes): Change[] {
-  const ignoreFiles = new Map<string, string>();
-  for (const { path, after } of all) {
-    if (after?.type === 'file' && /(^|\/)\.gitignore$/.test(path)) {
-      ignoreFiles.set(parentOf(path), tree.objects.read(after.hash).toString());
-    }
-  }
-  const rules = [...ignoreFiles]
-    .sort(([a], [b]) => a.length - b.length)
-    .reduce((outer, [folder, text]) => outer.with(folder, text), IgnoreRules.none);
-  const isHidden = ({ path, before, after }: Change) =>
-    gitFolderOf(path) !== undefined || (!before && rules.ignores(path, after?.type === 'folder'));
-
-  const hidden = new Set(changes.filter(isHidden));
-  const holdsHidden = new Set([...hidden].flatMap(({ path }) => ancestorsOf(path)));
-  const shown = changes.filter((change) => !hidden.has(change));
-  const holdsShown = new Set(shown.flatMap(({ path }) => (holdsHidden.has(path) ? [] : ancestorsOf(path))));
-  return shown.filter(({ path, before }) => before || !holdsHidden.has(path) || holdsShown.has(path));
 }
 
 export function sameState(a: RepositoryState, b: RepositoryState | undefined): boolean {

@@ -52,3 +52,21 @@ function changedWithin(root: string, top: string, { from, to }: { from: number; 
   }
   return false;
 }
+
+/** When anything in those paths was last written, added or removed. It reads every entry, but opens no file. */
+export function lastChangeToProducts(root: string, snapshot: Snapshot): number {
+  let last = 0;
+  const queue = productsOf(snapshot);
+  for (let path = queue.pop(); path !== undefined; path = queue.pop()) {
+    try {
+      const stat = lstatSync(onDisk(root, path));
+      last = Math.max(last, Math.floor(stat.ctimeMs));
+      const names = stat.isDirectory() ? readNames(onDisk(root, path)) : [];
+      for (const name of names) if (!CACHES.test(name)) queue.push(childOf(path, name));
+    } catch {
+      // It is changing as we look, or we may not look.
+      return Infinity;
+    }
+  }
+  return last;
+}

@@ -10,6 +10,7 @@ import type { Pattern, Scope } from './scope';
 import { Spared } from './spared';
 
 const VERSION = 1;
+const MOST_SCANS = 3;
 const DEFAULT_MAX_BYTES = 4 * 2 ** 30;
 
 export interface Snapshot {
@@ -51,12 +52,21 @@ export class Tree {
   }
 
   /** The snapshot is durable when this returns. It reads the user's repositories and never writes to them. */
-  snapshot({
-    like,
-    within,
-    ignoredGlobs = [],
-    maxBytes = DEFAULT_MAX_BYTES,
-  }: SnapshotRequest = {}): Snapshot {
+  snapshot(request: SnapshotRequest = {}): Snapshot {
+    for (let tries = 1; ; tries++) {
+      const { snapshot, isTorn } = this.scan(request);
+      if (!isTorn || tries === MOST_SCANS) return snapshot;
+    }
+  }
+
+  /** The folders of the latest snapshot. */
+  listFolders(): string[] {
+    return [...(this.cache?.folders.keys() ?? [])];
+  }
+
+  /** It is torn if git changed a repository meanwhile: the files may be of one commit, and HEAD of another. */
+  private scan({ like, within, ignoredGlobs = [], maxBytes = DEFAULT_MAX_BYTES }: SnapshotRequest) {
+    const startedAt = Date.now();
     const { root, objects, folders, last } = this;
     const cacheKey = relative(this.origin, root);
     const cache = this.cache ?? loadScanCache(objects, cacheKey);
@@ -95,7 +105,9 @@ export class Tree {
         saveScanCache(objects, cacheKey, this.cache);
         this.unsaved = false;
       }
-      return this.last.snapshot;
+      const isTorn =
+        moved && [...coverage.repositories.values()].some((one) => one.hasWrittenIndexSince(startedAt));
+      return { snapshot: this.last.snapshot, isTorn };
     } catch (error) {
       objects.discard();
       throw error;

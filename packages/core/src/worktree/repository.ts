@@ -1,7 +1,8 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { askGit, git, listFolder } from '#disk';
-import { Repository, resetHead } from '../snapshot/repository';
+import { Repository } from '../snapshot/repository';
+import { resetHead } from '../snapshot/reset-git';
 import type { Snapshot, Tree } from '../snapshot/tree';
 import { mirror } from './mirror';
 

@@ -1,8 +1,8 @@
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
-import { type Invocation, invoke, MISS, PROBE, produceIfNested, showProgress } from '#batch';
+import { type Invocation, invoke, PROBE, produceIfNested, showProgress } from '#batch';
 import { type Host, outlastingRestart } from '#checks';
 import { trapSignals } from '#core';
-import { locate, type WorkspacePaths, Refusal } from '#disk';
+import { appendJsonLines, locate, Refusal, type WorkspacePaths } from '#disk';
 import { parseBudgetFlag } from '#workflow';
 import { CACHE_HELD, HASHED_AT, PARALLEL } from '../inference/variables';
 import { refuseMixing } from './mixing';
@@ -52,8 +52,16 @@ async function perform(
       }),
     );
   };
-  if (process.env[PROBE])
-    return new Map(requests.map(({ task }) => [task.id, { success: false, terminalOutput: `${MISS}\n` }]));
+  const misses = process.env[PROBE];
+  if (misses) {
+    appendJsonLines(
+      misses,
+      requests.map(({ task }) => ({ project: task.target.project })),
+    );
+    return new Map(
+      requests.map(({ task }) => [task.id, { success: false, terminalOutput: 'Not in the cache.\n' }]),
+    );
+  }
 
   const place = locate(context.root);
   const sound: Translated[] = [];
@@ -67,7 +75,7 @@ async function perform(
   try {
     const work = () => carryOut(sound, invocationOf(sound, place, context), context);
     const results = sound.length > 0 ? await outlastingRestart(context.root, process.env, work) : [];
-    const taskIds = new Map(sound.map(({ member, request }) => [member.id, request.task.id]));
+    const taskIds = new Map(sound.map(({ projectRun, request }) => [projectRun.id, request.task.id]));
     for (const { id, ...verdict } of results) verdicts.set(taskIds.get(id) ?? id, verdict);
   } catch (error) {
     refuse(
@@ -88,8 +96,8 @@ function invocationOf(
   return {
     name: [...new Set(all.map(({ definition }) => definition.name))].join(', '),
     place,
-    members: all.map(({ member }) => member),
-    inputs: Object.fromEntries(all.map(({ member, inputs }) => [member.id, inputs])),
+    members: all.map(({ projectRun }) => projectRun),
+    inputs: Object.fromEntries(all.map(({ projectRun, inputs }) => [projectRun.id, inputs])),
     budget: parseBudgetFlag(all.map(({ request }) => request.options.budget).find(Boolean)),
     options: {
       rollback: all.some(({ request }) => request.options.rollback === false) ? false : undefined,

@@ -18,7 +18,7 @@ import { outputFolder } from '#disk';
 import { PLAIN, styleFor } from '#terminal';
 
 export interface TargetResult {
-  /** The member's. */
+  /** The project's. */
   id: string;
   success: boolean;
   terminalOutput: string;
@@ -51,8 +51,8 @@ export async function reportRun({ place, members }: Invocation, runId: string): 
 
 export async function reportPlan(invocation: Invocation): Promise<TargetResult[]> {
   const { budget, place } = invocation;
-  const { candidates, notes } = await prepareProjects(invocation);
-  const plans = await planProjects(candidates, { ...invocation.options, budget });
+  const { projects, notes } = await prepareProjects(invocation);
+  const plans = await planProjects(projects, { ...invocation.options, budget });
   const sections = invocation.members.map(({ id }): Section => {
     const plan = plans.find((one) => one.id === id);
     return {

@@ -29,7 +29,7 @@ export interface Request {
 
 export interface Translated {
   request: Request;
-  member: ProjectRun;
+  projectRun: ProjectRun;
   inputs: Values;
   definition: Definition;
 }
@@ -80,7 +80,7 @@ export async function translate(
   };
   return {
     request,
-    member: projectRun,
+    projectRun,
     definition,
     inputs: parseInputFlags([options.input ?? []].flat().map(String)),
   };
@@ -103,8 +103,8 @@ export function relate(all: Translated[], { projectGraph, taskGraph }: ExecutorC
       ({ request: { task: other } }) =>
         waitsFor(task, other) || (builtOn(task, other) && !builtOn(other, task) && !waitsFor(other, task)),
     );
-    one.member.needs = earlier.map(({ member }) => member.id);
-    one.member.ordered = earlier.some(({ request }) => waitsFor(task, request.task)) || undefined;
+    one.projectRun.needs = earlier.map(({ projectRun }) => projectRun.id);
+    one.projectRun.ordered = earlier.some(({ request }) => waitsFor(task, request.task)) || undefined;
     // An input that no workflow declares stays, to be reported.
     one.inputs = Object.fromEntries(
       Object.entries(one.inputs).filter(([name]) => declared(one).includes(name) || !known.has(name)),

@@ -62,7 +62,8 @@ export async function callAgent(
   let answer = '';
   try {
     const request = { ...question, prompt, meter, commands, writes: writesOf(step) };
-    answer = (await agent.ask(request, extendContext(context, { signal, run }))).text;
+    const ask = () => agent.ask(request, extendContext(context, { signal, run }));
+    answer = (await step.tree.answeringFor(ask)).text;
     return answer;
   } catch (thrown) {
     const error: unknown = meter.signal.aborted ? meter.signal.reason : thrown;

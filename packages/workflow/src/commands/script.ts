@@ -75,7 +75,7 @@ export async function checkScript(
   const judged = judge(run, { ...scene, exitCodes: coping.exitCodes });
   const failedTasks = judged.passed || !isNx ? [] : readNxOutput(run.output).failed;
   const [stage] = failedTasks.flatMap(
-    (task) => failedStageOf(task, site, Date.now() - run.metrics.wallMs) ?? [],
+    (task) => failedStageOf(task, site, Date.now() - result.metrics.wallMs) ?? [],
   );
   return [{ ...judged, ...stage, cwd, outcome }];
 }

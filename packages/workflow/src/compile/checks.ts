@@ -23,9 +23,13 @@ export class Round {
 
   /** Gives a result for each check, and the paths that a sync changed. */
   async run(options: RoundOptions = {}): Promise<{ results: CheckResult[]; synced: string[] }> {
-    const once = () => this.runOnce(options);
+    const once = () => {
+      options.onStart?.();
+      return this.runOnce(options);
+    };
     const due = this.checks.some((check, index) => isWanted(check, index, options));
-    return this.site && due ? runSettled(this.site, once) : { results: await once(), synced: [] };
+    if (this.site && due && !options.asItIs) return runSettled(this.site, once);
+    return { results: await once(), synced: [] };
   }
 
   private async runOnce(options: RoundOptions): Promise<CheckResult[]> {

@@ -9,6 +9,7 @@ export function compileChecks(
   level: Level,
   first: string[],
   entries = level.definition.verify,
+  { isFinal = false } = {},
 ): EngineTask[] {
   /** The results that an earlier check's Nx has brought along. Each is used once. */
   const ahead = new Map<CheckEntry, CheckResult>();
@@ -17,7 +18,10 @@ export function compileChecks(
     if (!ahead.has(entry)) {
       if (hasPassed(entry, level, context)) return {};
       const together = [entry, ...followersOf(entry, entries)];
-      const { results } = await roundOf(together, level, context).run();
+      // What an install or a sync changes before the first check is no reason to run the checks again.
+      const isFirst = isFinal && entry === entries[0];
+      const onStart = isFirst ? () => context.tree?.atFirstCheck({ anew: true }) : undefined;
+      const { results } = await roundOf(together, level, context).run({ onStart });
       ahead.clear();
       for (const [index, result] of results.entries()) ahead.set(together[index] as CheckEntry, result);
     }
@@ -37,6 +41,7 @@ export function compileChecks(
     const check = compileCheck(entry, level, previous ? [previous.id] : first);
     if (entry.kind.check)
       check.execute = (context) => verify(entry, context).catch((error: unknown) => ({ error }));
+    if (isFinal) check.role = 'check';
     checks.push(check);
   }
   return checks;
@@ -55,4 +60,22 @@ function followersOf(entry: CheckEntry, entries: readonly CheckEntry[]): CheckEn
   const later = entries.slice(entries.indexOf(entry) + 1);
   const end = later.findIndex((other) => batchKeyOf(other) !== key || other.spec.if !== entry.spec.if);
   return end < 0 ? later : later.slice(0, end);
+}
+
+/** Runs checks for a caller that owns no edits, and so neither syncs nor installs. Each has its retries. */
+export async function findFailingCheck(
+  entries: readonly CheckEntry[],
+  level: Level,
+  context: EngineContext,
+): Promise<CheckResult | undefined> {
+  const { results } = await roundOf(entries, level, context).run({ asItIs: true });
+  for (const [index, entry] of entries.entries()) {
+    const { retry = 0 } = entry.spec;
+    let result = results[index];
+    for (let left = typeof retry === 'number' ? retry : retry.times; left > 0 && !result?.passed; left--) {
+      [result] = (await roundOf([entry], level, context).run({ asItIs: true })).results;
+    }
+    if (!result?.passed) return result;
+  }
+  return undefined;
 }

@@ -1,4 +1,4 @@
-import { claimSynced, type RunSite } from '#checks';
+import { claimSynced, isCi, type RunSite } from '#checks';
 import { type EngineContext, type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { nameSome } from '#terminal';
 import { mustPassFirst } from '../file/owned-checks';
@@ -22,12 +22,11 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
     level,
     baseline.slice(-1).map(({ id }) => id),
   );
-  const checks = withRole(
-    'check',
-    compileChecks(
-      level,
-      tasks.map(({ id }) => id),
-    ),
+  const checks = compileChecks(
+    level,
+    tasks.map(({ id }) => id),
+    definition.verify,
+    { isFinal: true },
   );
 
   return {
@@ -40,11 +39,12 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
       await claimSynced(paths, site.tree.start, site.tree.takeSnapshot(), site);
     },
     accept({ inside, outside }) {
-      const changed = listFiles(isolated ? [...inside, ...outside] : inside).map(({ path }) => path);
+      const changed = listFiles([...inside, ...outside]).map(({ path }) => path);
       if (definition.settings.edits === false && changed.length > 0) {
-        return `the workflow says "edits: false", but its tasks changed ${nameSome(changed)}`;
+        const orYours = isolated || isCi() ? '' : ', unless you did';
+        return `the workflow says "edits: false", but its tasks changed ${nameSome(changed)}${orYours}`;
       }
-      if (!isolated || outside.length === 0) return undefined;
+      if (outside.length === 0) return undefined;
       const paths = nameSome(outside.map(({ path }) => path));
       return `the tasks changed ${paths}, outside "writes". If they may, add a glob for it to "writes" in ${definition.shown}`;
     },
@@ -82,6 +82,6 @@ export function explainWith(checks: readonly EngineTask[]): EngineWorkflow['expl
   };
 }
 
-export function withRole(role: EngineTask['role'], tasks: EngineTask[]): EngineTask[] {
+function withRole(role: EngineTask['role'], tasks: EngineTask[]): EngineTask[] {
   return tasks.map((task) => Object.assign(task, { role }));
 }
