@@ -1,4 +1,4 @@
-import { editsOf, renderSummary, type RunView, showDiff, showProgress, viewOf } from '#batch';
+import { unifiedDiffOf, editsOf, renderSummary, type RunView, showDiff, showProgress, viewOf } from '#batch';
 import type { Host } from '#checks';
 import { requireRun, type RunResult, trapSignals } from '#core';
 import type { WorkspacePaths } from '#disk';
@@ -38,11 +38,11 @@ export async function conduct(
   if (!flags.json) {
     if (!process.stdout.isTTY) process.stderr.write('\n');
     if (view.status === 'waiting')
-      process.stdout.write(await showDiff(run, editsOf(run, 'waiting'), styleFor(process.stdout)));
+      process.stdout.write(
+        showDiff(await unifiedDiffOf(run, editsOf(run, 'waiting')), styleFor(process.stdout)),
+      );
   }
   printView(view, flags);
   process.exitCode =
     view.status === goal ? EXIT.succeeded : view.status === 'waiting' ? EXIT.waiting : EXIT.failed;
-  // A task that would not stop must not keep the command from ending.
-  setTimeout(() => process.stdout.write('', () => process.exit()), 1000).unref();
 }

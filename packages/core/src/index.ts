@@ -7,7 +7,14 @@ loadDiskRuntime();
 export { wasCutOff } from './api';
 export { checkGraph, describeGraphProblem, inGraphOrder } from './run/graph';
 export { applyChanges, describeMismatches, planChanges } from './patch/apply';
-export { decodePatch, type Edits, encodePatch, MAX_PATCH_BYTES, PatchRefusal } from './patch/format';
+export {
+  decodePatch,
+  type Edits,
+  encodePatch,
+  MAX_PATCH_BYTES,
+  PatchRefusal,
+  whyTooLarge,
+} from './patch/format';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
 export { endProcesses, OWNERS, send } from './process/end';

@@ -44,6 +44,8 @@ const uses = () => require('./command/uses') as typeof Uses;
 export const fixersIn: typeof Uses.fixersIn = (...args) => uses().fixersIn(...args);
 export const callsIn: typeof Uses.callsIn = (...args) => uses().callsIn(...args);
 export const handlesFailure: typeof Uses.handlesFailure = (command) => uses().handlesFailure(command);
+export const operandsIn: typeof Uses.operandsIn = (...args) => uses().operandsIn(...args);
+export const variablesIn: typeof Uses.variablesIn = (command) => uses().variablesIn(command);
 export const programsIn: typeof Uses.programsIn = (...args) => uses().programsIn(...args);
 export const scriptNamesIn: typeof Uses.scriptNamesIn = (...args) => uses().scriptNamesIn(...args);
 

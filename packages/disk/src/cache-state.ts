@@ -16,6 +16,10 @@ export interface CacheState {
   rejected: string[];
   /** Cache busters: values of the variables that move a target to a fresh cache key. */
   salts: Record<string, { value: string; until: number }>;
+  /** Per workflow and project, the run that last made or used a cached result, and hashes of the values in its key. */
+  lastResults: Record<string, { runId: string; values: Record<string, string> }>;
+  /** Hashes of the warnings that are given only once. */
+  warned: string[];
   /** Per workflow and task, the latest wall times in milliseconds. */
   durations: Record<string, Record<string, number[]>>;
 }
@@ -31,7 +35,16 @@ export function readCacheState(where: Where): CacheState {
     version?: number;
   };
   checkVersion(version, VERSION, fileOf(where));
-  return { verified: [], produced: {}, rejected: [], salts: {}, durations: {}, ...stored };
+  return {
+    verified: [],
+    produced: {},
+    rejected: [],
+    salts: {},
+    lastResults: {},
+    warned: [],
+    durations: {},
+    ...stored,
+  };
 }
 
 export function updateCacheState(where: Where, change: (state: CacheState) => void): void {
@@ -39,6 +52,7 @@ export function updateCacheState(where: Where, change: (state: CacheState) => vo
   change(state);
   state.verified = state.verified.slice(-LONGEST_LIST);
   state.rejected = state.rejected.slice(-LONGEST_LIST);
+  state.warned = state.warned.slice(-LONGEST_LIST);
   state.salts = Object.fromEntries(Object.entries(state.salts).filter(([, { until }]) => until > Date.now()));
   replaceFile(fileOf(where), JSON.stringify({ version: VERSION, ...state }));
 }

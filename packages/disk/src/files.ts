@@ -28,6 +28,14 @@ export function isFile(path: string): boolean {
   }
 }
 
+export function isFolder(path: string): boolean {
+  try {
+    return fs.statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
 /** `writeSync` may write less than it was given, as it does just before a disk fills. */
 export function writeAll(fd: number, data: Uint8Array, position?: number): void {
   for (let done = 0; done < data.length;) {

@@ -9,6 +9,7 @@ export { describeCommand } from './command-line';
 export { codeOf, hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } from './errors';
 export {
   isFile,
+  isFolder,
   listFolder,
   makePrivateFolder,
   readIfThere,

@@ -75,8 +75,8 @@ export function failuresOf({ verdicts }: CheckedTree): CheckOutcome[] {
 
 /** Below zero if `a` is better than `b`. Fewer errors prove nothing while a check hangs or waits for another, a file cannot be parsed or tests have gone. */
 export function compareTrees(a: CheckedTree, b: CheckedTree): number {
-  const [first = [], second = []] = [a, b].map((standing) => {
-    const failures = failuresOf(standing);
+  const [first = [], second = []] = [a, b].map((checked) => {
+    const failures = failuresOf(checked);
     const sum = (of: (verdict: CheckOutcome) => number, all = failures) =>
       all.reduce((total, verdict) => total + of(verdict), 0);
     return [
@@ -84,7 +84,7 @@ export function compareTrees(a: CheckedTree, b: CheckedTree): number {
       sum(({ exitCode }) => Number(exitCode === null)),
       sum(({ blocked }) => blocked?.waiting ?? 0),
       sum(({ unparsable }) => Number(unparsable)),
-      -sum(({ tests }) => tests?.passed ?? 0, standing.verdicts),
+      -sum(({ tests }) => tests?.passed ?? 0, checked.verdicts),
       sum(({ errors }) => errors),
     ];
   });

@@ -1,42 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { AgentError, howToName, type NamedAgent, OverBudget } from '#agents';
-import {
-  type CheckResult,
-  claimSynced,
-  installEdits,
-  InstallError,
-  noteInstalls,
-  type RoundOptions,
-} from '#checks';
-import { CommandError, scrubberFor, type TaskOutcome } from '#core';
+import { installEdits, noteInstalls } from '#checks';
+import { scrubberFor, type TaskOutcome } from '#core';
 import { Suspension } from '#disk';
-import { nameSome, oneLine } from '#terminal';
-import { adviceOn, type Experience, holdLessons, noteHarm } from './experience';
+import { adviceOn, holdLessons, noteHarm } from './experience';
 import { Honesty } from './honesty';
 import { whyHopeless } from './hopeless';
-import { diffForPrompt, promptFor, relevantFiles, type Try } from './prompt';
+import { type Editor, judgeAttempt } from './judge-attempt';
+import { measure, repeatFailures, warnOfFlaky } from './measure';
+import { type Progress, startProgress } from './progress';
+import { promptFor, relevantFiles, type Try } from './prompt';
 import { remediesFor } from './remedies';
-import { compareTrees, failuresOf, type CheckedTree, type CheckOutcome, outcomeOf } from './checked-tree';
+import { compareTrees, failuresOf, type CheckedTree } from './checked-tree';
 import type { RepairSettings, RepairStep } from './step';
 
 const ATTEMPTS = 3;
-
-/** All that a repair knows. It is JSON, so that the repair can wait for a person and go on. */
-interface Progress {
-  /** Where the next attempt starts. */
-  now: CheckedTree;
-  /** The first state that did as well as `now`. */
-  best: CheckedTree;
-  start: CheckedTree;
-  /** The least bad of the honest attempts that were undone. */
-  undone?: CheckedTree;
-  tries: Try[];
-  /** Which agent's turn it is, and how many it has had. */
-  agent: number;
-  attempt: number;
-  fixedBy?: string;
-  experience: Experience;
-}
 
 /** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
 export class Repair {
@@ -54,65 +31,17 @@ export class Repair {
       this.progress = resumption.carried as Progress;
     } else {
       const startedAt = Date.now();
-      const { standing: start, synced } = await this.measure();
-      this.progress = {
-        now: start,
-        best: start,
-        start,
-        tries: [],
-        agent: 0,
-        attempt: 0,
-        experience: { asked: {}, helped: [] },
-        fixedBy: synced.length > 0 ? '`nx sync`' : undefined,
-      };
-      if (this.passes()) return this.succeed(synced.length > 0 ? 'fixed' : 'passed');
-      this.progress.fixedBy = undefined;
-      await this.repeatFailures(startedAt);
+      const { checked, synced } = await measure(this.step);
+      if (failuresOf(checked).length === 0) {
+        this.progress = { ...startProgress(checked), fixedBy: synced.length > 0 ? '`nx sync`' : undefined };
+        return this.succeed(synced.length > 0 ? 'fixed' : 'passed');
+      }
+      this.progress = startProgress(await repeatFailures(this.step, checked, startedAt));
     }
     this.honesty = new Honesty(this.progress.start.verdicts, this.spec.allow ?? [], this.step);
     if (!resumption) await this.tryRemedies();
     const stopped = await this.tryAgents(resumption);
     return this.passes() ? this.succeed(this.progress.fixedBy ? 'fixed' : 'flaky') : this.fail(stopped);
-  }
-
-  private async measure(): Promise<{ standing: CheckedTree; results: CheckResult[]; synced: string[] }> {
-    let ranOn: string | undefined;
-    const { results, synced } = await this.runChecks({
-      onStart: () => (ranOn = this.step.tree.takeSnapshot().content),
-    });
-    const verdicts = results.map((result) => outcomeOf(result, this.step));
-    return { standing: { verdicts, mark: this.step.tree.takeSnapshot(), ranOn }, results, synced };
-  }
-
-  private async runChecks(options?: RoundOptions) {
-    const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
-    const round = await this.step.runChecks(options);
-    this.step.context.signal.throwIfAborted();
-    // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
-    if (round.results.some(({ script }) => /\bnx\b/.test(script)))
-      await sleep(Math.max(0, nextSecond - Date.now()));
-    return round;
-  }
-
-  /**
-   * Without this, whatever is tried next would be credited with mending a flaky check. A type error is no matter of
-   * chance, and may well be why the others fail.
-   */
-  private async repeatFailures(repeats: number): Promise<void> {
-    const { now } = this.progress;
-    const failures = failuresOf(now);
-    const doubted = failures.filter(({ certain }) => !certain);
-    if (doubted.length === 0 || failures.some(({ certain, category }) => certain && category === 'typecheck'))
-      return;
-
-    const only = (index: number) => doubted.includes(now.verdicts[index] as CheckOutcome);
-    const { results } = await this.runChecks({ only, repeats });
-    now.verdicts = results.map((result, index) => {
-      if (!only(index)) return now.verdicts[index] as CheckOutcome;
-      if (result.passed) this.warnOfFlaky(result.name);
-      return outcomeOf(result, this.step);
-    });
-    now.mark = this.step.tree.takeSnapshot();
   }
 
   private async tryRemedies(): Promise<void> {
@@ -182,65 +111,42 @@ export class Repair {
   }
 
   /** Keeps or undoes what has just been tried, and says whether it kept an edit. */
-  private async judge(by: string, kind: 'fixer' | 'instinct' | 'agent'): Promise<boolean> {
-    const trusted = kind === 'fixer';
+  private async judge(by: string, editor: Editor): Promise<boolean> {
     const { progress, step } = this;
     const { now } = progress;
-    noteInstalls(step.site);
-    const edited = step.tree.takeSnapshot();
-    const doubted = trusted ? [] : this.honesty.doubtedPaths(now.mark, edited);
-    const strayed = step.tree.edits(now.mark, edited).outside.map(({ path }) => path);
-    const synced = await claimSynced([...doubted, ...strayed], now.mark, edited, step.site);
-
-    const { inside, outside } = step.tree.edits(now.mark, edited);
-    const changed = inside.length + outside.length > 0;
-    const diff = trusted ? undefined : await diffForPrompt(inside, step);
-    const undo = async (outcome: string) => {
-      this.note({ by, outcome, diff, rescue: await this.goTo(now) });
+    const judgement = await judgeAttempt(editor, progress, this.honesty, step);
+    const { diff } = judgement;
+    if (judgement.type === 'refused') {
+      this.note({ by, diff, outcome: judgement.reason, rescue: await this.goTo(now) });
       return false;
-    };
-
-    const strays = step.tree.straysAmong(outside).map(({ path }) => path);
-    if (strays.length > 0) return undo(`rejected: it changed ${nameSome(strays)}, outside "writes"`);
-    let objection = trusted ? undefined : this.honesty.objectionTo(now.mark, edited, synced);
-    if (objection) return undo(objection);
-
-    let measured;
-    try {
-      measured = await this.measure();
-    } catch (error) {
-      if (error instanceof CommandError && !step.context.signal.aborted)
-        return undo(`undone, as ${error.message}: ${oneLine(error.digest, 400)}`);
-      if (!(error instanceof InstallError)) throw error;
-      return undo(
-        `undone, as its packages cannot be installed: ${oneLine(error.digest || error.message, 400)}`,
-      );
     }
-    const { standing: after, results } = measured;
-    const runs = { results, earlier: [progress.start, now] };
-    if (!trusted)
-      objection = this.honesty.objectionTo(now.mark, after.mark, [...synced, ...measured.synced], runs);
-    if (objection) return undo(objection);
 
+    const { after } = judgement;
     const left = failuresOf(after)
       .map(({ name, summary }) => `\`${name}\` (${summary})`)
       .join(', ');
-    if (left && kind === 'instinct' && compareTrees(after, now) >= 0)
-      return undo('undone, as it did not help');
-    if (left && changed && compareTrees(after, now) > 0) {
+    if (judgement.type === 'worse') {
       if (!progress.undone || compareTrees(after, progress.undone) < 0) progress.undone = after;
-      return undo(`undone, as it made things worse: ${left}`);
+      this.note({
+        by,
+        diff,
+        outcome: `undone, as it made things worse: ${left}`,
+        rescue: await this.goTo(now),
+      });
+      return false;
     }
+
+    const { hasEdits } = judgement;
     if (compareTrees(after, progress.best) < 0) progress.best = after;
     progress.now = after;
     // A pass with no change is chance, whatever was edited before.
-    progress.fixedBy = changed || kind !== 'agent' ? by : undefined;
+    progress.fixedBy = hasEdits || editor !== 'agent' ? by : undefined;
     if (!progress.fixedBy)
       for (const [index, { passed, name }] of after.verdicts.entries())
-        if (passed && !now.verdicts[index]?.passed) this.warnOfFlaky(name);
-    const outcome = changed ? `kept, but this still fails: ${left}` : 'changed nothing';
+        if (passed && !now.verdicts[index]?.passed) warnOfFlaky(step, name);
+    const outcome = hasEdits ? `kept, but this still fails: ${left}` : 'changed nothing';
     this.note({ by, diff, outcome: left || !progress.fixedBy ? outcome : 'the checks pass' });
-    return changed;
+    return hasEdits;
   }
 
   private succeed(outcome: 'passed' | 'flaky' | 'fixed'): TaskOutcome {
@@ -295,10 +201,6 @@ export class Repair {
     const scrubbed = scrubberFor(this.step.context.env, this.step.context.inputs).value(one);
     this.progress.tries.push(scrubbed);
     this.step.context.logger.info(`${one.by}: ${one.outcome}`);
-  }
-
-  private warnOfFlaky(name: string): void {
-    this.step.context.logger.warn(`\`${name}\` is flaky: it failed, and then passed with no change.`);
   }
 
   /** Gives the rescue of what that replaced. */

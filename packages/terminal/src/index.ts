@@ -9,5 +9,6 @@ export {
   PLAIN,
   type Style,
   styleFor,
+  withoutCiCommands,
 } from './style';
 export { alignColumns, renderColumns } from './columns';

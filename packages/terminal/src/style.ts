@@ -43,6 +43,14 @@ export function oneLine(text: string, width = Infinity): string {
   return line.length > width ? `${line.slice(0, width - 3)}...` : line;
 }
 
+/**
+ * Text for a log that a CI runner reads. GitHub acts on a line that starts with `::`, and on `##[` anywhere; Azure
+ * on `##vso[`. A space in the marker leaves the line as readable as it was.
+ */
+export function withoutCiCommands(text: string): string {
+  return text.replace(/^([^\S\n]*:)(?=:)/gm, '$1 ').replace(/#(?=#(?:vso)?\[)/g, '# ');
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;

@@ -18,6 +18,7 @@ export {
   entriesIn,
   filesOf,
   runsChecks,
+  type TaskEntry,
   whyUncached,
 } from './file/definition';
 export { parseInputFlags } from './fields/inputs';

@@ -48,7 +48,7 @@ export interface PreparedJob {
   /** The variables that its Nx task has from `.env` files. */
   dotenv: Record<string, string>;
   /** The projects as Nx knew them before any edit. It is empty until Nx has first run. */
-  graphAtStart: GraphProject[];
+  graphAtStart: { projects: readonly GraphProject[] };
   /** The edits that it is to check come from another machine. */
   foreign?: boolean;
 }
@@ -97,7 +97,7 @@ export async function prepareJob(
     writes: [...written, ...ignoredGlobs],
     ignoredGlobs,
     dotenv,
-    graphAtStart: [...lastProjectGraph(place.workspace)],
+    graphAtStart: { projects: lastProjectGraph(place.workspace) },
   };
 }
 

@@ -3,16 +3,9 @@ import { type Config, version } from '#config';
 import type { Pattern, Snapshot, Tree } from '#core';
 import { bustCache, isFile, isWithin, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
 import { importedBy } from '#repair';
-import {
-  type Definition,
-  definitionsIn,
-  entriesIn,
-  filesOf,
-  type Job,
-  patternsOf,
-  type PreparedJob,
-} from '#workflow';
+import { type Definition, definitionsIn, filesOf, type Job, patternsOf, type PreparedJob } from '#workflow';
 import type { ProjectRun } from '../state/origin';
+import { findReads } from './reads';
 
 /** Until then a machine keeps to its own key for a target whose cached result it has refused. */
 const BUSTER_DAYS = 7;
@@ -23,9 +16,9 @@ export interface KeyParts {
   files: string[];
   /** Those, and the words of its commands that would join them if such a file were made. */
   candidates: string[];
-  /** `writes` and `cache.inputs`. */
+  /** `writes`, `cache.inputs` and the folders that its commands name. */
   patterns: Pattern[];
-  /** The variables that its expressions read. */
+  /** The variables that its expressions and commands read. */
   env: string[];
 }
 
@@ -36,21 +29,18 @@ export function keyPartsOf(
   config: Config,
 ): KeyParts {
   const levels = definitionsIn(definition);
-  const pathsOf = (words: string[], cwd = '.') =>
-    words
-      .filter((word) => /^[^\0]{1,250}$/.test(word) && /[./]/.test(word))
-      .flatMap((word) => [resolve(workspace, folder, cwd, word), resolve(workspace, word)]);
-  const defaults = levels.flatMap(({ settings }) =>
-    Object.values(settings.inputs ?? {}).map((input) => String(input?.default)),
+  const reads = findReads(definition, { workspace, folder, config });
+  const toPaths = (files: string[]) =>
+    [...new Set(files)]
+      .flatMap((file) => treePath(workspace, file) || [])
+      .filter((path) => !/(^|\/)(node_modules|\.git)(\/|$)/.test(path))
+      .sort();
+  const named = [...reads.words, ...reads.operands, ...reads.programs];
+  const candidates = toPaths([...filesOf(definition), ...named, ...importedBy(named)]);
+  // Whether a folder of outputs is there differs between machines, and the key must not.
+  const folders = toPaths(reads.operands.filter((path) => !isFile(path))).filter(
+    (path) => !isWithin(folder, path),
   );
-  const named = [
-    ...pathsOf(defaults),
-    ...entriesIn(definition).flatMap(({ kind, spec }) => pathsOf(kind.words?.(spec, config) ?? [], spec.cwd)),
-  ];
-  const projects = [...new Set([...filesOf(definition), ...named, ...importedBy(named)])]
-    .flatMap((file) => treePath(workspace, file) ?? [])
-    .filter((file) => !file.includes('node_modules/'))
-    .sort();
   const extra = levels.flatMap((level) => {
     const { cache } = level.settings;
     return typeof cache === 'object' ? patternsOf(level, folder, 'cache.inputs', cache.inputs) : [];
@@ -59,13 +49,14 @@ export function keyPartsOf(
     references.flatMap(([root, name]) => (root === 'env' && name ? name : [])),
   );
   return {
-    files: projects.filter((file) => isFile(resolve(workspace, file))),
-    candidates: projects,
+    files: candidates.filter((file) => isFile(resolve(workspace, file))),
+    candidates,
     patterns: [
       ...patternsOf(definition, folder, 'writes', definition.settings.writes ?? []),
       ...extra,
+      ...folders.map((base): Pattern => ({ base })),
     ].filter(({ negated }) => !negated),
-    env: [...new Set(env)].sort(),
+    env: [...new Set([...env, ...reads.variables])].sort(),
   };
 }
 

@@ -4,9 +4,11 @@ import { dropRescue, treeOf } from '#core';
 import { teachFrom } from '#repair';
 import { runsChecks } from '#workflow';
 import { rememberProducts } from '../cache/up-to-date';
+import { noteResults } from '../cache/why-missed';
 import { produce } from '../propose/produce';
 import { replayFromCache } from '../propose/propose';
 import { BatchState } from '../state/batch-state';
+import { originOf } from '../state/origin';
 import type { PreparedProject } from '../state/prepared-project';
 import { readFacts } from './facts';
 import { nextStep } from './next-step';
@@ -37,6 +39,7 @@ export async function orchestrate(batch: BatchState, projects: PreparedProject[]
     await perform(step, batch, all);
   }
   keepEdits(batch, editing);
+  noteHits(batch, editing);
   rememberProducts(batch, editing);
 }
 
@@ -71,4 +74,14 @@ function keepEdits(batch: BatchState, projects: PreparedProject[]): void {
     const rescue = work.state.restores.at(0)?.rescue;
     if (rescue) dropRescue(tree, rescue);
   }
+}
+
+function noteHits(batch: BatchState, projects: PreparedProject[]): void {
+  const hits = projects.flatMap((project): [PreparedProject, string][] => {
+    const [first] = batch.runsOf(project);
+    const origin = first && originOf(first);
+    const isHit = origin?.step === 'apply' && origin.cached?.hit && batch.workOf(project) === undefined;
+    return first && isHit ? [[project, first.state.header.runId]] : [];
+  });
+  noteResults(batch.place, hits);
 }

@@ -4,12 +4,14 @@ import { listFiles, requireRun, type RunResult, Scope, type Snapshot, toPatterns
 import { makeIgnoredFolder, messageOf, OUTPUTS, Refusal, treePath } from '#disk';
 import { keyedPatterns, refuseResult } from '../cache/key';
 import { writeOutputs } from '../cache/outputs';
+import { takeKeyWarnings } from '../cache/uncovered';
+import { explainMiss, noteResults } from '../cache/why-missed';
 import { describeFailure } from '../failures/describe';
 import type { ProjectFailure } from '../failures/failure';
 import type { InvocationOptions } from '../state/origin';
 import type { PreparedProject } from '../state/prepared-project';
 import { cannotWrite, chooseIsolation } from './isolation';
-import { runWork } from './work';
+import { runWork, type WorkMode } from './work';
 
 const DEFAULT_PARALLEL = 3;
 
@@ -22,6 +24,7 @@ export interface Product {
 interface Production {
   options: InvocationOptions & { nested?: boolean };
   host: Host;
+  tree: Tree;
   /** The tree before any of the work, and the files that had been written by then since Nx hashed it. */
   start: Snapshot;
   late: string[];
@@ -53,7 +56,7 @@ export async function produce(projects: PreparedProject[], options: Production['
     for (let order = queue.shift(); order && !host.signal.aborted; order = queue.shift()) {
       const { id } = order.project.projectRun;
       try {
-        products.set(id, await produceOne(order, { options, host, start, late }));
+        products.set(id, await produceOne(order, { options, host, tree, start, late }));
       } catch (error) {
         products.set(id, { unfit: { type: 'could-not-start', message: messageOf(error) } });
       }
@@ -70,18 +73,25 @@ export async function produce(projects: PreparedProject[], options: Production['
   // The copies go first: one taken while another project works in place would hold that project's edits.
   await Promise.all(Array.from({ length: options.parallel ?? DEFAULT_PARALLEL }, () => drain(aside)));
   await drain(inPlace);
+  noteResults(
+    place,
+    projects.flatMap((project): [PreparedProject, string][] => {
+      const { result } = products.get(project.projectRun.id) ?? {};
+      return result?.status === 'succeeded' ? [[project, result.runId]] : [];
+    }),
+  );
   return products;
 }
 
 async function produceOne(
   { project, isolation }: Order,
-  { options, host, start, late }: Production,
+  { options, host, tree, start, late }: Production,
 ): Promise<Product> {
   const { projectRun, prepared } = project;
   const keyed = new Scope(keyedPatterns(projectRun, prepared));
   const moved: string[] = [];
-  function admit(tree: Tree, base: Snapshot): void {
-    const since = listFiles(tree.folders.diff(start.tree, base.tree)).map(({ path }) => path);
+  function admit(current: Tree, base: Snapshot): void {
+    const since = listFiles(current.folders.diff(start.tree, base.tree)).map(({ path }) => path);
     for (const path of [...late, ...since]) if (keyed.contains(path)) moved.push(path);
     // The invocation around us can still use the edits. Anyone else would pay for nothing.
     if (moved.length === 0 || options.nested) return;
@@ -91,7 +101,15 @@ async function produceOne(
   }
 
   const proposes = prepared.definition.settings.edits !== false;
-  const mode = { ...isolation, proposes, member: projectRun.id, rollback: options.rollback, admit };
+  const mode: WorkMode = {
+    isolated: isolation.isolated,
+    proposes,
+    member: projectRun.id,
+    rollback: options.rollback,
+    miss: options.skipCache ? { type: 'skipped' } : explainMiss(project, tree, () => start),
+    warnings: [...(isolation.warnings ?? []), ...takeKeyWarnings(prepared, tree, start)],
+    admit,
+  };
   const result = await runWork(prepared, mode, host);
   if (result.status !== 'succeeded') return { result };
 

@@ -1,5 +1,5 @@
 // Gets patches from Nx: made by a nested run, or replayed from the cache.
-import type { Environment } from '#core';
+import { type Environment, type StoredRun, treeOf, whyTooLarge, workOf } from '#core';
 import { runFolder } from '#disk';
 import { refuseResult } from '../cache/key';
 import { keepPatch, readCachedPatch } from '../cache/patch';
@@ -80,8 +80,19 @@ async function askNx(
     if (hasWorked && !run.state.end) await batch.rollBack(project, run, { type: 'work-died' });
     else if (!hasWorked && hasOutput(project)) takeHit(batch, project);
     else if (!hasWorked) silent.push(project);
+    else if (!hasOutput(project)) warnIfTooLarge(batch, project, run);
   }
   return { silent, output: failure?.output.slice(-OUTPUT_SHOWN) };
+}
+
+function warnIfTooLarge({ context }: BatchState, { projectRun }: PreparedProject, run: StoredRun): void {
+  if (run.state.end?.status !== 'succeeded') return;
+  const tree = treeOf(run);
+  const reason = whyTooLarge(tree.objects, workOf(tree, run.state).inside);
+  if (reason)
+    context.logger.warn(
+      `${reason}, so ${projectRun.id} is not cached. Set "cache: false" in ${projectRun.job.file} to say so.`,
+    );
 }
 
 function takeHit(batch: BatchState, project: PreparedProject): void {

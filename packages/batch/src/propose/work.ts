@@ -14,7 +14,7 @@ import { teachFrom } from '#repair';
 import { compileWorkflow, type PreparedJob } from '#workflow';
 import { addPass } from '../cache/passes';
 import { recordDurations } from '../state/durations';
-import { engineOptions, type WorkOrigin } from '../state/origin';
+import { type CacheMiss, engineOptions, type WorkOrigin } from '../state/origin';
 import { cannotWrite, worktreeFor } from './isolation';
 import { provePatchAlone } from './patch-alone';
 
@@ -27,6 +27,7 @@ export interface WorkMode {
   member?: string;
   /** From `--budget`. */
   budget?: Budget;
+  miss?: CacheMiss;
   warnings?: string[];
   admit?: EngineWorkflow['admit'];
 }
@@ -43,7 +44,7 @@ export function workFor(
   host: Host,
 ): { workflow: EngineWorkflow; options: EngineOptions } {
   const { place, config, job, definition, writes, ignoredGlobs } = prepared;
-  const origin: WorkOrigin = { step: 'work', job, member: mode.member, budget: mode.budget };
+  const origin: WorkOrigin = { step: 'work', job, member: mode.member, budget: mode.budget, miss: mode.miss };
   const guard: Guard = {
     writes,
     ignoredGlobs,

@@ -1,20 +1,33 @@
+import { isCi } from '#checks';
 import { type Edits, renderDiff, scrubberFor, type StoredRun, treeOf } from '#core';
 import { plainText } from '#diagnose';
-import type { Style } from '#terminal';
+import { type Style, withoutCiCommands } from '#terminal';
 
-/** Edits as a unified diff, scrubbed. Only for a terminal is it also coloured and cleared of control codes. */
-export async function showDiff(
-  where: Pick<StoredRun, 'stateDir' | 'root'>,
-  all: readonly Edits[],
-  style: Style,
-): Promise<string> {
+type Where = Pick<StoredRun, 'stateDir' | 'root'>;
+
+/** Edits as a unified diff, scrubbed, for a program to read. */
+export async function unifiedDiffOf(where: Where, all: readonly Edits[]): Promise<string> {
   const tree = treeOf(where);
   const diffs = await Promise.all(all.map((edits) => renderDiff(tree, edits)));
-  const text = scrubberFor(process.env, {}).text(diffs.join(''));
-  if (!style.terminal) return text;
+  return scrubberFor(process.env, {}).text(diffs.join(''));
+}
+
+/** A diff to print. A pipe may end in a terminal or a CI log too, so nothing in it can act there. */
+export function showDiff(diff: string, style: Style): string {
   // A carriage return would let a line hide its own start from the person who approves it.
-  const visible = plainText(text.replace(/\r(?!\n)/g, '^M').replaceAll('\x1b', '^['));
-  return visible.replace(/^(?:diff |[+-]).*/gm, (line) =>
-    style.paint(/^(diff |\+\+\+ |--- )/.test(line) ? 'bold' : line.startsWith('+') ? 'green' : 'red', line),
-  );
+  // eslint-disable-next-line no-control-regex
+  const visible = diff.replace(/\r(?!\n)|[\x07\x08\x1b\x80-\x9f]/g, toCaretNotation);
+  if (!style.terminal) return isCi() ? withoutCiCommands(visible) : visible;
+  return plainText(visible).replace(/^(?:diff |[+-]).*/gm, (line) => style.paint(colourOf(line), line));
+}
+
+function colourOf(line: string): 'bold' | 'green' | 'red' {
+  if (/^(diff |\+\+\+ |--- )/.test(line)) return 'bold';
+  return line.startsWith('+') ? 'green' : 'red';
+}
+
+/** As `cat -v` shows it. */
+function toCaretNotation(control: string): string {
+  const code = control.charCodeAt(0);
+  return `${code >= 0x80 ? 'M-' : ''}^${String.fromCharCode((code % 0x80) + 0x40)}`;
 }

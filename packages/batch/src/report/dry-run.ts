@@ -1,10 +1,12 @@
+import { maxBytesOf } from '#checks';
 import type { Budget } from '#config';
-import { runWorkflow, scrubberFor, type TaskContext } from '#core';
+import { runWorkflow, scrubberFor, type Snapshot, type TaskContext, treeOf } from '#core';
 import { oneLine, renderColumns } from '#terminal';
 import { agentsOf, compileWorkflow, whyUncached } from '#workflow';
 import { readCachedPatch } from '../cache/patch';
 import { hasOutput, probeCache } from '../cache/targets';
 import { findUpToDate } from '../cache/up-to-date';
+import { describeMiss, explainMiss } from '../cache/why-missed';
 import { describePatchFault } from '../failures/describe';
 import type { PatchFault } from '../failures/failure';
 import type { PreparedProject } from '../state/prepared-project';
@@ -16,6 +18,8 @@ export interface Plan {
   id: string;
   file: string;
   cache: string;
+  /** Why it would miss the cache. */
+  missed?: string;
   agents: string[];
   /** Absent if no agent would be called. */
   atMost?: MostCost;
@@ -35,6 +39,14 @@ export async function planProjects(
   };
   await runWorkflow({ name: 'probe', tasks: [probe] });
 
+  let now: Snapshot | undefined;
+  function whyMissed(project: PreparedProject): string {
+    const { place, config } = project.prepared;
+    const tree = treeOf(place);
+    const look = () => (now ??= tree.snapshot({ maxBytes: maxBytesOf(config) }));
+    return describeMiss(explainMiss(project, tree, look));
+  }
+
   return projects.map((project) => {
     const { projectRun, prepared } = project;
     const agents = agentsOf(prepared).map(({ name }) => name);
@@ -46,6 +58,7 @@ export async function planProjects(
       id: projectRun.id,
       file: prepared.definition.shown,
       cache: describeForecast(forecast),
+      missed: forecast.type === 'miss' && !forecast.fault ? whyMissed(project) : undefined,
       atMost: own && mostCostOfAll([own], { ...prepared.config.budget, ...budget }),
       agents: [...new Set(agents)],
       tasks: tasks.map(({ id, type, description, role }) => ({ id, kind: type, description, role })),
@@ -89,7 +102,7 @@ function describeForecast(forecast: Forecast): string {
   }
 }
 
-export function renderPlan({ id, file, cache, agents, atMost, tasks }: Plan): string {
+export function renderPlan({ id, file, cache, missed, agents, atMost, tasks }: Plan): string {
   const rows = tasks.map(({ id: name, role, kind, description = '' }) => [
     (role && LABELS[role]) || name,
     `${kind}: ${oneLine(description.replace(/^nx /, ''), 80)}`,
@@ -98,6 +111,7 @@ export function renderPlan({ id, file, cache, agents, atMost, tasks }: Plan): st
   return [
     `${oneLine(id)} (dry run of ${oneLine(file)})`,
     `  cache: ${oneLine(cache)}`,
+    ...(missed ? [`  why: ${oneLine(missed)}`] : []),
     `  agents: ${oneLine(agents.join(', ')) || 'none'}`,
     ...(atMost ? [`  at most: ${oneLine(describeMostCost(atMost))}`] : []),
     '  tasks:',

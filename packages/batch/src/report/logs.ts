@@ -1,8 +1,13 @@
-import { statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isCi } from '#checks';
 import { childrenOf, type StoredRun } from '#core';
+import { plainText } from '#diagnose';
 import { fileNameOf, listFolder } from '#disk';
+import { withoutCiCommands } from '#terminal';
 import { originOf } from '../state/origin';
+
+const PIECE_BYTES = 2 ** 20;
 
 export interface TaskLog {
   task: string;
@@ -24,4 +29,21 @@ export function logsOf(run: StoredRun): TaskLog[] {
     }))
     .sort((a, b) => statSync(a.file).birthtimeMs - statSync(b.file).birthtimeMs);
   return [...childrenOf(run.stateDir, run.state.header.runId).flatMap(logsOf), ...own];
+}
+
+/** A log as inert text, in large pieces that end with a line. Each state of a line that was redrawn gets its own. */
+export async function* readLog(file: string): AsyncGenerator<string> {
+  const clean = (text: string) => {
+    const plain = plainText(text.replace(/\r\n?/g, '\n'));
+    return isCi() ? withoutCiCommands(plain) : plain;
+  };
+  let rest = '';
+  for await (const piece of createReadStream(file, { encoding: 'utf8', highWaterMark: PIECE_BYTES })) {
+    const text = rest + String(piece);
+    const lineEnd = text.lastIndexOf('\n') + 1;
+    const end = lineEnd === 0 && rest ? text.length : lineEnd;
+    rest = text.slice(end);
+    yield clean(text.slice(0, end));
+  }
+  if (rest) yield clean(`${rest}\n`);
 }

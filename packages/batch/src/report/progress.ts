@@ -1,7 +1,7 @@
 import type { Host } from '#checks';
 import { requireRun, type RunEvent } from '#core';
 import { type WorkspacePaths, readCacheState } from '#disk';
-import { formatDuration, labelOf, mark, oneLine, styleFor } from '#terminal';
+import { formatDuration, labelOf, mark, oneLine, styleFor, withoutCiCommands } from '#terminal';
 import { remainingMs, usualDurations } from '../state/durations';
 import type { Origin } from '../state/origin';
 
@@ -26,7 +26,7 @@ export function showProgress(
   const groups = new Set<string>();
   const timer = style.terminal ? setInterval(redraw, REDRAW_MS).unref() : undefined;
   const erase = style.terminal ? '\r\x1b[2K' : '';
-  const say = (line: string) => void stream.write(`${erase}${line}\n`);
+  const say = (line: string) => void stream.write(`${erase}${withoutCiCommands(line)}\n`);
 
   function estimate({ left, usual, startedAt }: Followed): string {
     if (usual.size === 0) return '';

@@ -10,6 +10,7 @@ import {
   mark,
   oneLine,
   type Style,
+  withoutCiCommands,
 } from '#terminal';
 import { describeSpent } from '../state/spending';
 import { agentLines } from './agent-lines';
@@ -35,6 +36,7 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
   const lines = [
     ...stepLines(part, options),
     ...agentLines(part, options.full),
+    ...(options.full && part.missed ? [`Not in the cache: ${oneLine(part.missed)}`] : []),
     ...errorLines(part, options),
     ...changeLines(part, options),
     ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
@@ -51,7 +53,9 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
     ...part.remains.map((remain) => style.paint('red', `Not undone: ${oneLine(remain)}`)),
     ...part.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
   ];
-  return `${[`${style.paint('bold', oneLine(part.id))}: ${headline(part)}`, ...lines.map((line) => `  ${line}`.trimEnd())].join('\n')}\n`;
+  const heading = `${style.paint('bold', oneLine(part.id))}: ${headline(part)}`;
+  const indented = lines.map((line) => `  ${line}`.trimEnd());
+  return withoutCiCommands(`${[heading, ...indented].join('\n')}\n`);
 }
 
 /** The lines that stand once for the whole run: how it ended, where its logs are, and what can be done next. */
@@ -70,7 +74,7 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
       : [];
   const told = parts.some(({ error }) => error);
   const kept = parts.some((part) => part.status === 'succeeded' && !part.proposed && part.changes.length > 0);
-  return [
+  const lines = [
     ...view.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
     ...(view.error && !told ? [style.paint('red', oneLine(view.error.message))] : []),
     `Run ${runId} ${style.paint(colour, status)} in ${formatDuration(metrics.wallMs)}${used.length > 0 ? ` (${used.join(', ')})` : ''}`,
@@ -88,7 +92,8 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
       ? [`Undo: knack rollback ${runId}`]
       : []),
     '',
-  ].join('\n');
+  ];
+  return withoutCiCommands(lines.join('\n'));
 }
 
 function isLeftStanding({ status, changes, restores, isolated }: ProjectView): boolean {
@@ -140,7 +145,9 @@ function errorLines({ error, steps }: ProjectView, { style, cwd }: SummaryOption
     .filter(
       (line) =>
         /^\s+at /.test(line) &&
-        !/node_modules|node:|\/packages\/(core|tasks)\/src\/|<anonymous>\)$/.test(line),
+        !/node_modules|node:|\/packages\/(core|checks|repair|workflow|batch)\/src\/|<anonymous>\)$/.test(
+          line,
+        ),
     );
   const detail = digest ? digest.split('\n') : frames.slice(0, 3).map((line) => oneLine(line.trim()));
   const log =

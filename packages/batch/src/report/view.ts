@@ -19,6 +19,7 @@ import {
   type TreeRestore,
 } from '#core';
 import { UsageError } from '#disk';
+import { describeMiss } from '../cache/why-missed';
 import { checkedOf } from '../state/joint-pass';
 import { type Origin, originOf } from '../state/origin';
 import { type Notes, type ProjectNote, runsByProject, statusOfProject } from '../state/project-runs';
@@ -33,6 +34,8 @@ export interface ProjectView extends Spending {
   project?: string;
   status: RunStatus | 'pending' | 'running';
   cache?: 'hit' | 'miss' | 'up-to-date';
+  /** Why it missed the cache. */
+  missed?: string;
   /** What the agents used that made a patch from the cache. */
   saved?: Spent;
   isolated: boolean;
@@ -167,6 +170,7 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
   const last = results.at(-1);
   const status = statusOfProject(all, note);
   const hit = note?.replayed || (last?.origin?.step === 'apply' && last.origin.cached?.hit);
+  const work = results.at(0)?.origin;
   const counted = results.filter(({ run }) => run === last?.run || run.state.phase !== 'accepted');
   const unwritten =
     last?.origin?.step === 'apply' && last.result.changes.length === 0 && status !== 'succeeded';
@@ -175,6 +179,7 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
     project,
     status: live && status === 'interrupted' ? 'running' : status,
     cache: note?.upToDate ? 'up-to-date' : hit ? 'hit' : cached && last ? 'miss' : undefined,
+    missed: work?.step === 'work' && work.miss ? describeMiss(work.miss) : undefined,
     saved: last?.origin?.step === 'apply' ? last.origin.cached?.saved : undefined,
     ...spendingOf(
       all[0]?.stateDir ?? '',

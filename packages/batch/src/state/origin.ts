@@ -16,7 +16,16 @@ export interface WorkOrigin {
   member?: string;
   /** From `--budget`. */
   budget?: Budget;
+  /** Why the cache had no result for it. */
+  miss?: CacheMiss;
 }
+
+export type CacheMiss =
+  | { type: 'first' }
+  | { type: 'skipped' }
+  | { type: 'refused'; runId: string }
+  | { type: 'changed'; runId: string; what: string[] }
+  | { type: 'unchanged'; runId: string };
 
 export interface ApplyOrigin {
   step: 'apply';

@@ -6,6 +6,7 @@ import { validate } from '#config';
 import { scrubberFor } from '#core';
 import { diagnose, digest, type Locator, plainText, type Run } from '#diagnose';
 import { hasCode, UsageError } from '#disk';
+import { withoutCiCommands } from '#terminal';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson } from '../output';
 
@@ -44,7 +45,8 @@ export function printDigest(
 ): void {
   const locate = locatorOf(run);
   if (json) return printJson({ exitCode: run.exitCode, ...diagnose(run, locate), log: logPath, known });
-  process.stdout.write(`${digest(run, { format, budget, logPath, locate })}\n`);
+  const text = digest(run, { format, budget, logPath, locate });
+  process.stdout.write(`${format === 'json' ? text : withoutCiCommands(text)}\n`);
   if (known) (format === 'json' ? process.stderr : process.stdout).write(`\n${known}\n`);
 }
 

@@ -19,13 +19,18 @@ export async function gc({
   const onWait = (runId: string) => process.stderr.write(`Waiting for run ${runId} to end.\n`);
   const collected = existsSync(place.stateDir)
     ? await collectGarbage(place, { retention, rescues, onWait })
-    : { removedRuns: 0, freedBytes: 0, keptRuns: 0, keptRescues: 0 };
+    : {
+        removedRuns: 0,
+        freedBytes: 0,
+        keptRuns: 0,
+        keptRescues: 0,
+        removedWorktrees: clearWorktrees(place.pool, [place.root]),
+      };
   const warning = forgetOld(place);
   if (warning) process.stderr.write(`${warning}\n`);
-  const removedWorktrees = clearWorktrees(place.pool, place.root);
-  if (json) return printJson({ ...collected, removedWorktrees });
+  if (json) return printJson(collected);
   process.stdout.write(
-    `Removed ${count(collected.removedRuns, 'run')} (${formatBytes(collected.freedBytes)}) and ${count(removedWorktrees, 'worktree')}. ` +
+    `Removed ${count(collected.removedRuns, 'run')} (${formatBytes(collected.freedBytes)}) and ${count(collected.removedWorktrees, 'worktree')}. ` +
       `Kept ${count(collected.keptRuns, 'run')} and ${count(collected.keptRescues, 'rescue')}.\n`,
   );
 }

@@ -1,13 +1,11 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import { editsOf, findRun, logsOf, rescueEdits, showDiff, viewOf } from '#batch';
+import { unifiedDiffOf, editsOf, findRun, logsOf, readLog, rescueEdits, showDiff, viewOf } from '#batch';
 import { suggest } from '#config';
 import { listFiles, runsOf } from '#core';
-import { plainText } from '#diagnose';
 import { hasCode, UsageError } from '#disk';
-import { count, formatDuration, oneLine, PLAIN, renderColumns, styleFor } from '#terminal';
+import { count, formatDuration, oneLine, renderColumns, styleFor } from '#terminal';
 import { printView } from '../conduct';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
@@ -21,14 +19,17 @@ export async function printDiff(id: string | undefined, { json }: Flags): Promis
   const rescue = id === undefined ? undefined : rescueEdits(place, id);
   const run = rescue ? undefined : findRun(place, id);
   const edits = run ? editsOf(run) : [rescue ?? { changes: [] }];
-  const diff = await showDiff(run ?? place, edits, json ? PLAIN : styleFor(process.stdout));
-  if (json)
-    printJson({
-      runId: run?.state.header.runId,
-      changes: edits.flatMap(({ changes }) => listFiles(changes)),
-      diff,
-    });
-  else process.stdout.write(diff);
+  const diff = await unifiedDiffOf(run ?? place, edits);
+  if (json) {
+    const changes = edits.flatMap((one) => listFiles(one.changes));
+    return printJson({ runId: run?.state.header.runId, changes, diff });
+  }
+  const shown = showDiff(diff, styleFor(process.stdout));
+  process.stdout.write(shown);
+  if (!process.stdout.isTTY && shown !== diff)
+    process.stderr.write(
+      'Control codes were made visible, so this diff will not apply. --json has the exact one.\n',
+    );
 }
 
 export function listRuns({ json, limit }: Flags & { limit: number }): void {
@@ -76,8 +77,7 @@ export async function printLogs(
   async function* text() {
     for (const { task: name, project, file } of logs.filter((log) => existsSync(log.file))) {
       yield `--- ${oneLine(project ? `${project}: ${name}` : name)} ---\n`;
-      for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Infinity }))
-        yield `${plainText(line)}\n`;
+      yield* readLog(file);
     }
   }
   await pipeline(text(), process.stdout, { end: false }).catch((error: unknown) => {

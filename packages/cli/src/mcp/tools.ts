@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { editsOf, findRun, type RunView, showDiff, viewOf } from '#batch';
+import { unifiedDiffOf, editsOf, findRun, type RunView, viewOf } from '#batch';
 import { runsOf, scrubberFor } from '#core';
 import { diagnose } from '#diagnose';
 import type { WorkspacePaths } from '#disk';
 import { findLearningPaths, inForce, type StoredInstinct, listInstincts, recall, select } from '#learning';
-import { PLAIN } from '#terminal';
 
 const LONGEST_DIFF = 20_000;
 const LONGEST_ACTION = 2000;
@@ -70,7 +69,7 @@ export const READERS = [
     input: z.object({ run: z.string().optional().describe('Its id. Default: the latest.') }),
     async answer({ run: id }, place) {
       const run = findRun(place, id, 'telling');
-      const diff = await showDiff(run, editsOf(run), PLAIN);
+      const diff = await unifiedDiffOf(run, editsOf(run));
       const cut = `${diff.slice(0, LONGEST_DIFF)}\n(cut: knack diff ${run.state.header.runId})`;
       return { ...outlineOf(viewOf(run)), diff: diff.length > LONGEST_DIFF ? cut : diff };
     },

@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { hasCode, listFolder, makePrivateFolder, Refusal, runFolder, UsageError } from '#disk';
 import { SILENCE_MS } from '../process/lock';
@@ -87,10 +87,15 @@ export function* runsOf(
   root: string,
   onUnreadable?: (error: Refusal) => void,
 ): Generator<StoredRun> {
+  for (const run of listRuns(stateDir, onUnreadable)) if (run.root === root) yield run;
+}
+
+/** Those of all the working trees that share a state folder. */
+export function* listRuns(stateDir: string, onUnreadable?: (error: Refusal) => void): Generator<StoredRun> {
   for (const id of childIds(stateDir).reverse()) {
     try {
       const run = readRun(stateDir, id);
-      if (run?.root === root) yield run;
+      if (run) yield run;
     } catch (error) {
       if (!onUnreadable || !(error instanceof Refusal)) throw error;
       onUnreadable(error);
@@ -106,4 +111,14 @@ export function isLive({ folder, state }: StoredRun): boolean {
 
 export function lastSignOfLife(folder: string): number {
   return statSync(journalFile(folder)).mtimeMs;
+}
+
+/** With the runs nested in it, which go first. */
+export function removeRun(stateDir: string, runId: string): void {
+  const nested = listFolder(join(stateDir, 'runs')).filter((id) => id.startsWith(`${runId}.`));
+  for (const id of [...nested, runId]) rmSync(runFolder(stateDir, id), { recursive: true, force: true });
+}
+
+export function isFinished({ state }: StoredRun): boolean {
+  return state.end !== undefined && state.end.status !== 'waiting';
 }

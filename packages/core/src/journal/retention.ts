@@ -1,10 +1,15 @@
-import { lstatSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, messageOf, Refusal, replaceFile, runFolder, treeFolder, unlessMissing } from '#disk';
+import { listFolder, messageOf, replaceFile, runFolder, treeFolder, unlessMissing } from '#disk';
+import { formatBytes } from '#terminal';
+import { sizeOfEdits } from '../patch/format';
 import type { Session } from '../run/session';
 import { dropRescue, readRescue, rescuesOf } from '../snapshot/rescue';
 import { Tree } from '../snapshot/tree';
-import { childIds, parentIdOf, readRun, runsOf, type StoredRun } from './history';
+import { clearWorktrees } from '../worktree/pool';
+import { compact } from './compact';
+import { childIds, isFinished, parentIdOf, removeRun, runsOf } from './history';
+import { freeRemovedTrees } from './removed-trees';
 import { takeTurn } from './turn';
 
 /** A finished run is removed once it is past any of these. The latest always stays. */
@@ -20,6 +25,7 @@ export interface Collected {
   freedBytes: number;
   keptRuns: number;
   keptRescues: number;
+  removedWorktrees: number;
 }
 
 const DEFAULTS: Retention = { runs: 100, days: 30, megabytes: 1024 };
@@ -27,7 +33,7 @@ const DAY_MS = 86_400_000;
 const LARGE_RUN = 16 * 2 ** 20;
 
 export async function collectGarbage(
-  place: { stateDir: string; root: string },
+  place: { stateDir: string; root: string; pool: string },
   options: { retention?: Partial<Retention>; rescues?: boolean; onWait(runId: string): void },
 ): Promise<Collected> {
   const lock = await takeTurn(place, new AbortController().signal, options.onWait);
@@ -37,8 +43,15 @@ export async function collectGarbage(
     if (options.rescues) for (const id of rescuesOf(tree)) dropRescue(tree, id);
     const { removedRuns, keptRuns } = removeRuns(tree, { ...DEFAULTS, ...options.retention });
     compact(tree, 0);
+    const gone = freeRemovedTrees(place, options);
     const freedBytes = Math.max(0, before - sizeOf(place.stateDir));
-    return { removedRuns, keptRuns, freedBytes, keptRescues: rescuesOf(tree).length };
+    return {
+      removedRuns: removedRuns + gone.removedRuns,
+      keptRuns,
+      freedBytes,
+      keptRescues: rescuesOf(tree).length,
+      removedWorktrees: clearWorktrees(place.pool, [place.root, ...gone.roots]),
+    };
   } finally {
     lock.release();
   }
@@ -50,6 +63,8 @@ export function retainAfter(session: Session): void {
   if (!storage || parentIdOf(runId)) return;
   const retention = { ...DEFAULTS, ...session.options.retention };
   try {
+    if (state.restores.length > 0 || state.outsideRescue)
+      warnOfRescues(session, new Tree(storage.stateDir, root), retention);
     const stamp = join(treeFolder(storage.stateDir, root), 'collected');
     const collectedAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const ids = childIds(storage.stateDir);
@@ -60,10 +75,25 @@ export function retainAfter(session: Session): void {
     removeRuns(tree, retention);
     // Only a run that holds the tree's lock can be sure that nobody is writing a snapshot.
     if (state.header.guard || state.header.group) compact(tree, 0.25);
+    freeRemovedTrees({ stateDir: storage.stateDir, root });
     replaceFile(stamp, '', { durable: false });
   } catch (error) {
     session.log('warn', `Old runs could not be cleared: ${messageOf(error)}`);
   }
+}
+
+/** Nothing removes a rescue unasked, so the user must hear when they add up. */
+function warnOfRescues(session: Session, tree: Tree, retention: Retention): void {
+  const limit = (retention.megabytes * 2 ** 20) / 4;
+  if (sizeOf(treeFolder(tree.stateDir, tree.origin)) <= limit) return;
+  const ids = rescuesOf(tree);
+  const rescued = ids.flatMap((id) => readRescue(tree, id).changes);
+  const bytes = sizeOfEdits(tree.objects, rescued);
+  if (bytes <= limit) return;
+  session.log(
+    'warn',
+    `Rescues now take ${formatBytes(bytes)}. If you miss nothing that a rollback took out, remove them: knack gc --rescues`,
+  );
 }
 
 function removeRuns({ stateDir, origin }: Tree, retention: Retention) {
@@ -81,7 +111,7 @@ function removeRuns({ stateDir, origin }: Tree, retention: Retention) {
       bytes + size > retention.megabytes * 2 ** 20 ||
       Date.now() - run.state.updatedAt > retention.days * DAY_MS;
     if (keptRuns > 0 && expired && isFinished(run)) {
-      for (const id of family.toReversed()) rmSync(runFolder(stateDir, id), { recursive: true, force: true });
+      removeRun(stateDir, runId);
       removedRuns++;
     } else {
       keptRuns++;
@@ -89,38 +119,6 @@ function removeRuns({ stateDir, origin }: Tree, retention: Retention) {
     }
   }
   return { removedRuns, keptRuns };
-}
-
-function isFinished({ state }: StoredRun): boolean {
-  return state.end !== undefined && state.end.status !== 'waiting';
-}
-
-function compact(tree: Tree, waste: number): void {
-  const live = new Set<string>();
-  const visited = new Set<string>();
-  for (const id of listFolder(join(tree.stateDir, 'runs'))) {
-    let run;
-    try {
-      run = readRun(tree.stateDir, id);
-    } catch (cause) {
-      throw new Refusal(`${messageOf(cause)} Snapshots stay while it may need them.`, { cause });
-    }
-    for (const snapshotId of run?.root === tree.origin ? run.state.snapshots : []) {
-      const snapshot = tree.load(snapshotId);
-      tree.folders.mark(snapshot.tree, live, visited);
-      const git = snapshot.repositories.flatMap(([, { index, blobs }]) => [
-        ...(index ? [index] : []),
-        ...blobs,
-      ]);
-      for (const hash of [snapshotId, ...git]) live.add(hash);
-    }
-  }
-  for (const id of rescuesOf(tree)) {
-    for (const { before, after } of readRescue(tree, id).changes) {
-      for (const entry of [before, after]) if (entry && entry.type !== 'folder') live.add(entry.hash);
-    }
-  }
-  tree.objects.compact(live, waste);
 }
 
 function sizeOf(path: string): number {

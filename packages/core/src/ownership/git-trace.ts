@@ -6,7 +6,7 @@ import type { Environment } from '../task';
 
 const FOLDER = 'git-trace';
 const FILE = 'events.jsonl';
-const VARIABLES = ['GIT_TRACE2_EVENT', 'GIT_TRACE2_EVENT_BRIEF', 'GIT_TRACE2_EVENT_NESTING'] as const;
+const VARIABLES = ['GIT_TRACE2_EVENT', 'GIT_TRACE2_EVENT_BRIEF'] as const;
 /** A command with no recorded end was killed. It is taken to have lived this long at most. */
 const UNENDED_MS = 60_000;
 
@@ -73,18 +73,20 @@ interface TraceEvent {
 }
 
 export function readGitCalls(file: string): GitCall[] {
-  const lines = readIfThere(file)?.match(/^\{"event":"(?:start|cmd_name|def_repo|atexit)".*$/gm) ?? [];
+  const lines =
+    readIfThere(file)?.match(/^\{"event":"(?:version|start|cmd_name|def_repo|atexit)".*$/gm) ?? [];
   const calls = new Map<string, GitCall>();
   for (const { event, sid, time = '', argv = [], name = '', worktree, code } of parseJsonLines<TraceEvent>(
     lines.join('\n'),
     1,
     file,
   )) {
-    if (event === 'start') {
+    // In the brief form only a command's first and last events have a time.
+    if (event === 'version') {
       const startedAt = Date.parse(time);
       calls.set(sid, {
         name: '',
-        args: argv.slice(1),
+        args: [],
         startedAt,
         endedAt: startedAt + UNENDED_MS,
         failed: false,
@@ -92,6 +94,7 @@ export function readGitCalls(file: string): GitCall[] {
     }
     const call = calls.get(sid);
     if (!call) continue;
+    if (event === 'start') call.args = argv.slice(1);
     if (event === 'cmd_name') call.name = name;
     if (event === 'def_repo') call.worktree ??= worktree;
     if (event === 'atexit') Object.assign(call, { endedAt: Date.parse(time), failed: code !== 0 });
@@ -100,5 +103,5 @@ export function readGitCalls(file: string): GitCall[] {
 }
 
 function variablesFor(file: string): Environment {
-  return { GIT_TRACE2_EVENT: file, GIT_TRACE2_EVENT_BRIEF: '1', GIT_TRACE2_EVENT_NESTING: '1' };
+  return { GIT_TRACE2_EVENT: file, GIT_TRACE2_EVENT_BRIEF: '1' };
 }

@@ -93,7 +93,8 @@ function filesIn({ commits, stashes }: HistoryChange, path: string, start: strin
   ];
 }
 
-function listDirty(path: string): Set<string> {
+/** The files of which git does not have the present version. */
+export function listDirty(path: string): Set<string> {
   const rows = listPaths(path, [
     'status',
     '--porcelain',

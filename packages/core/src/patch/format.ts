@@ -29,19 +29,27 @@ export class PatchRefusal extends UsageError {
 }
 
 export function encodePatch(objects: Objects, changes: readonly Change[], about: unknown): string {
-  const hashes = new Set(
-    changes.flatMap(({ after }) => (after && after.type !== 'folder' ? after.hash : [])),
-  );
-  const size = [...hashes].reduce((total, hash) => total + objects.sizeOf(hash), 0);
-  if (size > MAX_PATCH_BYTES) {
-    throw new UsageError(
-      `The edits hold ${size >> 20} MB, and a patch at most ${MAX_PATCH_BYTES >> 20}. Set "cache: false".`,
-    );
-  }
+  const refusal = whyTooLarge(objects, changes);
+  if (refusal) throw new UsageError(`${refusal}. Set "cache: false".`);
   const contents = Object.fromEntries(
-    [...hashes].map((hash) => [hash, objects.read(hash).toString('base64')]),
+    contentsOf(changes).map((hash) => [hash, objects.read(hash).toString('base64')]),
   );
   return `${JSON.stringify({ format: FORMAT, version: VERSION, about, changes, contents })}\n`;
+}
+
+export function whyTooLarge(objects: Objects, changes: readonly Change[]): string | undefined {
+  const megabytes = Math.ceil(sizeOfEdits(objects, changes) / 2 ** 20);
+  const most = MAX_PATCH_BYTES / 2 ** 20;
+  return megabytes > most ? `The edits hold ${megabytes} MB, and a patch at most ${most} MB` : undefined;
+}
+
+/** The bytes that these changes would write, with equal files counted once. */
+export function sizeOfEdits(objects: Objects, changes: readonly Change[]): number {
+  return contentsOf(changes).reduce((total, hash) => total + objects.sizeOf(hash), 0);
+}
+
+function contentsOf(changes: readonly Change[]): string[] {
+  return [...new Set(changes.flatMap(({ after }) => (after && after.type !== 'folder' ? after.hash : [])))];
 }
 
 /** Checks everything that can be checked without the tree. `source` names the patch in messages. */

@@ -95,7 +95,7 @@ test('git can apply the diff that is shown of text edits', async () => {
     'printf "one\\n2" > a.txt; rm -r gone; chmod +x run.sh; echo n > new; : > blank',
   );
   const clone = Sandbox.repository(FILES);
-  clone.write({ '../edits.diff': await renderDiff(tree.objects, { changes }) });
+  clone.write({ '../edits.diff': await renderDiff(tree, { changes }) });
   clone.sh('git apply ../edits.diff');
   expect(clone.picture()).toEqual(box.picture());
 });

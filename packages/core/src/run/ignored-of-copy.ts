@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs';
 import { basename } from 'node:path';
 import { onDisk } from '#disk';
 import { nameSome } from '#terminal';
+import { listDirty } from '../ownership/user-git';
 import { reverseChanges } from '../snapshot/edits';
 import type { Change } from '../snapshot/folders';
 import { entryAt } from '../snapshot/on-disk';
@@ -16,7 +17,7 @@ const LARGEST_KEPT = 2 ** 20;
 
 /**
  * A patch has no ignored files, so those that the tasks wrote in a copy would vanish with it. They are named. The
- * single files among them go to a rescue, and so does what the patch deletes, which may have been moved there.
+ * single files among them go to a rescue, and so does uncommitted work that the patch deletes, which may have been moved there.
  */
 export function keepIgnoredOfCopy(session: Session, runTree: RunTree, final: Snapshot): void {
   const { tree, base } = runTree;
@@ -29,7 +30,7 @@ export function keepIgnoredOfCopy(session: Session, runTree: RunTree, final: Sna
   const paths = productsOf(final).filter(
     (path) => writes.contains(path) && basename(path) !== 'node_modules' && isWritten(path),
   );
-  const deleted = runTree.work().inside.filter(({ before, after }) => before?.type === 'file' && !after);
+  const deleted = findDeletedWork(runTree);
   // Checks leave their products in every copy. That is no news, unless a file may have gone into one.
   const named = paths.filter((path) => deleted.length > 0 || !runTree.wasMadeByChecks(path));
   if (named.length === 0) return;
@@ -52,6 +53,13 @@ export function keepIgnoredOfCopy(session: Session, runTree: RunTree, final: Sna
     'warn',
     `Git ignores ${nameSome(named)}, which the run wrote in its copy, so that is not in your tree.${way}`,
   );
+}
+
+function findDeletedWork(runTree: RunTree): Change[] {
+  const deleted = runTree.work().inside.filter(({ before, after }) => before?.type === 'file' && !after);
+  if (deleted.length === 0 || runTree.base.repositories.length === 0) return deleted;
+  const dirty = listDirty(runTree.tree.origin);
+  return deleted.filter(({ path }) => dirty.has(path));
 }
 
 function differsFromOrigin({ root, origin }: Tree, path: string): boolean {

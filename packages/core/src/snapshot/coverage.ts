@@ -12,6 +12,8 @@ export interface Policy {
   ignoreFiles: [folder: string, text: string][];
   /** The excludes of each repository, by its folder. */
   excludes: [folder: string, text: string][];
+  /** The repositories with `core.ignoreCase`, by their folders. */
+  caseless?: string[];
   /** Ignored paths that are covered all the same. */
   listed: Pattern[];
 }
@@ -34,6 +36,7 @@ export class Coverage {
   readonly repositories = new Map<string, Repository>();
   private readonly ignoreFiles: Map<string, string>;
   private readonly excludes: Map<string, string>;
+  private readonly caseless: Set<string>;
   private readonly scope: Scope;
 
   constructor(
@@ -43,11 +46,18 @@ export class Coverage {
   ) {
     this.ignoreFiles = new Map(base?.policy.ignoreFiles);
     this.excludes = new Map(base?.policy.excludes);
+    this.caseless = new Set(base?.policy.caseless);
     this.scope = new Scope(listed);
   }
 
   get policy(): Policy {
-    return { ignoreFiles: [...this.ignoreFiles], excludes: [...this.excludes], listed: this.listed };
+    const caseless = this.caseless.size > 0 ? [...this.caseless] : undefined;
+    return {
+      ignoreFiles: [...this.ignoreFiles],
+      excludes: [...this.excludes],
+      caseless,
+      listed: this.listed,
+    };
   }
 
   enter(folder: string, names: string[], outer: FolderRules): FolderRules {
@@ -56,11 +66,13 @@ export class Coverage {
     const git = names.includes('.git') && (!ignored || this.isKept(folder, outer)) && this.open(folder);
     if (git) repository = { folder, git };
     if (!this.base && (git || !folder)) this.excludes.set(folder, git ? git.excludes() : WITHOUT_GIT);
+    if (!this.base && git && git.ignoresCase()) this.caseless.add(folder);
     const frozen = this.excludes.get(folder);
     if (frozen !== undefined) {
       // A rule the user has added to their private excludes meanwhile counts too.
       const current = this.base && git ? git.excludes() : frozen;
-      rules = IgnoreRules.forRepository(folder, current === frozen ? frozen : `${frozen}\n${current}`);
+      const excludes = current === frozen ? frozen : `${frozen}\n${current}`;
+      rules = IgnoreRules.forRepository(folder, excludes, { ignoreCase: this.caseless.has(folder) });
       ignored = false;
     }
     if (!this.base && names.includes('.gitignore')) this.ignoreFiles.set(folder, this.readIgnoreFile(folder));

@@ -13,21 +13,22 @@ export class IgnoreRules {
   private constructor(
     private readonly folder: string,
     private readonly text: string,
+    private readonly ignoreCase: boolean,
     private readonly outer?: IgnoreRules,
   ) {
-    this.key = sha256(JSON.stringify([outer?.key, folder, text])).slice(0, 16);
+    this.key = sha256(JSON.stringify([outer?.key, folder, text, ignoreCase])).slice(0, 16);
   }
 
-  static readonly none = new IgnoreRules('', '');
+  static readonly none = new IgnoreRules('', '', false);
 
   /** The rules at the top of a repository, where those of the folders around it stop counting. */
-  static forRepository(folder: string, excludes: string): IgnoreRules {
-    return new IgnoreRules(folder, `${excludes}\n${ALWAYS}`);
+  static forRepository(folder: string, excludes: string, { ignoreCase = false } = {}): IgnoreRules {
+    return new IgnoreRules(folder, `${excludes}\n${ALWAYS}`, ignoreCase);
   }
 
   /** Adds the `.gitignore` of a folder. */
   with(folder: string, text: string | undefined): IgnoreRules {
-    return text ? new IgnoreRules(folder, text, this) : this;
+    return text ? new IgnoreRules(folder, text, this.ignoreCase, this) : this;
   }
 
   ignores(path: string, isFolder: boolean): boolean {
@@ -41,7 +42,7 @@ export class IgnoreRules {
         .replace(/^\ufeff/, '')
         .split(/\r?\n/)
         .filter((line) => line.trim() && !line.startsWith('#'));
-      this.compiled = ignore({ ignoreCase: false, allowRelativePaths: true })
+      this.compiled = ignore({ ignoreCase: this.ignoreCase, allowRelativePaths: true })
         .add(this.outer?.matcher() ?? [])
         .add(patterns.map((pattern) => fromRoot(this.folder, pattern)));
     }

@@ -59,6 +59,11 @@ export class Repository {
       .join('\n');
   }
 
+  ignoresCase(): boolean {
+    const ask = () => askGit(this.folder, ['config', '--type=bool', 'core.ignoreCase']);
+    return recently(this.folder, 'case', ask) === 'true';
+  }
+
   /** Whether git tracks this path or something below it. */
   tracks(path: string): boolean {
     return (this.tracked ??= trackedIn(this.folder, this.indexFile)).has(path);

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { childOf, listFolder, treePath } from '#disk';
 import type { Snapshot, Tree } from '../snapshot/tree';
+import { followInCopy } from './ways-back';
 
 /**
  * Why checks in a copy of this tree might not see the copy's code, or might write to the original. Gives
@@ -60,9 +61,9 @@ function firstUnfaithfulEntry(tree: Tree, hash: string, folder: string): string 
     if (entry.type === 'folder') {
       reason = name === '.git' ? undefined : firstUnfaithfulEntry(tree, entry.hash, path);
     } else if (entry.type === 'link') {
-      const inside = treePath(tree.origin, resolve(tree.origin, folder, content())) !== undefined;
-      if (inside === isAbsolute(content()))
-        reason = `the link ${path} would lead ${inside ? 'back to this tree' : 'nowhere'}`;
+      const { leads } = followInCopy(tree.origin, { path, target: content() });
+      if (leads !== 'as-in-origin')
+        reason = `the link ${path} would lead ${leads === 'nowhere' ? 'nowhere' : 'back to this tree'}`;
     } else if (name === 'pyvenv.cfg') {
       reason = `${folder} is a Python environment, which points at this tree`;
     } else if (name === '.git' && (isAbsolute(content().replace('gitdir: ', '')) || !isOwnRepository(tree))) {

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unlessMissing } from '#disk';
+import { relocate, relocateThroughLinks } from './ways-back';
 
 /** Package managers write the workspace's absolute path into these. */
 const HOLDS_ROOT = /^(\.modules\.yaml|\.pnpm-workspace-state.*\.json)$/;
@@ -35,7 +36,6 @@ export function mirror(mirroring: Mirroring, path: string): void {
     fs.rmSync(to, { recursive: true, force: true });
     copy = undefined;
   }
-  const moved = (text: string) => relocate(text, origin, root);
   // The user may be installing as we copy. What vanishes under us is no longer theirs to mirror.
   unlessMissing(() => {
     if (source?.isDirectory()) {
@@ -44,7 +44,8 @@ export function mirror(mirroring: Mirroring, path: string): void {
       if (basename(path) === 'node_modules') names.delete('.cache');
       for (const name of names) mirror(mirroring, join(path, name));
     } else if (source?.isSymbolicLink()) {
-      fs.symlinkSync(moved(fs.readlinkSync(from)), to, 'junction');
+      const target = fs.readlinkSync(from);
+      fs.symlinkSync(relocateThroughLinks(target, origin, root), to, 'junction');
       fs.lutimesSync(to, source.atime, source.mtime);
     } else if (source?.isFile()) {
       const isShim = basename(dirname(path)) === '.bin' && source.size <= LARGEST_SHIM;
@@ -58,13 +59,6 @@ export function mirror(mirroring: Mirroring, path: string): void {
       fs.utimesSync(to, source.atime, source.mtime);
     }
   });
-}
-
-/** Replaces one folder by another wherever a path in the text starts with it. */
-export function relocate(text: string, origin: string, root: string): string {
-  if (!text.includes(origin)) return text;
-  const escaped = origin.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return text.replace(new RegExp(`(?<![\\w./-])${escaped}(?![\\w.-])`, 'g'), () => root);
 }
 
 /** A renamed folder brings other files with old ctimes, so the mtime that we copied must match too. */

@@ -10,10 +10,11 @@ import { Scope } from '../snapshot/scope';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { Environment } from '../task';
-import { mirror, relocate } from './mirror';
+import { mirror } from './mirror';
 import { type Lease, leaseWorktree } from './pool';
 import { cloneRepository } from './repository';
 import { linkPackages } from './scratch';
+import { relocateThroughLinks, turnLinksInward } from './ways-back';
 
 /** Longer than one tick of the kernel's clock for file times. */
 const CLOCK_TICK_MS = 20;
@@ -46,18 +47,20 @@ export async function moveIntoWorktree(
     await bringIgnored(tree, lease, fill(tree, content), now, request);
     session.cwd = join(tree.root, state.header.cwd);
     session.env = environmentIn(tree, session.env);
+    turnLinksInward(tree, content.tree);
     if (request.setup) {
       await request.setup(new Context(session, 'worktree setup', signal));
       // What the set-up does to files that are not ignored, such as a lockfile, is no part of the result.
       fill(tree, content);
+      turnLinksInward(tree, content.tree);
     }
-    const guard = new RunTree(
+    const runTree = new RunTree(
       session,
       tree,
       state.base ? tree.load(state.base) : tree.snapshot({ like: content }),
     );
-    if (!latest) guard.open(guard.base);
-    session.runTree = Object.assign(guard, { lease });
+    if (!latest) runTree.open(runTree.base);
+    session.runTree = Object.assign(runTree, { lease });
   } catch (error) {
     lease.release();
     throw error;
@@ -131,7 +134,7 @@ function environmentIn({ origin, root }: Tree, env: Environment): Environment {
     .filter(([name]) => !GIT_LOCATION_VARIABLES.includes(name))
     .map(([name, value]) => [
       name,
-      value && !/^(KNACK_|HOME$|TMPDIR$)/.test(name) ? relocate(value, origin, root) : value,
+      value && !/^(KNACK_|HOME$|TMPDIR$)/.test(name) ? relocateThroughLinks(value, origin, root) : value,
     ]);
   return {
     ...(Object.fromEntries(moved) as Environment),

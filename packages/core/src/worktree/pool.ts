@@ -1,10 +1,21 @@
-import { readFileSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { listFolder, makePrivateFolder, replaceFile, sha256, unlessMissing } from '#disk';
+import {
+  isFolder,
+  listFolder,
+  makePrivateFolder,
+  readIfThere,
+  replaceFile,
+  sha256,
+  unlessMissing,
+} from '#disk';
 import { type Lock, tryLock } from '../process/lock';
 import type { Mirroring } from './mirror';
 
 const VERSION = 1;
+/** For all of a user's repositories together. Copies that are in use are never removed. */
+const MOST_COPIES = 8;
+const LONGEST_IDLE_MS = 14 * 86_400_000;
 
 export interface Lease extends Lock {
   root: string;
@@ -19,6 +30,10 @@ export function leaseWorktree(pool: string, origin: string): Lease {
     const slot = join(poolOf(pool, origin), String(number));
     const lock = tryLock(join(slot, 'lock'));
     if (!lock) continue;
+    if (!holdsCopy(slot)) {
+      replaceFile(join(slot, 'origin'), origin, { durable: false });
+      prunePool(pool, MOST_COPIES - 1);
+    }
     const record = join(slot, 'mirrored.json');
     return {
       ...lock,
@@ -34,16 +49,51 @@ export function leaseWorktree(pool: string, origin: string): Lease {
   }
 }
 
-/** Removes the worktrees that nobody is using, and counts them. They hold nothing that is not stored. */
-export function clearWorktrees(pool: string, origin: string): number {
-  const slots = listFolder(poolOf(pool, origin)).map((name) => join(poolOf(pool, origin), name));
-  return slots.filter((slot) => {
-    const lock = listFolder(join(slot, 'tree')).length > 0 ? tryLock(join(slot, 'lock')) : undefined;
-    for (const name of lock ? ['mirrored.json', 'tree'] : [])
-      rmSync(join(slot, name), { recursive: true, force: true });
-    lock?.release();
-    return lock;
-  }).length;
+/** Removes the worktrees of these trees that nobody is using, and counts them. They hold nothing that is not stored. */
+export function clearWorktrees(pool: string, origins: readonly string[]): number {
+  const own = origins.flatMap((origin) => slotsIn(poolOf(pool, origin))).filter(holdsCopy);
+  return own.filter(removeCopy).length + prunePool(pool, MOST_COPIES);
+}
+
+/** Removes the copies of trees that have gone, those long idle, and the least recently used beyond a number. */
+function prunePool(pool: string, most: number): number {
+  const slots = listFolder(pool).flatMap((name) => slotsIn(join(pool, name)));
+  // Taking and releasing a lock both write to its folder.
+  const copies = slots.filter(holdsCopy).map((slot) => ({
+    slot,
+    usedAt: statSync(join(slot, 'lock'), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  }));
+  copies.sort((a, b) => b.usedAt - a.usedAt);
+
+  let kept = 0;
+  for (const { slot, usedAt } of copies) {
+    const origin = readIfThere(join(slot, 'origin'));
+    const isOrphan = origin !== undefined && !existsSync(origin);
+    const isSpare = isOrphan || kept >= most || Date.now() - usedAt > LONGEST_IDLE_MS;
+    if (!isSpare || !removeCopy(slot)) kept++;
+  }
+  return copies.length - kept;
+}
+
+/** Gives false if the copy is in use. */
+function removeCopy(slot: string): boolean {
+  const lock = tryLock(join(slot, 'lock'));
+  if (!lock) return false;
+  try {
+    for (const name of ['mirrored.json', 'tree']) rmSync(join(slot, name), { recursive: true, force: true });
+    return true;
+  } finally {
+    lock.release();
+  }
+}
+
+function holdsCopy(slot: string): boolean {
+  return listFolder(join(slot, 'tree')).length > 0;
+}
+
+function slotsIn(folder: string): string[] {
+  const names = isFolder(folder) ? listFolder(folder) : [];
+  return names.filter((name) => /^\d+$/.test(name)).map((name) => join(folder, name));
 }
 
 function poolOf(pool: string, origin: string): string {

@@ -8,6 +8,8 @@ const INTERPRETERS = /^(?:node|tsx|ts-node|bun|deno|python|py|sh|bash|zsh|ruby|p
 /** With these a file is what gets examined, and not what examines. */
 const EXAMINING = /^(?:-[cemnp]|--(?:check|test|eval|print))$/;
 
+const READING_NOTHING = /^(?:cd|pushd|echo|printf|mkdir|rm|rmdir|touch|tee|export)$/;
+
 export interface Fixer {
   program: string;
   /** For a shell: the program and its arguments, quoted or not as they were written, so that globs still expand. */
@@ -76,4 +78,24 @@ export function scriptNamesIn(command: string, cwd: string): { name: string; cwd
   return stepsOf(command, cwd).flatMap(({ script, cwd: folder }) =>
     script ? { name: script, cwd: folder } : [],
   );
+}
+
+/** The words of a command line that may name something to read, each with the folder that it is read from. */
+export function operandsIn(command: string, cwd: string): { word: string; cwd: string }[] {
+  const steps = stepsOf(command, cwd).filter(({ program }) => !READING_NOTHING.test(program));
+  return steps.flatMap(({ path, args, cwd: folder }) => {
+    const values = args.map((word) => word.replace(/^--?[\w-]+=/, '')).filter((word) => /^[^-]/.test(word));
+    return [...(path.includes('/') ? [path] : []), ...values].map((word) => ({ word, cwd: folder }));
+  });
+}
+
+/** The variables that a command line reads and does not set. One that only says where output goes is not read. */
+export function variablesIn(command: string): string[] {
+  const code = command.replace(/\$\{\{.*?\}\}/gs, '').replace(/>>?[ \t]*[^\s;&|()<>]+/g, '');
+  const read = [...code.matchAll(/\$\{?[#!]?([A-Za-z_]\w*)/g)];
+  const isSetBefore = (name: string, at: number) =>
+    new RegExp(
+      `(?:^|[\\s;&(])${name}=(?![^\\s;]*\\$\\{?${name}\\b)|\\b(?:for|read(?: -r)?) (?:\\w+ )*${name}\\b`,
+    ).test(code.slice(0, at + name.length + 2));
+  return [...new Set(read.flatMap(({ 1: name = '', index }) => (isSetBefore(name, index) ? [] : name)))];
 }

@@ -58,7 +58,7 @@ export function loadScenarios(workspace: string, only: readonly string[] = []): 
   const byName = new Map(
     [STANDARD, join(workspace, SCENARIOS)].flatMap((folder) =>
       listFolder(folder)
-        .filter((name) => /\.(ya?ml|json)$/.test(name))
+        .filter((name) => /\.(ya?ml|json)$/i.test(name))
         .sort()
         .map((name) => readScenario(join(folder, name), workspace, folder === STANDARD))
         .map((scenario) => [scenario.name, scenario] as const),

@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
-import { editsOf, showDiff } from '#batch';
+import { editsOf, unifiedDiffOf } from '#batch';
 import { readHistory } from '#bench';
 import { requireRun, scrubberFor } from '#core';
 import { messageOf, type WorkspacePaths } from '#disk';
 import { listInstincts } from '#learning';
-import { PLAIN } from '#terminal';
 import { latestComparison } from '../compare/log';
 import { describeStandings, standingsOf } from '../compare/standings';
 import { groupBy } from '../group';
@@ -50,7 +49,7 @@ export async function gather(place: WorkspacePaths): Promise<ReportData> {
 
 async function diffOf(place: WorkspacePaths, runId: string): Promise<string> {
   try {
-    const diff = await showDiff(place, editsOf(requireRun(place.stateDir, runId)), PLAIN);
+    const diff = await unifiedDiffOf(place, editsOf(requireRun(place.stateDir, runId)));
     return diff.length > LONGEST_DIFF
       ? `${diff.slice(0, LONGEST_DIFF)}\nThe rest: knack diff ${runId}`
       : diff;

@@ -1,13 +1,14 @@
 import {
   describeSaving,
+  unifiedDiffOf,
   editsOf,
   type Invocation,
   planProjects,
   prepareProjects,
   renderEnding,
-  renderProject,
   renderPlan,
   renderPlanEnding,
+  renderProject,
   showDiff,
   viewOf,
 } from '#batch';
@@ -29,7 +30,9 @@ export async function reportRun({ place, members }: Invocation, runId: string): 
   const view = viewOf(run);
   const options = { style: styleFor(process.stdout), cwd: place.workspace };
   const diff =
-    view.status === 'waiting' ? plainText(await showDiff(run, editsOf(run, 'waiting'), PLAIN)) : '';
+    view.status === 'waiting'
+      ? plainText(showDiff(await unifiedDiffOf(run, editsOf(run, 'waiting')), PLAIN))
+      : '';
   const sections = view.parts.map((part): Section => {
     const { job, cache } = members.find(({ id }) => id === part.id) ?? {};
     const success = part.status === 'succeeded';

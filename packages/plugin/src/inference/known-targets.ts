@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
 import { version } from '#config';
-import { replaceFile, sha256 } from '#disk';
+import { isFolder, replaceFile, sha256 } from '#disk';
 
 export interface Inferred {
   targets: Record<string, TargetConfiguration>;
@@ -50,8 +50,9 @@ export class KnownTargets {
   }
 
   private hashOf(file: string): string {
-    const hash =
-      this.hashes.get(file) ?? attempt(() => sha256(readFileSync(resolve(this.workspaceRoot, file)))) ?? '';
+    const path = resolve(this.workspaceRoot, file);
+    const read = () => (isFolder(path) ? 'folder' : sha256(readFileSync(path)));
+    const hash = this.hashes.get(file) ?? attempt(read) ?? '';
     this.hashes.set(file, hash);
     return hash;
   }

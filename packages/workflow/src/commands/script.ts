@@ -146,10 +146,8 @@ export function runWritten(
   return context.run(rendered, labelled);
 }
 
-export function wordsOf(command: string, { fallback = [], recover = [] }: Coping): string[] {
-  return [command, ...fallback, ...recover.map(({ run }) => run)]
-    .map((one) => one.replace(/\$\{\{\s*workspace\.root\s*\}\}['"]?\//g, ''))
-    .flatMap((one) => one.split(/[\s'"=;&|()<>]+/));
+export function scriptsOf(command: string, { fallback = [], recover = [] }: Coping): string[] {
+  return [command, ...fallback, ...recover.map(({ run }) => run)];
 }
 
 /**

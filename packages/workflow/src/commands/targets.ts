@@ -40,7 +40,7 @@ export async function examineTargets(
   const results = await runTargets(refs, site, [...flags, ...args]);
 
   const learned = graph.length === 0 ? lastProjectGraph(workspace, context.env) : [];
-  if (learned.length > 0 && step.tree.editsSoFar().length === 0) step.graphAtStart.push(...learned);
+  if (learned.length > 0 && step.tree.editsSoFar().length === 0) step.graphAtStart.projects = learned;
   // With no graph, a name could not be told from a target that the project lacks.
   const neverStarted = results.flatMap((result) =>
     result.status === 'failed' && !result.run.task ? result.run : [],
@@ -78,7 +78,7 @@ function examineAbsence(
   { job, site, tree, graphAtStart }: Step<unknown>,
 ) {
   const { project, target } = ref;
-  const wasStored = graphAtStart.some(
+  const wasStored = graphAtStart.projects.some(
     ({ name, targets }) => name === project && Object.hasOwn(targets, target),
   );
   // The stored graph may be older than the run, so it counts only once there are edits.
@@ -90,7 +90,7 @@ function examineAbsence(
     const digest = `${project} had the target "${target}" when the run began, and has it no longer.`;
     return { passed: false, exitCode: 1, output: '', digest };
   }
-  if (wasStored) graphAtStart.splice(0, Infinity, ...lastProjectGraph(site.workspace, site.context.env));
+  if (wasStored) graphAtStart.projects = lastProjectGraph(site.workspace, site.context.env);
   const unknown = whyUnknown(ref, lastProjectGraph(site.workspace, site.context.env));
   if (unknown) throw new InputError(unknown);
   site.context.logger.warn(`${project} has no target "${target}", so that was skipped.`);

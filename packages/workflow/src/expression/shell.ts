@@ -8,7 +8,15 @@ export interface Script {
 }
 
 type Frame =
-  'plain' | 'single' | 'double' | 'backtick' | 'arithmetic' | 'comment' | 'heredoc' | 'quoted-heredoc';
+  | 'plain'
+  | 'case'
+  | 'single'
+  | 'double'
+  | 'backtick'
+  | 'arithmetic'
+  | 'comment'
+  | 'heredoc'
+  | 'quoted-heredoc';
 
 /**
  * Each value travels in a variable, and the script only names it. A shell never parses what it expands,
@@ -90,6 +98,10 @@ class Quoting {
     if (frame === 'heredoc') return 0;
     if (char === '"') return frame === 'double' ? leave() : enter('double');
     if (frame === 'double') return 0;
+    if (frame !== 'arithmetic' && this.startsCommand(ahead, 'case')) return enter('case');
+    if (frame === 'case' && this.startsCommand(ahead, 'esac')) return leave();
+    // It ends a pattern, and closes nothing.
+    if (frame === 'case' && char === ')') return 0;
     if (char === '(' || char === ')')
       return char === ')' ? leave() : enter(frame === 'arithmetic' ? frame : 'plain');
     if (frame === 'arithmetic') return 0;
@@ -98,6 +110,13 @@ class Quoting {
     const [whole, quote, delimiter] = /^<<-?[ \t]*(['"\\]?)([\w.-]+)['"]?/.exec(ahead) ?? [];
     if (whole && delimiter) this.heredocs.push({ delimiter, quoted: quote !== '' });
     return whole ? whole.length - 1 : 0;
+  }
+
+  private startsCommand(ahead: string, word: string): boolean {
+    const isWord = ahead.startsWith(word) && !/[^\s;)&|`]/.test(ahead.charAt(word.length));
+    return (
+      isWord && /(^|[;&|(){!`]|\b(if|then|do|else|elif|while|until))$/.test(this.line.trimEnd().slice(-8))
+    );
   }
 
   private endLine(): number {

@@ -3,7 +3,7 @@ import { chooseAgents, wordsOfAgents } from '#agents';
 import { Repair, type RepairStep } from '#repair';
 import { artifactsOf, callAgent } from '../agents/call';
 import { callingFields } from '../agents/fields';
-import { runWritten, wordsOf } from '../commands/script';
+import { runWritten } from '../commands/script';
 import { renderText } from '../expression/evaluate';
 import { oneOrMore, script, stepFields, text } from '../fields/schemas';
 import { bindCommands, commandKind } from './command';
@@ -55,10 +55,8 @@ export const fixKind = defineKind({
     agents: chooseAgents(spec.using, setting),
     commands: bindCommands(spec.commands, setting),
   }),
-  words: ({ fixers }, config) => [
-    ...wordsOfAgents(config),
-    ...(fixers || []).flatMap((one) => wordsOf(one, {})),
-  ],
+  scripts: ({ fixers }) => fixers || [],
+  words: (_, config) => wordsOfAgents(config),
   execute(spec, step) {
     const { attempts, fixers, allow, using } = spec;
     const settings = {

@@ -35,7 +35,9 @@ export interface Kind<
    * the task's fingerprint. Throws an `InputError` if the task cannot run there.
    */
   bind?(spec: Spec<Fields>, setting: Setting): Bound;
-  /** The words of the commands it runs. Those that name files of the workspace join the cache key. */
+  /** The shell commands that it may run. What they read joins the cache key. */
+  scripts?(spec: Spec<Fields>, config: Config): string[];
+  /** Other words that may name files. Those that do join the cache key. */
   words?(spec: Spec<Fields>, config: Config): string[];
   execute(spec: Spec<Fields>, step: Step<Found, Bound>): Promise<TaskOutcome>;
   /** As a check, in place of `execute`. It gives one result for each target, or else just one. */

@@ -17,6 +17,7 @@ export const nxKind = defineKind({
     args: z.array(z.string()).optional().describe('Passed on to Nx.'),
   },
   describe: ({ nx, args = [] }) => ['nx', nx.join(', '), ...args].join(' '),
+  scripts: ({ nx }) => nx.map((target) => `nx ${target}`),
   bind(_, { place }) {
     if (!findNx(place.workspace))
       throw new InputError(`an "nx" task needs Nx, which is not installed in ${place.workspace}.`);

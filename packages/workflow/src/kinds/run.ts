@@ -1,4 +1,4 @@
-import { checkScript, copingFields, runScript, wordsOf } from '../commands/script';
+import { checkScript, copingFields, runScript, scriptsOf } from '../commands/script';
 import { script } from '../fields/schemas';
 import { defineKind } from './kind';
 
@@ -6,7 +6,7 @@ export const runKind = defineKind({
   key: 'run',
   fields: { run: script.describe('A shell command.'), ...copingFields },
   describe: ({ run }) => run,
-  words: (spec) => wordsOf(spec.run, spec),
+  scripts: (spec) => scriptsOf(spec.run, spec),
   check: (spec, step) => checkScript(spec.run, spec, step),
   execute: (spec, step) => runScript(spec.run, spec, step),
 });

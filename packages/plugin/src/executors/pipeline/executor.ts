@@ -10,7 +10,7 @@ import {
   renderResults,
   runPipelines,
 } from '#pipeline';
-import { oneLine, styleFor } from '#terminal';
+import { oneLine, styleFor, withoutCiCommands } from '#terminal';
 import { reviveUndo } from '#workflow';
 import { BASE, HASHED_AT, MANY, PARALLEL } from '../../inference/variables';
 import { refuseMixing } from '../mixing';
@@ -116,12 +116,12 @@ function deliver(
     notes.map((note) => `Note: ${oneLine(note)}\n`).join('') +
     (fixed ? renderFixes(fixed) : '') +
     (stopped ? `Not finished: ${oneLine(stopped)}\n` : '');
-  if (!withTasks) process.stdout.write(`\n${renderResults(results, style)}${ending}`);
+  if (!withTasks) process.stdout.write(withoutCiCommands(`\n${renderResults(results, style)}${ending}`));
   return results.map((result, index) => ({
     id: tasks[index]?.id ?? '',
     success: result.status === 'passed',
     terminalOutput: withTasks
-      ? renderResults([result], style) + (index === results.length - 1 ? ending : '')
+      ? withoutCiCommands(renderResults([result], style) + (index === results.length - 1 ? ending : ''))
       : renderBrief(result),
   }));
 }

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { listFolder, messageOf, Refusal } from '#disk';
+import { readRescue, rescuesOf } from '../snapshot/rescue';
+import type { Tree } from '../snapshot/tree';
+import { readRun } from './history';
+
+/** Drops the stored contents that no run and no rescue needs, once they are more than this share of all. */
+export function compact(tree: Tree, waste: number): void {
+  const live = new Set<string>();
+  const visited = new Set<string>();
+  for (const id of listFolder(join(tree.stateDir, 'runs'))) {
+    let run;
+    try {
+      run = readRun(tree.stateDir, id);
+    } catch (cause) {
+      throw new Refusal(`${messageOf(cause)} Snapshots stay while it may need them.`, { cause });
+    }
+    for (const snapshotId of run?.root === tree.origin ? run.state.snapshots : []) {
+      const snapshot = tree.load(snapshotId);
+      tree.folders.mark(snapshot.tree, live, visited);
+      const git = snapshot.repositories.flatMap(([, { index, blobs }]) => [
+        ...(index ? [index] : []),
+        ...blobs,
+      ]);
+      for (const hash of [snapshotId, ...git]) live.add(hash);
+    }
+  }
+  for (const id of rescuesOf(tree)) {
+    for (const { before, after } of readRescue(tree, id).changes) {
+      for (const entry of [before, after]) if (entry && entry.type !== 'folder') live.add(entry.hash);
+    }
+  }
+  tree.objects.compact(live, waste);
+}

@@ -1,0 +1,58 @@
+// Runs a repair's checks on the tree as it stands.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CheckResult, RoundOptions } from '#checks';
+import { type CheckedTree, type CheckOutcome, failuresOf, outcomeOf } from './checked-tree';
+import type { RepairStep } from './step';
+
+export interface Measurement {
+  checked: CheckedTree;
+  results: CheckResult[];
+  /** The paths that a sync changed. */
+  synced: string[];
+}
+
+export async function measure(step: RepairStep): Promise<Measurement> {
+  let ranOn: string | undefined;
+  const onStart = () => void (ranOn = step.tree.takeSnapshot().content);
+  const { results, synced } = await runChecks(step, { onStart });
+  const verdicts = results.map((result) => outcomeOf(result, step));
+  return { checked: { verdicts, mark: step.tree.takeSnapshot(), ranOn }, results, synced };
+}
+
+/**
+ * Without this, whatever is tried next would be credited with mending a flaky check. A type error is no matter of
+ * chance, and may well be why the others fail.
+ */
+export async function repeatFailures(
+  step: RepairStep,
+  first: CheckedTree,
+  startedAt: number,
+): Promise<CheckedTree> {
+  const failures = failuresOf(first);
+  const doubted = failures.filter(({ certain }) => !certain);
+  const hasTypeError = failures.some(({ certain, category }) => certain && category === 'typecheck');
+  if (doubted.length === 0 || hasTypeError) return first;
+
+  const only = (index: number) => doubted.includes(first.verdicts[index] as CheckOutcome);
+  const { results } = await runChecks(step, { only, repeats: startedAt });
+  const verdicts = results.map((result, index) => {
+    if (!only(index)) return first.verdicts[index] as CheckOutcome;
+    if (result.passed) warnOfFlaky(step, result.name);
+    return outcomeOf(result, step);
+  });
+  return { ...first, verdicts, mark: step.tree.takeSnapshot() };
+}
+
+export function warnOfFlaky({ context }: RepairStep, name: string): void {
+  context.logger.warn(`\`${name}\` is flaky: it failed, and then passed with no change.`);
+}
+
+async function runChecks(step: RepairStep, options: RoundOptions) {
+  const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+  const round = await step.runChecks(options);
+  step.context.signal.throwIfAborted();
+  // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
+  if (round.results.some(({ script }) => /\bnx\b/.test(script)))
+    await sleep(Math.max(0, nextSecond - Date.now()));
+  return round;
+}
