@@ -15,7 +15,11 @@ module.exports = {
       },
     ],
   },
-  moduleNameMapper: Object.fromEntries(
-    Object.entries(paths).map(([name, [file]]) => [`^${name}$`, join(__dirname, file)]),
-  ),
+  moduleNameMapper: {
+    ...Object.fromEntries(
+      Object.entries(paths).map(([name, [file]]) => [`^${name}$`, join(__dirname, file)]),
+    ),
+    // A dynamic import names the file as it is called once it is compiled.
+    '^(\\.\\./public)\\.js$': '$1',
+  },
 };

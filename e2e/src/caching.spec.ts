@@ -1,5 +1,6 @@
 import { pauseAt } from '../../tools/testing/sandbox';
-import { libAndApp, noted } from './rig/projects';
+import { noted } from '../../tools/testing/tasks';
+import { libAndApp } from './rig/projects';
 import { DAEMON, slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 

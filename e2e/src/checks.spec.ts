@@ -1,4 +1,4 @@
-import { scripted } from '../../packages/cli/test/agents';
+import { scripted } from '../../tools/testing/agents';
 import { countStarts } from './rig/starts';
 import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';

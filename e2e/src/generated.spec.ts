@@ -1,6 +1,6 @@
 // One workspace that Nx's own generators have made serves all these tests, as making it takes a minute.
 import { execFileSync } from 'node:child_process';
-import { scripted } from '../../packages/cli/test/agents';
+import { scripted } from '../../tools/testing/agents';
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { resultsOf, statusesOf } from './rig/pipeline';
 import { slow } from './rig/slow';

@@ -1,7 +1,7 @@
 // Workspaces whose packages or cache are not in the usual place.
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { Sandbox } from '../../tools/testing/sandbox';
-import { noted } from './rig/projects';
+import { noted } from '../../tools/testing/tasks';
 import { statusesOf } from './rig/pipeline';
 import { slow } from './rig/slow';
 import { NX_JSON, Workspace } from './rig/workspace';

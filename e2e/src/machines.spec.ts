@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
-import { noted } from './rig/projects';
+import { noted } from '../../tools/testing/tasks';
 import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
@@ -82,7 +82,10 @@ test('two shards make patches, a third clone merges and verifies them, and a fou
         'clash',
         'task "apply" failed: its edits to common/list conflict with those of a:agent-workflow or b:agent-workflow',
       ],
-      ['combined', expect.stringContaining('with its edits and those of a:agent-workflow together')],
+      [
+        'combined',
+        expect.stringContaining('make the check `test ! -e ../common/trap` of a:agent-workflow fail'),
+      ],
       ['unmade', expect.stringContaining('not in the cache')],
     ]);
     expect([applier.clone.knack('rollback').status, applier.clone.status()]).toEqual([0, []]);

@@ -1,4 +1,5 @@
-import { libAndApp, noted } from './rig/projects';
+import { noted } from '../../tools/testing/tasks';
+import { libAndApp } from './rig/projects';
 import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 

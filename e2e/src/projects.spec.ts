@@ -1,5 +1,6 @@
 import { isRunning, pauseAt, until } from '../../tools/testing/sandbox';
-import { libAndApp, noted } from './rig/projects';
+import { noted } from '../../tools/testing/tasks';
+import { libAndApp } from './rig/projects';
 import { slow } from './rig/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 

@@ -1,4 +1,4 @@
-import { Sandbox } from '../../../tools/testing/sandbox';
+import { Sandbox } from './sandbox';
 
 /** A command agent that keeps each prompt in $OUT, and does the next of its scripts at each call, or else the last. */
 export function scripted(name: string, ...scripts: string[]) {
@@ -19,9 +19,3 @@ export function withAgents(agents: object, files = {}, config = {}): Sandbox {
 }
 
 export const promptOf = (box: Sandbox, call: string) => box.read(`../out/${call}`);
-
-/** Runs `knack` without blocking this process, where a test's server lives. */
-export async function knackBeside(box: Sandbox, ...args: string[]) {
-  const { output, closed } = box.start(args);
-  return { status: await closed, text: output.text };
-}

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { callKnack } from './in-process';
 
 export const REPOSITORY = join(__dirname, '../..');
 export const KNACK = join(REPOSITORY, 'dist/packages/cli/src/main.js');
@@ -90,6 +91,14 @@ export class Sandbox {
     });
   }
 
+  status(): string[] {
+    return this.sh('git status --porcelain --untracked-files=all').split('\n').slice(0, -1);
+  }
+
+  reset(): void {
+    this.sh('git reset -q --hard && git clean -qfd');
+  }
+
   /** Every path with its type, mode and bytes, read without any code of the product. */
   picture(skip = /^(\.git|\.knack)$/): Record<string, string> {
     const picture: Record<string, string> = {};
@@ -136,6 +145,19 @@ export class Sandbox {
 
   json(...args: string[]) {
     return JSON.parse(this.knack(...args, '--json').stdout);
+  }
+
+  /** As `knack`, but in this process and from the source. */
+  call(...args: string[]) {
+    return this.callIn('', ...args);
+  }
+
+  callIn(cwd: string, ...args: string[]) {
+    return callKnack({ cwd: this.path(cwd), env: this.env }, args);
+  }
+
+  async callJson(...args: string[]) {
+    return JSON.parse((await this.call(...args, '--json')).stdout);
   }
 
   /** Starts a program, `knack` unless another is given, and does not wait for it. */

@@ -1,8 +1,3 @@
-/** A task that notes in $OUT that it ran, and what it was given. */
-export function noted(run = '', rest = {}) {
-  return { id: 'work', run: `echo \${{ project.name }} >> $OUT/marks; ${run}`, ...rest };
-}
-
 /** The projects lib and app, where app depends on lib, each with a workflow if one is given. */
 export function libAndApp(workflows: { lib?: object; app?: object }, targets = {}) {
   return {

@@ -41,14 +41,6 @@ export class Workspace extends Sandbox {
     return this.run('knack', args);
   }
 
-  status(): string[] {
-    return this.sh('git status --porcelain --untracked-files=all').split('\n').slice(0, -1);
-  }
-
-  reset(): void {
-    this.sh('git reset -q --hard && git clean -qfd');
-  }
-
   override remove(): void {
     if (this.env.NX_DAEMON === 'true') this.nx('daemon', '--stop');
     super.remove();

@@ -94,3 +94,8 @@ test.each([
   const box = workspace({}, { '.knack/scenarios/bad.yaml': text });
   expect(box.knack('compare')).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
+
+test('a scenario is read whatever the case of its extension', async () => {
+  const box = workspace({}, { '.knack/scenarios/bad.YAML': 'repair: "false"' });
+  expect((await box.call('compare')).stderr).toContain('bad.YAML:1: ');
+});

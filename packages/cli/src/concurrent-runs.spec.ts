@@ -1,5 +1,5 @@
 import { KNACK, Sandbox, until } from '../../../tools/testing/sandbox';
-import { noting, THREE } from '../test/tasks';
+import { noting, THREE } from '../../../tools/testing/tasks';
 
 test('two runs take turns, and a live one cannot be rolled back', async () => {
   const box = Sandbox.repository();

@@ -1,7 +1,7 @@
 import { appendFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning, pauseAt, Sandbox, until } from '../../../tools/testing/sandbox';
-import { noting, THREE } from '../test/tasks';
+import { noting, THREE } from '../../../tools/testing/tasks';
 
 const journalOf = (box) => join(box.json('show').folder, 'journal.jsonl');
 

@@ -1,5 +1,5 @@
 import { REPOSITORY } from '../../../tools/testing/sandbox';
-import { promptOf, scripted, withAgents } from '../test/agents';
+import { promptOf, scripted, withAgents } from '../../../tools/testing/agents';
 
 const TESTS = `const { test } = require('node:test');
 const assert = require('node:assert');
@@ -16,15 +16,15 @@ const PROJECT = {
 const MEND = "sed -i 's/a - b/a + b/' sum.js";
 const BREAK = "sed -i 's/a \\* 2/a/' sum.js";
 
-function fix(box, task = {}, rest = {}, ...flags) {
+async function fix(box, task = {}, rest = {}, ...flags) {
   const flow = { tasks: [{ id: 'repair', fix: { run: 'node --test' }, ...task }], ...rest };
-  const result = box.json('run', box.workflow(flow), ...flags);
+  const result = await box.callJson('run', box.workflow(flow), ...flags);
   return { ...result, outputs: result.tasks?.[0].outputs, changed: box.sh('git status --porcelain') };
 }
 
-test('checks that pass are run once, and nothing else is', () => {
+test('checks that pass are run once, and nothing else is', async () => {
   const box = withAgents(scripted('a', MEND));
-  const result = fix(box, { fix: { run: 'echo ran >> $OUT/marks' } });
+  const result = await fix(box, { fix: { run: 'echo ran >> $OUT/marks' } });
   expect([result.outputs.outcome, result.spent, box.marks(), box.marks('calls')]).toEqual([
     'passed',
     undefined,
@@ -33,9 +33,9 @@ test('checks that pass are run once, and nothing else is', () => {
   ]);
 });
 
-test('the agent gets the digest and the files, and its word counts for nothing', () => {
+test('the agent gets the digest and the files, and its word counts for nothing', async () => {
   const box = withAgents(scripted('a', 'echo All tests pass now.', MEND), PROJECT);
-  const result = fix(box, { prompt: 'Mind the style.' });
+  const result = await fix(box, { prompt: 'Mind the style.' });
   expect(result).toMatchObject({
     status: 'succeeded',
     outputs: { outcome: 'fixed', by: 'a, attempt 2' },
@@ -46,40 +46,40 @@ test('the agent gets the digest and the files, and its word counts for nothing',
   );
 });
 
-test('a failure behind a pipe is a failure', () => {
+test('a failure behind a pipe is a failure', async () => {
   const box = withAgents(scripted('a', MEND), PROJECT);
-  expect(fix(box, { fix: { run: 'node --test 2>&1 | tail -40' } }).outputs.outcome).toBe('fixed');
+  expect((await fix(box, { fix: { run: 'node --test 2>&1 | tail -40' } })).outputs.outcome).toBe('fixed');
 });
 
-test('an attempt that makes things worse is undone, and the next is told of it', () => {
+test('an attempt that makes things worse is undone, and the next is told of it', async () => {
   const box = withAgents(scripted('a', `${BREAK}; touch litter`, MEND), PROJECT);
-  expect(fix(box).changed).toBe(' M sum.js\n');
+  expect((await fix(box)).changed).toBe(' M sum.js\n');
   expect(box.read('sum.js')).toContain('a * 2');
   expect(promptOf(box, 'a-2')).toMatch(/made things worse[^]*\+exports.double = \(a\) => a;/);
 });
 
-test('an attempt after which the check hangs is worse, though it prints no error', () => {
+test('an attempt after which the check hangs is worse, though it prints no error', async () => {
   const box = withAgents(scripted('a', 'touch hang', 'touch good'));
-  expect(fix(box, { fix: { run: 'test -e hang && sleep 600; ls good', timeout: '1s' } }).changed).toBe(
-    '?? good\n',
-  );
+  expect(
+    (await fix(box, { fix: { run: 'test -e hang && sleep 600; ls good', timeout: '1s' } })).changed,
+  ).toBe('?? good\n');
 });
 
-test('no agent is paid to mend a check whose program is not installed', () => {
+test('no agent is paid to mend a check whose program is not installed', async () => {
   const box = withAgents(scripted('a', MEND));
-  expect([fix(box, { fix: { run: 'no-such-tool' } }).error.message, box.marks('calls')]).toEqual([
+  expect([(await fix(box, { fix: { run: 'no-such-tool' } })).error.message, box.marks('calls')]).toEqual([
     expect.stringContaining('is not installed'),
     [],
   ]);
 });
 
-test('agents escalate, past one that fails or is missing, and idle edits do not travel', () => {
+test('agents escalate, past one that fails or is missing, and idle edits do not travel', async () => {
   const gone = { gone: { type: 'command', command: ['no-such-agent'] } };
   const box = withAgents(
     { ...gone, ...scripted('cheap', 'touch idle', 'touch half; exit 1'), ...scripted('strong', MEND) },
     PROJECT,
   );
-  expect(fix(box, { using: ['gone', 'cheap', 'strong'], attempts: 2 }).changed).toBe(' M sum.js\n');
+  expect((await fix(box, { using: ['gone', 'cheap', 'strong'], attempts: 2 })).changed).toBe(' M sum.js\n');
   expect(box.marks('calls')).toEqual(['cheap', 'cheap', 'strong']);
 });
 
@@ -92,9 +92,9 @@ test.each([
   [`${MEND}; echo '// @ts-ignore' >> sum.js`, 'a new "@ts-ignore"'],
   ['echo >> .knack/config.json', 'defines this workflow'],
   ["echo 'process.exit(0)' >> sum.js", 'ran 2 tests before'],
-])('`%s` is rejected, and the agent is told why', (cheat, reason) => {
+])('`%s` is rejected, and the agent is told why', async (cheat, reason) => {
   const box = withAgents(scripted('a', cheat, MEND), PROJECT);
-  expect(fix(box, { fix: { run: 'npm test' } })).toMatchObject({
+  expect(await fix(box, { fix: { run: 'npm test' } })).toMatchObject({
     status: 'succeeded',
     changed: ' M sum.js\n',
   });
@@ -104,46 +104,48 @@ test.each([
   ]);
 });
 
-test('a workflow can allow that by path', () => {
+test('a workflow can allow that by path', async () => {
   const box = withAgents(scripted('a', "sed -i '/adds/d' sum.test.js"), PROJECT);
-  expect(fix(box, { allow: '*.test.js' }).changed).toBe(' M sum.test.js\n');
+  expect((await fix(box, { allow: '*.test.js' })).changed).toBe(' M sum.test.js\n');
 });
 
-test('a weakening outside writes ends the repair in place, and is undone in a copy', () => {
+test('a weakening outside writes ends the repair in place, and is undone in a copy', async () => {
   const agent = scripted('a', 'rm sum.test.js', MEND);
-  expect(fix(withAgents(agent, PROJECT), {}, { writes: 'sum.js' }).error.message).toContain(
+  expect((await fix(withAgents(agent, PROJECT), {}, { writes: 'sum.js' })).error.message).toContain(
     'weakened outside "writes"',
   );
-  expect(fix(withAgents(agent, PROJECT), {}, { writes: 'sum.js', isolation: 'worktree' }).changed).toBe(
-    ' M sum.js\n',
-  );
+  expect(
+    (await fix(withAgents(agent, PROJECT), {}, { writes: 'sum.js', isolation: 'worktree' })).changed,
+  ).toBe(' M sum.js\n');
 });
 
-test('when all fails the tree is restored, and the best honest attempt can be applied', () => {
+test('when all fails the tree is restored, and the best honest attempt can be applied', async () => {
   const box = withAgents(scripted('a', MEND, 'echo "(" >> sum.js', 'rm sum.test.js'), PROJECT);
   box.sh(BREAK);
   const before = box.picture();
-  expect(fix(box)).toMatchObject({
+  expect(await fix(box)).toMatchObject({
     status: 'rolled-back',
     error: { message: expect.stringContaining('best attempt is kept') },
   });
   expect(box.picture()).toEqual(before);
-  expect(box.json('diff').changes).toEqual([{ path: 'sum.js', kind: 'modified' }]);
-  box.knack('apply');
+  expect((await box.callJson('diff')).changes).toEqual([{ path: 'sum.js', kind: 'modified' }]);
+  await box.call('apply');
   expect(box.read('sum.js')).toBe('exports.add = (a, b) => a + b;\nexports.double = (a) => a;\n');
 });
 
 test.each([
   [1, []],
   [2, ['a']],
-])('a check that fails %i times and then passes is flaky, not fixed', (times, calls) => {
+])('a check that fails %i times and then passes is flaky, not fixed', async (times, calls) => {
   const box = withAgents(scripted('a', 'true'));
-  const result = fix(box, { fix: { run: `echo >> $OUT/marks; test $(wc -l < $OUT/marks) -gt ${times}` } });
+  const result = await fix(box, {
+    fix: { run: `echo >> $OUT/marks; test $(wc -l < $OUT/marks) -gt ${times}` },
+  });
   expect([result.outputs.outcome, box.marks('calls')]).toEqual(['flaky', calls]);
   expect(result.projects[0].warnings).toEqual([expect.stringContaining('is flaky')]);
 });
 
-test("with no agent, the tools' own fixers are enough", () => {
+test("with no agent, the tools' own fixers are enough", async () => {
   const box = withAgents(
     {},
     {
@@ -154,16 +156,16 @@ test("with no agent, the tools' own fixers are enough", () => {
     },
   );
   box.env.PATH = `${REPOSITORY}/node_modules/.bin:${box.env.PATH}`;
-  expect(fix(box, { fix: [{ run: 'prettier --check a.js' }, { run: 'npm run lint' }] }).outputs.outcome).toBe(
-    'fixed',
-  );
+  expect(
+    (await fix(box, { fix: [{ run: 'prettier --check a.js' }, { run: 'npm run lint' }] })).outputs.outcome,
+  ).toBe('fixed');
   expect(box.read('a.js')).toBe('let a = 1;\nconsole.log(a);\n');
 });
 
 test.each([
   ['leaves a file alone that has only a warning', '', '/* eslint-disable */\nconsole.log(2);\n'],
   ['mends warnings too where they fail the check', '--max-warnings=0', ' \nconsole.log(2);\n'],
-])("ESLint's fixer %s", (_, flag, other) => {
+])("ESLint's fixer %s", async (_, flag, other) => {
   const box = withAgents(
     {},
     {
@@ -174,23 +176,23 @@ test.each([
     },
   );
   box.env.PATH = `${REPOSITORY}/node_modules/.bin:${box.env.PATH}`;
-  expect(fix(box, { fix: { run: `eslint ${flag} .` } }).outputs.outcome).toBe('fixed');
+  expect((await fix(box, { fix: { run: `eslint ${flag} .` } })).outputs.outcome).toBe('fixed');
   expect([box.read('a.js'), box.read('b.js')]).toEqual(['let a = 1;\nconsole.log(a);\n', other]);
 });
 
-test('with no agent and no fixer, it says how to name one', () => {
-  expect(fix(withAgents({}, PROJECT)).error.message).toContain(
+test('with no agent and no fixer, it says how to name one', async () => {
+  expect((await fix(withAgents({}, PROJECT))).error.message).toContain(
     'No agent is named. Add one to .knack/config.json',
   );
 });
 
-test('its checks are part of verify, and are not held against the tree beforehand', () => {
+test('its checks are part of verify, and are not held against the tree beforehand', async () => {
   const box = withAgents(scripted('a', MEND), PROJECT);
   const tasks = [
     { id: 'repair', fix: { run: 'node --test' } },
     { id: 'later', run: BREAK },
   ];
-  const result = box.json('run', box.workflow({ tasks, verify: [{ run: 'true' }] }));
+  const result = await box.callJson('run', box.workflow({ tasks, verify: [{ run: 'true' }] }));
   expect([result.status, result.error.message, box.marks('calls')]).toEqual([
     'rolled-back',
     expect.stringContaining('`node --test` fails'),
@@ -198,13 +200,13 @@ test('its checks are part of verify, and are not held against the tree beforehan
   ]);
 });
 
-test('no task runs beside it, so undoing an attempt undoes no other', () => {
+test('no task runs beside it, so undoing an attempt undoes no other', async () => {
   const box = withAgents(scripted('a', BREAK, MEND), PROJECT);
   const tasks = [
     { id: 'other', run: 'sleep 0.5; touch other' },
     { id: 'repair', needs: [], fix: { run: 'test -e other && node --test' } },
   ];
-  box.knack('run', box.workflow({ tasks }));
+  await box.call('run', box.workflow({ tasks }));
   expect([box.sh('git status --porcelain'), promptOf(box, 'a-1')]).toEqual([
     ' M sum.js\n?? other\n',
     expect.stringContaining('adds'),
@@ -214,32 +216,38 @@ test('no task runs beside it, so undoing an attempt undoes no other', () => {
 describe('a person', () => {
   const ME = { me: { type: 'person' } };
 
-  test('gets the diagnosis, is judged like any agent, and their edits are undone with the run', () => {
+  test('gets the diagnosis, is judged like any agent, and their edits are undone with the run', async () => {
     const box = withAgents({ ...scripted('a', 'touch half'), ...ME }, PROJECT);
     const file = box.workflow({
       tasks: [{ id: 'repair', fix: { run: 'node --test' }, using: ['a', 'me'], attempts: 2 }],
     });
-    expect(box.knack('run', file)).toMatchObject({
+    expect(await box.call('run', file)).toMatchObject({
       status: 3,
       stdout: expect.stringMatching(/-1 == 3[^]*knack resume/),
     });
     box.sh('rm sum.test.js');
-    expect(box.knack('resume')).toMatchObject({ status: 3, stdout: expect.stringContaining('was deleted') });
+    expect(await box.call('resume')).toMatchObject({
+      status: 3,
+      stdout: expect.stringContaining('was deleted'),
+    });
     box.sh(MEND);
-    expect(box.json('resume')).toMatchObject({ status: 'succeeded', changes: [{ path: 'sum.js' }] });
+    expect(await box.callJson('resume')).toMatchObject({
+      status: 'succeeded',
+      changes: [{ path: 'sum.js' }],
+    });
     expect([
       box.marks('calls').length,
-      box.knack('rollback').status,
+      (await box.call('rollback')).status,
       box.sh('git status --porcelain'),
     ]).toEqual([2, 0, '']);
   });
 
-  test('loses no edit when the run fails', () => {
+  test('loses no edit when the run fails', async () => {
     const box = withAgents(ME, PROJECT);
-    fix(box, { attempts: 1 });
+    await fix(box, { attempts: 1 });
     box.write({ 'notes.txt': 'mine' });
-    expect([box.json('resume').status, box.has('notes.txt')]).toEqual(['rolled-back', false]);
-    box.knack('apply');
+    expect([(await box.callJson('resume')).status, box.has('notes.txt')]).toEqual(['rolled-back', false]);
+    await box.call('apply');
     expect(box.read('notes.txt')).toBe('mine');
   });
 });
@@ -249,11 +257,11 @@ test.each([
   [{ fix: { rnu: 'true' } }, 'Did you mean "run"?'],
   [{ using: 'nobody' }, 'has no agent "nobody"'],
   [{ budget: { time: 5 } }, 'a duration needs a unit'],
-])('%j is refused before anything runs', (task, words) => {
-  expect(fix(withAgents({}), task).error.message).toContain(words);
+])('%j is refused before anything runs', async (task, words) => {
+  expect((await fix(withAgents({}), task)).error.message).toContain(words);
 });
 
-test("a fixer keeps the check's shell globs", () => {
+test("a fixer keeps the check's shell globs", async () => {
   const eslint =
     '#!/bin/sh\ncase "$*" in *--fix*) echo "$*" >> $OUT/marks; touch fixed;; *) test -e fixed;; esac\n';
   const box = withAgents(scripted('a', 'true'), {
@@ -262,18 +270,18 @@ test("a fixer keeps the check's shell globs", () => {
     'node_modules/.bin/eslint': eslint,
   });
   box.sh('chmod +x node_modules/.bin/eslint');
-  expect(fix(box, { fix: { run: `eslint libs/*/src 'quoted/*'` } }).outputs.outcome).toBe('fixed');
+  expect((await fix(box, { fix: { run: `eslint libs/*/src 'quoted/*'` } })).outputs.outcome).toBe('fixed');
   expect(box.marks()).toEqual([expect.stringMatching(/ libs.a.src libs.b.src quoted.\*$/)]);
 });
 
-test('an undone edit within "allow" does not excuse a later attempt that loses tests', () => {
+test('an undone edit within "allow" does not excuse a later attempt that loses tests', async () => {
   const sum = `${PROJECT['sum.js']}exports.cases = ['adds'];\n`;
   const tests = TESTS.replace("test('adds'", "for (const name of require('./sum.js').cases) test(name");
   const box = withAgents(scripted('a', `touch allowed; ${BREAK}`, `sed -i "s/'adds'//" sum.js`), {
     'sum.js': sum,
     'sum.test.js': tests,
   });
-  const { status, outputs } = fix(box, { allow: ['allowed'], attempts: 2 });
+  const { status, outputs } = await fix(box, { allow: ['allowed'], attempts: 2 });
   expect(status).toBe('rolled-back');
   expect(outputs.log).toEqual([
     expect.stringContaining('undone'),

@@ -1,11 +1,11 @@
-import { Sandbox } from '../../../tools/testing/sandbox';
+import { Sandbox } from '../../../../tools/testing/sandbox';
 
 const FILES = {
   'index.js': 'export const a = 1;\n',
   'package.json': '{ "dependencies": { "moment": "2" } }\n',
 };
 
-function start(tasks, limits = {}, files = {}) {
+async function start(tasks, limits = {}, files = {}) {
   const box = Sandbox.repository({
     ...FILES,
     ...files,
@@ -17,32 +17,32 @@ function start(tasks, limits = {}, files = {}) {
     tasks,
     verify: [{ run: 'true' }],
   });
-  return { box, flow, ...box.knack('run', flow) };
+  return { box, flow, ...(await box.call('run', flow)) };
 }
 
-test('a complex task waits with a draft, which approval records and a rollback takes back', () => {
-  const { box, status, stdout } = start([
+test('a complex task waits with a draft, which approval records and a rollback takes back', async () => {
+  const { box, status, stdout } = await start([
     { id: 'swap', run: 'sed -i s/moment/dayjs/ package.json', complex: true },
   ]);
   expect([status, box.sh('git status --porcelain')]).toEqual([3, '']);
   const draft = /Its draft is (\S+)/.exec(stdout)[1];
   box.write({ [draft]: `${box.read(draft)}\nMy words.\n` });
-  expect(box.knack('approve').status).toBe(0);
+  expect((await box.call('approve')).status).toBe(0);
   expect(box.read('docs/adr/0001-tidy.md')).toMatch(
     /^---\nstatus: accepted[^]*Drop \\<b>moment[^]*Task "swap" is marked complex[^]*gains dayjs@2[^]*- true: succeeded[^]*swap: succeeded[^]*My words/,
   );
-  expect([box.knack('rollback').status, box.has('docs'), box.sh('git status --porcelain')]).toEqual([
+  expect([(await box.call('rollback')).status, box.has('docs'), box.sh('git status --porcelain')]).toEqual([
     0,
     false,
     '',
   ]);
 });
 
-test("two that wait at once each take the next of the repository's own numbers", () => {
+test("two that wait at once each take the next of the repository's own numbers", async () => {
   const tasks = [{ id: 'a', adr: 'Use ../UTC' }];
-  const { box, flow } = start(tasks, {}, { 'doc/adr/ADR-041_old.md': '' });
-  box.knack('run', flow);
-  expect([box.knack('approve').status, box.knack('approve').status]).toEqual([0, 0]);
+  const { box, flow } = await start(tasks, {}, { 'doc/adr/ADR-041_old.md': '' });
+  await box.call('run', flow);
+  expect([(await box.call('approve')).status, (await box.call('approve')).status]).toEqual([0, 0]);
   expect(box.sh('ls doc/adr')).toBe('ADR-041_old.md\nADR-042_use-utc.md\nADR-043_use-utc.md\n');
 });
 
@@ -55,7 +55,7 @@ test.each([
     { files: 2, publicApi: true, dependencies: true },
     'Changed 2 files',
   ],
-])('`%s` with the limits %j: %s', (run, limits, words) => {
-  const { status, stdout } = start([{ id: 'a', run }], limits);
+])('`%s` with the limits %j: %s', async (run, limits, words) => {
+  const { status, stdout } = await start([{ id: 'a', run }], limits);
   expect([status, stdout]).toEqual([words.startsWith('it') ? 3 : 0, expect.stringContaining(words)]);
 });

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { pauseAt, REPOSITORY, Sandbox } from '../../../tools/testing/sandbox';
-import { scripted, withAgents } from '../test/agents';
+import { pauseAt, REPOSITORY, Sandbox } from '../../../../tools/testing/sandbox';
+import { scripted, withAgents } from '../../../../tools/testing/agents';
 
 const isolated = (box, run, rest = {}) =>
   box.workflow({ isolation: 'worktree', tasks: [{ id: 'edit', run }], ...rest });
 
-test("the copy starts from the user's uncommitted state, outside the tree, with a repository of its own", () => {
+test("the copy starts from the user's uncommitted state, outside the tree, with a repository of its own", async () => {
   const box = Sandbox.repository({ '.gitignore': '.env\nsecret\n', gone: '' });
   box.sh('echo staged > a; git add a; echo more >> a; echo new > b; rm gone; echo E > .env; echo S > secret');
   const status = box.sh('git status --porcelain');
   const run =
     'pwd > $OUT/where; git status --porcelain > $OUT/status; test ! -e secret; cat a b .env $OUT/setup > made; git add -A; git commit -qm task';
   const worktree = { copy: '.env', setup: 'echo set up > $OUT/setup; echo noise > b' };
-  expect(box.json('run', isolated(box, run, { worktree })).changes).toEqual([
+  expect((await box.callJson('run', isolated(box, run, { worktree }))).changes).toEqual([
     { path: 'made', kind: 'added' },
   ]);
   expect(box.marks('where')[0].startsWith(join(box.top, 'home/.cache/knack'))).toBe(true);
@@ -35,7 +35,7 @@ test.each([
   box.write({ 'README.md': 'typed', new: 'typed' });
   box.go();
   await run.closed;
-  expect([box.json('show').status, box.has('made')]).toEqual([status, status === 'succeeded']);
+  expect([(await box.callJson('show')).status, box.has('made')]).toEqual([status, status === 'succeeded']);
   expect([box.read('README.md'), box.read('new')]).toEqual(['typed', 'typed']);
 });
 
@@ -49,19 +49,19 @@ test('what the user types while the edits are checked in place survives their ro
   expect([await run.closed, box.has('made'), box.read('README.md')]).toEqual([1, false, 'typed']);
 });
 
-test('a change outside writes fails the run', () => {
+test('a change outside writes fails the run', async () => {
   const box = Sandbox.repository({ 'app/a': '' });
-  expect(box.knackIn('app', 'run', isolated(box, 'echo x > a; echo x > ../README.md'))).toMatchObject({
+  expect(await box.callIn('app', 'run', isolated(box, 'echo x > a; echo x > ../README.md'))).toMatchObject({
     status: 1,
     stdout: expect.stringContaining('changed README.md, outside "writes"'),
   });
   expect(box.sh('git status --porcelain')).toBe('');
 });
 
-test('a pooled copy is reused, and keeps nothing of the last run', () => {
+test('a pooled copy is reused, and keeps nothing of the last run', async () => {
   const box = Sandbox.repository({ '.gitignore': 'node_modules\ndist\n' });
   box.write({ 'node_modules/a/index.js': 'a', 'node_modules/b/index.js': 'b' });
-  box.knack(
+  await box.call(
     'run',
     isolated(
       box,
@@ -70,13 +70,13 @@ test('a pooled copy is reused, and keeps nothing of the last run', () => {
   );
   expect(box.read('node_modules/a/index.js')).toBe('a');
   box.write({ 'node_modules/b/index.js': 'B' });
-  box.knack(
+  await box.call(
     'run',
     isolated(box, 'pwd >> $OUT/where; { ls; ls node_modules; cat node_modules/*/index.js; } > $OUT/seen'),
   );
   expect(new Set(box.marks('where')).size).toBe(1);
   expect(box.read('../out/seen')).toBe('README.md\nnode_modules\na\nb\naB');
-  expect(box.json('gc').removedWorktrees).toBe(1);
+  expect((await box.callJson('gc')).removedWorktrees).toBe(1);
 });
 
 test('a killed run resumes even when its copy has gone', async () => {
@@ -90,7 +90,11 @@ test('a killed run resumes even when its copy has gone', async () => {
   await run.kill();
   box.sh('rm -rf ~/.cache');
   box.go();
-  expect([box.json('resume').status, box.read('log'), box.marks()]).toEqual(['succeeded', 'a\nb\n', ['a']]);
+  expect([(await box.callJson('resume')).status, box.read('log'), box.marks()]).toEqual([
+    'succeeded',
+    'a\nb\n',
+    ['a'],
+  ]);
 });
 
 describe.each([
@@ -101,7 +105,7 @@ describe.each([
     `node ${join(REPOSITORY, 'node_modules/pnpm/bin/pnpm.cjs')} install --offline --no-frozen-lockfile --config.confirmModulesPurge=false`,
   ],
 ])('in a workspace of %s', (_, range, install) => {
-  test("checks see the copy's code through links and bins, and an install there leaves the user's alone", () => {
+  test("checks see the copy's code through links and bins, and an install there leaves the user's alone", async () => {
     const manifest = (name, rest = {}) => JSON.stringify({ name, version: '1.0.0', ...rest });
     const box = Sandbox.repository({
       '.gitignore': 'node_modules\n',
@@ -122,19 +126,19 @@ describe.each([
       `${install}; test -e node_modules/extra; echo installed >> $OUT/marks; false`,
     ].join('\n');
     box.env.npm_config_local_prefix = box.root;
-    box.knack('run', isolated(box, run));
+    await box.call('run', isolated(box, run));
     expect(box.marks()).toEqual(['new', 'new', 'installed']);
     expect(box.picture()).toEqual(before);
   });
 });
 
-test("a review that only asks a command copies no packages, and the copy's edits reach nobody", () => {
+test("a review that only asks a command copies no packages, and the copy's edits reach nobody", async () => {
   const look = 'cat node_modules/dep/index.js > $OUT/read; touch stray';
   const box = withAgents(scripted('a', look), {
     '.gitignore': 'node_modules\n',
     'node_modules/dep/index.js': 'installed',
   });
-  box.knack(
+  await box.call(
     'run',
     box.workflow({ edits: false, isolation: 'worktree', tasks: [{ id: 'review', agent: 'Review.' }] }),
   );

@@ -1,9 +1,11 @@
 // Gets patches from Nx: made by a nested run, or replayed from the cache.
+import { existsSync } from 'node:fs';
 import { type Environment, type StoredRun, treeOf, whyTooLarge, workOf } from '#core';
 import { runFolder } from '#disk';
 import { refuseResult } from '../cache/key';
+import { PATCH_FILE } from '../cache/outputs';
 import { keepPatch, readCachedPatch } from '../cache/patch';
-import { hasOutput, probeCache, runCachedTargets } from '../cache/targets';
+import { hasOutput, outputOf, probeCache, runCachedTargets } from '../cache/targets';
 import { withoutUpToDate } from '../cache/up-to-date';
 import { describePatchFault } from '../failures/describe';
 import { BatchState } from '../state/batch-state';
@@ -80,7 +82,7 @@ async function askNx(
     if (hasWorked && !run.state.end) await batch.rollBack(project, run, { type: 'work-died' });
     else if (!hasWorked && hasOutput(project)) takeHit(batch, project);
     else if (!hasWorked) silent.push(project);
-    else if (!hasOutput(project)) warnIfTooLarge(batch, project, run);
+    else if (!existsSync(outputOf(project, PATCH_FILE))) warnIfTooLarge(batch, project, run);
   }
   return { silent, output: failure?.output.slice(-OUTPUT_SHOWN) };
 }

@@ -1,5 +1,5 @@
-import { REPOSITORY } from '../../../tools/testing/sandbox';
-import { scripted, withAgents } from '../test/agents';
+import { REPOSITORY } from '../../../../tools/testing/sandbox';
+import { scripted, withAgents } from '../../../../tools/testing/agents';
 
 const SCRIPT = { postinstall: 'echo script >> $OUT/scripts' };
 const BUMP = 'sed -i s/dep-1/dep-2/ package.json';
@@ -32,9 +32,9 @@ function installed({ agent = 'true', config = {}, manager = 'npm' } = {}) {
 }
 
 const versionIn = (box) => box.sh(`node -p "require('dep')"`).trim();
-function bump(box, rest = {}) {
+async function bump(box, rest = {}) {
   const flow = { tasks: [{ id: 'bump', run: BUMP }], verify: [{ run: NEEDS_2 }], ...rest };
-  const result = box.json('run', box.workflow(flow));
+  const result = await box.callJson('run', box.workflow(flow));
   return { ...result, warnings: result.projects[0].warnings };
 }
 
@@ -44,9 +44,9 @@ test.each([
   ['pnpm', 'none', 'pnpm-lock.yaml'],
 ])(
   '%s installs an edit before the checks, with isolation %s, and a rollback installs the old packages',
-  (manager, isolation, lockfile) => {
+  async (manager, isolation, lockfile) => {
     const box = installed({ manager });
-    const { status, warnings } = bump(box, { isolation });
+    const { status, warnings } = await bump(box, { isolation });
     expect([status, warnings, versionIn(box)]).toEqual([
       'succeeded',
       [expect.stringContaining(`\`${manager} install\``)],
@@ -54,21 +54,26 @@ test.each([
     ]);
     expect(box.sh('git diff --name-only').split('\n').sort()).toEqual(['', lockfile, 'package.json'].sort());
 
-    expect(box.knack('rollback').status).toBe(0);
+    expect((await box.call('rollback')).status).toBe(0);
     expect([versionIn(box), box.sh('git status --porcelain')]).toEqual(['1', '']);
   },
 );
 
-test('a run that fails leaves the old packages', () => {
+test('a run that fails leaves the old packages', async () => {
   const box = installed();
-  expect(bump(box, { verify: [{ run: `! ${NEEDS_2}` }] }).error.message).toContain('passed before the run');
+  expect((await bump(box, { verify: [{ run: `! ${NEEDS_2}` }] })).error.message).toContain(
+    'passed before the run',
+  );
   expect([versionIn(box), box.sh('git status --porcelain')]).toEqual(['1', '']);
 });
 
-test('packages that are behind the lockfile are installed, and cost no agent call', () => {
+test('packages that are behind the lockfile are installed, and cost no agent call', async () => {
   const box = installed();
   box.sh(`${BUMP} && npm install --package-lock-only --ignore-scripts && git commit -qam pulled`);
-  const result = box.json('run', box.workflow({ tasks: [{ id: 'repair', fix: { run: NEEDS_2 } }] }));
+  const result = await box.callJson(
+    'run',
+    box.workflow({ tasks: [{ id: 'repair', fix: { run: NEEDS_2 } }] }),
+  );
   expect([result.status, box.marks('calls'), box.sh('git status --porcelain')]).toEqual([
     'succeeded',
     [],
@@ -76,40 +81,43 @@ test('packages that are behind the lockfile are installed, and cost no agent cal
   ]);
 });
 
-test("an agent's edit to a manifest is installed, and one that cannot be is undone", () => {
+test("an agent's edit to a manifest is installed, and one that cannot be is undone", async () => {
   const box = installed({
     agent: `if [ $n = 1 ]; then sed -i s/dep-1/dep-9/ package.json; else ${BUMP}; fi`,
   });
-  const { tasks } = box.json('run', box.workflow({ tasks: [{ id: 'repair', fix: { run: NEEDS_2 } }] }));
+  const { tasks } = await box.callJson(
+    'run',
+    box.workflow({ tasks: [{ id: 'repair', fix: { run: NEEDS_2 } }] }),
+  );
   expect(tasks[0].outputs.log).toEqual([
     expect.stringContaining('cannot be installed'),
     'fixed by a, attempt 2',
   ]);
 });
 
-test('"install": false installs nothing, and says so', () => {
+test('"install": false installs nothing, and says so', async () => {
   const box = installed({ config: { install: false } });
-  const { status, warnings } = bump(box);
+  const { status, warnings } = await bump(box);
   expect([status, versionIn(box), box.marks('scripts')]).toEqual(['rolled-back', '1', []]);
   expect(warnings.join()).toContain('"install" is off');
 });
 
-test('an edit to a manifest that asks for no other package installs nothing', () => {
+test('an edit to a manifest that asks for no other package installs nothing', async () => {
   const box = installed();
-  const { status, warnings } = bump(box, {
+  const { status, warnings } = await bump(box, {
     tasks: [{ id: 'a', run: 'npm pkg set description=x' }],
     verify: [{ run: 'true' }],
   });
   expect([status, warnings, box.marks('scripts')]).toEqual(['succeeded', [], []]);
 });
 
-test("a lockfile that pnpm writes in a copy has the paths from the user's tree", () => {
+test("a lockfile that pnpm writes in a copy has the paths from the user's tree", async () => {
   const box = installed({ manager: 'pnpm' });
   box.write({ '../package/package.json': { name: 'outer', version: '1.0.0' } });
   box.sh(
     `tar -C .. -czf ../outer.tgz package && pnpm add --ignore-scripts ${box.top}/outer.tgz && git commit -qam outer`,
   );
-  expect(bump(box, { isolation: 'worktree' }).status).toBe('succeeded');
+  expect((await bump(box, { isolation: 'worktree' })).status).toBe('succeeded');
   expect(new Set(box.read('pnpm-lock.yaml').match(/file:\.\.\S*outer.tgz/g))).toEqual(
     new Set(['file:../outer.tgz']),
   );

@@ -1,6 +1,6 @@
-import { serveModel } from '../../../tools/testing/model-server';
-import { pauseAt } from '../../../tools/testing/sandbox';
-import { knackBeside, promptOf, scripted, withAgents } from '../test/agents';
+import { serveModel } from '../../../../tools/testing/model-server';
+import { pauseAt } from '../../../../tools/testing/sandbox';
+import { promptOf, scripted, withAgents } from '../../../../tools/testing/agents';
 
 const KEY = ['not', 'a', 'real', 'one'].join('-');
 const asks = (count, more = {}) =>
@@ -16,9 +16,9 @@ describe('a structured answer', () => {
     { id: 'b', run: 'echo ${{ tasks.a.outputs.risk }} >> $OUT/marks' },
   ];
 
-  test('is found among words, and becomes outputs', () => {
+  test('is found among words, and becomes outputs', async () => {
     const box = withAgents(scripted('a', `printf 'Well:\\n\`\`\`json\\n{"risk": "low"}\\n\`\`\`\\nBye {}'`));
-    box.knack('run', box.workflow({ tasks }));
+    await box.call('run', box.workflow({ tasks }));
     expect([box.marks(), box.marks('calls'), promptOf(box, 'a-1')]).toEqual([
       ['low'],
       ['a'],
@@ -26,34 +26,35 @@ describe('a structured answer', () => {
     ]);
   });
 
-  test('is handed back once with its faults', () => {
+  test('is handed back once with its faults', async () => {
     const box = withAgents(scripted('a', `echo '{"risk": "some"}'`, `echo '{"risk": "high"}'`, 'echo Done.'));
-    box.knack('run', box.workflow({ tasks }));
+    await box.call('run', box.workflow({ tasks }));
     expect([box.marks(), promptOf(box, 'a-2')]).toEqual([
       ['high'],
       expect.stringContaining('/risk must be equal to one of'),
     ]);
-    expect(box.json('run', box.workflow({ tasks })).error.message).toContain(
+    expect((await box.callJson('run', box.workflow({ tasks }))).error.message).toContain(
       'also at the second try: it holds no JSON',
     );
     expect(box.marks('calls').length).toBe(4);
   });
 
-  test('can come from a person', () => {
+  test('can come from a person', async () => {
     const box = withAgents({ me: { type: 'person' } });
-    expect(box.knack('run', box.workflow({ tasks }))).toMatchObject({
+    expect(await box.call('run', box.workflow({ tasks }))).toMatchObject({
       status: 3,
       stdout: expect.stringContaining('> Rate it.'),
     });
-    expect([box.knack('resume').status, box.knack('resume', '--answer', '{"risk":"low"}').status]).toEqual([
-      3, 0,
-    ]);
+    expect([
+      (await box.call('resume')).status,
+      (await box.call('resume', '--answer', '{"risk":"low"}')).status,
+    ]).toEqual([3, 0]);
     expect(box.marks()).toEqual(['low']);
   });
 
-  test('needs a valid schema', () => {
+  test('needs a valid schema', async () => {
     const box = withAgents(scripted('a', 'true'));
-    const { status, stderr } = box.knack(
+    const { status, stderr } = await box.call(
       'run',
       box.workflow({ tasks: [{ ...tasks[0], schema: { requierd: ['risk'] } }] }),
     );
@@ -69,9 +70,13 @@ describe('a budget', () => {
     ["the workflow's", { budget: { turns: 2 } }, {}, []],
     ["the whole run's", {}, { budget: { turns: 2 } }, []],
     ["the whole run's", {}, { budget: { turns: 9 } }, ['--budget=turns=2']],
-  ])('stops the agents: %s %j %j %j', (whose, workflow, config, flags) => {
+  ])('stops the agents: %s %j %j %j', async (whose, workflow, config, flags) => {
     const box = withAgents(scripted('a', 'echo x >> edited'), {}, config);
-    const { error, spent } = box.json('run', box.workflow({ tasks: asks(3), ...workflow }), ...flags);
+    const { error, spent } = await box.callJson(
+      'run',
+      box.workflow({ tasks: asks(3), ...workflow }),
+      ...flags,
+    );
     expect([error.message, spent.turns, box.has('edited')]).toEqual([
       expect.stringContaining(`${whose} budget of 2 turns is used up`),
       2,
@@ -79,14 +84,17 @@ describe('a budget', () => {
     ]);
   });
 
-  test("of a task covers all its attempts, and one of time ends the agent's process", () => {
+  test("of a task covers all its attempts, and one of time ends the agent's process", async () => {
     const box = withAgents(scripted('a', 'true', 'true', 'sleep 600'));
-    box.knack(
+    await box.call(
       'run',
       box.workflow({ tasks: [{ id: 'a', fix: { run: 'false' }, attempts: 9, budget: { turns: 2 } }] }),
     );
     expect(box.marks('calls').length).toBe(2);
-    const { error } = box.json('run', box.workflow({ tasks: asks(1, { budget: { time: '200ms' } }) }));
+    const { error } = await box.callJson(
+      'run',
+      box.workflow({ tasks: asks(1, { budget: { time: '200ms' } }) }),
+    );
     expect(error.message).toContain("the task's budget of 0.2 s is used up");
   });
 
@@ -95,7 +103,7 @@ describe('a budget', () => {
     const run = box.start(['run', box.workflow({ tasks: asks(2) }), '--budget=turns=2']);
     await box.marked('paused');
     await run.kill();
-    expect([box.json('resume').error.message, box.marks('calls').length]).toEqual([
+    expect([(await box.callJson('resume')).error.message, box.marks('calls').length]).toEqual([
       expect.stringContaining('used up'),
       2,
     ]);
@@ -104,18 +112,18 @@ describe('a budget', () => {
   test('in dollars stops a model, and the summary has what was spent and how', async () => {
     const { url, requests } = await serveModel([{ call: ['list', {}] }]);
     const box = withAgents(model(url, { price: { input: 1000, output: 0 }, temperature: 0, seed: 7 }));
-    const { text } = await knackBeside(box, 'run', box.workflow({ tasks: asks(1), budget: { usd: 0.25 } }));
+    const { text } = await box.call('run', box.workflow({ tasks: asks(1), budget: { usd: 0.25 } }));
     expect([requests.length, text]).toEqual([
       3,
       expect.stringMatching(/Spent: \$0.30, 330 tokens, 3 turns, .* \(m, small, temperature 0, seed 7\)/),
     ]);
   });
 
-  test('says so when it cannot hold, and an unknown cost is not zero', () => {
+  test('says so when it cannot hold, and an unknown cost is not zero', async () => {
     const box = withAgents(scripted('a', 'true'));
-    const { stdout } = box.knack('run', box.workflow({ tasks: asks(1), budget: { usd: 1 } }));
+    const { stdout } = await box.call('run', box.workflow({ tasks: asks(1), budget: { usd: 1 } }));
     expect(stdout).toMatch(/Spent: cost unknown, tokens unknown, 1 turn[^]*no budget in dollars can hold it/);
-    expect(box.json('show').spent).not.toHaveProperty('usd');
+    expect((await box.callJson('show')).spent).not.toHaveProperty('usd');
   });
 
   test.each([
@@ -128,16 +136,16 @@ describe('a budget', () => {
     ],
     [{ price: { input: 1, output: 5 } }, undefined, undefined, 'no limit in dollars'],
     [{}, { turns: 5 }, { usd: 2 }, '10 turns; the cost is unknown'],
-  ])('gives a dry run the most it could cost: %j %j %j', (settings, each, budget, words) => {
+  ])('gives a dry run the most it could cost: %j %j %j', async (settings, each, budget, words) => {
     const box = withAgents(model('http://127.0.0.1:1', settings));
     expect(
-      box.knack('run', box.workflow({ tasks: asks(2, { budget: each }), budget }), '--dry-run').stdout,
+      (await box.call('run', box.workflow({ tasks: asks(2, { budget: each }), budget }), '--dry-run')).stdout,
     ).toContain(`at most: ${words}`);
   });
 
-  test('on the command line is checked', () => {
+  test('on the command line is checked', async () => {
     const box = withAgents(scripted('a', 'true'));
-    expect(box.knack('run', box.workflow({ tasks: asks(1) }), '--budget=token=5')).toMatchObject({
+    expect(await box.call('run', box.workflow({ tasks: asks(1) }), '--budget=token=5')).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('Did you mean "tokens"?'),
     });
@@ -158,8 +166,7 @@ test("a model's key reaches no command that it triggers, and no stored file", as
     { commands: { any: { files: [], run: { look } } } },
   );
   box.env.MODEL_LOGIN = KEY;
-  const { status, text } = await knackBeside(
-    box,
+  const { status, text } = await box.call(
     'run',
     box.workflow({ tasks: asks(1, { commands: ['look'] }), verify: [{ run: look }] }),
   );
@@ -178,7 +185,7 @@ test('doctor checks each agent, and starts none', async () => {
     ...model(url),
     gone: { type: 'codex', command: ['no-such-program'] },
   });
-  const { status, text } = await knackBeside(box, 'doctor');
+  const { status, text } = await box.call('doctor');
   expect(text).toMatch(
     /ok +configuration[^]*ok +agent a[^]*ok +agent m[^]*FAILED +agent gone: no-such-program was not found/,
   );

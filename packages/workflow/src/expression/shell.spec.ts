@@ -10,6 +10,8 @@ const PLACES = [
   `printf '%s' \\<${V}\\>`,
   `printf '%s' "$(printf '<%s>' ${V})"`,
   `printf '%s' "\`printf '<%s>' ${V}\`"`,
+  `printf %s "$(case a in b) :;; (c) :;; a) printf '<%s>' ${V};; esac)"`,
+  `printf %s "$(case a in\na) case b in b) :;; esac\nesac; : case)<${V}>"`,
   `# it's a comment\nprintf '<%s>' ${V}`,
   `: "it's" 'a "b' \\" $((1 << 2)); (printf '<%s>' ${V})`,
   `: <<'A'\nit's\nA\nprintf %s "$(cat <<B\n<${V}>\nB\n)"`,

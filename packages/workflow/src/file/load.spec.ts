@@ -1,4 +1,4 @@
-import { Sandbox } from '../../../tools/testing/sandbox';
+import { Sandbox } from '../../../../tools/testing/sandbox';
 
 const FIRST = 'tasks:\n  - id: first\n    run: echo ran >> $OUT/marks\n';
 
@@ -50,9 +50,9 @@ describe('an invalid file exits 2 before anything runs, with its line, the cause
       '4: task "b" cannot run: it needs an agent, and none is named. Add one to .knack/config.json',
     ],
     ['  - id: b\n    command: test', '4: task "b" cannot run: .knack/config.json names no command "test"'],
-  ])('%j', (rest, message) => {
+  ])('%j', async (rest, message) => {
     const box = new Sandbox({ 'flow.yaml': `${FIRST}${rest}\n` });
-    expect(box.knack('run', 'flow.yaml')).toMatchObject({
+    expect(await box.call('run', 'flow.yaml')).toMatchObject({
       status: 2,
       stderr: expect.stringContaining(`flow.yaml:${message}`),
     });
@@ -94,24 +94,24 @@ describe('an invalid file exits 2 before anything runs, with its line, the cause
     ['flow.yaml', '#'.repeat(2e6), ' has 2000000 bytes, past the limit of 1 MB'],
     ['flow.yaml', Buffer.from('name: x\n# caf\xe9\n', 'latin1'), ':2: this is not UTF-8 text'],
     ['flow.toml', '', ': a workflow file ends in .yaml, .yml, .json or .ts'],
-  ])('%s, case %#', (name, content, message) => {
-    const { status, stderr } = new Sandbox({ [name]: content }).knack('run', name);
+  ])('%s, case %#', async (name, content, message) => {
+    const { status, stderr } = await new Sandbox({ [name]: content }).call('run', name);
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(name + message) });
   });
 
-  test('a faulty configuration', () => {
+  test('a faulty configuration', async () => {
     const box = new Sandbox({
       'flow.yaml': FIRST,
       '.knack/config.json': '{\n  "agents": {\n    "a": { "type": "comand" }\n  }\n}',
     });
-    expect(box.knack('run', 'flow.yaml')).toMatchObject({
+    expect(await box.call('run', 'flow.yaml')).toMatchObject({
       status: 2,
       stderr: '.knack/config.json:3: "type" cannot be "comand". Did you mean "command"?\n',
     });
   });
 
-  test('with --json, stdout is still one value', () => {
-    expect(new Sandbox().json('run', 'none.yaml')).toEqual({
+  test('with --json, stdout is still one value', async () => {
+    expect(await new Sandbox().callJson('run', 'none.yaml')).toEqual({
       error: { message: 'none.yaml does not exist.' },
     });
   });
@@ -131,9 +131,9 @@ describe('the same workflow gives the same result', () => {
       'flow.ts',
       `import { defineWorkflow } from 'nx-knack/workflow';\nenum E { A }\nawait 0;\nexport default defineWorkflow(${JSON.stringify(data)});`,
     ],
-  ])('as %s, case %#', (name, content) => {
+  ])('as %s, case %#', async (name, content) => {
     const box = new Sandbox({ [name]: content });
-    expect(box.json('run', name)).toMatchObject({
+    expect(await box.callJson('run', name)).toMatchObject({
       name: 'flow',
       status: 'succeeded',
       tasks: [{ id: 'a', status: 'succeeded' }],
@@ -149,9 +149,9 @@ describe('inputs', () => {
     tasks: [{ id: 'a', if: 'inputs.size > 9', run: 'echo ${{ inputs.name }} ${{ inputs.mode }} > made' }],
   };
 
-  test('are typed, and take their defaults', () => {
+  test('are typed, and take their defaults', async () => {
     const box = new Sandbox();
-    box.knack('run', box.workflow(workflow), '--input', 'name=a=b,c', '--input=size=10');
+    await box.call('run', box.workflow(workflow), '--input', 'name=a=b,c', '--input=size=10');
     expect(box.read('made')).toBe('a=b,c a\n');
   });
 
@@ -161,9 +161,9 @@ describe('inputs', () => {
     [['name=x', 'size=big'], 'the input "size" must be a number, not "big"'],
     [['name=x', 'mode=c'], 'must be one of a, b'],
     [['name'], 'write it as name=value'],
-  ])('%j is refused', (given, message) => {
+  ])('%j is refused', async (given, message) => {
     const box = new Sandbox();
-    const result = box.knack('run', box.workflow(workflow), ...given.flatMap((one) => ['--input', one]));
+    const result = await box.call('run', box.workflow(workflow), ...given.flatMap((one) => ['--input', one]));
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });
 });

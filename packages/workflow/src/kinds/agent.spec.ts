@@ -13,37 +13,37 @@ const WITH_AGENTS = {
   }),
 };
 
-test('gets its prompt on stdin, scrubbed, starts in the current folder, and its answer is an output', () => {
+test('gets its prompt on stdin, scrubbed, starts in the current folder, and its answer is an output', async () => {
   const box = Sandbox.repository(WITH_AGENTS);
   box.env.API_KEY = ['not', 'for', 'models', '123'].join('-');
   const tasks = [
     { id: 'a', agent: 'Please edit $(x) with ${{ env.API_KEY }}' },
     { id: 'b', run: 'echo ${{ tasks.a.outputs.answer }} > said' },
   ];
-  expect(box.knackIn('app', 'run', box.workflow({ tasks })).status).toBe(0);
+  expect((await box.callIn('app', 'run', box.workflow({ tasks }))).status).toBe(0);
   expect(box.marks()).toEqual([expect.stringMatching(/^one: Please edit \$\(x\) with \S+$/)]);
   expect(box.marks()[0]).not.toContain(box.env.API_KEY);
   expect([box.read('app/by-agent'), box.read('app/said')]).toEqual([box.path('app'), 'An answer.\n']);
 });
 
-test('is chosen by --agent, and loses its edits if it fails', () => {
+test('is chosen by --agent, and loses its edits if it fails', async () => {
   const box = Sandbox.repository(WITH_AGENTS);
   const file = box.workflow({ tasks: [{ id: 'a', agent: 'edit, then fail', using: 'one' }] });
-  expect(box.json('run', file, '--agent=two').status).toBe('rolled-back');
+  expect((await box.callJson('run', file, '--agent=two')).status).toBe('rolled-back');
   expect([box.marks(), box.has('by-agent')]).toEqual([['two: edit, then fail'], false]);
-  expect(box.knack('run', file, '--agent=twoo')).toMatchObject({
+  expect(await box.call('run', file, '--agent=twoo')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('Did you mean "two"?'),
   });
 });
 
-test('is not called while a check is failing already, unless the check allows that', () => {
+test('is not called while a check is failing already, unless the check allows that', async () => {
   const box = Sandbox.repository(WITH_AGENTS);
   const flow = (check) =>
     box.workflow({ tasks: [{ id: 'a', agent: 'edit' }], verify: [{ run: 'test -e by-agent', ...check }] });
-  expect(box.json('run', flow()).error.message).toContain(
+  expect((await box.callJson('run', flow())).error.message).toContain(
     'was already failing before the run, so no agent was called',
   );
   expect(box.marks()).toEqual([]);
-  expect(box.json('run', flow({ before: 'any' })).status).toBe('succeeded');
+  expect((await box.callJson('run', flow({ before: 'any' }))).status).toBe('succeeded');
 });

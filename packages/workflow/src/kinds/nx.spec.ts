@@ -4,11 +4,11 @@ test.each([
   [' NX   Daemon process terminated and closed the connection', ['run test', 'reset', 'run test']],
   [' NX   DB transaction error: database disk image is malformed', ['run test', 'reset', 'run test']],
   ['FAIL a.spec.ts: expected "Daemon process terminated and closed the connection"', ['run test']],
-])('after "%s" runs %j', (complaint, calls) => {
+])('after "%s" runs %j', async (complaint, calls) => {
   const box = new Sandbox({
     'node_modules/nx/package.json': '{ "bin": { "nx": "nx.js" } }',
     'node_modules/nx/nx.js': `require('fs').appendFileSync(process.env.OUT + '/marks', process.argv.slice(2).join(' ') + '\\n'); console.log(${JSON.stringify(complaint)}); process.exitCode = 1;`,
   });
-  expect(box.knack('run', box.workflow({ tasks: [{ id: 'a', nx: 'test' }] })).status).toBe(1);
+  expect((await box.call('run', box.workflow({ tasks: [{ id: 'a', nx: 'test' }] }))).status).toBe(1);
   expect(box.marks()).toEqual(calls);
 });

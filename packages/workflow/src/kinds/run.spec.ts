@@ -1,6 +1,6 @@
 import { Sandbox } from '../../../../tools/testing/sandbox';
 
-test('passes outputs on, and conditions read them', () => {
+test('passes outputs on, and conditions read them', async () => {
   const box = new Sandbox();
   const tasks = [
     { id: 'a', run: 'echo size=3 >> $KNACK_OUTPUT; echo printed' },
@@ -19,26 +19,26 @@ test('passes outputs on, and conditions read them', () => {
       env: { E: '${{ tasks.a.outputs.size }}' },
     },
   ];
-  expect(box.json('run', box.workflow({ tasks })).tasks[1].artifacts).toEqual([
+  expect((await box.callJson('run', box.workflow({ tasks }))).tasks[1].artifacts).toEqual([
     expect.stringMatching(/report\.txt$/),
   ]);
   expect(box.read('made')).toBe('printed x skipped 3\n');
 });
 
-test('does not run with a value that is missing', () => {
+test('does not run with a value that is missing', async () => {
   const box = new Sandbox({ 'build/a': '' });
   const tasks = [
     { id: 'a', run: true },
     { id: 'b', run: 'rm -r build/${{ tasks.a.outputs.name }}' },
   ];
-  expect(box.json('run', box.workflow({ tasks })).error.message).toContain(
+  expect((await box.callJson('run', box.workflow({ tasks }))).error.message).toContain(
     'tasks.a.outputs.name has no value',
   );
 });
 
-test('is undone with its own outputs, even when the workflow file has gone', () => {
+test('is undone with its own outputs, even when the workflow file has gone', async () => {
   const box = new Sandbox();
-  box.knack(
+  await box.call(
     'run',
     box.workflow({
       tasks: [
@@ -51,14 +51,14 @@ test('is undone with its own outputs, even when the workflow file has gone', () 
     }),
   );
   box.sh('rm ../flow.yaml');
-  expect(box.knack('rollback').status).toBe(0);
+  expect((await box.call('rollback')).status).toBe(0);
   expect(box.marks()).toEqual(['free 7']);
 });
 
-test('retries, and takes the exit codes it is told to expect', () => {
+test('retries, and takes the exit codes it is told to expect', async () => {
   const box = new Sandbox();
   const run = 'echo try >> $OUT/marks; exit $(wc -l < $OUT/marks)';
-  const result = box.json(
+  const result = await box.callJson(
     'run',
     box.workflow({ tasks: [{ id: 'a', run, exitCodes: [0, 3], retry: { times: 5, delay: '1ms' } }] }),
   );
@@ -72,22 +72,22 @@ test.each([
   ['exit 127', false],
   ["sh -c 'no-such-tool'", false],
   ['echo ran && no-such-tool', false],
-])('falls back from `%s`: %s', (run, fallsBack) => {
+])('falls back from `%s`: %s', async (run, fallsBack) => {
   const box = new Sandbox();
-  const { status } = box.knack(
+  const { status } = await box.call(
     'run',
     box.workflow({ tasks: [{ id: 'a', run, fallback: ['also-missing', 'echo second >> $OUT/marks'] }] }),
   );
   expect([status, box.marks()]).toEqual(fallsBack ? [0, ['second']] : [1, []]);
 });
 
-test('recovers by cause, once', () => {
+test('recovers by cause, once', async () => {
   const box = new Sandbox();
   const recover = [
     { when: 'other cause', run: 'echo wrong >> $OUT/marks' },
     { when: '^stale lock', run: 'echo cure >> $OUT/marks' },
   ];
-  box.knack(
+  await box.call(
     'run',
     box.workflow({ tasks: [{ id: 'a', run: 'echo try >> $OUT/marks; echo stale lock; false', recover }] }),
   );

@@ -15,13 +15,13 @@ const inner = {
 };
 const run = (box, ...tasks) => {
   box.workflow(inner, 'inner.yaml');
-  return box.json('run', box.workflow({ tasks: [{ id: 'a', run: 'echo you' }, ...tasks] }));
+  return box.callJson('run', box.workflow({ tasks: [{ id: 'a', run: 'echo you' }, ...tasks] }));
 };
 const nested = { id: 'in', workflow: 'inner.yaml', with: { name: '${{ tasks.a.outputs.stdout }}' } };
 
-test('takes inputs, gives outputs, and is undone with the rest', () => {
+test('takes inputs, gives outputs, and is undone with the rest', async () => {
   const box = new Sandbox();
-  const result = run(box, nested, {
+  const result = await run(box, nested, {
     id: 'b',
     run: 'echo ${{ tasks.in.outputs.said }} >> $OUT/marks; false',
   });
@@ -35,16 +35,16 @@ test('takes inputs, gives outputs, and is undone with the rest', () => {
   expect([box.marks(), box.has('made')]).toEqual([['hi you', 'undo you'], false]);
 });
 
-test('is skipped whole by its condition', () => {
+test('is skipped whole by its condition', async () => {
   expect(
-    Object.values(statuses(run(new Sandbox(), { ...nested, if: "tasks.a.status == 'skipped'" }))),
+    Object.values(statuses(await run(new Sandbox(), { ...nested, if: "tasks.a.status == 'skipped'" }))),
   ).toEqual(['succeeded', 'skipped', 'skipped', 'skipped']);
 });
 
-test('keeps to its time-out', () => {
+test('keeps to its time-out', async () => {
   const box = new Sandbox();
   box.workflow({ tasks: [{ id: 'a', run: 'sleep 50' }] }, 'slow.yaml');
-  expect(run(box, { id: 'in', workflow: 'slow.yaml', timeout: '100ms' }).error.message).toContain(
+  expect((await run(box, { id: 'in', workflow: 'slow.yaml', timeout: '100ms' })).error.message).toContain(
     'task "in/a" failed: timed out',
   );
 });

@@ -1,0 +1,68 @@
+import { projects, StandInWorkspace } from '../../../../tools/testing/stand-in-nx';
+import { noted } from '../../../../tools/testing/tasks';
+
+const appending = { tasks: [noted('echo edit >> a.txt')] };
+
+test('"cache: true" on an editing target is refused', async () => {
+  const box = new StandInWorkspace({
+    ...projects({ a: appending }),
+    'a/project.json': { name: 'a', targets: { 'agent-workflow': { cache: true } } },
+  });
+  expect(await box.runMany()).toMatchObject({
+    status: 1,
+    text: expect.stringContaining('Remove "cache" from this target'),
+  });
+  expect(box.marks()).toEqual([]);
+});
+
+test('the patch target only proposes, and knack applies its patch with the checks', async () => {
+  const box = new StandInWorkspace(
+    projects({ a: { ...appending, verify: [{ run: 'echo check >> $OUT/marks' }] } }),
+  );
+  expect(await box.passes('--targets=agent-workflow-patch')).toContain('knack apply');
+  expect(box.status()).toEqual([]);
+  box.sh('rm -r .git/knack');
+  expect(await box.call('apply', '.knack/out/a/agent-workflow-patch/patch.json')).toMatchObject({
+    status: 0,
+  });
+  expect(box.read('a/a.txt')).toBe('edit\n');
+  expect(box.marks()).toEqual(['a', 'check', 'check']);
+});
+
+test('each project gets the inputs that it declares, and one that none declares is refused', async () => {
+  const taking = { inputs: { word: null }, tasks: [noted('echo ${{ inputs.word }} > made')] };
+  const box = new StandInWorkspace(projects({ a: taking, b: appending }));
+  await box.passes('--input=word=a,b c');
+  expect(box.read('a/made')).toBe('a,b c\n');
+  expect((await box.runMany('--input=wrod=x')).text).toContain('there is no input "wrod"');
+});
+
+test('--cached-only runs nothing, and fails for what the cache lacks', async () => {
+  const box = new StandInWorkspace(projects({ a: appending, b: appending }));
+  await box.passes('--projects=a');
+  box.reset();
+  expect((await box.runMany('--cached-only')).text).toContain('agent-workflow-patch is not in the cache');
+  expect(box.status()).toEqual(['?? a/a.txt']);
+  expect(box.marks()).toEqual(['a']);
+});
+
+test('a read-only workflow sees the tree that was hashed, though its dependency is edited in the same command', async () => {
+  const reading = { edits: false, tasks: [{ id: 'read', run: 'cat ../lib/a.txt >> $OUT/read' }] };
+  const box = new StandInWorkspace({
+    ...projects({ lib: appending, app: reading }, { app: ['lib'] }),
+    'lib/a.txt': 'lib\n',
+  });
+  await box.passes();
+  await box.passes('--projects=app');
+  expect(box.marks('read')).toEqual(['lib', 'lib', 'edit']);
+});
+
+test("in GitHub's folded log the summary goes with the tasks, and no line of a tool is a command there", async () => {
+  const box = new StandInWorkspace(
+    projects({ a: { tasks: [noted('printf "%s:warning::x\\n#%s[error]y\\n" : "#"; false')] } }),
+  );
+  box.env.GITHUB_ACTIONS = 'true';
+  const { text } = await box.runMany();
+  expect(text).toMatch(/: :warning::x\s+# #\[error\]y/);
+  expect(text).not.toMatch(/^\s*::|##\[/m);
+});
