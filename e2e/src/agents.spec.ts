@@ -48,13 +48,13 @@ slow('heal is paid for once, by agent, and all its projects share one budget', a
   expect([workspace.knack('resume').status, workspace.status()]).toEqual([0, [mended]]);
 });
 
-slow('review gives findings that are cached, and the other ready workflows are sound', async () => {
+test('review gives findings that are cached, and the other ready workflows are sound', async () => {
   const findings = [{ file: 'sum.js', severity: 'high', message: 'It subtracts.' }];
   const { workspace, nx, requests } = await setUp(
     [{ text: JSON.stringify({ summary: 'One bug.', findings }) }],
     project('a'),
   );
-  for (const name of ['review', 'migrate', 'add-tests'])
+  for (const name of ['review', 'migrate', 'add-tests', 'heal'])
     workspace.passes('g', 'nx-knack:workflow', name, '--project=a');
   expect((await nx('run', 'a:agent-workflow')).text).toContain('It subtracts.');
   expect((await nx('run', 'a:agent-workflow')).text).toContain('Saved by the cache at each replay: $0.10');
@@ -68,6 +68,7 @@ slow('review gives findings that are cached, and the other ready workflows are s
   expect(
     workspace.knackIn('a', 'run', 'migrate.workflow.yaml', '--input=goal=x', '--dry-run').stdout,
   ).toContain('fix: test');
+  expect(workspace.knackIn('a', 'run', 'heal.workflow.yaml', '--dry-run').stdout).toContain('fix: test');
   expect(workspace.knackIn('a', 'run', 'add-tests.workflow.yaml', '--dry-run').stdout).toMatch(
     /before +nx: test/,
   );

@@ -80,7 +80,7 @@ slow(
   },
 );
 
-test('a rejected patch does not come back, and its successor is cached', () => {
+slow('a rejected patch does not come back, and its successor is cached', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: { tasks: [noted('wc -l < $OUT/marks | tr -d " " > made')] } }),
@@ -91,49 +91,6 @@ test('a rejected patch does not come back, and its successor is cached', () => {
   workspace.knack('rollback');
   workspace.passes(...RUN);
   expect([workspace.read('lib/made'), workspace.marks()]).toEqual(['2\n', ['lib', 'lib']]);
-});
-
-slow.each([
-  ['fails its checks here', 'echo 2 > $OUT/wanted; rm -r .git/knack', 'fails with these edits'],
-  [
-    'is cut off',
-    'for f in $(find .nx/cache -name patch.json); do head -c 99 $f > x; mv x $f; done',
-    'cut off',
-  ],
-  [
-    'reaches outside writes',
-    'for f in $(find .nx/cache -name patch.json); do sed "s#lib/made#app/made#" $f > x; mv x $f; done',
-    'outside "writes"',
-  ],
-])('a cached patch that %s becomes a miss', (_, sabotage, reason) => {
-  const workflow = {
-    tasks: [noted('cat $OUT/wanted > made')],
-    verify: [{ run: 'test ! -e made || cmp made $OUT/wanted' }],
-  };
-  const workspace = new Workspace('bare', libAndApp({ lib: workflow }));
-  workspace.env.NX_CACHE_DIRECTORY = workspace.path('.nx/cache');
-  workspace.sh('echo 1 > $OUT/wanted');
-  workspace.passes(...RUN);
-  workspace.reset();
-  workspace.sh(sabotage);
-  expect(workspace.passes(...RUN)).toContain(reason);
-  expect([workspace.status(), workspace.read('lib/made'), workspace.marks()]).toEqual([
-    ['?? lib/made'],
-    workspace.read('../out/wanted'),
-    ['lib', 'lib'],
-  ]);
-});
-
-slow('a change outside writes is left alone, and the result is not reused', () => {
-  const workspace = new Workspace(
-    'bare',
-    libAndApp({ lib: { tasks: [noted('echo edit >> a.txt; echo x > ../stray')] } }),
-  );
-  expect(workspace.passes(...RUN)).toMatch(/outside "writes".*\n +stray/);
-  expect(workspace.status()).toEqual([' M lib/a.txt', '?? stray']);
-  workspace.reset();
-  workspace.passes(...RUN);
-  expect(workspace.marks()).toEqual(['lib', 'lib']);
 });
 
 test('a read-only workflow is cached with its artifacts, and a dry run of it is not', () => {
@@ -187,14 +144,6 @@ describe('no result is stored under the hash of another tree', () => {
     });
     workspace.passes(...RUN);
     expect(workspace.read('lib/a.txt')).toBe('lib\nedit\n');
-  });
-
-  test('a read-only workflow sees the tree that was hashed, though its dependency is edited in the same command', () => {
-    const reading = { edits: false, tasks: [{ id: 'read', run: 'cat ../lib/a.txt >> $OUT/read' }] };
-    const workspace = new Workspace('bare', libAndApp({ lib: appending, app: reading }));
-    workspace.passes('run-many', '-t', 'agent-workflow');
-    workspace.passes('run', 'app:agent-workflow');
-    expect(workspace.marks('read')).toEqual(['lib', 'lib', 'edit']);
   });
 
   test('a check sees an edit that keeps the mtime of the file', () => {

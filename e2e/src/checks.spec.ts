@@ -1,6 +1,5 @@
 import { scripted } from '../../tools/testing/agents';
 import { countStarts } from './rig/starts';
-import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
 /** Fails with an error in tsc's words while the project's source holds the check's own name. */
@@ -80,7 +79,7 @@ test('a target that the project lacks is skipped, and one that no project has is
   expect(workspace.marks('calls')).toEqual([]);
 });
 
-slow.each(['static', 'stream', 'summary'])(
+test.each(['static', 'stream', 'summary'])(
   'knack exec gives each error its project and path in the style %s',
   (style) => {
     const workspace = shop({ 'libs/cart/src/index.ts': 'lint\n', 'libs/money/src/index.ts': 'typecheck\n' });
@@ -121,7 +120,7 @@ test('each project of a batch has its own .env files, in a copy too, and its pat
   expect(urls()).toBe('other\nmoney\n');
 });
 
-slow('a cached target that is called for its edits makes them each time', () => {
+test('a cached target that is called for its edits makes them each time', () => {
   const targets = {
     lint: TARGETS.lint,
     'lint:fix': { command: 'echo sound > libs/cart/src/index.ts', cache: true },

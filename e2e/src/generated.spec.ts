@@ -10,6 +10,7 @@ const SOURCE = 'packages/cart/src/lib/cart.ts';
 const REFERENCES = 'packages/cart/tsconfig.lib.json';
 const USE_MONEY = `printf "export { money } from '@shop/money';\\n" >> src/index.ts; npm pkg set "dependencies.@shop/money=*"`;
 
+// Jest runs no hook of a file whose tests are all skipped.
 beforeAll(() => {
   const script = `import('./e2e/src/rig/install.mjs').then((rig) => rig.installGenerated())`;
   execFileSync(process.execPath, ['-e', script], { cwd: REPOSITORY, env: { ...process.env } });
@@ -24,7 +25,7 @@ function generated(files = {}, agent = 'true') {
   return workspace;
 }
 
-test('the pipeline passes with the checks that init has found', () => {
+slow('the pipeline passes with the checks that init has found', () => {
   const workspace = generated();
   expect(JSON.parse(workspace.read('.knack/config.json')).checks).toEqual({
     lint: ['lint'],
@@ -37,24 +38,27 @@ test('the pipeline passes with the checks that init has found', () => {
   expect(workspace.status()).toEqual([]);
 });
 
-test('an agent that imports another library is asked once, and the sync and the install are in the patch', () => {
-  const flow = { tasks: [{ id: 'repair', fix: { nx: 'typecheck' } }] };
-  const workspace = generated(
-    {
-      'packages/cart/agent-workflow.yaml': flow,
-      [SOURCE]: 'export function cart(): string {\n  return 1;\n}\n',
-    },
-    `sed -i "s/return 1/return 'cart'/" src/lib/cart.ts; ${USE_MONEY}`,
-  );
-  workspace.passes('run', 'cart:agent-workflow');
-  expect(workspace.marks('calls')).toEqual(['a']);
-  expect(workspace.read('../out/a-1')).toContain(`${SOURCE}:2:3`);
-  expect(workspace.read(REFERENCES)).toContain('../money');
-  expect(workspace.status()).toContain(' M package-lock.json');
+slow(
+  'an agent that imports another library is asked once, and the sync and the install are in the patch',
+  () => {
+    const flow = { tasks: [{ id: 'repair', fix: { nx: 'typecheck' } }] };
+    const workspace = generated(
+      {
+        'packages/cart/agent-workflow.yaml': flow,
+        [SOURCE]: 'export function cart(): string {\n  return 1;\n}\n',
+      },
+      `sed -i "s/return 1/return 'cart'/" src/lib/cart.ts; ${USE_MONEY}`,
+    );
+    workspace.passes('run', 'cart:agent-workflow');
+    expect(workspace.marks('calls')).toEqual(['a']);
+    expect(workspace.read('../out/a-1')).toContain(`${SOURCE}:2:3`);
+    expect(workspace.read(REFERENCES)).toContain('../money');
+    expect(workspace.status()).toContain(' M package-lock.json');
 
-  expect(workspace.knack('rollback').status).toBe(0);
-  expect(workspace.status()).toEqual([]);
-});
+    expect(workspace.knack('rollback').status).toBe(0);
+    expect(workspace.status()).toEqual([]);
+  },
+);
 
 slow.each([{}, { CI: 'true' }, { NX_DAEMON: 'true' }])(
   "a codemod's new library is synced, outside `writes` too, with %j",

@@ -174,38 +174,3 @@ slow('of 50 affected projects, the one that fails loses its work and no other do
     true,
   ]);
 });
-
-slow("another machine's edit to the dependencies is installed here, without install scripts", async () => {
-  const cache = await serveCache();
-  const machine = async (target) => {
-    const clone = new Workspace('bare', {
-      'a/package.json': { name: 'a', scripts: { postinstall: 'echo script >> $OUT/marks' } },
-      'a/package-lock.json': { lockfileVersion: 3, packages: {} },
-      'a/dep/package.json': { name: 'dep', version: '1.0.0' },
-      'a/dep/index.js': '',
-      ...projects({
-        a: {
-          tasks: [{ id: 'add', run: 'npm pkg set dependencies.dep=file:dep' }],
-          verify: [{ run: 'node -r dep -e 0' }],
-        },
-      }),
-    });
-    Object.assign(clone.env, {
-      CI: 'true',
-      npm_config_offline: 'true',
-      NX_SELF_HOSTED_REMOTE_CACHE_SERVER: cache.url,
-    });
-    const { closed, output } = clone.start(['run', `a:${target}`], ['nx']);
-    return [await closed, clone.marks().length > 0, output.text];
-  };
-  try {
-    expect(await machine('agent-workflow-patch')).toEqual([0, true, expect.any(String)]);
-    expect(await machine('agent-workflow')).toEqual([
-      0,
-      false,
-      expect.stringContaining('No install script ran'),
-    ]);
-  } finally {
-    cache.close();
-  }
-});

@@ -43,7 +43,7 @@ slow('it fails against a ref or a baseline that is faster, and a ref that moves 
   });
 });
 
-slow('compare is an executor', () => {
+test('compare is an executor', () => {
   const compare = { executor: 'nx-knack:compare', options: { scenarios: ['trace-value'], repeats: 1 } };
   const agents = { six: { type: 'command', command: ['echo', '{"printed": 6}'] } };
   const workspace = new Workspace('bare', {
@@ -53,7 +53,7 @@ slow('compare is an executor', () => {
   expect(workspace.passes('run', 'lib:compare')).toMatch(/six +\| 1 of 1[^]*none +\| 0 of 1[^]*within noise/);
 });
 
-slow('a record is made on its own branch with no other file, and is superseded', () => {
+test('a record is made on its own branch with no other file, and is superseded', () => {
   const workspace = new Workspace('bare', libAndApp({}));
   workspace.sh('echo mine > lib/a.txt; git add lib');
   workspace.passes('g', 'nx-knack:adr', 'Use "UTC", $always', '--branch');
@@ -67,7 +67,7 @@ slow('a record is made on its own branch with no other file, and is superseded',
   );
 });
 
-slow("a cached patch that reaches too far in Nx's graph waits for a decision", () => {
+test("a cached patch that reaches too far in Nx's graph waits for a decision", () => {
   const workspace = new Workspace('bare', {
     ...libAndApp({ lib: { tasks: [noted('echo edit >> a.txt')] } }),
     '.knack/config.json': { decisions: { limits: { projects: 1 } } },

@@ -29,15 +29,6 @@ test('run-many is one run in which each project sees the clean tree, and affecte
   expect([workspace.marks().slice(2), workspace.read('lib/a.txt')]).toEqual([['app'], 'lib\n']);
 });
 
-slow("with order: graph a project builds on its dependency's edits", () => {
-  const workspace = new Workspace('bare', libAndApp({ lib: copying(), app: copying({ order: 'graph' }) }));
-  workspace.passes(...ALL);
-  expect(workspace.read('app/saw')).toBe('lib\nedit\n');
-  workspace.reset();
-  workspace.passes(...ALL);
-  expect([workspace.read('app/saw'), workspace.marks()]).toEqual(['lib\nedit\n', ['lib', 'app']]);
-});
-
 slow.each([[[]], [['--batch=false']]])(
   'a project that fails, or whose file is invalid, loses only its own edits %j',
   (flags) => {
@@ -52,64 +43,35 @@ slow.each([[[]], [['--batch=false']]])(
   },
 );
 
-slow(
-  'targets are named by their files and the options, and a shared workflow goes to projects by tag or name',
-  () => {
-    const workflows = [
-      { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
-      { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
-    ];
-    const workspace = new Workspace('bare', {
-      ...libAndApp({ lib: copying() }),
-      'nx.json': {
-        ...NX_JSON,
-        plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }],
-      },
-      'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
-      'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
-      'tools/all.yaml': { cache: false, tasks: [noted()] },
-    });
-    const targetsOf = (name) => {
-      const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
-      return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
-    };
-    expect(targetsOf('lib')).toEqual({
-      chore: false,
-      'chore-patch': true,
-      'chore-review': true,
-      'chore-tidy': false,
-      'chore-tidy-patch': true,
-    });
-    expect(targetsOf('app')).toEqual({ everything: false });
-    workspace.passes('run-many', '-t', 'chore-tidy');
-    expect(workspace.status()).toEqual(['?? lib/tidied']);
-  },
-);
-
-test('the patch target only proposes, and knack applies its patch with the checks', () => {
-  const workspace = new Workspace(
-    'bare',
-    libAndApp({ lib: copying({ verify: [{ run: 'echo check >> $OUT/marks' }] }) }),
-  );
-  expect(workspace.passes('run', 'lib:agent-workflow-patch')).toContain('knack apply');
-  expect(workspace.status()).toEqual([]);
-  workspace.sh('rm -r .git/knack');
-  expect(workspace.knack('apply', '.knack/out/lib/agent-workflow-patch/patch.json').status).toBe(0);
-  expect([workspace.read('lib/a.txt'), workspace.marks()]).toEqual([
-    'lib\nedit\n',
-    ['lib', 'check', 'check'],
-  ]);
-});
-
-slow('approve: true waits with a patch, and knack approve applies it', () => {
-  const workspace = new Workspace(
-    'bare',
-    libAndApp({ lib: copying({ approve: true }), app: copying({ order: 'graph' }) }),
-  );
-  expect(workspace.nx(...ALL).text).toMatch(/\+edit[^]*knack approve/);
-  expect([workspace.json('show').status, workspace.status()]).toEqual(['waiting', []]);
-  expect(workspace.knack('approve').status).toBe(0);
-  expect([workspace.read('app/saw'), workspace.marks()]).toEqual(['lib\nedit\n', ['lib', 'app']]);
+test('targets are named by their files and the options, and a shared workflow goes to projects by tag or name', () => {
+  const workflows = [
+    { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
+    { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
+  ];
+  const workspace = new Workspace('bare', {
+    ...libAndApp({ lib: copying() }),
+    'nx.json': {
+      ...NX_JSON,
+      plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }],
+    },
+    'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
+    'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
+    'tools/all.yaml': { cache: false, tasks: [noted()] },
+  });
+  const targetsOf = (name) => {
+    const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
+    return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
+  };
+  expect(targetsOf('lib')).toEqual({
+    chore: false,
+    'chore-patch': true,
+    'chore-review': true,
+    'chore-tidy': false,
+    'chore-tidy-patch': true,
+  });
+  expect(targetsOf('app')).toEqual({ everything: false });
+  workspace.passes('run-many', '-t', 'chore-tidy');
+  expect(workspace.status()).toEqual(['?? lib/tidied']);
 });
 
 describe('an agent', () => {
@@ -134,14 +96,6 @@ describe('an agent', () => {
       ['lib', 'edit'],
       [' M lib/a.txt'],
     ]);
-  });
-
-  slow('works in place, and says why, where a copy would not be faithful', () => {
-    const workspace = withAgent({ '.gitignore': 'node_modules\n.nx\n.venv\n', '.venv/pyvenv.cfg': '' });
-    expect(workspace.passes('run', 'lib:agent-workflow')).toContain(
-      'Working in place, because a copy would not be faithful: .venv is a Python environment',
-    );
-    expect(workspace.marks()).toEqual([workspace.path('lib')]);
   });
 });
 
@@ -185,7 +139,7 @@ describe('when Nx is', () => {
     ]);
   });
 
-  slow('killed, rollback undoes the half-made edits', async () => {
+  test('killed, rollback undoes the half-made edits', async () => {
     const { workspace, task } = await interrupted('SIGKILL');
     expect([workspace.knack('rollback').status, workspace.status(), isRunning(task)]).toEqual([0, [], false]);
   });

@@ -193,8 +193,7 @@ export class Sandbox {
 
   remove(): void {
     for (const child of this.children) child.kill('SIGKILL');
-    spawnSync('chmod', ['-R', 'u+rwX', this.top]);
-    spawnSync('rm', ['-rf', this.top]);
+    spawnSync('sh', ['-c', 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }', this.top]);
   }
 }
 

@@ -92,3 +92,11 @@ test.each([
   expect(await box.passes()).toMatch(warning);
   expect(await box.passes('--skip-nx-cache')).not.toMatch(warning);
 });
+
+test('a dry run keeps to the configured limit of a snapshot', async () => {
+  const box = new StandInWorkspace({ ...projects({ a: write('touch made') }), big: Buffer.alloc(2e6) });
+  await box.passes();
+  box.sh('rm -r .git/knack/trees/*/objects');
+  box.write({ '.knack/config.json': { snapshots: { maxMegabytes: 1 } } });
+  await expect(box.runMany('--dry-run')).rejects.toThrow('limit of 1 MB');
+});

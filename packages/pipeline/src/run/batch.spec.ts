@@ -1,6 +1,6 @@
 import { locate, readCacheBusters } from '#disk';
 import { PLAIN } from '#terminal';
-import { pauseAt, Sandbox } from '../../../../tools/testing/sandbox';
+import { pauseAt, REPOSITORY, Sandbox } from '../../../../tools/testing/sandbox';
 import { planFixes, planStages } from '../plan/plan';
 import { cacheBusterOfPipeline } from '../plan/cache-buster';
 import { renderResults } from '../report/table';
@@ -22,7 +22,7 @@ function project(programs: Record<string, string>): Sandbox {
 
 async function run(
   sandbox: Sandbox,
-  { name = 'a', fix = false, signal = new AbortController().signal } = {},
+  { name = 'a', fix = false, goOn = false, signal = new AbortController().signal } = {},
 ) {
   const files = new Files(sandbox.root);
   const one = { name, folder: 'a', targets: {}, holdsOthers: false };
@@ -31,7 +31,7 @@ async function run(
     project: one,
     plans,
     fixes: fix ? planFixes(files, one, {}) : [],
-    continue: false,
+    continue: goOn,
     output: '.knack/out/a',
     keyed: ['a', '!a/report'],
   };
@@ -103,4 +103,45 @@ test.each([
   const sandbox = project({ prettier: edit, eslint: '', jest: '' });
   expect((await run(sandbox)).results[0]?.status).toBe('passed');
   expect(cacheBusterOfPipeline('a') in readCacheBusters(locate(sandbox.root, sandbox.env))).toBe(isMoved);
+});
+
+test('reports what the real Prettier, ESLint, tsc and Jest find, and fixes what can be fixed', async () => {
+  const sandbox = Sandbox.repository({
+    '.gitignore': 'node_modules\n',
+    '.prettierrc': { singleQuote: true },
+    'eslint.config.js': "module.exports = [{ rules: { 'prefer-const': 'error' } }];\n",
+    'a/jest.config.js': 'module.exports = {};\n',
+    'a/tsconfig.json': '{ "compilerOptions": { "types": [], "lib": ["es5"] }, "files": ["rate.ts"] }\n',
+    'a/rate.ts': "export const rate: number = 'high';\n",
+    'a/sum.spec.js': 'let sum   = 1 + 1\ntest("adds", () => expect(sum).toBe(3))\n',
+  });
+  sandbox.sh(`ln -s "${REPOSITORY}/node_modules" .`);
+  const { stages, results } = await run(sandbox, { goOn: true });
+  expect(stages.map(({ status }) => status)).toEqual(['failed', 'failed', 'failed', 'failed']);
+  for (const cause of ['sum.spec.js', 'prefer-const', 'rate.ts:1:14 TS2322', 'Expected: 3'])
+    expect(renderResults(results, PLAIN)).toContain(cause);
+
+  await run(sandbox, { fix: true });
+  expect(sandbox.read('a/sum.spec.js')).toBe(
+    "const sum = 1 + 1;\ntest('adds', () => expect(sum).toBe(3));\n",
+  );
+});
+
+test("runs a Python project's tools from its environment, and names one that is missing", async () => {
+  const sandbox = Sandbox.repository({
+    '.gitignore': '.venv\n',
+    '.venv/pyvenv.cfg': '',
+    'a/pyproject.toml': '[tool.ruff]\n[tool.mypy]\n[tool.pytest.ini_options]\n',
+    'a/test_tax.py': '',
+  });
+  for (const name of ['ruff', 'mypy', 'pytest'])
+    sandbox.write({ [`.venv/bin/${name}`]: `#!/bin/sh\necho ${name} "$1" >> '${sandbox.out}/marks'\n` });
+  sandbox.sh('chmod +x .venv/bin/*');
+  expect((await run(sandbox)).results[0]?.status).toBe('passed');
+  expect(sandbox.marks().join()).toMatch(/^ruff format,ruff check,mypy .*,pytest/);
+
+  sandbox.sh('rm .venv/bin/ruff');
+  process.env.PATH = '/usr/bin:/bin';
+  const { stages } = await run(sandbox).finally(() => (process.env.PATH = sandbox.env.PATH));
+  expect(stages[0]?.reason).toContain('pip install ruff');
 });
