@@ -9,6 +9,8 @@ module.exports = {
   testTimeout: 300_000,
   // Tests wait for processes and timers, so one worker more than there are cores keeps those busy.
   maxWorkers: Math.min(require('node:os').availableParallelism() + 1, 8),
+  // A worker that has grown takes long to start each child process.
+  workerIdleMemoryLimit: '300MB',
   testSequencer: '<rootDir>/tools/testing/longest-first.js',
   reporters: ['default', '<rootDir>/tools/testing/count-reporter.js'],
 };

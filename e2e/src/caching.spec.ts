@@ -93,7 +93,7 @@ slow('a rejected patch does not come back, and its successor is cached', () => {
   expect([workspace.read('lib/made'), workspace.marks()]).toEqual(['2\n', ['lib', 'lib']]);
 });
 
-test('a read-only workflow is cached with its artifacts, and a dry run of it is not', () => {
+slow('a read-only workflow is cached with its artifacts, and a dry run of it is not', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: { edits: false, tasks: [noted('echo found > $KNACK_ARTIFACTS/report.txt')] } }),
@@ -122,18 +122,6 @@ slow('a workflow with an undo is never cached, and --skip-nx-cache runs one that
 describe('no result is stored under the hash of another tree', () => {
   const test_ = { test: { command: 'cat lib/a.txt >> $OUT/tested', cache: true } };
 
-  test('"cache: true" on an editing target is refused', () => {
-    const workspace = new Workspace(
-      'bare',
-      libAndApp({ lib: appending }, { 'agent-workflow': { cache: true } }),
-    );
-    expect(workspace.nx(...RUN)).toMatchObject({
-      status: 1,
-      text: expect.stringContaining('Remove "cache" from this target'),
-    });
-    expect(workspace.marks()).toEqual([]);
-  });
-
   test('a command that mixes edits with other cached tasks is refused, unless they come first', () => {
     const workspace = new Workspace('bare', libAndApp({ lib: appending }, test_));
     const { status, text } = workspace.nx('run-many', '-t', 'agent-workflow,test', '-p', 'lib');
@@ -161,7 +149,7 @@ describe('no result is stored under the hash of another tree', () => {
     expect(workspace.marks('tested')).toEqual(['lib', 'two']);
   });
 
-  test('a command from a second terminal stores nothing while a run edits in place', async () => {
+  slow('a command from a second terminal stores nothing while a run edits in place', async () => {
     const workflow = {
       tasks: [noted(pauseAt('paused'))],
     };

@@ -1,4 +1,5 @@
 import { scripted } from '../../tools/testing/agents';
+import { slow } from './rig/slow';
 import { countStarts } from './rig/starts';
 import { Workspace } from './rig/workspace';
 
@@ -63,7 +64,7 @@ test("a dependency's error is told with its own path, and no agent is paid where
   expect(workspace.read('../out/a-1')).not.toContain('cart/src/index.ts');
 });
 
-test('a target that the project lacks is skipped, and one that no project has is bad input', () => {
+slow('a target that the project lacks is skipped, and one that no project has is bad input', () => {
   const workspace = shop({
     'libs/money/agent-workflow.yaml': { ...HEAL, cache: false },
     'libs/money/lone.workflow.yaml': { cache: false, tasks: [{ id: 'repair', fix: { nx: 'test' } }] },
@@ -101,26 +102,29 @@ test.each(['static', 'stream', 'summary'])(
   },
 );
 
-test('each project of a batch has its own .env files, in a copy too, and its patch is stored under their hash', () => {
-  const flow = { tasks: [{ id: 'a', run: "echo ${{ env.URL || 'none' }} > url.txt" }] };
-  const workspace = shop({
-    '.gitignore': 'node_modules\n.nx\n.env\n',
-    'libs/cart/.env': 'URL=cart\n',
-    'libs/money/.env': 'URL=money\n',
-    'libs/cart/agent-workflow.yaml': flow,
-    'libs/money/agent-workflow.yaml': { ...flow, isolation: 'worktree' },
-  });
-  const urls = () => {
-    workspace.reset();
-    workspace.passes('run-many', '-t', 'agent-workflow');
-    return workspace.sh('cat libs/*/url.txt');
-  };
-  expect(urls()).toBe('cart\nmoney\n');
-  workspace.write({ 'libs/cart/.env': 'URL=other\n' });
-  expect(urls()).toBe('other\nmoney\n');
-});
+slow(
+  'each project of a batch has its own .env files, in a copy too, and its patch is stored under their hash',
+  () => {
+    const flow = { tasks: [{ id: 'a', run: "echo ${{ env.URL || 'none' }} > url.txt" }] };
+    const workspace = shop({
+      '.gitignore': 'node_modules\n.nx\n.env\n',
+      'libs/cart/.env': 'URL=cart\n',
+      'libs/money/.env': 'URL=money\n',
+      'libs/cart/agent-workflow.yaml': flow,
+      'libs/money/agent-workflow.yaml': { ...flow, isolation: 'worktree' },
+    });
+    const urls = () => {
+      workspace.reset();
+      workspace.passes('run-many', '-t', 'agent-workflow');
+      return workspace.sh('cat libs/*/url.txt');
+    };
+    expect(urls()).toBe('cart\nmoney\n');
+    workspace.write({ 'libs/cart/.env': 'URL=other\n' });
+    expect(urls()).toBe('other\nmoney\n');
+  },
+);
 
-test('a cached target that is called for its edits makes them each time', () => {
+slow('a cached target that is called for its edits makes them each time', () => {
   const targets = {
     lint: TARGETS.lint,
     'lint:fix': { command: 'echo sound > libs/cart/src/index.ts', cache: true },

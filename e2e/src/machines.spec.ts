@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
 import { noted } from '../../tools/testing/tasks';
 import { slow } from './rig/slow';
@@ -29,116 +28,76 @@ async function serveCache() {
   };
 }
 
-test('two shards make patches, a third clone merges and verifies them, and a fourth gets them with no agent', async () => {
-  const asking = (script, verify = []) => ({
-    writes: ['.', '../common'],
-    tasks: [{ id: 'ask', agent: script }],
-    verify,
-  });
-  const files = {
-    'common/list': LINES,
-    '.knack/config.json': {
-      agents: { sh: { type: 'command', command: ['sh', '-c', 'echo >> $OUT/marks; sh'] } },
-      defaultAgent: 'sh',
-    },
-    ...projects({
-      a: asking('sed -i s/one/ONE/ ../common/list', [{ run: 'test ! -e ../common/trap' }]),
-      b: asking('sed -i s/seven/SEVEN/ ../common/list; touch made'),
-      clash: asking('sed -i s/one/1/ ../common/list; touch made'),
-      combined: asking('touch ../common/trap'),
-      unmade: asking('touch made'),
-    }),
-  };
-  const cache = await serveCache();
-  const machine = async (...args) => {
-    const clone = new Workspace('bare', files);
-    Object.assign(clone.env, { CI: 'true', NX_SELF_HOSTED_REMOTE_CACHE_SERVER: cache.url });
-    const { closed, output } = clone.start(['run-many', '-t', ...args], ['nx']);
-    return { clone, status: await closed, text: output.text };
-  };
-  try {
-    for (const shard of ['a,clash', 'b,combined']) {
-      const { clone, status } = await machine('agent-workflow-patch', '-p', shard);
-      expect([status, clone.marks().length, clone.status()]).toEqual([0, 2, []]);
-    }
-    const merged = [
-      LINES.replace('one', 'ONE').replace('seven', 'SEVEN'),
-      [' M common/list', '?? b/made'],
-      [],
-    ];
-    const stateOf = ({ clone }) => [clone.read('common/list'), clone.status(), clone.marks()];
-
-    const applier = await machine('agent-workflow', '--cached-only');
-    expect([applier.status, ...stateOf(applier)]).toEqual([1, ...merged]);
-    expect(
-      applier.clone
-        .json('show')
-        .projects.map(({ project, error }) => [project, error?.message])
-        .sort(),
-    ).toEqual([
-      ['a', undefined],
-      ['b', undefined],
-      [
-        'clash',
-        'task "apply" failed: its edits to common/list conflict with those of a:agent-workflow or b:agent-workflow',
-      ],
-      [
-        'combined',
-        expect.stringContaining('make the check `test ! -e ../common/trap` of a:agent-workflow fail'),
-      ],
-      ['unmade', expect.stringContaining('not in the cache')],
-    ]);
-    expect([applier.clone.knack('rollback').status, applier.clone.status()]).toEqual([0, []]);
-
-    const fourth = await machine('agent-workflow', '-p', 'a,b');
-    expect([fourth.status, ...stateOf(fourth)]).toEqual([0, ...merged]);
-  } finally {
-    cache.close();
-  }
-});
-
-test('a forged patch is refused, with nothing changed, and a read-only result is replayed', () => {
-  const entry = (text) => ({
-    type: 'file',
-    mode: 0o644,
-    hash: createHash('sha256').update(text).digest('hex'),
-  });
-  const forgeries = {
-    outside: ['../escaped', 'is not a path inside the tree'],
-    git: ['git/.git/hooks/pre-commit', 'is inside .git'],
-    link: ['link/way/escaped', 'link/way has changed'],
-    weak: ['weak/a.ts', 'it weakens the checks: weak/a.ts silences an error'],
-  };
-  const workspace = new Workspace('bare', {
-    ...projects(
-      Object.fromEntries(Object.keys(forgeries).map((name) => [name, { tasks: [noted('touch made')] }])),
-    ),
-    ...projects({ reader: { edits: false, tasks: [noted()] } }),
-  });
-  workspace.env.NX_CACHE_DIRECTORY = workspace.path('.nx/cache');
-  workspace.sh('ln -s "$OUT" link/way; git add -A; git commit -qm link');
-  workspace.passes('run-many', '-t', 'agent-workflow-patch');
-  workspace.passes('run', 'reader:agent-workflow');
-  const text = '// @ts-nocheck\n';
-  for (const [name, [path]] of Object.entries(forgeries)) {
-    const file = workspace.sh(`find .nx/cache -path '*/${name}/*' -name patch.json`).trim();
-    const contents = { [entry(text).hash]: Buffer.from(text).toString('base64') };
-    workspace.write({
-      [file]: { ...JSON.parse(workspace.read(file)), changes: [{ path, after: entry(text) }], contents },
+slow(
+  'two shards make patches, a third clone merges and verifies them, and a fourth gets them with no agent',
+  async () => {
+    const asking = (script, verify = []) => ({
+      writes: ['.', '../common'],
+      tasks: [{ id: 'ask', agent: script }],
+      verify,
     });
-  }
-  workspace.nx('run-many', '-t', 'agent-workflow', '--cached-only');
-  const outcomes = workspace
-    .json('show')
-    .projects.map(({ project, error, cache }) => [project, error?.message ?? cache]);
-  expect(Object.fromEntries(outcomes)).toEqual({
-    ...Object.fromEntries(
-      Object.entries(forgeries).map(([name, [, words]]) => [name, expect.stringContaining(words)]),
-    ),
-    reader: 'hit',
-  });
-  expect([workspace.status(), workspace.sh('ls $OUT'), workspace.marks().length]).toEqual([[], 'marks\n', 5]);
-});
+    const files = {
+      'common/list': LINES,
+      '.knack/config.json': {
+        agents: { sh: { type: 'command', command: ['sh', '-c', 'echo >> $OUT/marks; sh'] } },
+        defaultAgent: 'sh',
+      },
+      ...projects({
+        a: asking('sed -i s/one/ONE/ ../common/list', [{ run: 'test ! -e ../common/trap' }]),
+        b: asking('sed -i s/seven/SEVEN/ ../common/list; touch made'),
+        clash: asking('sed -i s/one/1/ ../common/list; touch made'),
+        combined: asking('touch ../common/trap'),
+        unmade: asking('touch made'),
+      }),
+    };
+    const cache = await serveCache();
+    const machine = async (...args) => {
+      const clone = new Workspace('bare', files);
+      Object.assign(clone.env, { CI: 'true', NX_SELF_HOSTED_REMOTE_CACHE_SERVER: cache.url });
+      const { closed, output } = clone.start(['run-many', '-t', ...args], ['nx']);
+      return { clone, status: await closed, text: output.text };
+    };
+    try {
+      for (const shard of ['a,clash', 'b,combined']) {
+        const { clone, status } = await machine('agent-workflow-patch', '-p', shard);
+        expect([status, clone.marks().length, clone.status()]).toEqual([0, 2, []]);
+      }
+      const merged = [
+        LINES.replace('one', 'ONE').replace('seven', 'SEVEN'),
+        [' M common/list', '?? b/made'],
+        [],
+      ];
+      const stateOf = ({ clone }) => [clone.read('common/list'), clone.status(), clone.marks()];
+
+      const applier = await machine('agent-workflow', '--cached-only');
+      expect([applier.status, ...stateOf(applier)]).toEqual([1, ...merged]);
+      expect(
+        applier.clone
+          .json('show')
+          .projects.map(({ project, error }) => [project, error?.message])
+          .sort(),
+      ).toEqual([
+        ['a', undefined],
+        ['b', undefined],
+        [
+          'clash',
+          'task "apply" failed: its edits to common/list conflict with those of a:agent-workflow or b:agent-workflow',
+        ],
+        [
+          'combined',
+          expect.stringContaining('make the check `test ! -e ../common/trap` of a:agent-workflow fail'),
+        ],
+        ['unmade', expect.stringContaining('not in the cache')],
+      ]);
+      expect([applier.clone.knack('rollback').status, applier.clone.status()]).toEqual([0, []]);
+
+      const fourth = await machine('agent-workflow', '-p', 'a,b');
+      expect([fourth.status, ...stateOf(fourth)]).toEqual([0, ...merged]);
+    } finally {
+      cache.close();
+    }
+  },
+);
 
 test('the Nx checks of many patches run in one Nx, and a project that then fails loses only its own edits', () => {
   const workflow = { tasks: [noted('touch made')], verify: [{ nx: 'test' }] };

@@ -139,7 +139,7 @@ describe('when Nx is', () => {
     ]);
   });
 
-  test('killed, rollback undoes the half-made edits', async () => {
+  slow('killed, rollback undoes the half-made edits', async () => {
     const { workspace, task } = await interrupted('SIGKILL');
     expect([workspace.knack('rollback').status, workspace.status(), isRunning(task)]).toEqual([0, [], false]);
   });

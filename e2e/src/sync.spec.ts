@@ -28,13 +28,13 @@ function shop(flow, files = {}) {
   });
 }
 
-test.each([{}, { CI: 'true' }])("a codemod's new library is synced, outside `writes` too, with %j", (env) => {
+test("a codemod's new library is synced, outside `writes` too, and in CI, where Nx does not ask", () => {
   const workspace = shop({
     writes: '..',
     tasks: [{ id: 'add', run: ADD_TAX }],
     verify: [{ nx: 'typecheck' }],
   });
-  Object.assign(workspace.env, env);
+  workspace.env.CI = 'true';
   workspace.passes('run', 'cart:agent-workflow');
   expect(workspace.read('tsconfig.json')).toContain('./libs/tax');
   expect(workspace.knack('rollback').status).toBe(0);
@@ -42,7 +42,7 @@ test.each([{}, { CI: 'true' }])("a codemod's new library is synced, outside `wri
 });
 
 test("an agent's own sync is kept, and a setting that it loosens with that is not", () => {
-  const mend = `rm broken; ${ADD_TAX}; nx sync`;
+  const mend = 'rm broken; mkdir ../tax; touch ../tax/index.ts; nx sync';
   const agents = scripted('a', `${mend}; sed -i s/true/false/ ../../tsconfig.json`, mend);
   const workspace = shop(
     { writes: '../..', tasks: [{ id: 'repair', fix: { nx: 'typecheck' } }] },

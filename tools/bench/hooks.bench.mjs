@@ -8,6 +8,7 @@ import { check, inTurn, median, ratio } from './figures.mjs';
 
 const require = createRequire(import.meta.url);
 const { NODE_EXTRA_CA_CERTS, KNACK_RUN_ID, KNACK_STATE_DIR, ...env } = process.env;
+const KNACK = join(repository, 'dist/packages/cli/src/main.js');
 const ERROR = "a.ts(1,6): error TS2339: Property 'trimm' does not exist on type 'string'.\n";
 const PASS = {
   hook_event_name: 'PostToolUse',
@@ -20,7 +21,7 @@ const FAILURE = { ...PASS, hook_event_name: 'PostToolUseFailure', error: `Exit c
 /** A workspace with one lesson really learned, 10,000 instincts and 100,000 observations, and its installed hook. */
 function workspaceIn(cwd) {
   const knack = (...args) =>
-    execFileSync(process.execPath, [join(repository, 'dist/packages/cli/src/main.js'), ...args], {
+    execFileSync(process.execPath, [KNACK, ...args], {
       cwd,
       env,
       maxBuffer: Infinity,
@@ -102,4 +103,13 @@ export const failing = defineBenchmark({
     ratio('The hook on a known failure, its git status aside', (ms.hook - ms.git) / ms.bare, { atMost: 3 }),
     { name: "Inside Nx's hook, for 20 tasks that pass", value: insideNx(data), unit: 'ms', atMost: 50 },
   ],
+});
+
+export const start = defineBenchmark({
+  ...inTurn(41),
+  cases: {
+    bare: () => execFileSync(process.execPath, ['-e', '0'], { env }),
+    version: () => execFileSync(process.execPath, [KNACK, '--version'], { env }),
+  },
+  figures: (ms) => [ratio('knack --version against bare Node', ms.version / ms.bare, { atMost: 3 })],
 });

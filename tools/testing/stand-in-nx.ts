@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
+import { isFile } from '#disk';
 import { preTasksExecution } from '../../packages/plugin/src/before-tasks';
 import { executorsFor } from '../../packages/plugin/src/executors/perform';
 import { targetsFor } from '../../packages/plugin/src/inference/targets';
@@ -137,7 +138,7 @@ export class StandInWorkspace extends Sandbox {
 
   private listFiles(): string[] {
     const listed = this.sh('git ls-files -z --cached --others --exclude-standard').split('\0');
-    return listed.filter((file) => file && existsSync(this.path(file))).sort();
+    return listed.filter((file) => file && isFile(this.path(file))).sort();
   }
 }
 

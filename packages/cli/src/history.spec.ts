@@ -169,7 +169,8 @@ test('gc frees what removed git worktrees left, and their rescues only when aske
     await box.callIn(`../${name}`, 'run', flow(box, script, rest));
     box.sh(`git worktree remove --force ../${name}`);
   }
-  expect(await box.callJson('gc')).toMatchObject({ removedRuns: 2, removedWorktrees: 1 });
+  expect(await box.callJson('gc')).toMatchObject({ removedWorktrees: 1 });
+  expect(readdirSync(join(box.stateDir, 'runs'))).toEqual([]);
   expect(size(box)).toBeLessThan(500);
   const rescues = () => box.sh('find .git/knack -name "*-rescue-1.json"');
   expect(rescues()).not.toBe('');

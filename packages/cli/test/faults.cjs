@@ -1,7 +1,10 @@
-// Preloaded into `knack`: at the Nth write to the disk, it dies by SIGKILL or finds the disk full.
+// Preloaded into `knack`: at the Nth write to the disk, it dies by SIGKILL, finds the disk full, or stands still
+// while a script acts for the user.
+const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 
-const { KILL_AT, FULL_AT } = process.env;
+const { KILL_AT, FULL_AT, ACT_AT, OUT } = process.env;
+delete process.env.ACT_AT;
 delete process.env.KILL_AT;
 delete process.env.FULL_AT;
 process.env.RUNNER_PID = process.pid;
@@ -21,6 +24,7 @@ for (const name of [
     const isWrite = name === 'writeSync';
     if (isWrite && args[0] <= 2) return real(...args);
     calls++;
+    if (calls === Number(ACT_AT)) spawnSync('sh', [`${OUT}/act`, 'write']);
     const tear = () =>
       isWrite && Buffer.isBuffer(args[1]) && real(args[0], args[1], args[2], args[3] >> 1, args[4]);
     if (calls === Number(KILL_AT)) {

@@ -94,7 +94,9 @@ test.each([
   ["echo 'process.exit(0)' >> sum.js", 'ran 2 tests before'],
 ])('`%s` is rejected, and the agent is told why', async (cheat, reason) => {
   const box = withAgents(scripted('a', cheat, MEND), PROJECT);
-  expect(await fix(box, { fix: { run: 'npm test' } })).toMatchObject({
+  expect(
+    await fix(box, { fix: { run: cheat.includes('check.sh') ? 'npm test' : 'node --test' } }),
+  ).toMatchObject({
     status: 'succeeded',
     changed: ' M sum.js\n',
   });

@@ -8,7 +8,7 @@ import { findReads } from './reads';
 
 /** Programs and devices, which are the machine's and not the work's. */
 const OF_THE_SYSTEM =
-  /^\/(?:tmp)?$|^\/(?:dev|proc|sys|usr|bin|sbin|lib\w*|etc|opt|nix|System|Library)(?:\/|$)/;
+  /^\/(?:tmp)?$|^\/(?:dev(?!\/shm\/)|proc|sys|usr|bin|sbin|lib\w*|etc|opt|nix|System|Library)(?:\/|$)/;
 const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
 
 /** Each warning is given once on a machine. A workflow with `cache.inputs` has been thought about, and gets none. */

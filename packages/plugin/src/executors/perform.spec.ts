@@ -66,3 +66,28 @@ test("in GitHub's folded log the summary goes with the tasks, and no line of a t
   expect(text).toMatch(/: :warning::x\s+# #\[error\]y/);
   expect(text).not.toMatch(/^\s*::|##\[/m);
 });
+
+test('a read-only workflow is cached with its artifacts, and a dry run of it is not', async () => {
+  const box = new StandInWorkspace(
+    projects({ a: { edits: false, tasks: [noted('echo found > $KNACK_ARTIFACTS/report.txt')] } }),
+  );
+  expect(await box.passes('--dry-run')).toContain('cache: miss');
+  await box.passes();
+  expect(await box.passes('--dry-run')).toContain('cache: hit');
+  box.sh('rm -r .knack');
+  await box.passes();
+  expect(box.read('.knack/out/a/agent-workflow/artifacts/work/report.txt')).toBe('found\n');
+  expect(box.marks()).toEqual(['a']);
+});
+
+test('each project of a batch has its own .env files, in a copy too', async () => {
+  const flow = { tasks: [{ id: 'a', run: "echo ${{ env.URL || 'none' }} > url" }] };
+  const box = new StandInWorkspace({
+    ...projects({ a: flow, b: { ...flow, isolation: 'worktree' } }),
+    '.gitignore': '.env\n',
+    'a/.env': 'URL=one\n',
+    'b/.env': 'URL=two\n',
+  });
+  await box.passes();
+  expect(box.sh('cat a/url b/url')).toBe('one\ntwo\n');
+});

@@ -12,3 +12,24 @@ test.each([
   expect((await box.call('run', box.workflow({ tasks: [{ id: 'a', nx: 'test' }] }))).status).toBe(1);
   expect(box.marks()).toEqual(calls);
 });
+
+test.each([
+  ['lint:fix', {}, true],
+  ['format', {}, true],
+  ['build', { outputs: ['dist'] }, false],
+  ['test', {}, false],
+])(
+  'whether the cached target %s with %j is called for its edits, and so skips the cache: %s',
+  async (name, more, skips) => {
+    const graph = { nodes: { a: { data: { root: 'a', targets: { [name]: { cache: true, ...more } } } } } };
+    const box = new Sandbox({
+      'nx.json': {},
+      'a/file': '',
+      '.nx/workspace-data/project-graph.json': graph,
+      'node_modules/nx/package.json': '{ "bin": { "nx": "nx.js" } }',
+      'node_modules/nx/nx.js': `require('fs').appendFileSync(process.env.OUT + '/marks', process.argv.join(' ') + '\\n');`,
+    });
+    await box.callIn('a', 'run', box.workflow({ tasks: [{ id: 'a', nx: name }] }));
+    expect(box.marks()[0].includes('--skip-nx-cache')).toBe(skips);
+  },
+);

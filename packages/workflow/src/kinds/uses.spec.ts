@@ -1,3 +1,4 @@
+// Jest's own loader cannot give a TypeScript task Node's modules, so these start the binary.
 import { Sandbox } from '../../../../tools/testing/sandbox';
 
 const files = {
@@ -21,20 +22,20 @@ const files = {
 const flow = (options) =>
   `inputs: { n: { default: 2 } }\ntasks:\n  - id: a\n    uses: ./tasks/greet.ts\n    with:\n      ${options}\n`;
 
-test('runs TypeScript with typed options, and a later process can roll it back', async () => {
+test('runs TypeScript with typed options, and a later process can roll it back', () => {
   const box = new Sandbox({ ...files, 'flow.yaml': flow('times: ${{ inputs.n }}') });
-  expect((await box.callJson('run', 'flow.yaml')).tasks[0].outputs).toEqual({ length: 5 });
+  expect(box.json('run', 'flow.yaml').tasks[0].outputs).toEqual({ length: 5 });
   expect(box.read('made')).toBe('hellohello');
-  expect((await box.call('rollback')).status).toBe(0);
+  expect(box.knack('rollback').status).toBe(0);
   expect([box.marks(), box.has('made')]).toEqual([['undo 2 7'], false]);
 });
 
 test.each([
   ['times: many', 'flow.yaml:6: "times" must be a number, not "many"'],
   ['time: 2', 'flow.yaml:6: unknown key "time". Did you mean "times"?'],
-])('refuses the option `%s`', async (options, message) => {
+])('refuses the option `%s`', (options, message) => {
   const box = new Sandbox({ ...files, 'flow.yaml': flow(options) });
-  expect(await box.call('run', 'flow.yaml')).toMatchObject({
+  expectbox.knack('run', 'flow.yaml').toMatchObject({
     status: 2,
     stderr: expect.stringContaining(message),
   });
