@@ -4,7 +4,7 @@ import type { EngineOptions, Environment, RunEvent } from '#core';
 import { makeIgnoredFolder, treePath, type WorkspacePaths } from '#disk';
 import { OUTER_NX_ENV } from './nx/environment';
 import { installerFor } from './packages/install';
-import { reinstall } from './settle/packages';
+import { reinstall } from './prepare/install-after-edits';
 
 /** The program around a run: the CLI or an Nx executor. */
 export interface Host {

@@ -59,5 +59,5 @@ export { copyCommit, copyWorkingTree, inScratch, linkPackages } from './worktree
 export { whyNotMirrored } from './worktree/fidelity';
 export { clearWorktrees } from './worktree/pool';
 export { readSide, storeContents } from './patch/sides';
-export { describeOutputs, describeUnsettled, type Settled, Settling } from './run/settling';
+export { describeOutputs, describeUnsettled, type Settled, Settling } from './run/recheck-on-change';
 export { reverseChanges } from './snapshot/edits';

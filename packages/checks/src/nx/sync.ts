@@ -5,7 +5,7 @@ import { InputError, parseJson, readText } from '#config';
 import { CommandError, copyWorkingTree, type Environment, inScratch, linkPackages } from '#core';
 import { type NxTask, plainText } from '#diagnose';
 import { lastProjectGraph, listFolder, treePath, unlessMissing } from '#disk';
-import type { RunSite } from '../settle/site';
+import type { RunSite } from '../prepare/site';
 import { isCi, readNxJson } from './environment';
 import { dependenciesOf, type Graph, ownerOf, tasksBefore } from './graph';
 import { type NxSite, startNx } from './start';

@@ -8,8 +8,8 @@ import { type RepositoryMove, sameState, type UserGit } from '../snapshot/run-ch
 import { Scope } from '../snapshot/scope';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import type { GitCall } from './git-trace';
-import { type HistoryChange, readUserHistory } from './history';
-import { splitStaged } from './staging';
+import { type HistoryChange, readUserHistory } from './who-moved-head';
+import { splitStaged } from './who-staged';
 
 const MOST_COMMITS = 50;
 const MOST_COMPARED = 100;

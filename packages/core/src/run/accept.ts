@@ -11,7 +11,7 @@ import type { EngineWorkflow } from './options';
 import { RunTree } from './run-tree';
 import { type Outcome, schedule } from './schedule';
 import { Session } from './session';
-import { describeOutputs, describeUnsettled, type Settled, Settling } from './settling';
+import { describeOutputs, describeUnsettled, type Settled, Settling } from './recheck-on-change';
 
 /** Runs what is left of the tasks and checks, and the checks again for as long as the tree changes under them. */
 export async function runUntilAccepted(

@@ -17,7 +17,7 @@ import type { EngineWorkflow } from './options';
 import { restoreTree } from './restore-tree';
 import type { Outcome } from './schedule';
 import type { Session } from './session';
-import type { CheckRound } from './settling';
+import type { CheckRound } from './recheck-on-change';
 import { TaskTree } from './task-tree';
 
 /** Keeps a run's account of the tree: which changes are its own, and how to take them back. */

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, suggest } from '#config';
 import { readIfThere, type WorkspacePaths } from '#disk';
-import type { FixReport } from '../instincts/absorb';
+import type { FixReport } from '../instincts/store-lessons';
 import { DAY_MS, latestIn } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
 import { type Library, load, type StoredInstinct } from '../instincts/library';

@@ -2,7 +2,7 @@ import { codeOf } from '#disk';
 import { ledgerSize, readLedger } from '../record/ledger';
 import type { LearningPaths } from '../record/paths';
 import { leaveTrace } from '../record/trace';
-import type * as Absorb from './absorb';
+import type * as Absorb from './store-lessons';
 import { type Layout, withDatabase } from './database';
 import { Library } from './library';
 
@@ -61,7 +61,7 @@ function catchUp(library: Library): void {
     }
     try {
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- most entries are only counts
-      (require('./absorb') as typeof Absorb).absorb(library, entry, extracted);
+      (require('./store-lessons') as typeof Absorb).absorb(library, entry, extracted);
     } catch (error) {
       // One entry that cannot be read must not hold up all that come after it. A fault of the disk may pass.
       if (/^(SQLITE_|ENOSPC|EDQUOT|EIO)/.test(codeOf(error))) throw error;

@@ -8,7 +8,7 @@ import { narrowToChanged } from './changed-only';
 import { checkStages } from './check';
 import { applyFixes, tryFormatTargets } from './edit';
 import { knownFixesFor } from './known-fixes';
-import { disownLateEdits } from './late-edits';
+import { disownLateEdits } from './disown-stale-pass';
 import { installIfBehind } from './packages';
 import type { Batch, Pipeline } from './pipeline';
 

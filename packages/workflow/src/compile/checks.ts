@@ -1,5 +1,5 @@
 // A round of checks: what `verify`, `fix`, an agent and the joint checks all run.
-import { type CheckResult, type Examination, type RoundOptions, runSettled, type RunSite } from '#checks';
+import { type CheckResult, type Examination, type RoundOptions, runPrepared, type RunSite } from '#checks';
 import { type EngineCommandOptions, extendContext, type TaskContext } from '#core';
 import { messageOf } from '#disk';
 import type { CheckEntry } from '../file/definition';
@@ -28,7 +28,7 @@ export class Round {
       return this.runOnce(options);
     };
     const due = this.checks.some((check, index) => isWanted(check, index, options));
-    if (this.site && due && !options.asItIs) return runSettled(this.site, once);
+    if (this.site && due && !options.asItIs) return runPrepared(this.site, once);
     return { results: await once(), synced: [] };
   }
 

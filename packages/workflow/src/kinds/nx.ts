@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findNx, runSettled } from '#checks';
+import { findNx, runPrepared } from '#checks';
 import { InputError } from '#config';
 import { examineTargets } from '../commands/targets';
 import { renderText } from '../expression/evaluate';
@@ -24,7 +24,7 @@ export const nxKind = defineKind({
   },
   check: (spec, step) => examine(spec, step),
   async execute(spec, step) {
-    const { results } = await runSettled(step.site, () => examine(spec, step, { asTask: true }));
+    const { results } = await runPrepared(step.site, () => examine(spec, step, { asTask: true }));
     const failed = results.filter(({ passed }) => !passed);
     if (failed.length === 0) return {};
     const message = `${failed.map(({ command }) => `\`${command}\``).join(' and ')} failed`;

@@ -1,8 +1,8 @@
 import { type NxTask, readNxOutput } from '#diagnose';
 import { isOutOfSync, mayBeOutOfSync } from '../nx/sync';
-import { installEdits } from './packages';
+import { installEdits } from './install-after-edits';
 import type { RunSite } from './site';
-import { syncTree } from './synced';
+import { syncTree } from './sync-after-edits';
 
 /** What a round of checks tells of Nx. */
 export interface Seen {
@@ -15,7 +15,7 @@ export interface Seen {
  * Runs a round of checks on the packages that the tree asks for. If the workspace proves to be out of sync, it is
  * synced and the round runs again. Also gives the paths that the sync changed.
  */
-export async function runSettled<Result extends Seen>(
+export async function runPrepared<Result extends Seen>(
   site: RunSite,
   round: () => Promise<Result[]>,
 ): Promise<{ results: Result[]; synced: string[] }> {
