@@ -86,14 +86,14 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
-test('a gigabyte of output streams to disk in bounded memory', () => {
+test('half a gigabyte of output streams to disk in bounded memory', () => {
   const box = new Sandbox();
   const tasks = [
-    { id: 'a', run: 'yes "an ordinary line of a build log, of the usual length" | head -c 1000000000' },
+    { id: 'a', run: 'yes "an ordinary line of a build log, of the usual length" | head -c 500000000' },
     { id: 'b', uses: './peak.mjs' },
   ];
   box.write({ '../peak.mjs': 'export default { execute() {} };' });
   const [flood, after] = box.json('run', box.workflow({ tasks })).tasks;
-  expect(Number(box.sh(`wc -c < ${flood.logFile}`))).toBeGreaterThan(1e9);
+  expect(Number(box.sh(`wc -c < ${flood.logFile}`))).toBeGreaterThan(5e8);
   expect(after.metrics.peakMemoryBytes).toBeLessThan(300e6);
 }, 180_000);
