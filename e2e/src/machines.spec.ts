@@ -105,7 +105,11 @@ test('the Nx checks of many patches run in one Nx, and a project that then fails
     command:
       'echo $NX_INVOCATION_ROOT_PID-$PPID >> $OUT/nx; test ! -e $OUT/{projectName} || test ! -e {projectRoot}/made',
   };
-  const workspace = new Workspace('bare', projects({ a: workflow, b: workflow, c: workflow }, { test }));
+  const alone = { ...workflow, verify: [{ nx: 'lint', timeout: '1m' }] };
+  const workspace = new Workspace(
+    'bare',
+    projects({ a: workflow, b: workflow, c: workflow, d: alone }, { test, lint: { command: 'true' } }),
+  );
   workspace.passes('run-many', '-t', 'agent-workflow-patch');
   workspace.sh('rm $OUT/nx');
   expect(workspace.passes('run-many', '-t', 'agent-workflow')).toContain('verify nx test, with the others');
@@ -115,7 +119,7 @@ test('the Nx checks of many patches run in one Nx, and a project that then fails
   expect([
     workspace.nx('run-many', '-t', 'agent-workflow', '--cached-only').status,
     workspace.status(),
-  ]).toEqual([1, ['?? a/made', '?? c/made']]);
+  ]).toEqual([1, ['?? a/made', '?? c/made', '?? d/made']]);
 });
 
 slow('of 50 affected projects, the one that fails loses its work and no other does', () => {

@@ -41,10 +41,12 @@ export function isTypeScriptConfig(path: string): boolean {
  * Whether we tell Nx not to ask its generators. With no daemon that costs more than most checks, and a copy has none.
  * What our guess misses there is found when the edits are checked in the user's tree.
  */
-export function skipsSyncCheck({ workspace, tree, readOnly, graphAt }: RunSite, graph: Graph): boolean {
+export function skipsSyncCheck(site: RunSite, graph: Graph): boolean {
+  const { workspace, readOnly, graphAt } = site;
   const isRepeat = graphAt !== undefined;
   if (readOnly || isRepeat || !appliesChanges(workspace)) return true;
-  return tree.isolated && generatorsOf(workspace, graph).every((name) => name === TYPESCRIPT);
+  const isCopy = site.ownsEdits !== false && site.tree.isolated;
+  return isCopy && generatorsOf(workspace, graph).every((name) => name === TYPESCRIPT);
 }
 
 /**

@@ -17,20 +17,15 @@ export async function gc({
     ...(keep && { runs: keep }),
   };
   const onWait = (runId: string) => process.stderr.write(`Waiting for run ${runId} to end.\n`);
-  const collected = existsSync(place.stateDir)
+  const { removedTrees, ...collected } = existsSync(place.stateDir)
     ? await collectGarbage(place, { retention, rescues, onWait })
-    : {
-        removedRuns: 0,
-        freedBytes: 0,
-        keptRuns: 0,
-        keptRescues: 0,
-        removedWorktrees: clearWorktrees(place.pool, [place.root]),
-      };
+    : { removedRuns: 0, freedBytes: 0, keptRuns: 0, keptRescues: 0, removedTrees: [] };
+  const removedWorktrees = clearWorktrees(place.pool, [place.root, ...removedTrees]);
   const warning = forgetOld(place);
   if (warning) process.stderr.write(`${warning}\n`);
-  if (json) return printJson(collected);
+  if (json) return printJson({ ...collected, removedWorktrees });
   process.stdout.write(
-    `Removed ${count(collected.removedRuns, 'run')} (${formatBytes(collected.freedBytes)}) and ${count(collected.removedWorktrees, 'worktree')}. ` +
+    `Removed ${count(collected.removedRuns, 'run')} (${formatBytes(collected.freedBytes)}) and ${count(removedWorktrees, 'worktree')}. ` +
       `Kept ${count(collected.keptRuns, 'run')} and ${count(collected.keptRescues, 'rescue')}.\n`,
   );
 }

@@ -6,7 +6,6 @@ import { sizeOfEdits } from '../patch/format';
 import type { Session } from '../run/session';
 import { dropRescue, readRescue, rescuesOf } from '../snapshot/rescue';
 import { Tree } from '../snapshot/tree';
-import { clearWorktrees } from '../worktree/pool';
 import { compact } from './compact';
 import { childIds, isFinished, parentIdOf, removeRun, runsOf } from './history';
 import { freeRemovedTrees } from './removed-trees';
@@ -25,7 +24,8 @@ export interface Collected {
   freedBytes: number;
   keptRuns: number;
   keptRescues: number;
-  removedWorktrees: number;
+  /** The working trees that have gone, and whose state was freed. */
+  removedTrees: string[];
 }
 
 const DEFAULTS: Retention = { runs: 100, days: 30, megabytes: 1024 };
@@ -33,7 +33,7 @@ const DAY_MS = 86_400_000;
 const LARGE_RUN = 16 * 2 ** 20;
 
 export async function collectGarbage(
-  place: { stateDir: string; root: string; pool: string },
+  place: { stateDir: string; root: string },
   options: { retention?: Partial<Retention>; rescues?: boolean; onWait(runId: string): void },
 ): Promise<Collected> {
   const lock = await takeTurn(place, new AbortController().signal, options.onWait);
@@ -50,7 +50,7 @@ export async function collectGarbage(
       keptRuns,
       freedBytes,
       keptRescues: rescuesOf(tree).length,
-      removedWorktrees: clearWorktrees(place.pool, [place.root, ...gone.roots]),
+      removedTrees: gone.roots,
     };
   } finally {
     lock.release();

@@ -40,7 +40,8 @@ export async function examineTargets(
   const results = await runTargets(refs, site, [...flags, ...args]);
 
   const learned = graph.length === 0 ? lastProjectGraph(workspace, context.env) : [];
-  if (learned.length > 0 && step.tree.editsSoFar().length === 0) step.graphAtStart.projects = learned;
+  if (learned.length > 0 && site.ownsEdits && step.tree.editsSoFar().length === 0)
+    step.graphAtStart.projects = learned;
   // With no graph, a name could not be told from a target that the project lacks.
   const neverStarted = results.flatMap((result) =>
     result.status === 'failed' && !result.run.task ? result.run : [],
@@ -72,11 +73,7 @@ export async function examineTargets(
   });
 }
 
-function examineAbsence(
-  ref: TargetRef,
-  own: string | undefined,
-  { job, site, tree, graphAtStart }: Step<unknown>,
-) {
+function examineAbsence(ref: TargetRef, own: string | undefined, { job, site, graphAtStart }: Step<unknown>) {
   const { project, target } = ref;
   const wasStored = graphAtStart.projects.some(
     ({ name, targets }) => name === project && Object.hasOwn(targets, target),
@@ -84,7 +81,7 @@ function examineAbsence(
   // The stored graph may be older than the run, so it counts only once there are edits.
   const wasThere =
     (project === own && job.targets?.includes(target)) ||
-    (wasStored && tree.takeSnapshot().content !== tree.start.content);
+    (wasStored && (!site.ownsEdits || site.tree.takeSnapshot().content !== site.tree.start.content));
   // Skipping it would let an edit make a check pass by taking the check away.
   if (wasThere) {
     const digest = `${project} had the target "${target}" when the run began, and has it no longer.`;

@@ -17,6 +17,7 @@ export function siteOf(
     ...installerFor(config, context, { foreign }),
     env: Object.fromEntries(loaded.map((name) => [name, undefined])),
     readOnly: definition.settings.edits === false,
+    ownsEdits: run.tree !== undefined,
     get tree() {
       if (!run.tree) throw new Error('A workflow runs with snapshots.');
       return run.tree;
