@@ -16,6 +16,8 @@ const WRITTEN_ONCE_BY: Record<string, string[]> = {
 const SEQUENCERS =
   /^(rebase|pull|cherry-pick|revert|am|bisect|filter-branch|update-ref|symbolic-ref|init|clone)$/;
 const MOST_ENTRIES = 200;
+/** A reflog has whole seconds, from a clock that can lag a few ticks behind the trace's. */
+const REFLOG_LAG_MS = 1050;
 
 export interface HistoryChange {
   /** The user's commands, such as "commit" or "stash". */
@@ -69,10 +71,11 @@ function findUnexplained(
   const unused = new Set(calls);
   return entries.filter((entry) => {
     if (entry.subject === ROLLBACK_REASON) return false;
-    // A reflog has whole seconds. A time outside the run's is one that a command was told to write.
-    const isTimeTrue = entry.at > since - 1000 && entry.at <= Date.now();
+    // A time outside the run's is one that a command was told to write.
+    const isTimeTrue = entry.at > since - REFLOG_LAG_MS && entry.at <= Date.now();
     const running = [...unused].filter(
-      ({ startedAt, endedAt }) => !isTimeTrue || (entry.at > startedAt - 1000 && entry.at <= endedAt),
+      ({ startedAt, endedAt }) =>
+        !isTimeTrue || (entry.at > startedAt - REFLOG_LAG_MS && entry.at <= endedAt),
     );
     const writer = running.find((call) => wroteOnce(call, verbOf(entry)));
     if (writer) return !unused.delete(writer);
