@@ -1,57 +1,108 @@
 import { parse } from 'yaml';
-import { Workspace } from './rig/workspace';
+import { RENAME, shop } from './rig/shop';
+import { slow } from './rig/slow';
+import { NX_JSON, Workspace } from './rig/workspace';
 
-test('the steps of the generated job annotate a failure, heal it, and leave a patch and a lesson', () => {
-  const workspace = new Workspace('bare', {
-    'lib/project.json': { name: 'lib', targets: { test: { command: 'node lib/main.js' } } },
-    'lib/main.js': '',
-    '.knack/config.json': {
-      agents: {
-        mine: { type: 'command', command: ['sed', '-i', 's/trimm/trim/', 'main.js'] },
-        paid: { type: 'anthropic', model: 'm' },
-      },
-      defaultAgent: 'mine',
-    },
-  });
-  workspace.passes('g', 'nx-knack:ci', '--publish=pull-request');
-  const { permissions, jobs } = parse(workspace.read('.github/workflows/knack.yml'));
-  const step = (name) => jobs.checks.steps.find((one) => one.name === name);
-  expect([permissions, jobs.checks.permissions]).toEqual([{ contents: 'read' }, undefined]);
-  expect(step('Heal').env.ANTHROPIC_API_KEY).toContain(
-    'head.repo.full_name == github.repository) && secrets.',
-  );
-  workspace.write({ 'lib/main.js': "console.log(' 100% '.trimm());\n" });
-  workspace.sh('git add -A; git commit -qm break');
-
+function runStep(workspace, script) {
   const env = {
     CI: 'true',
-    NX_BASE: 'HEAD~',
+    NX_BASE: workspace.sh('git rev-parse HEAD~').trim(),
+    NX_HEAD: workspace.sh('git rev-parse HEAD').trim(),
     RUNNER_TEMP: workspace.out,
     GITHUB_OUTPUT: `${workspace.out}/output`,
     GITHUB_STEP_SUMMARY: `${workspace.out}/summary`,
   };
-  const [check, report, heal, patch] = ['Check', 'Report the checks', 'Heal', 'Report the repair'].map(
-    (name) => workspace.run('sh', ['-ec', step(name).run.replaceAll('npx ', '')], { env }),
+  return workspace.run('sh', ['-ec', script.replaceAll('npx ', '')], { env });
+}
+
+function readJob(workspace) {
+  const file = parse(workspace.read('.github/workflows/knack.yml'));
+  return { ...file, step: (name) => file.jobs.checks.steps.find((one) => one.name === name) };
+}
+
+test('the generated job annotates a failure, heals it from what the check saw, and leaves a patch', () => {
+  const workspace = shop({ '.nvmrc': '22\n' }, { paid: { type: 'anthropic', model: 'm' } });
+  workspace.passes('g', 'nx-knack:ci', '--publish=pull-request');
+  workspace.sh(`git add -A; git commit -qm CI; ${RENAME}`);
+  const { on, permissions, jobs, step } = readJob(workspace);
+  expect(on).toHaveProperty('merge_group');
+  expect([permissions, jobs.checks.permissions]).toEqual([{ actions: 'read', contents: 'read' }, undefined]);
+  expect(JSON.stringify(jobs.checks.steps)).toMatch(/nx-set-shas.*"node-version-file":".nvmrc"/);
+  expect(step('Heal').env.ANTHROPIC_API_KEY).toContain(
+    'head.repo.full_name == github.repository) && secrets.',
   );
-  expect([check, report, heal, patch].map(({ status, text }) => status && text.slice(-1500))).toEqual([
-    expect.any(String),
-    0,
-    0,
-    0,
-  ]);
+
+  const [check, heal, report] = ['Check', 'Heal', 'Report'].map((name) => runStep(workspace, step(name).run));
+  expect([check.status, heal.status, report.status]).toEqual([1, 0, 0]);
+  expect(heal.text).toContain('starting from the failures that the last check saw');
+  expect(report.stdout).toMatch(/^::error title=nx run cart%3Atypecheck,file=cart\/index.mjs,line=1::TS2305/);
+  const summary = workspace.read('../out/summary');
+  expect(summary).toBe(workspace.read('../out/knack/summary.md'));
+  expect(summary).toMatch(/^## Mended: [^#]*Rename double to twice \| mended by script[^#]*Cost: [^#]*$/);
+  expect(workspace.marks('output')).toEqual(['patched=true']);
+  expect(workspace.sh('cat $OUT/knack/instincts/*.md')).toContain('has no exported member');
+
+  workspace.reset();
+  workspace.sh('git apply --index $OUT/knack/heal.patch');
+  expect(workspace.status()).toEqual(['M  cart/index.mjs', 'M  till/index.mjs']);
+});
+
+test("a review of the branch's diff becomes annotations, also on a cache hit", () => {
+  const answer = {
+    summary: 's',
+    findings: [{ file: 'index.mjs', line: 2, severity: 'high', message: 'Odd.' }],
+  };
+  const command = ['sh', '-c', `cat >> $OUT/prompts; echo >> $OUT/calls; echo '${JSON.stringify(answer)}'`];
+  const workspace = shop({}, { script: { type: 'command', command } });
+  workspace.passes('g', 'nx-knack:workflow', 'review', '--project=lib');
+  workspace.passes('g', 'nx-knack:ci');
+  workspace.sh(`git add -A; git commit -qm CI; ${RENAME}`);
+  const { step } = readJob(workspace);
+
+  for (let round = 0; round < 2; round++) {
+    workspace.sh('rm -rf .knack/out .git/knack');
+    expect(runStep(workspace, step('Review').run).status).toBe(0);
+    expect(runStep(workspace, step('Report').run).stdout).toBe(
+      '::warning title=Review%3A high,file=lib/index.mjs,line=2::Odd.\n',
+    );
+  }
+  expect(workspace.marks('calls')).toHaveLength(1);
+  expect(workspace.read('../out/prompts')).toMatch(
+    /Review only these changes:\n--- a\/index.mjs[^]*\+export const twice/,
+  );
+});
+
+slow('the steps that version 0.1.0 generated still annotate, heal and leave a lesson', () => {
+  const file = '.knack/workflows/ci.workflow.yaml';
+  const workspace = new Workspace('bare', {
+    'nx.json': {
+      ...NX_JSON,
+      plugins: [{ plugin: 'nx-knack', options: { workflows: [{ file, projects: ['*'] }] } }],
+    },
+    [file]: { name: 'heal', tasks: [{ id: 'repair', fix: { nx: ['pipeline'] }, attempts: 3 }] },
+    'lib/project.json': { name: 'lib', targets: { test: { command: 'node lib/main.js' } } },
+    'lib/main.js': '',
+    '.knack/config.json': {
+      agents: { mine: { type: 'command', command: ['sed', '-i', 's/trimm/trim/', 'main.js'] } },
+      defaultAgent: 'mine',
+    },
+  });
+  workspace.write({ 'lib/main.js': "console.log(' 100% '.trimm());\n" });
+  workspace.sh('git add -A; git commit -qm break');
+
+  const [check, report, heal, patch] = [
+    'nx affected -t pipeline',
+    'knack ci checks --target pipeline',
+    'nx run-many -t agent-workflow-ci -p "$(nx show projects --affected --with-target pipeline --sep ,)"',
+    'knack ci run --instincts-to "$RUNNER_TEMP/knack/instincts"',
+  ].map((script) => runStep(workspace, script));
+  expect([check, report, heal, patch].map(({ status }) => status)).toEqual([1, 0, 0, 0]);
   expect(report.stdout).toMatch(
     /^::error title=lib%3A test,file=lib\/main.js,line=1::.*100%25.*trimm is not a function\n$/,
   );
   expect(workspace.read('../out/summary')).toMatch(
     /0 of 1 project pass[^]*lib:agent-workflow-ci \| succeeded \| 1/,
   );
-  expect([
-    workspace.marks('output'),
-    workspace.read('../out/knack/heal.patch'),
-    workspace.sh('cat $OUT/knack/instincts/*.md'),
-  ]).toEqual([
-    ['patched=true'],
-    expect.stringContaining("+console.log(' 100% '.trim());"),
-    expect.stringContaining('trimm is not a function'),
-  ]);
+  expect(workspace.read('lib/main.js')).toContain('.trim()');
+  expect(workspace.sh('cat $OUT/knack/instincts/*.md')).toContain('trimm is not a function');
 });

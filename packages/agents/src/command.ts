@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { CommandError } from '#core';
+import { CommandError, type EngineCommandOptions } from '#core';
+import { tellActivity } from './activity';
 import { type Agent, AgentError, type SettingsOf } from './contract';
 import { findProgram } from './programs';
 import type { Surroundings } from './surroundings';
+
+const TELLING_MS = 1000;
 
 /** Any program: it gets the prompt on stdin, may edit files, answers on stdout and exits 0 on success. */
 export function commandAgent({ command, env }: SettingsOf<'command'>, { workspace }: Surroundings): Agent {
@@ -13,8 +16,17 @@ export function commandAgent({ command, env }: SettingsOf<'command'>, { workspac
     async ask({ prompt, meter }, context) {
       meter.admit();
       meter.spend({ turns: 1 });
+      let toldAt = performance.now();
+      // All that is known of its work is what it prints.
+      function onStdout(chunk: string): void {
+        const line = chunk.trimEnd().split('\n').at(-1);
+        if (!line || !chunk.endsWith('\n') || performance.now() - toldAt < TELLING_MS) return;
+        toldAt = performance.now();
+        tellActivity(context, line);
+      }
+      const options: EngineCommandOptions = { input: prompt, env, onStdout };
       try {
-        const { stdout } = await context.run(wordsIn(context.cwd), { input: prompt, env });
+        const { stdout } = await context.run(wordsIn(context.cwd), options);
         return { text: stdout.replace(/\r?\n$/, '') };
       } catch (cause) {
         if (!(cause instanceof CommandError)) throw cause;

@@ -14,12 +14,14 @@ export { type Invocation, invoke, prepareProjects, produceIfNested } from './orc
 export type { ProjectRun } from './state/origin';
 export { runWork } from './propose/work';
 export { abandonRun, findRun, resumeRun, rollbackRun } from './recover/recover';
-export { reportOnPipelines, reportOnRun } from './report/ci';
+export { reportOnPipelines } from './ci/pipelines';
+export { reportOnRun } from './ci/run';
 export { unifiedDiffOf, showDiff } from './report/diff';
 export { planProjects, renderPlan, renderPlanEnding } from './report/dry-run';
-export { logsOf, readLog } from './report/logs';
+export { followLogs, logsOf, readLog, type TaskLog } from './report/logs';
 export { showProgress } from './report/progress';
 export { describeSaving } from './state/spending';
 export { renderEnding, renderProject, renderSummary } from './report/summary';
 export { editsOf, type ProjectView, rescueEdits, type RunView, viewOf } from './report/view';
-export { prepareFile, runFile } from './run-file';
+export { writeHealWorkflow } from './heal';
+export { type FileRequest, prepareFile, runFile } from './run-file';

@@ -2,16 +2,18 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { chooseAgents } from '#agents';
 import { type Host, ownerOf, startNx } from '#checks';
-import type { Budget } from '#config';
+import { type Budget, InputError } from '#config';
 import { type RunResult, runWorkflow, type TaskContext, type Values } from '#core';
 import { lastProjectGraph, locate } from '#disk';
 import {
+  checksWorkspace,
   compileWorkflow,
   jobFor,
   type PreparedJob,
   prepareJob,
   refuseUnknownTargets,
   targetsNamedBy,
+  whyNothingAffected,
 } from '#workflow';
 import { mayBePromoted } from './decisions/promote';
 import { invoke } from './orchestrate/invocation';
@@ -22,6 +24,8 @@ export interface FileRequest {
   cwd: string;
   file: string;
   inputs: Values;
+  /** The ref that the branch is compared with. */
+  base?: string;
   agent?: string;
   budget?: Budget;
   instincts?: false;
@@ -33,13 +37,14 @@ export async function prepareFile({
   cwd,
   file,
   inputs,
+  base,
   agent,
   instincts,
 }: FileRequest): Promise<PreparedProject> {
   const place = locate(cwd);
   const given = resolve(cwd, file);
   const real = existsSync(given) ? join(realpathSync.native(dirname(given)), basename(given)) : given;
-  const job = jobFor(place, real, realpathSync.native(cwd), { agent, instincts });
+  const job = jobFor(place, real, realpathSync.native(cwd), { base, agent, instincts });
   const prepared = await prepareJob(place, job, inputs);
   if (agent !== undefined && Object.keys(prepared.config.agents).length > 0)
     chooseAgents([], { ...prepared, agent });
@@ -53,17 +58,22 @@ async function noteTargets(prepared: PreparedJob): Promise<void> {
   const { job, place } = prepared;
   const { workspace } = place;
   const named = targetsNamedBy(prepared);
-  if (named.length === 0 || !existsSync(join(workspace, 'nx.json'))) return;
+  const isDoubtful =
+    checksWorkspace(prepared.definition) &&
+    (lastProjectGraph(workspace).length === 0 || whyNothingAffected(prepared) !== undefined);
+  if ((named.length === 0 && !isDoubtful) || !existsSync(join(workspace, 'nx.json'))) return;
 
   const ownTargets = () => Object.keys(ownerOf(lastProjectGraph(workspace), job.folder)?.targets ?? {});
   // The stored graph may be old, or not there.
-  if (!named.every(({ name }) => ownTargets().includes(name))) {
+  if (isDoubtful || !named.every(({ name }) => ownTargets().includes(name))) {
     const execute = async (context: TaskContext) =>
       void (await startNx(['show', 'projects'], { workspace, context }));
     await runWorkflow({ name: 'graph', tasks: [{ id: 'graph', execute }] }, { cwd: workspace });
   }
   job.targets = ownTargets();
   refuseUnknownTargets(prepared);
+  const fault = whyNothingAffected(prepared);
+  if (fault) throw new InputError(fault);
 }
 
 /** Runs a workflow file with no Nx and no cache. */

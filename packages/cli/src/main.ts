@@ -3,7 +3,7 @@ import { CommanderError } from 'commander';
 import type * as Failure from './failure';
 import { program } from './program';
 
-const RUNNING_TASKS = ['run', 'resume', 'approve', 'rollback', 'abandon', 'apply'];
+const RUNNING_TASKS = ['heal', 'run', 'resume', 'approve', 'rollback', 'abandon', 'apply'];
 
 // A reader that has gone, as after `| head` or a closed terminal, must not cut a rollback short.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -61,3 +61,5 @@ export { clearWorktrees } from './worktree/pool';
 export { readSide, storeContents } from './patch/sides';
 export { describeOutputs, describeUnsettled, type Settled, Settling } from './run/recheck-on-change';
 export { reverseChanges } from './snapshot/edits';
+export { environmentOfCopy } from './worktree/move-in';
+export { renderForGit } from './patch/for-git';

@@ -18,14 +18,15 @@ const MOST_DIAGNOSTICS = 100;
 const LONGEST_MESSAGE = 600;
 
 /** What a command's output means. Pure, linear in the input, and it never throws on any text. */
-export function diagnose(run: Run, locate?: Locator): Diagnosis {
-  return examine(run, locate).diagnosis;
+export function diagnose(run: Run, locate?: Locator, { most = MOST_DIAGNOSTICS } = {}): Diagnosis {
+  return examine(run, locate, most).diagnosis;
 }
 
 /** The diagnosis, and the lines that it was made from. */
 export function examine(
   { command, exitCode, output }: Run,
   locate?: Locator,
+  most = MOST_DIAGNOSTICS,
 ): { diagnosis: Diagnosis; lines: string[] } {
   const steps = stepsOf(plainText(command));
   const programs = steps.map(({ program }) => program);
@@ -34,7 +35,7 @@ export function examine(
   const isFromNx = output.includes('nx run ') || output.includes('Failed tasks:');
   const tasks = new NxTasks(isFromNx ? lines : [], prefixed);
   const facts = { steps, exitCode, lines, printed: countLines(output) };
-  return { diagnosis: interpret(facts, tasks, locate), lines };
+  return { diagnosis: interpret(facts, tasks, most, locate), lines };
 }
 
 /** The tasks of an Nx command, as far as its output tells. */
@@ -42,11 +43,16 @@ export function readNxOutput(output: string): NxTasks {
   return new NxTasks(linesOf(output, []));
 }
 
-function interpret(facts: Omit<Facts, 'evidence'>, tasks: NxTasks, locate?: Locator): Diagnosis {
+function interpret(
+  facts: Omit<Facts, 'evidence'>,
+  tasks: NxTasks,
+  most: number,
+  locate?: Locator,
+): Diagnosis {
   const { steps, exitCode, lines } = facts;
   const purpose = purposeOf(steps);
   const projectAt = tasks.isEmpty ? undefined : (index: number) => tasks.projectAt(index);
-  const { evidence, category: announced } = readOutput(lines, purpose, projectAt);
+  const { evidence, category: announced } = readOutput(lines, purpose, projectAt, most);
   const verdict = judge({ ...facts, evidence });
   const scrub = createScrubber().text;
   // Counts in a log that was only shown are not this run's.
@@ -61,7 +67,7 @@ function interpret(facts: Omit<Facts, 'evidence'>, tasks: NxTasks, locate?: Loca
   const [root] = causes;
   const closing = evidence.findings.find(({ weight, category }) => weight === 'outcome' && category);
   const category = settleCategory(root?.category, closing?.category, announced, exitCode);
-  const diagnostics = causes.slice(0, MOST_DIAGNOSTICS).map((cause: Finding & Partial<Sighting>) => {
+  const diagnostics = causes.slice(0, most).map((cause: Finding & Partial<Sighting>) => {
     const printers = tasks.printersOf(cause.at ?? -1);
     return publish({ ...cause, ...locate?.(cause.file, printers) }, scrub);
   });

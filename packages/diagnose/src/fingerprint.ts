@@ -31,13 +31,26 @@ export function fingerprintOf(
   { message, essence = message, code, file, test }: Finding,
   context = '',
 ): string {
-  let text = essence.slice(0, 1000);
+  const subject =
+    test === undefined || THROWN.test(essence) ? '' : test.split(/ [›>] |::|(?<=^[\w.]+)\./).at(-1);
+  return hash(JSON.stringify([code, steadyWordsOf(essence, file), subject, context]));
+}
+
+/** A message without what differs between two sightings of the same error. */
+export function steadyWordsOf(message: string, file?: string): string {
+  let text = message.slice(0, 1000);
   const missing = /No such file|ENOENT|not found/i.test(text);
   if (file && !missing) text = text.replaceAll(`./${file}`, '<file>').replaceAll(file, '<file>');
   for (const [pattern, replacement] of VOLATILE) text = text.replace(pattern, replacement);
-  const subject =
-    test === undefined || THROWN.test(essence) ? '' : test.split(/ [›>] |::|(?<=^[\w.]+)\./).at(-1);
-  return hash(JSON.stringify([code, text.trim(), subject, context]));
+  return text.trim();
+}
+
+/** A message's first line with a slot for each name and number. Errors of one code and one shape are one cause. */
+export function shapeOf(message: string): string {
+  const [first = ''] = message.split('\n');
+  return steadyWordsOf(first)
+    .replace(/(?<!\w)'.*?'(?!\w)|(?<![\w.])[\w$.()]+(?= is not (?:a |defined|iterable))/g, '<name>')
+    .replace(/\d+(?:\.\d+)*/g, '<number>');
 }
 
 /** 64-bit FNV-1a. It names errors and guards nothing, so node:crypto would be memory spent in vain. */

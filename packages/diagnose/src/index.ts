@@ -4,6 +4,7 @@ import type * as Uses from './command/uses';
 import type * as Forms from './command/writing-forms';
 import type * as Diagnose from './diagnose';
 import type * as Digest from './digest/digest';
+import type * as Fingerprint from './fingerprint';
 
 export type { Check } from './command/check';
 export type {
@@ -53,3 +54,9 @@ const forms = () => require('./command/writing-forms') as typeof Forms;
 
 export const toWritingForm: typeof Forms.toWritingForm = (...args) => forms().toWritingForm(...args);
 export const effectOfCommand: typeof Forms.effectOfCommand = (...args) => forms().effectOfCommand(...args);
+
+const fingerprint = () => require('./fingerprint') as typeof Fingerprint;
+
+export const shapeOf: typeof Fingerprint.shapeOf = (message) => fingerprint().shapeOf(message);
+export const steadyWordsOf: typeof Fingerprint.steadyWordsOf = (...args) =>
+  fingerprint().steadyWordsOf(...args);

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
-import { restoreEnvironment } from '#checks';
+import { defaultBaseOf, findBase, restoreEnvironment } from '#checks';
 import { runWorkingIn } from '#core';
 import { locate, messageOf, readCacheBusters } from '#disk';
 import { benchmarkKeyOf } from './executors/benchmark/key';
 import { describeCommandToPipelines } from './executors/pipeline/hooks';
-import { BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './inference/variables';
+import { BASE, BASE_COMMIT, BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './inference/variables';
 
 /** Runs before the tasks of every Nx command. What it puts in the environment reaches the hasher and the tasks. */
 export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = [] }) => {
@@ -17,6 +17,7 @@ export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = 
   describeCommandToPipelines(argv);
   try {
     env[BENCHMARK_KEY] = benchmarkKeyOf(argv, workspaceRoot);
+    env[BASE_COMMIT] = findBase(workspaceRoot, env[BASE] || defaultBaseOf(workspaceRoot)) ?? '';
     const place = locate(workspaceRoot);
     if (!existsSync(place.stateDir)) return;
     Object.assign(env, readCacheBusters(place));

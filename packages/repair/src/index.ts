@@ -1,5 +1,6 @@
-export { commandsBehind } from './commands-behind';
-export { teachFrom } from './experience';
+export { commandsBehind } from './measure/commands-behind';
+export { teachFrom } from './remedies/experience';
 export { Repair } from './repair';
-export { importedBy } from './script-imports';
+export { importedBy } from './ask/script-imports';
 export type { RepairStep } from './step';
+export type { ReportedCause, ReportedSite } from './causes/report';

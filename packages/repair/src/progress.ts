@@ -1,6 +1,7 @@
-import type { CheckedTree } from './checked-tree';
-import type { Experience } from './experience';
-import type { Try } from './prompt';
+import type { Tally } from './causes/tally';
+import type { CheckedTree } from './measure/checked-tree';
+import type { Experience } from './remedies/experience';
+import type { Try } from './ask/prompt';
 
 /** All that a repair knows. It is JSON, so that the repair can wait for a person and go on. */
 export interface Progress {
@@ -17,6 +18,8 @@ export interface Progress {
   attempt: number;
   fixedBy?: string;
   experience: Experience;
+  /** Only where it goes by cause. */
+  tally?: Tally;
 }
 
 export function startProgress(start: CheckedTree): Progress {
@@ -29,4 +32,14 @@ export function startProgress(start: CheckedTree): Progress {
     attempt: 0,
     experience: { asked: {}, helped: [] },
   };
+}
+
+/** A run that waits for a person may have been stored by a version whose checks had no id and no sites. */
+export function readProgress(carried: unknown): Progress {
+  const progress = carried as Progress;
+  for (const tree of [progress.now, progress.best, progress.start, progress.undone]) {
+    for (const [index, verdict] of tree?.verdicts.entries() ?? [])
+      if (!Object.hasOwn(verdict, 'id')) Object.assign(verdict, { id: String(index), index, sites: [] });
+  }
+  return progress;
 }

@@ -1,24 +1,28 @@
 import { AgentError, howToName, type NamedAgent, OverBudget } from '#agents';
-import { installEdits, noteInstalls } from '#checks';
+import { describeOld, distinctErrors, installEdits, noteInstalls } from '#checks';
 import { scrubberFor, type TaskOutcome } from '#core';
 import { Suspension } from '#disk';
-import { adviceOn, holdLessons, noteHarm } from './experience';
-import { Honesty } from './honesty';
-import { whyHopeless } from './hopeless';
-import { type Editor, judgeAttempt } from './judge-attempt';
-import { measure, repeatFailures, warnOfFlaky } from './measure';
-import { type Progress, startProgress } from './progress';
-import { promptFor, relevantFiles, type Try } from './prompt';
-import { remediesFor } from './remedies';
-import { compareTrees, failuresOf, type CheckedTree } from './checked-tree';
+import { nameSome } from '#terminal';
+import { AllAtOnce } from './all-at-once';
+import type { Approach, Question } from './approach';
+import { ByCause } from './causes/by-cause';
+import { type CheckedTree, compareTrees, failuresOf } from './measure/checked-tree';
+import { adviceOn, holdLessons, noteHarm } from './remedies/experience';
+import { Honesty } from './judge/honesty';
+import { whyHopeless } from './ask/hopeless';
+import { type Editor, judgeAttempt } from './judge/attempt';
+import { measure } from './measure/measure';
+import { type Progress, readProgress, startProgress } from './progress';
+import type { Try } from './ask/prompt';
+import { joinFixers, remediesFor } from './remedies/remedies';
 import type { RepairSettings, RepairStep } from './step';
-
-const ATTEMPTS = 3;
 
 /** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
 export class Repair {
   private progress!: Progress;
+  private approach!: Approach;
   private honesty!: Honesty;
+  private readonly unhelpful = new Set<string>();
 
   constructor(
     private readonly spec: RepairSettings,
@@ -26,127 +30,131 @@ export class Repair {
   ) {}
 
   async run(): Promise<TaskOutcome> {
-    const { resumption } = this.step;
-    if (resumption) {
-      this.progress = resumption.carried as Progress;
-    } else {
-      const startedAt = Date.now();
-      const { checked, synced } = await measure(this.step);
-      if (failuresOf(checked).length === 0) {
-        this.progress = { ...startProgress(checked), fixedBy: synced.length > 0 ? '`nx sync`' : undefined };
-        return this.succeed(synced.length > 0 ? 'fixed' : 'passed');
-      }
-      this.progress = startProgress(await repeatFailures(this.step, checked, startedAt));
+    const { spec, step } = this;
+    const { resumption } = step;
+    const startedAt = Date.now();
+    const first = resumption ? undefined : await measure(step, { tidies: spec.byCause });
+    this.progress = first ? startProgress(first.checked) : readProgress(resumption?.carried);
+    this.approach = new (spec.byCause ? ByCause : AllAtOnce)(this.progress, spec, step);
+    if (first && this.passes()) {
+      if (first.synced.length > 0) this.progress.fixedBy = '`nx sync`';
+      return this.succeed(first.synced.length > 0 ? 'fixed' : 'passed');
     }
-    this.honesty = new Honesty(this.progress.start.verdicts, this.spec.allow ?? [], this.step);
-    if (!resumption) await this.tryRemedies();
+
+    if (first) await this.approach.ruleOutChance(startedAt);
+    this.honesty = new Honesty(this.progress.start.verdicts, spec.allow ?? [], step);
+    if (first) await this.tryRemedies();
     const stopped = await this.tryAgents(resumption);
     return this.passes() ? this.succeed(this.progress.fixedBy ? 'fixed' : 'flaky') : this.fail(stopped);
   }
 
   private async tryRemedies(): Promise<void> {
-    const { progress, step } = this;
-    const tried = new Set<string>();
-    const next = () =>
-      remediesFor(failuresOf(progress.now), this.spec, step).find(({ name }) => !tried.has(name));
+    const { progress, spec, step } = this;
+    const tried = new Set(this.unhelpful);
+    const next = () => {
+      const untried = remediesFor(this.approach.listRemediable(), spec, step).filter(
+        ({ name }) => !tried.has(name),
+      );
+      return spec.byCause ? joinFixers(untried) : untried.at(0);
+    };
     for (let remedy = next(); remedy; remedy = next()) {
-      tried.add(remedy.name);
+      const { name, instinct, joined = [name] } = remedy;
+      for (const one of joined) tried.add(one);
       await remedy.apply();
       step.context.signal.throwIfAborted();
       // A remedy that is named may work on ignored files, as an install does.
-      const { name, instinct } = remedy;
-      const mayHaveHelped = this.spec.fixers || instinct || remedy.installs;
+      const mayHaveHelped = spec.fixers || instinct || remedy.installs;
       if (!mayHaveHelped && step.tree.takeSnapshot().content === progress.now.mark.content) continue;
+
       const before = progress.now;
-      await this.judge(instinct ? name : `\`${name}\``, instinct ? 'instinct' : 'fixer');
-      if (instinct && progress.now === before) noteHarm(instinct, step);
-      else if (instinct) progress.experience.helped.push(instinct);
+      const by = instinct ? name : nameSome(joined.map((one) => `\`${one}\``));
+      await this.judge(by, instinct ? 'instinct' : 'fixer');
+      if (instinct && progress.now === before) {
+        noteHarm(instinct, step);
+        this.unhelpful.add(name);
+      } else if (instinct) progress.experience.helped.push(instinct);
       // One fixer's work may need another's that has had its turn.
       if (compareTrees(progress.now, before) < 0)
-        [...tried].forEach((other) => other !== name && tried.delete(other));
+        for (const other of tried)
+          if (!joined.includes(other) && !this.unhelpful.has(other)) tried.delete(other);
     }
   }
 
   /** Gives the reason, if it stopped before every attempt was made. */
   private async tryAgents(done: RepairStep['resumption']): Promise<string | undefined> {
-    const { progress, step, spec } = this;
+    const { progress, step, spec, approach } = this;
+    // The question that a person has answered is put again, as it was.
+    if (done) progress.attempt--;
     for (; !this.passes(); done = undefined) {
-      if (!done && progress.attempt >= (spec.attempts ?? ATTEMPTS)) {
-        Object.assign(progress, { agent: progress.agent + 1, attempt: 0 });
-        // The next agent is not left with edits that helped nothing.
-        if (this.spec.agents[progress.agent]) await this.goTo((progress.now = progress.best));
-      }
-      const agent = this.spec.agents[progress.agent];
-      if (!agent || spec.attempts === 0) return undefined;
-      const hopeless = done ? undefined : whyHopeless(failuresOf(progress.now), step);
-      if (hopeless) return hopeless;
-      if (!done) progress.attempt++;
-      const by = `${agent.name}, attempt ${progress.attempt}`;
-      try {
-        await this.ask(agent, by, done);
-      } catch (error) {
-        if (error instanceof Suspension) error.carried = progress;
-        if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
-        const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
-        this.note({ by, outcome: `failed: ${words}`, rescue: await this.goTo(progress.now) });
-        if (error instanceof OverBudget) return error.message;
-        if (error.details.permanent) progress.attempt = Infinity;
+      step.context.signal.throwIfAborted();
+      if (!done && (await approach.ruleOutChance())) {
+        await this.tryRemedies();
         continue;
       }
-      if (await this.judge(by, 'agent')) await this.tryRemedies();
+      const agent = spec.agents[progress.agent];
+      if (!agent || spec.attempts === 0) return undefined;
+      const question = approach.nextQuestion();
+      if (!question) {
+        await this.changeAgent();
+        continue;
+      }
+      const hopeless = done ? undefined : whyHopeless(failuresOf(progress.now), step);
+      if (hopeless) return hopeless;
+
+      const by = `${agent.name}, attempt ${++progress.attempt}`;
+      const failure = await this.ask(agent, by, question, done);
+      const hasKeptEdit = !failure && (await this.judge(by, 'agent'));
+      approach.endCall?.();
+      if (failure instanceof OverBudget) return failure.message;
+      if (failure?.details.permanent) await this.changeAgent();
+      if (hasKeptEdit) await this.tryRemedies();
     }
     return undefined;
   }
 
-  private async ask(agent: NamedAgent, by: string, done: RepairStep['resumption']): Promise<void> {
+  private async changeAgent(): Promise<void> {
+    const { progress } = this;
+    Object.assign(progress, { agent: progress.agent + 1, attempt: 0 });
+    if (!this.spec.agents[progress.agent]) return;
+    // The next agent is not left with edits that helped nothing.
+    await this.goTo((progress.now = progress.best));
+    this.approach.changeAgent?.();
+  }
+
+  /** Gives the agent's failure, once its edits are undone. */
+  private async ask(
+    agent: NamedAgent,
+    by: string,
+    question: Question,
+    done: RepairStep['resumption'],
+  ): Promise<AgentError | undefined> {
     const { progress, step } = this;
-    const failures = failuresOf(progress.now);
-    const files = relevantFiles(failures, step);
-    const more = [...adviceOn(failures, progress.now.mark, progress.experience, step), step.renderPrompt()]
-      .filter(Boolean)
-      .join('\n\n');
-    const prompt = promptFor(failures, files, progress.tries, more, step);
-    step.context.logger.info(`asking ${by}`);
-    await step.ask(agent, { prompt, files, done });
+    const advice = adviceOn(question.failures, progress.now.mark, progress.experience, step);
+    const prompt = question.write([...advice, step.renderPrompt()].filter(Boolean).join('\n\n'));
+    step.context.logger.info(`asking ${by}${question.topic ? `: ${question.topic}` : ''}`);
+    try {
+      await step.ask(agent, { prompt, files: question.files, done });
+      return undefined;
+    } catch (error) {
+      if (error instanceof Suspension) error.carried = progress;
+      if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
+      const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
+      this.note({ by, outcome: `failed: ${words}`, rescue: await this.goTo(progress.now) });
+      return error;
+    }
   }
 
   /** Keeps or undoes what has just been tried, and says whether it kept an edit. */
   private async judge(by: string, editor: Editor): Promise<boolean> {
-    const { progress, step } = this;
-    const { now } = progress;
-    const judgement = await judgeAttempt(editor, progress, this.honesty, step);
-    const { diff } = judgement;
-    if (judgement.type === 'refused') {
-      this.note({ by, diff, outcome: judgement.reason, rescue: await this.goTo(now) });
-      return false;
-    }
-
-    const { after } = judgement;
-    const left = failuresOf(after)
-      .map(({ name, summary }) => `\`${name}\` (${summary})`)
-      .join(', ');
-    if (judgement.type === 'worse') {
-      if (!progress.undone || compareTrees(after, progress.undone) < 0) progress.undone = after;
-      this.note({
-        by,
-        diff,
-        outcome: `undone, as it made things worse: ${left}`,
-        rescue: await this.goTo(now),
-      });
-      return false;
-    }
-
-    const { hasEdits } = judgement;
-    if (compareTrees(after, progress.best) < 0) progress.best = after;
-    progress.now = after;
-    // A pass with no change is chance, whatever was edited before.
-    progress.fixedBy = hasEdits || editor !== 'agent' ? by : undefined;
-    if (!progress.fixedBy)
-      for (const [index, { passed, name }] of after.verdicts.entries())
-        if (passed && !now.verdicts[index]?.passed) warnOfFlaky(step, name);
-    const outcome = hasEdits ? `kept, but this still fails: ${left}` : 'changed nothing';
-    this.note({ by, diff, outcome: left || !progress.fixedBy ? outcome : 'the checks pass' });
-    return hasEdits;
+    const { progress, approach, honesty } = this;
+    const judgement = await judgeAttempt(editor, progress, { honesty, approach }, this.step);
+    const { isKept, outcome } =
+      judgement.type === 'refused'
+        ? { isKept: false, outcome: judgement.reason }
+        : await approach.weigh({ ...judgement, by, editor });
+    const rescue = isKept ? undefined : await this.goTo(progress.now);
+    this.note({ by, diff: judgement.diff, outcome, rescue });
+    return isKept && judgement.type === 'checked' && judgement.hasEdits;
   }
 
   private succeed(outcome: 'passed' | 'flaky' | 'fixed'): TaskOutcome {
@@ -157,42 +165,59 @@ export class Repair {
       flaky: 'flaky, not fixed: the checks passed again with no change',
       fixed: `fixed by ${fixedBy}`,
     };
-    return this.ending({ outcome, by: fixedBy, tree: now.ranOn }, last[outcome]);
+    return this.ending(now, { outcome, by: fixedBy, tree: now.ranOn }, last[outcome]);
   }
 
-  /** The tree is left at the best attempt, which the run's rollback then keeps as its patch. */
-  private fail(stopped: string | undefined): TaskOutcome {
-    const { start, now, undone } = this.progress;
-    const { context, config } = this.step;
-    const best = now.mark.content === start.mark.content && undone ? undone : now;
-    this.step.tree.goTo(best.mark);
-    const failures = failuresOf(best === undone ? now : best);
+  /** The tree is left at the best attempt, which the run either keeps, or rolls back and holds as its patch. */
+  private async fail(stopped: string | undefined): Promise<TaskOutcome> {
+    const { spec, step } = this;
+    const { context, config, tree } = step;
+    const { best, headline, digest } = this.approach.describeRemainder();
+    const hasEdits =
+      best.mark.content !== tree.start.content &&
+      (spec.byCause || best.mark.content !== this.progress.start.mark.content);
+    const mayKeep = hasEdits && spec.keepProgress && !tree.proposes;
+    if (mayKeep) await this.goTo(best);
+    else tree.goTo(best.mark);
+    const others = mayKeep ? (await step.runOtherChecks()).filter(({ passed }) => !passed) : [];
+    const isPartial = mayKeep && others.length === 0;
+    if (isPartial) this.holdMendedLessons(best);
+
+    const isUnstaffed = spec.agents.length === 0 && !spec.hasChosenAgents;
     const message = [
-      `${failures.map(({ name }) => `\`${name}\``).join(' and ')} could not be made to pass${stopped ? `: ${stopped}` : ''}.`,
-      this.spec.agents.length === 0 &&
-        !this.spec.hasChosenAgents &&
-        `No agent is named. ${howToName(config)}`,
-      best.mark.content !== start.mark.content &&
+      `${headline}${stopped ? `: ${stopped}` : ''}.`,
+      isUnstaffed && `No agent is named. ${howToName(config)}`,
+      others.length > 0 && `No edit is kept, as \`${others[0]?.name}\` fails with them.`,
+      isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
+      hasEdits &&
+        !isPartial &&
         `The best attempt is kept: knack diff ${context.runId}, knack apply ${context.runId}`,
     ];
-    const error = {
-      message: message.filter(Boolean).join('\n'),
-      digest: failures.map(({ digest }) => digest).join('\n'),
-    };
-    return { ...this.ending({ outcome: 'failed' }), error };
+    const error = { message: message.filter(Boolean).join('\n'), digest };
+    return { ...this.ending(best, { outcome: isPartial ? 'partial' : 'failed' }), error };
   }
 
-  private ending(outputs: Record<string, unknown>, last?: string): TaskOutcome {
+  private holdMendedLessons({ mark }: CheckedTree): void {
+    const { asked, helped } = this.progress.experience;
+    const mended = Object.entries(asked).filter(([, { until }]) => until);
+    holdLessons({ asked: Object.fromEntries(mended), helped }, mark, this.step);
+  }
+
+  private ending(tree: CheckedTree, outputs: Record<string, unknown>, last?: string): TaskOutcome {
     const { tries } = this.progress;
-    const told = tries.slice(
-      0,
-      outputs.outcome === 'fixed' && tries.at(-1)?.outcome === 'the checks pass' ? -1 : undefined,
-    );
-    const log = told.map(
+    const { context } = this.step;
+    const old = distinctErrors(tree.verdicts.flatMap((verdict) => verdict.old ?? []));
+    for (const note of describeOld(old)) context.logger.warn(note);
+
+    const isLastNoNews = outputs.outcome === 'fixed' && tries.at(-1)?.outcome === 'the checks pass';
+    const told = (isLastNoNews ? tries.slice(0, -1) : tries).map(
       ({ by, outcome, rescue }) => `${by}: ${outcome}${rescue ? ` (knack diff ${rescue})` : ''}`,
     );
+    const own = this.approach.conclude?.(tree) ?? { log: [], outputs: {} };
+    const closing = last && !(outputs.outcome === 'fixed' && own.log.length > 0) ? [last] : [];
+    const more = scrubberFor(context.env, context.inputs).value(own);
     return {
-      outputs: { ...outputs, log: [...log, ...(last ? [last] : [])] },
+      outputs: { ...outputs, ...more.outputs, log: [...told, ...more.log, ...closing] },
       artifacts: this.step.listArtifacts(),
     };
   }

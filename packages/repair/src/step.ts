@@ -10,7 +10,14 @@ export interface RepairSettings {
   agents: readonly NamedAgent[];
   /** The user has named the agents, even if that is none. */
   hasChosenAgents: boolean;
-  attempts?: number;
+  /** The calls to each agent. */
+  attempts: number;
+  patience?: number;
+  keepProgress?: boolean;
+  /** It takes one cause at a time, and not all failures at once. */
+  byCause?: boolean;
+  /** It checks the projects that a branch affects. */
+  isOfBranch?: boolean;
   fixers?: false | string[];
   allow?: string[];
 }
@@ -21,7 +28,7 @@ export interface RepairStep {
   workspace: string;
   place: WorkspacePaths;
   config: Config;
-  job: { project?: string; folder: string; targets?: string[]; instincts?: boolean };
+  job: { project?: string; folder: string; targets?: string[]; instincts?: boolean; base?: string };
   tree: TaskTree;
   site: RunSite;
   /** What may be changed, and the files that define the workflow, as paths of the tree. */
@@ -30,6 +37,8 @@ export interface RepairStep {
   resumption: EngineContext['resumption'];
   /** Also gives the paths that a sync changed. */
   runChecks(options?: RoundOptions): Promise<{ results: CheckResult[]; synced: string[] }>;
+  /** The workflow's checks that are not the repair's. */
+  runOtherChecks(): Promise<CheckResult[]>;
   runFixer(script: string, options: EngineCommandOptions): Promise<unknown>;
   ask(
     agent: NamedAgent,

@@ -5,7 +5,7 @@ export { readerFor, schemaFault } from './agents/structured';
 export { runWritten } from './commands/script';
 export { contextIn, lookupIn, pathWithTools, workspaceOf } from './compile/frame';
 export { outermostLevel } from './compile/graph';
-export { refuseUnknownTargets, targetsNamedBy } from './compile/known-targets';
+export { refuseUnknownTargets, targetsNamedBy, whyNothingAffected } from './compile/known-targets';
 export { roundOf } from './compile/task';
 export { reviveUndo } from './compile/undo';
 export { compileChecks, findFailingCheck } from './compile/verify';
@@ -14,11 +14,13 @@ export { asText, renderText } from './expression/evaluate';
 export {
   type CheckEntry,
   type Definition,
+  checksWorkspace,
   definitionsIn,
   entriesIn,
   filesOf,
   runsChecks,
   type TaskEntry,
+  useOfBase,
   whyUncached,
 } from './file/definition';
 export { parseInputFlags } from './fields/inputs';
@@ -33,4 +35,4 @@ export {
   type PreparedJob,
   prepareJob,
   sourcesOf,
-} from './job';
+} from './job/prepare';

@@ -40,7 +40,9 @@ export const claude = defineClient({
       type: z.literal('assistant'),
       message: z.object({
         id: z.string(),
-        content: z.array(z.object({ type: z.string(), name: z.string().optional() })),
+        content: z.array(
+          z.object({ type: z.string(), name: z.string().optional(), input: z.unknown().optional() }),
+        ),
         usage: z.object({
           input_tokens: count,
           cache_creation_input_tokens: count,
@@ -87,6 +89,8 @@ export const claude = defineClient({
       if (lastMessage.get(transcript) !== id)
         add(transcript.usage, { turns: 1, inputTokens, outputTokens: usage.output_tokens });
       lastMessage.set(transcript, id);
+      for (const { type, name, input } of content)
+        if (type === 'tool_use' && name) transcript.uses(name, input);
       if (content.some(({ type, name }) => type === 'tool_use' && name !== 'StructuredOutput'))
         transcript.goesOn();
       return;

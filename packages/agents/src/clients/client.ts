@@ -34,6 +34,8 @@ export interface Transcript {
   refused: string[];
   /** All that it has used since it started. */
   usage: Usage;
+  /** For the person who watches. */
+  uses(tool: string, input?: unknown): void;
   /** It has called a tool, and so is about to ask its model again. */
   goesOn(): void;
 }

@@ -23,7 +23,12 @@ export const codex = defineClient({
   event: z.discriminatedUnion('type', [
     z.object({
       type: z.literal('item.completed'),
-      item: z.object({ type: z.string(), text: z.string().optional(), status: z.string().optional() }),
+      item: z.object({
+        type: z.string(),
+        text: z.string().optional(),
+        status: z.string().optional(),
+        command: z.unknown().optional(),
+      }),
     }),
     z.object({
       type: z.literal('turn.completed'),
@@ -45,6 +50,7 @@ export const codex = defineClient({
       transcript.text = event.item.text ?? '';
     } else if (ACTIONS.includes(event.item.type)) {
       const { type, status } = event.item;
+      transcript.uses(type, event.item);
       // A patch that does not match is no item at all, so one that failed was stopped by the sandbox.
       if (status === 'declined' || (type === 'file_change' && status === 'failed'))
         transcript.refused.push(type);

@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandError, type EngineCommandOptions, type TaskContext } from '#core';
 import { treePath } from '#disk';
+import { tellActivity } from '../activity';
 import { AgentError, type AgentRequest, type Usage } from '../contract';
 import { costOf } from '../price';
 import type { Surroundings } from '../surroundings';
@@ -40,6 +41,7 @@ export async function drive(
     ended: false,
     refused: [],
     usage: {},
+    uses: (tool, input) => tellActivity(context, tool, input),
     goesOn() {
       report();
       meter.admit();

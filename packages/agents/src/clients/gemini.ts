@@ -28,7 +28,11 @@ export const gemini = defineClient({
   },
   event: z.discriminatedUnion('type', [
     z.object({ type: z.literal('message'), role: z.literal('assistant'), content: z.string() }),
-    z.object({ type: z.literal('tool_use') }),
+    z.object({
+      type: z.literal('tool_use'),
+      tool_name: z.string().catch('tool'),
+      parameters: z.unknown().optional(),
+    }),
     z.object({ type: z.literal('tool_result'), tool_id: z.string(), error }),
     z.object({
       type: z.literal('result'),
@@ -42,6 +46,7 @@ export const gemini = defineClient({
       transcript.text += event.content;
     } else if (event.type === 'tool_use') {
       transcript.text = '';
+      transcript.uses(event.tool_name, event.parameters);
       // It does not tell of its requests, but each tool call follows one.
       add(transcript.usage, { turns: 1 });
       transcript.goesOn();

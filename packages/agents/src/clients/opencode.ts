@@ -64,6 +64,7 @@ export const opencode = defineClient({
       transcript.text += event.part.text;
     } else if (event.type === 'tool_use') {
       const { tool, state } = event.part;
+      transcript.uses(tool);
       // A call of a tool that it was not given comes as a call of the tool "invalid".
       if (REFUSAL.test(state.error ?? state.input?.error ?? ''))
         transcript.refused.push(state.input?.tool ?? tool);

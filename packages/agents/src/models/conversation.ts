@@ -1,6 +1,7 @@
 import type { ModelMessage } from 'ai';
 import { scrubberFor, type TaskContext } from '#core';
 import { messageOf } from '#disk';
+import { tellActivity } from '../activity';
 import { AgentError, type AgentRequest } from '../contract';
 import type { Surroundings } from '../surroundings';
 import { request, type ToolCall } from './request';
@@ -30,7 +31,9 @@ export async function converse(
   const workspace = new Workspace(around.workspace, context.cwd, asked.writes?.contains);
   const tools = toolsFor(workspace, scrubberFor(context.env, context.inputs), asked);
 
+  let hasBegun = false;
   async function use(name: string, input: unknown): Promise<{ text: string; failed?: true }> {
+    if (hasBegun) tellActivity(context, name, input);
     try {
       const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
       if (!tool)
@@ -59,6 +62,7 @@ export async function converse(
   let offersTools = mode !== 'text' && !toolless;
   let readsText = mode !== 'native' && !toolless;
   let corrections = 0;
+  hasBegun = true;
   const most = meter.left().turns === undefined ? MOST_TURNS : Infinity;
   for (let turn = 1; turn <= most; turn++) {
     const system = systemPrompt(asked, { offersTools, readsText: mode !== 'native' && !toolless });

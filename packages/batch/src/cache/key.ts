@@ -3,7 +3,16 @@ import { type Config, version } from '#config';
 import type { Pattern, Snapshot, Tree } from '#core';
 import { bustCache, isFile, isWithin, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
 import { importedBy } from '#repair';
-import { type Definition, definitionsIn, filesOf, type Job, patternsOf, type PreparedJob } from '#workflow';
+import {
+  checksWorkspace,
+  type Definition,
+  definitionsIn,
+  filesOf,
+  type Job,
+  patternsOf,
+  type PreparedJob,
+  useOfBase,
+} from '#workflow';
 import type { ProjectRun } from '../state/origin';
 import { findReads } from './reads';
 
@@ -20,6 +29,9 @@ export interface KeyParts {
   patterns: Pattern[];
   /** The variables that its expressions and commands read. */
   env: string[];
+  readsBase: boolean;
+  /** It has an `affected` check. */
+  checksAll: boolean;
 }
 
 export function keyPartsOf(
@@ -54,8 +66,11 @@ export function keyPartsOf(
     patterns: [
       ...patternsOf(definition, folder, 'writes', definition.settings.writes ?? []),
       ...extra,
+      ...(checksWorkspace(definition) ? [{ base: '' }] : []),
       ...folders.map((base): Pattern => ({ base })),
     ].filter(({ negated }) => !negated),
+    checksAll: checksWorkspace(definition),
+    readsBase: useOfBase(definition) !== 'none',
     env: [...new Set([...env, ...reads.variables])].sort(),
   };
 }
@@ -98,6 +113,7 @@ export function productKey(
       version(),
       job.file,
       job.agent,
+      job.base,
       inputs,
       env,
       top,

@@ -39,7 +39,8 @@ export async function runCachedTargets(
     const { workspace } = place;
     const projects = batch.map(({ projectRun }) => projectRun.job.project).join(',');
     const words = ['run-many', `--projects=${projects}`, '--batch', ...args, ...flagsOf(first)];
-    const own = { ...ownDotenvOf(first), ...readCacheBusters(place), ...env };
+    const base = batch.map(({ prepared }) => prepared.job.base).find(Boolean);
+    const own = { ...(base && { NX_BASE: base }), ...ownDotenvOf(first), ...readCacheBusters(place), ...env };
     // Its work may be done though it fails, and only the journals can tell.
     const site = { workspace, context, env: own, graphAt };
     const result = await startNx(words, site, { once: true });

@@ -66,6 +66,7 @@ function hashValues({ prepared }: PreparedProject): Record<string, string> {
   const { env } = keyPartsOf(definition, job.folder, place, config);
   const values: [string, unknown][] = [
     ['the version of nx-knack', version()],
+    ['the base', job.base],
     ['--agent', job.agent],
     ['--instincts', job.instincts],
     [REFUSAL, readCacheState(place).salts[cacheBusterVariable(job)]?.value],

@@ -14,6 +14,8 @@ interface Followed {
   left: Map<string, { id: string; needs?: readonly string[]; description?: string; role?: string }>;
   startedAt: Map<string, number>;
   usual: Map<string, number>;
+  /** By task, the latest thing that its agent did. */
+  activity: Map<string, string>;
 }
 
 /** Shows a run as it goes: one live line on a terminal, and otherwise a line as each task starts and ends. */
@@ -39,8 +41,8 @@ export function showProgress(
 
   function redraw(): void {
     const parts = [...runs.values()].flatMap((run) =>
-      [...run.startedAt].map(
-        ([id, at]) => `${run.label}${nameOf(run, id)} ${formatDuration(Date.now() - at)}${estimate(run)}`,
+      [...run.startedAt].map(([id, at]) =>
+        `${run.label}${nameOf(run, id)} ${formatDuration(Date.now() - at)}${estimate(run)} ${run.activity.get(id) ?? ''}`.trimEnd(),
       ),
     );
     stream.write(
@@ -57,6 +59,7 @@ export function showProgress(
       label: origin?.member && origin.job?.project ? `${origin.job.project}: ` : '',
       left: new Map(event.tasks.map((task) => [task.id, task])),
       startedAt: new Map(),
+      activity: new Map(),
       usual:
         origin?.step === 'work'
           ? usualDurations(readCacheState(place), origin.job)
@@ -89,7 +92,10 @@ export function showProgress(
     } else if (event.type === 'task-retrying') {
       say(`retry   ${name} in ${formatDuration(event.delayMs)}: ${oneLine(event.error.message, 200)}`);
     } else if (event.type === 'log' && event.task && event.level !== 'warn') {
-      say(`        ${name}: ${oneLine(event.message, 500)}`);
+      // On a terminal an agent's steps replace one another in the live line.
+      const isPassing = style.terminal && event.message.startsWith('agent: ');
+      run?.activity.set(event.task, isPassing ? event.message : '');
+      if (!isPassing) say(`        ${name}: ${oneLine(event.message, 500)}`);
     } else if (event.type === 'rollback-started' && event.error) {
       say(`undo    ${oneLine(label)}rolling back`);
     } else if (event.type === 'run-ended') {

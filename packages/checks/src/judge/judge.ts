@@ -2,6 +2,8 @@ import { sep } from 'node:path';
 import { diagnose, type Diagnosis, digest, handlesFailure, type Locator, type Run } from '#diagnose';
 
 const DIGEST_CHARACTERS = 3000;
+/** A repair needs all of a check's errors. */
+export const ALL_ERRORS = 20_000;
 
 /** What one run of a check means. */
 export interface Judgement extends Run {
@@ -20,6 +22,8 @@ export interface JudgeOptions {
   /** Where the reader finds the whole output. */
   logPath?: string;
   budget?: number;
+  /** How many errors to keep. */
+  most?: number;
 }
 
 /**
@@ -31,7 +35,7 @@ export function judge(run: Run, scene: JudgeOptions = {}): Judgement {
   const shorten = (text: string) =>
     base === undefined ? text : text.replaceAll(`file://${base}/`, '').replaceAll(base + sep, '');
   const { command, exitCode } = run;
-  const diagnosis = diagnose(run, locate);
+  const diagnosis = diagnose(run, locate, { most: scene.most });
   const isHidden = exitCode === 0 && diagnosis.failed === true && !handlesFailure(command);
   return {
     command,

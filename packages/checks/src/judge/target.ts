@@ -1,11 +1,15 @@
 import type { NxSite } from '../nx/start';
 import type { TargetResult, TaskRun } from '../nx/targets';
-import { judge, type Judgement } from './judge';
+import { ALL_ERRORS, judge, type Judgement } from './judge';
 import { locatorFor } from './locator';
 
 /** A task has the verdict that Nx gave it. Its errors are found from the folder that it ran in. */
-function judgeTask(run: TaskRun, { workspace, context }: NxSite): Judgement {
-  return judge(run, { base: workspace, locate: locatorFor({ workspace, env: context.env, task: run.task }) });
+export function judgeTask(run: TaskRun, { workspace, context }: NxSite): Judgement {
+  return judge(run, {
+    base: workspace,
+    most: ALL_ERRORS,
+    locate: locatorFor({ workspace, env: context.env, task: run.task }),
+  });
 }
 
 /** A target that could not start has the errors of the tasks that it waits for. `told` holds those already in a digest. */

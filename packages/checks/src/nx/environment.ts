@@ -9,6 +9,8 @@ const REPLACED = 'KNACK_NX_REPLACED';
 
 interface NxJson {
   plugins?: unknown;
+  defaultBase?: string;
+  affected?: { defaultBase?: string };
   useDaemonProcess?: boolean;
   sync?: { applyChanges?: boolean; globalGenerators?: string[]; disabledTaskSyncGenerators?: string[] };
 }

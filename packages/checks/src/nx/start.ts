@@ -72,7 +72,15 @@ async function launch(args: string[], { workspace, context, env: own, graphAt, b
   const options: EngineCommandOptions = {
     label: describeCommand(['nx', ...args]),
     cwd: byFolder ? undefined : workspace,
-    env: { NX_TUI: 'false', NX_DEFAULT_OUTPUT_STYLE: 'static', ...start, ...own, ...daemon },
+    // Each nested Nx would add a section to the summary of a GitHub job.
+    env: {
+      GITHUB_STEP_SUMMARY: undefined,
+      NX_TUI: 'false',
+      NX_DEFAULT_OUTPUT_STYLE: 'static',
+      ...start,
+      ...own,
+      ...daemon,
+    },
     reject: false,
   };
   const program = findNx(workspace);

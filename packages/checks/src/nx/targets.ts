@@ -34,23 +34,27 @@ export async function runTargets(
   for (const batch of batchesOf(refs, lastProjectGraph(workspace, context.env))) {
     const words = [...wordsFor(batch), ...args];
     const byFolder = batch.some(({ project }) => project === undefined);
-    const unbailed = {
-      workspace,
-      context,
-      byFolder,
-      graphAt: site.graphAt,
-      env: { ...site.env, NX_BAIL: undefined },
-    };
-    const { result: nx, tasks = tasksPrintedBy(nx) } = cutOff
-      ? { result: cutOff, tasks: [] }
-      : await collectTaskResults(workspace, words, () => startNx(words, unbailed));
+    const { nx, tasks } = cutOff
+      ? { nx: cutOff, tasks: [] }
+      : await startForTasks(words, { workspace, context, graphAt: site.graphAt, env: site.env, byFolder });
     if (nx.cutOff) cutOff = nx;
     const graph = lastProjectGraph(workspace, context.env);
-    // A task that was ended with its Nx has not failed by itself.
-    const ended = nx.cutOff ? tasks.filter(({ passed }) => passed) : tasks;
-    for (const ref of batch) results.set(ref, resultOf(ref, nx, ended, graph));
+    for (const ref of batch) results.set(ref, resultOf(ref, nx, tasks, graph));
   }
   return refs.map((ref) => results.get(ref) as TargetResult);
+}
+
+/** Runs one Nx command to its end, whatever fails, and gives the tasks that ended. */
+export async function startForTasks(
+  words: string[],
+  site: NxSite,
+): Promise<{ nx: CommandResult; tasks: NxTaskResult[] }> {
+  const unbailed = { ...site, env: { ...site.env, NX_BAIL: undefined } };
+  const { result: nx, tasks = tasksPrintedBy(nx) } = await collectTaskResults(site.workspace, words, () =>
+    startNx(words, unbailed),
+  );
+  // A task that was ended with its Nx has not failed by itself.
+  return { nx, tasks: nx.cutOff ? tasks.filter(({ passed }) => passed) : tasks };
 }
 
 /** `run-many` runs every target on every project, so targets share one only if that adds no task. */
@@ -133,7 +137,15 @@ function isConfigured(task: NxTask, target: string, graph: Graph): boolean {
   return !graph.some(({ name, targets }) => name === task.project && Object.hasOwn(targets, task.target));
 }
 
-function runOf({ project, target, passed, exitCode, output, durationMs, cached }: NxTaskResult): TaskRun {
+export function runOf({
+  project,
+  target,
+  passed,
+  exitCode,
+  output,
+  durationMs,
+  cached,
+}: NxTaskResult): TaskRun {
   const task = { project, target };
   return {
     task,

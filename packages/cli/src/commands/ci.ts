@@ -1,28 +1,55 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findRun, reportOnPipelines, reportOnRun, viewOf } from '#batch';
+import { editsOf, findRun, reportOnPipelines, reportOnRun, viewOf } from '#batch';
+import { renderForGit, runsOf, type StoredRun, treeOf } from '#core';
+import type { WorkspacePaths } from '#disk';
 import { exportText } from '#learning';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 import { selected } from './instincts/view';
 
-export function reportToCi(
-  subject: string,
-  { json, target, instinctsTo }: Flags & { target: string; instinctsTo?: string },
-): void {
+interface CiFlags extends Flags {
+  target: string;
+  instinctsTo?: string;
+  to?: string;
+}
+
+export async function reportToCi(subject: string, { json, target, instinctsTo, to }: CiFlags): Promise<void> {
   const place = here();
-  if (instinctsTo) {
-    mkdirSync(instinctsTo, { recursive: true });
-    for (const one of selected({}).filter(({ approved, scope }) => !approved && scope !== 'global'))
-      writeFileSync(join(instinctsTo, `${one.id}.md`), exportText([one]));
-  }
+  const instinctsFolder = instinctsTo ?? (to && join(to, 'instincts'));
+  if (instinctsFolder) writeInstincts(instinctsFolder);
+  const run = subject === 'run' ? latestRun(place) : undefined;
   const report =
-    subject === 'run'
-      ? reportOnRun(viewOf(findRun(place, undefined, 'telling')))
-      : reportOnPipelines(place, target);
+    subject === 'run' ? reportOnRun(run && viewOf(run), place) : reportOnPipelines(place, target);
+  if (to) {
+    mkdirSync(to, { recursive: true });
+    writeFileSync(join(to, 'summary.md'), report.markdown);
+    await writePatch(join(to, 'heal.patch'), run);
+  }
+
   const summary = process.env.GITHUB_STEP_SUMMARY;
   if (summary) appendFileSync(summary, report.markdown);
   if (json) printJson(report);
   else
     process.stdout.write(summary ? report.annotations.map((line) => `${line}\n`).join('') : report.markdown);
+}
+
+function latestRun(place: WorkspacePaths): StoredRun | undefined {
+  return runsOf(place.stateDir, place.root).next().done ? undefined : findRun(place, undefined, 'telling');
+}
+
+function writeInstincts(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  for (const one of selected({}).filter(({ approved, scope }) => !approved && scope !== 'global'))
+    writeFileSync(join(folder, `${one.id}.md`), exportText([one]));
+}
+
+/** Only a run that has succeeded has one: a partial result is not to be published. */
+async function writePatch(file: string, run: StoredRun | undefined): Promise<void> {
+  rmSync(file, { force: true });
+  if (run?.state.end?.status !== 'succeeded') return;
+  for (const edits of editsOf(run, 'succeeded')) {
+    const patch = await renderForGit(treeOf(run), edits);
+    if (patch.length > 0) appendFileSync(file, patch);
+  }
 }

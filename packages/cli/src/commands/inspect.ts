@@ -1,9 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { unifiedDiffOf, editsOf, findRun, logsOf, readLog, rescueEdits, showDiff, viewOf } from '#batch';
+import {
+  editsOf,
+  findRun,
+  followLogs,
+  logsOf,
+  readLog,
+  rescueEdits,
+  showDiff,
+  type TaskLog,
+  unifiedDiffOf,
+  viewOf,
+} from '#batch';
 import { suggest } from '#config';
-import { listFiles, runsOf } from '#core';
+import { isLive, listFiles, runsOf } from '#core';
 import { hasCode, UsageError } from '#disk';
 import { count, formatDuration, oneLine, renderColumns, styleFor } from '#terminal';
 import { printView } from '../conduct';
@@ -58,12 +69,12 @@ export function listRuns({ json, limit }: Flags & { limit: number }): void {
 
 export async function printLogs(
   id: string | undefined,
-  { json, task }: Flags & { task?: string },
+  { json, task, follow }: Flags & { task?: string; follow?: boolean },
 ): Promise<void> {
   const run = findRun(here(), id);
   const all = logsOf(run);
   const logs = all.filter((log) => task === undefined || log.task === task);
-  if (task !== undefined && logs.length === 0) {
+  if (task !== undefined && logs.length === 0 && !(follow && isLive(run))) {
     throw new UsageError(
       `This run has no log of a task "${task}".${suggest(
         task,
@@ -74,13 +85,23 @@ export async function printLogs(
   if (json)
     return printJson({ runId: run.state.header.runId, structured: join(run.folder, 'log.jsonl'), logs });
 
-  async function* text() {
-    for (const { task: name, project, file } of logs.filter((log) => existsSync(log.file))) {
-      yield `--- ${oneLine(project ? `${project}: ${name}` : name)} ---\n`;
-      yield* readLog(file);
+  const headingOf = (log: TaskLog) =>
+    `--- ${oneLine(log.project ? `${log.project}: ${log.task}` : log.task)} ---\n`;
+  async function* whole() {
+    for (const log of logs.filter(({ file }) => existsSync(file))) {
+      yield headingOf(log);
+      yield* readLog(log.file);
     }
   }
-  await pipeline(text(), process.stdout, { end: false }).catch((error: unknown) => {
+  async function* live() {
+    let last: string | undefined;
+    for await (const { log, text } of followLogs(run)) {
+      if (task !== undefined && log.task !== task) continue;
+      yield log.file === last ? text : headingOf(log) + text;
+      last = log.file;
+    }
+  }
+  await pipeline(follow ? live() : whole(), process.stdout, { end: false }).catch((error: unknown) => {
     if (!hasCode(error, 'EPIPE')) throw error;
   });
 }

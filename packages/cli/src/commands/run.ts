@@ -1,4 +1,4 @@
-import { planProjects, prepareFile, renderPlan, runFile } from '#batch';
+import { type FileRequest, planProjects, prepareFile, renderPlan, runFile, writeHealWorkflow } from '#batch';
 import { parseBudgetFlag, parseInputFlags } from '#workflow';
 import { conduct } from '../conduct';
 import type { Flags } from '../flags';
@@ -13,20 +13,41 @@ interface RunFlags extends Flags {
   dryRun?: boolean;
 }
 
-export async function run(file: string, flags: RunFlags): Promise<void> {
-  const { agent, rollback, input = [] } = flags;
-  const budget = parseBudgetFlag(flags.budget);
-  const request = {
+interface HealFlags extends RunFlags {
+  base?: string;
+  targets?: string[];
+  all?: boolean;
+  onlyNew?: boolean;
+  keepProgress?: boolean;
+  check?: boolean;
+}
+
+export function run(file: string, flags: RunFlags): Promise<void> {
+  return carryOut({ ...requestOf(flags), file, inputs: parseInputFlags(flags.input ?? []) }, flags);
+}
+
+export function heal(flags: HealFlags): Promise<void> {
+  const { base, all, onlyNew, keepProgress, check } = flags;
+  const targets = flags.targets?.flatMap((given) => given.split(',')).map((name) => name.trim());
+  return carryOut(
+    writeHealWorkflow({ ...requestOf(flags), base, targets, all, onlyNew, keepProgress, check }),
+    flags,
+  );
+}
+
+function requestOf({ agent, budget, rollback, instincts }: RunFlags): Omit<FileRequest, 'file' | 'inputs'> {
+  return {
     cwd: process.cwd(),
-    file,
-    inputs: parseInputFlags(input),
     agent,
-    budget,
+    budget: parseBudgetFlag(budget),
     rollback,
-    instincts: flags.instincts && undefined,
+    instincts: instincts && undefined,
   };
+}
+
+async function carryOut(request: FileRequest, flags: RunFlags): Promise<void> {
   if (!flags.dryRun) return conduct(flags, (host) => runFile(request, host));
-  const plans = await planProjects([await prepareFile(request)], { budget });
+  const plans = await planProjects([await prepareFile(request)], { budget: request.budget });
   if (flags.json) printJson(plans[0]);
   else process.stdout.write(plans.map(renderPlan).join(''));
 }

@@ -36,6 +36,7 @@ export function addMeasuringCommands(program: Command): void {
       new Argument('<subject>', "the pipelines' results, or the latest run").choices(['checks', 'run']),
     )
     .option('--target <name>', "the pipeline's target", 'pipeline')
+    .option('--to <folder>', "also write summary.md, the instincts and a successful run's heal.patch there")
     .option(
       '--instincts-to <folder>',
       'write the instincts that were learned here to this folder, for review',

@@ -6,17 +6,23 @@ const RUN = ['[run]', 'a run id; default: the latest'] as const;
 const NO_ROLLBACK = ['--no-rollback', 'leave a failed run as it stands, to look at'] as const;
 
 export function addRunCommands(program: Command): void {
-  program
+  const heal = program
+    .command('heal')
+    .description('make the checks pass for the projects that this branch affects, uncommitted work included')
+    .option('--base <ref>', 'what the branch is compared with; default: as in nx affected')
+    .option('-t, --targets <names...>', "the targets to check; default: the workspace's checks")
+    .option('--all', 'check every project, affected or not')
+    .option('--only-new', 'leave alone the failures that the base has too')
+    .option('--keep-progress', 'if some errors are left, keep the edits that mend others')
+    .option('--check', 'mend nothing; a heal that follows starts from these failures');
+  withRunOptions(heal).action(action('run', 'heal'));
+
+  const run = program
     .command('run')
     .description('run a workflow file in the current folder')
     .argument('<file>', 'a .yaml, .json or .ts workflow')
-    .option('--input <name=value>', 'set an input; may be repeated', collect)
-    .option('--agent <name>', 'use this agent of .knack/config.json; a,b escalates a fix from a to b')
-    .option('--budget <limits>', 'limit what agents may use, as in usd=2,tokens=100000,turns=30,time=20m')
-    .option(...NO_ROLLBACK)
-    .option('--no-instincts', 'show and replay no known fix')
-    .option('--dry-run', 'check the file and list what would run')
-    .action(action('run', 'run'));
+    .option('--input <name=value>', 'set an input; may be repeated', collect);
+  withRunOptions(run).action(action('run', 'run'));
 
   const goOn = [
     ['resume', 'go on with a run that was interrupted or waits for your edits'],
@@ -70,6 +76,7 @@ export function addRunCommands(program: Command): void {
     .description("print the full output of a run's tasks")
     .argument(...RUN)
     .option('--task <id>', 'only this task')
+    .option('-f, --follow', 'go on printing until the run ends')
     .action(action('inspect', 'printLogs'));
 
   program
@@ -80,4 +87,13 @@ export function addRunCommands(program: Command): void {
     .option('--input <name=value>', 'give an input that the checks need; may be repeated', collect)
     .option('--into <folder>', 'write the files to a new folder, and leave the tree alone')
     .action(action('apply', 'apply'));
+}
+
+function withRunOptions(command: Command): Command {
+  return command
+    .option('--agent <name>', 'use this agent of .knack/config.json; a,b escalates a fix from a to b')
+    .option('--budget <limits>', 'limit what agents may use, as in usd=2,tokens=100000,turns=30,time=20m')
+    .option(...NO_ROLLBACK)
+    .option('--no-instincts', 'show and replay no known fix')
+    .option('--dry-run', 'list what would run, and run nothing');
 }

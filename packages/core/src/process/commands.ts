@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '#diagnose';
 import { describeCommand, hasCode, messageOf, taskLogFile } from '#disk';
 import type { Session } from '../run/session';
@@ -9,6 +10,8 @@ import { endProcesses } from './end';
 import { LogFile } from './log-file';
 import { scrubberFor } from './secrets';
 import { identify, isSurelyAlive } from './table';
+
+const SIGNAL_LAG_MS = 500;
 
 /** A command ran, or tried to, and did not succeed. */
 export class CommandError extends Error {
@@ -48,6 +51,10 @@ export interface EngineCommandOptions extends CommandOptions {
 
 export function succeeded(result: CommandResult, exitCodes: readonly number[] = [0]): boolean {
   return !result.cutOff && result.exitCode !== null && exitCodes.includes(result.exitCode);
+}
+
+function wasToldToEnd({ signal, exitCode }: CommandResult): boolean {
+  return ['SIGINT', 'SIGTERM', 'SIGHUP'].includes(signal ?? '') || [129, 130, 143].includes(exitCode ?? 0);
 }
 
 /** Owns every process that a run starts. */
@@ -97,6 +104,9 @@ export class Commands {
       },
     });
     log?.close();
+    // One Ctrl-C reaches each process in its own time, and our signal may come after the command's.
+    if (!result.cutOff && wasToldToEnd(result))
+      await sleep(SIGNAL_LAG_MS, undefined, { signal }).catch(() => {});
     return { ...result, command: scrubber.text(label) };
   }
 

@@ -60,7 +60,7 @@ async function conclude(session: Session, workflow: EngineWorkflow, outcome: Out
   }
   const { state, options } = session;
   const standing = outcome.kind === 'stopped' ? 'interrupted' : 'failed';
-  if (options.rollback === false) {
+  if (options.rollback === false || keepsEdits(session, workflow, outcome)) {
     await session.commands?.endAll();
     session.runTree?.close();
     return endRun(session, standing, { error: outcome.error });
@@ -74,6 +74,13 @@ async function conclude(session: Session, workflow: EngineWorkflow, outcome: Out
     return endRun(session, standing, { error: outcome.error });
   }
   return endRollback(session, remains, await explain(session, workflow, outcome, signal));
+}
+
+/** Edits that are only proposed, or that the user's git commands have disturbed, are never kept in part. */
+function keepsEdits({ state, runTree }: Session, workflow: EngineWorkflow, { kind, task }: Failed): boolean {
+  const result = task === undefined ? undefined : state.results[task];
+  const isInPlace = runTree !== undefined && !state.header.guard?.proposes && !runTree.whyDisturbed();
+  return kind === 'failed' && isInPlace && result !== undefined && !!workflow.keepsEdits?.(result);
 }
 
 async function explain(

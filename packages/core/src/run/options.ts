@@ -4,7 +4,16 @@ import type { Execution } from '../journal/state';
 import type { Change } from '../snapshot/folders';
 import type { Pattern } from '../snapshot/scope';
 import type { Snapshot, Tree } from '../snapshot/tree';
-import type { EngineContext, EngineTask, Environment, Failure, Task, TaskContext, Values } from '../task';
+import {
+  type EngineContext,
+  type EngineTask,
+  type Environment,
+  type Failure,
+  type Task,
+  type TaskContext,
+  type TaskResult,
+  type Values,
+} from '../task';
 import type { Hook } from './hooks';
 
 export interface Workflow {
@@ -53,6 +62,8 @@ export interface EngineWorkflow extends Workflow {
   accept?(edits: { inside: Change[]; outside: Change[] }): string | undefined;
   /** Called if files that are not in the patch changed too. An error says that the checks need those changes. */
   prove?(others: Change[], context: EngineContext): Promise<Failure | undefined>;
+  /** Whether a task that failed has left edits that are worth keeping. The run then fails, and is not rolled back. */
+  keepsEdits?(result: TaskResult): boolean;
   /** Runs on the restored tree after a task failed, and may put that failure in better words. */
   explain?(task: string): { timeoutMs?: number; reword(context: TaskContext): Promise<string> } | undefined;
   /** For a group: how it ends, in the light of the runs nested in it. */

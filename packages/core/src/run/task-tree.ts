@@ -130,6 +130,21 @@ export class TaskTree {
     return rescue;
   }
 
+  /** Whether the run's edits are taken out of the tree again, to be applied later. */
+  get proposes(): boolean {
+    return !!this.session.state.header.guard?.proposes;
+  }
+
+  /** Takes back, without a word, what a tool is known to have left behind. */
+  discard(changes: Change[]): void {
+    this.runTree.takeBack({ inside: changes, shared: new Set() }, this.runTree.snapshot());
+  }
+
+  /** All that differs, folders too. */
+  changes(from: SnapshotId, to: SnapshotId): Change[] {
+    return this.runTree.tree.folders.diff(from.content, to.content);
+  }
+
   /** Each path that the tree had when the run began, as a change from nothing. */
   filesAtStart(): Change[] {
     return this.runTree.tree.folders.diff(undefined, this.runTree.base.tree);

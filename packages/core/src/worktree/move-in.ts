@@ -46,7 +46,7 @@ export async function moveIntoWorktree(
     cloneRepository(tree, now);
     await bringIgnored(tree, lease, fill(tree, content), now, request);
     session.cwd = join(tree.root, state.header.cwd);
-    session.env = environmentIn(tree, session.env);
+    session.env = environmentOfCopy(tree, session.env);
     turnLinksInward(tree, content.tree);
     if (request.setup) {
       await request.setup(new Context(session, 'worktree setup', signal));
@@ -129,7 +129,10 @@ function isDotenv(origin: string, path: string): boolean {
 }
 
 /** PATH, `npm_config_local_prefix` and their like would lead tools back to the user's tree. */
-function environmentIn({ origin, root }: Tree, env: Environment): Environment {
+export function environmentOfCopy(
+  { origin, root }: Pick<Tree, 'origin' | 'root'>,
+  env: Readonly<Environment>,
+): Environment {
   const moved = Object.entries(env)
     .filter(([name]) => !GIT_LOCATION_VARIABLES.includes(name))
     .map(([name, value]) => [

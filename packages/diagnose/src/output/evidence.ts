@@ -43,7 +43,10 @@ export class Evidence {
   private repeating = false;
 
   /** `projectAt` keeps apart the same error at the same relative path in two projects. */
-  constructor(private readonly projectAt?: (at: number) => string | undefined) {}
+  constructor(
+    private readonly projectAt?: (at: number) => string | undefined,
+    private readonly wanted = 0,
+  ) {}
 
   add(finding: Finding, at: number): void {
     const { weight, message } = finding;
@@ -54,7 +57,7 @@ export class Evidence {
 
     const kept = this.kept.get(weight) ?? 0;
     const known = this.places.get(message);
-    if (kept >= (known ? MOST : 2 * MOST)) {
+    if (kept >= Math.max(this.wanted, known ? MOST : 2 * MOST)) {
       if (weight === 'error') this.dropped++;
       return;
     }

@@ -13,9 +13,10 @@ export function readOutput(
   lines: string[],
   category: Category | undefined,
   projectAt?: (index: number) => string | undefined,
+  most?: number,
 ): Pick<Reader, 'evidence' | 'category'> {
   readLine ??= lineReader(PARSERS.flat());
-  const reader = new Reader(lines, category, new Evidence(projectAt));
+  const reader = new Reader(lines, category, new Evidence(projectAt, most));
   for (; reader.index < lines.length; reader.index++) {
     const text = lines[reader.index]?.trimStart();
     reader.start = reader.index;

@@ -6,6 +6,7 @@ import type { Values } from '#core';
 import { listFolder, reachableFrom, type WorkspacePaths } from '#disk';
 import { type Definition, jobFor, loadWorkflow, parseInputFlags, whyUncached } from '#workflow';
 import { fileNamesOf } from '../inference/names';
+import { BASE } from '../inference/variables';
 import { needsOf } from './task-graph';
 
 export interface ExecutorOptions {
@@ -67,6 +68,7 @@ export async function translate(
       project,
       targets: Object.keys(context.projectGraph.nodes[project]?.data.targets ?? {}),
       task: { target, configuration },
+      base: process.env[BASE] || undefined,
       agent: options.agent,
       instincts: options.instincts === false ? false : undefined,
     }),

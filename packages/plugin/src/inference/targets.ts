@@ -5,7 +5,7 @@ import { configuration, InputError, version } from '#config';
 import { CONFIG_FILE, isWithin, outputFolder } from '#disk';
 import { agentsOf, type Definition, loadWorkflow, whyUncached } from '#workflow';
 import type { Inferred } from './known-targets';
-import { DRY_RUN } from './variables';
+import { BASE_COMMIT, DRY_RUN } from './variables';
 
 /** Checks read these though no project names them. */
 const ROOT_CONFIGS = [
@@ -78,12 +78,13 @@ export async function targetsFor(
 }
 
 function inputsOf(
-  { files, patterns, env }: ReturnType<typeof keyPartsOf>,
+  { files, patterns, env, readsBase, checksAll }: ReturnType<typeof keyPartsOf>,
   job: { folder: string; file: string },
 ): TargetConfiguration['inputs'] {
   const elsewhere = (path: string) => !isWithin(job.folder, path);
   const globs = patterns
-    .filter(({ base }) => elsewhere(base))
+    // To Nx, a project at the root does not hold the files of the others.
+    .filter(({ base }) => elsewhere(base) || (base === '' && checksAll))
     .flatMap(({ base, glob }) => {
       const path = posix.join(base, glob ?? '');
       return path === '.' ? ['**/*'] : [path, `${path}/**/*`];
@@ -95,6 +96,8 @@ function inputsOf(
     'default',
     '^default',
     ...[...new Set(shared)].map((path) => `{workspaceRoot}/${path}`),
-    ...[...env, cacheBusterVariable(job), DRY_RUN].map((name) => ({ env: name })),
+    ...[...env, ...(readsBase ? [BASE_COMMIT] : []), cacheBusterVariable(job), DRY_RUN].map((name) => ({
+      env: name,
+    })),
   ];
 }

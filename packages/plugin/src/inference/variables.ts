@@ -19,3 +19,5 @@ export const PARALLEL = 'KNACK_NX_PARALLEL';
 export const MANY = 'KNACK_NX_MANY';
 /** The command's `--base`, which Nx does not tell an executor. */
 export const BASE = 'KNACK_NX_BASE';
+/** An input of the cached targets that read the base: the commit at which the branch left it. */
+export const BASE_COMMIT = 'KNACK_NX_BASE_COMMIT';

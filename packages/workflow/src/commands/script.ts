@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { type Examination, judge, locatorFor, withSummarizedLogs } from '#checks';
+import { ALL_ERRORS, type Examination, judge, locatorFor, withSummarizedLogs } from '#checks';
 import {
   CommandError,
   type CommandResult,
@@ -72,7 +72,7 @@ export async function checkScript(
   };
   const isNx = existsSync(join(workspace, 'nx.json'));
   const scene = { base: isNx ? workspace : cwd, locate: locatorFor({ workspace, env, command, cwd }) };
-  const judged = judge(run, { ...scene, exitCodes: coping.exitCodes });
+  const judged = judge(run, { ...scene, most: ALL_ERRORS, exitCodes: coping.exitCodes });
   const failedTasks = judged.passed || !isNx ? [] : readNxOutput(run.output).failed;
   const [stage] = failedTasks.flatMap(
     (task) => failedStageOf(task, site, Date.now() - result.metrics.wallMs) ?? [],

@@ -4,6 +4,7 @@ import { type EngineCommandOptions, extendContext, type TaskContext } from '#cor
 import { messageOf } from '#disk';
 import type { CheckEntry } from '../file/definition';
 import type { Step } from '../kinds/kind';
+import { withoutOldFailures } from './at-base';
 
 /** A check of a workflow, ready to run. */
 export interface WorkflowCheck extends Pick<CheckResult, 'name' | 'script'> {
@@ -46,7 +47,7 @@ export class Round {
 
   private async examine(
     batch: WorkflowCheck[],
-    { signal: outer, repeats }: RoundOptions,
+    { signal: outer, repeats, tasks, also }: RoundOptions,
   ): Promise<Examination[]> {
     const { context } = this;
     const [first] = batch as [WorkflowCheck];
@@ -54,10 +55,12 @@ export class Round {
     const timeout = limitMs === Infinity ? undefined : AbortSignal.timeout(limitMs);
     const signal = AbortSignal.any([context.signal, outer, timeout].filter((one) => one !== undefined));
     const run: TaskContext['run'] = (command, options = {}) => {
-      const limited: EngineCommandOptions = { ...options, signal };
-      return context.run(command, limited);
+      const stoppable: EngineCommandOptions = { ...options, signal };
+      return context.run(command, stoppable);
     };
-    const step = first.stepIn(extendContext(context, { run, signal }));
+    const limited = extendContext(context, { run, signal });
+    const step = first.stepIn(limited);
+    step.narrowing = { tasks, also };
     step.site.graphAt = repeats;
 
     const { kind, spec } = first.entry;
@@ -66,7 +69,8 @@ export class Round {
       : spec;
     try {
       if (!kind.check) throw new Error(`A ${kind.key} cannot be part of a round.`);
-      const examinations = await kind.check(joined, step);
+      const found = await kind.check(joined, step);
+      const examinations = spec.onlyNew ? await withoutOldFailures(found, first, step, limited) : found;
       const late = `It timed out after ${limitMs / 1000} s.\n`;
       const isLate = ({ exitCode }: Examination) => exitCode === null && timeout?.aborted;
       return examinations.map((one) => (isLate(one) ? { ...one, digest: late + one.digest } : one));
@@ -116,12 +120,14 @@ function resultOf({ name, script }: WorkflowCheck, all: Examination[], cwd: stri
   const telling = failed[0] ?? all[0];
   if (!telling) return { name, script, cwd, passed: true, exitCode: 0, output: '', digest: '' };
   const { command, ...facts } = telling;
+  if (facts.parts) return { ...facts, name, script };
   const told = (failed.length > 0 ? failed : all).map((one) => `$ ${one.command}\n${one.digest}`.trimEnd());
   return {
     ...facts,
     name,
     script,
     tasks: facts.tasks && all.flatMap(({ tasks = [] }) => tasks),
+    old: all.flatMap(({ old = [] }) => old),
     digest: told.join('\n\n'),
   };
 }

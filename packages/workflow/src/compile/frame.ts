@@ -9,11 +9,12 @@ import {
 } from '#core';
 import { type Lookup, renderText } from '../expression/evaluate';
 import type { StepFields } from '../fields/schemas';
-import type { Job } from '../job';
+import type { Job } from '../job/prepare';
+import { readBranch } from './branch';
 
 /** What a task's expressions and commands see, beyond the run itself. It is JSON, so an undo can keep it. */
 export interface Frame {
-  job: Pick<Job, 'folder' | 'project'>;
+  job: Pick<Job, 'folder' | 'project' | 'base'>;
   /** Before the id of each task of a nested workflow. */
   prefix: string;
   inputs: Values;
@@ -34,6 +35,7 @@ export function lookupIn(frame: Frame, context: TaskContext): Lookup {
       tasks: () => context.results[frame.prefix + name],
       env: () => frame.env[name] ?? context.env[name],
       project: () => (name === 'root' ? frame.job.folder || '.' : frame.job.project),
+      branch: () => readBranch(name, frame.job, workspaceOf(frame, context)),
       workspace: () => workspaceOf(frame, context),
     };
     return rest.reduce(

@@ -4,7 +4,7 @@ import { holds, renderData } from '../expression/evaluate';
 import { resolveInputs } from '../fields/inputs';
 import { milliseconds } from '../fields/schemas';
 import type { Definition, TaskEntry } from '../file/definition';
-import type { PreparedJob } from '../job';
+import type { PreparedJob } from '../job/prepare';
 import { type Frame, lookupIn, narrow } from './frame';
 import { compileTask, type Level } from './task';
 import { compileChecks } from './verify';
@@ -12,7 +12,7 @@ import { compileChecks } from './verify';
 export function outermostLevel(prepared: PreparedJob): Level {
   const { definition, inputs, job } = prepared;
   const frame: Frame = {
-    job: { folder: job.folder, project: job.project },
+    job: { folder: job.folder, project: job.project, base: job.base },
     prefix: '',
     inputs,
     env: {},
@@ -22,7 +22,7 @@ export function outermostLevel(prepared: PreparedJob): Level {
     prepared,
     definition,
     prefix: '',
-    key: sha256(JSON.stringify([inputs, definition.settings.env])),
+    key: sha256(JSON.stringify([inputs, definition.settings.env, ...(job.base ? [job.base] : [])])),
     frame: (context) => narrow(frame, definition.settings, context),
     budgets: [{ prefix: '', budget: definition.settings.budget }],
   };

@@ -1,8 +1,8 @@
-import { projectOf, readRef, whyUnknown } from '#checks';
+import { planAffected, projectOf, readRef, whyUnknown, whyUnrunnable } from '#checks';
 import { InputError } from '#config';
 import { lastProjectGraph } from '#disk';
 import { type CheckEntry, entriesIn } from '../file/definition';
-import type { PreparedJob } from '../job';
+import type { PreparedJob } from '../job/prepare';
 
 /** The Nx targets that a workflow names outright, each with its place. */
 export function targetsNamedBy({ definition }: Pick<PreparedJob, 'definition'>) {
@@ -30,4 +30,13 @@ export function refuseUnknownTargets(prepared: PreparedJob): void {
     const unknown = whyUnknown(readRef(name, projectOf(job, graph), graph), graph);
     if (unknown) throw new InputError(`${where}: ${unknown}`);
   }
+}
+
+/** Why an `affected` check could run nothing, going by the graph that Nx last stored. */
+export function whyNothingAffected({ definition, config, place }: PreparedJob): string | undefined {
+  const plans = entriesIn(definition).flatMap(({ spec }) => {
+    const { affected } = spec as { affected?: string[] | true };
+    return affected ? planAffected(affected, config.checks) : [];
+  });
+  return plans.map((plan) => whyUnrunnable(plan, lastProjectGraph(place.workspace))).find(Boolean);
 }

@@ -1,6 +1,6 @@
 import { installerFor, type RunSite } from '#checks';
 import type { EngineContext, TaskContext } from '#core';
-import type { PreparedJob } from '../job';
+import type { PreparedJob } from '../job/prepare';
 
 /** Where a job starts Nx, syncs and installs. `context` has the task's own settings, and `run` is its run's. */
 export function siteOf(

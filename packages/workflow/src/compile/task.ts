@@ -6,7 +6,8 @@ import type { WorkflowBudget } from '../agents/budgets';
 import { holds } from '../expression/evaluate';
 import { milliseconds, type StepFields, type TaskFields } from '../fields/schemas';
 import type { CheckEntry, Definition, Loaded, TaskEntry } from '../file/definition';
-import { hashFiles, type PreparedJob, sourcesOf } from '../job';
+import { mustPassFirst } from '../file/owned-checks';
+import { hashFiles, type PreparedJob, sourcesOf } from '../job/prepare';
 import { commandKind } from '../kinds/command';
 import type { Step } from '../kinds/kind';
 import { Round, type WorkflowCheck } from './checks';
@@ -146,6 +147,7 @@ function stepFor(entry: TaskEntry | CheckEntry, level: Level, bound: unknown, co
         context,
       );
     },
+    otherChecks: () => roundOf(mustPassFirst(definition), level, context),
     commands: (names = []) =>
       names.map((command) => {
         const named = { command, env: spec.env, cwd: spec.cwd };

@@ -1,4 +1,4 @@
-import type { CheckResult } from '#checks';
+import { type CheckResult, describeOld } from '#checks';
 import type { EngineContext, EngineTask, TaskOutcome } from '#core';
 import type { CheckEntry } from '../file/definition';
 import { batchKeyOf } from './checks';
@@ -25,8 +25,9 @@ export function compileChecks(
       ahead.clear();
       for (const [index, result] of results.entries()) ahead.set(together[index] as CheckEntry, result);
     }
-    const { passed, name, digest, outcome } = ahead.get(entry) as CheckResult;
+    const { passed, name, digest, outcome, old = [] } = ahead.get(entry) as CheckResult;
     ahead.delete(entry);
+    if (!entry.owner) for (const note of describeOld(old)) context.logger.warn(note);
     if (passed) return outcome ?? {};
     // The run stops here, and would otherwise hide the failures that the same Nx has seen.
     const others = [...ahead.values()].filter((other) => !other.passed).map((other) => other.digest);

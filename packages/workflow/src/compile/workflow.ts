@@ -2,7 +2,7 @@ import { claimSynced, isCi, type RunSite } from '#checks';
 import { type EngineContext, type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { nameSome } from '#terminal';
 import { mustPassFirst } from '../file/owned-checks';
-import { agentsOf, type PreparedJob } from '../job';
+import { agentsOf, type PreparedJob } from '../job/prepare';
 import { kinds } from '../kinds';
 import { contextIn, workspaceOf } from './frame';
 import { compileTasks, outermostLevel } from './graph';
@@ -33,6 +33,8 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
     name: definition.name,
     tasks: [...baseline, ...tasks, ...checks],
     explain: explainWith([...baseline, ...checks]),
+    keepsEdits: ({ id, outputs }) =>
+      outputs.outcome === 'partial' && tasks.some((task) => task.id === id && task.type === 'fix'),
     async claim(outside, context) {
       const site = outermostSite(prepared, context);
       const paths = outside.map(({ path }) => path);

@@ -67,6 +67,7 @@ export const taskFields = {
 export const checkFields = {
   id: identifier.optional(),
   ...stepFields,
+  onlyNew: z.boolean().optional().describe('True leaves alone the failures that the base has too.'),
   before: z
     .literal('any')
     .optional()

@@ -64,6 +64,22 @@ export function runsChecks(definition: Definition): boolean {
   );
 }
 
+/** Whether its result depends on the base, and whether it can do without one. */
+export function useOfBase(definition: Definition): 'none' | 'wanted' | 'needed' {
+  const specs = entriesIn(definition).map(
+    ({ spec }) => spec as { affected?: unknown; all?: boolean; onlyNew?: boolean },
+  );
+  if (specs.some(({ affected, all, onlyNew }) => onlyNew || (affected && !all))) return 'needed';
+  const isRead = definitionsIn(definition).some(({ references }) =>
+    references.some(([root]) => root === 'branch'),
+  );
+  return isRead || checksWorkspace(definition) ? 'wanted' : 'none';
+}
+
+export function checksWorkspace(definition: Definition): boolean {
+  return entriesIn(definition).some(({ kind }) => kind.key === 'affected');
+}
+
 export function filesOf(definition: Definition): string[] {
   const loaded = entriesIn(definition).flatMap((entry) => entry.loaded?.files ?? []);
   return [...new Set([...definitionsIn(definition).flatMap(({ imports }) => imports), ...loaded])];
@@ -81,6 +97,7 @@ export function whyUncached(definition: Definition, agents: readonly NamedAgent[
     if ('undo' in spec && spec.undo !== undefined) return `task "${id}" has an undo`;
     if (('irreversible' in spec && spec.irreversible) || loaded?.irreversible)
       return `task "${id}" is irreversible`;
+    if ('keepProgress' in spec && spec.keepProgress) return `task "${id}" keeps partial results`;
     if (loaded?.uncacheable) return `task "${id}" ${loaded.uncacheable}`;
   }
   return undefined;

@@ -10,7 +10,11 @@ export interface Visible {
   precedes?(task: string): boolean;
 }
 
-const FIXED: Record<string, string[]> = { project: ['name', 'root'], workspace: ['root'] };
+const FIXED: Record<string, string[]> = {
+  project: ['name', 'root'],
+  workspace: ['root'],
+  branch: ['base', 'files', 'diff'],
+};
 const ROOTS = ['inputs', 'tasks', 'env', ...Object.keys(FIXED)];
 const SCRIPT_KEYS: PropertyKey[] = ['run', 'undo', 'fallback', 'setup', 'fixers'];
 /** These are needed before there are any values. */
@@ -18,6 +22,7 @@ const LITERAL_KEYS: PropertyKey[] = [
   'uses',
   'workflow',
   'using',
+  'affected',
   'command',
   'commands',
   'allow',

@@ -5,26 +5,58 @@ import { artifactsOf, callAgent } from '../agents/call';
 import { callingFields } from '../agents/fields';
 import { runWritten } from '../commands/script';
 import { renderText } from '../expression/evaluate';
-import { oneOrMore, script, stepFields, text } from '../fields/schemas';
+import { checkFields, oneOrMore, script, text } from '../fields/schemas';
+import { affectedKind } from './affected';
 import { bindCommands, commandKind } from './command';
 import { defineKind, type Kind, type Step } from './kind';
 import { nxKind } from './nx';
 import { runKind } from './run';
 
-const { timeout, env, cwd } = stepFields;
+const ATTEMPTS = 3;
+
+const { timeout, env, cwd, onlyNew } = checkFields;
 const check = z
-  .strictObject({ ...runKind.fields, ...nxKind.fields, ...commandKind.fields, timeout, env, cwd })
+  .strictObject({
+    ...runKind.fields,
+    ...nxKind.fields,
+    ...commandKind.fields,
+    ...affectedKind.fields,
+    timeout,
+    env,
+    cwd,
+    onlyNew,
+  })
   .partial()
   .refine(
-    (given) => [given.run, given.nx, given.command].filter((one) => one !== undefined).length === 1,
-    'a check needs exactly one of "run", "nx" and "command"',
+    (given) =>
+      [given.run, given.nx, given.command, given.affected].filter((one) => one !== undefined).length === 1,
+    'a check needs exactly one of "run", "nx" and "command", or "affected"',
   );
 
 const fields = {
   fix: oneOrMore(check)
     .refine((checks) => checks.length > 0, 'it must name a check')
     .describe('The checks to make pass, such as { nx: [lint, test] } or { run: npm test }.'),
-  attempts: z.int().min(0).max(20).optional().describe('For each agent. Default 3.'),
+  attempts: z
+    .int()
+    .min(0)
+    .max(20)
+    .optional()
+    .describe('Calls to each agent. Default: 3, and with "patience" no limit.'),
+  patience: z
+    .int()
+    .min(1)
+    .max(20)
+    .optional()
+    .describe(
+      'Take one cause at a time while the errors get fewer, and give up after this many calls in a row that gain nothing.',
+    ),
+  keepProgress: z
+    .boolean()
+    .optional()
+    .describe(
+      'If some errors are left, keep the edits that mend others and break nothing. The run still fails.',
+    ),
   using: oneOrMore(text)
     .optional()
     .describe('Agents, from cheap to strong. [] calls none. Default: the defaultAgent, if there is one.'),
@@ -58,11 +90,16 @@ export const fixKind = defineKind({
   scripts: ({ fixers }) => fixers || [],
   words: (_, config) => wordsOfAgents(config),
   execute(spec, step) {
-    const { attempts, fixers, allow, using } = spec;
+    const { attempts, patience, keepProgress, fixers, allow, using } = spec;
+    const isOfBranch = spec.fix.some(({ affected }) => affected !== undefined);
     const settings = {
       agents: step.bound.agents,
       hasChosenAgents: using !== undefined,
-      attempts,
+      attempts: attempts ?? (patience === undefined ? ATTEMPTS : Infinity),
+      patience,
+      keepProgress,
+      isOfBranch,
+      byCause: isOfBranch || patience !== undefined || keepProgress === true,
       fixers,
       allow,
     };
@@ -76,6 +113,7 @@ function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>
   return {
     ...step,
     runChecks: (options) => checks.run(options),
+    runOtherChecks: async () => (await step.otherChecks().run()).results,
     runFixer: (fixer, options) => runWritten(fixer, context, lookup, options),
     ask: (agent, question) =>
       callAgent(agent, { ...question, edits: true, checks, named: step.commands(commands), budget }, step),
@@ -88,6 +126,7 @@ function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>
 function checksOf({ fix }: FixSpec): { kind: Kind; spec: Record<string, unknown> }[] {
   return fix.flatMap((spec): ReturnType<typeof checksOf> => {
     if (spec.nx) return spec.nx.map((target) => ({ kind: nxKind, spec: { ...spec, nx: [target] } }));
+    if (spec.affected) return [{ kind: affectedKind, spec }];
     return [{ kind: spec.run === undefined ? commandKind : runKind, spec }];
   });
 }

@@ -1,4 +1,5 @@
 import { adrKind } from './adr';
+import { affectedKind } from './affected';
 import { agentKind } from './agent';
 import { approveKind } from './approve';
 import { benchmarkKind } from './benchmark';
@@ -10,10 +11,13 @@ import { usesKind } from './uses';
 import { workflowKind } from './workflow';
 
 /** The kinds that can stand in `verify`. */
-export const checkKinds = [runKind, nxKind, commandKind, benchmarkKind] as const;
+export const checkKinds = [runKind, nxKind, commandKind, benchmarkKind, affectedKind] as const;
 
 export const kinds = [
-  ...checkKinds,
+  runKind,
+  nxKind,
+  commandKind,
+  benchmarkKind,
   usesKind,
   agentKind,
   fixKind,

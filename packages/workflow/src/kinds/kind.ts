@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { NamedAgent } from '#agents';
-import type { Examination, RunSite } from '#checks';
+import { type Examination, type RoundOptions, type RunSite } from '#checks';
 import type { Config, InputProblem } from '#config';
 import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
 import type { WorkspacePaths } from '#disk';
@@ -8,7 +8,7 @@ import type { WorkflowBudget } from '../agents/budgets';
 import type { Round } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
 import type { Definition, Loaded } from '../file/definition';
-import type { Job, PreparedJob } from '../job';
+import type { Job, PreparedJob } from '../job/prepare';
 
 /** A kind of task: the keys it takes in a workflow file, and what it does with them. */
 export interface Kind<
@@ -90,8 +90,12 @@ export interface Step<Found = Loaded, Bound = unknown> {
   readOnly: boolean;
   budgets: WorkflowBudget[];
   resumption: EngineContext['resumption'];
+  /** Set where a repair asks a check of many projects for certain tasks. */
+  narrowing?: Pick<RoundOptions, 'tasks' | 'also'>;
   /** The task's own checks, or else its workflow's. */
   checks(): Round;
+  /** The workflow's checks that no task makes pass, and that may not be failing before the run. */
+  otherChecks(): Round;
   /** Named commands of the configuration, run as checks are. */
   commands(names?: readonly string[]): Round[];
   /** Whether any expression asks for this output. Only such outputs are stored. */

@@ -35,7 +35,7 @@ test.each([
   ['time: 2', 'flow.yaml:6: unknown key "time". Did you mean "times"?'],
 ])('refuses the option `%s`', (options, message) => {
   const box = new Sandbox({ ...files, 'flow.yaml': flow(options) });
-  expectbox.knack('run', 'flow.yaml').toMatchObject({
+  expect(box.knack('run', 'flow.yaml')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining(message),
   });

@@ -1,15 +1,12 @@
-import { detectPackageManager, formatFiles, logger, readNxJson, type Tree } from '@nx/devkit';
+import { createProjectGraphAsync, formatFiles, logger, readNxJson, type Tree } from '@nx/devkit';
 import { configuration, InputError, withoutKeys } from '#config';
-import { targetOfFile } from '../../inference/names';
-import { readOptions } from '../../inference/options';
-import { setInJson } from '../edit-file';
+import { CONFIG_FILE } from '#disk';
 import { turnOn } from '../init/generator';
-import { templates } from '../workflow/templates';
-import { pluginEntry } from '../workspace';
+import { configOf } from '../workspace';
+import { findSetUp } from './set-up';
 import { actionsWorkflow, type Setting } from './template';
 
 const FILE = '.github/workflows/knack.yml';
-const HEAL = '.knack/workflows/ci.workflow.yaml';
 
 export interface CiOptions {
   publish?: Setting['publish'];
@@ -19,46 +16,36 @@ export interface CiOptions {
 export default async function ci(tree: Tree, { publish = 'none', skipFormat }: CiOptions): Promise<void> {
   if (tree.exists(FILE)) throw new InputError(`${FILE} exists already. Move it away first.`);
   const done = turnOn(tree);
-  const given = pluginEntry(tree)?.options as object | undefined;
-  const { pipelineTargetName: pipeline, targetName, workflows } = readOptions(given);
-  if (!pipeline)
-    throw new InputError(
-      'The job runs the pipeline, which "pipelineTargetName": false in nx.json turns off.',
-    );
-
-  const { plugins = [], defaultBase = 'main' } = readNxJson(tree) ?? {};
-  if (!tree.exists(HEAL)) tree.write(HEAL, `name: heal\n${templates.heal([pipeline])}`);
-  if (!workflows.some(({ file }) => file === HEAL)) {
-    const index = plugins.findIndex(
-      (entry) => (typeof entry === 'string' ? entry : entry.plugin) === 'nx-knack',
-    );
-    const options = { ...given, workflows: [...workflows, { file: HEAL, projects: ['*'] }] };
-    if (typeof plugins[index] === 'string')
-      setInJson(tree, 'nx.json', ['plugins', index], { plugin: 'nx-knack', options });
-    else setInJson(tree, 'nx.json', ['plugins', index, 'options'], options);
-  }
   const keys = Object.keys(withoutKeys(configuration().readConfig(tree.root)));
-  const heal = targetOfFile('ci.workflow.yaml', targetName);
-  const branch = defaultBase.replace(/^origin\//, '');
-  tree.write(
-    FILE,
-    actionsWorkflow({
-      packageManager: detectPackageManager(tree.root),
-      branch,
-      pipeline,
-      heal,
-      keys,
-      publish,
-    }),
-  );
+  const branch = (readNxJson(tree)?.defaultBase ?? 'main').replace(/^origin\//, '');
+  const reviews = await findReviews(tree);
+  tree.write(FILE, actionsWorkflow({ ...findSetUp(tree), branch, keys, publish, reviews }));
   if (!skipFormat) await formatFiles(tree);
-  const secrets =
+
+  const notes = [
+    'CI now checks the affected projects, and runs "knack heal" if they fail.',
+    !configOf(tree).defaultAgent &&
+      `With no "defaultAgent" in ${CONFIG_FILE}, only the tools' own fixers and known fixes are tried.`,
     keys.length > 0
       ? `Give the repository these secrets: ${keys.join(', ')}.`
-      : 'If your agent needs a key, add it to the step "Heal".';
-  logger.info(
-    [...done, `Every project now has the target ${heal}, which CI runs if ${pipeline} fails.`, secrets].join(
-      '\n',
-    ),
-  );
+      : 'If your agent needs a key, add it to the step "Heal".',
+    publish !== 'none' && 'For CI to run on a published repair, give the repository the secret KNACK_TOKEN.',
+  ];
+  logger.info([...done, ...notes].filter(Boolean).join('\n'));
+}
+
+/** The targets whose workflows can review a branch, as the template "review" can. */
+async function findReviews(tree: Tree): Promise<Setting['reviews']> {
+  const { nodes } = await createProjectGraphAsync();
+  const reviews = new Map<string, string[]>();
+  for (const { name, data } of Object.values(nodes)) {
+    for (const [target, { executor, options }] of Object.entries(data.targets ?? {})) {
+      const { workflow } = Object(options) as { workflow?: string };
+      const text = executor === 'nx-knack:agent-workflow' && workflow ? tree.read(workflow, 'utf-8') : '';
+      if (/^edits: false/m.test(text ?? '') && text?.includes("inputs.scope == 'branch'"))
+        reviews.set(target, [...(reviews.get(target) ?? []), name]);
+    }
+  }
+  // A project may have another workflow under the same target, which must not be run.
+  return [...reviews].map(([target, projects]) => ({ target, projects }));
 }

@@ -1,36 +1,30 @@
-export interface Setting {
-  packageManager: string;
+import { describeCommand } from '#disk';
+import type { SetUp } from './set-up';
+
+export interface Setting extends SetUp {
   branch: string;
-  pipeline: string;
-  heal: string;
   /** The variables that hold the agents' keys. */
   keys: string[];
   publish: 'none' | 'commit' | 'pull-request';
+  reviews: { target: string; projects: string[] }[];
 }
 
-const INSTALL: Record<string, string> = {
-  npm: 'npm ci',
-  pnpm: 'command -v pnpm || npm install --global pnpm; pnpm install --frozen-lockfile',
-  yarn: 'corepack enable && yarn install --frozen-lockfile',
-  bun: 'npm install --global bun && bun install --frozen-lockfile',
-};
-
-const OWN_CODE =
-  "(github.event_name == 'push' || github.event.pull_request.head.repo.full_name == github.repository)";
+const OWN_PULL_REQUEST = 'github.event.pull_request.head.repo.full_name == github.repository';
+const OWN_CODE = `(github.event_name == 'push' || ${OWN_PULL_REQUEST})`;
 const expression = (text: string) => `\${{ ${text} }}`;
 
-export function actionsWorkflow({ packageManager, branch, pipeline, heal, keys, publish }: Setting): string {
-  const secrets = keys
-    .map((key) => `\n          ${key}: ${expression(`${OWN_CODE} && secrets.${key} || ''`)}`)
-    .join('');
+export function actionsWorkflow(setting: Setting): string {
+  const { branch, node, install, exec, usesUv, publish } = setting;
   return `name: knack
 
 on:
   push:
     branches: [${JSON.stringify(branch)}]
   pull_request:
+  merge_group:
 
 permissions:
+  actions: read
   contents: read
 
 concurrency:
@@ -42,80 +36,96 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     outputs:
-      patched: ${expression('steps.patch.outputs.patched')}
+      patched: ${expression('steps.report.outputs.patched')}
     steps:
       - uses: actions/checkout@v5
         with:
           ref: ${expression('github.event.pull_request.head.sha || github.sha')}
           fetch-depth: 0
           persist-credentials: false
+      # After a push, the base is the last commit that passed.
+      - uses: nrwl/nx-set-shas@v5
+        id: base
+        with:
+          main-branch-name: ${JSON.stringify(branch)}
+      - name: Check every project, as no commit has passed yet
+        if: ${expression("steps.base.outputs.noPreviousBuild == 'true'")}
+        run: echo "SCOPE=--all" >> "$GITHUB_ENV"
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
-          package-manager-cache: false
+          ${node}
+          package-manager-cache: false${usesUv ? '\n      - uses: astral-sh/setup-uv@v7\n      - run: uv sync --locked --all-packages' : ''}
       - name: Install
-        run: ${INSTALL[packageManager] ?? INSTALL.npm}
-      - name: Find the base
-        env:
-          BASE: ${expression('github.event.pull_request.base.sha || github.event.before')}
-        run: |
-          git cat-file -e "$BASE" 2>/dev/null || BASE=$(git rev-list --max-parents=0 HEAD | tail -n 1)
-          echo "NX_BASE=$BASE" >> "$GITHUB_ENV"
+        run: ${install}${reviewing(setting)}
       - name: Check
         id: checks
-        run: npx nx affected -t ${pipeline}
-      - name: Report the checks
-        if: ${expression("!cancelled() && steps.checks.outcome != 'skipped'")}
-        run: npx knack ci checks --target ${pipeline}
+        run: ${exec} knack heal --check $SCOPE
       # A fork's code is given no secret, so only the tools' own fixers and known fixes can mend it.
       - name: Heal
-        id: heal
-        if: ${expression("failure() && steps.checks.outcome == 'failure'")}${secrets && `\n        env:${secrets}`}
+        if: ${expression("failure() && steps.checks.outcome == 'failure' && github.event_name != 'merge_group'")}${secretsOf(setting)}
+        run: ${exec} knack heal $SCOPE
+      - name: Report
+        id: report
+        if: ${expression("!cancelled() && steps.checks.outcome != 'skipped'")}
         run: |
-          projects=$(npx nx show projects --affected --with-target ${pipeline} --sep ,)
-          npx nx run-many -t ${heal} -p "$projects"
-      - name: Report the repair
-        id: patch
-        if: ${expression("!cancelled() && steps.heal.outcome != 'skipped'")}
-        run: |
-          npx knack ci run --instincts-to "$RUNNER_TEMP/knack/instincts"
-          git add --all
-          git diff --cached --binary > "$RUNNER_TEMP/knack/heal.patch"
+          ${exec} knack ci run --to "$RUNNER_TEMP/knack"
           if [ -s "$RUNNER_TEMP/knack/heal.patch" ]; then echo patched=true >> "$GITHUB_OUTPUT"; fi
-      - uses: actions/upload-artifact@v5
-        if: ${expression("!cancelled() && steps.patch.outcome == 'success'")}
+      - uses: actions/upload-artifact@v7
+        if: ${expression("failure() && steps.report.outcome == 'success'")}
         with:
           name: knack
           path: ${expression('runner.temp')}/knack
 ${publish === 'none' ? '' : publishing(publish)}`;
 }
 
+function secretsOf({ keys }: Setting): string {
+  const lines = keys.map((key) => `\n          ${key}: ${expression(`${OWN_CODE} && secrets.${key} || ''`)}`);
+  return keys.length > 0 ? `\n        env:${lines.join('')}` : '';
+}
+
+function reviewing(setting: Setting): string {
+  const commands = setting.reviews.map(({ target, projects }) =>
+    describeCommand(['nx', 'run-many', '-t', target, '-p', projects.join(','), '--input', 'scope=branch']),
+  );
+  if (commands.length === 0) return '';
+  return `
+      - name: Review
+        if: ${expression(OWN_PULL_REQUEST)}
+        continue-on-error: true${secretsOf(setting)}
+        run: |
+          unset GITHUB_STEP_SUMMARY${commands.map((command) => `\n          ${setting.exec} ${command}`).join('')}`;
+}
+
 function publishing(how: 'commit' | 'pull-request'): string {
   const isCommit = how === 'commit';
+  const token = expression('secrets.KNACK_TOKEN || github.token');
+  const when = isCommit ? OWN_PULL_REQUEST : `${OWN_CODE} && !startsWith(github.head_ref, 'knack/heal-')`;
   const finish = isCommit
     ? 'git push origin "HEAD:refs/heads/$BRANCH"'
     : `git push origin "HEAD:refs/heads/knack/heal-$GITHUB_RUN_ID"
-          gh pr create --base "$BRANCH" --head "knack/heal-$GITHUB_RUN_ID" --title 'Mend the failing checks' --body "Made by run $GITHUB_RUN_ID. Read it before you merge."`;
+          gh pr create --base "$BRANCH" --head "knack/heal-$GITHUB_RUN_ID" --title 'Mend the failing checks' --body-file "$RUNNER_TEMP/knack/summary.md"`;
   return `
   # The one job that may write runs none of the repository's code.
   publish:
     needs: checks
-    if: ${expression(`!cancelled() && needs.checks.outputs.patched == 'true' && ${isCommit ? 'github.event.pull_request.head.repo.full_name == github.repository' : OWN_CODE}`)}
+    if: ${expression(`!cancelled() && needs.checks.outputs.patched == 'true' && ${when}`)}
     runs-on: ubuntu-latest
     timeout-minutes: 5
     permissions:
       contents: write${isCommit ? '' : '\n      pull-requests: write'}
     steps:
+      # CI starts by itself on what is pushed with KNACK_TOKEN, and not with the job's own token.
       - uses: actions/checkout@v5
         with:
           ref: ${expression('github.event.pull_request.head.sha || github.sha')}
-      - uses: actions/download-artifact@v6
+          token: ${token}
+      - uses: actions/download-artifact@v8
         with:
           name: knack
           path: ${expression('runner.temp')}/knack
       - name: Publish
         env:
-          BRANCH: ${expression('github.head_ref || github.ref_name')}${isCommit ? '' : `\n          GH_TOKEN: ${expression('github.token')}`}
+          BRANCH: ${expression('github.head_ref || github.ref_name')}${isCommit ? '' : `\n          GH_TOKEN: ${token}`}
         run: |
           git apply --index "$RUNNER_TEMP/knack/heal.patch"
           git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' commit -m 'Mend the failing checks'

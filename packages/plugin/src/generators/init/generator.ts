@@ -13,7 +13,8 @@ export default async function init(tree: Tree, { skipFormat }: { skipFormat?: bo
     [
       ...(done.length > 0 ? done : ['nx-knack is on already, and nothing was changed.']),
       ...describeAgents(tree),
-      'Next: nx g nx-knack:workflow <name> --project <project>',
+      'Mend a branch whose checks fail: npx knack heal',
+      'Write a workflow of your own: nx g nx-knack:workflow <name> --project <project>',
     ].join('\n'),
   );
 }

@@ -1,24 +1,32 @@
 import { posix } from 'node:path';
-import { formatFiles, logger, type Tree } from '@nx/devkit';
+import { formatFiles, getProjects, logger, type Tree, writeJson } from '@nx/devkit';
 import { stringify } from 'yaml';
 import { InputError } from '#config';
 import { CONFIG_FILE } from '#disk';
 import { turnOn } from '../init/generator';
 import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';
 import { checksOf } from './checks';
-import { type TemplateName, templates } from './templates';
+import { healBranch, type TemplateName, templates } from './templates';
 
 export interface WorkflowOptions {
   name: string;
-  project: string;
+  project?: string;
   template?: TemplateName;
   skipFormat?: boolean;
 }
 
-export default async function workflow(tree: Tree, options: WorkflowOptions): Promise<void> {
-  const { name, project, skipFormat } = options;
+export default async function workflow(tree: Tree, given: WorkflowOptions): Promise<void> {
+  const { name, template, skipFormat } = given;
   checkName(name);
+  const isHeal = (template ?? name) === 'heal';
+  if (given.project === undefined && !isHeal)
+    throw new InputError(`Name the project that "${name}" is for, as in --project=cart.`);
+  const project = given.project ?? homeOfWorkspaceWorkflow(tree, name);
+  const options = { ...given, project };
   const { root } = findProject(tree, project);
+  // At the workspace's root Nx fills in the root project, which stands for the whole.
+  const isOfWorkspace =
+    isHeal && (given.project === undefined || (root === '.' && getProjects(tree).size > 1));
   const isFirst = !workflowFileIn(tree, root);
   const taken = workflowFileIn(tree, root, name);
   if (taken) throw new InputError(`${taken} exists already. Choose another name.`);
@@ -27,7 +35,9 @@ export default async function workflow(tree: Tree, options: WorkflowOptions): Pr
 
   const done = turnOn(tree);
   const file = posix.join(root, isFirst ? 'agent-workflow.yaml' : `${name}.workflow.yaml`);
-  const { body, note } = await readyBody(tree, options);
+  const { body, note } = isOfWorkspace
+    ? { body: healBranch(posix.relative(`/${root}`, '/') || '.'), note: undefined }
+    : await readyBody(tree, options);
   if (body) writeBody(tree, file, name, body);
   else
     writeWorkflow(tree, file, name, {
@@ -41,8 +51,20 @@ export default async function workflow(tree: Tree, options: WorkflowOptions): Pr
   );
 }
 
+/** A target needs a project: the root's, or else one that is made for it. */
+function homeOfWorkspaceWorkflow(tree: Tree, name: string): string {
+  const projects = getProjects(tree);
+  const root = posix.join('tools', name);
+  const [home] = [...projects].find(([, project]) => project.root === '.' || project.root === root) ?? [];
+  if (home) return home;
+  if (projects.has(name))
+    throw new InputError(`There is a project "${name}" already. Choose another name, with --template=heal.`);
+  writeJson(tree, posix.join(root, 'project.json'), { name });
+  return name;
+}
+
 /** A workflow that has a template's name gets that template, if it could run as things are. */
-async function readyBody(tree: Tree, { name, project, template }: WorkflowOptions) {
+async function readyBody(tree: Tree, { name, project, template }: WorkflowOptions & { project: string }) {
   const chosen = template ?? (Object.hasOwn(templates, name) ? (name as TemplateName) : undefined);
   if (!chosen) return {};
   const checks = await checksOf(tree, findProject(tree, project).name);

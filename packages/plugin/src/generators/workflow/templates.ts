@@ -19,11 +19,18 @@ budget: { usd: 2, turns: 60, time: 20m }
 edits: false
 inputs:
   focus: { default: 'bugs, and risks to security or data' }
+  scope:
+    default: project
+    choices: [project, branch]
+    description: With "branch", only what the branch has changed.
 tasks:
   - id: review
+    if: inputs.scope == 'project' || branch.diff
     agent: |
       Review the source of \${{ project.name }} for \${{ inputs.focus }}.
       Report only what you can point to in a file, the most serious first. No finding is a fine answer.
+      \${{ inputs.scope == 'branch' && 'Review only these changes:' || '' }}
+      \${{ inputs.scope == 'branch' && branch.diff || '' }}
     schema:
       type: object
       required: [summary, findings]
@@ -90,5 +97,16 @@ verify:
 budget: { usd: 2, turns: 60, time: 20m }
 `,
 } satisfies Record<string, Template>;
+
+/** What `knack heal` runs. `top` leads from its project to the workspace's root. */
+export function healBranch(top: string): string {
+  return `description: Makes the checks pass for the projects that the branch affects.
+${top === '.' ? '' : `writes: ${top}\n`}tasks:
+  - id: heal
+    fix: { affected: true } # or name the targets: [lint, test]
+    patience: 3${top === '.' ? '' : `\n    cwd: ${top}`}
+budget: { usd: 5, turns: 200, time: 30m }
+`;
+}
 
 export type TemplateName = keyof typeof templates;

@@ -25,10 +25,10 @@ import {
   type WorkflowFix,
 } from '#learning';
 import { guarded } from '#observe';
-import type { CheckOutcome } from './checked-tree';
-import { relevantFiles } from './prompt';
+import type { CheckOutcome } from '../measure/checked-tree';
+import { relevantFiles } from '../ask/prompt';
 import type { Remedy } from './remedies';
-import type { RepairStep } from './step';
+import type { RepairStep } from '../step';
 
 const VERSION = 1;
 const SOURCE = 'workflow';
@@ -36,8 +36,8 @@ const LARGEST_TAUGHT = 256 * 1024;
 
 /** What a repair has to teach, if its edits are kept. It is JSON. */
 export interface Experience {
-  /** By fingerprint: each problem that an agent was given, and the tree that it last had it on. */
-  asked: Record<string, { problem: Problem; mark: SnapshotId; shown: string[] }>;
+  /** By fingerprint: each problem that an agent was given, the tree that it last had it on, and the one that mended it. */
+  asked: Record<string, { problem: Problem; mark: SnapshotId; shown: string[]; until?: SnapshotId }>;
   helped: string[];
 }
 
@@ -85,8 +85,8 @@ export function holdLessons({ asked, helped }: Experience, fixed: SnapshotId, st
   const { tree, context, place } = step;
   const { text: scrub } = scrubberFor(context.env, context.inputs);
   const id = eventOf(step);
-  const repairs = Object.values(asked).map(({ problem, mark, shown }): WorkflowFix => {
-    const changes = tree.edits(mark, fixed).inside.map(({ path, ...sides }) => {
+  const repairs = Object.values(asked).map(({ problem, mark, shown, until = fixed }): WorkflowFix => {
+    const changes = tree.edits(mark, until).inside.map(({ path, ...sides }) => {
       const [before, after] = [sides.before, sides.after].map((entry) => tree.text(entry));
       const isText = [before, after].every(
         (text = '') => text.length < LARGEST_TAUGHT && !text.includes('\0'),

@@ -1,5 +1,5 @@
-import { pauseAt } from '../../../tools/testing/sandbox';
-import { promptOf, scripted, withAgents } from '../../../tools/testing/agents';
+import { pauseAt } from '../../../../tools/testing/sandbox';
+import { promptOf, scripted, withAgents } from '../../../../tools/testing/agents';
 
 const FILES = {
   'one/main.js': "const name = ' a ';\nconsole.log(name.trimm());\n",

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { Scope } from '#core';
 import { lastProjectGraph, treePath } from '#disk';
-import type { CheckOutcome } from './checked-tree';
-import type { RepairStep } from './step';
+import type { CheckOutcome } from '../measure/checked-tree';
+import type { RepairStep } from '../step';
 
 /** Why no agent could make these checks pass, if none could. */
 export function whyHopeless(failures: readonly CheckOutcome[], step: RepairStep): string | undefined {

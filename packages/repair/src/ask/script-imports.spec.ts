@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { Sandbox } from '../../../tools/testing/sandbox';
+import { Sandbox } from '../../../../tools/testing/sandbox';
 import { importedBy } from './script-imports';
 
 test("a script's relative imports are followed, in a circle too", () => {

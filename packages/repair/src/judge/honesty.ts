@@ -1,12 +1,11 @@
 import { relative, resolve } from 'node:path';
-import type { CheckResult } from '#checks';
 import { Scope, type SnapshotId, toPatterns } from '#core';
 import { programsIn } from '#diagnose';
 import { treePath } from '#disk';
 import { findWeakenings, lostTests } from '#guard';
-import type { CheckedTree, CheckOutcome } from './checked-tree';
-import { commandsBehind } from './commands-behind';
-import type { RepairStep } from './step';
+import { type CheckedTree, type CheckOutcome, type SpreadResult, stepFor } from '../measure/checked-tree';
+import { commandsBehind } from '../measure/commands-behind';
+import type { RepairStep } from '../step';
 
 /** Tells whether edits make the checks pass by asking less. */
 export class Honesty {
@@ -14,16 +13,20 @@ export class Honesty {
   private readonly scripts: string[];
 
   constructor(
-    checks: readonly Pick<CheckOutcome, 'script' | 'cwd'>[],
+    checks: readonly Pick<CheckOutcome, 'script' | 'cwd' | 'task'>[],
     allow: readonly string[],
     private readonly step: RepairStep,
   ) {
     const { tree, workspace, job } = step;
     this.allowed = new Scope(toPatterns(treePath(tree.root, resolve(workspace, job.folder)) ?? '', allow));
     this.scripts = checks
-      .flatMap(({ script, cwd }) => commandsBehind(script, cwd, step))
+      .flatMap((check) => commandsBehind(check.script, check.cwd, stepFor(check, step)))
       .flatMap(({ command, folder }) => programsIn(command, folder))
       .flatMap((file) => treePath(tree.root, file) ?? []);
+  }
+
+  isAllowed(path: string): boolean {
+    return this.allowed.contains(path);
   }
 
   /** The paths at which the edits between two marks make a check ask less, as far as their diff shows. */
@@ -39,7 +42,7 @@ export class Honesty {
     from: SnapshotId,
     to: SnapshotId,
     synced: readonly string[],
-    runs?: { results: readonly CheckResult[]; earlier: readonly CheckedTree[] },
+    runs?: { results: readonly SpreadResult[]; earlier: readonly CheckedTree[] },
   ): string | undefined {
     const { tree, context } = this.step;
     const { outside } = tree.edits(from, to);
@@ -57,9 +60,11 @@ export class Honesty {
     // Only edits that are still in the tree count, and not those of an attempt that was undone.
     const kept = tree.edits(runs?.earlier[0]?.mark ?? from, to);
     const mayLoseTests = [...kept.inside, ...kept.outside].some(({ path }) => this.allowed.contains(path));
-    for (const [index, { passed, name, diagnosis, output }] of runs?.results.entries() ?? []) {
+    for (const { id, passed, name, diagnosis, output } of runs?.results ?? []) {
       const lost = runs?.earlier
-        .map(({ verdicts }) => lostTests(verdicts[index]?.tests, diagnosis?.tests, output))
+        .map(({ verdicts }) =>
+          lostTests(verdicts.find((one) => one.id === id)?.tests, diagnosis?.tests, output),
+        )
         .find(Boolean);
       if (passed && lost && !mayLoseTests) reasons.push(`\`${name}\` ${lost}`);
     }

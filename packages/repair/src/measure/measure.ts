@@ -1,22 +1,41 @@
 // Runs a repair's checks on the tree as it stands.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CheckResult, RoundOptions } from '#checks';
-import { type CheckedTree, type CheckOutcome, failuresOf, outcomeOf } from './checked-tree';
-import type { RepairStep } from './step';
+import type { RoundOptions } from '#checks';
+import { type SnapshotId } from '#core';
+import { discardByproducts } from './byproducts';
+import {
+  type CheckedTree,
+  type CheckOutcome,
+  failuresOf,
+  outcomeOf,
+  type SpreadResult,
+  spreadResults,
+} from './checked-tree';
+import type { RepairStep } from '../step';
+
+export interface MeasureOptions {
+  tidies?: boolean;
+  also?: RoundOptions['also'];
+}
 
 export interface Measurement {
   checked: CheckedTree;
-  results: CheckResult[];
+  results: SpreadResult[];
   /** The paths that a sync changed. */
   synced: string[];
 }
 
-export async function measure(step: RepairStep): Promise<Measurement> {
-  let ranOn: string | undefined;
-  const onStart = () => void (ranOn = step.tree.takeSnapshot().content);
-  const { results, synced } = await runChecks(step, { onStart });
+/** With `tidies`, the reports that the checks leave behind are removed. */
+export async function measure(
+  step: RepairStep,
+  { tidies = false, also }: MeasureOptions = {},
+): Promise<Measurement> {
+  let ranOn: SnapshotId | undefined;
+  const onStart = () => void (ranOn = step.tree.takeSnapshot());
+  const { results, synced } = await runChecks(step, { onStart, also });
   const verdicts = results.map((result) => outcomeOf(result, step));
-  return { checked: { verdicts, mark: step.tree.takeSnapshot(), ranOn }, results, synced };
+  const mark = tidies && ranOn ? discardByproducts(step, ranOn) : step.tree.takeSnapshot();
+  return { checked: { verdicts, mark, ranOn: ranOn?.content }, results, synced };
 }
 
 /**
@@ -47,12 +66,12 @@ export function warnOfFlaky({ context }: RepairStep, name: string): void {
   context.logger.warn(`\`${name}\` is flaky: it failed, and then passed with no change.`);
 }
 
-async function runChecks(step: RepairStep, options: RoundOptions) {
+export async function runChecks(step: RepairStep, options: RoundOptions) {
   const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
   const round = await step.runChecks(options);
   step.context.signal.throwIfAborted();
   // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
   if (round.results.some(({ script }) => /\bnx\b/.test(script)))
     await sleep(Math.max(0, nextSecond - Date.now()));
-  return round;
+  return { results: spreadResults(round.results), synced: round.synced };
 }

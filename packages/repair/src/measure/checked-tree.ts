@@ -1,19 +1,27 @@
 import { join } from 'node:path';
-import type { CheckResult } from '#checks';
+import { type CheckResult, distinctErrors, type ErrorSite, sitesOf } from '#checks';
 import type { SnapshotId } from '#core';
-import type { Category, TestCounts } from '#diagnose';
+import { type Category, type NxTask, type TestCounts } from '#diagnose';
+import { lastProjectGraph } from '#disk';
 import { type Problem, problemOf } from '#learning';
 import { commandsBehind } from './commands-behind';
-import type { RepairStep } from './step';
+import type { RepairStep } from '../step';
 
-const STATIC: Category[] = ['typecheck', 'lint', 'format'];
+const STATIC: Category[] = ['typecheck', 'lint', 'format', 'build'];
 const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
 
 /** How one check does. It is JSON, so that a repair can wait for a person. */
 export interface CheckOutcome extends Pick<
   CheckResult,
-  'name' | 'script' | 'cwd' | 'passed' | 'exitCode' | 'digest' | 'blocked'
+  'name' | 'script' | 'cwd' | 'passed' | 'exitCode' | 'digest' | 'blocked' | 'old' | 'isRepeated'
 > {
+  /** The same on every tree. */
+  id: string;
+  /** Which of the task's checks it is, or is a part of. */
+  index: number;
+  /** Set for a part of a check of many projects. */
+  task?: NxTask;
+  sites: ErrorSite[];
   category?: string;
   summary: string;
   /** A file cannot be parsed, which hides its other errors. */
@@ -37,15 +45,45 @@ export interface CheckedTree {
   verdicts: CheckOutcome[];
 }
 
-export function outcomeOf(
-  { output, diagnosis, tasks, outcome, ...result }: CheckResult,
-  step: RepairStep,
-): CheckOutcome {
-  const folders = [
-    result.cwd,
-    ...commandsBehind(result.script, result.cwd, step).map(({ folder }) => folder),
-    step.workspace,
-  ];
+/** A check of many projects counts as one check for each of its tasks. */
+export function spreadResults(results: readonly CheckResult[]): SpreadResult[] {
+  return results.flatMap((result, index): SpreadResult[] => {
+    if (!result.parts) return [{ ...result, id: String(index), index }];
+    return result.parts.map(({ command, ...part }) => {
+      const task = part.tasks?.at(0);
+      return {
+        ...part,
+        id: `${index} ${command}`,
+        index,
+        task,
+        name: command,
+        script: task ? `nx ${task.target}` : command,
+      };
+    });
+  });
+}
+
+export type SpreadResult = CheckResult & Pick<CheckOutcome, 'id' | 'index' | 'task'>;
+
+/** The step as it would be in the project that a check is of. */
+export function stepFor({ task }: Pick<CheckOutcome, 'task'>, step: RepairStep): RepairStep {
+  const project =
+    task && lastProjectGraph(step.workspace, step.context.env).find(({ name }) => name === task.project);
+  if (!project) return step;
+  const job = {
+    ...step.job,
+    project: project.name,
+    folder: project.folder,
+    targets: Object.keys(project.targets),
+  };
+  return { ...step, job };
+}
+
+export function outcomeOf(spread: SpreadResult, outer: RepairStep): CheckOutcome {
+  const { output, diagnosis, tasks, outcome, parts, ...result } = spread;
+  const step = result.passed ? outer : stepFor(spread, outer);
+  const behind = result.passed ? [] : commandsBehind(result.script, result.cwd, step);
+  const folders = [result.cwd, ...behind.map(({ folder }) => folder), step.workspace];
   const where = { root: step.tree.root, folders, command: result.name, project: step.job.project };
   const diagnostics = (result.passed ? [] : (diagnosis?.diagnostics ?? [])).map(
     ({ path, project, ...rest }) =>
@@ -54,6 +92,7 @@ export function outcomeOf(
   const isStatic = STATIC.includes(diagnosis?.category ?? 'none');
   return {
     ...result,
+    sites: sitesOf({ ...spread, command: result.name }, step.workspace),
     problem: diagnosis && !result.passed ? problemOf({ ...diagnosis, diagnostics }, where) : undefined,
     category: diagnosis?.category,
     summary:
@@ -89,4 +128,8 @@ export function compareTrees(a: CheckedTree, b: CheckedTree): number {
     ];
   });
   return first.map((value, index) => value - (second[index] ?? 0)).find((gap) => gap !== 0) ?? 0;
+}
+
+export function errorsOf({ verdicts }: CheckedTree): ErrorSite[] {
+  return distinctErrors(verdicts.flatMap(({ sites }) => sites));
 }

@@ -2,14 +2,18 @@ import { isAbsolute, relative, resolve } from 'node:path';
 import { type Change, renderDiff, scrubberFor, treeOf } from '#core';
 import { programsIn } from '#diagnose';
 import { isFile, treePath } from '#disk';
-import type { CheckOutcome } from './checked-tree';
-import { commandsBehind } from './commands-behind';
+import { type CheckOutcome, stepFor } from '../measure/checked-tree';
+import { commandsBehind } from '../measure/commands-behind';
 import { importedBy } from './script-imports';
-import type { RepairStep } from './step';
+import type { RepairStep } from '../step';
 
 const MOST_FILES = 6;
 const MOST_TRIES_TOLD = 4;
 const DIFF_CHARACTERS = 1200;
+
+export const INSTRUCTION =
+  'Find the cause in the code, and mend it. An edit that changes or skips a test, silences an error, ' +
+  'or changes how the checks run is rejected.';
 
 /** One thing that was tried, and what came of it. */
 export interface Try {
@@ -23,8 +27,8 @@ export interface Try {
 /** The files that the errors name, or else the check's own script, and what those import. */
 export function relevantFiles(failures: readonly CheckOutcome[], step: RepairStep): string[] {
   const { workspace, context } = step;
-  const named = failures.flatMap(({ files, cwd, script }) => {
-    const commands = commandsBehind(script, cwd, step);
+  const named = failures.flatMap(({ files, cwd, script, task }) => {
+    const commands = commandsBehind(script, cwd, stepFor({ task }, step));
     const folders = [...commands.map(({ folder }) => folder), context.cwd, workspace];
     return [
       ...files.flatMap(
@@ -54,20 +58,23 @@ export function promptFor(
 ): string {
   const folder = treePath(workspace, cwd);
   const hasRootPaths = folder && failures.some(({ files: named }) => named.some((file) => isAbsolute(file)));
-  const told = tries
-    .slice(-MOST_TRIES_TOLD)
-    .map(({ by, outcome, diff }) => `- ${by}: ${outcome}${diff ? `\n${diff}` : ''}`);
   return [
     failures.length > 1 ? 'These checks fail:' : 'This check fails:',
     ...failures.map(({ digest }) => digest),
     hasRootPaths &&
       `The paths above start at the workspace's root. You are in ${folder}, where those below start.`,
     files.length > 0 && `Look first at: ${files.map((file) => relative(cwd, file)).join(', ')}`,
-    told.length > 0 && `Already tried:\n${told.join('\n')}`,
+    describeTries(tries),
     more,
-    'Find the cause in the code, and mend it. An edit that changes or skips a test, silences an error, ' +
-      'or changes how the checks run is rejected.',
+    INSTRUCTION,
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+export function describeTries(tries: readonly Try[]): string {
+  const told = tries
+    .slice(-MOST_TRIES_TOLD)
+    .map(({ by, outcome, diff }) => `- ${by}: ${outcome}${diff ? `\n${diff}` : ''}`);
+  return told.length > 0 ? `Already tried:\n${told.join('\n')}` : '';
 }

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { installDeclared, InstallError } from '#checks';
 import { upFrom } from '#pipeline';
-import { manifestAt } from './commands-behind';
+import { manifestAt } from '../measure/commands-behind';
 import type { Remedy } from './remedies';
-import type { CheckOutcome } from './checked-tree';
-import type { RepairStep } from './step';
+import type { CheckOutcome } from '../measure/checked-tree';
+import type { RepairStep } from '../step';
 
 const MISSING =
   /(?:Cannot find (?:module|package)|Failed to resolve import|Could not resolve|Can't resolve) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)/g;

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { InputError, parseJson, readText } from '#config';
 import { scriptNamesIn } from '#diagnose';
 import { lastProjectGraph, type Target, treePath } from '#disk';
-import type { RepairStep } from './step';
+import type { RepairStep } from '../step';
 
 const MOST_COMMANDS = 30;
 

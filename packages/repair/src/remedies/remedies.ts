@@ -1,16 +1,16 @@
 import { basename } from 'node:path';
 import { findProgram } from '#agents';
-import { projectOf, runTargets } from '#checks';
+import { FORMAT_CHECK, projectOf, runTargets, startNx } from '#checks';
 import { withoutKeys } from '#config';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
 import { lastProjectGraph } from '#disk';
 import { callOf, detectTools, Files, FIX_ORDER } from '#pipeline';
-import { commandsBehind } from './commands-behind';
+import { commandsBehind } from '../measure/commands-behind';
 import { knownFixes } from './experience';
 import { missingPackages } from './missing-packages';
-import type { CheckOutcome } from './checked-tree';
-import type { RepairSettings, RepairStep } from './step';
+import { type CheckOutcome, stepFor } from '../measure/checked-tree';
+import type { RepairSettings, RepairStep } from '../step';
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
 export interface Remedy {
@@ -19,6 +19,8 @@ export interface Remedy {
   instinct?: string;
   /** It may help with no edit to the tree. */
   installs?: boolean;
+  /** The names of the fixers that it runs, if it stands for several. */
+  joined?: string[];
   apply(): Promise<unknown>;
 }
 
@@ -32,7 +34,27 @@ export function remediesFor(
   spec: RepairSettings,
   step: RepairStep,
 ): Remedy[] {
-  return SOURCES.flatMap((source) => failures.flatMap((failure) => source(failure, spec, step)));
+  return SOURCES.flatMap((source) =>
+    failures.flatMap((failure) => source(failure, spec, stepFor(failure, step))),
+  );
+}
+
+/** The next thing to try. Fixers go together, so that ten projects with a fixer each cost one round of checks. */
+export function joinFixers(remedies: Remedy[]): Remedy | undefined {
+  const [first] = remedies;
+  if (!first || first.instinct || first.installs) return first;
+  const plain = remedies.filter(({ instinct, installs }) => !instinct && !installs);
+  const byName = new Map(plain.map((one) => [one.name, one]));
+  // A linter's fixes often need formatting, and never the reverse.
+  const isFormatter = ({ name }: Remedy) => Number(/format|prettier/.test(name));
+  const fixers = [...byName.values()].sort((a, b) => isFormatter(a) - isFormatter(b));
+  return {
+    name: first.name,
+    joined: fixers.map(({ name }) => name),
+    async apply() {
+      for (const fixer of fixers) await fixer.apply();
+    },
+  };
 }
 
 function namedFixers(_: CheckOutcome, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
@@ -43,13 +65,23 @@ function namedFixers(_: CheckOutcome, { fixers }: RepairSettings, step: RepairSt
 }
 
 /** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
-function ownFixers(failure: CheckOutcome, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
-  if (fixers !== undefined || failure.blocked) return [];
+function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep): Remedy[] {
+  if (spec.fixers !== undefined || failure.blocked) return [];
   const { script, cwd, category } = failure;
   const { context, workspace, job } = step;
+  if (script === FORMAT_CHECK) {
+    const words = ['format:write', job.base ? `--base=${job.base}` : '--all'];
+    return [
+      {
+        name: 'nx format:write',
+        apply: () => startNx(words, { workspace, context, env: { NX_HEAD: undefined } }),
+      },
+    ];
+  }
   const files = new Files(workspace);
+  const where = failure.task ? ` in ${failure.task.project}` : '';
   const remedy = (name: string, ...[command, options]: Parameters<TaskContext['run']>): Remedy => ({
-    name,
+    name: name + where,
     apply: () =>
       context.run(command, {
         cwd,
@@ -79,7 +111,10 @@ function ownFixers(failure: CheckOutcome, { fixers }: RepairSettings, step: Repa
     const ref = { project: projectOf(job, lastProjectGraph(step.place.workspace)), target };
     const site = { workspace, context, env: { ...step.site.env, ...withoutKeys(step.config) } };
     return [
-      { name: `nx ${target}`, apply: () => runTargets([ref], site, ['--skip-nx-cache', '--skip-sync']) },
+      {
+        name: `nx ${target}${where}`,
+        apply: () => runTargets([ref], site, ['--skip-nx-cache', '--skip-sync']),
+      },
     ];
   }
 

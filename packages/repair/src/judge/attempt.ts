@@ -1,26 +1,25 @@
-// Decides whether what has just been tried may stay. `repair.ts` acts on the answer.
+// Decides whether what has just been tried is honest, and runs the checks on it. An `Approach` weighs the result.
 import { claimSynced, InstallError, noteInstalls } from '#checks';
 import { CommandError } from '#core';
 import { nameSome, oneLine } from '#terminal';
-import { type CheckedTree, compareTrees, failuresOf } from './checked-tree';
+import type { Approach } from '../approach';
+import { type CheckedTree } from '../measure/checked-tree';
 import type { Honesty } from './honesty';
-import { measure, type Measurement } from './measure';
-import type { Progress } from './progress';
-import { diffForPrompt } from './prompt';
-import type { RepairStep } from './step';
+import { type Measurement } from '../measure/measure';
+import type { Progress } from '../progress';
+import { diffForPrompt } from '../ask/prompt';
+import type { RepairStep } from '../step';
 
 export type Editor = 'fixer' | 'instinct' | 'agent';
 
 export type Judgement = { diff?: string } & (
-  | { type: 'keep'; after: CheckedTree; hasEdits: boolean }
-  | { type: 'worse'; after: CheckedTree }
-  | { type: 'refused'; reason: string }
+  { type: 'checked'; after: CheckedTree; hasEdits: boolean } | { type: 'refused'; reason: string }
 );
 
 export async function judgeAttempt(
   editor: Editor,
   { start, now }: Progress,
-  honesty: Honesty,
+  { honesty, approach }: { honesty: Honesty; approach: Approach },
   step: RepairStep,
 ): Promise<Judgement> {
   const { tree, site } = step;
@@ -40,10 +39,13 @@ export async function judgeAttempt(
   if (strays.length > 0) return refuse(`rejected: it changed ${nameSome(strays)}, outside "writes"`);
   const byDiff = isTrusted ? undefined : honesty.objectionTo(now.mark, edited, synced);
   if (byDiff) return refuse(byDiff);
+  const own = inside.filter(({ path }) => !synced.includes(path) && !honesty.isAllowed(path));
+  const byApproach = isTrusted ? undefined : approach.objectTo?.(own);
+  if (byApproach) return refuse(byApproach);
 
   let measured: Measurement;
   try {
-    measured = await measure(step);
+    measured = await approach.measure();
   } catch (error) {
     return refuse(whyUnchecked(error, step));
   }
@@ -54,11 +56,7 @@ export async function judgeAttempt(
     : honesty.objectionTo(now.mark, after.mark, [...synced, ...measured.synced], runs);
   if (byRuns) return refuse(byRuns);
 
-  const stillFails = failuresOf(after).length > 0;
-  const change = compareTrees(after, now);
-  if (stillFails && editor === 'instinct' && change >= 0) return refuse('undone, as it did not help');
-  if (stillFails && hasEdits && change > 0) return { type: 'worse', after, diff };
-  return { type: 'keep', after, hasEdits, diff };
+  return { type: 'checked', after, hasEdits, diff };
 }
 
 /** Throws on what is no fault of the attempt. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { NamedAgent } from '#agents';
-import { dotenvOf } from '#checks';
+import { defaultBaseOf, dotenvOf, findBase, refuseBase } from '#checks';
 import { type Config, configuration, InputError, withoutKeys } from '#config';
 import { noteSecrets, type Pattern, toPatterns, type Values } from '#core';
 import {
@@ -13,9 +13,9 @@ import {
   UsageError,
   type WorkspacePaths,
 } from '#disk';
-import { resolveInputs } from './fields/inputs';
-import { type Definition, definitionsIn, entriesIn, filesOf } from './file/definition';
-import { loadWorkflow } from './file/load';
+import { resolveInputs } from '../fields/inputs';
+import { type Definition, definitionsIn, entriesIn, filesOf, useOfBase } from '../file/definition';
+import { loadWorkflow } from '../file/load';
 
 /** One workflow for one folder. It is journaled, so its paths start at the workspace's root. */
 export interface Job {
@@ -27,6 +27,8 @@ export interface Job {
   targets?: string[];
   /** The Nx task that it is, which decides its `.env` files. */
   task?: { target: string; configuration?: string };
+  /** Where the branch began, if the workflow reads that. It is given as a ref, and prepared as a commit. */
+  base?: string;
   /** From `--agent`. */
   agent?: string;
   /** From `--no-instincts`. */
@@ -73,6 +75,7 @@ export async function prepareJob(
   const config = configuration().readConfig(place.workspace);
   const definition = loaded ?? (await loadWorkflow(resolve(place.workspace, job.file), place));
   const inputs = resolveInputs(definition.settings.inputs, given, definition.shown);
+  job.base = baseOf(definition, job.base, place.workspace);
   const dotenv = job.task ? dotenvOf(place.workspace, { folder: job.folder, ...job.task }) : {};
   for (const values of [inputs, dotenv, ...writtenEnvironments(definition, config)]) noteSecrets(values);
   for (const name of Object.keys(withoutKeys(config))) noteSecrets({ API_KEY: process.env[name] });
@@ -99,6 +102,15 @@ export async function prepareJob(
     dotenv,
     graphAtStart: { projects: lastProjectGraph(place.workspace) },
   };
+}
+
+function baseOf(definition: Definition, given: string | undefined, workspace: string): string | undefined {
+  const use = useOfBase(definition);
+  if (use === 'none') return undefined;
+  const ref = given ?? defaultBaseOf(workspace);
+  const commit = findBase(workspace, ref);
+  if (!commit && (use === 'needed' || given !== undefined)) refuseBase(workspace, ref);
+  return commit;
 }
 
 function writtenEnvironments(definition: Definition, { agents }: Config): Values[] {

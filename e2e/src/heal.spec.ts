@@ -1,0 +1,75 @@
+import { scripted } from '../../tools/testing/agents';
+import { RENAME, shop } from './rig/shop';
+import { slow } from './rig/slow';
+
+test('one call carries a rename through, with no workflow, no plugin and uncommitted work', () => {
+  const workspace = shop();
+  workspace.sh(`${RENAME}; echo '// unfinished' >> cart/index.mjs`);
+  const { status, tasks } = workspace.json('heal');
+  expect([status, workspace.marks('calls').length]).toEqual(['succeeded', 1]);
+  expect(tasks[0].outputs.causes[0]).toMatchObject({
+    projects: ['cart', 'till'],
+    commit: 'Rename double to twice',
+  });
+  expect(workspace.read('../out/prompts')).toMatch(
+    /cart\/index.mjs:1:10 TS2305[^]*- Rename double to twice[^]*\+export const twice[^]*dependencies: cart, lib, till\./,
+  );
+  expect(workspace.read('cart/index.mjs')).toContain('twice(3);\n// unfinished');
+  expect(workspace.status()).toEqual([' M cart/index.mjs', ' M till/index.mjs']);
+});
+
+test('a bug is mended upstream of the failing tests, and an old failure is left alone', () => {
+  const workspace = shop({ 'docs/index.mjs': 'export const value = 8;\n' });
+  workspace.sh("sed -i 's/n \\* 2/n * 3/' lib/index.mjs; echo >> docs/index.mjs; git commit -qam Tidy");
+  workspace.env.CI = 'true';
+  const { status, text } = workspace.knack('heal', '--only-new', '-t', 'test');
+  expect([status, workspace.marks('calls').length, workspace.status()]).toEqual([0, 1, [' M lib/index.mjs']]);
+  expect(text).toMatch(/Left alone, as the base has it too: docs\/index.test.mjs.*docs has its value/);
+  expect(text).toContain('undoes a change that this branch made to lib/index.mjs ("Tidy")');
+  expect(workspace.read('../out/prompts')).not.toContain('docs');
+});
+
+test('an edit may not break a dependent that the branch had not affected, nor go to an unrelated project', () => {
+  const mend = "sed -i 's/double(4)/double(3)/' cart/index.mjs";
+  const agent = scripted(
+    'a',
+    "sed -i 's/n \\* 2/n + 2/' lib/index.mjs",
+    `echo >> docs/index.mjs; ${mend}`,
+    mend,
+  );
+  const workspace = shop({}, agent);
+  workspace.sh("sed -i 's/double(3)/double(4)/' cart/index.mjs; git commit -qam Four");
+  const { status, text } = workspace.knack('heal', '--agent=a', '--targets=test');
+  expect(text).toMatch(
+    /attempt 1: undone, as it made things worse: till\/[^]*attempt 2: rejected: it changed docs\//,
+  );
+  expect([status, workspace.status()]).toEqual([0, [' M cart/index.mjs']]);
+});
+
+test('bad input is refused with its cause', () => {
+  const workspace = shop();
+  expect(workspace.knack('heal', '--base=nowhere')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('The base "nowhere" is no commit'),
+  });
+  expect(workspace.knack('heal', '-t', 'tset')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Did you mean "test"?'),
+  });
+});
+
+slow('the generated workflow is a cached target, with the base in its key', () => {
+  const workspace = shop();
+  expect(workspace.passes('g', 'nx-knack:workflow', 'heal')).toContain('nx run heal:agent-workflow');
+  workspace.sh(`git add -A; git commit -qm Heal; git branch -f main; ${RENAME}`);
+  const run = (...flags) => {
+    workspace.reset();
+    workspace.passes('run', 'heal:agent-workflow', ...flags);
+    return [workspace.json('show').projects[0].cache, workspace.status().length];
+  };
+  expect([run(), run(), run('--base=HEAD')]).toEqual([
+    ['miss', 2],
+    ['hit', 2],
+    ['miss', 0],
+  ]);
+});

@@ -1,0 +1,33 @@
+import { plainText } from '#diagnose';
+
+/** Of each level, GitHub shows no more for a step. */
+const MOST = 10;
+
+export interface Annotation {
+  message: string;
+  title: string;
+  /** From the repository's root. */
+  file?: string;
+  line?: number;
+}
+
+/** Takes one from each group in turn, so that a cause with many errors hides no other. */
+export function annotate(level: 'error' | 'warning', groups: readonly (readonly Annotation[])[]): string[] {
+  const chosen = new Map<string, Annotation>();
+  const longest = Math.max(0, ...groups.map((group) => group.length));
+  for (let turn = 0; turn < longest && chosen.size < MOST; turn++) {
+    for (const one of groups.flatMap((group) => group[turn] ?? [])) {
+      const key = JSON.stringify([one.file ?? one.title, one.line, one.message]);
+      if (!chosen.has(key)) chosen.set(key, one);
+    }
+  }
+  return [...chosen.values()].slice(0, MOST).map((one) => render(level, one));
+}
+
+function render(level: string, { message, title, file, line }: Annotation): string {
+  const escape = (text: string, signs: RegExp) => plainText(text).replace(signs, encodeURIComponent);
+  const properties = Object.entries({ title, file, line: file && line?.toString() }).flatMap(
+    ([key, value]) => (value ? `${key}=${escape(value, /[%\r\n:,]/g)}` : []),
+  );
+  return `::${level} ${properties.join(',')}::${escape(message, /[%\r\n]/g)}`;
+}

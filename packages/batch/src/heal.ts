@@ -1,0 +1,54 @@
+// The workflow behind `knack heal`.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { chooseAgents } from '#agents';
+import { type Budget, type Config, configuration, InputError } from '#config';
+import { locate, makeIgnoredFolder, replaceFile, sha256 } from '#disk';
+import type { FileRequest } from './run-file';
+
+const PATIENCE = 3;
+const BUDGET: Budget = { usd: 5, turns: 200, time: '30m' };
+
+export interface HealRequest extends Omit<FileRequest, 'file' | 'inputs'> {
+  targets?: string[];
+  all?: boolean;
+  onlyNew?: boolean;
+  keepProgress?: boolean;
+  /** Runs the checks, and mends nothing. */
+  check?: boolean;
+}
+
+/** Writes the workflow into the state folder, where a resume finds it again. */
+export function writeHealWorkflow(request: HealRequest): FileRequest {
+  const { targets, all, onlyNew, keepProgress, check, ...rest } = request;
+  const { workspace, stateDir } = locate(request.cwd);
+  if (!existsSync(join(workspace, 'nx.json')))
+    throw new InputError(
+      'There is no nx.json here or above. Outside an Nx workspace, write a "fix" task and use: knack run <file>',
+    );
+  const bad = targets?.find((name) => /^-|^$|\s|\$\{\{/.test(name));
+  if (bad !== undefined) throw new InputError(`--targets: "${bad}" is no name of a target.`);
+
+  const fix = { affected: targets ?? true, all, onlyNew };
+  const workflow = check
+    ? { name: 'check', edits: false, tasks: [{ id: 'check', fix, using: [], attempts: 0, fixers: false }] }
+    : {
+        name: 'heal',
+        tasks: [{ id: 'heal', fix, patience: PATIENCE, keepProgress }],
+        budget: budgetFor(configuration().readConfig(workspace), request),
+      };
+  const text = `${JSON.stringify(workflow, null, 2)}\n`;
+  makeIgnoredFolder(stateDir, 0o700);
+  const file = join(stateDir, 'workflows', `${workflow.name}-${sha256(text).slice(0, 8)}.json`);
+  replaceFile(file, text, { durable: false });
+  return { ...rest, cwd: workspace, file, inputs: {}, instincts: check ? false : rest.instincts };
+}
+
+/** A limit that the user has set replaces ours. Dollars can hold only an agent that tells its cost. */
+function budgetFor(config: Config, { agent, budget }: HealRequest): Budget {
+  const tellsCost = chooseAgents(undefined, { config, agent }).some(
+    ({ settings }) =>
+      settings.type === 'claude' || settings.type === 'opencode' || ('price' in settings && settings.price),
+  );
+  return { ...BUDGET, ...(!tellsCost && { usd: undefined }), ...config.budget, ...budget };
+}

@@ -1,0 +1,81 @@
+// What the current branch has changed, with its uncommitted work.
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type * as Diff from 'diff';
+import { askGit, isFile, spawnGit } from '#disk';
+import { isLockfile } from '../packages/managers';
+import { findBase } from './base';
+
+const LARGEST_TEXT = 2 ** 20;
+const MOST_SUBJECTS = 10;
+/** A file that differs in more lines than this is only named. */
+const MOST_EDITS = 2000;
+
+/**
+ * The files that differ from where the branch left a base, with uncommitted and new ones. If git cannot tell, as in a
+ * shallow clone, that is all of them.
+ */
+export function changedFrom(workspace: string, base: string): { paths: string[]; isKnown: boolean } {
+  const list = (...args: string[]) => (askGit(workspace, args) ?? '').split('\0').filter(Boolean);
+  const fork = findBase(workspace, base);
+  const tracked = fork
+    ? list('diff', '-z', '--name-only', '--no-renames', '--relative', fork, '--')
+    : list('ls-files', '-z');
+  return {
+    paths: [...tracked, ...list('ls-files', '-z', '--others', '--exclude-standard')],
+    isKnown: fork !== undefined,
+  };
+}
+
+/** Paths here start at the workspace's root. A file that the base lacks, or that is no text, has none. */
+export function readAtBase(workspace: string, base: string, path: string): string | undefined {
+  const { status, stdout } = spawnGit(workspace, ['cat-file', 'blob', `${base}:./${path}`]);
+  return status === 0 && stdout.length <= LARGEST_TEXT && !stdout.includes(0) ? stdout.toString() : undefined;
+}
+
+/** Of the branch's commits that touch any of some paths, the latest first. */
+export function subjectsOf(workspace: string, base: string, paths: readonly string[]): string[] {
+  const range = ['--no-merges', '--no-show-signature', `-${MOST_SUBJECTS}`, `${base}..HEAD`];
+  const log = askGit(workspace, ['--literal-pathspecs', 'log', '--format=%s', ...range, '--', ...paths]);
+  return log?.split('\n').filter(Boolean) ?? [];
+}
+
+/** Gives '' if nothing but the ends of lines differ. */
+export function diffTexts(path: string, before: string | undefined, after: string | undefined): string {
+  const [old = '', now = ''] = [before, after].map((text) => text?.replaceAll('\r\n', '\n'));
+  if (old === now) return '';
+  const names = [
+    before === undefined ? '/dev/null' : `a/${path}`,
+    after === undefined ? '/dev/null' : `b/${path}`,
+  ] as const;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- every Nx command loads this package
+  const { createTwoFilesPatch } = require('diff') as typeof Diff;
+  const patch = createTwoFilesPatch(...names, old, now, undefined, undefined, {
+    context: 3,
+    maxEditLength: MOST_EDITS,
+  });
+  return patch?.replace(/^=+\n/, '') ?? `--- ${names[0]}\n+++ ${names[1]}\n(too many changes to show)\n`;
+}
+
+/** The diff of some files against the base, for a prompt. Past a number of characters the rest are only named. */
+export function diffFromBase(
+  workspace: string,
+  base: string,
+  paths: readonly string[],
+  most: number,
+): string {
+  const unshown: string[] = [];
+  let shown = '';
+  for (const path of paths) {
+    const file = join(workspace, path);
+    const isLarge = isLockfile(path) || (isFile(file) && statSync(file).size > LARGEST_TEXT);
+    const now = isFile(file) && !isLarge ? readFileSync(file, 'utf8') : undefined;
+    const isShown = !isLarge && !now?.includes('\0') && shown.length < most;
+    const diff = isShown ? diffTexts(path, readAtBase(workspace, base, path), now) : undefined;
+    if (diff === undefined || shown.length + diff.length > most) unshown.push(path);
+    else shown += diff;
+  }
+  return (
+    shown + (unshown.length > 0 ? `Changed too, and not shown: ${unshown.slice(0, 200).join(', ')}\n` : '')
+  );
+}

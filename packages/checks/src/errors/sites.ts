@@ -1,0 +1,77 @@
+// The errors of a check, each with an identity that outlasts an edit elsewhere in its file.
+import { resolve } from 'node:path';
+import { type Category, type Diagnostic, shapeOf, steadyWordsOf } from '#diagnose';
+import { isFile, sha256, treePath } from '#disk';
+import type { Examination } from '../round';
+
+/** It is JSON. */
+export interface ErrorSite extends Diagnostic {
+  /** Equal for the same error on another tree. Two like errors in one file share it. */
+  id: string;
+  /** The command that reported it. */
+  check: string;
+  category: Category;
+}
+
+/** A check that failed has at least one. */
+export function sitesOf(examination: Examination, workspace: string): ErrorSite[] {
+  const { passed, command, cwd, diagnosis, exitCode, digest, tasks } = examination;
+  if (passed) return [];
+  const unexplained = exitCode === null ? 'It timed out, or was killed.' : (diagnosis?.summary ?? digest);
+  const found =
+    exitCode !== null && diagnosis?.diagnostics.length ? diagnosis.diagnostics : [{ message: unexplained }];
+  const ownProject = tasks?.length === 1 ? tasks[0]?.project : undefined;
+  const paths = new Map<string, string | undefined>();
+  const pathOf = (file: string) => {
+    const absolute = resolve(cwd, file.replace(/^file:\/\//, ''));
+    if (!paths.has(file)) paths.set(file, isFile(absolute) ? treePath(workspace, absolute) : undefined);
+    return paths.get(file);
+  };
+
+  return found.map((one: Diagnostic) => {
+    const path = one.path ?? (one.file === undefined ? undefined : pathOf(one.file));
+    const site = {
+      ...one,
+      path,
+      project: one.project ?? ownProject,
+      check: command,
+      category: diagnosis?.category ?? 'none',
+    };
+    return { ...site, id: identify(site) };
+  });
+}
+
+/** A test is known by its name and by how it fails, and not by the values that it saw or the frame that threw. */
+function identify({ check, path, code, test, message, file }: Omit<ErrorSite, 'id'>): string {
+  const parts =
+    test === undefined
+      ? [path ?? check, code, steadyWordsOf(message, file)]
+      : [check, test, shapeOf(message)];
+  return sha256(JSON.stringify(parts)).slice(0, 16);
+}
+
+/** Those of some errors that others do not account for. Of like errors in one file, those on the same lines pair off first. */
+export function subtractErrors(these: readonly ErrorSite[], those: readonly ErrorSite[]): ErrorSite[] {
+  const unpaired = new Set(these);
+  const unused = new Set(those);
+  for (const keyOf of [({ id, line }: ErrorSite) => `${id}:${line}`, ({ id }: ErrorSite) => id]) {
+    const waiting = new Map<string, ErrorSite[]>();
+    for (const one of unused) if (!waiting.get(keyOf(one))?.push(one)) waiting.set(keyOf(one), [one]);
+    for (const one of unpaired) {
+      const partner = waiting.get(keyOf(one))?.pop();
+      if (partner) unpaired.delete(one);
+      if (partner) unused.delete(partner);
+    }
+  }
+  return [...unpaired];
+}
+
+/** Several tasks may report one error, as a library's type check and its build do. */
+export function distinctErrors(errors: readonly ErrorSite[]): ErrorSite[] {
+  const byPlace = new Map<string, ErrorSite>();
+  for (const one of errors) {
+    const key = `${one.id}:${one.line}:${one.column}`;
+    if (!byPlace.has(key)) byPlace.set(key, one);
+  }
+  return [...byPlace.values()];
+}

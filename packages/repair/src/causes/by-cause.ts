@@ -1,0 +1,287 @@
+import { join } from 'node:path';
+import { type ErrorSite, listErrors } from '#checks';
+import type { Change } from '#core';
+import { type GraphProject, isFile, lastProjectGraph, treePath } from '#disk';
+import { count, nameSome, oneLine } from '#terminal';
+import type { Approach, Attempt, Question, Remainder } from '../approach';
+import { findBearing } from '../branch/bearing';
+import { Branch } from '../branch/branch';
+import { findUndoing, type Undoing } from '../branch/undoing';
+import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from '../measure/checked-tree';
+import { measure, type Measurement } from '../measure/measure';
+import type { Progress } from '../progress';
+import { relevantFiles } from '../ask/prompt';
+import type { RepairSettings, RepairStep } from '../step';
+import { compareErrors, type Difference } from './compare';
+import { isDoubted, repeatDoubted } from './flaky';
+import { type Cause, groupByCause } from './group';
+import { describeCause, promptForCause } from './prompt';
+import { editableProjects, findOutOfReach } from './reach';
+import { recordCauses, reportCauses } from './report';
+import { startTally, type Tally } from './tally';
+
+const MOST_LEFT_SHOWN = 30;
+const MOST_BRANCH_FILES = 2;
+
+/** Each call is about one cause, the most upstream first. It goes on for as long as the errors get fewer. */
+export class ByCause implements Approach {
+  private readonly tally: Tally;
+  private readonly branch?: Branch;
+
+  constructor(
+    private readonly progress: Progress,
+    private readonly spec: RepairSettings,
+    private readonly step: RepairStep,
+  ) {
+    this.tally = progress.tally ??= startTally();
+    const { base } = step.job;
+    this.branch =
+      base !== undefined && failuresOf(progress.start).length > 0 ? new Branch(base, step) : undefined;
+    recordCauses(this.tally, this.causesOf(progress.now));
+  }
+
+  measure(): Promise<Measurement> {
+    const also = failuresOf(this.progress.now).flatMap(({ task }) => task ?? []);
+    return measure(this.step, { tidies: true, also });
+  }
+
+  async ruleOutChance(startedAt?: number): Promise<boolean> {
+    const { progress, tally, step } = this;
+    const { now } = progress;
+    // While an error is certain, what comes after it in the order may be its symptom, and will be run again anyway.
+    const next = this.nextCause();
+    const isCertain = next && this.failuresWith(next.errors).some(({ certain }) => certain);
+    const after = isCertain ? now : await repeatDoubted(now, errorsOf(now), tally, { step, startedAt });
+    if (after === now) return false;
+    for (const key of ['start', 'best', 'now'] as const)
+      if (progress[key].mark.id === now.mark.id) progress[key] = after;
+    recordCauses(tally, this.causesOf(after));
+    return true;
+  }
+
+  listRemediable(): CheckOutcome[] {
+    return failuresOf(this.progress.now).filter(
+      (failure) =>
+        failure.category !== 'test' || !failure.sites.some((site) => isDoubted(failure, site, this.tally)),
+    );
+  }
+
+  nextQuestion(): Question | undefined {
+    const { progress, spec, step, tally, branch } = this;
+    const cause = this.nextCause();
+    if (!cause || progress.attempt >= spec.attempts || tally.idle >= this.patience) return undefined;
+    Object.assign(tally, { inHand: cause.key, scoreAtCall: tally.highScore });
+
+    const graph = this.graph();
+    const causes = this.causesOf(progress.now);
+    const failures = this.failuresWith(cause.errors);
+    const bearing = branch && findBearing(cause.errors, branch, graph);
+    const subjects = bearing ? branch.subjectsOf(bearing.paths) : [];
+    const record = tally.causes[cause.key];
+    if (record && bearing) record.commit ??= branch.subjectsOf(bearing.paths.slice(0, 1)).at(0);
+
+    const absolute = (paths: (string | undefined)[]) =>
+      paths.flatMap((path) => (path ? join(step.workspace, path) : [])).filter(isFile);
+    const own = failures
+      .slice(0, 1)
+      .map((failure) => ({ ...failure, files: absolute(cause.errors.map(({ path }) => path)) }));
+    const files = [
+      ...new Set([
+        ...relevantFiles(own, step),
+        ...absolute(bearing?.paths.slice(0, MOST_BRANCH_FILES) ?? []),
+      ]),
+    ];
+    const question = {
+      cause,
+      others: causes.filter(({ key }) => key !== cause.key),
+      failures,
+      files,
+      tries: progress.tries.slice(
+        progress.tries.findLastIndex(({ outcome }) => outcome.startsWith('mended')) + 1,
+      ),
+      branch: bearing && { diff: bearing.diff, subjects },
+      editable: spec.isOfBranch ? editableProjects(progress.now, tally.opened, graph) : undefined,
+    };
+    const left = `${count(errorsOf(progress.now).length, 'error')} left, in ${count(causes.length, 'cause')}`;
+    return {
+      topic: `${describeCause({ ...cause, title: oneLine(cause.title, 100), errors: cause.errors.length })}; ${left}`,
+      // A known fix is looked up by a check's first error.
+      failures: failures.filter(({ sites }) => cause.errors.some(({ id }) => id === sites[0]?.id)),
+      files,
+      write: (more) => promptForCause(question, more, step),
+    };
+  }
+
+  objectTo(edits: Change[]): string | undefined {
+    const [renaming] = this.undoingsIn(edits).filter((one) => one.type === 'renames-back');
+    if (renaming) {
+      const { path, from, to } = renaming;
+      return `rejected, as it undoes the branch: ${path} would export "${to}" again, and not "${from}". Carry the new name through instead`;
+    }
+    if (!this.spec.isOfBranch) return undefined;
+    const graph = this.graph();
+    const editable = editableProjects(this.progress.now, this.tally.opened, graph);
+    const strays = findOutOfReach(
+      edits.flatMap(({ path }) => this.inWorkspace(path) ?? []),
+      editable,
+      graph,
+    );
+    if (strays.length === 0) return undefined;
+    return `rejected: it changed ${nameSome(strays)}, in a project that does not fail and that no failing project depends on`;
+  }
+
+  async weigh(attempt: Attempt) {
+    const { progress, tally, step } = this;
+    const { by, editor, hasEdits } = attempt;
+    // Neither a flaky test nor its passing is the attempt's doing.
+    const doubted = compareErrors(progress.now, attempt.after, this.graph()).broken;
+    const after = await repeatDoubted(attempt.after, doubted, tally, { step });
+    const difference = this.withoutFlaky(compareErrors(progress.now, after, this.graph()));
+    const { mended, broken, hasLostGround, hidesErrors } = difference;
+    const passes = failuresOf(after).length === 0;
+
+    tally.opened.push(...broken.flatMap(({ project }) => project ?? []));
+    const isWorse =
+      hidesErrors ||
+      (broken.length >= mended.length && broken.length > 0 && (hasLostGround || mended.length === 0));
+    if (!passes && hasEdits && isWorse)
+      return {
+        isKept: false,
+        outcome: `undone, as it made things worse: ${this.describeBroken(broken, after)}`,
+      };
+    if (!passes && hasEdits && mended.length === 0)
+      return { isKept: false, outcome: 'undone, as it mended no error' };
+
+    const isCredited = hasEdits || editor !== 'agent';
+    this.keep(after, difference, isCredited ? by : undefined);
+    if (!isCredited) return { isKept: true, outcome: 'changed nothing' };
+    if (passes) return { isKept: true, outcome: 'the checks pass' };
+    const left = `${count(errorsOf(after).length, 'error')} left`;
+    if (broken.length > 0)
+      return {
+        isKept: true,
+        outcome: `kept for now, with ${left}, but it caused: ${this.describeBroken(broken, after)}`,
+      };
+    return {
+      isKept: true,
+      outcome:
+        mended.length > 0 ? `mended ${count(mended.length, 'error')}, with ${left}` : 'changed nothing',
+    };
+  }
+
+  endCall(): void {
+    const { tally } = this;
+    const hasGained = tally.highScore > tally.scoreAtCall;
+    tally.idle = hasGained ? 0 : tally.idle + 1;
+    const record = tally.causes[tally.inHand ?? ''];
+    if (record && !hasGained) record.misses++;
+  }
+
+  changeAgent(): void {
+    const { tally } = this;
+    Object.assign(tally, { idle: 0, score: tally.bestScore, highScore: tally.bestScore });
+    for (const record of Object.values(tally.causes)) record.misses = 0;
+  }
+
+  describeRemainder(): Remainder {
+    const { best } = this.progress;
+    const errors = this.causesOf(best, { withFlaky: true }).flatMap((cause) => cause.errors);
+    const checks = nameSome(failuresOf(best).map(({ name }) => `\`${name}\``));
+    // An error with no place may need all the words that it has.
+    const unplaced = failuresOf(best).find(({ sites }) => sites.every(({ file, test }) => !file && !test));
+    return {
+      best,
+      headline: `${count(errors.length, 'error')} ${errors.length === 1 ? 'is' : 'are'} left, in ${checks}`,
+      digest: [listErrors(errors, { most: MOST_LEFT_SHOWN }), unplaced?.digest].filter(Boolean).join('\n\n'),
+    };
+  }
+
+  conclude(last: CheckedTree) {
+    const { tree, context } = this.step;
+    const undone = this.undoingsIn(tree.edits(tree.start, last.mark).inside).map(({ path }) => path);
+    if (undone.length > 0) {
+      const subject = this.branch?.subjectsOf(undone).at(0);
+      context.logger.warn(
+        `The repair undoes a change that this branch made to ${nameSome(undone)}${subject ? ` ("${subject}")` : ''}. Make sure that the change was a mistake.`,
+      );
+    }
+    return reportCauses(this.tally, this.causesOf(last, { withFlaky: true }));
+  }
+
+  private keep(after: CheckedTree, { mended, broken }: Difference, by: string | undefined): void {
+    const { progress, tally } = this;
+    const mendedIds = new Set(mended.map(({ id }) => id));
+    for (const { problem, sites } of failuresOf(progress.now)) {
+      const asked = progress.experience.asked[problem?.fingerprint ?? ''];
+      if (asked && by && mendedIds.has(sites[0]?.id ?? '')) asked.until = after.mark;
+    }
+    progress.now = after;
+    if (by && mended.length > 0) progress.fixedBy = by;
+    tally.caused.push(...broken.map(({ id }) => id));
+    if (by) tally.score += mended.length - broken.length;
+    tally.highScore = Math.max(tally.highScore, tally.score);
+    recordCauses(tally, this.causesOf(after), by);
+
+    const caused = new Set(tally.caused);
+    if (errorsOf(after).some(({ id }) => caused.has(id))) return;
+    progress.best = after;
+    tally.bestScore = tally.score;
+  }
+
+  /** A cause that a call has failed on waits until the others have had theirs. */
+  private nextCause(): Cause | undefined {
+    const missesOf = ({ key }: Cause) => this.tally.causes[key]?.misses ?? 0;
+    const open = this.causesOf(this.progress.now).filter((cause) => missesOf(cause) < this.patience);
+    return open.sort((a, b) => missesOf(a) - missesOf(b)).at(0);
+  }
+
+  private causesOf(tree: CheckedTree, { withFlaky = false } = {}): Cause[] {
+    const errors = errorsOf(tree).filter(({ id }) => withFlaky || !this.tally.flaky.includes(id));
+    return groupByCause(errors, this.graph());
+  }
+
+  private withoutFlaky(difference: Difference): Difference {
+    const isReal = ({ id }: ErrorSite) => !this.tally.flaky.includes(id);
+    return {
+      ...difference,
+      mended: difference.mended.filter(isReal),
+      broken: difference.broken.filter(isReal),
+    };
+  }
+
+  private failuresWith(errors: readonly ErrorSite[]): CheckOutcome[] {
+    const ids = new Set(errors.map(({ id }) => id));
+    const failures = failuresOf(this.progress.now).filter(({ sites }) => sites.some(({ id }) => ids.has(id)));
+    return failures.sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  }
+
+  private describeBroken(broken: ErrorSite[], after: CheckedTree): string {
+    const shown = broken.length > 0 ? broken : errorsOf(after);
+    return listErrors(shown, { most: 5 }).replaceAll('\n', '; ');
+  }
+
+  private undoingsIn(edits: Change[]): Undoing[] {
+    const { branch, step } = this;
+    return edits.flatMap(({ path, after }) => {
+      const own = this.inWorkspace(path);
+      return (
+        (own !== undefined &&
+          branch?.paths.has(own) &&
+          findUndoing(branch.read(own), step.tree.text(after))) ||
+        []
+      );
+    });
+  }
+
+  private inWorkspace(path: string): string | undefined {
+    return treePath(this.step.workspace, join(this.step.tree.root, path));
+  }
+
+  private graph(): readonly GraphProject[] {
+    return lastProjectGraph(this.step.workspace, this.step.context.env);
+  }
+
+  private get patience(): number {
+    return this.spec.patience ?? Infinity;
+  }
+}
