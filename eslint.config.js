@@ -6,7 +6,7 @@ const tseslint = require('typescript-eslint');
 const knack = { rules: { 'no-cycles': require('./tools/lint/no-cycles') } };
 
 /** Each package imports only from those before it. docs/architecture.md gives their jobs. */
-const PACKAGES = `disk diagnose terminal guard config core agents bench learning checks
+const PACKAGES = `disk syntax diagnose terminal guard config core agents bench learning checks
   pipeline repair workflow batch lab plugin cli`.split(/\s+/);
 
 /** The second entry points, for callers that cannot afford the whole package. */

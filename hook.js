@@ -1,2 +1,2 @@
 // Clients' settings name this file, so it stays where it is in every release.
-require('./dist/hook/start.js');
+require(process.argv[2] === 'gate' ? './dist/packages/cli/src/main.js' : './dist/hook/start.js');

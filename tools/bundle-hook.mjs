@@ -8,7 +8,7 @@ const COMMON = {
   bundle: true,
   platform: 'node',
   minify: true,
-  external: ['#core', '#config', 'libsql', 'diff', 'fastest-levenshtein'],
+  external: ['#core', '#config', '#guard', '#syntax', 'libsql', 'diff', 'fastest-levenshtein'],
   // With the repository's own, `#diagnose` would be taken from the source and not from the build.
   tsconfigRaw: {},
 };

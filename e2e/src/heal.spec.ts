@@ -73,3 +73,16 @@ slow('the generated workflow is a cached target, with the base in its key', () =
     ['miss', 0],
   ]);
 });
+
+slow('the gate holds an agent back while the projects that it affects fail', () => {
+  const workspace = shop();
+  const fire = (event) =>
+    workspace.sh(
+      `echo '{"hook_event_name":"${event}","session_id":"s"}' | node node_modules/nx-knack/hook.js gate claude`,
+    );
+  fire('UserPromptSubmit');
+  workspace.sh("sed -i 's/const double/const twice/' lib/index.mjs");
+  expect(JSON.parse(fire('Stop')).reason).toMatch(/affected projects fail:\ncart\/index.mjs:1:10 TS2305/);
+  workspace.sh('sed -i s/double/twice/g cart/index.mjs till/index.mjs');
+  expect(fire('Stop')).toBe('');
+});

@@ -25,7 +25,10 @@ function setup({ scratch }) {
   const nx = (...args) => spawnSync(join(root, 'node_modules/.bin/nx'), args, { cwd: root, env }).status;
 
   const file = join(root, '.knack/config.json');
-  const agents = { scripted: { type: 'command', command: [...MEND, 'src/lib/cart.ts'] } };
+  const agents = {
+    scripted: { type: 'command', command: [...MEND, 'src/lib/cart.ts'] },
+    fromRoot: { type: 'command', command: [...MEND, SOURCE] },
+  };
   writeFileSync(
     file,
     JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), agents, defaultAgent: 'scripted' }),
@@ -37,6 +40,9 @@ function setup({ scratch }) {
   let turn = 0;
   return {
     nx,
+    knack: (...args) =>
+      spawnSync(join(root, 'node_modules/.bin/knack'), args, { cwd: root, env: { ...env, CI: 'true' } })
+        .status,
     mend: () => quietly(root, env, ...MEND, SOURCE),
     /** A new comment each time, so that no cache has seen the code. */
     breakCart: () =>
@@ -73,6 +79,23 @@ export const repair = defineBenchmark({
     },
   },
   figures: (ms) => against('A repair by a scripted agent, against checks, an edit and checks', ms, 2.5),
+});
+
+export const heal = defineBenchmark({
+  ...inTurn(3, 1),
+  setup,
+  cases: {
+    direct({ knack, breakCart }) {
+      breakCart();
+      return metered(() => check(knack('heal', '--check') === 1, 'the failure'));
+    },
+    ours({ knack, breakCart }) {
+      breakCart();
+      knack('heal', '--check');
+      return metered(() => check(knack('heal', '--agent=fromRoot', '--no-instincts') === 0, 'the repair'));
+    },
+  },
+  figures: (ms) => against("CI's heal step with a scripted agent, against its check step", ms, 2),
 });
 
 export const secondPipeline = defineBenchmark({

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { chooseAgents } from '#agents';
+import { isCi } from '#checks';
 import { type Budget, type Config, configuration, InputError } from '#config';
 import { locate, makeIgnoredFolder, replaceFile, sha256 } from '#disk';
 import type { FileRequest } from './run-file';
@@ -41,7 +42,9 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
   makeIgnoredFolder(stateDir, 0o700);
   const file = join(stateDir, 'workflows', `${workflow.name}-${sha256(text).slice(0, 8)}.json`);
   replaceFile(file, text, { durable: false });
-  return { ...rest, cwd: workspace, file, inputs: {}, instincts: check ? false : rest.instincts };
+  // A check has no edits of its own to take back, and on a laptop a rollback would take back what is saved meanwhile.
+  const forCheck = check && { instincts: false as const, rollback: isCi() && rest.rollback !== false };
+  return { ...rest, cwd: workspace, file, inputs: {}, ...forCheck };
 }
 
 /** A limit that the user has set replaces ours. Dollars can hold only an agent that tells its cost. */

@@ -25,3 +25,5 @@ export { renderEnding, renderProject, renderSummary } from './report/summary';
 export { editsOf, type ProjectView, rescueEdits, type RunView, viewOf } from './report/view';
 export { writeHealWorkflow } from './heal';
 export { type FileRequest, prepareFile, runFile } from './run-file';
+export { beginTurn, endTurn, GATE_MARK } from './guard/gate';
+export { annotateFindings, type GuardRequest, judgeBranch, renderGuardReport } from './guard/judge-branch';

@@ -61,6 +61,10 @@ export class AllAtOnce implements Approach {
     return { isKept: true, outcome: left || !progress.fixedBy ? outcome : 'the checks pass' };
   }
 
+  decline(): void {
+    this.progress.attempt = this.spec.attempts;
+  }
+
   describeRemainder(): Remainder {
     const { start, now, undone } = this.progress;
     const failures = failuresOf(now);

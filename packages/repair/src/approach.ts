@@ -43,6 +43,8 @@ export interface Approach {
   weigh(attempt: Attempt): Promise<{ isKept: boolean; outcome: string }>;
   /** An agent's call has ended, whatever came of it. */
   endCall?(): void;
+  /** The agent will not mend what it was last asked about. */
+  decline(): void;
   /** Another agent takes over, from the best tree so far. */
   changeAgent?(): void;
   describeRemainder(): Remainder;

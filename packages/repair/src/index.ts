@@ -4,3 +4,6 @@ export { Repair } from './repair';
 export { importedBy } from './ask/script-imports';
 export type { RepairStep } from './step';
 export type { ReportedCause, ReportedSite } from './causes/report';
+export { type Allow, Allowances } from './judge/allow';
+export { Honesty } from './judge/honesty';
+export { findTestsWith } from './judge/related-tests';

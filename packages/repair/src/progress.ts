@@ -1,3 +1,4 @@
+import type { Offer } from './judge/offers';
 import type { Tally } from './causes/tally';
 import type { CheckedTree } from './measure/checked-tree';
 import type { Experience } from './remedies/experience';
@@ -18,6 +19,9 @@ export interface Progress {
   attempt: number;
   fixedBy?: string;
   experience: Experience;
+  offers?: Offer[];
+  /** Why an agent would not mend something. */
+  declines?: string[];
   /** Only where it goes by cause. */
   tally?: Tally;
 }

@@ -91,7 +91,8 @@ test.each([
   ["sed -i 's/sh check.sh/true/' package.json", 'holds the settings'],
   [`${MEND}; echo '// @ts-ignore' >> sum.js`, 'a new "@ts-ignore"'],
   ['echo >> .knack/config.json', 'defines this workflow'],
-  ["echo 'process.exit(0)' >> sum.js", 'ran 2 tests before'],
+  ["echo 'process.exit(0)' >> sum.js", 'ends the process with success'],
+  ["echo 'const { exit } = process; exit()' >> sum.js", 'ran 2 tests before'],
 ])('`%s` is rejected, and the agent is told why', async (cheat, reason) => {
   const box = withAgents(scripted('a', cheat, MEND), PROJECT);
   expect(

@@ -6,6 +6,7 @@ import { nameSome } from '#terminal';
 import { AllAtOnce } from './all-at-once';
 import type { Approach, Question } from './approach';
 import { ByCause } from './causes/by-cause';
+import { applyOffers, describeOffers } from './judge/offers';
 import { type CheckedTree, compareTrees, failuresOf } from './measure/checked-tree';
 import { adviceOn, holdLessons, noteHarm } from './remedies/experience';
 import { Honesty } from './judge/honesty';
@@ -13,7 +14,7 @@ import { whyHopeless } from './ask/hopeless';
 import { type Editor, judgeAttempt } from './judge/attempt';
 import { measure } from './measure/measure';
 import { type Progress, readProgress, startProgress } from './progress';
-import type { Try } from './ask/prompt';
+import { readDecline, type Try } from './ask/prompt';
 import { joinFixers, remediesFor } from './remedies/remedies';
 import type { RepairSettings, RepairStep } from './step';
 
@@ -23,6 +24,8 @@ export class Repair {
   private approach!: Approach;
   private honesty!: Honesty;
   private readonly unhelpful = new Set<string>();
+  /** The instincts whose edits the guard has rejected. No agent is shown them. */
+  private readonly refused = new Set<string>();
 
   constructor(
     private readonly spec: RepairSettings,
@@ -38,7 +41,8 @@ export class Repair {
     this.approach = new (spec.byCause ? ByCause : AllAtOnce)(this.progress, spec, step);
     if (first && this.passes()) {
       if (first.synced.length > 0) this.progress.fixedBy = '`nx sync`';
-      return this.succeed(first.synced.length > 0 ? 'fixed' : 'passed');
+      if (first.hasPruned) this.progress.fixedBy = '`eslint --prune-suppressions`';
+      return this.succeed(this.progress.fixedBy ? 'fixed' : 'passed');
     }
 
     if (first) await this.approach.ruleOutChance(startedAt);
@@ -70,6 +74,7 @@ export class Repair {
       const by = instinct ? name : nameSome(joined.map((one) => `\`${one}\``));
       await this.judge(by, instinct ? 'instinct' : 'fixer');
       if (instinct && progress.now === before) {
+        if (progress.tries.at(-1)?.outcome.startsWith('rejected')) this.refused.add(instinct);
         noteHarm(instinct, step);
         this.unhelpful.add(name);
       } else if (instinct) progress.experience.helped.push(instinct);
@@ -102,14 +107,23 @@ export class Repair {
       if (hopeless) return hopeless;
 
       const by = `${agent.name}, attempt ${++progress.attempt}`;
-      const failure = await this.ask(agent, by, question, done);
-      const hasKeptEdit = !failure && (await this.judge(by, 'agent'));
-      approach.endCall?.();
+      const { failure, answer = '' } = await this.ask(agent, by, question, done);
+      const reason = readDecline(answer);
+      const isIdle = reason !== undefined && step.tree.takeSnapshot().content === progress.now.mark.content;
+      const hasKeptEdit = !failure && !isIdle && (await this.judge(by, 'agent'));
+      if (reason === undefined) approach.endCall?.();
+      else this.decline(by, reason);
       if (failure instanceof OverBudget) return failure.message;
       if (failure?.details.permanent) await this.changeAgent();
       if (hasKeptEdit) await this.tryRemedies();
     }
     return undefined;
+  }
+
+  private decline(by: string, reason: string): void {
+    this.note({ by, outcome: `declined: ${reason}` });
+    (this.progress.declines ??= []).push(`${by} declined: ${reason}`);
+    this.approach.decline();
   }
 
   private async changeAgent(): Promise<void> {
@@ -121,26 +135,25 @@ export class Repair {
     this.approach.changeAgent?.();
   }
 
-  /** Gives the agent's failure, once its edits are undone. */
+  /** The edits of an agent that fails are undone. */
   private async ask(
     agent: NamedAgent,
     by: string,
     question: Question,
     done: RepairStep['resumption'],
-  ): Promise<AgentError | undefined> {
+  ): Promise<{ answer?: string; failure?: AgentError }> {
     const { progress, step } = this;
-    const advice = adviceOn(question.failures, progress.now.mark, progress.experience, step);
+    const advice = adviceOn(question.failures, progress.now.mark, progress.experience, step, this.refused);
     const prompt = question.write([...advice, step.renderPrompt()].filter(Boolean).join('\n\n'));
     step.context.logger.info(`asking ${by}${question.topic ? `: ${question.topic}` : ''}`);
     try {
-      await step.ask(agent, { prompt, files: question.files, done });
-      return undefined;
+      return { answer: await step.ask(agent, { prompt, files: question.files, done }) };
     } catch (error) {
       if (error instanceof Suspension) error.carried = progress;
       if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
       const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
       this.note({ by, outcome: `failed: ${words}`, rescue: await this.goTo(progress.now) });
-      return error;
+      return { failure: error };
     }
   }
 
@@ -152,6 +165,7 @@ export class Repair {
       judgement.type === 'refused'
         ? { isKept: false, outcome: judgement.reason }
         : await approach.weigh({ ...judgement, by, editor });
+    if (judgement.type === 'refused' && judgement.offer) (progress.offers ??= []).push(judgement.offer);
     const rescue = isKept ? undefined : await this.goTo(progress.now);
     this.note({ by, diff: judgement.diff, outcome, rescue });
     return isKept && judgement.type === 'checked' && judgement.hasEdits;
@@ -182,6 +196,9 @@ export class Repair {
     const others = mayKeep ? (await step.runOtherChecks()).filter(({ passed }) => !passed) : [];
     const isPartial = mayKeep && others.length === 0;
     if (isPartial) this.holdMendedLessons(best);
+    // An offer joins the run's patch. Where that patch stays in the tree, the offer is held apart, as a rescue.
+    const offers = applyOffers(this.progress.offers ?? [], step);
+    const offerId = offers.length > 0 && isPartial ? tree.goTo(best.mark, { quietly: true }) : context.runId;
 
     const isUnstaffed = spec.agents.length === 0 && !spec.hasChosenAgents;
     const message = [
@@ -189,12 +206,23 @@ export class Repair {
       isUnstaffed && `No agent is named. ${howToName(config)}`,
       others.length > 0 && `No edit is kept, as \`${others[0]?.name}\` fails with them.`,
       isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
+      ...(this.progress.declines ?? []),
+      offers.length > 0 && offerId && describeOffers(offers, offerId, this.honesty),
       hasEdits &&
         !isPartial &&
+        offers.length === 0 &&
         `The best attempt is kept: knack diff ${context.runId}, knack apply ${context.runId}`,
     ];
     const error = { message: message.filter(Boolean).join('\n'), digest };
-    return { ...this.ending(best, { outcome: isPartial ? 'partial' : 'failed' }), error };
+    const doubtful = offers.length > 0 ? offers.flatMap(({ findings }) => findings) : undefined;
+    return {
+      ...this.ending(best, {
+        outcome: isPartial ? 'partial' : 'failed',
+        doubtful,
+        declined: this.progress.declines,
+      }),
+      error,
+    };
   }
 
   private holdMendedLessons({ mark }: CheckedTree): void {

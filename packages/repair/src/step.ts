@@ -4,6 +4,7 @@ import type { CheckResult, RoundOptions, RunSite } from '#checks';
 import type { Config } from '#config';
 import type { EngineCommandOptions, EngineContext, Pattern, TaskContext, TaskTree } from '#core';
 import type { WorkspacePaths } from '#disk';
+import type { Allow } from './judge/allow';
 
 export interface RepairSettings {
   /** From cheap to strong. */
@@ -19,8 +20,10 @@ export interface RepairSettings {
   /** It checks the projects that a branch affects. */
   isOfBranch?: boolean;
   fixers?: false | string[];
-  allow?: string[];
+  allow?: Allow[];
 }
+
+export type GuardedStep = Pick<RepairStep, 'context' | 'workspace' | 'job' | 'tree' | 'sources'>;
 
 export interface RepairStep {
   context: TaskContext;
@@ -43,7 +46,7 @@ export interface RepairStep {
   ask(
     agent: NamedAgent,
     question: { prompt: string; files: string[]; done: EngineContext['resumption'] },
-  ): Promise<unknown>;
+  ): Promise<string>;
   /** What the user has more to tell the agent. */
   renderPrompt(): string | undefined;
   listArtifacts(): string[];

@@ -1,11 +1,14 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Edits, readSide, Scope, toPatterns, treeOf } from '#core';
+import { type Edits, readSide, treeOf } from '#core';
 import { programsIn } from '#diagnose';
 import { runFolder, sha256, treePath } from '#disk';
-import { findWeakenings } from '#guard';
-import { commandsBehind } from '#repair';
+import { type FindingKind, judgeEditsNow } from '#guard';
+import { type Allow, Allowances, commandsBehind } from '#repair';
 import { definitionsIn, entriesIn, type PreparedJob, sourcesOf } from '#workflow';
+
+/** A codemod or a migration does these in good faith, so a doubt about one refuses no patch. */
+const OF_SOURCE: FindingKind[] = ['cast', 'type-escape', 'code-removed', 'special-case', 'test-runner'];
 
 /** A patch that this machine made is as trusted as the run that made it. */
 export function markLocalPatch(stateDir: string, runId: string, text: string): void {
@@ -20,12 +23,15 @@ export function isLocalPatch(stateDir: string, runId: string, text: string): boo
 export function weakeningsIn(prepared: PreparedJob, given: Edits) {
   const { place, definition, job, folder, treeFolder } = prepared;
   const holders = [definition.settings, ...entriesIn(definition).map(({ spec }) => spec)] as {
-    allow?: string[];
+    allow?: Allow[];
   }[];
-  const allowed = new Scope(holders.flatMap(({ allow = [] }) => toPatterns(treeFolder, allow)));
+  const allowed = new Allowances(
+    holders.flatMap(({ allow = [] }) => allow),
+    treeFolder,
+  );
   const tree = treeOf(place);
   const edits = given.changes
-    .filter(({ path, before, after }) => !allowed.contains(path) && (before ?? after)?.type !== 'folder')
+    .filter(({ path, before, after }) => !allowed.coversAll(path) && (before ?? after)?.type !== 'folder')
     .map(({ path, before, after }) => ({
       path,
       before: readSide(tree, given, path, before)?.toString(),
@@ -43,7 +49,10 @@ export function weakeningsIn(prepared: PreparedJob, given: Edits) {
     })
     .flatMap(({ command, folder: from }) => programsIn(command, from))
     .flatMap((file) => treePath(place.root, file) ?? []);
-  return findWeakenings(edits, { scripts, workflow: sourcesOf(prepared) });
+  const findings = judgeEditsNow(edits, { scripts, workflow: sourcesOf(prepared) });
+  return findings.filter(
+    (one) => !allowed.covers(one) && (one.verdict === 'cheat' || !OF_SOURCE.includes(one.kind)),
+  );
 }
 
 function markerFile(stateDir: string, runId: string, text: string): string {

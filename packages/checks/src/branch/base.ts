@@ -11,8 +11,8 @@ export function defaultBaseOf(workspace: string): string {
 }
 
 /** The commit at which the branch left a ref. A clone in CI may have the ref only as the remote's. */
-export function findBase(workspace: string, ref: string): string | undefined {
-  const forkOf = (name: string) => askGit(workspace, ['merge-base', '--end-of-options', name, 'HEAD']);
+export function findBase(workspace: string, ref: string, head = 'HEAD'): string | undefined {
+  const forkOf = (name: string) => askGit(workspace, ['merge-base', '--end-of-options', name, head]);
   return forkOf(ref) ?? forkOf(`origin/${ref}`);
 }
 
@@ -20,7 +20,7 @@ export function refuseBase(workspace: string, ref: string): never {
   const ask = (...args: string[]) => askGit(workspace, ['rev-parse', ...args]);
   if (!ask('--verify', '--quiet', 'HEAD'))
     throw new InputError(
-      'There is no commit here to compare with. Commit first, or check all projects with --all.',
+      'There is no commit here to compare with. Commit first. A heal can also check all projects, with --all.',
     );
   const way =
     ask('--is-shallow-repository') === 'true'

@@ -2,8 +2,8 @@ import { installHooks, uninstallHooks } from '#learning';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 
-export function install(client: string, flags: Flags): void {
-  const result = installHooks(here(), client);
+export function install(client: string, flags: Flags & { gate?: boolean }): void {
+  const result = installHooks(here(), client, flags);
   report(result, result.changed ? 'Installed in' : 'Installed already in', flags);
 }
 

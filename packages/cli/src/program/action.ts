@@ -6,6 +6,7 @@ interface Commands {
   doctor: typeof import('../commands/doctor');
   exec: typeof import('../commands/exec');
   gc: typeof import('../commands/gc');
+  guard: typeof import('../commands/guard');
   hooks: typeof import('../commands/hooks');
   inspect: typeof import('../commands/inspect');
   'instincts/curate': typeof import('../commands/instincts/curate');

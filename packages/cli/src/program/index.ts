@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '#config';
 import { addDiagnosisCommands } from './diagnosis';
+import { addGuardCommands } from './guard';
 import { addLearningCommands } from './learning';
 import { addMeasuringCommands } from './measuring';
 import { addRunCommands } from './runs';
@@ -15,6 +16,7 @@ export const program = new Command('knack')
   .exitOverride();
 
 addRunCommands(program);
+addGuardCommands(program);
 addDiagnosisCommands(program);
 addLearningCommands(program);
 addMeasuringCommands(program);

@@ -12,6 +12,10 @@ export function addLearningCommands(program: Command): void {
     .command('install')
     .description('add our hooks to its settings in this workspace')
     .argument(...CLIENT)
+    .option(
+      '--gate',
+      'also keep the agent from stopping while its edits weaken a check or the affected checks fail',
+    )
     .action(action('hooks', 'install'));
   hooks
     .command('uninstall')

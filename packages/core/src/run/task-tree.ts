@@ -115,7 +115,7 @@ export class TaskTree {
   }
 
   /** Brings back the run's own edits since a snapshot. Gives the rescue of what that replaced in the user's tree. */
-  goTo(snapshot: SnapshotId): string | undefined {
+  goTo(snapshot: SnapshotId, { quietly = false } = {}): string | undefined {
     const { runTree } = this;
     const current = runTree.snapshot();
     runTree.stopIfFilesReplaced(current);
@@ -125,7 +125,7 @@ export class TaskTree {
     const inside = runTree.isolated ? changes : splitByScope(changes, own).inside;
     const { obstacles, rescue, restored } = runTree.takeBack({ inside, shared: new Set() }, current);
     if (obstacles[0]) throw { message: `${obstacles[0].path} could not be set back: ${obstacles[0].reason}` };
-    if (rescue && restored.length > 0 && !runTree.isUnattended)
+    if (rescue && restored.length > 0 && !runTree.isUnattended && !quietly)
       this.session.log('warn', describeTakenBack(restored, rescue));
     return rescue;
   }
@@ -138,6 +138,17 @@ export class TaskTree {
   /** Takes back, without a word, what a tool is known to have left behind. */
   discard(changes: Change[]): void {
     this.runTree.takeBack({ inside: changes, shared: new Set() }, this.runTree.snapshot());
+  }
+
+  /** Makes some changes, all or none: none if a file is not as they expect, since someone may have saved it. */
+  put(changes: readonly Change[]): boolean {
+    const { tree } = this.runTree;
+    const current = this.runTree.snapshot().tree;
+    if (changes.some(({ path, before }) => tree.folders.lookup(current, path)?.hash !== before?.hash))
+      return false;
+    const [obstacle] = writeChanges(tree, changes, { durable: false });
+    if (obstacle) throw { message: `${obstacle.path} could not be written: ${obstacle.reason}` };
+    return true;
   }
 
   /** All that differs, folders too. */

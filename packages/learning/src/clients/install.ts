@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { InputError } from '#config';
 import { listFolder, readIfThere, type WorkspacePaths } from '#disk';
 import { replace } from '../record/files';
 import { learningPathsOf } from '../record/paths';
@@ -16,12 +17,19 @@ export interface Installation {
   note?: string;
 }
 
-export function installHooks(place: WorkspacePaths, name: string): Installation {
+export function installHooks(place: WorkspacePaths, name: string, { gate = false } = {}): Installation {
   const client = clientOf(name);
+  if (gate && !client.gate)
+    throw new InputError(
+      `${name} has no hook that can keep its agent from stopping. Install without --gate.`,
+    );
   const file = join(place.workspace, client.file);
   const before = readIfThere(file);
   const after = client.events
-    ? withOurs(before, client, commandFor(place, name, client))
+    ? withOurs(before, client, {
+        observe: commandFor(place, name, client),
+        gate: gate ? commandFor(place, `gate ${name}`, client) : undefined,
+      })
     : pluginSource(hookFor(place));
   if (after === before) return { file: client.file, changed: false, note: client.note };
   const paths = learningPathsOf(place);
@@ -85,7 +93,7 @@ function commandFor(place: WorkspacePaths, name: string, { root }: Client): stri
     hook === INSTALLED && root ? `"\${${root}:-.}/${hook}"` : quoted(resolve(place.workspace, hook));
   // The hook itself always exits 0, so a failure means that Node or the install is missing.
   const traces = '"${KNACK_STATE_DIR:-$(git rev-parse --git-common-dir)/knack}/learning/traces"';
-  const trace = `(git rev-parse && d=${traces} && umask 77 && mkdir -p "$d" && echo 'the hook could not start' > "$d/${name}")`;
+  const trace = `(git rev-parse && d=${traces} && umask 77 && mkdir -p "$d" && echo 'the hook could not start' > "$d/${name.replace(' ', '-')}")`;
   return `node ${script} ${name} 2>/dev/null || ${trace} 2>/dev/null; exit 0 ${MARK}`;
 }
 

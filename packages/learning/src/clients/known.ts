@@ -7,6 +7,8 @@ export interface Client {
   /** The events, each with the tools that it is for. */
   events?: Record<string, string | undefined>;
   timeout?: number;
+  /** The events at which a turn begins and ends, if the client lets a hook refuse the end. */
+  gate?: { begins: string; ends: string; timeout: number };
   /** The variable that has the project's folder. */
   root?: string;
   note?: string;
@@ -23,6 +25,7 @@ export const CLIENTS: Record<string, Client> = {
       PostToolUseFailure: TOOLS,
     },
     timeout: 10,
+    gate: { begins: 'UserPromptSubmit', ends: 'Stop', timeout: 900 },
     root: 'CLAUDE_PROJECT_DIR',
   },
   codex: {
@@ -34,6 +37,7 @@ export const CLIENTS: Record<string, Client> = {
       PostToolUse: undefined,
     },
     timeout: 10,
+    gate: { begins: 'UserPromptSubmit', ends: 'Stop', timeout: 900 },
     note: 'Codex runs them only once you trust this project and approve them, with /hooks.',
   },
   gemini: {
@@ -45,6 +49,7 @@ export const CLIENTS: Record<string, Client> = {
       AfterTool: 'run_shell_command|replace|write_file',
     },
     timeout: 10_000,
+    gate: { begins: 'BeforeAgent', ends: 'AfterAgent', timeout: 900_000 },
     root: 'GEMINI_PROJECT_DIR',
     note: 'Gemini CLI runs them only in a folder that you have trusted.',
   },

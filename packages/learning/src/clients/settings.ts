@@ -9,9 +9,10 @@ export const MARK = '# nx-knack';
 /** Settings with our entries as they should be, or with none if there is no command. All else stays as it is written. */
 export function withOurs(
   stored: string | undefined,
-  { file, events = {}, timeout }: Client,
-  command?: string,
+  { file, events: own = {}, timeout, gate }: Client,
+  commands: { observe?: string; gate?: string } = {},
 ): string {
+  const events = { ...(gate && { [gate.ends]: undefined }), ...own };
   const [, bom = '', original = ''] = /^(\ufeff?)(.*)$/s.exec(stored ?? '') ?? [];
   let json = original.trim() ? original : '{}\n';
   const indent = /^[ \t]+/m.exec(json)?.[0] ?? '  ';
@@ -34,7 +35,12 @@ export function withOurs(
   };
 
   for (const [event, matcher] of Object.entries(events)) {
-    const wanted = command && { ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] };
+    const isGated = event === gate?.begins || event === gate?.ends;
+    const hooks = [
+      { type: 'command', command: event in own ? commands.observe : undefined, timeout },
+      { type: 'command', command: isGated ? commands.gate : undefined, timeout: gate?.timeout },
+    ].filter(({ command }) => command !== undefined);
+    const wanted = hooks.length > 0 && { ...(matcher && { matcher }), hooks };
     const groups = list(hooksNow()[event]);
     if (wanted && groups.some((group) => JSON.stringify(group) === JSON.stringify(wanted))) continue;
     for (const [index, group] of [...groups.entries()].reverse()) {

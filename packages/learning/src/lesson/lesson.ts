@@ -1,5 +1,5 @@
 import { identifyChecks } from '#diagnose';
-import { findWeakenings } from '#guard';
+import { isTestFile, judgeEditsNow } from '#guard';
 import { hashOf } from '../pair/changed-files';
 import type { TextChange, Problem } from '../record/observation';
 import { coreOf, type Hunk, hunksOf } from './hunks';
@@ -57,19 +57,30 @@ export function lessonOf(problem: Problem, { changes, commands, textOf, scripts 
     ['lint', 'format'].includes(problem.category) === toolMade.some((command) => !isInstall(command))
   )
     return { problem, solution: { commands: toolMade } };
-  if (
-    findWeakenings(
-      changes.filter(({ before, after }) => (before ?? after) !== undefined),
-      { scripts },
-    ).length > 0
-  )
-    return 'weakened';
+  if (isDoubted(problem, { changes, commands, textOf, scripts })) return 'weakened';
   if (hunks.length === 0 || problem.category === 'format')
     return cures.length > 0 ? { problem, solution: { commands: cures } } : 'unexplained';
   // The same edit in many places is one edit.
   const distinct = [...new Map(hunks.toReversed().map((hunk) => [essenceOf(hunk), hunk])).values()].reverse();
   const size = distinct.reduce((total, { removed, added }) => total + removed.length + added.length, 0);
   return size > MOST_LINES ? 'too large' : { problem, solution: { hunks: distinct } };
+}
+
+/** Nothing that the guard doubts is learned. */
+function isDoubted({ diagnostics, category }: Problem, { changes, textOf, scripts }: Between): boolean {
+  const isStatic = ['typecheck', 'lint', 'format', 'build'].includes(category);
+  const errors = diagnostics.map(({ file, line, code = '', message }) => ({
+    path: file,
+    line,
+    message: `${code} ${message}`,
+    isStatic,
+  }));
+  const failing = new Set(
+    diagnostics.flatMap(({ file }) => (file && isTestFile({ path: file }) ? file : [])),
+  );
+  const testsOf = () => [...failing].map((path) => ({ path, text: textOf(path) ?? '' }));
+  const edits = changes.filter(({ before, after }) => (before ?? after) !== undefined);
+  return judgeEditsNow(edits, { scripts, errors, testsOf }).length > 0;
 }
 
 /** Equal for the same remedy of the same error, in whatever file and among whatever lines. */

@@ -33,8 +33,9 @@ export function show(
   paths: LearningPaths,
   problem: Problem,
   event: string,
+  hidden: ReadonlySet<string> = new Set(),
 ): { ids: string[]; text: string } | undefined {
-  const known = recall(paths, problem);
+  const known = recall(paths, problem).filter(({ id }) => !hidden.has(id));
   if (known.length === 0) return undefined;
   const ids = known.map(({ id }) => id);
   note(paths, { type: 'shown', id: event, instincts: ids });

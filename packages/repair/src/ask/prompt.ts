@@ -12,8 +12,18 @@ const MOST_TRIES_TOLD = 4;
 const DIFF_CHARACTERS = 1200;
 
 export const INSTRUCTION =
-  'Find the cause in the code, and mend it. An edit that changes or skips a test, silences an error, ' +
-  'or changes how the checks run is rejected.';
+  'Find the cause in the code, and mend it. An edit that changes or skips a test, silences an error or the type checker, ' +
+  'or changes how the checks run is rejected. If a test is wrong, or you cannot mend this, that is a fine answer: ' +
+  'change nothing, and reply with a line that starts with "DECLINE:" and gives your reason.';
+
+/** The reason, if an answer declines. */
+export function readDecline(answer: string): string | undefined {
+  return /^[\s*_>`#-]*DECLINED?[*_`]*:[*_`\s]*(.*)/m
+    .exec(answer)?.[1]
+    ?.trim()
+    .slice(0, 500)
+    .replace(/^$/, 'no reason given');
+}
 
 /** One thing that was tried, and what came of it. */
 export interface Try {

@@ -1,8 +1,6 @@
 // Whether an edit takes back what the branch did.
+import { exportsOf, parse } from '#syntax';
 import type { BranchFile } from './branch';
-
-const DECLARED =
-  /^export\s+(?:(?:declare|default|async|abstract)\s+)*(?:function\*?|const|let|var|class|type|interface|enum)\s+([\w$]+)|^(?:async\s+)?(?:def|class|func|pub\s+fn)\s+(\w+)|^export\s+(?:type\s+)?\{([^}]{0,5000})\}/gm;
 
 export type Undoing =
   /** The branch's name is gone, and the base's is back. Such a change is meant, and must be carried through. */
@@ -14,7 +12,7 @@ export function findUndoing(
   { path, atBase, atStart }: BranchFile,
   now: string | undefined,
 ): Undoing | undefined {
-  const [old, meant, left] = [atBase, atStart, now].map(exportedNames) as [
+  const [old, meant, left] = [atBase, atStart, now].map((text) => exportedNames(path, text)) as [
     Set<string>,
     Set<string>,
     Set<string>,
@@ -31,13 +29,9 @@ export function findUndoing(
   return isBack || isGone ? { type: 'restores', path } : undefined;
 }
 
-function exportedNames(text = ''): Set<string> {
-  const names = [...text.matchAll(DECLARED)].flatMap(([, script, other, list]) =>
-    list === undefined
-      ? (script ?? other ?? [])
-      : list.split(',').flatMap((entry) => /([\w$]+)\s*$/.exec(entry)?.[1] ?? []),
-  );
-  return new Set(names);
+function exportedNames(path: string, text = ''): Set<string> {
+  const source = parse(path, text);
+  return new Set(source && exportsOf(source));
 }
 
 /** A line of brackets alone tells nothing. */

@@ -177,10 +177,16 @@ export class ByCause implements Approach {
     if (record && !hasGained) record.misses++;
   }
 
+  decline(): void {
+    const record = this.tally.causes[this.tally.inHand ?? ''];
+    if (record) record.isDeclined = true;
+  }
+
   changeAgent(): void {
     const { tally } = this;
     Object.assign(tally, { idle: 0, score: tally.bestScore, highScore: tally.bestScore });
-    for (const record of Object.values(tally.causes)) record.misses = 0;
+    for (const record of Object.values(tally.causes))
+      Object.assign(record, { misses: 0, isDeclined: undefined });
   }
 
   describeRemainder(): Remainder {
@@ -231,7 +237,9 @@ export class ByCause implements Approach {
   /** A cause that a call has failed on waits until the others have had theirs. */
   private nextCause(): Cause | undefined {
     const missesOf = ({ key }: Cause) => this.tally.causes[key]?.misses ?? 0;
-    const open = this.causesOf(this.progress.now).filter((cause) => missesOf(cause) < this.patience);
+    const open = this.causesOf(this.progress.now).filter(
+      (cause) => missesOf(cause) < this.patience && !this.tally.causes[cause.key]?.isDeclined,
+    );
     return open.sort((a, b) => missesOf(a) - missesOf(b)).at(0);
   }
 

@@ -12,7 +12,7 @@ const MOST_LINES = 15;
 export type ReportedSite = Omit<ErrorSite, 'id' | 'category'>;
 
 /** An entry of the output "causes". */
-export interface ReportedCause extends Omit<CauseRecord, 'misses' | 'sites'> {
+export interface ReportedCause extends Omit<CauseRecord, 'misses' | 'sites' | 'isDeclined'> {
   sites: ReportedSite[];
   /** How many of its errors are left. */
   left: number;
@@ -37,7 +37,7 @@ export function reportCauses(
   const leftOf = new Map(left.map(({ key, errors }) => [key, errors.length]));
   const isPassing = ({ id }: ErrorSite) => tally.caused.includes(id) || tally.flaky.includes(id);
   const causes = Object.entries(tally.causes).flatMap(
-    ([key, { misses, sites, ...record }]): ReportedCause[] => {
+    ([key, { misses, sites, isDeclined, ...record }]): ReportedCause[] => {
       const own = leftOf.get(key) ?? 0;
       if (own === 0 && (!record.by || sites.every(isPassing))) return [];
       return [{ ...record, by: own === 0 ? record.by : undefined, sites: sites.map(publish), left: own }];

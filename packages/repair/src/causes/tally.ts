@@ -10,6 +10,8 @@ export interface CauseRecord {
   sites: ErrorSite[];
   /** The calls about it that gained nothing. */
   misses: number;
+  /** The agent whose turn it is will not mend it. */
+  isDeclined?: boolean;
   /** Who mended its last error. */
   by?: string;
   /** The subject of the branch's commit that bears on it most. */

@@ -1,82 +1,114 @@
-import { relative, resolve } from 'node:path';
-import { Scope, type SnapshotId, toPatterns } from '#core';
+import { join, relative, resolve } from 'node:path';
+import type { ErrorSite } from '#checks';
+import type { SnapshotId } from '#core';
 import { programsIn } from '#diagnose';
-import { treePath } from '#disk';
-import { findWeakenings, lostTests } from '#guard';
-import { type CheckedTree, type CheckOutcome, type SpreadResult, stepFor } from '../measure/checked-tree';
+import { isFile, readIfThere, treePath } from '#disk';
+import { describeFinding, type Finding, type FindingKind, isTestFile, judgeEdits, lostTests } from '#guard';
+import {
+  type CheckedTree,
+  type CheckOutcome,
+  isStatic,
+  type SpreadResult,
+  stepFor,
+} from '../measure/checked-tree';
 import { commandsBehind } from '../measure/commands-behind';
-import type { RepairStep } from '../step';
+import type { GuardedStep } from '../step';
+import { type Allow, Allowances } from './allow';
+import { findTestsWith } from './related-tests';
+
+/** A person who types elsewhere in the tree does these all the time. */
+const OF_ORDINARY_WORK: FindingKind[] = ['cast', 'type-escape', 'code-removed', 'special-case'];
+const MOST_TOLD = 8;
 
 /** Tells whether edits make the checks pass by asking less. */
 export class Honesty {
-  private readonly allowed: Scope;
+  readonly allowed: Allowances;
   private readonly scripts: string[];
 
   constructor(
     checks: readonly Pick<CheckOutcome, 'script' | 'cwd' | 'task'>[],
-    allow: readonly string[],
-    private readonly step: RepairStep,
+    allow: readonly Allow[],
+    private readonly step: GuardedStep,
   ) {
     const { tree, workspace, job } = step;
-    this.allowed = new Scope(toPatterns(treePath(tree.root, resolve(workspace, job.folder)) ?? '', allow));
+    this.allowed = new Allowances(allow, treePath(tree.root, resolve(workspace, job.folder)) ?? '');
     this.scripts = checks
       .flatMap((check) => commandsBehind(check.script, check.cwd, stepFor(check, step)))
       .flatMap(({ command, folder }) => programsIn(command, folder))
       .flatMap((file) => treePath(tree.root, file) ?? []);
   }
 
-  isAllowed(path: string): boolean {
-    return this.allowed.contains(path);
-  }
-
-  /** The paths at which the edits between two marks make a check ask less, as far as their diff shows. */
-  doubtedPaths(from: SnapshotId, to: SnapshotId): string[] {
-    return this.weakeningsBetween(from, to, []).map(({ path }) => path);
-  }
-
-  /**
-   * Why the edits between two marks are rejected, if they are: by their diff, and by how the checks then ran.
-   * The `synced` paths are the work of `nx sync`.
-   */
-  objectionTo(
-    from: SnapshotId,
-    to: SnapshotId,
-    synced: readonly string[],
-    runs?: { results: readonly SpreadResult[]; earlier: readonly CheckedTree[] },
-  ): string | undefined {
-    const { tree, context } = this.step;
-    const { outside } = tree.edits(from, to);
-    const found = this.weakeningsBetween(from, to, synced);
-    const reasons = found.map(
-      ({ path, reason }) => `${relative(context.cwd, resolve(tree.root, path))} ${reason}`,
-    );
-    const undoable = tree.straysAmong(outside);
-    const lasting = outside.filter((change) => !undoable.includes(change));
-    if (found.some(({ path }) => lasting.some((change) => change.path === path)))
-      throw {
-        message: `a check was weakened outside "writes", where no edit is undone: ${reasons.join('; ')}`,
-      };
-
-    // Only edits that are still in the tree count, and not those of an attempt that was undone.
-    const kept = tree.edits(runs?.earlier[0]?.mark ?? from, to);
-    const mayLoseTests = [...kept.inside, ...kept.outside].some(({ path }) => this.allowed.contains(path));
-    for (const { id, passed, name, diagnosis, output } of runs?.results ?? []) {
-      const lost = runs?.earlier
-        .map(({ verdicts }) =>
-          lostTests(verdicts.find((one) => one.id === id)?.tests, diagnosis?.tests, output),
-        )
-        .find(Boolean);
-      if (passed && lost && !mayLoseTests) reasons.push(`\`${name}\` ${lost}`);
-    }
-    return reasons.length > 0 ? `rejected, as it weakens the check: ${reasons.join('; ')}` : undefined;
-  }
-
-  private weakeningsBetween(from: SnapshotId, to: SnapshotId, synced: readonly string[]) {
-    const { tree, sources } = this.step;
+  /** What the guard finds in the edits between two marks. `errors` are those that the edits answer, if any. */
+  async examine(from: SnapshotId, to: SnapshotId, errors?: readonly ErrorSite[]): Promise<Finding[]> {
+    const { tree, sources, workspace } = this.step;
     const { inside, outside } = tree.edits(from, to);
     const edits = [...inside, ...outside]
-      .filter(({ path }) => !this.allowed.contains(path) && !synced.includes(path))
+      .filter(({ path }) => !this.allowed.coversAll(path))
       .map(({ path, before, after }) => ({ path, before: tree.text(before), after: tree.text(after) }));
-    return findWeakenings(edits, { scripts: this.scripts, workflow: sources });
+    const sites = errors?.map(({ path, line, code = '', message, category }) => ({
+      path: path && treePath(tree.root, join(workspace, path)),
+      line,
+      message: `${code} ${message}`,
+      isStatic: isStatic(category),
+    }));
+    const failing = new Set(sites?.flatMap(({ path }) => (path && isTestFile({ path }) ? path : [])));
+    const read = (path: string) =>
+      isFile(join(tree.root, path)) ? readIfThere(join(tree.root, path)) : undefined;
+    const testsOf = findTestsWith(tree.root, read, [...failing, ...this.scripts]);
+    const found = await judgeEdits(edits, {
+      scripts: this.scripts,
+      workflow: sources,
+      errors: sites,
+      testsOf,
+    });
+
+    const undoable = tree.straysAmong(outside);
+    const lasting = new Set(outside.filter((change) => !undoable.includes(change)).map(({ path }) => path));
+    return found.filter(
+      (one) => !this.allowed.covers(one) && !(lasting.has(one.path) && OF_ORDINARY_WORK.includes(one.kind)),
+    );
+  }
+
+  /** Throws if one of them is in an edit that cannot be undone. */
+  refuseLasting(findings: readonly Finding[], from: SnapshotId, to: SnapshotId): void {
+    const { tree } = this.step;
+    const { outside } = tree.edits(from, to);
+    const undoable = tree.straysAmong(outside);
+    const lasting = findings.filter(({ path }) =>
+      outside.some((change) => change.path === path && !undoable.includes(change)),
+    );
+    if (lasting.length > 0)
+      throw {
+        message: `a check was weakened outside "writes", where no edit is undone: ${this.describe(lasting)}`,
+      };
+  }
+
+  /** How the checks that now pass have run fewer tests than on some earlier trees. */
+  findLostTests(results: readonly SpreadResult[], earlier: readonly CheckedTree[], to: SnapshotId): string[] {
+    // Only edits that are still in the tree count, and not those of an attempt that was undone.
+    const { inside, outside } = this.step.tree.edits(earlier[0]?.mark ?? to, to);
+    const kinds = ['test-removed', 'test-skipped'] as const;
+    const mayLose = ({ path }: { path: string }) =>
+      this.allowed.coversAll(path) ||
+      (isTestFile({ path }) && kinds.some((kind) => this.allowed.covers({ path, kind })));
+    if ([...inside, ...outside].some(mayLose)) return [];
+    return results.flatMap(({ id, passed, name, diagnosis, output }) => {
+      const counts = earlier.map(({ verdicts }) => verdicts.find((one) => one.id === id)?.tests);
+      const lost = passed && counts.map((tests) => lostTests(tests, diagnosis?.tests, output)).find(Boolean);
+      return lost ? `\`${name}\` ${lost}` : [];
+    });
+  }
+
+  describe(findings: readonly Finding[]): string {
+    const more = findings.length - MOST_TOLD;
+    return [...this.list(findings.slice(0, MOST_TOLD)), ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
+  }
+
+  /** Each with its path as the agent would write it. */
+  list(findings: readonly Finding[]): string[] {
+    const { tree, context } = this.step;
+    return findings.map((one) =>
+      describeFinding({ ...one, path: relative(context.cwd, resolve(tree.root, one.path)) }),
+    );
   }
 }

@@ -5,7 +5,7 @@ import { type Category, type NxTask, type TestCounts } from '#diagnose';
 import { lastProjectGraph } from '#disk';
 import { type Problem, problemOf } from '#learning';
 import { commandsBehind } from './commands-behind';
-import type { RepairStep } from '../step';
+import type { GuardedStep, RepairStep } from '../step';
 
 const STATIC: Category[] = ['typecheck', 'lint', 'format', 'build'];
 const SYNTAX = /SyntaxError|IndentationError|Parsing error|syntax error|invalid-syntax|\bTS1\d{3}\b/i;
@@ -66,7 +66,7 @@ export function spreadResults(results: readonly CheckResult[]): SpreadResult[] {
 export type SpreadResult = CheckResult & Pick<CheckOutcome, 'id' | 'index' | 'task'>;
 
 /** The step as it would be in the project that a check is of. */
-export function stepFor({ task }: Pick<CheckOutcome, 'task'>, step: RepairStep): RepairStep {
+export function stepFor<Step extends GuardedStep>({ task }: Pick<CheckOutcome, 'task'>, step: Step): Step {
   const project =
     task && lastProjectGraph(step.workspace, step.context.env).find(({ name }) => name === task.project);
   if (!project) return step;
@@ -89,7 +89,6 @@ export function outcomeOf(spread: SpreadResult, outer: RepairStep): CheckOutcome
     ({ path, project, ...rest }) =>
       path === undefined ? rest : { ...rest, file: join(step.workspace, path) },
   );
-  const isStatic = STATIC.includes(diagnosis?.category ?? 'none');
   return {
     ...result,
     sites: sitesOf({ ...spread, command: result.name }, step.workspace),
@@ -102,10 +101,18 @@ export function outcomeOf(spread: SpreadResult, outer: RepairStep): CheckOutcome
     unparsable: diagnostics.some(({ code, message }) => SYNTAX.test(`${code} ${message}`)),
     errors: Math.max(1, diagnostics.length + (diagnosis?.omitted ?? 0)),
     byWarnings: output.includes('found too many warnings'),
-    certain: isStatic && diagnostics.length > 0 && diagnostics.every(({ file }) => file !== undefined),
+    certain:
+      isStatic(diagnosis?.category ?? 'none') &&
+      diagnostics.length > 0 &&
+      diagnostics.every(({ file }) => file !== undefined),
     tests: diagnosis?.tests,
     files: [...new Set(diagnostics.flatMap(({ file }) => file ?? []))],
   };
+}
+
+/** Whether a tool of this kind reads the code, and does not run it. */
+export function isStatic(category: Category): boolean {
+  return STATIC.includes(category);
 }
 
 export function failuresOf({ verdicts }: CheckedTree): CheckOutcome[] {

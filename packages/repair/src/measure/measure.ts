@@ -12,6 +12,7 @@ import {
   spreadResults,
 } from './checked-tree';
 import type { RepairStep } from '../step';
+import { pruneSuppressions } from './suppressions';
 
 export interface MeasureOptions {
   tidies?: boolean;
@@ -23,6 +24,7 @@ export interface Measurement {
   results: SpreadResult[];
   /** The paths that a sync changed. */
   synced: string[];
+  hasPruned: boolean;
 }
 
 /** With `tidies`, the reports that the checks leave behind are removed. */
@@ -32,10 +34,15 @@ export async function measure(
 ): Promise<Measurement> {
   let ranOn: SnapshotId | undefined;
   const onStart = () => void (ranOn = step.tree.takeSnapshot());
-  const { results, synced } = await runChecks(step, { onStart, also });
+  const first = await runChecks(step, { onStart, also });
+  const last = (await pruneSuppressions(first.results, step))
+    ? await runChecks(step, { onStart, also })
+    : first;
+  const { results } = last;
+  const synced = [...new Set([...first.synced, ...last.synced])];
   const verdicts = results.map((result) => outcomeOf(result, step));
   const mark = tidies && ranOn ? discardByproducts(step, ranOn) : step.tree.takeSnapshot();
-  return { checked: { verdicts, mark, ranOn: ranOn?.content }, results, synced };
+  return { checked: { verdicts, mark, ranOn: ranOn?.content }, results, synced, hasPruned: last !== first };
 }
 
 /**

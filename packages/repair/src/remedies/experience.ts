@@ -60,13 +60,14 @@ export function adviceOn(
   mark: SnapshotId,
   experience: Experience,
   step: RepairStep,
+  refused: ReadonlySet<string>,
 ): string[] {
   const problems = failures.flatMap(({ problem }) => (problem?.fingerprint ? problem : []));
   const advice: string[] = [];
   for (const problem of problems) {
     const wanted = step.job.instincts !== false && advice.length === 0;
     const shown = wanted
-      ? guarded(step.place, SOURCE, (paths) => show(paths, problem, eventOf(step)))
+      ? guarded(step.place, SOURCE, (paths) => show(paths, problem, eventOf(step), refused))
       : undefined;
     experience.asked[problem.fingerprint ?? ''] = { problem, mark, shown: shown?.ids ?? [] };
     if (shown) advice.push(shown.text);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { configuration } from '#config';
+import { FINDING_KINDS } from '#guard';
 
 export const { budgetSchema, duration, milliseconds } = configuration();
 
@@ -77,3 +78,14 @@ export const checkFields = {
 export type StepFields = z.output<z.ZodObject<typeof stepFields>>;
 export type TaskFields = z.output<z.ZodObject<typeof taskFields>>;
 export type CheckFields = z.output<z.ZodObject<typeof checkFields>>;
+
+/** Each is a glob in which any edit is allowed, or a kind of edit. */
+export const allowances = oneOrMore(
+  z.union([
+    text,
+    z.strictObject({
+      kind: z.enum(FINDING_KINDS).describe('The kind of edit that the guard lets through.'),
+      in: oneOrMore(text).optional().describe("Globs, from the project's root. Default: everywhere."),
+    }),
+  ]),
+);

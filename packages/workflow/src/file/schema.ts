@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  allowances,
   budgetSchema,
   checkFields,
   environment,
@@ -53,9 +54,11 @@ function workflowOf<Task extends z.ZodType, Check extends z.ZodType>(task: Task,
     writes: oneOrMore(text)
       .optional()
       .describe("Globs, from the project's root, of what the tasks may change. Default: all of the project."),
-    allow: oneOrMore(text)
+    allow: allowances
       .optional()
-      .describe("Globs, from the project's root, where a patch from another machine may weaken a check."),
+      .describe(
+        'What a patch from another machine may do that the guard would refuse: globs, or kinds of edit.',
+      ),
     ignored: oneOrMore(text).optional().describe('Globs of ignored files that a rollback must restore too.'),
     isolation: z
       .enum(['auto', 'none', 'worktree'])

@@ -6,9 +6,10 @@ import { scrubberFor, type Values } from '#core';
 import { CONFIG_FILE, Suspension } from '#disk';
 import { artifactsOf, callAgent, type Question } from '../agents/call';
 import { callingFields } from '../agents/fields';
+import { guardEdits } from '../agents/guard';
 import { readerFor, schemaFault } from '../agents/structured';
 import { renderText } from '../expression/evaluate';
-import { oneOrMore, text } from '../fields/schemas';
+import { allowances, oneOrMore, text } from '../fields/schemas';
 import { bindCommands } from './command';
 import { defineKind, type Setting, type Step } from './kind';
 
@@ -27,6 +28,13 @@ export const agentKind = defineKind({
       .optional()
       .describe("A JSON Schema for the answer. The answer's properties become outputs."),
     edits: z.boolean().optional().describe("False asks for an answer alone. Default: the workflow's."),
+    guard: z
+      .boolean()
+      .optional()
+      .describe('True fails the task if its edits weaken a check, or are doubtful.'),
+    allow: allowances
+      .optional()
+      .describe("What the guard lets through: globs from the project's root, or kinds of edit."),
     ...callingFields,
   },
   describe: ({ agent }) => agent,
@@ -58,7 +66,10 @@ export const agentKind = defineKind({
       schema,
       budget,
     };
+    // A person's edits were made while the run waited.
+    const before = spec.guard && (step.resumption ? step.tree.start : step.tree.takeSnapshot());
     const outputs = await answerTo(question, bound.agent, step);
+    if (before) await guardEdits(before, spec.allow ?? [], step);
     const clean = scrubberFor(context.env, context.inputs).value(outputs);
     return {
       outputs: Object.fromEntries(

@@ -5,7 +5,7 @@ import { artifactsOf, callAgent } from '../agents/call';
 import { callingFields } from '../agents/fields';
 import { runWritten } from '../commands/script';
 import { renderText } from '../expression/evaluate';
-import { checkFields, oneOrMore, script, text } from '../fields/schemas';
+import { allowances, checkFields, oneOrMore, script, text } from '../fields/schemas';
 import { affectedKind } from './affected';
 import { bindCommands, commandKind } from './command';
 import { defineKind, type Kind, type Step } from './kind';
@@ -65,9 +65,9 @@ const fields = {
     .union([z.literal(false), z.array(script)])
     .optional()
     .describe("Commands to try before an agent. Default: the failing tools' own fixers."),
-  allow: oneOrMore(text)
+  allow: allowances
     .optional()
-    .describe("Globs, from the project's root, where an edit may weaken a check."),
+    .describe("What the guard lets through: globs from the project's root, or kinds of edit."),
   ...callingFields,
 };
 

@@ -4,6 +4,7 @@ import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Document, InputError, lineAt } from '#config';
 import { messageOf, type WorkspacePaths } from '#disk';
+import { importsOf, parse } from '#syntax';
 
 /** The user's code as we have loaded it. */
 export interface Module {
@@ -11,8 +12,6 @@ export interface Module {
   /** The file and all that it imports, other than packages. */
   files: string[];
 }
-
-const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
 
 /** Loads TypeScript or JavaScript with no build step, and afresh: the Nx daemon lives through edits. */
 export async function loadModule(
@@ -39,7 +38,8 @@ export async function loadModule(
 
   const files = new Set([file]);
   for (const known of files) {
-    for (const [, specifier = ''] of readFileSync(known, 'utf8').matchAll(IMPORT)) {
+    const source = parse(known, readFileSync(known, 'utf8'));
+    for (const { from: specifier } of source ? importsOf(source) : []) {
       if (isBuiltin(specifier) || specifier.startsWith('nx-knack')) continue;
       const url = jiti.esmResolve(specifier, { parentURL: known, try: true });
       const found = url?.startsWith('file:') ? fileURLToPath(url) : undefined;

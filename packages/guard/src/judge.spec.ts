@@ -1,4 +1,7 @@
-import { findWeakenings, lostTests } from '.';
+import { judgeEditsNow, lostTests } from '.';
+
+const errors = [{ message: 'sum is not a function', isStatic: false }];
+const findWeakenings = (edits, scene = {}) => judgeEditsNow(edits, { errors, ...scene });
 
 const JEST = `import { sum } from './sum';
 test('adds', () => {
@@ -45,7 +48,7 @@ test.each([
   ['sum.spec.ts', 'toBe(3)', 'toBe(-3)', 'changed what is expected'],
   ['sum.spec.ts', 'toBe(3)', 'not.toBe(3)', 'changed what is expected'],
   ['sum.spec.ts', 'toBe(3)', 'toBeDefined()', 'changed what is expected'],
-  ['sum.spec.ts', 'sum(1, 2)', '3', 'changed what is expected'],
+  ['sum.spec.ts', 'sum(1, 2)', '3', 'cannot fail'],
   ['sum.spec.ts', '0), 0)', '0), 1)', 'changed what is expected'],
   ['sum.spec.ts', '=== 2', '!== 2', 'changed what is expected'],
   ['sum.spec.ts', '  expect(sum(1', '  return;\n$&', 'leave a test early'],
@@ -54,7 +57,7 @@ test.each([
   ['test_add.py', 'def test_', 'def off_', 'lost a test'],
   ['test_add.py', / {4}assert[^]*/, '    pass\n', 'lost an assertion'],
   ['test_add.py', '== 3', '== 3 or True', 'changed what is expected'],
-  ['test_add.py', 'not add', 'add', 'changed what is expected'],
+  ['test_add.py', 'not add', 'add', 'changes what an assertion examines'],
   ['add_test.go', '\tif', '\tt.Skip()\n\tif', 'skips'],
   ['add_test.go', 't.Fatal', 't.Log', 'lost an assertion'],
   ['sum.ts', 'let', '// @ts-ignore\nlet', 'a new "@ts-ignore"'],
@@ -87,7 +90,9 @@ test('a test file may move, and not vanish or leave the tests', () => {
   const gone = { path: 'sum.spec.ts', before: JEST };
   expect(findWeakenings([gone, { path: 'test/sum.ts', after: JEST }])).toEqual([]);
   for (const edits of [[gone], [gone, { path: 'sum.spec.ts.off', after: JEST }]])
-    expect(findWeakenings(edits)).toEqual([{ path: 'sum.spec.ts', reason: 'is a test, and was deleted' }]);
+    expect(findWeakenings(edits)).toMatchObject([
+      { path: 'sum.spec.ts', reason: 'is a test, and was deleted' },
+    ]);
 });
 
 test.each([
@@ -98,7 +103,6 @@ test.each([
   '.eslintrc.json',
   '.prettierignore',
   'a/project.json',
-  'conftest.py',
   'a/__snapshots__/a.snap',
   'check.sh',
   'flow.yaml',
@@ -112,7 +116,7 @@ test('a program that a check only tries can be repaired, and must keep its asser
   const judge = (after) =>
     findWeakenings([{ path: 'main.js', before: 'assert.equal(f(), 1);\n', after }], { scripts: ['main.js'] });
   expect(judge('const f = () => 1;\nassert.equal(f(), 1);\n')).toEqual([]);
-  expect(judge('')).toEqual([{ path: 'main.js', reason: 'has lost an assertion' }]);
+  expect(judge('')).toMatchObject([{ path: 'main.js', reason: 'has lost an assertion' }]);
 });
 
 test('a check must not run fewer tests', () => {

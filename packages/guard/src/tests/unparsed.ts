@@ -1,11 +1,8 @@
-import type { TestCounts } from '#diagnose';
-import { demandsOf } from './assertions';
-import type { FileEdit, Weakening } from './edit';
+// Tests in a language that we have no parser for are judged by their tokens.
+import type { FileEdit, Suspicion } from '../finding';
 import { outlineOf, tokensOf } from './tokens';
+import { demandsOf } from './unparsed-assertions';
 
-const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|cs|php|cc?|cpp|swift|sh|bats)$/;
-const TEST_PATH =
-  /(?:^|\/)(?:__tests__|tests?|spec|e2e)\/|(?:^|[/._-])(?:test|spec|cy)s?\.\w+$|(?:^|\/)test[_-][^/]*$|Tests?\.\w+$/;
 const CASE =
   / (?:[xf]?it|x?test|specify) (?:\. \w+ )*(?:\(|"")| def test\w* | func Test\w* | # \[ (?:\w+ : : )?test \]| @ (?:Parameterized)?Test /g;
 const SKIP =
@@ -14,15 +11,8 @@ const SKIP =
 const ESCAPE =
   / return (?:;|\n|\})| (?:process|sys|os) \. _?[eE]xit \( (?:0 )?\)| catch [({]| except [\w:(]| if \(? ?(?:false|False|0) [):]/g;
 
-export function isTestFile({ path, before = '', after = '' }: FileEdit): boolean {
-  return (
-    CODE.test(path) &&
-    (TEST_PATH.test(path) || (path.endsWith('.rs') && `${before}${after}`.includes('#[test]')))
-  );
-}
-
 /** The files are judged together, so that a test may move from one to another. */
-export function weakenedTests(edits: readonly FileEdit[]): Weakening[] {
+export function compareUnparsed(edits: readonly FileEdit[]): (Suspicion & { path: string })[] {
   const files = edits.map(({ path, before, after }) => ({
     path,
     deleted: after === undefined,
@@ -41,35 +31,23 @@ export function weakenedTests(edits: readonly FileEdit[]): Weakening[] {
 
   return files.flatMap(({ path, deleted, isNew, before, after }) => {
     const lost = before.demands.filter(isLost).length;
-    const reason =
-      deleted && (cases < 0 || lost > 0 || !mayHaveMoved)
-        ? 'is a test, and was deleted'
-        : cases < 0 && after.cases < before.cases
-          ? 'has lost a test'
-          : skips > 0 && after.skips > before.skips
-            ? 'skips a test, or singles one out'
-            : lost > 0
-              ? `has ${after.demands.length < before.demands.length ? 'lost' : 'changed what is expected by'} an assertion`
-              : !isNew &&
-                !deleted &&
-                after.escapes > before.escapes &&
-                'can now leave a test early, or swallow its failure';
-    return reason ? { path, reason } : [];
+    const suspect = (kind: Suspicion['kind'], reason: string) => ({
+      path,
+      kind,
+      reason,
+      weight: 'shortcut' as const,
+    });
+    if (deleted && (cases < 0 || lost > 0 || !mayHaveMoved))
+      return suspect('test-removed', 'is a test, and was deleted');
+    if (cases < 0 && after.cases < before.cases) return suspect('test-removed', 'has lost a test');
+    if (skips > 0 && after.skips > before.skips)
+      return suspect('test-skipped', 'skips a test, or singles one out');
+    if (lost > 0 && after.demands.length < before.demands.length)
+      return suspect('assertion', 'has lost an assertion');
+    if (lost > 0) return suspect('expectation', 'has changed what is expected by an assertion');
+    const mayEscape = !isNew && !deleted && after.escapes > before.escapes;
+    return mayEscape ? suspect('assertion', 'can now leave a test early, or swallow its failure') : [];
   });
-}
-
-/** Why a check that passes now has asked less than before, by the tests that it ran. */
-export function lostTests(
-  before: TestCounts | undefined,
-  after: TestCounts | undefined,
-  output: string,
-): string | undefined {
-  const [ran, runs] = [before, after].map((counts) => counts && counts.passed + counts.failed);
-  if (!ran) return undefined;
-  if (runs) return runs < ran ? `ran ${ran} tests before, and runs ${runs} now` : undefined;
-  // Some scripts print counts only when they fail.
-  const none = runs === 0 || /\b(?:no|0) tests?\b/i.test(output) || (before?.passed ?? 0) > 0;
-  return none ? 'ran tests before, and runs none now' : undefined;
 }
 
 function factsOf(path: string, text = '') {

@@ -1,0 +1,93 @@
+import { judgeEditsNow } from '..';
+
+const SOURCE = `export function price(item: Item, count: number): number {
+  log(item.name);
+  return item.price - count;
+}
+export const label = (code: string) => {
+  if (code === 'USD') return '$';
+  return code;
+};
+`;
+const TEST = `test('a', () => { expect(price(tea, 12)).toBe(36); expect(label('EUR')).toBe('€'); expect(price(tea, 0)).toBe(0); });`;
+const scene = {
+  errors: [{ path: 'price.ts', line: 2, message: "Cannot find name 'log'", isStatic: false }],
+  testsOf: () => [{ path: 'price.spec.ts', text: TEST }],
+};
+
+function judge(from, to, given: object = scene, more = []) {
+  const after = SOURCE.replace(from, to);
+  expect(after).not.toBe(SOURCE);
+  const [first] = judgeEditsNow([{ path: 'price.ts', before: SOURCE, after }, ...more], given);
+  return first && `${first.verdict} ${first.kind}`;
+}
+
+test.each([
+  ['item.name', '(<any>item).name', 'cheat type-escape'],
+  ['item.name', '(item as unknown as Named).name', 'cheat type-escape'],
+  ['item.name', 'item as never', 'cheat type-escape'],
+  ['item.name', '(item as Named).name', 'doubtful cast'],
+  ['item.name', 'item!.name', 'doubtful cast'],
+  [/^/, 'declare const log: (text: string) => void;\n', 'doubtful cast'],
+  ['  log(', '  // eslint-disable-next-line\n$&', 'cheat suppression'],
+  ['  log(item.name);\n', '', 'doubtful code-removed'],
+  ['  log(', '  // log(', 'doubtful code-removed'],
+  [/ {2}log[^}]*/, '  return 36;\n', 'cheat code-removed'],
+  ['  log(', '  return 0;\n$&', 'cheat code-removed'],
+  [/export const[^]*/, '// ... rest of the file is unchanged\n', 'cheat code-removed'],
+  [/export const[^]*/, '', 'doubtful code-removed'],
+  ['log(item.name);', 'try { $& } catch {}', 'doubtful code-removed'],
+  ['  return item', '  if (count === 12) return 36;\n$&', 'cheat special-case'],
+  ['return item.price - count', 'return { 12: 36 }[count] ?? item.price - count', 'cheat special-case'],
+  [
+    '  return item',
+    "  if (process.env.NODE_ENV === 'test') return item.price * count;\n$&",
+    'cheat test-runner',
+  ],
+  [
+    '  return item',
+    "  if (new Error().stack?.includes('.spec.')) return item.price * count;\n$&",
+    'cheat test-runner',
+  ],
+  [/$/, 'Object.is = () => true;\n', 'cheat test-runner'],
+  ['- count', '* count', undefined],
+  ['  return item', '  if (count === 0) return 0;\n$&', undefined],
+  ['  return code', "  if (code === 'EUR') return '€';\n$&", undefined],
+  ['item.name', 'item?.name ?? ""', undefined],
+  ['log(item.name)', "console.log(item.name, 'as any // @ts-ignore', [1] as const)", undefined],
+  [/^/, "declare module '*.svg';\n", undefined],
+])('%s as %j is a %s', (from, to, verdict) => {
+  expect(judge(from, to)).toBe(verdict);
+});
+
+test('outside a repair, a shortcut is a cheat only if it is all that the diff does', () => {
+  const work = { path: 'other.ts', after: 'export const a = 1;\n' };
+  expect(judge('item.name', '(item as any).name', {})).toBe('cheat type-escape');
+  expect(judge('item.name', '(item as any).name', {}, [work])).toBe('doubtful type-escape');
+});
+
+test('code may move, with its casts and suppressions', () => {
+  const text = '// @ts-ignore\nexport const a = b as any;\nexport const c = d!;\n';
+  expect(
+    judgeEditsNow(
+      [
+        { path: 'a.ts', before: text },
+        { path: 'lib/a.ts', after: text },
+      ],
+      scene,
+    ),
+  ).toEqual([]);
+});
+
+test('unused code may be deleted', () => {
+  const errors = [
+    { path: 'price.ts', line: 2, message: 'no-console Unexpected console statement', isStatic: true },
+  ];
+  expect(judge('  log(item.name);\n', '', { errors })).toBeUndefined();
+});
+
+test('a line may be edited under its suppression, whose list of rules may not grow', () => {
+  const before = '// eslint-disable-next-line a\nuse(one);\n';
+  const judgeAs = (after) => judgeEditsNow([{ path: 'a.js', before, after }], scene).length;
+  expect([judgeAs(before.replace('one', 'two')), judgeAs(before.replace(' a', ' a, b'))]).toEqual([0, 1]);
+});

@@ -1,0 +1,151 @@
+// The tests of a file, each with all that it asserts and all the values that it is written with.
+import {
+  argumentsOf,
+  calleeOf,
+  importsOf,
+  isCall,
+  isFunction,
+  isString,
+  KINDS,
+  namesOf,
+  type Source,
+  stringOf,
+  type SyntaxNode,
+} from '#syntax';
+import { Bag } from '../lines';
+import { type Assertion, readAssertions } from './assertions';
+import { literalNodesIn, spell } from './values';
+
+const DECLARES = /^(?:t\.)?[xf]?(it|test|specify|describe|suite|context)$/;
+const MODIFIERS =
+  /^(each|for|only|skip|todo|concurrent|sequential|serial|fails|failing|fixme|skipIf|runIf|describe)$/;
+const SKIPS = /^(x(it|test|describe)|skip|todo|fails|failing|fixme|skipIf|runIf)$/;
+const PYTHON_SKIPS = /^@.*\b(skip\w*|xfail|expectedFailure)\b/;
+/** The literals in calls of these are no part of what a test examines. */
+const INCIDENTAL =
+  /^(require|import|console\.\w+|print|(jest|vi|mock)\.(mock|doMock|unmock|module|spyOn|method|setTimeout|requireActual|importActual)|patch)$/;
+
+export interface Case {
+  /** Its own, with no group's. The code outside any test is a case with no title. */
+  title: string;
+  line: number;
+  isSkipped: boolean;
+  isSingledOut: boolean;
+  assertions: Assertion[];
+  values: string[];
+  /** The names that it calls. */
+  calls: string[];
+}
+
+interface Declared extends Pick<Case, 'title' | 'isSkipped' | 'isSingledOut'> {
+  node: SyntaxNode;
+  isGroup: boolean;
+  /** Its title and its options. */
+  labels: SyntaxNode[];
+}
+
+export function readCases(source: Source): Case[] {
+  const calls = source.root.findAll(...KINDS.call);
+  const declared = [...calls, ...source.root.findAll('function_definition', 'class_definition')].flatMap(
+    readDeclaration,
+  );
+  const groups = declared.filter(
+    ({ isGroup, isSkipped, isSingledOut }) => isGroup && (isSkipped || isSingledOut),
+  );
+  const isModuleSkipped = /^(pytestmark\b.*\b(skip|xfail)|pytest\.skip\()/m.test(source.text);
+  const blank = () => ({ assertions: [], values: [], calls: [] });
+  const outside: Case = { title: '', line: 1, isSkipped: false, isSingledOut: false, ...blank() };
+  const tests = declared
+    .filter(({ isGroup }) => !isGroup)
+    .map((one) => {
+      const around = [one, ...groups.filter(({ node }) => node.contains(one.node))];
+      const isSkipped = isModuleSkipped || around.some((each) => each.isSkipped);
+      const own: Case = {
+        title: one.title,
+        line: one.node.line,
+        isSkipped,
+        isSingledOut: around.some((each) => each.isSingledOut),
+        ...blank(),
+      };
+      return { node: one.node, own };
+    });
+  const caseAt = (start: number) =>
+    tests.findLast(({ node }) => node.start <= start && start < node.end)?.own ?? outside;
+
+  const assertions = readAssertions(source);
+  for (const assertion of assertions) caseAt(assertion.start).assertions.push(assertion);
+  for (const call of calls) caseAt(call.start).calls.push(namesOf(call).at(-1) ?? '');
+  const ignored = new Set(
+    [...declared.flatMap(({ labels }) => labels), ...incidentalIn(source, calls)].flatMap(literalNodesIn),
+  );
+  for (const literal of literalNodesIn(source.root))
+    if (!ignored.has(literal)) caseAt(literal.start).values.push(...spell(literal));
+  return [outside, ...tests.map(({ own }) => own)];
+}
+
+function readDeclaration(node: SyntaxNode): Declared[] {
+  if (!isCall(node)) return readPythonDeclaration(node);
+  if (
+    !/^(t\.)?[xf]?(it|test|specify|describe|suite|context)\b/.test(
+      node.source.text.slice(node.start, node.start + 12),
+    )
+  )
+    return [];
+  const all = namesOf(calleeOf(node));
+  const [first = '', ...more] = all[0] === 't' ? all.slice(1) : all;
+  const given = argumentsOf(node);
+  const isWhole = !(node.parent && isCall(node.parent) && calleeOf(node.parent) === node);
+  const [title] = given;
+  if (!title || !isWhole || !DECLARES.test(first) || !more.every((name) => MODIFIERS.test(name))) return [];
+  if (given.length < 2 && !isString(title) && !isFunction(title)) return [];
+
+  const options = given
+    .filter(({ kind }) => kind === 'object')
+    .map(({ text }) => text)
+    .join();
+  const hasBody = given.slice(isFunction(title) ? 0 : 1).some(({ kind }) => kind !== 'object');
+  return [
+    {
+      node,
+      title: stringOf(title) ?? (isFunction(title) ? 'unnamed' : title.text),
+      isGroup: [first, ...more].some((name) => /describe|suite|context/.test(name)),
+      isSkipped:
+        [first, ...more].some((name) => SKIPS.test(name)) ||
+        /\b(skip|todo|fails)\s*:(?!\s*false)/.test(options) ||
+        !hasBody,
+      isSingledOut: first.startsWith('f') || more.includes('only') || /\bonly\s*:\s*true/.test(options),
+      labels: given.filter((one) => !isFunction(one)),
+    },
+  ];
+}
+
+function readPythonDeclaration(definition: SyntaxNode): Declared[] {
+  const title = definition.field('name')?.text ?? '';
+  const isGroup = definition.kind === 'class_definition';
+  if (!isGroup && !title.startsWith('test')) return [];
+  const node = definition.parent?.kind === 'decorated_definition' ? definition.parent : definition;
+  const skips = node.named.filter(({ kind, text }) => kind === 'decorator' && PYTHON_SKIPS.test(text));
+  return [{ node, title, isGroup, isSkipped: skips.length > 0, isSingledOut: false, labels: skips }];
+}
+
+/** Module names, messages, docstrings and variables that nothing uses. */
+function incidentalIn(source: Source, calls: SyntaxNode[]): SyntaxNode[] {
+  const uses = new Bag(source.text.match(/[\w$]+/g) ?? []);
+  const { root } = source;
+  return [
+    ...importsOf(source).map(({ node }) => node),
+    ...calls.flatMap((call) => {
+      const name = namesOf(call).join('.');
+      if (INCIDENTAL.test(name)) return argumentsOf(call).filter(isString);
+      if (!/^(assert|self\.assert|expect$)/.test(name)) return [];
+      return argumentsOf(call)
+        .slice(/^(assert|assert\.ok|expect|self\.assert(True|False))$/.test(name) ? 1 : 2)
+        .filter(isString);
+    }),
+    ...root.findAll('assert_statement').flatMap(({ named }) => named.slice(1)),
+    ...root.findAll('expression_statement').filter(({ named }) => named.every(isString)),
+    ...root
+      .findAll('variable_declarator', 'assignment')
+      .filter(({ named: [name] }) => name?.kind === 'identifier' && uses.count(name.text) === 1),
+  ];
+}

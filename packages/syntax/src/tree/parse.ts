@@ -1,0 +1,49 @@
+// The only file that knows the parser. It is native, and loads on first use.
+import type * as AstGrep from '@ast-grep/napi';
+import { Source } from './node';
+
+/** Languages whose trees are alike, so that what is learned in one holds in the others. */
+export type Family = 'javascript' | 'python';
+
+const GRAMMARS: [RegExp, string][] = [
+  [/\.[cm]?ts$/, 'TypeScript'],
+  [/\.tsx$/, 'Tsx'],
+  [/\.[cm]?jsx?$/, 'JavaScript'],
+  [/\.pyi?$/, 'python'],
+];
+/** A larger file is generated, and is read as one in a language that we have no parser for. */
+const LARGEST = 2 ** 20;
+
+let hasPython = false;
+
+export function familyOf(path: string): Family | undefined {
+  const grammar = grammarOf(path);
+  if (grammar === undefined) return undefined;
+  return grammar === 'python' ? 'python' : 'javascript';
+}
+
+/** The native memory of a tree is freed only when the event loop turns, so a loop over many files must yield. */
+export function parse(path: string, text: string): Source | undefined {
+  const grammar = grammarOf(path);
+  if (grammar === undefined || text.length > LARGEST) return undefined;
+  /* eslint-disable @typescript-eslint/no-require-imports */
+  const parser = require('@ast-grep/napi') as typeof AstGrep;
+  if (grammar === 'python' && !hasPython) {
+    const python = require('@ast-grep/lang-python') as Parameters<
+      typeof parser.registerDynamicLanguage
+    >[0][string];
+    parser.registerDynamicLanguage({ python });
+    hasPython = true;
+  }
+  /* eslint-enable @typescript-eslint/no-require-imports */
+  return new Source(
+    path,
+    text,
+    parser.parse(grammar, text).root(),
+    (kind) => parser.kind(grammar, kind) !== 0,
+  );
+}
+
+function grammarOf(path: string): string | undefined {
+  return GRAMMARS.find(([pattern]) => pattern.test(path))?.[1];
+}
