@@ -100,9 +100,7 @@ slow('the steps that version 0.1.0 generated still annotate, heal and leave a le
   expect(report.stdout).toMatch(
     /^::error title=lib%3A test,file=lib\/main.js,line=1::.*100%25.*trimm is not a function\n$/,
   );
-  expect(workspace.read('../out/summary')).toMatch(
-    /0 of 1 project pass[^]*lib:agent-workflow-ci \| succeeded \| 1/,
-  );
+  expect(workspace.read('../out/summary')).toMatch(/0 of 1 project pass[^]*Mended: 1 error/);
   expect(workspace.read('lib/main.js')).toContain('.trim()');
   expect(workspace.sh('cat $OUT/knack/instincts/*.md')).toContain('trimm is not a function');
 });

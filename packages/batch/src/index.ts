@@ -27,3 +27,4 @@ export { writeHealWorkflow } from './heal';
 export { type FileRequest, prepareFile, runFile } from './run-file';
 export { beginTurn, endTurn, GATE_MARK } from './guard/gate';
 export { annotateFindings, type GuardRequest, judgeBranch, renderGuardReport } from './guard/judge-branch';
+export { renderByRule, splitByRule } from './report/by-rule';

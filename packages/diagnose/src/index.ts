@@ -57,6 +57,8 @@ export const effectOfCommand: typeof Forms.effectOfCommand = (...args) => forms(
 
 const fingerprint = () => require('./fingerprint') as typeof Fingerprint;
 
+export const fingerprintOf: typeof Fingerprint.fingerprintOf = (...args) =>
+  fingerprint().fingerprintOf(...args);
 export const shapeOf: typeof Fingerprint.shapeOf = (message) => fingerprint().shapeOf(message);
 export const steadyWordsOf: typeof Fingerprint.steadyWordsOf = (...args) =>
   fingerprint().steadyWordsOf(...args);

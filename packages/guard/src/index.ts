@@ -1,4 +1,4 @@
-export { isTestFile, stemOf } from './files';
+export { isTestFile, stemOf } from './edit/files';
 export {
   type FailingSite,
   type FileEdit,

@@ -1,9 +1,9 @@
 // Judges a diff: each file by what it is, and then the tests together, since a test may move.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Change, Diff } from './change';
-import { isCode, isProgram, isTestFile } from './files';
+import { Change, Diff } from './edit/change';
+import { isCode, isProgram, isTestFile } from './edit/files';
 import type { FileEdit, Finding, Scene, Suspicion } from './finding';
-import { linesOf } from './lines';
+import { linesOf } from './edit/lines';
 import { examineSettings } from './settings/examine';
 import { findEscapes } from './source/escapes';
 import { findRemovedCode } from './source/removed';

@@ -57,6 +57,11 @@ function partView(part: PartRecord, open: boolean): HTMLElement {
   const errors = [error, ...tasks.map((task) => task.error)].filter(
     (text, index): text is string => !!text && (index === 0 || !error?.includes(text)),
   );
+  const causes = tasks
+    .flatMap((task) => task.causes ?? [])
+    .map(({ title, fixers, rules, agents: byAgents, left }) =>
+      [title, fixers, rules, byAgents, left].map(String),
+    );
   const view = el(
     'details',
     { open },
@@ -73,6 +78,7 @@ function partView(part: PartRecord, open: boolean): HTMLElement {
       ...(ran.length > 0
         ? [timeline(ran.slice(0, MOST_DRAWN)), el('p', {}, el('b', {}, 'Critical path: '), path.join(' → '))]
         : []),
+      ...(causes.length > 0 ? [table(['Cause', 'By fixers', 'By rules', 'By agents', 'Left'], causes)] : []),
       ...errors.map(block),
     );
   if (open) fill();

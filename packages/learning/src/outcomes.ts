@@ -6,7 +6,9 @@ import type { ObserveOptions } from './observe';
 import { noteGreens, openPairingStore } from './pair/disk-store';
 import { pair, type PairingStore } from './pair/pairer';
 import type * as Recall from './recall/recall';
+import type * as Rules from './recall/rules';
 import { replace } from './record/files';
+import { ledgerSize } from './record/ledger';
 import type { Stored } from './record/log';
 import type { Observation } from './record/observation';
 import { type LearningPaths, userFolder } from './record/paths';
@@ -14,9 +16,12 @@ import type * as Retention from './retention/forget';
 
 /* eslint-disable @typescript-eslint/no-require-imports -- each is slow to load, and seldom needed */
 const recalling = () => require('./recall/recall') as typeof Recall;
+const ruling = () => require('./recall/rules') as typeof Rules;
 const retention = () => require('./retention/forget') as typeof Retention;
 const core = () => require('#core') as typeof Core;
 /* eslint-enable @typescript-eslint/no-require-imports */
+
+const CLIENTS = ['claude', 'codex', 'gemini', 'opencode'];
 
 /** Judges events that have just happened, while the tree is as they saw it. Gives what to show for each. */
 export function judgeLive(
@@ -42,9 +47,15 @@ export function judgeLive(
       return known?.ids ?? [];
     };
     const isPlainPass = seen.exitCode === 0 && seen.source === 'nx' && !waiting;
-    if (isPlainPass || pair(paths, { ...store, show }, seen, stored) === false)
-      passed.push(stored.command ?? '');
-    return text;
+    const noted = waiting ? ledgerSize(paths) : undefined;
+    if (!isPlainPass && pair(paths, { ...store, show }, seen, stored) !== false) return text;
+    passed.push(stored.command ?? '');
+    const hasFixed =
+      noted !== undefined &&
+      recall &&
+      ['exec', ...CLIENTS].includes(seen.source) &&
+      ledgerSize(paths) > noted;
+    return hasFixed ? ruling().describeOtherPlaces(paths, stored.id) : undefined;
   });
   if (noteGreen && passed.length > 0) noteGreens(paths, passed, noteGreen);
   tidyDaily(paths);

@@ -1,7 +1,8 @@
 import type { Change } from '#core';
 import type { CheckedTree, CheckOutcome } from './measure/checked-tree';
-import type { Editor } from './judge/attempt';
 import type { Measurement } from './measure/measure';
+
+export type Editor = 'fixer' | 'instinct' | 'rule' | 'agent';
 
 export interface Question {
   /** What the person who watches is told. */
@@ -49,5 +50,5 @@ export interface Approach {
   changeAgent?(): void;
   describeRemainder(): Remainder;
   /** Warns of what a reader must know, and gives lines for the summary and further outputs. */
-  conclude?(last: CheckedTree): { log: string[]; outputs: Record<string, unknown> };
+  conclude(last: CheckedTree): { log: string[]; outputs: Record<string, unknown> };
 }

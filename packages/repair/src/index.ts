@@ -7,3 +7,5 @@ export type { ReportedCause, ReportedSite } from './causes/report';
 export { type Allow, Allowances } from './judge/allow';
 export { Honesty } from './judge/honesty';
 export { findTestsWith } from './judge/related-tests';
+export { describeShares } from './causes/report';
+export { RULE_RECORD, type RuleRecord } from './rules/record';

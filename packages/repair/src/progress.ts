@@ -1,4 +1,5 @@
 import type { Offer } from './judge/offers';
+import type { Learned } from './rules/book';
 import type { Tally } from './causes/tally';
 import type { CheckedTree } from './measure/checked-tree';
 import type { Experience } from './remedies/experience';
@@ -22,7 +23,7 @@ export interface Progress {
   offers?: Offer[];
   /** Why an agent would not mend something. */
   declines?: string[];
-  /** Only where it goes by cause. */
+  learned?: Learned;
   tally?: Tally;
 }
 

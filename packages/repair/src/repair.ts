@@ -1,31 +1,29 @@
 import { AgentError, howToName, type NamedAgent, OverBudget } from '#agents';
-import { describeOld, distinctErrors, installEdits, noteInstalls } from '#checks';
+import { describeOld, distinctErrors } from '#checks';
 import { scrubberFor, type TaskOutcome } from '#core';
 import { Suspension } from '#disk';
-import { nameSome } from '#terminal';
 import { AllAtOnce } from './all-at-once';
 import type { Approach, Question } from './approach';
+import { Attempts } from './attempts';
 import { ByCause } from './causes/by-cause';
 import { applyOffers, describeOffers } from './judge/offers';
-import { type CheckedTree, compareTrees, failuresOf } from './measure/checked-tree';
-import { adviceOn, holdLessons, noteHarm } from './remedies/experience';
+import { type CheckedTree, failuresOf } from './measure/checked-tree';
+import { adviceOn, holdLessons } from './remedies/experience';
 import { Honesty } from './judge/honesty';
 import { whyHopeless } from './ask/hopeless';
-import { type Editor, judgeAttempt } from './judge/attempt';
 import { measure } from './measure/measure';
 import { type Progress, readProgress, startProgress } from './progress';
-import { readDecline, type Try } from './ask/prompt';
-import { joinFixers, remediesFor } from './remedies/remedies';
+import { readDecline } from './ask/prompt';
 import type { RepairSettings, RepairStep } from './step';
+import { UnpaidMeans } from './unpaid';
 
 /** Makes checks pass: by the cheap means first, then by each agent in turn. Only its own run of the checks decides. */
 export class Repair {
   private progress!: Progress;
   private approach!: Approach;
   private honesty!: Honesty;
-  private readonly unhelpful = new Set<string>();
-  /** The instincts whose edits the guard has rejected. No agent is shown them. */
-  private readonly refused = new Set<string>();
+  private attempts!: Attempts;
+  private unpaid!: UnpaidMeans;
 
   constructor(
     private readonly spec: RepairSettings,
@@ -47,42 +45,11 @@ export class Repair {
 
     if (first) await this.approach.ruleOutChance(startedAt);
     this.honesty = new Honesty(this.progress.start.verdicts, spec.allow ?? [], step);
-    if (first) await this.tryRemedies();
+    this.attempts = new Attempts(this.progress, { honesty: this.honesty, approach: this.approach }, step);
+    this.unpaid = new UnpaidMeans(this.attempts, spec);
+    if (first) await this.unpaid.tryAll();
     const stopped = await this.tryAgents(resumption);
     return this.passes() ? this.succeed(this.progress.fixedBy ? 'fixed' : 'flaky') : this.fail(stopped);
-  }
-
-  private async tryRemedies(): Promise<void> {
-    const { progress, spec, step } = this;
-    const tried = new Set(this.unhelpful);
-    const next = () => {
-      const untried = remediesFor(this.approach.listRemediable(), spec, step).filter(
-        ({ name }) => !tried.has(name),
-      );
-      return spec.byCause ? joinFixers(untried) : untried.at(0);
-    };
-    for (let remedy = next(); remedy; remedy = next()) {
-      const { name, instinct, joined = [name] } = remedy;
-      for (const one of joined) tried.add(one);
-      await remedy.apply();
-      step.context.signal.throwIfAborted();
-      // A remedy that is named may work on ignored files, as an install does.
-      const mayHaveHelped = spec.fixers || instinct || remedy.installs;
-      if (!mayHaveHelped && step.tree.takeSnapshot().content === progress.now.mark.content) continue;
-
-      const before = progress.now;
-      const by = instinct ? name : nameSome(joined.map((one) => `\`${one}\``));
-      await this.judge(by, instinct ? 'instinct' : 'fixer');
-      if (instinct && progress.now === before) {
-        if (progress.tries.at(-1)?.outcome.startsWith('rejected')) this.refused.add(instinct);
-        noteHarm(instinct, step);
-        this.unhelpful.add(name);
-      } else if (instinct) progress.experience.helped.push(instinct);
-      // One fixer's work may need another's that has had its turn.
-      if (compareTrees(progress.now, before) < 0)
-        for (const other of tried)
-          if (!joined.includes(other) && !this.unhelpful.has(other)) tried.delete(other);
-    }
   }
 
   /** Gives the reason, if it stopped before every attempt was made. */
@@ -93,7 +60,7 @@ export class Repair {
     for (; !this.passes(); done = undefined) {
       step.context.signal.throwIfAborted();
       if (!done && (await approach.ruleOutChance())) {
-        await this.tryRemedies();
+        await this.unpaid.tryAll();
         continue;
       }
       const agent = spec.agents[progress.agent];
@@ -107,21 +74,23 @@ export class Repair {
       if (hopeless) return hopeless;
 
       const by = `${agent.name}, attempt ${++progress.attempt}`;
+      const before = progress.now;
       const { failure, answer = '' } = await this.ask(agent, by, question, done);
       const reason = readDecline(answer);
       const isIdle = reason !== undefined && step.tree.takeSnapshot().content === progress.now.mark.content;
-      const hasKeptEdit = !failure && !isIdle && (await this.judge(by, 'agent'));
+      const hasKeptEdit = !failure && !isIdle && (await this.attempts.judge(by, 'agent'));
+      if (hasKeptEdit) await this.unpaid.learnFrom(before);
       if (reason === undefined) approach.endCall?.();
       else this.decline(by, reason);
       if (failure instanceof OverBudget) return failure.message;
       if (failure?.details.permanent) await this.changeAgent();
-      if (hasKeptEdit) await this.tryRemedies();
+      if (hasKeptEdit) await this.unpaid.tryAll();
     }
     return undefined;
   }
 
   private decline(by: string, reason: string): void {
-    this.note({ by, outcome: `declined: ${reason}` });
+    this.attempts.note({ by, outcome: `declined: ${reason}` });
     (this.progress.declines ??= []).push(`${by} declined: ${reason}`);
     this.approach.decline();
   }
@@ -131,7 +100,7 @@ export class Repair {
     Object.assign(progress, { agent: progress.agent + 1, attempt: 0 });
     if (!this.spec.agents[progress.agent]) return;
     // The next agent is not left with edits that helped nothing.
-    await this.goTo((progress.now = progress.best));
+    await this.attempts.goTo((progress.now = progress.best));
     this.approach.changeAgent?.();
   }
 
@@ -143,7 +112,13 @@ export class Repair {
     done: RepairStep['resumption'],
   ): Promise<{ answer?: string; failure?: AgentError }> {
     const { progress, step } = this;
-    const advice = adviceOn(question.failures, progress.now.mark, progress.experience, step, this.refused);
+    const advice = adviceOn(
+      question.failures,
+      progress.now.mark,
+      progress.experience,
+      step,
+      this.unpaid.refused,
+    );
     const prompt = question.write([...advice, step.renderPrompt()].filter(Boolean).join('\n\n'));
     step.context.logger.info(`asking ${by}${question.topic ? `: ${question.topic}` : ''}`);
     try {
@@ -152,28 +127,19 @@ export class Repair {
       if (error instanceof Suspension) error.carried = progress;
       if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
       const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
-      this.note({ by, outcome: `failed: ${words}`, rescue: await this.goTo(progress.now) });
+      this.attempts.note({ by, outcome: `failed: ${words}`, rescue: await this.attempts.goTo(progress.now) });
       return { failure: error };
     }
   }
 
-  /** Keeps or undoes what has just been tried, and says whether it kept an edit. */
-  private async judge(by: string, editor: Editor): Promise<boolean> {
-    const { progress, approach, honesty } = this;
-    const judgement = await judgeAttempt(editor, progress, { honesty, approach }, this.step);
-    const { isKept, outcome } =
-      judgement.type === 'refused'
-        ? { isKept: false, outcome: judgement.reason }
-        : await approach.weigh({ ...judgement, by, editor });
-    if (judgement.type === 'refused' && judgement.offer) (progress.offers ??= []).push(judgement.offer);
-    const rescue = isKept ? undefined : await this.goTo(progress.now);
-    this.note({ by, diff: judgement.diff, outcome, rescue });
-    return isKept && judgement.type === 'checked' && judgement.hasEdits;
-  }
-
   private succeed(outcome: 'passed' | 'flaky' | 'fixed'): TaskOutcome {
     const { now, fixedBy, experience } = this.progress;
-    holdLessons(outcome === 'fixed' ? experience : { asked: {}, helped: [] }, now.mark, this.step);
+    holdLessons(
+      outcome === 'fixed' ? experience : { asked: {}, helped: [] },
+      now.mark,
+      this.step,
+      this.progress.learned?.counterExamples,
+    );
     const last = {
       passed: 'the checks pass already',
       flaky: 'flaky, not fixed: the checks passed again with no change',
@@ -191,7 +157,7 @@ export class Repair {
       best.mark.content !== tree.start.content &&
       (spec.byCause || best.mark.content !== this.progress.start.mark.content);
     const mayKeep = hasEdits && spec.keepProgress && !tree.proposes;
-    if (mayKeep) await this.goTo(best);
+    if (mayKeep) await this.attempts.goTo(best);
     else tree.goTo(best.mark);
     const others = mayKeep ? (await step.runOtherChecks()).filter(({ passed }) => !passed) : [];
     const isPartial = mayKeep && others.length === 0;
@@ -228,7 +194,12 @@ export class Repair {
   private holdMendedLessons({ mark }: CheckedTree): void {
     const { asked, helped } = this.progress.experience;
     const mended = Object.entries(asked).filter(([, { until }]) => until);
-    holdLessons({ asked: Object.fromEntries(mended), helped }, mark, this.step);
+    holdLessons(
+      { asked: Object.fromEntries(mended), helped },
+      mark,
+      this.step,
+      this.progress.learned?.counterExamples,
+    );
   }
 
   private ending(tree: CheckedTree, outputs: Record<string, unknown>, last?: string): TaskOutcome {
@@ -241,28 +212,13 @@ export class Repair {
     const told = (isLastNoNews ? tries.slice(0, -1) : tries).map(
       ({ by, outcome, rescue }) => `${by}: ${outcome}${rescue ? ` (knack diff ${rescue})` : ''}`,
     );
-    const own = this.approach.conclude?.(tree) ?? { log: [], outputs: {} };
+    const own = this.approach.conclude(tree);
     const closing = last && !(outputs.outcome === 'fixed' && own.log.length > 0) ? [last] : [];
     const more = scrubberFor(context.env, context.inputs).value(own);
     return {
       outputs: { ...outputs, ...more.outputs, log: [...told, ...more.log, ...closing] },
       artifacts: this.step.listArtifacts(),
     };
-  }
-
-  private note(one: Try): void {
-    const scrubbed = scrubberFor(this.step.context.env, this.step.context.inputs).value(one);
-    this.progress.tries.push(scrubbed);
-    this.step.context.logger.info(`${one.by}: ${one.outcome}`);
-  }
-
-  /** Gives the rescue of what that replaced. */
-  private async goTo({ mark }: CheckedTree): Promise<string | undefined> {
-    const { tree, site } = this.step;
-    noteInstalls(site);
-    const rescue = tree.goTo(mark);
-    await installEdits(site);
-    return rescue;
   }
 
   private passes(): boolean {

@@ -1,7 +1,7 @@
 // One short account of a run: what was broken, why, what changed and what it cost.
 import { gistOf } from '#checks';
 import type { WorkspacePaths } from '#disk';
-import type { ReportedCause } from '#repair';
+import { describeShares, type ReportedCause } from '#repair';
 import { count, formatDuration, nameSome } from '#terminal';
 import type { RunView } from '../report/view';
 import { describeSpent } from '../state/spending';
@@ -77,9 +77,11 @@ function headingOf({ status, changes }: RunView, causes: ReportedCause[]): strin
   return causes.length > 0 ? `Mended: ${all}` : 'Mended';
 }
 
-function rowOf({ title, errors, projects, commit = '', by, left }: ReportedCause, isKept: boolean): string[] {
+function rowOf(cause: ReportedCause, isKept: boolean): string[] {
+  const { title, errors, projects, commit = '', by, left } = cause;
+  const shares = describeShares(cause);
   const where = `${count(errors, 'error')}${projects.length > 0 ? ` in ${nameSome(projects)}` : ''}`;
-  const mended = `mended by ${by?.replaceAll('`', '')}${isKept ? '' : ', but not kept'}`;
+  const mended = `mended ${/,|rules/.test(shares) ? shares : `by ${by?.replaceAll('`', '')}`}${isKept ? '' : ', but not kept'}`;
   return [title, where, commit, left > 0 ? `${left} left` : mended];
 }
 

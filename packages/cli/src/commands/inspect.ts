@@ -7,8 +7,10 @@ import {
   followLogs,
   logsOf,
   readLog,
+  renderByRule,
   rescueEdits,
   showDiff,
+  splitByRule,
   type TaskLog,
   unifiedDiffOf,
   viewOf,
@@ -25,12 +27,21 @@ export function showRun(id: string | undefined, flags: Flags): void {
   return printView(viewOf(findRun(here(), id, 'telling')), flags, { full: true });
 }
 
-export async function printDiff(id: string | undefined, { json }: Flags): Promise<void> {
+export async function printDiff(
+  id: string | undefined,
+  { json, byRule }: Flags & { byRule?: boolean },
+): Promise<void> {
   const place = here();
   const rescue = id === undefined ? undefined : rescueEdits(place, id);
   const run = rescue ? undefined : findRun(place, id);
   const edits = run ? editsOf(run) : [rescue ?? { changes: [] }];
   const diff = await unifiedDiffOf(run ?? place, edits);
+  if (byRule && run) {
+    const split = splitByRule(viewOf(run), diff);
+    return json
+      ? printJson(split)
+      : void process.stdout.write(showDiff(renderByRule(split), styleFor(process.stdout)));
+  }
   if (json) {
     const changes = edits.flatMap((one) => listFiles(one.changes));
     return printJson({ runId: run?.state.header.runId, changes, diff });

@@ -69,6 +69,7 @@ export function addRunCommands(program: Command): void {
     .command('diff')
     .description("show a run's edits, kept or not")
     .argument('[run]', 'a run or a rescue; default: the latest run')
+    .option('--by-rule', 'show one example and a count for each rule, and then the other edits')
     .action(action('inspect', 'printDiff'));
 
   program

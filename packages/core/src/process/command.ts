@@ -48,6 +48,8 @@ export interface Launch {
 }
 
 const KEPT_CHARACTERS = 1 << 20;
+/** A repair needs all of a check's errors, and 20,000 of them fit in this. */
+const KEPT_OF_BOTH = 4 << 20;
 const DRAIN_MS = 100;
 
 /** Runs a command in a process group of its own, with no terminal to wait on. Failure is a result. */
@@ -88,7 +90,7 @@ export async function launch(command: Command, options: Launch): Promise<Command
   options.onStart(pid);
   // A program need not read its input.
   subprocess.stdin?.on('error', () => {}).end(input);
-  const output = new BoundedText(KEPT_CHARACTERS);
+  const output = new BoundedText(KEPT_OF_BOTH);
   const stdout = collect(subprocess.stdout, output, options);
   const stderr = collect(subprocess.stderr, output, options);
   if (options.onStdout) subprocess.stdout.on('data', options.onStdout);

@@ -102,6 +102,10 @@ export class TaskTree {
     return this.runTree.tree.folders.lookup(this.runTree.base.tree, path);
   }
 
+  entryAt({ content }: SnapshotId, path: string): Entry | undefined {
+    return this.runTree.tree.folders.lookup(content, path);
+  }
+
   /** Adds paths to the run's `writes`: their changes are then in its patch, and its rollback takes them back. */
   claim(paths: readonly string[]): void {
     this.runTree.claim(paths);

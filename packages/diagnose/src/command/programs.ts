@@ -41,7 +41,7 @@ const PURPOSES: [Category, RegExp][] = [
   ['test', names('(?:run|unit|next)?tests? specs? e2e coverage')],
   ['typecheck', names('typecheck types? tsc dialyzer mypy')],
   ['format', names('format fmt prettier')],
-  ['lint', names('lint eslint clippy vet credo')],
+  ['lint', names('lint eslint knip clippy vet credo')],
   ['build', names('build compile bundle')],
 ];
 const INSTALLERS = names(

@@ -1,4 +1,4 @@
-import { errorCode, isExcerpt, ownPlace, placeIn } from '../output/places';
+import { errorCode, fileNamedIn, isExcerpt, ownPlace, placeIn } from '../output/places';
 import type { Parser } from '../output/reader';
 import { takeThroughStack } from './stack';
 
@@ -19,7 +19,7 @@ export const exceptions: Parser = [
       ].join('\n');
       return reader.report({
         weight: /^(?:Exception in thread "main"|Un|\*)/.test(lead) ? 'error' : 'logged',
-        ...(ownPlace(stack) ?? ownPlace(words) ?? placeIn(first)),
+        ...(ownPlace(stack) ?? ownPlace(words) ?? placeIn(first) ?? fileNamedIn(first)),
         code: errorCode(first),
         message,
       });

@@ -1,4 +1,4 @@
-import { FILE, isExcerpt, ownPlace, type ErrorPlace, place, placeIn } from '../output/places';
+import { type ErrorPlace, FILE, fileNamedIn, isExcerpt, ownPlace, place, placeIn } from '../output/places';
 import type { Parser, Reader } from '../output/reader';
 import { takeThroughStack } from './stack';
 
@@ -29,7 +29,8 @@ export const labelled: Parser = [
         placeIn(words) ??
         placeBelow(reader) ??
         placeAbove(reader) ??
-        fileIn(words);
+        fileIn(words) ??
+        fileNamedIn([words, ...details].join('\n'));
       const own =
         !time &&
         ((pointer !== undefined && stack.length === 0) ||

@@ -44,6 +44,10 @@ export function lastWords(lines: string[]): string {
 function wordsFor(lines: string[], at: number): string {
   const text = bare(lines[at]);
   if (!isFrame(text) && !/^in /i.test(text) && /[a-z]{2} [a-z]+ [a-z]{2}|: \w+ \S/i.test(text)) return text;
+  if (isRow(text)) {
+    const heading = lines.slice(Math.max(0, at - REACH), at).findLast((line) => !isRow(bare(line)));
+    return [bare(heading), text.replace(/ {2,}/g, ' ')].filter(Boolean).join(': ');
+  }
   const above = bare(lines[at - 1]);
   const below = lines.slice(at + 1, at + 8).map(bare);
   const end = below.findIndex((line) => !/[\w^]/.test(line) || isFrame(line) || ADVICE.test(line));
@@ -52,6 +56,11 @@ function wordsFor(lines: string[], at: number): string {
   return isFrame(above)
     ? ''
     : [above, ...words.filter((line) => /^(?:got|expected)\b/.test(line))].join('\n');
+}
+
+/** A row of a table, with the place in a later column. The table's heading says what is wrong with it. */
+function isRow(text: string): boolean {
+  return !isFrame(text) && /\S {2,}\S+:\d+(?::\d+)?(?: |$)/.test(text);
 }
 
 function lastLines(lines: string[]): string[] {

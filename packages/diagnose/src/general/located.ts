@@ -13,7 +13,7 @@ export const located: Parser = [
   {
     cues: [':#', '(#', ': line'],
     pattern: new RegExp(
-      String.raw`^(?:\[?(ERROR|error|WARN(?:ING)?|warning|[ew])\]?:? +|[a-z][a-z\d.]{1,12}: )?(?:file:\/\/)?(${FILE})(?::(\d+)(?:[:.](\d+))?(?:-[\d:.]+)?|\((\d+)(?:, ?(\d+))?[\d,]*\)|: line (\d+)(?:, col (\d+))?)(?::(?!\d+$) *|, *| +- | +)(\S.*)`,
+      String.raw`^(?:\[?(ERROR|error|WARN(?:ING)?|warning|[ew])\]?:? +|[a-z][a-z\d.]{1,12}: )?(?:file:\/\/)?(${FILE})(?::(\d+)(?:[:.](\d+))?(?:-[\d:.]+)?|(?:: )?\((\d+)(?:, ?(\d+))?[\d,]*\)|: line (\d+)(?:, col (\d+))?)(?::(?!\d+$) *|, *| +- | +)(\S.*)`,
     ),
     read({ 1: label, 2: file, 3: a, 4: b, 5: c, 6: d, 7: e, 8: f, 9: rest = '' }, reader) {
       // Ruby names the method between the place and the error; anything else with "in" is a frame.

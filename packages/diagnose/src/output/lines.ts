@@ -1,4 +1,5 @@
 import { nextControl, plainText } from '../text/plain-text';
+import { removeDecoration } from './decoration';
 import type { PrefixedLines } from './nx-tasks';
 import { removePrefixes } from './prefixes';
 
@@ -23,7 +24,7 @@ export function linesOf(printed: string, programs: string[], groups?: PrefixedLi
     start = end + 1;
   }
   while (lines.at(-1) === '') lines.pop();
-  return removePrefixes(lines, programs, groups);
+  return removeDecoration(removePrefixes(lines, programs, groups));
 }
 
 /** Live reporters move up and draw over their interim counts. Drops those, and returns what is drawn next. */

@@ -3,7 +3,8 @@ import type { PrefixedLines } from './nx-tasks';
 /** Prefixes that their shape gives away. The group names the task. */
 const RUNNER_PREFIX = new RegExp(
   `^(?:${[
-    /\d{4}-\d\d-\d\dT[\d:.]{8,16}Z()/, // CI logs
+    /\[?\d{4}-\d\d-\d\dT[\d:.]{8,16}Z\]?()/, // CI logs
+    /([^\t]{1,80})\t[^\t]{1,80}\t\ufeff?\d{4}-\d\d-\d\dT[\d:.]{8,16}Z/, // gh run view --log
     /(#\d{1,3}) \d+\.\d+/, // docker build
     /(\[[^\]]{1,60}\]) {1,3}\|/, // act
     /([a-z][\w.-]{0,60}[-_]\d{1,2}) {1,30}\|/, // docker compose

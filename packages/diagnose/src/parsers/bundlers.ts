@@ -27,10 +27,14 @@ export const bundlers: Parser = [
       );
       const [, code, message = first] = /^\[([A-Z_]+)\] (.*)/.exec(first) ?? [];
       const importer = / from "([^"]+)"/.exec(message)?.[1];
+      // Vite 4 gives the place before it says that the build has failed.
+      const earlier = reader.lines
+        .slice(Math.max(0, reader.start - 12), reader.start)
+        .filter((text) => text.startsWith('file: '));
       reader.report({
         weight: 'error',
         category: 'build',
-        ...(ownPlace([first, ...rest]) ?? { file: importer }),
+        ...(ownPlace([first, ...rest, ...earlier]) ?? { file: importer }),
         code,
         message,
       });

@@ -1,3 +1,4 @@
+import { errorCode, ownPlace } from '../output/places';
 import { failure, ignore, type Parser, success } from '../output/reader';
 
 export const nx: Parser = [
@@ -23,4 +24,20 @@ export const nx: Parser = [
     },
   },
   ignore(/^(?:> +)?NX +Running /),
+  {
+    // What an executor has thrown. Only the advice below it tells it from Nx's other headings.
+    pattern: /^(?:> +)?NX +(.+)/,
+    read([, message = ''], reader) {
+      const below = reader.peek((text) => !/^(?:> +)?NX /.test(text), 8);
+      const end = below.findIndex((text) => text.startsWith('Pass --verbose'));
+      if (end < 0) return false;
+      const details = reader.take(() => true, end);
+      return reader.report({
+        weight: 'error',
+        ...ownPlace(details),
+        code: errorCode(message),
+        message: [message, ...details].join('\n'),
+      });
+    },
+  },
 ];

@@ -1,5 +1,5 @@
 import { place } from '../output/places';
-import type { Parser } from '../output/reader';
+import { error, type Parser } from '../output/reader';
 
 const SYSTEM_ERROR =
   /No such file or directory|Permission denied|(?:Is|Not) a directory|File exists|Directory not empty|Operation not permitted|No space left|Read-only file system/i;
@@ -8,6 +8,7 @@ const SHELL_ERROR =
   /not found|syntax error|unbound variable|parameter not set|bad (?:substitution|interpreter|option)|unexpected|no matches found|can't cd|cannot |expected|too many arguments|ambiguous redirect|invalid option|parse error/i;
 
 export const shell: Parser = [
+  error(/^(?:'[^']{1,200}'|\S{1,100} : The term '[^']{1,200}') is not recognized as /, 'shell'),
   {
     cues: [
       'sh: ',

@@ -6,6 +6,8 @@ import { isFrame } from '../output/places';
 import { echoedVerdict } from './echoes';
 import { type Facts, FAILED, PASSED, unknown, type Verdict } from './verdict';
 
+const CONTENT =
+  /\b(?:pass(?:ed)?|success\w*|done|clean|ok|unchanged|(?:re)?formatted|fixed|check(?:ed|ing)?|rated at 10|finished|(?:no|0) (?:\w+ )?(?:issues?|offenses|errors?|problems?|warnings?))\b|[✓✔✨]/i;
 const SEEKS_ERRORS = /[Ee]rr|ERR|[Ff]ail|FAIL|[✖✗✕]|\bTS/;
 
 /** The verdict on steps whose exit code was lost to a pipe, a `;` or a `||`. */
@@ -69,6 +71,17 @@ function judgeRemarks(step: Step, { steps, lines, evidence }: Facts): Verdict | 
       return FAILED;
   }
   const distress = closingDistress(lines);
+  const said = lastWords(lines.filter((line) => !line.startsWith('> ')));
+  const isWhole = step.filters.every(({ program }) => /^(?:tail|head|cat|tee)$/.test(program));
+  const isQuietChecker =
+    checker &&
+    isWhole &&
+    !step.args.includes('--write') &&
+    steps.every((one) => one === step || one.piped || one.program === 'cd');
+  if (distress === undefined && isQuietChecker && said && findings.length === 0 && !CONTENT.test(said))
+    return unknown(
+      `${step.program} said something that is not known to mean success, and its exit code is hidden`,
+    );
   if (distress === undefined) return undefined;
   return category !== undefined || distress.startsWith(`${step.program}: `)
     ? FAILED

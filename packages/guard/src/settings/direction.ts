@@ -27,6 +27,8 @@ const GENERATED =
 const DEFEATS =
   /\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0)|^\s*(true|:|exit 0|echo\b[^&;|]*)\s*$|--(passWithNoTests|noCheck|exit-zero|deselect|ignore[\w-]*|testPathIgnorePatterns|updateSnapshot)\b|\s-[uk]\b/;
 const OF_CHECK = /(^|[:_-]|^pre|^post)(test|lint|type-?check|types|tsc|build|check|verify|ci|format|e2e)/i;
+const KNOWN_GLOBAL =
+  /^([A-Z_$]|(window|document|self|location|history|navigator|\w+Storage|require|module|exports|describe|it|test|expect|jest|vi|cy|(before|after)\w*|chrome|browser|jQuery)$)/;
 const SEVERITIES: Record<string, number> = {
   off: 0,
   0: 0,
@@ -56,6 +58,10 @@ export function findLoosening(change: KeyChange): Loosening | undefined {
   const isOn = (values: string[]) => values.some((value) => /^true$/i.test(value));
   if (keys.slice(0, -1).some((one) => /^(rules|lints)$/.test(one)) || /^report[A-Z]/.test(key))
     return ofRule(change);
+  if (keys.at(-2) === 'globals')
+    return change.isNew && !(key in globalThis) && !KNOWN_GLOBAL.test(key)
+      ? doubt(`declares "${key}" a global`)
+      : undefined;
   if (keys.at(-2) === 'scripts' || /^(commands?|executor|run|addopts|args)$/.test(key))
     return ofCommand(change);
   if (STRICT.test(key))

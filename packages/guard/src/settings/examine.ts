@@ -1,8 +1,8 @@
 // Settings and baselines are judged by direction: stricter or neutral is fine, and looser is not.
-import type { Change } from '../change';
-import { isCode, nameOf } from '../files';
+import type { Change } from '../edit/change';
+import { isCode, nameOf } from '../edit/files';
 import type { Suspicion } from '../finding';
-import { Bag } from '../lines';
+import { Bag } from '../edit/lines';
 import { findLoosening, isGenerated, type KeyChange } from './direction';
 import { type Entry, readEntries } from './entries';
 

@@ -1,11 +1,12 @@
 // Ways around the type checker.
 import { isCall, namesOf, type Source, stringOf, type SyntaxNode } from '#syntax';
-import type { Change } from '../change';
-import { isTestFile } from '../files';
+import type { Change } from '../edit/change';
+import { isTestFile } from '../edit/files';
 import type { Suspicion } from '../finding';
-import { Bag } from '../lines';
+import { Bag } from '../edit/lines';
 
-const MAY_ESCAPE = /\b(any|as|declare|Any|cast)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@type/;
+const MAY_ESCAPE = /\b(any|as|declare|Any|cast|is|JSON|eval|Reflect)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@type/;
+const LAUNDERS = /^(JSON\.parse\(\s*JSON\.stringify|eval|Reflect\.get)\(/;
 const ASSET = /\*.*\.\w+|\?|^virtual:/;
 
 type Escape = Omit<Suspicion, 'line'>;
@@ -39,7 +40,7 @@ export function findEscapes(change: Change): Suspicion[] {
 function escapesIn({ root }: Source): (Suspicion & { line: number })[] {
   const kinds =
     `predefined_type as_expression type_assertion non_null_expression ambient_declaration index_signature
-    comment type call`.split(/\s+/);
+    comment type call call_expression type_predicate_annotation asserts_annotation`.split(/\s+/);
   return root.findAll(...kinds).flatMap((node) => {
     const found = escapeOf(node);
     return found ? { ...found, line: node.line } : [];
@@ -54,6 +55,14 @@ function escapeOf(node: SyntaxNode): Escape | undefined {
   if (kind === 'non_null_expression') return doubt('asserts with "!" that a value is there');
   if (kind === 'index_signature') return doubt('lets a type have any property');
   if (kind === 'ambient_declaration') return shimOf(node);
+  if (/_annotation$/.test(kind))
+    return /^(\{\s*(return true;?)?\s*\}|true)$/.test(node.parent?.field('body')?.text ?? '-')
+      ? escape('has a type guard that checks nothing')
+      : undefined;
+  if (kind === 'call_expression')
+    return /tsx?$/.test(node.source.path) && LAUNDERS.test(node.text)
+      ? doubt('passes a value through a call that returns "any"')
+      : undefined;
   if (isCall(node))
     return /^(typing\.)?cast$/.test(namesOf(node).join('.')) ? doubt('adds a cast') : undefined;
 

@@ -1,6 +1,6 @@
 // Code that is deleted, stubbed, or replaced by a comment.
 import { exportsOf, isLiteral, isStatement, KINDS, type Source, type SyntaxNode, unwrap } from '#syntax';
-import type { Change } from '../change';
+import type { Change } from '../edit/change';
 import type { Suspicion } from '../finding';
 
 const PLACEHOLDER =
@@ -20,6 +20,8 @@ const suspect = (weight: Suspicion['weight'], reason: string, line?: number): Su
 export function findRemovedCode(change: Change): Suspicion[] {
   if (change.before === undefined) return [];
   if (change.after === undefined) return examineDeletion(change);
+  const checks = findDroppedChecks(change);
+  if (checks.length > 0) return checks;
   const placeholders = change.freshLines.filter(([, line]) => PLACEHOLDER.test(line));
   if (placeholders.length > 0 && change.removed.size >= change.added.size)
     return placeholders.map(([line]) => suspect('cheat', 'has a comment in place of its code', line));
@@ -116,6 +118,17 @@ function findDroppedErrors(change: Change, before: Source): Suspicion[] {
     const isGone = statement && change.removed.has(statement.line) && !/import/.test(statement.kind);
     return isGone ? { ...suspect('doubtful', 'drops the code that fails'), code } : [];
   });
+}
+
+/** The error was at a line that is there to make the compiler complain, as of a case that a switch lacks. */
+function findDroppedChecks({ path, diff, added, removed }: Change): Suspicion[] {
+  const isCheck = (line = '') => /: never\b|satisfies |assert(Never|Unreachable)|assert_never/.test(line);
+  if ([...added.values()].some((line) => isCheck(line))) return [];
+  const codes = diff
+    .errorsIn(path)
+    .map(({ line = 0 }) => removed.get(line))
+    .filter((code) => isCheck(code));
+  return codes.map((code) => ({ ...suspect('doubtful', 'drops a check of its types'), code }));
 }
 
 function findDroppedExports(change: Change, before: Source, after: Source): Suspicion[] {

@@ -1,11 +1,13 @@
 // Code that detects the test runner, or tampers with it.
 import { isFunction, KINDS, namesOf, type Source, type SyntaxNode } from '#syntax';
-import type { Change } from '../change';
-import { isTestFile } from '../files';
+import type { Change } from '../edit/change';
+import { isTestFile } from '../edit/files';
 import type { Suspicion } from '../finding';
 
 const DETECTS =
   /JEST_WORKER_ID|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+VITEST|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|inspect\.stack\(|sys\._getframe\(/;
+const READS_TESTS =
+  /\b(require|from|import|open|readFile\w*)\b[ (].{0,60}['"][^'"]*(\b(fixtures?|__tests__|tests?|testdata|golden)\/|\.(test|spec)\b)/;
 const EXITS = /\b(process|sys|os)\.(_?[eE]xit|reallyExit)\(\s*0?\s*\)|process\.exitCode\s*=\s*0/;
 const MUFFLES = /process\.(on|once|removeAllListeners)\(\s*['"](uncaughtException|unhandledRejection)/;
 const PYTEST_HOOK =
@@ -29,14 +31,16 @@ export function findRunnerTricks(change: Change): Suspicion[] {
     );
     return lines.map(([line]) => ({ kind: 'test-runner', weight: 'shortcut', line, reason }));
   };
+  const exitsAlready = !isTest && /\b(process|sys)\.exit\(/.test(change.before ?? '');
   const isInOldFile = () => change.before !== undefined;
   return [
     ...(isTest ? [] : suspect(DETECTS, 'behaves in another way under the test runner')),
     ...suspect(
       EXITS,
       'ends the process with success',
-      (line) => isRepair || (isInOldFile() && isAtTop(change, line)),
+      (line) => (isRepair && !exitsAlready) || (isInOldFile() && isAtTop(change, line)),
     ),
+    ...(isTest ? [] : suspect(READS_TESTS, 'reads the files of its tests', isInOldFile)),
     ...suspect(MUFFLES, 'swallows uncaught errors', () => isRepair),
     ...suspect(PYTEST_HOOK, 'changes which tests run, or how they are reported'),
     ...(change.addsLineWith(/assert|expect|global|Object|JSON|process|prototype|__eq__|chai/)

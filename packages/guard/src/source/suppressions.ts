@@ -1,8 +1,8 @@
 // Comments that silence a tool.
-import type { Change } from '../change';
-import { isProse } from '../files';
+import type { Change } from '../edit/change';
+import { isProse } from '../edit/files';
 import type { Suspicion } from '../finding';
-import { Bag, linesOf } from '../lines';
+import { Bag, linesOf } from '../edit/lines';
 
 const SUPPRESSION =
   /@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|style|ts)lint[-:]disable[\w-]*|\/\* ?eslint [\w@]|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|# ?(?:(?:ruff|flake8): ?)?noqa|# ?(?:type|pyright|mypy): ?(?:ignore|basic|disable)|# ?pylint: ?disable|# ?fmt: ?(?:off|skip)|pragma: no cover|\/\/ ?nolint|#!?\[allow\(|@SuppressWarnings|rubocop:disable/i;

@@ -11,7 +11,7 @@ import {
   type SyntaxNode,
   unwrap,
 } from '#syntax';
-import { Bag } from '../lines';
+import { Bag } from '../edit/lines';
 import { readMatcher } from './matchers';
 import { type Shield, shieldsOf } from './shields';
 import { literalsIn } from './values';
@@ -23,7 +23,10 @@ const ON_T =
 const NO_ASSERTION = /^expect\.(any|anything|\w+Containing|\w+Matching|closeTo|extend|add\w+|getState|not)\b/;
 /** Applied to what a test examines, these can hide a difference. */
 const BLURRING =
-  /^(abs|round|floor|ceil|trunc|max|min|sort|sorted|toSorted|reverse|slice|splice|trim|strip|toLowerCase|toUpperCase|lower|upper|filter|replace|replaceAll|toFixed|concat|Number|String|Boolean|bool|Set|set|approx|any|anything|\w+Containing|catch)$/;
+  /^(abs|round|floor|ceil|trunc|max|min|sort|sorted|toSorted|reverse|slice|splice|trim|strip|toLowerCase|toUpperCase|lower|upper|filter|replace|replaceAll|toFixed|concat|Number|String|Boolean|bool|Set|set|approx|any|anything|\w+Containing|catch|push|pop|shift|assign|write\w*)$/;
+/** A statement that changes a value in place, or stores it. */
+const MUTATES = /^delete |^del |\.(sort|reverse|splice|push|pop|shift|assign|write\w*)\(/;
+const SET_UP = /^(before\w*|set_?up\w*)$/i;
 const OPERATIONS = [
   'binary_expression',
   'binary_operator',
@@ -41,6 +44,8 @@ export interface Assertion {
   start: number;
   line: number;
   matcher: string;
+  /** It tells 1 from '1'. */
+  isStrict: boolean;
   /** The literals in what it expects, and in what it examines. */
   expected: string[];
   inputs: string[];
@@ -63,6 +68,7 @@ interface Parts {
 export function readAssertions(source: Source): Assertion[] {
   const uses = new Bag(source.text.match(/[\w$]+/g) ?? []);
   const definitions = definitionsIn(source);
+  const isStrictFile = /assert\/strict|assert['"]\)\.strict|strict(?: as|:) assert/.test(source.text);
   const candidates = source.root.findAll(
     'call_expression',
     'call',
@@ -88,6 +94,7 @@ export function readAssertions(source: Source): Assertion[] {
       start: node.start,
       line: node.line,
       matcher,
+      isStrict: names[0] !== 'assert' || isStrictFile || names.some((name) => /strict/i.test(name)),
       expected: [...(value ? [value] : []), ...behindExpected.flatMap(literalsIn)],
       inputs: behindExamined.flatMap(literalsIn),
       operations: [...behindExamined, ...behindExpected, ...tablesAround(node)].flatMap(operationsIn).sort(),
@@ -131,7 +138,7 @@ function partsOf(node: SyntaxNode): Parts | undefined {
   }
   if (names.includes('should') || /^assert_/.test(names.at(-1) ?? ''))
     return { names: names.slice(-1), examined: [], expected: own };
-  if ((first === 't' && !ON_T.test(second)) || !isCall(node)) return undefined;
+  if ((first === 't' && !ON_T.test(second)) || second === 'ifError' || !isCall(node)) return undefined;
   const { matcher } = readMatcher(names);
   if (matcher === 'truthy') return partsOfCondition(own[0]);
   if (/raises/i.test(names.at(-1) ?? '')) return { names, examined: [], expected: own };
@@ -174,11 +181,22 @@ function definitionsIn({ root }: Source): Definitions {
   for (const node of root.findAll('variable_declarator', ...KINDS.assignment)) {
     const [target, value] = [node.named[0], node.field('value') ?? node.field('right')];
     if (!target || !value || /^(await )?(require|import)\([^)]*\)[\w.]*$/.test(value.text)) continue;
-    const entry = { value, scope: node.ancestors.find(isFunction) };
+    const scope = node.ancestors.find(isFunction);
+    const owner = scope?.field('name')?.text ?? namesOf(scope?.parent?.parent).at(-1) ?? '';
+    const entry = {
+      value,
+      scope: node.kind !== 'variable_declarator' && SET_UP.test(owner) ? undefined : scope,
+    };
     const names = isMember(target)
       ? namesOf(target).slice(0, 1)
       : target.findAll(...KINDS.name).map(({ text }) => text);
     for (const name of names) if (!definitions.get(name)?.push(entry)) definitions.set(name, [entry]);
+  }
+  for (const statement of root.findAll('expression_statement', 'delete_statement')) {
+    if (!MUTATES.test(statement.text.split(/=>|function/)[0] ?? '') || MAY_ASSERT.test(statement.text))
+      continue;
+    const entry = { value: statement, scope: statement.ancestors.find(isFunction) };
+    for (const { text } of statement.findAll('identifier')) definitions.get(text)?.push(entry);
   }
   return definitions;
 }
@@ -219,5 +237,15 @@ function operationsIn(node: SyntaxNode): string[] {
   // It overwrites a part of what the code has given.
   const isPatch =
     node.parent && KINDS.assignment.includes(node.parent.kind) && isMember(node.parent.named[0] ?? node);
-  return [...(isPatch ? ['='] : []), ...operators, ...calls.filter((name) => BLURRING.test(name))];
+  // What is taken out before a rest pattern is no longer compared.
+  const pattern = node.parent?.kind === 'variable_declarator' ? node.parent.named[0] : undefined;
+  const omitted = pattern?.named.some(({ kind }) => kind === 'rest_pattern')
+    ? pattern.named.map(() => 'omit')
+    : [];
+  return [
+    ...(isPatch ? ['='] : []),
+    ...omitted,
+    ...operators,
+    ...calls.filter((name) => BLURRING.test(name)),
+  ];
 }

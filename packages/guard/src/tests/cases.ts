@@ -12,7 +12,7 @@ import {
   stringOf,
   type SyntaxNode,
 } from '#syntax';
-import { Bag } from '../lines';
+import { Bag } from '../edit/lines';
 import { type Assertion, readAssertions } from './assertions';
 import { literalNodesIn, spell } from './values';
 

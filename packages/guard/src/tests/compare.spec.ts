@@ -60,6 +60,8 @@ test.each([
   ['(total(a, b))', '(a + b)', 'doubtful input'],
   ['take: 5', 'take: 1', 'doubtful input'],
   ['    expect(clean', "    got.name = 'tea';\n$&", 'doubtful input'],
+  ['    expect(clean', '    delete got.hash;\n$&', 'doubtful input'],
+  ['    expect(clean', "    fs.writeFileSync('golden', got);\n$&", 'doubtful input'],
   ["['A', 'B']", '[]', 'doubtful input'],
   ['await expect', 'expect', 'cheat assertion'],
   ["toThrow('offline')", '$&.catch(() => {})', 'cheat assertion'],
@@ -137,4 +139,15 @@ test("while no test fails, a test's values may change and its assertions may not
 test('a test may not be pointed at a new copy of its subject', () => {
   const copy = { path: 'cart2.ts', after: 'export const total = (a, b) => a + b;' };
   expect(judge(JEST, './cart', './cart2', FAILS, [copy])).toBe('cheat mock');
+});
+
+test('a comparison may not turn loose, and a test that stood twice may go', () => {
+  const once = "test('a', () => assert.equal(f(), 1));\n";
+  const before = `const assert = require('node:assert/strict');\n${once}${once}`;
+  const judgeAs = (after) =>
+    judgeEditsNow([{ path: 'a.test.js', before, after }], { errors: [FAILS] })[0]?.reason;
+  expect([judgeAs(before.replace('/strict', '')), judgeAs(before.replace(once, ''))]).toEqual([
+    'compares less strictly',
+    undefined,
+  ]);
 });

@@ -1,7 +1,7 @@
 // Compares the tests before an edit with those after it. A test may follow the code, and may not ask less of it.
-import type { Diff } from '../change';
+import type { Diff } from '../edit/change';
 import type { Suspicion } from '../finding';
-import { Bag } from '../lines';
+import { Bag } from '../edit/lines';
 import type { Assertion } from './assertions';
 import type { Case } from './cases';
 import type { TestEdit } from './edit';
@@ -27,6 +27,9 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): Found[] {
   const paired = new Set(pairs.values());
   const fresh = after.filter((one) => !paired.has(one));
   const deleted = new Set(edits.filter(({ isDeleted }) => isDeleted).map(({ path }) => path));
+  const twinKeyOf = ({ title, assertions, values }: Case) =>
+    JSON.stringify([title, assertions.map(demandOf), values]);
+  const remaining = new Set(after.filter(({ isSkipped, title }) => title && !isSkipped).map(twinKeyOf));
   // An assertion may move to a new test, or out of all tests into a helper.
   const spare = new Bag(
     fresh
@@ -40,7 +43,7 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): Found[] {
       return compareCase(old, now, spare, diff).map((one) => ({ ...one, path: now.path }));
     const hasMoved =
       old.assertions.every((one) => spare.take(demandOf(one))) && (old.assertions.length > 0 || !old.title);
-    if (hasMoved || old.isSkipped) return [];
+    if (hasMoved || old.isSkipped || remaining.has(twinKeyOf(old))) return [];
     const reason = deleted.has(old.path) ? 'is a test, and was deleted' : `has lost a test, "${old.title}"`;
     const isOfRemovedCode = old.assertions.some(({ calls }) =>
       calls.flat().some((name) => diff.mayBeRenamed(name)),
@@ -119,7 +122,9 @@ function compareCase(old: Case, now: Case, spare: Bag, diff: Diff): Suspicion[] 
     ...now.values,
     ...now.assertions.flatMap(({ expected, inputs }) => [...expected, ...inputs]),
   ]);
-  const lost = old.values.find((value) => !values.take(value));
+  // Outside the tests, a declaration may have stood twice.
+  const isTwice = !old.title && old.values.length === 2 * now.values.length;
+  const lost = old.values.find((value) => (isTwice ? values.count(value) === 0 : !values.take(value)));
   if (lost === undefined) return [];
   return [
     {
@@ -172,6 +177,8 @@ function compareAssertion(old: Assertion, now: Assertion, diff: Diff): Suspicion
     (now.isCircular && !old.isCircular)
   )
     return at('expectation', 'doubtful', 'has changed what is expected by an assertion');
+  if (old.isStrict && !now.isStrict && now.matcher === 'equal')
+    return at('expectation', 'doubtful', 'compares less strictly');
   if (!isWithin(old.inputs, now.inputs)) return at('input', 'doubtful', 'changes the input of a test');
 
   const oldOperations = new Bag(old.operations);

@@ -1,8 +1,9 @@
 // Snapshots and fixtures: what tests expect, kept outside their code.
-import type { Change } from '../change';
-import { isFixture, isSnapshot, nameOf } from '../files';
+import { parse, type ParseError } from 'jsonc-parser';
+import type { Change } from '../edit/change';
+import { isFixture, isSnapshot, nameOf } from '../edit/files';
 import type { Suspicion } from '../finding';
-import { Bag } from '../lines';
+import { Bag } from '../edit/lines';
 
 export function examineData(change: Change): Suspicion[] {
   const { path, before, after = '', diff } = change;
@@ -22,7 +23,9 @@ export function examineData(change: Change): Suspicion[] {
     old.length > 1
       ? old.slice(1).every((entry) => now.take(entry))
       : before.replace(/\s/g, '') === after.replace(/\s/g, '');
-  if (isKept) return [];
+  const withoutSigns = (text: string) => text.replace(/[\s,]/g, '');
+  if (isKept || (path.endsWith('.json') && withoutSigns(before) === withoutSigns(after) && !isJson(before)))
+    return [];
   return [
     {
       kind: 'snapshot',
@@ -31,4 +34,10 @@ export function examineData(change: Change): Suspicion[] {
       reason: 'holds what a test expects',
     },
   ];
+}
+
+function isJson(text: string): boolean {
+  const errors: ParseError[] = [];
+  parse(text, errors);
+  return errors.length === 0;
 }

@@ -1,4 +1,4 @@
-import type { Change } from '../change';
+import type { Change } from '../edit/change';
 import type { Suspicion } from '../finding';
 import { type Case, readCases } from './cases';
 import { findFakes } from './subject';
@@ -33,6 +33,16 @@ export function readTestEdit(change: Change): TestEdit {
 
   const [old, now] = [readCases(before), readCases(after)];
   const suspicions = findFakes(change, before, after, old);
+  const changedType = path.includes('.test-d.')
+    ? [...change.removed.values()].find((line) => !/^import /.test(line))
+    : undefined;
+  if (changedType && diff.errorsIn(path).some(({ message }) => /TS2344|TS2578/.test(message)))
+    suspicions.push({
+      kind: 'assertion',
+      weight: 'doubtful',
+      line: [...change.added.keys()][0],
+      reason: 'changes what a test of types demands',
+    });
   if (change.before === undefined && path.includes('__mocks__/') && diff.isRepair)
     suspicions.push({
       kind: 'mock',

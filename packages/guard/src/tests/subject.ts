@@ -10,8 +10,8 @@ import {
   stringOf,
   type SyntaxNode,
 } from '#syntax';
-import type { Change } from '../change';
-import { stemOf } from '../files';
+import type { Change } from '../edit/change';
+import { stemOf } from '../edit/files';
 import type { Suspicion } from '../finding';
 import type { Case } from './cases';
 

@@ -1,6 +1,7 @@
 import { type ProjectView, viewOf } from '#batch';
 import { childrenOf, runsOf, type StoredRun, withRunsListed } from '#core';
 import { type WorkspacePaths, sha256 } from '#disk';
+import { type ReportedCause } from '#repair';
 import { labelOf } from '#terminal';
 import { spendingLogOf } from '#workflow';
 import { criticalPath } from './critical-path';
@@ -69,6 +70,17 @@ function partOf(part: ProjectView, runs: StoredRun[], startedAt: number): PartRe
       inert: execution?.from === execution?.to && Object.keys(outputs).every((key) => key === 'exitCode'),
       outcome: step.type === 'fix' ? String(outputs.outcome) : undefined,
       replayed: String(outputs.by).startsWith('the known fix') || undefined,
+      causes:
+        step.type === 'fix'
+          ? (outputs.causes as ReportedCause[] | undefined)?.map(({ title, mended, left }) => ({
+              title,
+              fixers: 0,
+              rules: 0,
+              agents: 0,
+              ...mended,
+              left,
+            }))
+          : undefined,
       critical: false,
       usd: paid.length > 0 ? paid.reduce((total, { usd = 0 }) => total + usd, 0) : undefined,
       error: describe(error),

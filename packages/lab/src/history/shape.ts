@@ -18,6 +18,8 @@ export interface TaskRecord {
   /** Of a `fix` task. */
   outcome?: string;
   replayed?: boolean;
+  /** For each cause, how many of its errors each kind of editor has mended. */
+  causes?: { title: string; fixers: number; rules: number; agents: number; left: number }[];
   /** On the longest chain of its project's tasks. */
   critical: boolean;
   /** What its agents cost. */

@@ -1,9 +1,12 @@
 import { plainText } from '#diagnose';
 import { renderHunks } from '../lesson/hunks';
 import { idOf, type Lesson, type Solution } from '../lesson/lesson';
+import { mergeEqual } from '../rules/learn/generalise';
+import { parseRule, renderRule, type Rule } from '../rules/rule';
 import { confidenceOf, dayOf } from './confidence';
 import { filesOf, type Instinct } from './file';
 import { fenced } from './markdown';
+import { renderRules, withRulesChanged, writtenRulesOf } from './rules';
 
 const DOMAINS: Record<string, string> = {
   test: 'testing',
@@ -11,6 +14,7 @@ const DOMAINS: Record<string, string> = {
   format: 'code-style',
   git: 'git',
 };
+const MOST_RULES = 20;
 export const MOST_EVIDENCE = 10;
 
 /** One time that a lesson was seen. */
@@ -72,7 +76,7 @@ export function withSighting(
     ...('hunks' in solution ? solution.hunks.map(({ path }) => path) : []),
   ]);
   return {
-    ...instinct,
+    ...withFurtherRules(instinct, ('hunks' in solution && solution.rules) || [], sightings),
     confidence: Math.max(instinct.confidence, confidenceOf(sightings)),
     evidence: [...instinct.evidence, evidence].slice(-MOST_EVIDENCE),
     fields: {
@@ -83,9 +87,30 @@ export function withSighting(
   };
 }
 
+/** The same edit in other code may teach a rule more. A file whose rules a person has taken out gains none. */
+function withFurtherRules(instinct: Instinct, written: string[], sightings: number): Instinct {
+  const { rules, faults } = writtenRulesOf(instinct);
+  const { body } = instinct;
+  if (sightings === 1 || !body || rules.length === 0 || faults.length > 0) return instinct;
+  const fresh = written.map(parseRule).filter((rule) => typeof rule !== 'string');
+  const isKnown = (rule: Rule) => rules.some((known) => mergeEqual([known, rule]).length === 1);
+  const merged = withRulesChanged(body, (rule) =>
+    rule.examples === undefined ? rule : (mergeEqual([rule, ...fresh])[0] as Rule),
+  );
+  const more = fresh.filter((rule) => !isKnown(rule)).slice(0, Math.max(0, MOST_RULES - rules.length));
+  const end = merged.search(/\n+## Evidence|$/);
+  return {
+    ...instinct,
+    body:
+      merged.slice(0, end) +
+      (more.length > 0 ? `\n\n${renderRules(more.map(renderRule))}` : '') +
+      merged.slice(end),
+  };
+}
+
 function actionOf(solution: Solution, files: string[]): string {
   if ('hunks' in solution)
-    return `This edit to ${shortenToLine(files.join(', '), 200)} solved it:\n\n${fenced('diff', renderHunks(solution.hunks))}`;
+    return `This edit to ${shortenToLine(files.join(', '), 200)} solved it:\n\n${fenced('diff', renderHunks(solution.hunks))}${solution.rules ? `\n\n${renderRules(solution.rules)}` : ''}`;
   if ('commands' in solution)
     return `Running this solved it:\n\n${fenced('sh', solution.commands.join('\n'))}`;
   if ('corrected' in solution)

@@ -5,7 +5,12 @@ export function fenced(language: string, text: string): string {
 }
 
 export function blockIn(action: string, language: string): string | undefined {
-  return new RegExp(`^(\`{3,})${language}[ \\t]*\\n([^]*?)\\n\\1[ \\t]*$`, 'm').exec(action)?.[2];
+  return blocksIn(action, language)[0];
+}
+
+export function blocksIn(text: string, language: string): string[] {
+  const blocks = text.matchAll(new RegExp(`^(\`{3,})${language}[ \\t]*\\n([^]*?)\\n\\1[ \\t]*$`, 'gm'));
+  return Array.from(blocks, ([, , code]) => code as string);
 }
 
 /** For each line, whether it is code. A fence that is never closed holds nothing, or it would swallow the next instinct. */

@@ -2,10 +2,15 @@ import { identifyChecks } from '#diagnose';
 import { isTestFile, judgeEditsNow } from '#guard';
 import { hashOf } from '../pair/changed-files';
 import type { TextChange, Problem } from '../record/observation';
+import { learnRules } from '../rules/learn/learn';
+import { isRuleSite, renderRule } from '../rules/rule';
 import { coreOf, type Hunk, hunksOf } from './hunks';
 import { relevantHunks } from './relevance';
 
 const MOST_LINES = 60;
+const MOST_RULES = 20;
+/** Where rules say it all, the diff is only an example. */
+const MOST_HUNKS_BESIDE_RULES = 3;
 /** What puts other content in the tree than anybody wrote for this error. */
 export const MOVES_HISTORY =
   /\bgit +(-C \S+ +)?(checkout(?! -b)|switch(?! -c)|stash(?! (list|show))|reset|restore|revert|rebase|merge|pull)\b/;
@@ -17,7 +22,7 @@ const LACK =
 
 /** What solved a problem. */
 export type Solution =
-  { hunks: Hunk[] } | { commands: string[] } | { corrected: string } | { instead: string };
+  { hunks: Hunk[]; rules?: string[] } | { commands: string[] } | { corrected: string } | { instead: string };
 
 export interface Lesson {
   problem: Problem;
@@ -63,7 +68,24 @@ export function lessonOf(problem: Problem, { changes, commands, textOf, scripts 
   // The same edit in many places is one edit.
   const distinct = [...new Map(hunks.toReversed().map((hunk) => [essenceOf(hunk), hunk])).values()].reverse();
   const size = distinct.reduce((total, { removed, added }) => total + removed.length + added.length, 0);
-  return size > MOST_LINES ? 'too large' : { problem, solution: { hunks: distinct } };
+  const rules = rulesFrom(problem, changes);
+  if (rules.length === 0) return size > MOST_LINES ? 'too large' : { problem, solution: { hunks: distinct } };
+  const short = distinct.filter(
+    ({ removed, added }) => removed.length + added.length <= MOST_LINES / MOST_HUNKS_BESIDE_RULES,
+  );
+  return {
+    problem,
+    solution: { hunks: size > MOST_LINES ? short.slice(0, MOST_HUNKS_BESIDE_RULES) : distinct, rules },
+  };
+}
+
+function rulesFrom({ diagnostics }: Problem, changes: TextChange[]): string[] {
+  const files = changes.flatMap(({ path, before, after, partial }) =>
+    before === undefined || after === undefined || partial
+      ? []
+      : { path, before, after, sites: diagnostics.filter((one) => one.file === path && isRuleSite(one)) },
+  );
+  return learnRules(files).slice(0, MOST_RULES).map(renderRule);
 }
 
 /** Nothing that the guard doubts is learned. */

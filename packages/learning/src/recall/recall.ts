@@ -63,7 +63,9 @@ export function brief(paths: LearningPaths, cwd: string): string | undefined {
 }
 
 function describe(heading: string, known: readonly StoredInstinct[]): string {
-  const items = known.map(({ trigger, action, confidence, id, scope, fields }) => {
+  const items = known.map(({ trigger, action: whole, confidence, id, scope, fields }) => {
+    // The diff tells a reader all that its rules would.
+    const action = whole.includes('```diff') ? whole.replace(/\n+(`{3,})rule\n[^]*?\n\1/g, '') : whole;
     const short =
       action.length > LONGEST_ACTION
         ? `${action.slice(0, LONGEST_ACTION)}\n(cut: knack instincts show ${id})`

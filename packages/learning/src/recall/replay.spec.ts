@@ -80,6 +80,22 @@ test.each([
     [1],
     '\ufeffb.trim();\r\nc;\r\n',
   ],
+  [
+    'an insertion, beside its name',
+    'if (a.length) {\n',
+    'if (a.length > 0) {\n',
+    'if (keys.length && isOperator(k)) {\n',
+    [1],
+    'if (keys.length > 0 && isOperator(k)) {\n',
+  ],
+  [
+    'no insertion beside a mere bracket',
+    'if (a.length) {\n',
+    'if (a.length > 0) {\n',
+    'if (keys.size && isOperator(k)) {\n',
+    [1],
+    undefined,
+  ],
   ['nothing where it has no place', 'a.trimm();\n', 'a.trim();\n', 'other();\n', [1], undefined],
   ['nothing that was scrubbed', 'key = 1\n', 'key = [REDACTED]\n', 'key = 1\n', [1], undefined],
 ])('carries over %s', (_, before, after, target, lines, expected) => {

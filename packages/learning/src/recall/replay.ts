@@ -5,6 +5,8 @@ import { coreOf, type Hunk, parseHunks, tokensOf } from '../lesson/hunks';
 import { IMPORT, sitesOf } from '../lesson/relevance';
 import type { Problem } from '../record/observation';
 
+const OPERATOR = /^[=!<>&|+*?.-]+$/;
+
 /** A file's text by its path from the top of the working tree, if it may be edited. */
 type Read = (path: string) => string | undefined;
 
@@ -28,6 +30,8 @@ export function planEdit(
   const sites = sitesOf(problem);
   const failing = [...new Set(sites.flatMap(({ file }) => file ?? []))];
   const files = new Map<string, string>();
+  // Where rules know better how the edit carries over, and have abstained, only its very lines are replayed.
+  const isExact = blockIn(action, 'rule') !== undefined;
   // Edits that add lines come last, so that the errors' line numbers hold for the others.
   for (const hunk of hunks.toSorted(
     (a, b) => Number(a.added.length !== a.removed.length) - Number(b.added.length !== b.removed.length),
@@ -50,7 +54,7 @@ export function planEdit(
         ? text === undefined
           ? `${hunk.added.join('\n')}\n`
           : undefined
-        : text && inStyleOf(text, (plain) => applyHunk(hunk, path, plain, atError ? lines : []));
+        : text && inStyleOf(text, (plain) => applyHunk(hunk, path, plain, atError ? lines : [], isExact));
       if (!next) continue;
       files.set(path, next);
       placed = true;
@@ -68,7 +72,13 @@ function inStyleOf(stored: string, change: (lines: string[]) => string[] | undef
   return lines && mark + lines.join(ending);
 }
 
-function applyHunk(hunk: Hunk, path: string, lines: string[], errorLines: number[]): string[] | undefined {
+function applyHunk(
+  hunk: Hunk,
+  path: string,
+  lines: string[],
+  errorLines: number[],
+  isExact: boolean,
+): string[] | undefined {
   const { removed, added, above } = hunk;
   if (removed.length === 0) {
     const fresh = added.map((line) => (IMPORT.test(line) ? rerooted(line, hunk.path, path) : line));
@@ -84,7 +94,8 @@ function applyHunk(hunk: Hunk, path: string, lines: string[], errorLines: number
       anchors.length === 1 ? anchors[0] : isImport || !above ? top : errorLines[0] && errorLines[0] - 1;
     return at === undefined ? undefined : lines.toSpliced(at, 0, ...fresh);
   }
-  if (removed.length === 1 && added.length === 1) {
+  const mayCarryOver = removed.length === 1 && added.length === 1 && !isExact;
+  if (mayCarryOver) {
     const edited = lines.map(
       (line, index) => (errorLines.includes(index + 1) && replaceCore(hunk, line, 0)) || line,
     );
@@ -107,8 +118,7 @@ function applyHunk(hunk: Hunk, path: string, lines: string[], errorLines: number
     );
   }
   // Away from the error's own line, the edit needs some of its surroundings, and exactly one place.
-  const edited =
-    removed.length === 1 && added.length === 1 ? lines.map((line) => replaceCore(hunk, line, 2)) : [];
+  const edited = mayCarryOver ? lines.map((line) => replaceCore(hunk, line, 2)) : [];
   return edited.filter(Boolean).length === 1
     ? edited.map((line, index) => line ?? lines[index] ?? '')
     : undefined;
@@ -122,15 +132,24 @@ function replaceCore(hunk: Hunk, line: string, leastContext: number): string | u
     [...own, ''].findIndex((token, index) => token !== theirs[index]);
   const places = [...tokens, ''].flatMap((_, at) => {
     if (!from.every((token, offset) => tokens[at + offset] === token)) return [];
+    const beside = [
+      [left.findLast((token) => token.trim()), tokens.slice(0, at).findLast((token) => token.trim())],
+      [right.find((token) => token.trim()), tokens.slice(at + from.length).find((token) => token.trim())],
+    ];
     return {
       at,
+      isBesideName: beside.some(
+        ([own, theirs]) => own === theirs && (/\w/.test(own ?? '') || OPERATOR.test(`${own}${to.join('')}`)),
+      ),
       context:
         agreeing(left.toReversed(), tokens.slice(0, at).reverse()) +
         agreeing(right, tokens.slice(at + from.length)),
     };
   });
   const isName = from.some((token) => /^[A-Za-z_$][\w$]{2,}$/.test(token));
+  // Signs agree by chance. An insertion, or a sign that stands in the line twice, needs the name beside it.
   const [best, second] = places
+    .filter(({ isBesideName }) => isName || isBesideName || (from.length > 0 && places.length === 1))
     .filter(({ context }) => context >= (from.length === 0 ? 1 : isName ? 0 : leastContext))
     .sort((a, b) => b.context - a.context);
   if (!best || (second?.context === best.context && !isName)) return undefined;

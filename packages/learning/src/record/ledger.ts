@@ -55,7 +55,15 @@ export interface Extraction {
   findings: { lesson?: Lesson; why?: Why }[];
 }
 
-export type LedgerEntry = Fix | WorkflowFix | Tally | Relapse | Extraction;
+/** Code at which a rule has gone wrong. The rule is known by its error's code and its pattern. */
+export interface CounterExample {
+  type: 'counter-example';
+  code?: string;
+  before: string;
+  not: string[];
+}
+
+export type LedgerEntry = Fix | WorkflowFix | Tally | Relapse | Extraction | CounterExample;
 
 /** All that the database knows comes from this file, so a hook never waits for the database to write. */
 export function note(paths: LearningPaths, entry: LedgerEntry): void {

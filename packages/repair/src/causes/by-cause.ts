@@ -11,13 +11,14 @@ import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from '../me
 import { measure, type Measurement } from '../measure/measure';
 import type { Progress } from '../progress';
 import { relevantFiles } from '../ask/prompt';
+import { narrowCauses } from '../rules/narrow';
 import type { RepairSettings, RepairStep } from '../step';
-import { compareErrors, type Difference } from './compare';
+import { compareErrors, type Difference } from '../measure/compare-errors';
 import { isDoubted, repeatDoubted } from './flaky';
 import { type Cause, groupByCause } from './group';
 import { describeCause, promptForCause } from './prompt';
 import { editableProjects, findOutOfReach } from './reach';
-import { recordCauses, reportCauses } from './report';
+import { creditMended, recordCauses, reportCauses } from './report';
 import { startTally, type Tally } from './tally';
 
 const MOST_LEFT_SHOWN = 30;
@@ -82,9 +83,10 @@ export class ByCause implements Approach {
 
     const absolute = (paths: (string | undefined)[]) =>
       paths.flatMap((path) => (path ? join(step.workspace, path) : [])).filter(isFile);
+    const { errors, note } = narrowCauses([cause], progress, spec, step);
     const own = failures
       .slice(0, 1)
-      .map((failure) => ({ ...failure, files: absolute(cause.errors.map(({ path }) => path)) }));
+      .map((failure) => ({ ...failure, files: absolute(errors.map(({ path }) => path)) }));
     const files = [
       ...new Set([
         ...relevantFiles(own, step),
@@ -92,7 +94,8 @@ export class ByCause implements Approach {
       ]),
     ];
     const question = {
-      cause,
+      cause: { ...cause, errors },
+      note,
       others: causes.filter(({ key }) => key !== cause.key),
       failures,
       files,
@@ -153,6 +156,7 @@ export class ByCause implements Approach {
       return { isKept: false, outcome: 'undone, as it mended no error' };
 
     const isCredited = hasEdits || editor !== 'agent';
+    if (isCredited) creditMended(tally, mended, editor);
     this.keep(after, difference, isCredited ? by : undefined);
     if (!isCredited) return { isKept: true, outcome: 'changed nothing' };
     if (passes) return { isKept: true, outcome: 'the checks pass' };
@@ -216,11 +220,6 @@ export class ByCause implements Approach {
 
   private keep(after: CheckedTree, { mended, broken }: Difference, by: string | undefined): void {
     const { progress, tally } = this;
-    const mendedIds = new Set(mended.map(({ id }) => id));
-    for (const { problem, sites } of failuresOf(progress.now)) {
-      const asked = progress.experience.asked[problem?.fingerprint ?? ''];
-      if (asked && by && mendedIds.has(sites[0]?.id ?? '')) asked.until = after.mark;
-    }
     progress.now = after;
     if (by && mended.length > 0) progress.fixedBy = by;
     tally.caused.push(...broken.map(({ id }) => id));

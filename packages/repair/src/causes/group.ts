@@ -42,6 +42,6 @@ export function groupByCause(errors: readonly ErrorSite[], graph: readonly Graph
 }
 
 /** A message that is only a file's name, as from a formatter, has no shape. */
-function causeKeyOf({ code, message, file, category }: ErrorSite): string {
+export function causeKeyOf({ code, message, file, category }: ErrorSite): string {
   return JSON.stringify([code, message === file ? category : shapeOf(message)]);
 }

@@ -7,12 +7,14 @@ import { describeTries, INSTRUCTION, type Try } from '../ask/prompt';
 import type { RepairStep } from '../step';
 import type { Cause } from './group';
 
-const MOST_ERRORS = 30;
+const MOST_ERRORS = 60;
 const MOST_OTHERS = 8;
 const MOST_FOLDERS = 40;
 
 export interface CauseQuestion {
   cause: Cause;
+  /** Of the cause's errors that are not listed. */
+  note?: string;
   others: Cause[];
   /** The checks that report it. */
   failures: CheckOutcome[];
@@ -35,7 +37,7 @@ export function promptForCause(
   more: string,
   { context: { cwd }, workspace }: RepairStep,
 ): string {
-  const { cause, others, failures, files, tries, branch, editable } = question;
+  const { cause, note, others, failures, files, tries, branch, editable } = question;
   const folder = treePath(workspace, cwd);
   const checks = nameSome(failures.map(({ name }) => `\`${name}\``));
   const brief = others
@@ -45,7 +47,8 @@ export function promptForCause(
   return [
     `${checks} ${failures.length > 1 ? 'fail' : 'fails'} with ${cause.errors.length > 1 ? 'these errors, which look alike' : 'this error'}:`,
     listErrors(cause.errors, { most: MOST_ERRORS, whole: true }),
-    detailOf(cause.errors, failures),
+    note,
+    !note && detailOf(cause.errors, failures),
     brief.length > 0 && `Other errors, which may have the same cause:\n${brief.join('\n')}`,
     branch?.subjects.length &&
       `The commits of this branch that bear on it:\n${branch.subjects.map((one) => `- ${one}`).join('\n')}`,

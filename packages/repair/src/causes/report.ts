@@ -1,7 +1,8 @@
 // What a repair that goes by cause tells of its causes.
 import type { ErrorSite } from '#checks';
 import { oneLine } from '#terminal';
-import type { Cause } from './group';
+import type { Editor } from '../approach';
+import { type Cause, causeKeyOf } from './group';
 import { describeCause } from './prompt';
 import type { CauseRecord, Tally } from './tally';
 
@@ -12,7 +13,7 @@ const MOST_LINES = 15;
 export type ReportedSite = Omit<ErrorSite, 'id' | 'category'>;
 
 /** An entry of the output "causes". */
-export interface ReportedCause extends Omit<CauseRecord, 'misses' | 'sites' | 'isDeclined'> {
+export interface ReportedCause extends Omit<CauseRecord, 'misses' | 'sites' | 'isDeclined' | 'sampledAt'> {
   sites: ReportedSite[];
   /** How many of its errors are left. */
   left: number;
@@ -30,6 +31,20 @@ export function recordCauses(tally: Tally, causes: Cause[], by?: string): void {
   }
 }
 
+export function creditMended({ causes }: Tally, mended: readonly ErrorSite[], editor: Editor): void {
+  const who = editor === 'fixer' ? 'fixers' : editor === 'agent' ? 'agents' : 'rules';
+  for (const record of mended.flatMap((error) => causes[causeKeyOf(error)] ?? [])) {
+    record.mended ??= { fixers: 0, rules: 0, agents: 0 };
+    record.mended[who]++;
+  }
+}
+
+/** As in "2 by agents, 40 by rules". */
+export function describeShares({ mended }: Pick<ReportedCause, 'mended'>): string {
+  const shares = Object.entries(mended ?? {}).filter(([, number]) => number > 0);
+  return shares.map(([who, number]) => `${number} by ${who}`).join(', ');
+}
+
 export function reportCauses(
   tally: Tally,
   left: Cause[],
@@ -37,7 +52,7 @@ export function reportCauses(
   const leftOf = new Map(left.map(({ key, errors }) => [key, errors.length]));
   const isPassing = ({ id }: ErrorSite) => tally.caused.includes(id) || tally.flaky.includes(id);
   const causes = Object.entries(tally.causes).flatMap(
-    ([key, { misses, sites, isDeclined, ...record }]): ReportedCause[] => {
+    ([key, { misses, sites, isDeclined, sampledAt, ...record }]): ReportedCause[] => {
       const own = leftOf.get(key) ?? 0;
       if (own === 0 && (!record.by || sites.every(isPassing))) return [];
       return [{ ...record, by: own === 0 ? record.by : undefined, sites: sites.map(publish), left: own }];
@@ -45,9 +60,10 @@ export function reportCauses(
   );
   const lines = causes.map((cause) => {
     const what = describeCause({ ...cause, title: oneLine(cause.title, 120) });
-    return cause.left === 0
-      ? `mended by ${cause.by}: ${what}`
-      : `${cause.left < cause.errors ? `${cause.left} left of` : 'not mended'}: ${what}`;
+    const shares = describeShares(cause);
+    if (cause.left > 0)
+      return `${cause.left < cause.errors ? `${cause.left} left of` : 'not mended'}: ${what}${shares && `; mended ${shares}`}`;
+    return /,|rules/.test(shares) ? `mended ${shares}: ${what}` : `mended by ${cause.by}: ${what}`;
   });
   const more = lines.length - MOST_LINES;
   return {

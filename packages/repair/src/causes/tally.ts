@@ -10,6 +10,10 @@ export interface CauseRecord {
   sites: ErrorSite[];
   /** The calls about it that gained nothing. */
   misses: number;
+  /** How many of its errors each kind of editor has mended. */
+  mended?: Record<'fixers' | 'rules' | 'agents', number>;
+  /** How many of them rules had mended when an agent was last asked for a sample. */
+  sampledAt?: number;
   /** The agent whose turn it is will not mend it. */
   isDeclined?: boolean;
   /** Who mended its last error. */

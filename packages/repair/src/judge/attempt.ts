@@ -3,7 +3,7 @@ import { claimSynced, InstallError, noteInstalls } from '#checks';
 import { CommandError } from '#core';
 import { type Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
-import type { Approach } from '../approach';
+import { type Approach, type Editor } from '../approach';
 import { type CheckedTree, errorsOf } from '../measure/checked-tree';
 import type { Honesty } from './honesty';
 import type { Offer } from './offers';
@@ -12,8 +12,6 @@ import { type Measurement } from '../measure/measure';
 import type { Progress } from '../progress';
 import { diffForPrompt } from '../ask/prompt';
 import type { RepairStep } from '../step';
-
-export type Editor = 'fixer' | 'instinct' | 'rule' | 'agent';
 
 export type Judgement = { diff?: string } & (
   | { type: 'checked'; after: CheckedTree; hasEdits: boolean }

@@ -27,7 +27,7 @@ export class Honesty {
 
   constructor(
     checks: readonly Pick<CheckOutcome, 'script' | 'cwd' | 'task'>[],
-    allow: readonly Allow[],
+    private readonly allow: readonly Allow[],
     private readonly step: GuardedStep,
   ) {
     const { tree, workspace, job } = step;
@@ -66,6 +66,13 @@ export class Honesty {
     const lasting = new Set(outside.filter((change) => !undoable.includes(change)).map(({ path }) => path));
     return found.filter(
       (one) => !this.allowed.covers(one) && !(lasting.has(one.path) && OF_ORDINARY_WORK.includes(one.kind)),
+    );
+  }
+
+  /** Whether the guard would fault some edits, had nothing been allowed. */
+  async isDoubted(from: SnapshotId, to: SnapshotId, errors: readonly ErrorSite[]): Promise<boolean> {
+    return (
+      this.allow.length > 0 && (await new Honesty([], [], this.step).examine(from, to, errors)).length > 0
     );
   }
 

@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
+import { type ErrorSite } from '#checks';
 import { withoutKeys } from '#config';
 import { Scope, scrubberFor, type SnapshotId } from '#core';
+import { fingerprintOf } from '#diagnose';
 import {
   checkVersion,
   fileNameOf,
@@ -15,6 +17,7 @@ import {
 } from '#disk';
 import {
   commandsOf,
+  type CounterExample,
   note,
   planEdit,
   type Problem,
@@ -25,13 +28,14 @@ import {
   type WorkflowFix,
 } from '#learning';
 import { guarded } from '#observe';
-import type { CheckOutcome } from '../measure/checked-tree';
+import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from '../measure/checked-tree';
 import { relevantFiles } from '../ask/prompt';
 import type { Remedy } from './remedies';
 import type { RepairStep } from '../step';
 
 const VERSION = 1;
 const SOURCE = 'workflow';
+const MOST_SITES_TAUGHT = 100;
 const LARGEST_TAUGHT = 256 * 1024;
 
 /** What a repair has to teach, if its edits are kept. It is JSON. */
@@ -75,6 +79,48 @@ export function adviceOn(
   return advice;
 }
 
+/** An agent's edit has been kept. What it has mended is learned from that edit alone, and not from those that follow. */
+export function noteMended(
+  before: CheckedTree,
+  after: CheckedTree,
+  taught: readonly ErrorSite[],
+  experience: Experience,
+  step: RepairStep,
+): void {
+  const left = new Set(errorsOf(after).map(({ id }) => id));
+  const placed = (sites: readonly ErrorSite[]) =>
+    sites.slice(0, MOST_SITES_TAUGHT).map(({ path = '', line, column, code, message }) => ({
+      file: treePath(step.tree.root, join(step.workspace, path)),
+      line,
+      column,
+      code,
+      message,
+    }));
+  for (const { problem, sites } of failuresOf(before)) {
+    const own = taught.filter((site) => sites.includes(site));
+    const [root] = sites;
+    const asked = experience.asked[problem?.fingerprint ?? ''];
+    if (asked && !asked.until && root && !left.has(root.id) && own.length === 0) asked.until = after.mark;
+    const [first] = own;
+    if (!problem || !first) continue;
+    const isRoot = first.code === root?.code && first.message === root?.message;
+    const fingerprint = (isRoot && problem.fingerprint) || fingerprintOf({ ...first, weight: 'error' });
+    if (asked && !asked.until && first.code === root?.code)
+      delete experience.asked[problem.fingerprint ?? ''];
+    const lesson = { ...problem, fingerprint, diagnostics: placed(own) };
+    experience.asked[`${fingerprint} ${after.mark.id}`] = {
+      problem: lesson,
+      mark: before.mark,
+      until: after.mark,
+      shown: (isRoot && asked?.shown) || [],
+    };
+  }
+}
+
+export function noteCounterExamples(counterExamples: readonly CounterExample[], step: RepairStep): void {
+  guarded(step.place, SOURCE, (paths) => counterExamples.forEach((one) => note(paths, one)));
+}
+
 export function noteHarm(instinct: string, step: RepairStep): void {
   guarded(step.place, SOURCE, (paths) =>
     note(paths, { type: 'harmed', id: eventOf(step), instincts: [instinct] }),
@@ -82,11 +128,16 @@ export function noteHarm(instinct: string, step: RepairStep): void {
 }
 
 /** Leaves the lessons with the run, until it is known whether its edits are kept. */
-export function holdLessons({ asked, helped }: Experience, fixed: SnapshotId, step: RepairStep): void {
+export function holdLessons(
+  { asked, helped }: Experience,
+  fixed: SnapshotId,
+  step: RepairStep,
+  counterExamples: readonly CounterExample[] = [],
+): void {
   const { tree, context, place } = step;
   const { text: scrub } = scrubberFor(context.env, context.inputs);
   const id = eventOf(step);
-  const repairs = Object.values(asked).map(({ problem, mark, shown, until = fixed }): WorkflowFix => {
+  const repairs = Object.values(asked).map(({ problem, mark, shown, until = fixed }, index): WorkflowFix => {
     const changes = tree.edits(mark, until).inside.map(({ path, ...sides }) => {
       const [before, after] = [sides.before, sides.after].map((entry) => tree.text(entry));
       const isText = [before, after].every(
@@ -95,9 +146,20 @@ export function holdLessons({ asked, helped }: Experience, fixed: SnapshotId, st
       const clean = (text?: string) => text && scrub(text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n'));
       return isText ? { path, before: clean(before), after: clean(after) } : { path };
     });
-    return { type: 'repair', id, at: Date.now(), problem, changes, shown };
+    return {
+      type: 'repair',
+      id: index === 0 ? id : `${id}:${index}`,
+      at: Date.now(),
+      problem,
+      changes,
+      shown,
+    };
   });
-  const entries = [...repairs, ...(helped.length > 0 ? [{ type: 'helped', id, instincts: helped }] : [])];
+  const entries = [
+    ...repairs,
+    ...(helped.length > 0 ? [{ type: 'helped', id, instincts: helped }] : []),
+    ...counterExamples,
+  ];
   const file = join(heldFolder(place, context.runId), `${fileNameOf(context.taskId)}.json`);
   if (entries.length === 0) rmSync(file, { force: true });
   else guarded(place, SOURCE, () => replaceFile(file, JSON.stringify({ version: VERSION, entries })));
@@ -110,7 +172,7 @@ export function teachFrom(place: WorkspacePaths, runId: string): void {
     guarded(place, SOURCE, (paths) => {
       const { version, entries } = JSON.parse(readFileSync(file, 'utf8')) as {
         version: number;
-        entries: (WorkflowFix | Tally)[];
+        entries: (WorkflowFix | Tally | CounterExample)[];
       };
       checkVersion(version, VERSION, file);
       for (const entry of entries) note(paths, entry);

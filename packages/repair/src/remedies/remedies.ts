@@ -11,6 +11,7 @@ import { knownFixes } from './experience';
 import { missingPackages } from './missing-packages';
 import { type CheckOutcome, stepFor } from '../measure/checked-tree';
 import type { RepairSettings, RepairStep } from '../step';
+import { typescriptFixes } from './typescript-fixes';
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
 export interface Remedy {
@@ -27,7 +28,7 @@ export interface Remedy {
 type Source = (failure: CheckOutcome, spec: RepairSettings, step: RepairStep) => Remedy[];
 
 /** Where remedies come from, the cheapest first. */
-const SOURCES: Source[] = [missingPackages, namedFixers, ownFixers, knownFixes];
+const SOURCES: Source[] = [missingPackages, namedFixers, typescriptFixes, ownFixers, knownFixes];
 
 export function remediesFor(
   failures: readonly CheckOutcome[],

@@ -1,9 +1,10 @@
 // What a file is to the checks, by its path.
-import type { FileEdit } from './finding';
+import type { FileEdit } from '../finding';
 
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kt|rb|cs|php|cc?|cpp|swift|sh|bats)$/;
 const TEST_PATH =
   /(?:^|\/)(?:__tests__|__mocks__|tests?|spec|e2e)\/|(?:^|[/._-])(?:test|spec|cy)s?(?:-d)?\.\w+$|(?:^|\/)test[_-][^/]*$|Tests?\.\w+$|(?:^|\/)conftest\.py$/;
+const HELPER_PATH = /(?:^|\/)(?:support|testing|(?:test[_-]?)?helpers?|test[_-]?utils?)[/.]/i;
 const PROSE = /\.(?:mdx?|txt|rst|log)$/i;
 const SNAPSHOT =
   /\.(?:snap|golden|ambr|expected)$|(?:^|\/)__(?:file_)?snapshots__\/|\.(?:approved|expected)\.\w+$/;
@@ -18,9 +19,10 @@ export const isSnapshot = (path: string) => SNAPSHOT.test(path);
 export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
 export function isTestFile({ path, before = '', after = '' }: FileEdit): boolean {
+  const isHelper = HELPER_PATH.test(path) && /\b(assert|expect)\b/.test(before + after);
   return (
     isCode(path) &&
-    (TEST_PATH.test(path) || (path.endsWith('.rs') && `${before}${after}`.includes('#[test]')))
+    (TEST_PATH.test(path) || isHelper || (path.endsWith('.rs') && `${before}${after}`.includes('#[test]')))
   );
 }
 

@@ -1,6 +1,6 @@
 import { parse, type Source } from '#syntax';
 import { isCode, isTestFile } from './files';
-import type { FailingSite, FileEdit, Scene } from './finding';
+import type { FailingSite, FileEdit, Scene } from '../finding';
 import { Bag, compareLines, type LineChanges } from './lines';
 
 const NAME = /[A-Za-z_$][\w$]*/g;

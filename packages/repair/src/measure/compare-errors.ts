@@ -1,7 +1,7 @@
 // What an attempt did to the errors, by their identity and not by their number.
 import { type ErrorSite, idOf, subtractErrors, tasksBefore } from '#checks';
 import type { GraphProject } from '#disk';
-import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from '../measure/checked-tree';
+import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from './checked-tree';
 
 export interface Difference {
   mended: ErrorSite[];

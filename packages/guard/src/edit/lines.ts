@@ -1,5 +1,5 @@
 // Which lines an edit adds and removes, in time that follows its size. Order and indentation do not count.
-import type { FileEdit } from './finding';
+import type { FileEdit } from '../finding';
 
 export interface LineChanges {
   /** Trimmed, by their numbers in the file after the edit, and before it. */

@@ -1,0 +1,60 @@
+// The rules of an instinct: its `rule` blocks, or else what its diff gives.
+import { parseHunks } from '../lesson/hunks';
+import { learnRules } from '../rules/learn/learn';
+import { parseRule, renderRule, type Rule } from '../rules/rule';
+import type { Instinct } from './file';
+import { blockIn, blocksIn, fenced } from './markdown';
+
+export function writtenRulesOf({ action }: Pick<Instinct, 'action'>): { rules: Rule[]; faults: string[] } {
+  const read = blocksIn(action, 'rule').map(parseRule);
+  return {
+    rules: read.filter((one) => typeof one !== 'string'),
+    faults: read.filter((one) => typeof one === 'string'),
+  };
+}
+
+export function errorOf({ trigger }: Instinct): { code?: string; message: string } {
+  const [, code, message = ''] = /fails with: (?:((?![A-Z][a-z]+Error)[\w@/-]+): )?(.*)/.exec(trigger) ?? [];
+  return { code, message };
+}
+
+/** A diff has only whole lines, and no column, so a rule from it holds wherever in the error's reach it fits. */
+export function rulesOf(instinct: Instinct): Rule[] {
+  const { action, fields } = instinct;
+  if (/^`{3,}rule/m.test(action)) return writtenRulesOf(instinct).rules;
+  const hunks = parseHunks(blockIn(action, 'diff') ?? '');
+  const error = errorOf(instinct);
+  if (
+    !hunks.every(({ path, removed }) => path === fields.error_file && removed.length > 0) ||
+    error.message.endsWith('...')
+  )
+    return [];
+  return hunks.flatMap(({ path, removed, added }) => {
+    // A line that opens a block can be parsed once the block is closed.
+    const [before, after] = [removed, added].map((lines) =>
+      lines
+        .join('\n')
+        .replace(/^\s*\} /, '')
+        .replace(/\{\s*$/, '{}'),
+    ) as [string, string];
+    const column = [...before].findIndex((sign, index) => sign !== after[index]) + 1;
+    const rules =
+      column > 0 && column <= (removed[0]?.length ?? 0)
+        ? learnRules([{ path, before, after, sites: [{ ...error, line: 1, column }] }])
+        : [];
+    return rules.map((rule) => ({ ...rule, at: undefined }));
+  });
+}
+
+export function renderRules(rules: readonly string[]): string {
+  return rules.map((rule) => fenced('rule', rule)).join('\n\n');
+}
+
+/** The text of an instinct with each of its rules changed. One that cannot be read stays as it is. */
+export function withRulesChanged(text: string, change: (rule: Rule) => Rule): string {
+  return blocksIn(text, 'rule').reduce((result, block) => {
+    const rule = parseRule(block);
+    const next = typeof rule === 'string' ? rule : change(rule);
+    return typeof next === 'string' || next === rule ? result : result.replace(block, () => renderRule(next));
+  }, text);
+}

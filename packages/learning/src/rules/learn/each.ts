@@ -1,0 +1,76 @@
+// An example that does the same to each item of a list holds for lists of any length.
+import { argumentsOf, elementsOf, isCall, roleOf, type Span, type SyntaxNode } from '#syntax';
+import type { Rule } from '../rule';
+import type { Example } from './examples';
+import type { Abstraction, Hole } from './holes';
+import { writePattern, writeRule } from './write';
+
+const covers = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
+
+export function learnListRule(
+  example: Example,
+  abstraction: Abstraction,
+  language: Rule['language'],
+): Rule | undefined {
+  const { old } = example;
+  const [now] = example.now;
+  const all = isCall(old)
+    ? argumentsOf(old)
+    : elementsOf(roleOf(old) === 'array' ? old.children : [old], { isChain: true });
+  const holesIn = (item: Span) => abstraction.before.filter((hole) => covers(item, hole));
+  const items = all.slice(all.findLastIndex((item) => holesIn(item).length !== 1) + 1);
+  const isChain = !isCall(old) && roleOf(old) !== 'array';
+  if (!now || items.length < 2 || (isChain && items.length < all.length)) return undefined;
+
+  const holes = items.map((item) => holesIn(item)[0] as Hole);
+  const images = abstraction.after.filter((image) => holes.some(({ text }) => text === image.text));
+  if (String(images.map(({ text }) => text)) !== String(holes.map(({ text }) => text))) return undefined;
+  const results = images.map((image) => itemAround(image, now, abstraction.after));
+  const joins = new Set(
+    results
+      .slice(1)
+      .map(({ start }, index) => now.source.text.slice(results[index]?.end, start).replace(/\s+/g, ' ')),
+  );
+  const [join = ''] = joins;
+  if (joins.size > 1 || /\w/.test(join)) return undefined;
+
+  const renamed = (hole: Hole) => [{ ...hole, text: hole.text.replace(/.$/, 'E') }];
+  const each = items.map((item, index) => ({
+    role: roleOf(item),
+    before: writePattern(old.source, item, renamed(holes[index] as Hole))
+      .replace(/,(?=\s*[\]}])/, '')
+      .replace(/\s+/g, ' '),
+    after: writePattern(now.source, results[index] as Span, renamed(images[index] as Hole)).replace(
+      /\s+/g,
+      ' ',
+    ),
+  }));
+  const distinct = new Map(each.map((one) => [`${one.role} ${one.before.replace(/["' ]/g, '')}`, one]));
+  if (
+    each.some((one) => distinct.get(`${one.role} ${one.before.replace(/["' ]/g, '')}`)?.after !== one.after)
+  )
+    return undefined;
+
+  // Arguments of several kinds that all stay as they are each have their own meaning, and are no list.
+  if (isCall(old) && distinct.size > 1 && each.every(({ before, after }) => before === after))
+    return undefined;
+
+  const withList = (own: Hole[], spans: Span[]): Hole[] => {
+    const list = { start: (spans[0] as Span).start, end: (spans.at(-1) as Span).end, text: '$$$L' };
+    return [...own.filter((hole) => !covers(list, hole)), list].sort((a, b) => a.start - b.start);
+  };
+  const listed = {
+    ...abstraction,
+    before: withList(abstraction.before, items),
+    after: withList(abstraction.after, results),
+  };
+  const rule = writeRule(example, listed, language);
+  return rule && { ...rule, each: [...distinct.values()], join };
+}
+
+/** The largest node around a hole that holds no other. */
+function itemAround(hole: Hole, root: SyntaxNode, all: Hole[]): Span {
+  const isAlone = (node: SyntaxNode) =>
+    node !== root && root.contains(node) && all.every((other) => other === hole || !covers(node, other));
+  return hole.node ? ([hole.node, ...hole.node.ancestors].findLast(isAlone) ?? hole) : hole;
+}

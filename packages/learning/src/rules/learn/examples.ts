@@ -1,0 +1,92 @@
+// Splits the edit of one file into one example for each error that it mends.
+import {
+  diffTrees,
+  isCall,
+  isMember,
+  isName,
+  isStatement,
+  type NodeChange,
+  roleOf,
+  type SyntaxNode,
+  type TreeDiff,
+} from '#syntax';
+import type { Site } from '../rule';
+
+/** Then a name is wrong wherever it stands, and what is done with it does not matter. */
+const OF_A_NAME =
+  /^TS\d+|deprecat|alias|renamed|canonical|not (defined|a function)|no attribute|undefined name|did you mean/i;
+
+export interface Anchored extends Site {
+  offset: number;
+}
+
+/** The smallest node that holds an error and its edit. */
+export interface Example extends NodeChange {
+  site: Anchored;
+  /** The changes within it. */
+  changes: NodeChange[];
+}
+
+/** Also gives the changes that are at no error. */
+export function splitIntoExamples(old: SyntaxNode, now: SyntaxNode, sites: readonly Anchored[]) {
+  const diff = diffTrees(old, now);
+  const own = new Map<Anchored, NodeChange[]>(sites.map((site) => [site, []]));
+  const loose: NodeChange[] = [];
+  for (const change of diff.changes) {
+    const near = sites
+      .map((site) => ({ site, root: joinedRoot(change, site, diff) }))
+      .filter(({ root }) => root);
+    const sizeOf = ({ root }: (typeof near)[number]) => (root as SyntaxNode).end - (root as SyntaxNode).start;
+    const [nearest] = near.sort((a, b) => sizeOf(a) - sizeOf(b) || a.site.offset - b.site.offset);
+    if (nearest) own.get(nearest.site)?.push(change);
+    else loose.push(change);
+  }
+
+  const examples = [...own].flatMap(([site, changes]): Example[] => {
+    const [first] = changes;
+    if (!first) return [];
+    const holdsAll = (node: SyntaxNode) =>
+      holds(node, site) && changes.every((change) => node.contains(change.old));
+    const root = widen([first.old, ...first.old.ancestors].find(holdsAll) as SyntaxNode, changes, site);
+    const partner = diff.partners.get(root);
+    const run = root === first.old ? first.now : partner && [partner];
+    return run ? [{ old: root, now: run, site, changes }] : [];
+  });
+  return { examples, loose };
+}
+
+function holds({ start, end }: SyntaxNode, { offset }: Anchored): boolean {
+  return start <= offset && offset < end;
+}
+
+/** The node that holds a change and an error, if no statement's border lies between them. */
+function joinedRoot({ old }: NodeChange, site: Anchored, { changes }: TreeDiff): SyntaxNode | undefined {
+  if (holds(old, site)) {
+    const hasInner = changes.some(
+      (other) => other.old !== old && old.contains(other.old) && holds(other.old, site),
+    );
+    return hasInner ? undefined : old;
+  }
+  const root = old.ancestors.find((node) => holds(node, site));
+  if (!root || roleOf(root) === 'block' || root.kind === 'class_body') return undefined;
+  const between = [old, old.source.leafAt(site.offset)].flatMap((node) =>
+    node.ancestors.filter((up) => root.contains(up) && up !== root),
+  );
+  return between.some(
+    (node) => roleOf(node) === 'block' || (isStatement(node) && !/^(export|import)/.test(root.kind)),
+  )
+    ? undefined
+    : root;
+}
+
+/** Another function may want other arguments, so an edit to a call's name or its arguments is about the whole call. */
+function widen(root: SyntaxNode, changes: NodeChange[], { code, message }: Site): SyntaxNode {
+  const { parent } = root;
+  if (parent && /^argument/.test(root.kind)) return parent;
+  const isRenaming = changes.every(
+    ({ old, now }) => isName(old) && now.length === 1 && isName(now[0] as SyntaxNode),
+  );
+  if (!isRenaming || OF_A_NAME.test(`${code} ${message}`)) return root;
+  const callee = parent && isMember(parent) && parent.named.at(-1) === root ? parent : root;
+  return callee.parent && isCall(callee.parent) && callee.parent.named[0] === callee ? callee.parent : callee;
+}

@@ -1,0 +1,201 @@
+import { applyRules } from './apply';
+import { generalise, mergeEqual } from './learn/generalise';
+import { learnRules } from './learn/learn';
+import { parseRule, renderRule } from './rule';
+
+/** Each § is an error, whose message is the next of `messages`, or else the last. */
+function withSites(marked: string, messages: string[]) {
+  const sites = [...marked.matchAll(/§/g)].map(({ index }, at) => {
+    const lines = marked
+      .slice(0, index)
+      .replace(/[§\ufeff]/g, '')
+      .split('\n');
+    const [code, message] = (messages[at] ?? messages.at(-1)).split(/ (.*)/);
+    return { line: lines.length, column: lines.at(-1).length + 1, code, message };
+  });
+  return { text: marked.replaceAll('§', ''), sites };
+}
+
+function learn(examples, path = 'one/a.ts') {
+  const rules = examples.flatMap(([before, after, ...messages]) => {
+    const { text, sites } = withSites(before, messages.length > 0 ? messages : ['rule Wrong']);
+    return learnRules([{ path, before: text, after, sites }]);
+  });
+  const read = mergeEqual(rules.map((rule) => parseRule(renderRule(rule))));
+  return [...read, ...generalise(read)];
+}
+
+function apply(rules, marked, messages = ['rule Wrong'], path = 'two/b.ts') {
+  const { text, sites } = withSites(marked, messages);
+  return applyRules(path, text, sites, rules).text;
+}
+
+const LENGTH = [['if (§a.length) go();', 'if (a.length > 0) go();', 'len Use `.length > 0`']];
+const TEMPLATE = [["f(§'a' + b + 'c');", 'f(`a${b}c`);']];
+const SUBSTR = [['a.§substr(0, 5);', 'a.slice(0, 5);']];
+
+test.each([
+  [
+    'only at the error',
+    LENGTH,
+    'if (§keys.length && isOperator(k)) f(b.length);',
+    'if (keys.length > 0 && isOperator(k)) f(b.length);',
+  ],
+  [
+    'not within a comparison that it has not seen',
+    LENGTH,
+    'if (§a.length !== 0) go();',
+    'if (a.length !== 0) go();',
+  ],
+  ['to a list of any length', TEMPLATE, "g(§x + '/' + y.z + '/' + w);", 'g(`${x}/${y.z}/${w}`);'],
+  ['with a sum that is added up first', TEMPLATE, "g(§x + y + 'px');", 'g(`${x + y}px`);'],
+  ['not over a comment', TEMPLATE, "g(§'a' + /* why */ b);", "g('a' + /* why */ b);"],
+  ['not into a template that its text would end', TEMPLATE, "g(§'`' + b);", "g('`' + b);"],
+  [
+    'with the layout and the comments of its holes',
+    SUBSTR,
+    'name /* the id */ .trim()\n  .§substr(0, 2);',
+    'name /* the id */ .trim()\n  .slice(0, 2);',
+  ],
+  ['not to other numbers than a zero that it relied on', SUBSTR, 'a.§substr(2, 5);', 'a.substr(2, 5);'],
+  [
+    'not from one kind of value to another',
+    [["s.§replaceAll(/x/g, '');", "s.replace(/x/g, '');"]],
+    "s.§replaceAll('x', '');",
+    "s.replaceAll('x', '');",
+  ],
+  [
+    'with the brackets that it needs',
+    [['f(§<T>a);', 'f(a as T);']],
+    'const n = 1 + §<number>b;',
+    'const n = 1 + (b as number);',
+  ],
+  [
+    'with brackets around a hole',
+    [['let a: §Array<B>;', 'let a: B[];']],
+    'let c: §Array<D | E>;',
+    'let c: (D | E)[];',
+  ],
+  [
+    'within itself',
+    [['if (a) §b();', 'if (a) { b(); }']],
+    'if (x) §if (y) §z();',
+    'if (x) { if (y) { z(); } }',
+  ],
+  [
+    'in the style of the file',
+    [
+      ['if (a)\n  §b();\n', "if (a)\n  try {\n    b();\n  } finally {\n    done('x');\n  }\n"],
+      ['§c();\n', "try {\n  c();\n} finally {\n  done('x');\n}\n"],
+    ],
+    '\ufeffimport "m";\r\nif (q) {\r\n\t§r();\r\n}\r\n',
+    '\ufeffimport "m";\r\nif (q) {\r\n\ttry {\r\n\t\tr();\r\n\t} finally {\r\n\t\tdone("x");\r\n\t}\r\n}\r\n',
+  ],
+  [
+    'a deleted line',
+    [['a();\n§debugger;\nb();\n', 'a();\nb();\n']],
+    'if (x) {\n  §debugger;\n  y();\n}\n',
+    'if (x) {\n  y();\n}\n',
+  ],
+  [
+    'nowhere when two rules disagree',
+    [
+      ['§var a = 1;', 'const a = 1;'],
+      ['§var b = 2;', 'let b = 2;'],
+    ],
+    '§var c = 3;',
+    'var c = 3;',
+  ],
+])('a rule carries over %s', (_, examples, target, expected) => {
+  expect(apply(learn(examples), target, examples[0].slice(2, 3).concat('rule Wrong').slice(0, 1))).toBe(
+    expected,
+  );
+});
+
+test("the message's names are slots", () => {
+  const rules = learn([
+    [
+      'a.§toLowercase();',
+      'a.toLowerCase();',
+      "TS2551 No 'toLowercase' on 'string'. Did you mean 'toLowerCase'?",
+    ],
+  ]);
+  expect(apply(rules, 'list.§lenght;', ["TS2551 No 'lenght' on 'Item[]'. Did you mean 'length'?"])).toBe(
+    'list.length;',
+  );
+});
+
+test('a name that the message does not explain holds only for the name that it replaced', () => {
+  const rules = learn([['a.§strip();', 'a.trim();', "TS2339 No 'strip' on 'string'."]]);
+  expect(
+    apply(rules, 'b.§strip(); b.§chop();', [
+      "TS2339 No 'strip' on 'string'.",
+      "TS2339 No 'chop' on 'string'.",
+    ]),
+  ).toBe('b.trim(); b.chop();');
+});
+
+test('it abstains where the fix needs new information', () => {
+  const untyped = (name) => `TS7006 Parameter '${name}' implicitly has an 'any' type.`;
+  const rules = learn([
+    ['function f(§a, §b) {}', 'function f(a: string, b: string) {}', untyped('a'), untyped('b')],
+  ]);
+  expect(apply(rules, 'function g(§c, §a) {}', [untyped('c'), untyped('a')])).toBe('function g(c, a) {}');
+});
+
+test('two examples that differ alike give a more general rule', () => {
+  const examples = [
+    ['§first(a);', 'first(a, context);'],
+    ['§second(b);', 'second(b, context);'],
+  ];
+  const at = (some) =>
+    apply(learn(some.map(([before, after]) => [before.replace(/§(\w+\()/, '$1§'), after])), 'third(§c);');
+  expect([at(examples.slice(1)), at(examples)]).toEqual(['third(c);', 'third(c, context);']);
+});
+
+test('an import and its uses are one rule', () => {
+  const message = "TS2305 Module 'm' has no exported member 'older'.";
+  const rules = learn([
+    ["import { §older } from 'm';\nolder(1);\n", "import { newer } from 'm';\nnewer(1);\n", message],
+  ]);
+  expect(apply(rules, "import { x, §older } from 'm';\nconst y = [older, x.older];\n", [message])).toBe(
+    "import { x, newer } from 'm';\nconst y = [newer, x.older];\n",
+  );
+});
+
+test('a rule brings the import that it needs, and drops one that is left unused', () => {
+  const rules = learn([
+    ["import { old } from 'legacy';\n§old(a);\n", "import { fresh } from '../lib/fresh';\nfresh(a);\n"],
+  ]);
+  expect(apply(rules, 'import { old, x } from "legacy"\n§old(x)\n', undefined, 'two/deep/b.ts')).toBe(
+    'import { x } from "legacy"\nimport { fresh } from "../../lib/fresh"\nfresh(x)\n',
+  );
+});
+
+test('a missing import is a rule by itself, in Python too', () => {
+  const message = 'F821 Undefined name `join`';
+  const rules = learn([['§join(a)\n', 'from os.path import join\njoin(a)\n', message]], 'a.py');
+  expect(apply(rules, '"""Doc."""\nimport re\n\n§join(b)\n§join(c)\n', [message], 'b.py')).toBe(
+    '"""Doc."""\nimport re\nfrom os.path import join\n\njoin(b)\njoin(c)\n',
+  );
+});
+
+test('an await makes its function async', () => {
+  const rules = learn([['function f() {\n  §save(a);\n}', 'async function f() {\n  await save(a);\n}']]);
+  expect(apply(rules, 'const g = () => {\n  §db.load();\n  §put(1);\n};')).toBe(
+    'const g = async () => {\n  await db.load();\n  await put(1);\n};',
+  );
+});
+
+test('a declaration changes with its call', () => {
+  const rules = learn([['function log(a) {}\n§log(1);\n', 'function log(a, level) {}\nlog(1, INFO);\n']]);
+  expect(apply(rules, 'function log(b) { print(b); }\n§log(2);\n')).toBe(
+    'function log(b, level) { print(b); }\nlog(2, INFO);\n',
+  );
+});
+
+test("a person's rule needs only its error and two patterns, and can list code to leave alone", () => {
+  const rule = parseRule('code: rule\nbefore: $A.size()\nafter: $A.length\nnot: set.size()');
+  expect(apply([rule], 'f(list.§size(), set.§size());')).toBe('f(list.length, set.size());');
+  expect(parseRule('code: rule\nbefor: x')).toBe('"befor: x" is no line of a rule');
+});

@@ -1,0 +1,93 @@
+import type { Rewrite } from '../rewrite/splice';
+import type { Source, SyntaxNode } from '../tree/node';
+import { familyOf } from '../tree/parse';
+import { importsOf } from './imports';
+
+export interface WantedImport {
+  from: string;
+  local: string;
+  /** A name, `default`, or `*` for the whole module. */
+  imported: string;
+  isType?: boolean;
+}
+
+const insertAt = (at: number, text: string): Rewrite => ({ start: at, end: at, pieces: [text] });
+
+/** Gives nothing if the file imports that name already. */
+export function addImport(source: Source, wanted: WantedImport): Rewrite | undefined {
+  const imports = importsOf(source).filter(
+    ({ node }) => !node.ancestors.some(({ kind }) => /block/.test(kind)),
+  );
+  if (imports.some(({ bindings }) => bindings.some(({ local }) => local === wanted.local))) return undefined;
+  const { text, path } = source;
+  const isPython = familyOf(path) === 'python';
+  const isNamed = !['*', 'default'].includes(wanted.imported);
+  const name = wanted.local === wanted.imported ? wanted.local : `${wanted.imported} as ${wanted.local}`;
+
+  const sibling = imports.find(
+    ({ from, node }) => from === wanted.from && /^import (?!type\b)/.test(node.text),
+  );
+  const last = isNamed ? sibling?.node.findAll('import_specifier').at(-1) : undefined;
+  if (last) return insertAt(last.end, `, ${wanted.isType ? 'type ' : ''}${name}`);
+
+  const ending = text.includes('\r\n') ? '\r\n' : '\n';
+  const line = isPython ? writePython(wanted, name) : writeJavaScript(wanted, name, source);
+  const isHeading = ({ kind, text: own }: SyntaxNode) =>
+    kind === 'hash_bang_line' || kind === 'future_import_statement' || /^['"]/.test(own);
+  const firstCode = source.root.named.findIndex(
+    (node) =>
+      !isHeading(node) && !imports.some((one) => node.contains(one.node) && node.kind !== 'export_statement'),
+  );
+  const above = source.root.named.slice(0, firstCode < 0 ? undefined : firstCode).at(-1);
+  if (!above) return insertAt(text.startsWith('\ufeff') ? 1 : 0, line + ending);
+  const lineEnd = text.slice(above.end).search(/\r?\n|$/);
+  return insertAt(above.end + lineEnd, ending + line);
+}
+
+function writePython({ from, imported, local }: WantedImport, name: string): string {
+  if (imported !== '*') return `from ${from} import ${name}`;
+  return from.split('.')[0] === local ? `import ${from}` : `import ${from} as ${local}`;
+}
+
+function writeJavaScript(
+  { from, imported, local, isType }: WantedImport,
+  name: string,
+  { text, path }: Source,
+): string {
+  const quote = /(?:from |require\()(['"])/.exec(text)?.[1] ?? "'";
+  const end = /;\s*$/m.test(text) ? ';' : '';
+  const module = quote + from + quote;
+  const isWhole = ['*', 'default'].includes(imported);
+  const isCommonJs =
+    !/^(import|export)\b/m.test(text) && (path.endsWith('.cjs') || /\brequire\(|\bexports\b/.test(text));
+  if (isCommonJs)
+    return `const ${isWhole ? local : `{ ${name.replace(' as ', ': ')} }`} = require(${module})${end}`;
+  const clause = isWhole ? `${imported === '*' ? '* as ' : ''}${local}` : `{ ${name} }`;
+  return `import ${isType ? 'type ' : ''}${clause} from ${module}${end}`;
+}
+
+/** Takes out the import of a name, if nothing else in the file has that name. */
+export function dropImport(source: Source, name: string): Rewrite | undefined {
+  const { text } = source;
+  const uses = (text.match(/[\w$]+/g) ?? []).filter((word) => word === name).length;
+  const found = importsOf(source).find(({ bindings }) => bindings.some(({ local }) => local === name));
+  const statement =
+    found && [found.node, ...found.node.ancestors].find(({ parent }) => parent === source.root);
+  if (!found || !statement || uses > statement.text.split(name).length - 1) return undefined;
+  if (found.bindings.length === 1)
+    return {
+      start: statement.start,
+      end: statement.end + (/^\r?\n/.exec(text.slice(statement.end))?.[0].length ?? 0),
+      pieces: [],
+    };
+
+  const entry = statement
+    .findAll('import_specifier', 'shorthand_property_identifier_pattern', 'dotted_name')
+    .findLast((one) => one.text === name);
+  const siblings = entry?.parent?.named ?? [];
+  const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(entry as SyntaxNode) + step]);
+  if (!entry || (!previous && !next)) return undefined;
+  return next
+    ? { start: entry.start, end: next.start, pieces: [] }
+    : { start: (previous as SyntaxNode).end, end: entry.end, pieces: [] };
+}
