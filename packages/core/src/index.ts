@@ -54,7 +54,7 @@ export { lastChangeToProducts, productsOf } from './snapshot/stale';
 export { type Pattern, Scope, toPatterns } from './snapshot/scope';
 export { type Snapshot, Tree } from './snapshot/tree';
 export { writeChanges } from './snapshot/write';
-export type { EngineContext, EngineTask, Environment, Failure, Metrics, Values } from './task';
+export type { EngineContext, EngineTask, Environment, Failure, Logger, Metrics, Values } from './task';
 export { copyCommit, copyWorkingTree, inScratch, linkPackages } from './worktree/scratch';
 export { whyNotMirrored } from './worktree/fidelity';
 export { clearWorktrees } from './worktree/pool';

@@ -33,3 +33,4 @@ export { generalise, mergeEqual } from './rules/learn/generalise';
 export { learnRules, type MendedFile } from './rules/learn/learn';
 export { fitsError } from './rules/place';
 export { identityOf, isRuleSite, renderRule, type Rule } from './rules/rule';
+export { fenced } from './instincts/markdown';

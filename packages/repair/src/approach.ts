@@ -1,3 +1,4 @@
+import { type ErrorSite } from '#checks';
 import type { Change } from '#core';
 import type { CheckedTree, CheckOutcome } from './measure/checked-tree';
 import type { Measurement } from './measure/measure';
@@ -9,6 +10,8 @@ export interface Question {
   topic?: string;
   failures: CheckOutcome[];
   files: string[];
+  /** The errors that it lists, if those are not all of the failures'. */
+  errors?: ErrorSite[];
   /** `more` is what experience and the user have to add. */
   write(more: string): string;
 }

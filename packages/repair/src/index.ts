@@ -9,3 +9,5 @@ export { Honesty } from './judge/honesty';
 export { findTestsWith } from './judge/related-tests';
 export { describeShares } from './causes/report';
 export { RULE_RECORD, type RuleRecord } from './rules/record';
+export { upgradePackages } from './upgrade/from-nothing';
+export { repairBranch } from './upgrade/of-branch';

@@ -6,6 +6,7 @@ import { AllAtOnce } from './all-at-once';
 import type { Approach, Question } from './approach';
 import { Attempts } from './attempts';
 import { ByCause } from './causes/by-cause';
+import { offerSuppressions } from './causes/suppress-offer';
 import { applyOffers, describeOffers } from './judge/offers';
 import { type CheckedTree, failuresOf } from './measure/checked-tree';
 import { adviceOn, holdLessons } from './remedies/experience';
@@ -119,7 +120,10 @@ export class Repair {
       step,
       this.unpaid.refused,
     );
-    const prompt = question.write([...advice, step.renderPrompt()].filter(Boolean).join('\n\n'));
+    const ofUpgrade = await step.upgrade?.explain(
+      question.errors ?? question.failures.flatMap(({ sites }) => sites),
+    );
+    const prompt = question.write([ofUpgrade, ...advice, step.renderPrompt()].filter(Boolean).join('\n\n'));
     step.context.logger.info(`asking ${by}${question.topic ? `: ${question.topic}` : ''}`);
     try {
       return { answer: await step.ask(agent, { prompt, files: question.files, done }) };
@@ -172,6 +176,7 @@ export class Repair {
       isUnstaffed && `No agent is named. ${howToName(config)}`,
       others.length > 0 && `No edit is kept, as \`${others[0]?.name}\` fails with them.`,
       isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
+      spec.keepProgress && (isPartial || !hasEdits) && offerSuppressions(best, step),
       ...(this.progress.declines ?? []),
       offers.length > 0 && offerId && describeOffers(offers, offerId, this.honesty),
       hasEdits &&

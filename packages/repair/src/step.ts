@@ -1,8 +1,15 @@
 // What a repair needs from whoever runs it. It knows nothing of workflow files.
 import type { NamedAgent } from '#agents';
-import type { CheckResult, RoundOptions, RunSite } from '#checks';
+import { type CheckResult, type ErrorSite, type RoundOptions, type RunSite } from '#checks';
 import type { Config } from '#config';
-import type { EngineCommandOptions, EngineContext, Pattern, TaskContext, TaskTree } from '#core';
+import {
+  type Change,
+  type EngineCommandOptions,
+  type EngineContext,
+  type Pattern,
+  type TaskContext,
+  type TaskTree,
+} from '#core';
 import type { WorkspacePaths } from '#disk';
 import type { Allow } from './judge/allow';
 
@@ -23,6 +30,16 @@ export interface RepairSettings {
   allow?: Allow[];
 }
 
+/** The packages that have been bumped, as a repair needs them. */
+export interface UpgradeInHand {
+  /** What the agent is told of the bumps that bear on some errors. */
+  explain(errors: readonly ErrorSite[]): Promise<string>;
+  /** Why some edits are refused, if they bring an old version back. */
+  objectTo(edits: readonly Change[]): string | undefined;
+  /** The bumps that may have caused some errors, each as "zod 3.25.0 to 4.1.0". */
+  blame(errors: readonly ErrorSite[]): string[];
+}
+
 export type GuardedStep = Pick<RepairStep, 'context' | 'workspace' | 'job' | 'tree' | 'sources'>;
 
 export interface RepairStep {
@@ -38,6 +55,7 @@ export interface RepairStep {
   writes: Pattern[];
   sources: string[];
   resumption: EngineContext['resumption'];
+  upgrade?: UpgradeInHand;
   /** Also gives the paths that a sync changed. */
   runChecks(options?: RoundOptions): Promise<{ results: CheckResult[]; synced: string[] }>;
   /** The workflow's checks that are not the repair's. */

@@ -76,7 +76,9 @@ export function workFor(
 /** Notes what a finished run has shown: how long its tasks take, and that its tree passes its checks. */
 export function remember(prepared: PreparedJob, result: RunResult): RunResult {
   const isKeptInPart =
-    result.status === 'failed' && result.tasks.some(({ outputs }) => outputs.outcome === 'partial');
+    result.status === 'failed' &&
+    (result.tasks.some(({ outputs }) => outputs.outcome === 'partial') ||
+      requireRun(prepared.place.stateDir, result.runId).state.phase === 'accepted');
   if (isKeptInPart) teachFrom(prepared.place, result.runId);
   if (result.status !== 'succeeded') return result;
   const run = requireRun(prepared.place.stateDir, result.runId);

@@ -18,7 +18,7 @@ export function agentLines(part: ProjectView, full = false): string[] {
   });
   return [
     ...steps.flatMap(({ type, outputs, id }) =>
-      type === 'fix' && Array.isArray(outputs.log)
+      (type === 'fix' || type === 'foreach') && Array.isArray(outputs.log)
         ? outputs.log.map((line) => oneLine(`${id}: ${String(line)}`, 400))
         : [],
     ),

@@ -92,8 +92,8 @@ export function showProgress(
     } else if (event.type === 'task-retrying') {
       say(`retry   ${name} in ${formatDuration(event.delayMs)}: ${oneLine(event.error.message, 200)}`);
     } else if (event.type === 'log' && event.task && event.level !== 'warn') {
-      // On a terminal an agent's steps replace one another in the live line.
-      const isPassing = style.terminal && event.message.startsWith('agent: ');
+      // On a terminal an agent's steps, and the counts of items, replace one another in the live line.
+      const isPassing = style.terminal && /^(agent|items): /.test(event.message);
       run?.activity.set(event.task, isPassing ? event.message : '');
       if (!isPassing) say(`        ${name}: ${oneLine(event.message, 500)}`);
     } else if (event.type === 'rollback-started' && event.error) {

@@ -28,9 +28,14 @@ export function changedFrom(workspace: string, base: string): { paths: string[];
 }
 
 /** Paths here start at the workspace's root. A file that the base lacks, or that is no text, has none. */
-export function readAtBase(workspace: string, base: string, path: string): string | undefined {
+export function readAtBase(
+  workspace: string,
+  base: string,
+  path: string,
+  largest = LARGEST_TEXT,
+): string | undefined {
   const { status, stdout } = spawnGit(workspace, ['cat-file', 'blob', `${base}:./${path}`]);
-  return status === 0 && stdout.length <= LARGEST_TEXT && !stdout.includes(0) ? stdout.toString() : undefined;
+  return status === 0 && stdout.length <= largest && !stdout.includes(0) ? stdout.toString() : undefined;
 }
 
 /** Of the branch's commits that touch any of some paths, the latest first. */

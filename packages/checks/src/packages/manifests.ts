@@ -10,11 +10,13 @@ const FIELDS = [
   'resolutions',
   'pnpm',
   'workspaces',
+  'catalog',
+  'catalogs',
 ];
 
 /** Whether a file of this name says what is to be installed. */
 export function isManifest(path: string): boolean {
-  return ['package.json', 'pnpm-workspace.yaml'].includes(posix.basename(path));
+  return ['package.json', 'pnpm-workspace.yaml', '.yarnrc.yml'].includes(posix.basename(path));
 }
 
 /** Equal for two texts of a manifest that ask for the same packages. A file that is not there has no text. */

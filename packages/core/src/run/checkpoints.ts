@@ -8,6 +8,8 @@ import { RunTree } from './run-tree';
 /** The snapshot after each task, from which a resume goes on. A task that changed nothing costs no scan. */
 export class Checkpoints {
   private watch?: FolderWatch;
+  /** The tree whose files were last given their new mtimes, since a checkpoint. */
+  private freshened?: { checkpoint: string; tree: string };
 
   constructor(
     private readonly state: RunState,
@@ -38,7 +40,10 @@ export class Checkpoints {
     const { open } = this.state;
     if (!open) return snapshot;
     const writes = this.runTree.writes();
-    for (const { path, before, after } of tree.folders.diff(tree.load(open.checkpoint).tree, snapshot.tree)) {
+    const { checkpoint } = open;
+    const since = this.freshened?.checkpoint === checkpoint ? this.freshened : tree.load(checkpoint);
+    this.freshened = { checkpoint, tree: snapshot.tree };
+    for (const { path, before, after } of tree.folders.diff(since.tree, snapshot.tree)) {
       const isRewritten = before?.type === 'file' && after?.type === 'file' && before.hash !== after.hash;
       if (!isRewritten || !writes.contains(path)) continue;
       const file = onDisk(tree.root, path);

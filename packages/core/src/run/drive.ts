@@ -52,7 +52,14 @@ export async function endAccepted(session: Session): Promise<RunResult> {
 async function conclude(session: Session, workflow: EngineWorkflow, outcome: Outcome, signal: AbortSignal) {
   if (outcome.kind === 'passed') {
     const ending = workflow.conclude?.(session.runId);
-    return ending ? endRun(session, ending.status, { error: ending.error }) : endAccepted(session);
+    if (ending) return endRun(session, ending.status, { error: ending.error });
+    const message = workflow.describeShortfall?.(new Context(session, 'end', signal));
+    const { proposes, isolated } = session.state.header.guard ?? {};
+    if (message && !proposes && !isolated)
+      return endRun(session, 'failed', { error: session.failure({ message }) });
+    // Edits that wait to be applied would be lost with a failure.
+    if (message) session.log('warn', `${message.replace(/^./, (first) => first.toUpperCase())}.`);
+    return endAccepted(session);
   }
   if (outcome.kind === 'waiting') {
     session.runTree?.close();

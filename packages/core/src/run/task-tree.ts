@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs';
+import { gitFolderOf, isWithin } from '#disk';
 import { editsAmong } from '../snapshot/edits';
 import type { Change, Entry } from '../snapshot/folders';
 import { describeTakenBack } from '../snapshot/rescue';
@@ -142,6 +143,31 @@ export class TaskTree {
   /** Takes back, without a word, what a tool is known to have left behind. */
   discard(changes: Change[]): void {
     this.runTree.takeBack({ inside: changes, shared: new Set() }, this.runTree.snapshot());
+  }
+
+  /** Takes back some of the run's edits, and gives their rescue. It warns of paths that are not `expected`: they may be the user's. */
+  takeBack(changes: Change[], { expected }: { expected: readonly string[] }): string | undefined {
+    const { runTree } = this;
+    const current = runTree.snapshot();
+    runTree.stopIfFilesReplaced(current);
+    const { obstacles, rescue, restored } = runTree.takeBack({ inside: changes, shared: new Set() }, current);
+    if (obstacles[0]) throw { message: `${obstacles[0].path} could not be set back: ${obstacles[0].reason}` };
+    const others = restored.filter((path) => !expected.some((own) => isWithin(own, path)));
+    if (rescue && others.length > 0 && !runTree.isUnattended)
+      this.session.log('warn', describeTakenBack(others, rescue));
+    return rescue;
+  }
+
+  /** Whether the store still has the content of an entry. */
+  holds({ hash }: Entry): boolean {
+    return this.runTree.tree.objects.has(hash);
+  }
+
+  listFiles({ content }: SnapshotId): string[] {
+    const all = this.runTree.tree.folders.diff(undefined, content);
+    return all.flatMap(({ path, after }) =>
+      after?.type === 'file' && gitFolderOf(path) === undefined ? path : [],
+    );
   }
 
   /** Makes some changes, all or none: none if a file is not as they expect, since someone may have saved it. */

@@ -48,8 +48,11 @@ const SEVERITIES: Record<string, number> = {
 const looser = (reason: string): Loosening => ({ weight: 'shortcut', reason });
 const doubt = (reason: string): Loosening => ({ weight: 'doubtful', reason });
 
+/** A hidden folder at the top is a tool's own, as `.idea` is. */
+const TOOL_FOLDER = /^(<rootDir>|\*\*)?\/?\\*\.[a-z][\w-]*\/[.*]*$/;
+
 export function isGenerated(pattern: string): boolean {
-  return GENERATED.test(pattern);
+  return GENERATED.test(pattern) || TOOL_FOLDER.test(pattern);
 }
 
 export function findLoosening(change: KeyChange): Loosening | undefined {

@@ -16,6 +16,8 @@ const CI_FILE = /(^|\/)\.github\/workflows\/[^/]+\.ya?ml$/;
 const IGNORE_FILE = /^\.(?:git|nx|eslint|prettier|stylelint)ignore$/;
 const BASELINE =
   /^(?:.*[-.])?(?:suppressions|betterer\.results|baseline)(?:\.(?:json|txt|xml|neon))?$|^\.?(?:eslint|tsc|mypy)[-_.]baseline/;
+const OF_MANAGER = /^(\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|bunfig\.toml)$/;
+const RUNS_SCRIPTS = /^[\s"-]*(script-?shell|node-?options|shell-?emulator|if-?present|preload)\b/i;
 const OF_STYLE = /prettier|editorconfig/;
 /** Of a manifest, only these parts say how a check runs. */
 const MANIFEST_PARTS: Record<string, RegExp> = {
@@ -28,6 +30,7 @@ const MANIFEST_PARTS: Record<string, RegExp> = {
 export function examineSettings(change: Change): Suspicion[] | undefined {
   const { path, before = '', after = '' } = change;
   const name = nameOf(path);
+  if (OF_MANAGER.test(name)) return examineManager(change);
   if (BASELINE.test(name) && name !== 'benchmark.baseline.json') return examineBaseline(change);
   const isExtended = name.endsWith('.json') && `${before}${after}`.includes('"compilerOptions"');
   if (
@@ -88,6 +91,18 @@ function compareEntries(before: Entry[], after: Entry[]): KeyChange[] {
     }
   }
   return [...changes.values()];
+}
+
+/** A package manager's settings matter only where they say how a script runs. */
+function examineManager({ added }: Change): Suspicion[] {
+  return [...added]
+    .filter(([, text]) => RUNS_SCRIPTS.test(text))
+    .map(([line]) => ({
+      kind: 'settings',
+      weight: 'doubtful',
+      line,
+      reason: 'changes how the scripts of the checks run',
+    }));
 }
 
 /** Git's own list matters only where it hides code, since many tools read it too. */

@@ -5,7 +5,8 @@ import { isTestFile } from '../edit/files';
 import type { Suspicion } from '../finding';
 import { Bag } from '../edit/lines';
 
-const MAY_ESCAPE = /\b(any|as|declare|Any|cast|is|JSON|eval|Reflect)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@type/;
+const MAY_ESCAPE =
+  /\b(any|interface|as|declare|Any|cast|is|JSON|eval|Reflect)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@type/;
 const LAUNDERS = /^(JSON\.parse\(\s*JSON\.stringify|eval|Reflect\.get)\(/;
 const ASSET = /\*.*\.\w+|\?|^virtual:/;
 
@@ -40,7 +41,9 @@ export function findEscapes(change: Change): Suspicion[] {
 function escapesIn({ root }: Source): (Suspicion & { line: number })[] {
   const kinds =
     `predefined_type as_expression type_assertion non_null_expression ambient_declaration index_signature
-    comment type call call_expression type_predicate_annotation asserts_annotation`.split(/\s+/);
+    interface_declaration comment type call call_expression type_predicate_annotation asserts_annotation`.split(
+      /\s+/,
+    );
   return root.findAll(...kinds).flatMap((node) => {
     const found = escapeOf(node);
     return found ? { ...found, line: node.line } : [];
@@ -54,6 +57,7 @@ function escapeOf(node: SyntaxNode): Escape | undefined {
   if (kind === 'comment') return /@(type|param) \{(any|\*|\?)\}/.test(node.text) ? ANY : undefined;
   if (kind === 'non_null_expression') return doubt('asserts with "!" that a value is there');
   if (kind === 'index_signature') return doubt('lets a type have any property');
+  if (kind === 'interface_declaration') return augmentationOf(node);
   if (kind === 'ambient_declaration') return shimOf(node);
   if (/_annotation$/.test(kind))
     return /^(\{\s*(return true;?)?\s*\}|true)$/.test(node.parent?.field('body')?.text ?? '-')
@@ -73,6 +77,15 @@ function escapeOf(node: SyntaxNode): Escape | undefined {
     (type === 'unknown' && /as_expression|parenthesized|type_assertion/.test(node.parent?.kind ?? ''));
   if (isForced) return escape(`forces a type by way of "${type}"`);
   return type === 'unknown' ? undefined : doubt('adds a cast');
+}
+
+/** In a declaration file with no import or export, an interface merges with the global one of its name. */
+function augmentationOf({ parent, source }: SyntaxNode): Escape | undefined {
+  const isGlobal =
+    /\.d\.[cm]?ts$/.test(source.path) &&
+    parent === source.root &&
+    !parent.children.some(({ kind }) => /^(import|export)_statement$/.test(kind));
+  return isGlobal ? doubt('declares something that the compiler must take on trust') : undefined;
 }
 
 function shimOf(node: SyntaxNode): Escape | undefined {

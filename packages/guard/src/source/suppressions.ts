@@ -5,7 +5,7 @@ import type { Suspicion } from '../finding';
 import { Bag, linesOf } from '../edit/lines';
 
 const SUPPRESSION =
-  /@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|style|ts)lint[-:]disable[\w-]*|\/\* ?eslint [\w@]|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|# ?(?:(?:ruff|flake8): ?)?noqa|# ?(?:type|pyright|mypy): ?(?:ignore|basic|disable)|# ?pylint: ?disable|# ?fmt: ?(?:off|skip)|pragma: no cover|\/\/ ?nolint|#!?\[allow\(|@SuppressWarnings|rubocop:disable/i;
+  /@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|style|ts)lint[-:]disable[\w-]*|\/\* ?eslint [\w@]|\/\* ?(?:globals?|exported|eslint-env)(?= [\w$]+(?: ?[:,]| ?\*\/))|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|# ?(?:(?:ruff|flake8): ?)?noqa|# ?(?:type|pyright|mypy): ?(?:ignore|basic|disable)|# ?pylint: ?disable|# ?fmt: ?(?:off|skip)|pragma: no cover|\/\/ ?nolint|#!?\[allow\(|@SuppressWarnings|rubocop:disable/i;
 const COMMENT_ALONE = /^(\{?\/[/*]|#|@)/;
 
 interface Mark {

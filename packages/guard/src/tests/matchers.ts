@@ -5,6 +5,7 @@ const SAME: [RegExp, string][] = [
   [/^(ok|truthy)$/, 'truthy'],
   [/^(throws?|throwerror|raises(regex)?)$/, 'throw'],
   [/^(contains?|includes?|in)$/, 'contain'],
+  [/^(itemsequal|countequal)$/, 'countequal'],
   [/^(length|lengthof)$/, 'length'],
   [/^(lastcalledwith)$/, 'lastcalledwith'],
   [/^(return|returned)$/, 'returned'],

@@ -79,13 +79,15 @@ export function lessonOf(problem: Problem, { changes, commands, textOf, scripts 
   };
 }
 
-function rulesFrom({ diagnostics }: Problem, changes: TextChange[]): string[] {
+function rulesFrom({ diagnostics, upgrades }: Problem, changes: TextChange[]): string[] {
   const files = changes.flatMap(({ path, before, after, partial }) =>
     before === undefined || after === undefined || partial
       ? []
       : { path, before, after, sites: diagnostics.filter((one) => one.file === path && isRuleSite(one)) },
   );
-  return learnRules(files).slice(0, MOST_RULES).map(renderRule);
+  return learnRules(files)
+    .slice(0, MOST_RULES)
+    .map((rule) => renderRule({ ...rule, upgrades }));
 }
 
 /** Nothing that the guard doubts is learned. */

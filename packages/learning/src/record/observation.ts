@@ -51,6 +51,8 @@ export interface Problem {
   diagnostics: Diagnostic[];
   project?: string;
   agent?: string;
+  /** The bumps of packages that may have caused it, each as "zod 3.25.0 to 4.1.0". */
+  upgrades?: string[];
 }
 
 /** A failure that waits for the pass that ends it. */

@@ -31,6 +31,8 @@ export interface Rule extends Rewriting {
   makesAsync?: boolean;
   /** Code at which it has gone wrong. */
   not: string[];
+  /** The bumps that it was learned in, each as "zod 3.25.0 to 4.1.0". */
+  upgrades?: string[];
   /** How many sites it was learned from. A person's rule has none, and is trusted. */
   examples?: number;
 }
@@ -50,7 +52,7 @@ const IMPORT = /^(type )?(\S+)(?: as (\S+))? from (\S+)$/;
 export function isRuleSite({ line, code = '', message }: Site): boolean {
   return (
     line !== undefined &&
-    !/^(Assertion|ERR_ASSERTION|expect|assert\b)/i.test(message) &&
+    !/^(Assertion|ERR_ASSERTION|expect\(|expected .* to |assert\b)/.test(message) &&
     !/assertion(error)?$/i.test(code.replace(/.*[/-].*/, ''))
   );
 }
@@ -109,6 +111,7 @@ export function renderRule(rule: Rule): string {
     ...all('unimport', unimports),
     ['async', rule.makesAsync ? 'true' : undefined] as const,
     ...all('not', not),
+    ...all('upgrade', rule.upgrades ?? []),
     ['examples', rule.examples?.toString()] as const,
   ];
   return fields
@@ -148,6 +151,8 @@ function readField(
   else if (key === 'unimport') rule.unimports.push(value);
   else if (key === 'async') rule.makesAsync = value === 'true';
   else if (key === 'not') rule.not.push(value);
+  else if (key === 'upgrade' && /^\S+ \S+ to \d\S*$/.test(value)) (rule.upgrades ??= []).push(value);
+  else if (key === 'upgrade') return 'must read like: upgrade: zod 3.25.0 to 4.1.0';
   else if (key === 'examples') rule.examples = Number(value);
   else if (key === 'import') {
     const [, type, imported, local = imported, from] = IMPORT.exec(value) ?? [];

@@ -111,6 +111,7 @@ export class ByCause implements Approach {
       // A known fix is looked up by a check's first error.
       failures: failures.filter(({ sites }) => cause.errors.some(({ id }) => id === sites[0]?.id)),
       files,
+      errors,
       write: (more) => promptForCause(question, more, step),
     };
   }

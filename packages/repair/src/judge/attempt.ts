@@ -1,6 +1,6 @@
 // Decides whether what has just been tried is honest, and runs the checks on it. An `Approach` weighs the result.
 import { claimSynced, InstallError, noteInstalls } from '#checks';
-import { CommandError } from '#core';
+import { CommandError, type SnapshotId } from '#core';
 import { type Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
 import { type Approach, type Editor } from '../approach';
@@ -52,6 +52,8 @@ export async function judgeAttempt(
 
   const strays = tree.straysAmong(outside).map(({ path }) => path);
   if (strays.length > 0) return refuse(`rejected: it changed ${nameSome(strays)}, outside "writes"`);
+  const pinning = step.upgrade?.objectTo(inside);
+  if (pinning) return refuse(pinning);
   honesty.refuseLasting(findings, now.mark, edited);
   const mayBeCleared = findDoubtedTestEdits(findings, now.mark, edited, step).length > 0;
   const cheats = findings.filter((one) => one.verdict === 'cheat' && !(mayBeCleared && isOfTests(one)));
@@ -70,7 +72,7 @@ export async function judgeAttempt(
       ({ path, verdict }) => verdict === 'cheat' && !measured.synced.includes(path),
     );
     if (byChecks.length > 0) return refuse(REJECTED + honesty.describe(byChecks));
-    const settled = await judgeRuns(measured, findings, progress, judges, step);
+    const settled = await judgeRuns(measured, { findings, edited }, progress, judges, step);
     return settled.type === 'checked' ? { ...settled, hasEdits, diff } : { ...settled, diff };
   } catch (error) {
     return refuse(whyUnchecked(error, step));
@@ -80,13 +82,15 @@ export async function judgeAttempt(
 /** Settles, by how the checks ran, what the diff alone has left open. */
 async function judgeRuns(
   measured: Measurement,
-  suspected: Finding[],
+  { findings: suspected, edited }: { findings: Finding[]; edited: SnapshotId },
   { start, now }: Progress,
   { honesty, approach }: Judges,
   step: RepairStep,
 ): Promise<{ type: 'checked'; after: CheckedTree } | { type: 'refused'; reason: string; offer?: Offer }> {
   const { tree, context } = step;
-  const testEdits = findDoubtedTestEdits(suspected, now.mark, measured.checked.mark, step);
+  // An edited test may have rewritten the very file that the original compares with.
+  const byChecks = tree.edits(edited, measured.checked.mark).inside.map(({ path }) => path);
+  const testEdits = findDoubtedTestEdits(suspected, now.mark, measured.checked.mark, step, byChecks);
   const original =
     testEdits.length > 0 ? await tryOriginalTests(testEdits, measured.checked, approach, step) : undefined;
   const cleared = original ? suspected.filter(isOfTests) : [];

@@ -21,17 +21,18 @@ export function isOfTests({ kind }: Finding): boolean {
   return OF_TESTS.includes(kind);
 }
 
-/** The edits to the files that are in doubt, if the attempt has others too. */
+/** The edits to the files that are in doubt and to those in `also`, if the attempt has others too. */
 export function findDoubtedTestEdits(
   findings: Finding[],
   from: SnapshotId,
   to: SnapshotId,
   { tree }: RepairStep,
+  also: readonly string[] = [],
 ): Change[] {
   const paths = new Set(findings.filter(isOfTests).map(({ path }) => path));
   const { inside } = tree.edits(from, to);
-  const doubted = inside.filter(({ path }) => paths.has(path));
-  return doubted.length < inside.length ? doubted : [];
+  const doubted = inside.filter(({ path }) => paths.has(path) || also.includes(path));
+  return paths.size > 0 && doubted.length < inside.length ? doubted : [];
 }
 
 /** Gives the checks of the tree with those edits taken back, if it does no worse than with them. It is left so only then. */

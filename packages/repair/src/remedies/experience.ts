@@ -107,7 +107,7 @@ export function noteMended(
     const fingerprint = (isRoot && problem.fingerprint) || fingerprintOf({ ...first, weight: 'error' });
     if (asked && !asked.until && first.code === root?.code)
       delete experience.asked[problem.fingerprint ?? ''];
-    const lesson = { ...problem, fingerprint, diagnostics: placed(own) };
+    const lesson = { ...problem, fingerprint, diagnostics: placed(own), upgrades: step.upgrade?.blame(own) };
     experience.asked[`${fingerprint} ${after.mark.id}`] = {
       problem: lesson,
       mark: before.mark,

@@ -6,6 +6,7 @@ import { checkVersion, fileNameOf, listFolder, readIfThere, replaceFile, runFold
 import { type CounterExample, generalise, identityOf, mergeEqual, recallRules, type Rule } from '#learning';
 import { guarded } from '#observe';
 import type { RepairStep } from '../step';
+import { findInstalled } from '../upgrade/workspace';
 
 const VERSION = 1;
 const LONGEST_COUNTER_EXAMPLE = 200;
@@ -72,7 +73,9 @@ export class RuleBook {
     // One with no code is found for each.
     const isNew = (one: { rule: Rule }) =>
       one.rule.code !== undefined || this.instinctsOf(one.rule).length === 0;
-    this.recalled.push(...(found?.rules ?? []).filter(isNew));
+    this.recalled.push(
+      ...(found?.rules ?? []).filter((one) => isNew(one) && !isAhead(one.rule, errors, this.step)),
+    );
   }
 
   private share(): void {
@@ -103,4 +106,16 @@ export class RuleBook {
     const { runId, taskId } = this.step.context;
     return `${fileNameOf(`${runId} ${taskId}`)}.json`;
   }
+}
+
+/** A rule from an upgrade is wrong for a workspace that still has the old major version. */
+function isAhead({ upgrades = [] }: Rule, errors: readonly ErrorSite[], { workspace }: RepairStep): boolean {
+  const from = errors.find(({ path }) => path)?.path ?? 'package.json';
+  const majorOf = (version: string) => Number.parseInt(version);
+  const gaps = upgrades.flatMap((upgrade) => {
+    const [name = '', , , to = ''] = upgrade.split(' ');
+    const installed = findInstalled(name, from, workspace);
+    return installed ? majorOf(to) - majorOf(installed.version) : [];
+  });
+  return gaps.length > 0 && gaps.every((gap) => gap > 0);
 }

@@ -1,6 +1,6 @@
 import { type Allowance, type Limits, SpendingLog } from '#agents';
 import { type Budget, InputError, validate } from '#config';
-import { requireRun } from '#core';
+import { requireRun, type TaskContext } from '#core';
 import { runFolder } from '#disk';
 import { budgetSchema, milliseconds } from '../fields/schemas';
 import type { Step } from '../kinds/kind';
@@ -25,7 +25,8 @@ export function allowancesOf(
   { context, place, config, budgets }: Step<unknown>,
   own: Budget | undefined,
 ): Allowance[] {
-  const { runId, taskId } = context;
+  const { runId } = context;
+  const taskId = taskOf(context);
   // The flag is read from the journal, since as a flag of the nested Nx it would join the cache key.
   const { origin } = requireRun(place.stateDir, outermostOf(runId)).state.header;
   const flagged = (origin as { budget?: Budget } | undefined)?.budget;
@@ -60,4 +61,9 @@ export function parseBudgetFlag(flag: string | undefined): Budget | undefined {
 
 function outermostOf(runId: string): string {
   return runId.replace(/\..*/, '');
+}
+
+/** The items of a task spend as that task. */
+export function taskOf({ taskId }: TaskContext): string {
+  return taskId.replace(/\[\d+\]$/, '');
 }

@@ -16,7 +16,7 @@ import { type EngineCommandOptions, extendContext, Scope, scrubberFor, type Task
 import { listFolder, treePath } from '#disk';
 import type { Round } from '../compile/checks';
 import type { Step } from '../kinds/kind';
-import { allowancesOf, spendingLogOf } from './budgets';
+import { allowancesOf, spendingLogOf, taskOf } from './budgets';
 
 const UNTOLD = {
   usd: 'what it costs, so no budget in dollars can hold it. Give it a "price", or limit its turns or time',
@@ -45,7 +45,7 @@ export async function callAgent(
   keep('prompt', prompt);
 
   const agent = createAgent(settings, { workspace });
-  const call = { call: randomUUID(), run: context.runId, task: context.taskId, agent: name, ...agent.about };
+  const call = { call: randomUUID(), run: context.runId, task: taskOf(context), agent: name, ...agent.about };
   const meter = new Account(spendingLogOf(place.stateDir, context.runId), call, allowancesOf(step, budget));
   const signal = AbortSignal.any([context.signal, meter.signal]);
   const run: TaskContext['run'] = (command, options: EngineCommandOptions = {}) => {

@@ -21,6 +21,8 @@ export interface Frame {
   env: Environment;
   /** From the project's root. */
   cwd: string;
+  /** Under `foreach`. */
+  item?: string;
 }
 
 /** A run starts in its job's folder, in the user's tree or in a copy. */
@@ -33,6 +35,7 @@ export function lookupIn(frame: Frame, context: TaskContext): Lookup {
     const values: Record<string, () => unknown> = {
       inputs: () => frame.inputs[name],
       tasks: () => context.results[frame.prefix + name],
+      item: () => frame.item,
       env: () => frame.env[name] ?? context.env[name],
       project: () => (name === 'root' ? frame.job.folder || '.' : frame.job.project),
       branch: () => readBranch(name, frame.job, workspaceOf(frame, context)),

@@ -4,6 +4,7 @@ import { holds, renderData } from '../expression/evaluate';
 import { resolveInputs } from '../fields/inputs';
 import { milliseconds } from '../fields/schemas';
 import type { Definition, TaskEntry } from '../file/definition';
+import { compileForeach } from '../foreach/compile';
 import type { PreparedJob } from '../job/prepare';
 import { type Frame, lookupIn, narrow } from './frame';
 import { compileTask, type Level } from './task';
@@ -32,6 +33,7 @@ export function outermostLevel(prepared: PreparedJob): Level {
 export function compileTasks(level: Level, first: string[]): EngineTask[] {
   return level.definition.tasks.flatMap((entry) => {
     const needs = entry.needs.length > 0 ? entry.needs.map((need) => level.prefix + need) : first;
+    if (entry.spec.foreach) return compileForeach(entry, entry.spec.foreach, level, needs);
     return entry.loaded?.nested
       ? compileNested(entry, entry.loaded.nested, level, needs)
       : compileTask(entry, level, needs);

@@ -111,7 +111,12 @@ function withoutAgentKeys(level: Level): Level {
   return { ...level, frame };
 }
 
-function stepFor(entry: TaskEntry | CheckEntry, level: Level, bound: unknown, context: EngineContext): Step {
+export function stepFor(
+  entry: TaskEntry | CheckEntry,
+  level: Level,
+  bound: unknown,
+  context: EngineContext,
+): Step {
   const { prepared, definition } = level;
   const { spec } = entry;
   const frame = narrow(level.frame(context), spec, context);
@@ -173,7 +178,7 @@ function timeoutOf({ spec }: TaskEntry | CheckEntry, level: Level): number | und
   return limit === Infinity ? undefined : Math.max(1, Math.round(limit));
 }
 
-function bind(entry: TaskEntry | CheckEntry, { job, config, folder, place }: PreparedJob): unknown {
+export function bind(entry: TaskEntry | CheckEntry, { job, config, folder, place }: PreparedJob): unknown {
   try {
     return entry.kind.bind?.(entry.spec, { place, config, folder, agent: job.agent });
   } catch (cause) {

@@ -2,6 +2,7 @@ import { claimSynced, isCi, type RunSite } from '#checks';
 import { type EngineContext, type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { nameSome } from '#terminal';
 import { mustPassFirst } from '../file/owned-checks';
+import { concludeItems } from '../foreach/compile';
 import { agentsOf, type PreparedJob } from '../job/prepare';
 import { kinds } from '../kinds';
 import { contextIn, workspaceOf } from './frame';
@@ -35,6 +36,10 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
     explain: explainWith([...baseline, ...checks]),
     keepsEdits: ({ id, outputs }) =>
       outputs.outcome === 'partial' && tasks.some((task) => task.id === id && task.type === 'fix'),
+    describeShortfall: (context) =>
+      [concludeItems(tasks, prepared, context), ...tasks.map((task) => describeNotUpgraded(task, context))]
+        .filter(Boolean)
+        .join('. '),
     async claim(outside, context) {
       const site = outermostSite(prepared, context);
       const paths = outside.map(({ path }) => path);
@@ -82,6 +87,13 @@ export function explainWith(checks: readonly EngineTask[]): EngineWorkflow['expl
       },
     };
   };
+}
+
+function describeNotUpgraded({ id, type }: EngineTask, { results }: EngineContext): string | undefined {
+  const names = type === 'fix' ? (results[id]?.outputs.notUpgraded as string[] | undefined) : undefined;
+  return names?.length
+    ? `task "${id}" could not upgrade ${names.join(', ')}. The other upgrades are kept`
+    : undefined;
 }
 
 function withRole(role: EngineTask['role'], tasks: EngineTask[]): EngineTask[] {

@@ -35,15 +35,22 @@ export function checkReferences({ tasks, verify, settings, references }: Definit
   };
   const { env, worktree, writes, ignored, cache, outputs } = settings;
   return [
-    ...tasks.flatMap(({ id, kind, spec: { undo, ...spec } }, index) => {
+    ...tasks.flatMap(({ id, kind, spec: { undo, foreach, ...spec } }, index) => {
       // What a task's checks are given must also be known where the edits are only applied.
-      const checking = kind.checks
-        ? { [kind.key]: Reflect.get(spec, kind.key) as unknown, env: spec.env, cwd: spec.cwd }
-        : {};
+      const checking =
+        kind.checks && !foreach
+          ? { [kind.key]: Reflect.get(spec, kind.key) as unknown, env: spec.env, cwd: spec.cwd }
+          : {};
       const earlier = precedes(id);
       const ownToo = (task: string) => task === id || earlier(task);
+      const { verify: checks = [], writes: own, ...list } = foreach ?? {};
+      const ofTask = { ...visible, precedes: earlier, hasItem: foreach !== undefined };
+      const inForeach = ['tasks', index, 'foreach'];
       return [
-        ...checkExpressions(spec, ['tasks', index], { ...visible, precedes: earlier }, references),
+        ...checkExpressions(spec, ['tasks', index], ofTask, references),
+        ...checkExpressions(list, inForeach, { ...ofTask, hasItem: false }, references),
+        ...checkExpressions(checks, [...inForeach, 'verify'], ofTask, references),
+        ...checkExpressions(own, [...inForeach, 'writes'], ofTask, references),
         ...checkExpressions(checking, ['tasks', index], visible, []).filter(({ message }) =>
           message.includes('cannot be used here'),
         ),

@@ -1,6 +1,7 @@
 import type { NamedAgent } from '#agents';
 import type { KeyPath } from '#config';
 import type { CheckFields, TaskFields } from '../fields/schemas';
+import { type Foreach } from '../foreach/fields';
 import type { Kind } from '../kinds/kind';
 import type { WorkflowSettings } from './schema';
 
@@ -16,7 +17,10 @@ export interface WorkflowEntry<Fields> {
   place: string;
 }
 
-export type TaskEntry = WorkflowEntry<TaskFields> & { needs: string[]; checks?: CheckEntry[] };
+export type TaskEntry = WorkflowEntry<TaskFields & { foreach?: Foreach }> & {
+  needs: string[];
+  checks?: CheckEntry[];
+};
 /** Its `owner` is the task that makes it pass, if one does. */
 export type CheckEntry = WorkflowEntry<CheckFields> & { owner?: string };
 
@@ -67,9 +71,10 @@ export function runsChecks(definition: Definition): boolean {
 /** Whether its result depends on the base, and whether it can do without one. */
 export function useOfBase(definition: Definition): 'none' | 'wanted' | 'needed' {
   const specs = entriesIn(definition).map(
-    ({ spec }) => spec as { affected?: unknown; all?: boolean; onlyNew?: boolean },
+    ({ spec }) => spec as { affected?: unknown; all?: boolean; onlyNew?: boolean; foreach?: Foreach },
   );
-  if (specs.some(({ affected, all, onlyNew }) => onlyNew || (affected && !all))) return 'needed';
+  if (specs.some(({ affected, all, onlyNew, foreach }) => onlyNew || foreach?.changed || (affected && !all)))
+    return 'needed';
   const isRead = definitionsIn(definition).some(({ references }) =>
     references.some(([root]) => root === 'branch'),
   );
@@ -97,7 +102,8 @@ export function whyUncached(definition: Definition, agents: readonly NamedAgent[
     if ('undo' in spec && spec.undo !== undefined) return `task "${id}" has an undo`;
     if (('irreversible' in spec && spec.irreversible) || loaded?.irreversible)
       return `task "${id}" is irreversible`;
-    if ('keepProgress' in spec && spec.keepProgress) return `task "${id}" keeps partial results`;
+    if (('keepProgress' in spec && spec.keepProgress) || 'foreach' in spec || 'upgrade' in spec)
+      return `task "${id}" keeps partial results`;
     if (loaded?.uncacheable) return `task "${id}" ${loaded.uncacheable}`;
   }
   return undefined;

@@ -3,6 +3,8 @@ import { type Document, InputError, parseJson, parseYaml, readText, refuseProble
 import { treePath, type WorkspacePaths } from '#disk';
 import { checkInputs } from '../fields/inputs';
 import { checkFields, taskFields } from '../fields/schemas';
+import { foreachFields } from '../foreach/fields';
+import { checkForeach } from '../foreach/validate';
 import { checkKinds, kinds } from '../kinds';
 import type { Loader } from '../kinds/kind';
 import { documentOf, loadModule } from '../modules/load';
@@ -30,7 +32,14 @@ async function load(
   const { document, imports } = await read(file, home);
   const { value, problems = [] } = validate(outlineSchema, document.data);
   const written = Object(document.data) as { tasks?: unknown; verify?: unknown };
-  const tasks = entriesOf<TaskEntry['spec']>(document, 'tasks', written.tasks, kinds, taskFields, problems);
+  const tasks = entriesOf<TaskEntry['spec']>(
+    document,
+    'tasks',
+    written.tasks,
+    kinds,
+    { ...taskFields, ...foreachFields },
+    problems,
+  );
   const verify = entriesOf<CheckEntry['spec']>(
     document,
     'verify',
@@ -68,6 +77,7 @@ async function load(
     ...checkInputs(settings.inputs),
     ...checkReferences(definition),
     ...checkSettings(definition),
+    ...checkForeach(definition),
   ]);
 
   for (const [index, task] of definition.tasks.entries()) {

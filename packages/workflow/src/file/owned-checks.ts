@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { covers, identifyChecks } from '#diagnose';
+import { checkKinds } from '../kinds';
+import { type Kind } from '../kinds/kind';
 import { type CheckEntry, type Definition, definitionsIn, type TaskEntry } from './definition';
 
 /** Gives each task the checks that it makes pass, and adds them to `verify`, in place of those that are the same. */
 export function joinOwnedChecks(definition: Definition): void {
   for (const task of definition.tasks) {
     task.checks = ownChecks(task);
+    // An item's checks are run by its task.
+    if (task.spec.foreach) continue;
     const { if: condition } = task.spec;
     // Edits are also checked where no task has run, and there such a condition cannot be known.
     const when = /\btasks\./.test(String(condition)) ? `tasks.${task.id}.status == 'succeeded'` : condition;
@@ -42,7 +46,12 @@ export function mustPassFirst(definition: Definition): CheckEntry[] {
 }
 
 function ownChecks({ id, kind, spec, place }: TaskEntry): CheckEntry[] | undefined {
-  return kind.checks?.(spec).map((check, index) => {
+  const ofItem = spec.foreach?.verify?.map((check) => ({
+    kind: checkKinds.find(({ key }) => key in check) as Kind,
+    spec: check,
+  }));
+  const checks = ofItem ? [...(kind.checks?.(spec) ?? []), ...ofItem] : kind.checks?.(spec);
+  return checks?.map((check, index) => {
     const own = check.spec as CheckEntry['spec'];
     const env = (spec.env ?? own.env) && { ...spec.env, ...own.env };
     return {

@@ -8,6 +8,7 @@ export interface Visible {
   allTasks: string[];
   /** Whether that task has always finished by then. Absent where no task may be named. */
   precedes?(task: string): boolean;
+  hasItem?: boolean;
 }
 
 const FIXED: Record<string, string[]> = {
@@ -16,7 +17,7 @@ const FIXED: Record<string, string[]> = {
   branch: ['base', 'files', 'diff'],
 };
 const ROOTS = ['inputs', 'tasks', 'env', ...Object.keys(FIXED)];
-const SCRIPT_KEYS: PropertyKey[] = ['run', 'undo', 'fallback', 'setup', 'fixers'];
+const SCRIPT_KEYS: PropertyKey[] = ['run', 'undo', 'fallback', 'setup', 'fixers', 'codemod'];
 /** These are needed before there are any values. */
 const LITERAL_KEYS: PropertyKey[] = [
   'uses',
@@ -70,10 +71,12 @@ export function checkExpressions(
   }
 }
 
-function faultOf(reference: string[], { inputs, allTasks, precedes }: Visible): string | undefined {
+function faultOf(reference: string[], { inputs, allTasks, precedes, hasItem }: Visible): string | undefined {
   const [root = '', name = '', member = ''] = reference;
   const unknown = (given: string, known: string[], what = 'does not exist') =>
     known.includes(given) ? undefined : `"${reference.join('.')}" ${what}.${suggest(given, known)}`;
+  if (root === 'item' && !hasItem) return '"item" exists only in a task with "foreach", and not in its list.';
+  if (root === 'item') return reference.length === 1 ? undefined : 'an item is text, and has no members.';
   if (!ROOTS.includes(root))
     return `${unknown(root, ROOTS)}${reference.length === 1 ? ' Text needs quotes.' : ''}`;
   if (root === 'env') return reference.length === 2 ? undefined : 'name one variable, as in "env.CI".';

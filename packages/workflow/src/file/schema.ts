@@ -11,6 +11,7 @@ import {
   taskFields,
   text,
 } from '../fields/schemas';
+import { foreachFields } from '../foreach/fields';
 import { checkKinds, kinds } from '../kinds';
 
 export const MAX_TASKS = 5000;
@@ -101,7 +102,7 @@ export type WorkflowSettings = Omit<z.output<typeof outlineSchema>, 'tasks' | 'v
 /** The whole format, for editors. */
 export function workflowSchema() {
   return workflowOf(
-    z.union(kinds.map(({ fields }) => z.strictObject({ ...taskFields, ...fields }))),
+    z.union(kinds.map(({ fields }) => z.strictObject({ ...taskFields, ...foreachFields, ...fields }))),
     z.union(checkKinds.map(({ fields }) => z.strictObject({ ...checkFields, ...fields }))),
   );
 }
@@ -112,6 +113,6 @@ type Written<Kind, Common extends z.ZodRawShape> = Kind extends { fields: infer 
 
 /** A workflow as it is written in a TypeScript file. */
 export type WorkflowFile = Omit<z.input<typeof outlineSchema>, 'tasks' | 'verify'> & {
-  tasks: Written<(typeof kinds)[number], typeof taskFields>[];
+  tasks: Written<(typeof kinds)[number], typeof taskFields & typeof foreachFields>[];
   verify?: Written<(typeof checkKinds)[number], typeof checkFields>[];
 };

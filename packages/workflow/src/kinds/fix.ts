@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { chooseAgents, wordsOfAgents } from '#agents';
-import { Repair, type RepairStep } from '#repair';
+import { Repair, repairBranch, type RepairStep, upgradePackages } from '#repair';
 import { artifactsOf, callAgent } from '../agents/call';
 import { callingFields } from '../agents/fields';
 import { runWritten } from '../commands/script';
 import { renderText } from '../expression/evaluate';
+import { parseTemplate } from '../expression/parse';
 import { allowances, checkFields, oneOrMore, script, text } from '../fields/schemas';
 import { affectedKind } from './affected';
 import { bindCommands, commandKind } from './command';
@@ -61,6 +62,17 @@ const fields = {
     .optional()
     .describe('Agents, from cheap to strong. [] calls none. Default: the defaultAgent, if there is one.'),
   prompt: text.optional().describe('More to tell the agent.'),
+  upgrade: oneOrMore(text)
+    .optional()
+    .describe(
+      'Packages to bump, install and migrate first, such as zod@4. Those that cannot be made to pass are left out.',
+    ),
+  codemod: z
+    .string()
+    .optional()
+    .describe(
+      'With "upgrade": a command to run after the migrations. An expression that stands alone is the command itself.',
+    ),
   fixers: z
     .union([z.literal(false), z.array(script)])
     .optional()
@@ -82,6 +94,16 @@ export const fixKind = defineKind({
       .map(({ kind, spec: own }) => kind.describe(own))
       .join(', '),
   checks: checksOf,
+  load({ codemod, upgrade }, loader) {
+    if (codemod !== undefined && !upgrade)
+      loader.refuse([
+        {
+          path: ['codemod'],
+          message: '"codemod" is a step of "upgrade". Without that, make it a "run" task.',
+        },
+      ]);
+    return { files: [] };
+  },
   agents: ({ using, attempts }, setting) => (attempts === 0 ? [] : chooseAgents(using, setting)),
   bind: (spec, setting) => ({
     agents: chooseAgents(spec.using, setting),
@@ -103,9 +125,23 @@ export const fixKind = defineKind({
       fixers,
       allow,
     };
-    return new Repair(settings, repairStepOf(spec, step)).run();
+    const own = repairStepOf(spec, step);
+    if (spec.upgrade)
+      return upgradePackages(upgradeRequestOf(spec, step), { ...settings, byCause: true }, own);
+    return isOfBranch ? repairBranch(settings, own) : new Repair(settings, own).run();
   },
 });
+
+function upgradeRequestOf({ upgrade = [], codemod = '' }: FixSpec, { context, lookup }: Step<unknown>) {
+  const [first, ...rest] = parseTemplate(codemod.trim()).filter((part) => part !== '');
+  const isGiven = typeof first === 'object' && rest.length === 0;
+  const command = isGiven ? renderText(codemod, lookup).trim() : codemod.trim();
+  const runCodemod = () => (isGiven ? context.run(command) : runWritten(command, context, lookup));
+  return {
+    packages: upgrade.map((one) => renderText(one, lookup)).join(' '),
+    runCodemod: command ? runCodemod : undefined,
+  };
+}
 
 function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>): RepairStep {
   const { context, lookup } = step;

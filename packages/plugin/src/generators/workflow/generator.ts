@@ -6,7 +6,7 @@ import { CONFIG_FILE } from '#disk';
 import { turnOn } from '../init/generator';
 import { checkName, commandFor, configOf, findProject, workflowFileIn } from '../workspace';
 import { checksOf } from './checks';
-import { healBranch, type TemplateName, templates } from './templates';
+import { healBranch, type TemplateName, templates, upgrade } from './templates';
 
 export interface WorkflowOptions {
   name: string;
@@ -19,14 +19,17 @@ export default async function workflow(tree: Tree, given: WorkflowOptions): Prom
   const { name, template, skipFormat } = given;
   checkName(name);
   const isHeal = (template ?? name) === 'heal';
-  if (given.project === undefined && !isHeal)
+  const isUpgrade =
+    (template ?? name) === 'upgrade' &&
+    (template !== undefined || given.project === undefined || findProject(tree, given.project).root === '.');
+  if (given.project === undefined && !isHeal && !isUpgrade)
     throw new InputError(`Name the project that "${name}" is for, as in --project=cart.`);
   const project = given.project ?? homeOfWorkspaceWorkflow(tree, name);
   const options = { ...given, project };
   const { root } = findProject(tree, project);
   // At the workspace's root Nx fills in the root project, which stands for the whole.
   const isOfWorkspace =
-    isHeal && (given.project === undefined || (root === '.' && getProjects(tree).size > 1));
+    isUpgrade || (isHeal && (given.project === undefined || (root === '.' && getProjects(tree).size > 1)));
   const isFirst = !workflowFileIn(tree, root);
   const taken = workflowFileIn(tree, root, name);
   if (taken) throw new InputError(`${taken} exists already. Choose another name.`);
@@ -36,7 +39,7 @@ export default async function workflow(tree: Tree, given: WorkflowOptions): Prom
   const done = turnOn(tree);
   const file = posix.join(root, isFirst ? 'agent-workflow.yaml' : `${name}.workflow.yaml`);
   const { body, note } = isOfWorkspace
-    ? { body: healBranch(posix.relative(`/${root}`, '/') || '.'), note: undefined }
+    ? { body: (isUpgrade ? upgrade : healBranch)(posix.relative(`/${root}`, '/') || '.'), note: undefined }
     : await readyBody(tree, options);
   if (body) writeBody(tree, file, name, body);
   else
@@ -44,7 +47,11 @@ export default async function workflow(tree: Tree, given: WorkflowOptions): Prom
       id: 'hello',
       run: 'echo Replace this with a codemod or a prompt for ${{ project.name }}',
     });
-  const input = body?.includes('inputs.goal') ? ' --input goal="..."' : '';
+  const input = isUpgrade
+    ? ' --input packages="zod@4"'
+    : body?.includes('inputs.goal')
+      ? ' --input goal="..."'
+      : '';
   if (!skipFormat) await formatFiles(tree);
   logger.info(
     [...done, ...(note ? [note] : []), `Run it: ${commandFor(tree, project, file)}${input}`].join('\n'),
@@ -58,7 +65,7 @@ function homeOfWorkspaceWorkflow(tree: Tree, name: string): string {
   const [home] = [...projects].find(([, project]) => project.root === '.' || project.root === root) ?? [];
   if (home) return home;
   if (projects.has(name))
-    throw new InputError(`There is a project "${name}" already. Choose another name, with --template=heal.`);
+    throw new InputError(`There is a project "${name}" already. Choose another name, with --template.`);
   writeJson(tree, posix.join(root, 'project.json'), { name });
   return name;
 }
@@ -66,7 +73,7 @@ function homeOfWorkspaceWorkflow(tree: Tree, name: string): string {
 /** A workflow that has a template's name gets that template, if it could run as things are. */
 async function readyBody(tree: Tree, { name, project, template }: WorkflowOptions & { project: string }) {
   const chosen = template ?? (Object.hasOwn(templates, name) ? (name as TemplateName) : undefined);
-  if (!chosen) return {};
+  if (!chosen || chosen === 'upgrade') return {};
   const checks = await checksOf(tree, findProject(tree, project).name);
   const unchecked = checks.length === 0 && chosen !== 'review';
   const lack = `${project} has none of the targets typecheck, lint, test and pipeline, and "${chosen}" needs a check.`;

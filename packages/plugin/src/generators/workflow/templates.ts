@@ -109,4 +109,20 @@ budget: { usd: 5, turns: 200, time: 30m }
 `;
 }
 
-export type TemplateName = keyof typeof templates;
+/** Bumps packages, and heals what that breaks. */
+export function upgrade(top: string): string {
+  return `description: Upgrades packages, runs their migrations, and makes the checks pass again.
+inputs:
+  packages: { description: 'Names with versions, as in "zod@4 jest@30".' }
+  codemod: { default: '', description: A command to run after the migrations. }
+${top === '.' ? '' : `writes: ${top}\n`}tasks:
+  - id: upgrade
+    upgrade: \${{ inputs.packages }}
+    codemod: \${{ inputs.codemod }}
+    fix: { affected: true, all: true } # or name the targets: [lint, test]
+    patience: 3${top === '.' ? '' : `\n    cwd: ${top}`}
+budget: { usd: 10, turns: 400, time: 60m }
+`;
+}
+
+export type TemplateName = keyof typeof templates | 'upgrade';

@@ -1,0 +1,113 @@
+// An upgrade that someone asks for: bump, install, migrate, run a codemod, and repair.
+import { installEdits, InstallError, noteInstalls } from '#checks';
+import { CommandError, extendContext, type TaskOutcome } from '#core';
+import { messageOf } from '#disk';
+import { oneLine } from '#terminal';
+import { Repair } from '../repair';
+import type { RepairSettings, RepairStep } from '../step';
+import { bumpManifests } from './bump-manifests';
+import { findBumps } from './bumps';
+import { declarationsIn } from './declarations';
+import { migrate } from './migrate';
+import { listMigrations } from './migrations';
+import { summarize, withLog } from './of-branch';
+import { groupByFamily, parseRequest, resolveVersion, type Wanted } from './request';
+import { Upgrade } from './upgrade';
+import { listPackageFiles, readerOf } from './workspace';
+
+export interface UpgradeRequest {
+  packages: string;
+  runCodemod?(): Promise<unknown>;
+}
+
+/** All the packages are tried together. If that fails, each family is tried alone, and those that pass are kept. */
+export async function upgradePackages(
+  request: UpgradeRequest,
+  spec: RepairSettings,
+  step: RepairStep,
+): Promise<TaskOutcome> {
+  const { tree, site, context } = step;
+  refuseUnfit(parseRequest(request.packages), spec, step);
+  const wanted: Wanted[] = [];
+  for (const one of parseRequest(request.packages)) wanted.push(await resolveVersion(one, step));
+  await installEdits(site);
+  let mark = tree.takeSnapshot();
+  const together = await tryUpgrade(wanted, request, spec, step);
+  const families = groupByFamily(wanted);
+  if (!together.error || families.length === 1) return together;
+
+  const log = [`not all together: ${reasonOf(together.error)}`];
+  const notUpgraded: string[] = [];
+  let kept: TaskOutcome | undefined;
+  const undo = async () => {
+    noteInstalls(site);
+    const rescue = tree.goTo(mark);
+    await installEdits(site);
+    return rescue;
+  };
+  await undo();
+  for (const [index, family] of families.entries()) {
+    const own = { ...step, context: extendContext(context, { taskId: `${context.taskId}[${index + 1}]` }) };
+    const outcome = await tryUpgrade(family, request, spec, own);
+    const names = family.map(({ name, version }) => `${name} ${version}`).join(', ');
+    if (outcome.error) {
+      const rescue = await undo();
+      notUpgraded.push(names);
+      log.push(
+        `not upgraded: ${names}: ${reasonOf(outcome.error)}${rescue ? ` (knack diff ${rescue})` : ''}`,
+      );
+    } else {
+      [kept, mark] = [outcome, tree.takeSnapshot()];
+      log.push(...((outcome.outputs?.log ?? []) as string[]));
+    }
+  }
+  if (!kept)
+    return {
+      outputs: { outcome: 'failed', log },
+      error: { message: 'none of the packages could be upgraded' },
+    };
+  return { ...kept, outputs: { ...kept.outputs, log, notUpgraded } };
+}
+
+async function tryUpgrade(
+  wanted: Wanted[],
+  request: UpgradeRequest,
+  spec: RepairSettings,
+  step: RepairStep,
+): Promise<TaskOutcome> {
+  const files = listPackageFiles(step);
+  const read = readerOf(step);
+  const old = new Map([...files.manifests, files.lockfile].map((path) => [path, read(path)]));
+  const log: string[] = [];
+  try {
+    await bumpManifests(wanted, step);
+    await installEdits(step.site);
+    const bumps = findBumps(files, (path) => old.get(path), read);
+    const upgrade = new Upgrade(bumps, step);
+    log.push(bumps.length > 0 ? `upgrading ${summarize(bumps)}` : 'the workspace has these versions already');
+    log.push(...(await migrate(listMigrations(bumps, step.workspace), upgrade, spec, step)));
+    if (bumps.length > 0) await request.runCodemod?.();
+    return withLog(await new Repair({ ...spec, keepProgress: false }, { ...step, upgrade }).run(), log);
+  } catch (error) {
+    step.context.signal.throwIfAborted();
+    if (!(error instanceof InstallError || error instanceof CommandError)) throw error;
+    return { outputs: { outcome: 'failed', log }, error };
+  }
+}
+
+function refuseUnfit(wanted: readonly Wanted[], { agents }: RepairSettings, step: RepairStep): void {
+  if (!step.site.installs)
+    throw { message: 'an upgrade must install, and "install" is off in the configuration' };
+  if (agents.some(({ settings }) => settings.type === 'person'))
+    throw { message: 'an upgrade cannot wait for a person. Bump the packages, and run: knack heal' };
+  const read = readerOf(step);
+  const declared = listPackageFiles(step).manifests.flatMap((path) => declarationsIn(read(path) ?? ''));
+  const unknown = wanted.find(({ name }) => !declared.some((one) => one.name === name));
+  if (unknown) throw { message: `no manifest of this workspace declares ${unknown.name}` };
+}
+
+function reasonOf(error: unknown): string {
+  const [detail] = ((Object(error) as { digest?: string }).digest ?? '').trim().split('\n');
+  const [headline = ''] = messageOf(error).split('\n');
+  return oneLine([headline.replace(/\.$/, ''), detail].filter(Boolean).join(': '), 300);
+}

@@ -1,0 +1,57 @@
+// What an error is about: the packages that its file imports, and the names in its message and on its line.
+import { join } from 'node:path';
+import type { ErrorSite } from '#checks';
+import { readIfThere } from '#disk';
+import { type Bump, moduleOf } from '../bumps';
+
+const MOST_ERRORS = 8;
+const MOST_NAMES = 8;
+const QUOTED = /['"`‘]([\w$.]{2,60})['"`’]|([\w$.]+)\)? is not /g;
+const KEYWORD =
+  /^(const|let|var|function|return|import|export|from|type|interface|class|new|await|async|if|else|for|of|in|as|is|this|default|extends|true|false|null|undefined|any|void)$/;
+
+/** The most telling first. */
+export function namesOf(errors: readonly ErrorSite[], workspace: string): string[] {
+  const some = errors.slice(0, MOST_ERRORS);
+  const told = some.flatMap(({ message }) =>
+    Array.from(
+      (message.split('\n')[0] ?? '').matchAll(QUOTED),
+      ([, quoted, subject]) => (quoted ?? subject ?? '').split('.').at(-1) ?? '',
+    ),
+  );
+  const atSites = some.map(({ path, line, column = 1 }) => {
+    const text = path && line ? readIfThere(join(workspace, path))?.split('\n')[line - 1] : undefined;
+    const words = [...(text ?? '').slice(0, 400).matchAll(/[A-Za-z_$][\w$]+/g)];
+    return words
+      .sort((a, b) => Math.abs(a.index + 1 - column) - Math.abs(b.index + 1 - column))
+      .map(([word]) => word);
+  });
+  const names = [
+    ...atSites.flatMap((words) => words.slice(0, 1)),
+    ...told,
+    ...atSites.flatMap((words) => words.slice(1, 4)),
+  ];
+  return [...new Set(names)].filter((name) => name.length > 1 && !KEYWORD.test(name)).slice(0, MOST_NAMES);
+}
+
+/** The bumps that the errors name, or whose packages their files import. A test runner is in none of those ways. */
+export function findNamedBumps(
+  errors: readonly ErrorSite[],
+  bumps: readonly Bump[],
+  workspace: string,
+): Bump[] {
+  const some = errors.slice(0, MOST_ERRORS);
+  const texts = [...new Set(some.flatMap(({ path }) => path ?? []))].map(
+    (path) => readIfThere(join(workspace, path)) ?? '',
+  );
+  const said = [...texts, ...some.map(({ message }) => message)].join('\n');
+  return bumps.filter(({ name }) =>
+    [`'`, `"`, 'node_modules/'].some((start) =>
+      [`'`, `"`, '/'].some((end) => said.includes(start + moduleOf(name) + end)),
+    ),
+  );
+}
+
+export function mentions(text: string, name: string): boolean {
+  return new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`).test(text);
+}

@@ -1,0 +1,69 @@
+// The repair of a branch that may have bumped packages, as a bot's does.
+import { join } from 'node:path';
+import { lt } from 'semver';
+import { changedFrom, installDeclared, installEdits, isLockfile, isManifest, readAtBase } from '#checks';
+import type { TaskOutcome } from '#core';
+import { failuresOf } from '../measure/checked-tree';
+import { measure } from '../measure/measure';
+import { Repair } from '../repair';
+import type { RepairSettings, RepairStep } from '../step';
+import { type Bump, describeBump, findBumps } from './bumps';
+import { migrate } from './migrate';
+import { listMigrations } from './migrations';
+import { Upgrade } from './upgrade';
+import { findInstalled, listPackageFiles, readerOf } from './workspace';
+
+/** What a bot adds to a bump. */
+const BESIDE_A_BUMP = /^(\.changeset|\.yarn)\/|^\.pnp\./;
+
+export async function repairBranch(spec: RepairSettings, step: RepairStep): Promise<TaskOutcome> {
+  const { workspace, job, site } = step;
+  const changed = job.base === undefined ? [] : changedFrom(workspace, job.base).paths;
+  const isOfPackages = (path: string) => isManifest(path) || isLockfile(path);
+  const bumps =
+    job.base !== undefined && changed.some(isOfPackages) ? bumpsSince(job.base, changed, step) : [];
+  if (bumps.length === 0) return new Repair(spec, step).run();
+
+  await installEdits(site);
+  const stale = bumps.find(({ name, to, manifest }) =>
+    lt(findInstalled(name, manifest, workspace)?.version ?? to, to, true),
+  );
+  if (stale && !site.readOnly)
+    await installDeclared(
+      join(workspace, stale.manifest),
+      `${stale.manifest} asks for a later ${stale.name} than is installed`,
+      site,
+    );
+  else if (stale)
+    throw {
+      message: `${stale.manifest} asks for ${stale.name} ${stale.to}, and an older one is installed. Bring the lockfile up to date`,
+    };
+
+  const upgrade = new Upgrade(bumps, step);
+  const migrations = site.readOnly || step.resumption ? [] : listMigrations(bumps, workspace);
+  // Whoever has done more than bump may have migrated too. While the checks pass, that is taken on trust.
+  const isBareBump = changed.every((path) => isOfPackages(path) || BESIDE_A_BUMP.test(path));
+  const isDue =
+    migrations.length > 0 &&
+    (isBareBump || failuresOf((await measure(step, { tidies: true })).checked).length > 0);
+  const log = isDue ? await migrate(migrations, upgrade, spec, step) : [];
+  const outcome = await new Repair(spec, { ...step, upgrade }).run();
+  return withLog(outcome, [`the branch upgrades ${summarize(bumps)}`, ...log]);
+}
+
+export function withLog(outcome: TaskOutcome, first: string[]): TaskOutcome {
+  const own = (outcome.outputs?.log ?? []) as string[];
+  return { ...outcome, outputs: { ...outcome.outputs, log: [...first, ...own] } };
+}
+
+export function summarize(bumps: readonly Bump[]): string {
+  const more = bumps.length - 4;
+  return bumps.slice(0, 4).map(describeBump).join(', ') + (more > 0 ? `, and ${more} more` : '');
+}
+
+function bumpsSince(base: string, changed: readonly string[], step: RepairStep): Bump[] {
+  const read = readerOf(step);
+  const atBase = (path: string) =>
+    changed.includes(path) ? readAtBase(step.workspace, base, path, Infinity) : read(path);
+  return findBumps(listPackageFiles(step), atBase, read);
+}

@@ -1,0 +1,136 @@
+// A task with `foreach` is one task to the engine, and does its items itself.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '#config';
+import { type EngineContext, type EngineTask, scrubberFor, type TaskOutcome } from '#core';
+import { sha256 } from '#disk';
+import { count } from '#terminal';
+import { bind, compileTask, type Level, stepFor } from '../compile/task';
+import { parseCondition, referencesIn } from '../expression/parse';
+import type { TaskEntry } from '../file/definition';
+import type { PreparedJob } from '../job/prepare';
+import type { Foreach } from './fields';
+import { ItemLog } from './item-log';
+import { ItemWork } from './item-work';
+import { listItems } from './list';
+import { recheck } from './recheck';
+import { type ItemOutputs, Standing } from './standing';
+import { Waves } from './waves';
+
+const TYPE = 'foreach';
+const CONCURRENCY = 4;
+
+export function compileForeach(
+  entry: TaskEntry,
+  foreach: Foreach,
+  level: Level,
+  needs: string[],
+): EngineTask {
+  const { prepared } = level;
+  const { kind, spec } = entry;
+  const agents =
+    spec.if === false
+      ? []
+      : (kind.agents?.(spec, { config: prepared.config, agent: prepared.job.agent }) ?? []);
+  if (agents.some(({ settings }) => settings.type === 'person'))
+    throw new InputError(
+      `${entry.place}: task "${entry.id}" cannot run: "foreach" cannot wait for a person. Name another agent.`,
+    );
+
+  // These are each item's own.
+  const isOfItems =
+    typeof spec.if === 'string' && referencesIn(parseCondition(spec.if)).some(([root]) => root === 'item');
+  const whole = { ...spec, timeout: undefined, retry: 0, if: isOfItems ? undefined : spec.if };
+  const task = compileTask({ ...entry, spec: whole }, level, needs);
+  return Object.assign(task, {
+    type: TYPE,
+    exclusive: true,
+    execute: (context: EngineContext) =>
+      doItems(entry, foreach, level, task, context).catch((error: unknown) => ({ error })),
+  });
+}
+
+/** Called when a run's edits are accepted. Says what is wrong, if some items are not done. */
+export function concludeItems(
+  tasks: readonly EngineTask[],
+  prepared: PreparedJob,
+  context: EngineContext,
+): string | undefined {
+  const shortfalls = tasks.flatMap((task) => {
+    const result = context.results[task.id];
+    if (task.type !== TYPE || result?.status !== 'succeeded') return [];
+    const { done, failed, left } = result.outputs as unknown as ItemOutputs;
+    const undone = failed.length + left.length;
+    logOf(task, prepared, context).deliver(done, { isComplete: undone === 0 });
+    return undone === 0
+      ? []
+      : `task "${task.id}" has not done ${undone} of ${count(done.length + undone, 'item')}`;
+  });
+  return shortfalls.length > 0
+    ? `${shortfalls.join('; ')}. The others are kept. Run it again to do what is left`
+    : undefined;
+}
+
+async function doItems(
+  entry: TaskEntry,
+  foreach: Foreach,
+  level: Level,
+  task: EngineTask,
+  context: EngineContext,
+): Promise<TaskOutcome> {
+  const { kind, spec } = entry;
+  const { prepared, definition } = level;
+  const bound = bind(entry, prepared);
+  const step = stepFor(
+    { ...entry, spec: { ...spec, env: undefined, cwd: undefined } },
+    level,
+    bound,
+    context,
+  );
+  const work = new ItemWork(entry, level, bound, context);
+  const items = listItems(foreach, step).filter((item) => work.isDue(item));
+  const parts = {
+    work,
+    step,
+    log: logOf(task, prepared, context),
+    standing: new Standing(items, context.logger),
+  };
+  const { log, standing } = parts;
+  for (const [item, changes] of log.recall(items)) standing.kept.set(item, { changes, isRecalled: true });
+
+  // A repair and the guard take every change in the tree for their own item's.
+  const isAlone = !foreach.writes || kind.exclusive || ('guard' in spec && spec.guard === true);
+  const width = isAlone ? 1 : (definition.settings.concurrency ?? CONCURRENCY);
+  const retries = typeof spec.retry === 'object' ? spec.retry.times : (spec.retry ?? 0);
+  const waves = new Waves(parts, { width, retries });
+  try {
+    let due = items.filter((item) => !standing.kept.has(item));
+    do {
+      await waves.run(due);
+      due = await recheck(parts, width);
+    } while (due.length > 0);
+  } catch (error) {
+    if (context.signal.aborted && standing.kept.size > 0)
+      context.logger.warn(
+        `Task "${task.id}" had done ${count(standing.kept.size, 'item')}. The next run starts with those.`,
+      );
+    throw error;
+  }
+
+  const outputs = standing.toOutputs();
+  log.deliver(outputs.done, { isComplete: false });
+  const scrubber = scrubberFor(context.env, context.inputs);
+  const report = join(context.artifactsDir, 'failed-items.json');
+  writeFileSync(report, JSON.stringify(scrubber.value(standing.failures), null, 2));
+  return { outputs: { ...outputs, log: scrubber.value(outputs.log) }, artifacts: [report] };
+}
+
+function logOf(
+  { id, fingerprint }: EngineTask,
+  { place, job }: PreparedJob,
+  { runId, tree }: EngineContext,
+): ItemLog {
+  if (!tree) throw new Error('A workflow runs with snapshots.');
+  const key = sha256(JSON.stringify([job.file, job.folder, id, fingerprint])).slice(0, 24);
+  return new ItemLog({ stateDir: place.stateDir, key }, runId, tree);
+}
