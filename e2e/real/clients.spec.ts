@@ -7,6 +7,7 @@ import { Workspace } from '../src/rig/workspace';
 const DUMMY = 'dummy';
 const BROKEN = 'exports.add = (a, b) => a - b;\n';
 const TEST = "require('node:assert').equal(require('./sum.js').add(1, 2), 3);\n";
+const CHAIN = 'node -v && node mark.js 2>&1 | sort; node -v';
 const MENDED = 'exports.add = (a, b) => a + b;\n';
 
 /** How each client is pointed at a scripted server, and how its model edits and runs a command, and how it runs alone. */
@@ -94,7 +95,7 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
       '.knack/config.json': {
         agents: { real: { type, command, ...client.settings } },
         observer: { agent: 'real' },
-        commands: { any: { files: [], run: { mark: 'node mark.js' } } },
+        commands: { any: { files: [], run: { mark: 'node mark.js', chain: CHAIN } } },
       },
     });
     for (const [name, content] of Object.entries(client.home?.(url) ?? {}))
@@ -156,6 +157,23 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
       flow,
     );
     expect([status, requests.at(-1).text]).toEqual([0, expect.stringContaining(`marked by ${view.runId}`)]);
+  });
+
+  test('runs a named command of several parts', async () => {
+    const flow = { tasks: [{ id: 'a', agent: 'Go.', commands: ['chain'] }] };
+    const { status, requests, view } = await run([...calls([client.shell(CHAIN)]), { text: 'Done.' }], flow);
+    expect([status, requests.at(-1).text]).toEqual([0, expect.stringContaining(`marked by ${view.runId}`)]);
+  });
+
+  (type === 'gemini' ? test : test.skip)("keeps the user's own policies", async () => {
+    const flow = { tasks: [{ id: 'a', agent: 'Go.' }] };
+    const policy = '[[rule]]\ntoolName = "write_file"\ndecision = "deny"\npriority = 10\n';
+    const { workspace } = await setUp([...calls(client.edit), { text: 'Done.' }], flow, {
+      '../home/.gemini/policies/own.toml': policy,
+    });
+    const { output, closed } = workspace.start(['run', 'app:agent-workflow', '--agent=real'], ['nx']);
+    await closed;
+    expect([output.text, workspace.status()]).toEqual([expect.stringContaining('was refused'), []]);
   });
 
   // Codex has no tool but its shell, and a sandbox around that.

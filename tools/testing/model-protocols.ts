@@ -4,6 +4,10 @@ export interface Saying {
   call?: [name: string, input: object | string];
   /** It ran into the limit on tokens. */
   long?: boolean;
+  /** What it has thought first. Each API signs that in its own way, with `signed-` before it. */
+  thought?: string;
+  /** How many of its 100 tokens came from the cache. */
+  cached?: number;
 }
 
 const events = (list) =>
@@ -15,11 +19,12 @@ let ids = 0;
 export const PROTOCOLS: [path: RegExp, chunks: (saying: Saying) => string[]][] = [
   [
     /^\/api\/chat/,
-    ({ text = '', call, long }) =>
+    ({ text = '', call, long, thought }) =>
       [
         {
           message: {
             content: text,
+            thinking: thought,
             tool_calls: call && [{ function: { name: call[0], arguments: call[1] } }],
           },
         },
@@ -34,22 +39,43 @@ export const PROTOCOLS: [path: RegExp, chunks: (saying: Saying) => string[]][] =
   ],
   [
     /\/chat\/completions/,
-    ({ text, call, long }) => {
+    ({ text, call, long, thought, cached }) => {
       const calls = call && [
         {
           index: 0,
           id: `call_${++ids}`,
           type: 'function',
           function: { name: call[0], arguments: json(call[1]) },
+          extra_content: thought && { google: { thought_signature: `signed-${thought}` } },
         },
       ];
       return [
         ...events([
-          { choices: [{ index: 0, delta: { role: 'assistant', content: text ?? null, tool_calls: calls } }] },
+          {
+            choices: [
+              {
+                index: 0,
+                delta: {
+                  role: 'assistant',
+                  content: text ?? null,
+                  reasoning_content: thought,
+                  tool_calls: calls,
+                },
+              },
+            ],
+          },
           {
             choices: [{ index: 0, delta: {}, finish_reason: long ? 'length' : call ? 'tool_calls' : 'stop' }],
           },
-          { choices: [], usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 } },
+          {
+            choices: [],
+            usage: {
+              prompt_tokens: 100,
+              completion_tokens: 10,
+              total_tokens: 110,
+              prompt_tokens_details: { cached_tokens: cached },
+            },
+          },
         ]),
         'data: [DONE]\n\n',
       ];
@@ -57,7 +83,18 @@ export const PROTOCOLS: [path: RegExp, chunks: (saying: Saying) => string[]][] =
   ],
   [
     /\/messages(\?|$)/,
-    ({ text = '', call, long }) => {
+    ({ text = '', call, long, thought, cached = 0 }) => {
+      const index = thought ? 1 : 0;
+      const thinking = [
+        { type: 'content_block_start', index: 0, content_block: { type: 'thinking', thinking: '' } },
+        { type: 'content_block_delta', index: 0, delta: { type: 'thinking_delta', thinking: thought } },
+        {
+          type: 'content_block_delta',
+          index: 0,
+          delta: { type: 'signature_delta', signature: `signed-${thought}` },
+        },
+        { type: 'content_block_stop', index: 0 },
+      ];
       const message = {
         id: `msg_${++ids}`,
         type: 'message',
@@ -72,10 +109,17 @@ export const PROTOCOLS: [path: RegExp, chunks: (saying: Saying) => string[]][] =
         ? { type: 'input_json_delta', partial_json: json(call[1]) }
         : { type: 'text_delta', text };
       const [start, open, ...rest] = events([
-        { type: 'message_start', message: { ...message, usage: { input_tokens: 100, output_tokens: 1 } } },
-        { type: 'content_block_start', index: 0, content_block: block },
-        { type: 'content_block_delta', index: 0, delta },
-        { type: 'content_block_stop', index: 0 },
+        {
+          type: 'message_start',
+          message: {
+            ...message,
+            usage: { input_tokens: 100 - cached, cache_read_input_tokens: cached, output_tokens: 1 },
+          },
+        },
+        ...(thought ? thinking : []),
+        { type: 'content_block_start', index, content_block: block },
+        { type: 'content_block_delta', index, delta },
+        { type: 'content_block_stop', index },
         {
           type: 'message_delta',
           delta: { stop_reason: long ? 'max_tokens' : call ? 'tool_use' : 'end_turn' },
@@ -88,19 +132,50 @@ export const PROTOCOLS: [path: RegExp, chunks: (saying: Saying) => string[]][] =
   ],
   [
     /\/responses/,
-    ({ text, call }) => {
-      const id = `resp_${++ids}`;
+    ({ text = '', call, long, thought, cached = 0 }) => {
+      const response = { id: `resp_${++ids}`, created_at: 1, model: 'scripted' };
       const item = call
-        ? { type: 'function_call', call_id: `call_${ids}`, name: call[0], arguments: json(call[1]) }
+        ? {
+            type: 'function_call',
+            id: `fc_${ids}`,
+            status: 'completed',
+            call_id: `call_${ids}`,
+            name: call[0],
+            arguments: json(call[1]),
+          }
         : { type: 'message', id: `msg_${ids}`, role: 'assistant', content: [{ type: 'output_text', text }] };
-      return events([
-        { type: 'response.created', response: { id } },
-        { type: 'response.output_item.done', item },
+      const reasoning = {
+        type: 'reasoning',
+        id: `rs_${ids}`,
+        summary: [],
+        encrypted_content: `signed-${thought}`,
+      };
+      const usage = {
+        input_tokens: 100,
+        input_tokens_details: { cached_tokens: cached },
+        output_tokens: 10,
+        total_tokens: 110,
+      };
+      const incomplete_details = long ? { reason: 'max_output_tokens' } : null;
+      const [created, ...rest] = events([
+        { type: 'response.created', response },
+        ...(thought ? [reasoning, item] : [item]).flatMap((one, output_index) => [
+          {
+            type: 'response.output_item.added',
+            output_index,
+            item: { ...one, ...(one.type === 'message' && { content: [] }) },
+          },
+          ...(one.type === 'message'
+            ? [{ type: 'response.output_text.delta', item_id: one.id, output_index, delta: text }]
+            : []),
+          { type: 'response.output_item.done', output_index, item: one },
+        ]),
         {
-          type: 'response.completed',
-          response: { id, usage: { input_tokens: 100, output_tokens: 10, total_tokens: 110 } },
+          type: long ? 'response.incomplete' : 'response.completed',
+          response: { ...response, usage, incomplete_details },
         },
       ]);
+      return [created + rest.shift() + rest.shift(), ...rest];
     },
   ],
   [

@@ -15,8 +15,8 @@ const open: Server[] = [];
 
 afterEach(() => open.splice(0).forEach((server) => server.close().closeAllConnections()));
 
-/** A model on loopback that answers each request with the next turn, and then repeats the last. */
-export async function serveModel(turns: Turn[], isAside = (body) => !body) {
+/** A model on loopback that answers each request with the next turn, and then repeats the last. A `rule` may refuse one. */
+export async function serveModel(turns: Turn[], isAside = (body) => !body, rule = (body) => !body && '') {
   const requests = [];
   const server = createServer(async (request, response) => {
     let text = '';
@@ -28,11 +28,17 @@ export async function serveModel(turns: Turn[], isAside = (body) => !body) {
       return response.end(JSON.stringify({ data: models, models, input_tokens: 100, totalTokens: 100 }));
     }
     const body = JSON.parse(text);
-    const turn = isAside(body)
-      ? { text: 'Aside.' }
-      : turns[
-          Math.min(requests.push({ body, text, headers: request.headers, at: Date.now() }), turns.length) - 1
-        ];
+    const refusal = rule(body);
+    const turn = refusal
+      ? { status: 400, message: refusal }
+      : isAside(body)
+        ? { text: 'Aside.' }
+        : turns[
+            Math.min(
+              requests.push({ body, text, url: request.url, headers: request.headers, at: Date.now() }),
+              turns.length,
+            ) - 1
+          ];
     if ('hang' in turn) return turn.hang();
     if ('status' in turn) {
       const { status, message = 'scripted failure', headers } = turn;

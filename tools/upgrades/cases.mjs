@@ -89,7 +89,10 @@ export function workspaceFor({ from, target: [target, command], extension, ways 
   const files = {};
   const answers = {};
   for (const [number, project] of PROJECTS.entries()) {
-    files[`${project}/project.json`] = JSON.stringify({ name: project, targets: { [target]: { command } } });
+    files[`${project}/project.json`] = JSON.stringify({
+      name: project,
+      targets: { [target]: { command, cache: true } },
+    });
     if (from.typescript) files[`${project}/tsconfig.json`] = JSON.stringify({ compilerOptions });
     for (let index = 0; index < FILES_IN_EACH; index++) {
       const pick = (...choices) => choices[(number + (index >> 1)) % choices.length];

@@ -37,7 +37,7 @@ for (const [name, upgrade] of Object.entries(cases).filter(([one]) => one === (p
   install(workspace, env, '--save-exact', '--package-lock-only', upgrade.to);
   quietly(workspace, env, 'git', 'commit', '-qam', `Bump to ${upgrade.to}`);
   const heal = timed(workspace, 'knack heal --json');
-  const checks = timed(workspace, `nx run-many -t ${upgrade.target[0]}`);
+  const checks = timed(workspace, `nx run-many -t ${upgrade.target[0]} --skip-nx-cache`);
   const { status, tasks } = JSON.parse(heal.stdout);
   const isRight = ([path, text]) => readFileSync(join(workspace, path), 'utf8') === text;
   const sum = (source) =>

@@ -77,7 +77,7 @@ export interface Meter {
   /** Throws if a budget is used up. An agent calls it before each request that it can hold back. */
   admit(): void;
   /** Adds to what was spent. An agent calls it as soon as it knows, also for a call that then fails. */
-  spend(usage: Usage): void;
+  spend(usage: Usage & AgentAbout): void;
 }
 
 /** The agent did not do its job. The message gives the cause, and what to do if that is known. */

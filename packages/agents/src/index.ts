@@ -11,6 +11,7 @@ import type { Surroundings } from './surroundings';
 export { Account, type Allowance, describeLimits, type Limits, OverBudget } from './budget/account';
 export { type SpendingEntry, SpendingLog, type Spent, totalOf } from './budget/spending-log';
 export { ToolError, Workspace } from './models/workspace';
+export { isModel } from './models';
 export { findProgram } from './programs';
 
 const adapters = { command: commandAgent, person: personAgent, ...modelAdapters, ...clientAdapters };

@@ -1,11 +1,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type AgentHealth, createAgent, findAgents, howToName } from '#agents';
+import { type AgentHealth, chooseAgents, createAgent, findAgents, howToName } from '#agents';
 import { type AgentSettings, type Config, configuration } from '#config';
 import { refuseIfInterrupted, scrubberFor } from '#core';
 import { CONFIG_FILE, messageOf, type WorkspacePaths } from '#disk';
 import { examineLearning } from '#learning';
 import { askAlone } from '#workflow';
+import { tryExchange } from './exchange';
 
 const PATIENCE_MS = 30_000;
 
@@ -16,8 +17,8 @@ export interface Examination {
   detail: string;
 }
 
-/** Whether a run could start here, and whether each agent could be asked. It spends nothing. */
-export async function examine(place: WorkspacePaths): Promise<Examination[]> {
+/** Whether a run could start here, and whether each agent could be asked. It spends nothing, but on the agents of `ask`. */
+export async function examine(place: WorkspacePaths, ask: string | boolean = false): Promise<Examination[]> {
   let config: Config | undefined;
   const found = [
     attempt('configuration', () => {
@@ -33,7 +34,7 @@ export async function examine(place: WorkspacePaths): Promise<Examination[]> {
       refuseIfInterrupted(place.stateDir, place.root);
       return `${place.stateDir} can be written, and no run is interrupted`;
     }),
-    ...(config ? await examineAgents(config, place) : []),
+    ...(config ? await examineAgents(config, place, ask) : []),
     ...(config ? learningOf(place) : []),
   ];
   return scrubberFor(process.env, {}).value(found);
@@ -55,15 +56,29 @@ function learningOf(place: WorkspacePaths): Examination[] {
   }
 }
 
-async function examineAgents(config: Config, { workspace }: WorkspacePaths): Promise<Examination[]> {
+async function examineAgents(
+  config: Config,
+  { workspace }: WorkspacePaths,
+  ask: string | boolean,
+): Promise<Examination[]> {
   const found: Examination[] = [];
+  const asked = ask === false ? [] : chooseAgents(typeof ask === 'string' ? [ask] : undefined, { config });
   for (const [name, settings] of Object.entries(config.agents))
     found.push({ subject: `agent ${name}`, ...(await examineAgent(settings, workspace)) });
-  if (found.length > 0) return found;
+  for (const { name, settings } of asked.filter((one) => one.settings.type !== 'person'))
+    found.push({ subject: `exchange with ${name}`, ...(await tryExchange(settings, workspace)) });
+  if (ask && asked.length === 0)
+    found.push({
+      ok: false,
+      subject: 'exchange',
+      detail: 'there is no default agent. Name one: --ask <agent>',
+    });
+  if (Object.keys(config.agents).length > 0) return found;
   const offers = findAgents(process.env).map(
     ({ name, sign, settings }) => `${sign}: "${name}": ${JSON.stringify(settings)}`,
   );
   return [
+    ...found,
     { ok: null, subject: 'agents', detail: [`none is named. ${howToName(config)}`, ...offers].join('\n') },
   ];
 }

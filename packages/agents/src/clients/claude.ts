@@ -87,7 +87,13 @@ export const claude = defineClient({
         usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens;
       // Each block of one reply comes as an event of its own, with the same usage.
       if (lastMessage.get(transcript) !== id)
-        add(transcript.usage, { turns: 1, inputTokens, outputTokens: usage.output_tokens });
+        add(transcript.usage, {
+          turns: 1,
+          inputTokens,
+          outputTokens: usage.output_tokens,
+          cacheReadTokens: usage.cache_read_input_tokens,
+          cacheWriteTokens: usage.cache_creation_input_tokens,
+        });
       lastMessage.set(transcript, id);
       for (const { type, name, input } of content)
         if (type === 'tool_use' && name) transcript.uses(name, input);

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Environment } from '#core';
 import type { AgentRequest, SettingsOf, Usage } from '../contract';
+import { type Tokens } from '../price';
 import type { Surroundings } from '../surroundings';
 
 export type ClientSettings = SettingsOf<'claude' | 'codex' | 'gemini' | 'opencode'>;
@@ -14,8 +15,10 @@ export interface Client<Event = unknown> {
 }
 
 export interface ClientRequest extends AgentRequest, Surroundings {
-  /** The shell commands that the workflow allows. */
+  /** The shell commands that the workflow allows, and each simple command in them. */
   scripts: string[];
+  env: Readonly<Environment>;
+  cwd: string;
   /** The folders that it may edit in, beside its own. */
   folders: string[];
   /** Writes a file for it to read, and gives the path. */
@@ -33,7 +36,7 @@ export interface Transcript {
   /** The tools that it tried and was not allowed. */
   refused: string[];
   /** All that it has used since it started. */
-  usage: Usage;
+  usage: Usage & Tokens;
   /** For the person who watches. */
   uses(tool: string, input?: unknown): void;
   /** It has called a tool, and so is about to ask its model again. */
@@ -44,7 +47,14 @@ export function defineClient<Event>(client: Client<Event>): Client {
   return client as Client;
 }
 
-export function add(usage: Usage, more: Usage): void {
-  for (const key of ['inputTokens', 'outputTokens', 'usd', 'turns'] as const)
+export function add(usage: Usage & Tokens, more: Usage & Tokens): void {
+  for (const key of [
+    'inputTokens',
+    'outputTokens',
+    'cacheReadTokens',
+    'cacheWriteTokens',
+    'usd',
+    'turns',
+  ] as const)
     if (more[key] !== undefined) usage[key] = (usage[key] ?? 0) + more[key];
 }

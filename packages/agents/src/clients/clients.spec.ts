@@ -71,7 +71,7 @@ describe.each(TYPES)('%s', (type) => {
     ]);
     expect(spent.some(({ usd }) => usd !== undefined)).toBe(type === 'claude');
     const priced = await asking(type, 'edit', {}, { settings: { price: { input: 0, output: 1e5 } } });
-    expect(priced.total('usd')).toBeCloseTo(total('turns'));
+    expect(priced.total('usd')).toBeCloseTo(type === 'claude' ? total('usd') : total('turns'));
   });
 
   test('is ended when it would pass its budget', async () => {

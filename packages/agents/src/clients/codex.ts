@@ -32,7 +32,13 @@ export const codex = defineClient({
     }),
     z.object({
       type: z.literal('turn.completed'),
-      usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+      usage: z
+        .object({
+          input_tokens: z.number(),
+          cached_input_tokens: z.number().optional(),
+          output_tokens: z.number(),
+        })
+        .optional(),
     }),
     z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
   ]),
@@ -43,6 +49,7 @@ export const codex = defineClient({
       add(transcript.usage, {
         turns: 1,
         inputTokens: event.usage?.input_tokens,
+        cacheReadTokens: event.usage?.cached_input_tokens,
         outputTokens: event.usage?.output_tokens,
       });
       transcript.ended = true;

@@ -21,14 +21,21 @@ export async function drive(
   const { type, model, command = [type], args: more = [], price } = settings;
   const { meter } = request;
   meter.admit();
-  const job = jobOf(request, around, context);
+  // The checks are ours to run. Leaving them out spares most tasks a shell.
+  const scripts = (request.commands ?? []).flatMap((one) => (one.name === 'checks' ? [] : one.scripts));
+  const job = {
+    ...jobOf(request, around, context),
+    scripts: [...new Set([...scripts, ...scripts.flatMap(partsOf)])],
+    env: { ...context.env, ...settings.env },
+  };
   const { args, env } = client.launch(job);
   const overBudget = new AbortController();
   let reported: Usage = {};
 
   function report(): void {
     const { usage } = transcript;
-    const now = { ...usage, usd: costOf(price, usage.inputTokens, usage.outputTokens) ?? usage.usd };
+    const { turns, inputTokens, outputTokens, usd = costOf(price, usage) } = usage;
+    const now = { turns, inputTokens, outputTokens, usd };
     const grown = (Object.keys(now) as (keyof Usage)[]).filter(
       (key) => now[key] !== reported[key] && now[key] !== undefined,
     );
@@ -65,8 +72,8 @@ export async function drive(
   }
 
   const allowed =
-    job.scripts.length > 0
-      ? `\n\nYou may run only these commands, exactly as written:\n${job.scripts.join('\n')}`
+    scripts.length > 0
+      ? `\n\nYou may run only these commands, exactly as written:\n${scripts.join('\n')}`
       : '';
   const options: EngineCommandOptions = {
     input: request.prompt + allowed,
@@ -104,13 +111,16 @@ export async function drive(
   return { text: transcript.text };
 }
 
-function jobOf(request: AgentRequest, { workspace }: Surroundings, context: TaskContext): ClientRequest {
-  const { commands = [], writes, edits } = request;
+function jobOf(
+  request: AgentRequest,
+  { workspace }: Surroundings,
+  context: TaskContext,
+): Omit<ClientRequest, 'scripts' | 'env'> {
+  const { writes, edits } = request;
   return {
     ...request,
     workspace,
-    // The checks are ours to run. Leaving them out spares most tasks a shell.
-    scripts: commands.flatMap(({ name, scripts }) => (name === 'checks' ? [] : scripts)),
+    cwd: context.cwd,
     folders: edits
       ? (writes?.folders ?? []).filter(
           (folder) => existsSync(folder) && treePath(context.cwd, folder) === undefined,
@@ -121,6 +131,14 @@ function jobOf(request: AgentRequest, { workspace }: Surroundings, context: Task
       return join(context.artifactsDir, name);
     },
   };
+}
+
+/** These programs judge each part of `a && b | c` by itself. */
+function partsOf(script: string): string[] {
+  const parts = script.match(/(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|&>|[^;&|\n()])+/g) ?? [];
+  return parts
+    .flatMap((part) => [part.trim(), part.replace(/\s+\d?[<>&]+\s*\S+/g, '').trim()])
+    .filter(Boolean);
 }
 
 function parseJson(line: string): unknown {

@@ -1,17 +1,28 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { type Environment } from '#core';
+import { readIfThere } from '#disk';
 import { add, defineClient } from './client';
 
 const error = z.object({ type: z.string().optional(), message: z.string().optional() }).optional();
 const REFUSALS = ['tool_not_registered', 'policy_violation', 'execution_denied', 'path_not_in_workspace'];
+const SYSTEM_SETTINGS: Record<string, string> = {
+  darwin: '/Library/Application Support/GeminiCli/settings.json',
+  win32: 'C:\\ProgramData\\gemini-cli\\settings.json',
+};
+const STOPS = /loop detected|stopping execution|execution stopped/i;
 
 export const gemini = defineClient({
-  launch({ edits, folders, scripts, file, toolless }) {
+  launch({ edits, folders, scripts, file, toolless, env, cwd }) {
+    // The lowest priority, so that the user's own rules against a command still hold.
     const rules = scripts.map(
       (script) =>
-        `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = ${JSON.stringify(script)}\ndecision = "allow"\npriority = 100\n`,
+        `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = ${JSON.stringify(script)}\ndecision = "allow"\nallowRedirection = ${/[<>]/.test(script)}\npriority = 0\n`,
     );
     const denied = JSON.stringify(toolless ? '*' : ['web_fetch', 'google_web_search']);
-    const offline = `[[rule]]\ntoolName = ${denied}\ndecision = "deny"\npriority = 100\n`;
+    const offline = `[[rule]]\ntoolName = ${denied}\ndecision = "deny"\npriority = 999\n`;
     return {
       args: [
         ...[
@@ -21,7 +32,9 @@ export const gemini = defineClient({
           '--approval-mode',
           edits ? 'auto_edit' : 'default',
         ],
-        ...['--policy', file('policy.toml', [...rules, offline].join('\n'))],
+        ...[...userPolicies(env, cwd), file('policy.toml', [...rules, offline].join('\n'))].flatMap(
+          (path) => ['--policy', path],
+        ),
         ...folders.flatMap((folder) => ['--include-directories', folder]),
       ],
     };
@@ -34,11 +47,19 @@ export const gemini = defineClient({
       parameters: z.unknown().optional(),
     }),
     z.object({ type: z.literal('tool_result'), tool_id: z.string(), error }),
+    z.object({ type: z.literal('error'), severity: z.string().optional(), message: z.string() }),
     z.object({
       type: z.literal('result'),
       status: z.string(),
       error,
-      stats: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+      stats: z
+        .object({
+          input_tokens: z.number(),
+          output_tokens: z.number(),
+          total_tokens: z.number().catch(0),
+          cached: z.number().optional(),
+        })
+        .optional(),
     }),
   ]),
   read(event, transcript) {
@@ -53,14 +74,40 @@ export const gemini = defineClient({
     } else if (event.type === 'tool_result') {
       if (REFUSALS.includes(event.error?.type ?? ''))
         transcript.refused.push(event.tool_id.replace(/__.*|[-_]\d.*/, ''));
+    } else if (event.type === 'error') {
+      // It still ends with "success" after these.
+      if (event.severity === 'error' || STOPS.test(event.message)) transcript.failure = event.message;
     } else {
+      const { stats } = event;
       add(transcript.usage, {
         turns: 1,
-        inputTokens: event.stats?.input_tokens,
-        outputTokens: event.stats?.output_tokens,
+        inputTokens: stats?.input_tokens,
+        cacheReadTokens: stats?.cached,
+        // Its thoughts are only in the total.
+        outputTokens: stats && Math.max(stats.output_tokens, stats.total_tokens - stats.input_tokens),
       });
       transcript.ended = true;
-      if (event.status !== 'success') transcript.failure = event.error?.message ?? event.status;
+      if (event.status !== 'success')
+        transcript.failure = event.error?.message ?? transcript.failure ?? event.status;
     }
   },
 });
+
+/** `--policy` replaces the user's own policies, so those must be named too. */
+function userPolicies(env: Readonly<Environment>, cwd: string): string[] {
+  const home = join(env.GEMINI_CLI_HOME || env.HOME || homedir(), '.gemini');
+  const system =
+    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ??
+    SYSTEM_SETTINGS[process.platform] ??
+    '/etc/gemini-cli/settings.json';
+  const named = [system, join(home, 'settings.json'), join(cwd, '.gemini/settings.json')].flatMap((file) => {
+    const { policyPaths } = Object(parse(readIfThere(file)?.replace(/^\ufeff/, '') ?? '')) as {
+      policyPaths?: unknown;
+    };
+    return Array.isArray(policyPaths) ? policyPaths.map(String) : [];
+  });
+  const expanded = named.map((path) =>
+    path.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? whole),
+  );
+  return expanded.length > 0 ? expanded : [join(home, 'policies')];
+}

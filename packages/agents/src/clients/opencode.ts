@@ -73,6 +73,8 @@ export const opencode = defineClient({
       add(transcript.usage, {
         turns: 1,
         inputTokens: tokens.input + tokens.cache.read + tokens.cache.write,
+        cacheReadTokens: tokens.cache.read,
+        cacheWriteTokens: tokens.cache.write,
         outputTokens: tokens.output + tokens.reasoning,
         // It reports 0 for a model whose price it does not know.
         usd: cost || undefined,

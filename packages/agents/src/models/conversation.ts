@@ -1,160 +1,198 @@
-import type { ModelMessage } from 'ai';
-import { scrubberFor, type TaskContext } from '#core';
-import { messageOf } from '#disk';
-import { tellActivity } from '../activity';
+import type { AssistantModelMessage, ModelMessage } from 'ai';
+import type { TaskContext } from '#core';
 import { AgentError, type AgentRequest } from '../contract';
 import type { Surroundings } from '../surroundings';
-import { request, type ToolCall } from './request';
+import { Desk } from './desk';
+import { refusesTools } from './faults';
+import { Quirks } from './quirks';
+import { type Line, type Reply, request, type ToolCall } from './request';
 import type { ModelSettings } from './settings';
-import { READ_FORMAT, readEdits, readRequests, readTextCall, showFile, TEXT_FORMAT } from './text-format';
-import { toolsFor } from './tools';
-import { ToolError, Workspace } from './workspace';
+import { readTextCalls } from './text-calls';
+import { READ_FORMAT, readRequests, TEXT_FORMAT } from './text-format';
 
 /** Where no budget limits the turns. */
 const MOST_TURNS = 40;
-/** How often a model whose plain-text edits do not apply is told so. */
+/** How often a model is told that its reply is of no use. */
 const MOST_CORRECTIONS = 2;
-const SHOWN_CHARACTERS = 16_000;
 
 // It would print them to the user's terminal.
 (globalThis as { AI_SDK_LOG_WARNINGS?: unknown }).AI_SDK_LOG_WARNINGS ??= false;
 
 /** Talks with a model, and does what it asks, until it gives an answer. */
-export async function converse(
+export function converse(
   settings: ModelSettings,
   around: Surroundings,
   asked: AgentRequest,
   context: TaskContext,
-) {
-  const { meter, edits, toolless } = asked;
-  const { tools: mode = 'auto' } = settings;
-  const workspace = new Workspace(around.workspace, context.cwd, asked.writes?.contains);
-  const tools = toolsFor(workspace, scrubberFor(context.env, context.inputs), asked);
-
-  let hasBegun = false;
-  async function use(name: string, input: unknown): Promise<{ text: string; failed?: true }> {
-    if (hasBegun) tellActivity(context, name, input);
-    try {
-      const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
-      if (!tool)
-        throw new ToolError(`There is no tool "${name}". Use one of: ${Object.keys(tools).join(', ')}.`);
-      return { text: await tool.use(input) };
-    } catch (error) {
-      if (!(error instanceof ToolError) && !(error as NodeJS.ErrnoException).syscall) throw error;
-      return { text: `Error: ${messageOf(error)}`, failed: true };
-    } finally {
-      context.logger.debug(`${name} ${JSON.stringify(input)?.slice(0, 2000)}`);
-    }
-  }
-
-  const shown = new Map<string, string>();
-  let room = SHOWN_CHARACTERS;
-  for (const file of toolless ? [] : (asked.files ?? [])) {
-    const { text, failed } = await use('read', { path: file });
-    if (failed || text.length > room) continue;
-    shown.set(workspace.nameOf(file), text);
-    room -= text.length;
-  }
-  const listing = toolless || shown.size > 0 ? [] : [`The files here:\n${(await use('list', {})).text}`];
-  const opening = [...listing, ...[...shown].map(([name, text]) => showFile(name, text)), asked.prompt];
-  const messages: ModelMessage[] = [{ role: 'user', content: opening.join('\n\n') }];
-
-  let offersTools = mode !== 'text' && !toolless;
-  let readsText = mode !== 'native' && !toolless;
-  let corrections = 0;
-  hasBegun = true;
-  const most = meter.left().turns === undefined ? MOST_TURNS : Infinity;
-  for (let turn = 1; turn <= most; turn++) {
-    const system = systemPrompt(asked, { offersTools, readsText: mode !== 'native' && !toolless });
-    // A server that holds the reply to a schema lets no tool call or edit through.
-    const schema = offersTools || edits ? undefined : asked.schema;
-    let reply;
-    try {
-      reply = await request(
-        settings,
-        { system, messages, tools: offersTools ? tools : undefined, schema },
-        meter,
-        context,
-      );
-    } catch (error) {
-      if (
-        !offersTools ||
-        !readsText ||
-        !/does not support tools|tool.{0,20}(requires|not supported)/i.test(messageOf(error))
-      )
-        throw error;
-      offersTools = false;
-      continue;
-    }
-    context.logger.debug(`The model said: ${reply.text}`);
-
-    const written =
-      reply.calls.length === 0 && offersTools ? readTextCall(reply.text, Object.keys(tools)) : undefined;
-    const calls = written ? [{ ...written, toolCallId: '' }] : reply.calls;
-    if (calls.length > 0) {
-      // A model that calls tools edits by them, and a file in its answer is then only a quotation.
-      readsText = false;
-      messages.push(...(await answerCalls(written ? '' : reply.text, calls, turn, use)));
-      continue;
-    }
-    if (!readsText) return reply.text;
-
-    const results = [];
-    const wanted = readRequests(reply.text);
-    for (const edit of edits ? readEdits(reply.text, shown) : []) results.push(await use('edit', edit));
-    const isSnippet =
-      edits &&
-      shown.size > 0 &&
-      !asked.schema &&
-      results.length + wanted.length === 0 &&
-      reply.text.includes('```');
-    if (isSnippet && corrections === 0)
-      results.push({ text: `No file was changed. ${TEXT_FORMAT}`, failed: true });
-    const faults = results.filter(({ failed }) => failed).map(({ text }) => text);
-    if (faults.length === 0 && (results.length > 0 || wanted.length === 0)) return reply.text;
-    if (faults.length > 0 && ++corrections > MOST_CORRECTIONS)
-      throw new AgentError(`the model's edits do not apply. ${faults.join(' ').replaceAll('Error: ', '')}`);
-    const notes = results.map(({ text }) => text);
-    for (const path of wanted) {
-      const { text, failed } = await use('read', { path });
-      if (!failed) shown.set(path, text);
-      notes.push(failed ? text : showFile(path, text));
-    }
-    messages.push(
-      { role: 'assistant', content: reply.text },
-      { role: 'user', content: `${notes.join('\n\n')}\n\nGo on with the task.` },
-    );
-  }
-  throw new AgentError(
-    `the model gave no answer in ${MOST_TURNS} turns. Allow more with "budget: { turns }"`,
-  );
+): Promise<string> {
+  const line = { settings, quirks: new Quirks(settings), meter: asked.meter, context };
+  return new Conversation(line, asked, new Desk(around, asked, context)).run();
 }
 
-async function answerCalls(
-  text: string,
-  given: readonly ToolCall[],
-  turn: number,
-  use: (name: string, input: unknown) => Promise<{ text: string }>,
-): Promise<ModelMessage[]> {
-  const calls = given.map((call, index) => ({
-    ...call,
-    toolCallId: call.toolCallId || `call_${turn}_${index}`,
-  }));
-  const results = [];
-  for (const { toolCallId, toolName, input } of calls) {
-    const output = { type: 'text', value: (await use(toolName, input)).text || '(empty)' } as const;
-    results.push({ type: 'tool-result', toolCallId, toolName, output } as const);
+class Conversation {
+  private readonly messages: ModelMessage[] = [];
+  private readonly knowsText: boolean;
+  private offersTools: boolean;
+  /** A model that calls tools edits by them, and a file in its answer is then only a quotation. */
+  private hasCalled = false;
+  private corrections = 0;
+
+  constructor(
+    private readonly line: Line,
+    private readonly asked: AgentRequest,
+    private readonly desk: Desk,
+  ) {
+    this.offersTools = line.settings.tools !== 'text' && !asked.toolless;
+    this.knowsText = line.settings.tools !== 'native' && !asked.toolless;
   }
-  // Servers fail on arguments in the history that are not an object.
-  const parts = calls.map((call) => ({
-    ...call,
-    type: 'tool-call' as const,
-    input: typeof call.input === 'object' ? call.input : {},
-  }));
-  return [
-    { role: 'assistant', content: [...(text.trim() ? [{ type: 'text', text } as const] : []), ...parts] },
-    { role: 'tool', content: results },
-  ];
+
+  async run(): Promise<string> {
+    this.messages.push({ role: 'user', content: await this.desk.open() });
+    const most = this.line.meter.left().turns === undefined ? MOST_TURNS : Infinity;
+    for (let turn = 1; turn <= most; turn++) {
+      const reply = await this.ask();
+      this.line.context.logger.debug(`The model said: ${reply.text}`);
+      if (await this.act(reply, turn)) return reply.text;
+    }
+    throw new AgentError(
+      `the model gave no answer in ${MOST_TURNS} turns. Allow more with "budget: { turns }"`,
+    );
+  }
+
+  private async ask(): Promise<Reply> {
+    const { asked, offersTools, knowsText, messages } = this;
+    const system = systemPrompt(asked, { offersTools, readsText: knowsText });
+    // A server that holds the reply to a schema lets no tool call or edit through.
+    const schema = offersTools || asked.edits ? undefined : asked.schema;
+    try {
+      return await request(
+        { system, messages, tools: offersTools ? this.desk.tools : undefined, schema },
+        this.line,
+      );
+    } catch (error) {
+      if (!offersTools || !knowsText || this.hasCalled || !refusesTools(error)) throw error;
+      this.offersTools = false;
+      return this.ask();
+    }
+  }
+
+  /** Says whether the reply is the answer. */
+  private async act(reply: Reply, turn: number): Promise<boolean> {
+    const { asked, desk } = this;
+    if (reply.calls.length > 0) return this.answerCalls(reply.calls, reply.message, turn);
+    if (!reply.text.trim()) {
+      if (reply.hasBlankCall && desk.hasEdited) return true;
+      return this.correct(
+        reply,
+        'Your reply was empty. Go on with the task, or say in a sentence that it is done.',
+        'the model gives only empty replies',
+      );
+    }
+    const written = asked.toolless ? [] : readTextCalls(reply.text, Object.keys(desk.tools));
+    if (written === 'unreadable' || (written.length > 0 && !this.offersTools)) {
+      const how = this.offersTools
+        ? 'Call the tool again, with valid JSON.'
+        : `You have no tools. ${asked.edits ? TEXT_FORMAT : ''}\n${READ_FORMAT}`;
+      const advice = 'Turn on the server\'s parser of tool calls, or set "tools" to "text"';
+      return this.correct(
+        reply,
+        `That tool call was not made. ${how}`,
+        `the model's tool calls arrive as text. ${advice}`,
+      );
+    }
+    if (written.length > 0)
+      return this.answerCalls(
+        written.map((call) => ({ ...call, toolCallId: '' })),
+        withoutText(reply.message),
+        turn,
+      );
+    return !this.knowsText || (this.hasCalled && (desk.hasEdited || !asked.edits)) || this.actOnText(reply);
+  }
+
+  private async actOnText(reply: Reply): Promise<boolean> {
+    const { asked, desk, hasCalled } = this;
+    // A model that has only read by tools may still write its edit out. A block that names no file is then a quotation.
+    const isMeant = asked.edits && (!hasCalled || /^\W*FILE:/im.test(reply.text));
+    const outcome = isMeant ? await desk.editAsWritten(reply.text) : undefined;
+    if (outcome?.failed)
+      return this.correct(
+        reply,
+        outcome.text,
+        `the model's edits do not apply. ${outcome.text.replace('Error: ', '')}`,
+      );
+    if (outcome) return true;
+
+    const wanted = readRequests(reply.text);
+    const isSnippet = isMeant && desk.shown.size > 0 && !asked.schema && reply.text.includes('```');
+    if (wanted.length === 0 && isSnippet && this.corrections === 0)
+      return this.correct(reply, `No file was changed. ${TEXT_FORMAT}`, '');
+    if (wanted.length === 0) return true;
+    const files = [];
+    for (const path of wanted) files.push(await desk.show(path));
+    return this.tell(reply, files.join('\n\n'));
+  }
+
+  private correct(reply: Reply, note: string, failure: string): false {
+    if (++this.corrections > MOST_CORRECTIONS) throw new AgentError(failure);
+    return this.tell(reply, note);
+  }
+
+  private tell({ message, text }: Reply, note: string): false {
+    // Providers refuse an empty message, and some refuse two in a row from the user.
+    const said: ModelMessage =
+      text.trim() && message ? message : { role: 'assistant', content: '(no reply)' };
+    this.messages.push(said, { role: 'user', content: `${note}\n\nGo on with the task.` });
+    return false;
+  }
+
+  /** The model's own message goes back whole, since providers refuse a call that has lost its reasoning. */
+  private async answerCalls(
+    given: readonly ToolCall[],
+    message: AssistantModelMessage | undefined,
+    turn: number,
+  ): Promise<false> {
+    this.hasCalled = true;
+    const own = partsOf(message);
+    const ownCalls = own.filter((part) => part.type === 'tool-call');
+    const calls = [];
+    const results = [];
+    for (const [index, { toolName, input, ...call }] of given.entries()) {
+      const toolCallId = call.toolCallId || `call_${turn}_${index}`;
+      // Servers fail on arguments in the history that are not an object.
+      calls.push({
+        ...ownCalls[index],
+        type: 'tool-call',
+        toolCallId,
+        toolName,
+        input: typeof input === 'object' ? input : {},
+      } as const);
+      const output = {
+        type: 'text',
+        value: (await this.desk.use(toolName, input)).text || '(empty)',
+      } as const;
+      results.push({ type: 'tool-result', toolCallId, toolName, output } as const);
+    }
+    const pending = [...calls];
+    const content = own.flatMap((part): typeof own => {
+      if (part.type === 'tool-call') return pending.splice(0, 1);
+      return part.type === 'text' && !part.text.trim() ? [] : [part];
+    });
+    this.messages.push(
+      { role: 'assistant', content: [...content, ...pending] },
+      { role: 'tool', content: results },
+    );
+    return false;
+  }
+}
+
+function partsOf(
+  message: AssistantModelMessage | undefined,
+): Exclude<AssistantModelMessage['content'], string> {
+  return Array.isArray(message?.content) ? message.content : [];
+}
+
+function withoutText(message: AssistantModelMessage | undefined): AssistantModelMessage {
+  return { role: 'assistant', content: partsOf(message).filter(({ type }) => type !== 'text') };
 }
 
 function systemPrompt(

@@ -5,6 +5,9 @@ import { ToolError, type Workspace } from './workspace';
 
 const LARGEST_FILE = 2 * 2 ** 20;
 const PLACEHOLDER = '[REDACTED]';
+/** What stands for lines that a model has left out, or was not shown. */
+const GAP =
+  /^\(cut here: read on from line \d+\)|^[ \t]*(?:\/\/|#|\{?\/\*|<!--)[ .…(]*(?:the )?(?:rest|remaining|existing|other) [^\n]{0,60}(?:unchanged|the same|as before|\.\.\.|…)[^\n]{0,10}$/im;
 
 export interface Edit {
   path: string;
@@ -29,28 +32,53 @@ export function asShown(text: string): string {
   return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 }
 
-/** Makes one edit, and keeps the file's byte order mark and line endings. */
-export function applyEdit(workspace: Workspace, edit: Edit): string {
-  const { path } = edit;
-  const file = workspace.locate(path, 'write');
-  const isNew = !edit.old && !edit.delete && !statSync(file, { throwIfNoEntry: false });
-  const stored = isNew ? '' : readStored(file, path);
-  if (edit.delete) {
-    rmSync(file);
-    return `Deleted ${path}.`;
+/** Makes all of some edits, or throws and makes none. A file keeps its byte order mark and line endings. */
+export function applyEdits(
+  workspace: Workspace,
+  edits: readonly Edit[],
+  scrub: (text: string) => string,
+): string {
+  /** By file: its text after the edits so far. `undefined` is no file. */
+  const planned = new Map<string, string | undefined>();
+  const notes = edits.map((edit) => {
+    const { path } = edit;
+    const file = workspace.locate(path, 'write');
+    const isThere = planned.has(file)
+      ? planned.get(file) !== undefined
+      : statSync(file, { throwIfNoEntry: false });
+    const isNew = !edit.old && !edit.delete && !isThere;
+    const stored = isNew ? '' : (planned.get(file) ?? readStored(file, path));
+    const next = edit.delete ? undefined : edited(stored, edit, scrub);
+    if (!isNew && next === stored) return `That leaves ${path} as it is.`;
+    planned.set(file, next);
+    return `${edit.delete ? 'Deleted' : isNew ? 'Created' : 'Edited'} ${path}.`;
+  });
+  for (const [file, text] of planned) {
+    mkdirSync(dirname(file), { recursive: true });
+    if (text === undefined) rmSync(file);
+    else writeFileSync(file, text);
   }
-  if (edit.new === undefined) throw new ToolError('Give "new", the text to write.');
+  return notes.join('\n');
+}
 
-  const fresh = stored.includes('\r\n') ? asShown(edit.new).replaceAll('\n', '\r\n') : asShown(edit.new);
+function edited(stored: string, { path, old, new: given }: Edit, scrub: (text: string) => string): string {
+  if (given === undefined) throw new ToolError('Give "new", the text to write.');
+  if (!old && asShown(given) === asShown(stored)) return stored;
+  const fresh = stored.includes('\r\n') ? asShown(given).replaceAll('\n', '\r\n') : asShown(given);
   const whole = { start: stored.startsWith('\ufeff') ? 1 : 0, end: stored.length };
-  const { start, end } = edit.old ? find(stored, asShown(edit.old), path) : whole;
-  if (fresh.includes(PLACEHOLDER) && !stored.slice(start, end).includes(PLACEHOLDER))
+  const { start, end } = old ? find(stored, asShown(old), path) : whole;
+  const replaced = stored.slice(start, end);
+
+  const countIn = (text: string) => text.split(PLACEHOLDER).length;
+  // The model has not seen the secret, so it can neither keep it nor mean to drop it.
+  if (countIn(fresh) > countIn(replaced) || (!old && scrub(stored) !== stored))
     throw new ToolError(`${PLACEHOLDER} hides a secret of ${path}. Edit only the lines that do not hold it.`);
-  const next = stored.slice(0, start) + fresh + stored.slice(end);
-  if (!isNew && next === stored) return `That leaves ${path} as it is.`;
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, next);
-  return `${isNew ? 'Created' : 'Edited'} ${path}.`;
+  const gap = GAP.exec(fresh)?.[0].trim();
+  if (gap && stored !== '' && !stored.includes(gap))
+    throw new ToolError(
+      `"${gap}" would be written in place of a part of ${path}. Write all of it, or change only some lines.`,
+    );
+  return stored.slice(0, start) + fresh + stored.slice(end);
 }
 
 function find(stored: string, old: string, path: string): { start: number; end: number } {

@@ -1,17 +1,16 @@
+import { type AgentSettings } from '#config';
 import { type Environment, noteSecrets } from '#core';
 import { type Agent, AgentError } from '../contract';
 import type { FoundAgent } from '../found-agent';
 import { findProgram } from '../programs';
 import type { Surroundings } from '../surroundings';
-import { probe } from './probe';
 import { keyFault, keyOf, type ModelSettings } from './settings';
 import type * as Conversation from './conversation';
+import type * as Probe from './probe';
 
 function modelAgent(settings: ModelSettings, around: Surroundings): Agent {
-  const { model, temperature, seed, type } = settings;
   return {
-    // Anthropic takes no seed, and the record must not claim one.
-    about: { model, temperature, seed: type === 'anthropic' ? undefined : seed },
+    about: { model: settings.model },
     async ask(request, context) {
       const fault = keyFault(settings, context.env);
       if (fault) throw new AgentError(fault, { permanent: true });
@@ -20,11 +19,22 @@ function modelAgent(settings: ModelSettings, around: Surroundings): Agent {
       const { converse } = require('./conversation') as typeof Conversation;
       return { text: await converse(settings, around, request, context) };
     },
-    check: (context) => probe(settings, context),
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- so is its HTTP client
+    check: (context) => (require('./probe') as typeof Probe).probe(settings, context),
   };
 }
 
-export const modelAdapters = { ollama: modelAgent, 'openai-compatible': modelAgent, anthropic: modelAgent };
+export const modelAdapters = {
+  ollama: modelAgent,
+  'openai-compatible': modelAgent,
+  openai: modelAgent,
+  azure: modelAgent,
+  anthropic: modelAgent,
+};
+
+export function isModel(settings: AgentSettings): settings is ModelSettings {
+  return settings.type in modelAdapters;
+}
 
 export function findModelServers(env: Environment): FoundAgent[] {
   const model = '<a model>';
@@ -37,7 +47,7 @@ export function findModelServers(env: Environment): FoundAgent[] {
   ] as const;
   const keys = [
     ['anthropic', 'ANTHROPIC_API_KEY', { type: 'anthropic', model }],
-    ['openai', 'OPENAI_API_KEY', { ...compatible('https://api.openai.com/v1'), apiKeyEnv: 'OPENAI_API_KEY' }],
+    ['openai', 'OPENAI_API_KEY', { type: 'openai', model }],
   ] as const;
   return [
     ...programs.flatMap(([name, program, settings]) =>

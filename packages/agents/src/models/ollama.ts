@@ -11,6 +11,7 @@ const chunkSchema = z.object({
   message: z
     .object({
       content: z.string().optional(),
+      thinking: z.string().optional(),
       tool_calls: z
         .array(z.object({ function: z.object({ name: z.string(), arguments: z.unknown() }) }))
         .optional(),
@@ -27,11 +28,12 @@ interface Options {
   model: string;
   key?: string;
   contextTokens: number;
+  reasoningEffort?: string;
   fetch: typeof fetch;
 }
 
 /** Ollama's own API as a model of the AI SDK. Its other APIs cut a prompt that is too long, and say nothing. */
-export function ollamaModel({ address, model, key, contextTokens, fetch }: Options): Model {
+export function ollamaModel({ address, model, key, contextTokens, reasoningEffort, fetch }: Options): Model {
   let calls = 0;
   return {
     specificationVersion: 'v3',
@@ -53,6 +55,7 @@ export function ollamaModel({ address, model, key, contextTokens, fetch }: Optio
             : [],
         ),
         format: responseFormat?.type === 'json' ? responseFormat.schema : undefined,
+        think: reasoningEffort === 'none' ? false : reasoningEffort,
         stream: true,
         truncate: false,
         shift: false,
@@ -94,7 +97,8 @@ function messagesOf(message: Call['prompt'][number]): object[] {
     part.type === 'tool-call' ? { function: { name: part.toolName, arguments: part.input } } : [],
   );
   const content = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
-  return [{ role: message.role, content, tool_calls: calls.length > 0 ? calls : undefined }];
+  const thinking = parts.map((part) => (part.type === 'reasoning' ? part.text : '')).join('') || undefined;
+  return [{ role: message.role, content, thinking, tool_calls: calls.length > 0 ? calls : undefined }];
 }
 
 function toParts(newId: () => string): TransformStream<string, Part> {
@@ -106,9 +110,10 @@ function toParts(newId: () => string): TransformStream<string, Part> {
       const message = chunk?.error ?? `it sent what is not Ollama's protocol: ${line.slice(0, 80)}`;
       return stream.enqueue({ type: 'error', error: new Error(message) });
     }
-    const { content, tool_calls: calls = [] } = chunk.message ?? {};
+    const { content, thinking, tool_calls: calls = [] } = chunk.message ?? {};
+    if (thinking) stream.enqueue({ type: 'reasoning-delta', id: 'thinking', delta: thinking });
     if (content) stream.enqueue({ type: 'text-delta', id: 'text', delta: content });
-    for (const { function: call } of calls)
+    for (const { function: call } of calls.filter((one) => one.function.name))
       stream.enqueue({
         type: 'tool-call',
         toolCallId: newId(),
@@ -117,6 +122,7 @@ function toParts(newId: () => string): TransformStream<string, Part> {
       });
     if (!chunk.done) return;
     const raw = chunk.done_reason ?? 'stop';
+    stream.enqueue({ type: 'reasoning-end', id: 'thinking' });
     stream.enqueue({ type: 'text-end', id: 'text' });
     stream.enqueue({
       type: 'finish',
@@ -133,7 +139,10 @@ function toParts(newId: () => string): TransformStream<string, Part> {
     });
   };
   return new TransformStream({
-    start: (stream) => stream.enqueue({ type: 'text-start', id: 'text' }),
+    start(stream) {
+      stream.enqueue({ type: 'reasoning-start', id: 'thinking' });
+      stream.enqueue({ type: 'text-start', id: 'text' });
+    },
     transform(text, stream) {
       const lines = (rest + text).split('\n');
       rest = lines.pop() ?? '';

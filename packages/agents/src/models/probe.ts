@@ -1,7 +1,8 @@
 import type { TaskContext } from '#core';
 import { messageOf } from '#disk';
 import type { AgentHealth } from '../contract';
-import { addressOf, keyFault, keyOf, type ModelSettings } from './settings';
+import { openNetwork } from './network';
+import { addressOf, headersOf, keyFault, keyOf, type ModelSettings } from './settings';
 
 const PATIENCE_MS = 10_000;
 
@@ -14,22 +15,27 @@ export async function probe(settings: ModelSettings, { env, signal }: TaskContex
   const key = keyOf(settings, env);
   const headers: Record<string, string> = {};
   if (type === 'anthropic') Object.assign(headers, { 'x-api-key': key, 'anthropic-version': '2023-06-01' });
+  else if (type === 'azure') headers['api-key'] = key ?? '';
   else if (key) headers.authorization = `Bearer ${key}`;
 
+  const network = openNetwork(env);
   let response;
+  let body: { models?: unknown; data?: unknown };
   try {
-    response = await fetch(address + (type === 'ollama' ? '/api/tags' : '/models'), {
-      headers,
+    response = await network.fetch(address + (type === 'ollama' ? '/api/tags' : '/models'), {
+      headers: { ...headers, ...headersOf(settings, env) },
       redirect: 'error',
       signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
     });
+    body = Object(await response.json().catch(() => undefined)) as typeof body;
   } catch (error) {
     return {
       ok: false,
       detail: `${address} cannot be reached: ${messageOf((error as Error).cause ?? error)}`,
     };
+  } finally {
+    network.close();
   }
-  const body = Object(await response.json().catch(() => undefined)) as { models?: unknown; data?: unknown };
   if ([401, 403].includes(response.status))
     return {
       ok: false,

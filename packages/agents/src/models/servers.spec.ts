@@ -3,7 +3,7 @@ import { Sandbox } from '../../../../tools/testing/sandbox';
 import { ask, check, describeContract } from '../../test/contract';
 
 const KEY = ['not', 'a', 'real', 'one'].join('-');
-const TYPES = ['ollama', 'openai-compatible', 'anthropic'];
+const TYPES = ['ollama', 'openai-compatible', 'anthropic', 'openai', 'azure'];
 
 function settingsFor(box, type, url, more = {}) {
   box.env.MODEL_LOGIN = KEY;
@@ -85,7 +85,7 @@ describe.each(TYPES)('a request to %s', (type) => {
       { left: { tokens: 200 } },
     );
     expect([error.message, requests.length]).toEqual(['over budget', 2]);
-    expect(requests[1].text).toMatch(/"(max_tokens|num_predict)":90\b/);
+    expect(requests[1].text).toMatch(/"(max_tokens|max_output_tokens|num_predict)":90\b/);
   });
 
   test('goes on after a call with broken arguments, or of a tool that there is not', async () => {
@@ -100,7 +100,7 @@ describe.each(TYPES)('a request to %s', (type) => {
 });
 
 test('Ollama is told to cut nothing, and gets the temperature and the seed', async () => {
-  const { requests } = await asking('ollama', [{ text: '' }], {
+  const { requests } = await asking('ollama', [{ text: 'Hi.' }], {
     temperature: 0,
     seed: 7,
     contextTokens: 4096,

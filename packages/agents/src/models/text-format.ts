@@ -1,5 +1,7 @@
 import type { Edit } from './edit';
-import type { ToolCall } from './request';
+import { endsThoughts } from './thoughts';
+import { MOST_CHARACTERS } from './tools';
+import { ToolError } from './workspace';
 
 export const TEXT_FORMAT = `To change a file, write "FILE:" and its path on a line, and then all of its new content between two lines of \`\`\`.
 For a small change to a long file, write this under the "FILE:" line instead:
@@ -11,55 +13,56 @@ the lines that replace them
 
 export const READ_FORMAT = 'To see a file first, reply with only "READ:" and its path.';
 
-/** A file as the model is shown it, in the form in which it should write one. */
+const SEARCH = /^(<{5,}) ?SEARCH/;
+const REPLACE = /^(>{5,}) ?REPLACE/;
+const FENCE = /^(`{3,})([^`]*)$/;
+
+export interface Files {
+  /** By name, those that the model has been shown. */
+  shown: ReadonlyMap<string, string>;
+  /** The text of any file, with LF. One that is not there is empty. */
+  read(path: string): string;
+}
+
+/** A file as the model is shown it, in the form in which it should write one. Four backticks make all within them plain. */
 export function showFile(name: string, text: string): string {
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/^`{3,}/gm) ?? []).map((run) => run.length)) + 1);
+  const looksLikeFormat = text.split('\n').some((line) => SEARCH.test(line) || pathIn(line));
+  const longest = (text.match(/^`{3,}/gm) ?? []).reduce(
+    (most, run) => Math.max(most, run.length),
+    looksLikeFormat ? 3 : 2,
+  );
+  const fence = '`'.repeat(longest + 1);
   return `FILE: ${name}\n${fence}\n${text.replace(/\n$/, '')}\n${fence}`;
 }
 
-/**
- * The edits in a reply. Small models often leave the "FILE:" line out, so a block with no name is taken for
- * a new version of a shown file if it has at least half of that file's lines.
- */
-export function readEdits(reply: string, shown: ReadonlyMap<string, string>): Edit[] {
+/** The edits in a reply. Throws a `ToolError` if it can be read in two ways, or breaks off. */
+export function readEdits(reply: string, files: Files, named?: string): Edit[] {
   const lines = reply.split(/\r?\n/);
   const edits: Edit[] = [];
-  const indexOf = (pattern: RegExp, from: number) => {
-    for (let at = from; at < lines.length; at++) if (pattern.test(lines[at] ?? '')) return at;
-    return Infinity;
-  };
-  let path: string | undefined;
+  let path = named;
   for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] ?? '';
-    const fence = /^`{3,}/.exec(line)?.[0];
-    if (/^<{5,} ?SEARCH/.test(line)) {
-      const middle = indexOf(/^={5,}\s*$/, at);
-      const end = indexOf(/^>{5,} ?REPLACE/, middle);
-      const [old, fresh] = [lines.slice(at + 1, middle), lines.slice(middle + 1, end)].map((part) =>
-        part.join('\n'),
-      );
-      const target = path ?? [...shown].find(([, text]) => old && text.includes(old))?.[0];
-      if (target && end < Infinity) edits.push({ path: target, old, new: fresh });
+    const line = lines[at] as string;
+    if (SEARCH.test(line)) {
+      const { edit, end } = readSearch(lines, at, path, files);
+      edits.push(edit);
       at = end;
-    } else if (fence) {
-      const end = indexOf(new RegExp(`^${fence}\\s*$`), at + 1);
-      const body = lines.slice(at + 1, end);
-      if (end === Infinity) break;
-      // Models also put a fence around the format itself.
-      if (body.some((inner, index) => /^<{5,} ?SEARCH/.test(inner) || (index === 0 && pathIn(inner)))) {
-        const named = pathIn(body[0] ?? '');
-        if (named && !body.some((inner) => /^(<{5,}|```)/.test(inner)))
-          edits.push({ path: named, new: `${body.slice(1).join('\n')}\n` });
-        else edits.push(...readEdits([path ? `FILE: ${path}` : '', ...body].join('\n'), shown));
-      } else {
-        const target = path ?? likeliest(body, shown);
-        if (target) edits.push({ path: target, new: `${body.join('\n')}\n` });
-      }
-      [path, at] = [undefined, end];
+    } else if (FENCE.test(line)) {
+      const { found, end } = readBlock(lines, at, path, files);
+      edits.push(...found);
+      // More blocks that search may follow for the same file.
+      if (!found.some(({ old }) => old)) path = undefined;
+      at = end;
+    } else if (REPLACE.test(line)) {
+      throw new ToolError(`A REPLACE line has no SEARCH line. ${LONGER_MARKS}`);
+    } else if (endsThoughts(line)) {
+      throw new ToolError('It is not clear which edits were only thoughts. Write the edits again.');
     } else {
       path = pathIn(line) ?? path;
     }
   }
+  const muddled = edits.find((edit) => endsThoughts(edit.new ?? '') && !endsThoughts(files.read(edit.path)));
+  if (muddled)
+    throw new ToolError(`Your thoughts run into the text of ${muddled.path}. Write the edits again.`);
   return edits;
 }
 
@@ -67,40 +70,102 @@ export function readRequests(reply: string): string[] {
   return Array.from(reply.matchAll(/^READ: *`?([^`\n]+?)`? *$/gm), ([, path = '']) => path);
 }
 
-/** A tool call that came as text, as some servers pass it on. Only a reply that is nothing else counts. */
-export function readTextCall(
-  reply: string,
-  offered: readonly string[],
-): Omit<ToolCall, 'toolCallId'> | undefined {
-  const bare = reply
-    .trim()
-    .replace(/^(```\w*|<tool_call>)|(```|<\/tool_call>)$/g, '')
-    .trim();
-  const tagged = /^<function=(\w+)>/.exec(bare)?.[1];
-  if (tagged && offered.includes(tagged)) {
-    const parameters = bare.matchAll(/<parameter=(\w+)>\n?([^]*?)\n?<\/parameter>/g);
-    return {
-      toolName: tagged,
-      input: Object.fromEntries(Array.from(parameters, ([, name, value]) => [name, value])),
-    };
+const LONGER_MARKS = 'If the text has such lines of its own, write 12 signs in each of the three marks.';
+
+function readSearch(
+  lines: string[],
+  start: number,
+  path: string | undefined,
+  files: Files,
+): { edit: Edit; end: number } {
+  const width = SEARCH.exec(lines[start] as string)?.[1]?.length ?? 0;
+  // Models miscount the signs, so only marks that are longer on purpose must be as long as the first.
+  const isMark = (pattern: RegExp, line: string) =>
+    (pattern.exec(line)?.[1]?.length ?? 0) >= (width > 8 ? width : 5);
+  const end = lines.findIndex((line, at) => at > start && isMark(REPLACE, line));
+  const inner = lines.slice(start + 1, end);
+  if (end < 0 || inner.some((line) => isMark(SEARCH, line)))
+    throw new ToolError(`A SEARCH block has no REPLACE line. ${LONGER_MARKS}`);
+  const rules = inner.flatMap((line, at) => (isMark(/^(=+)\s*$/, line) ? at : []));
+  const exact = rules.filter((at) => inner[at]?.trim().length === width);
+  const [middle, second] = exact.length > 0 ? exact : rules;
+  if (middle === undefined || second !== undefined)
+    throw new ToolError(`A SEARCH block must have exactly one line of "=" signs. ${LONGER_MARKS}`);
+
+  const [old = '', fresh = ''] = [inner.slice(0, middle), inner.slice(middle + 1)].map((part) =>
+    part.join('\n'),
+  );
+  const holders = [...files.shown].filter(([, text]) => old && text.includes(old));
+  const target = path ?? (holders.length === 1 ? holders[0]?.[0] : undefined);
+  if (!target) throw new ToolError('A SEARCH block needs a "FILE:" line above it.');
+  if (!old && files.read(target) !== '')
+    throw new ToolError(`The SEARCH part for ${target} is empty. Copy the lines that you mean.`);
+  return { edit: old ? { path: target, old, new: fresh } : { path: target, new: `${fresh}\n` }, end };
+}
+
+/** Small models often leave the "FILE:" line out, or put a fence around the format itself. */
+function readBlock(
+  lines: string[],
+  start: number,
+  path: string | undefined,
+  files: Files,
+): { found: Edit[]; end: number } {
+  const width = FENCE.exec(lines[start] as string)?.[1]?.length ?? 0;
+  const isFence = (line: string) => (FENCE.exec(line)?.[1]?.length ?? 0) >= width;
+  const longer = `Write the file between two lines of ${'`'.repeat(width + 1)}, and no other block of code.`;
+  const end = findClosing(lines, start, isFence);
+  if (end < 0 && !path && !lines.slice(start).some((line) => pathIn(line) || SEARCH.test(line)))
+    return { found: [], end: lines.length };
+  if (end < 0) throw new ToolError(`A block of code is not closed. ${longer}`);
+
+  const body = lines.slice(start + 1, end);
+  const inside = pathIn(body[0] ?? '');
+  const isPlain = path !== undefined && width > 3;
+  const hasSearch = body.some((line) => SEARCH.test(line));
+  if (!isPlain && (hasSearch || inside)) {
+    const old = files.read(path ?? inside ?? '').split('\n');
+    const isFormat = hasSearch
+      ? REPLACE.test(body.findLast((line) => line.trim()) ?? '') &&
+        body.slice(0, 2).some((line) => SEARCH.test(line))
+      : (path ?? inside) === inside;
+    if (!isFormat || old.some((line) => (hasSearch ? SEARCH.test(line) : pathIn(line))))
+      throw new ToolError(`It is not clear whether the block is a file or holds edits. ${longer}`);
+    if (hasSearch || FENCE.test(body[1] ?? ''))
+      return { found: readEdits(body.join('\n'), files, path), end };
+    body.shift();
   }
-  try {
-    const { name, ...rest } = Object(JSON.parse(bare)) as {
-      name?: string;
-      arguments?: unknown;
-      parameters?: unknown;
-    };
-    const input = rest.arguments ?? rest.parameters;
-    return name && input && offered.includes(name) ? { toolName: name, input } : undefined;
-  } catch {
-    return undefined;
-  }
+
+  const target = path ?? inside ?? likeliest(body, files.shown);
+  if (!target) return { found: [], end };
+  const old = files.read(target);
+  const rest = lines.slice(end + 1);
+  const next = rest.findIndex((line) => pathIn(line));
+  const hasFences = old.split('\n').some(isFence);
+  // A later fence may be the one that ends the file, unless the text of another file has begun.
+  const mayGoOn = (hasFences || next < 0 ? rest : rest.slice(0, next)).some(
+    (line) => isFence(line) && (path ?? inside ?? hasFences),
+  );
+  if (mayGoOn) throw new ToolError(`It is not clear where ${target} ends. ${longer}`);
+  if (old.length > MOST_CHARACTERS)
+    throw new ToolError(`${target} is too long to write whole. Use a SEARCH block.`);
+  const text = body.join('\n');
+  const endsOpen = old === '' ? text === '' : !old.endsWith('\n');
+  return { found: [{ path: target, new: endsOpen ? text : `${text}\n` }], end };
+}
+
+/** A fence that names a language opens a block within the block. */
+function findClosing(lines: string[], start: number, isFence: (line: string) => boolean): number {
+  let depth = 1;
+  return lines.findIndex(
+    (line, at) => at > start && isFence(line) && (depth += /^`+\s*$/.test(line) ? -1 : 1) === 0,
+  );
 }
 
 function pathIn(line: string): string | undefined {
   return /^[\s#*/]{0,8}FILE:[\s*`]{0,4}([^*`]*[^\s*`])[\s*`]*$/i.exec(line.slice(0, 500))?.[1];
 }
 
+/** A block with no name is a new version of the shown file of which it has the most lines, if that is half of them. */
 function likeliest(body: readonly string[], shown: ReadonlyMap<string, string>): string | undefined {
   const squeezed = (line: string) => line.replace(/\s/g, '');
   const written = new Set(body.map(squeezed));

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Scrubber } from '#diagnose';
 import type { AgentRequest } from '../contract';
-import { applyEdit, asShown, readStored } from './edit';
+import { applyEdits, asShown, readStored } from './edit';
 import { ToolError, type Workspace } from './workspace';
 
 const MOST_LISTED = 200;
 const MOST_MATCHES = 50;
 const MOST_SEARCHED = 20_000;
-const MOST_CHARACTERS = 16_000;
+export const MOST_CHARACTERS = 16_000;
 
 export interface Tool {
   description: string;
@@ -76,7 +76,9 @@ export function toolsFor(workspace: Workspace, scrubber: Scrubber, { edits, comm
       new: z.string().optional().describe('What takes its place.'),
       delete: z.boolean().optional().describe('Delete the file.'),
     };
-    tools.edit = tool('Change, create or delete a file.', fields, (edit) => applyEdit(workspace, edit));
+    tools.edit = tool('Change, create or delete a file.', fields, (edit) =>
+      applyEdits(workspace, [edit], scrubber.text),
+    );
   }
   if (commands.length > 0) {
     const list = commands.map(({ name, scripts }) => `${name} (${scripts.join('; ')})`).join(', ');

@@ -3,8 +3,8 @@ import { mark, oneLine, styleFor } from '#terminal';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson } from '../output';
 
-export async function doctor({ json }: Flags): Promise<void> {
-  const checks = await examine(here());
+export async function doctor({ json, ask }: Flags & { ask?: string | true }): Promise<void> {
+  const checks = await examine(here(), ask);
   const ok = checks.every((check) => check.ok !== false);
   process.exitCode = ok ? EXIT.succeeded : EXIT.failed;
   if (json) return printJson({ ok, checks });

@@ -5,7 +5,11 @@ import { positive } from './values';
 export function addUpkeepCommands(program: Command): void {
   program
     .command('doctor')
-    .description('check the configuration, the state folder and each agent, and spend nothing')
+    .description('check the configuration, the state folder and each agent')
+    .option(
+      '--ask [agent]',
+      'also make one tiny real exchange with the default agent, or this one; that may cost money',
+    )
     .action(action('doctor', 'doctor'));
 
   program

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
 import { InputError } from '#config';
-import { listFolder, readIfThere, type WorkspacePaths } from '#disk';
+import { listFolder, readIfThere, treePath, type WorkspacePaths } from '#disk';
 import { replace } from '../record/files';
 import { learningPathsOf } from '../record/paths';
 import { type Client, clientOf, CLIENTS } from './known';
@@ -30,7 +30,7 @@ export function installHooks(place: WorkspacePaths, name: string, { gate = false
         observe: commandFor(place, name, client),
         gate: gate ? commandFor(place, `gate ${name}`, client) : undefined,
       })
-    : pluginSource(hookFor(place));
+    : pluginSource(hookFor(place), treePath(place.root, place.workspace) ?? '');
   if (after === before) return { file: client.file, changed: false, note: client.note };
   const paths = learningPathsOf(place);
   // With this, uninstalling gives back the very bytes.
@@ -89,12 +89,15 @@ function hookFor({ workspace }: WorkspacePaths): string {
 function commandFor(place: WorkspacePaths, name: string, { root }: Client): string {
   const hook = hookFor(place);
   const quoted = (path: string) => `'${path.replaceAll("'", "'\\''")}'`;
-  const script =
-    hook === INSTALLED && root ? `"\${${root}:-.}/${hook}"` : quoted(resolve(place.workspace, hook));
+  const inMain = posix.join(treePath(place.root, place.workspace) ?? '', INSTALLED);
+  // A fresh git worktree has no packages, so there the main checkout's are used.
+  const find = `h="\${${root}:-.}/${hook}"; [ -f "$h" ] || h="$(git rev-parse --git-common-dir 2>/dev/null)/../"${quoted(inMain)}; `;
+  const start =
+    hook === INSTALLED && root ? `${find}node "$h"` : `node ${quoted(resolve(place.workspace, hook))}`;
   // The hook itself always exits 0, so a failure means that Node or the install is missing.
   const traces = '"${KNACK_STATE_DIR:-$(git rev-parse --git-common-dir)/knack}/learning/traces"';
   const trace = `(git rev-parse && d=${traces} && umask 77 && mkdir -p "$d" && echo 'the hook could not start' > "$d/${name.replace(' ', '-')}")`;
-  return `node ${script} ${name} 2>/dev/null || ${trace} 2>/dev/null; exit 0 ${MARK}`;
+  return `${start} ${name} 2>/dev/null || ${trace} 2>/dev/null; exit 0 ${MARK}`;
 }
 
 function backupOf(place: WorkspacePaths, name: string): string {

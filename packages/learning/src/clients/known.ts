@@ -7,6 +7,8 @@ export interface Client {
   /** The events, each with the tools that it is for. */
   events?: Record<string, string | undefined>;
   timeout?: number;
+  /** The most that it allows at a session's end. */
+  endTimeout?: number;
   /** The events at which a turn begins and ends, if the client lets a hook refuse the end. */
   gate?: { begins: string; ends: string; timeout: number };
   /** The variable that has the project's folder. */
@@ -37,6 +39,7 @@ export const CLIENTS: Record<string, Client> = {
       PostToolUse: undefined,
     },
     timeout: 10,
+    endTimeout: 3,
     gate: { begins: 'UserPromptSubmit', ends: 'Stop', timeout: 900 },
     note: 'Codex runs them only once you trust this project and approve them, with /hooks.',
   },

@@ -1,11 +1,16 @@
 /** opencode has no hook commands. This plugin hands its events to ours, and adds what that answers. */
-export function pluginSource(hook: string): string {
+export function pluginSource(hook: string, workspace: string): string {
   return `// Written by "knack hooks install opencode", for nx-knack.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const hook = resolve(fileURLToPath(new URL('../..', import.meta.url)), ${JSON.stringify(hook)});
+const here = fileURLToPath(new URL('../..', import.meta.url));
+const path = ${JSON.stringify(hook)};
+// A fresh git worktree has no packages, so there the main checkout's are used.
+const gitFolder = () => String(spawnSync('git', ['rev-parse', '--git-common-dir'], { cwd: here }).stdout).trim();
+const hook = existsSync(resolve(here, path)) ? resolve(here, path) : resolve(here, gitFolder(), '..', ${JSON.stringify(workspace)}, path);
 
 export const Knack = async ({ directory: cwd }) => {
   const tell = (payload) =>

@@ -9,7 +9,7 @@ export const MARK = '# nx-knack';
 /** Settings with our entries as they should be, or with none if there is no command. All else stays as it is written. */
 export function withOurs(
   stored: string | undefined,
-  { file, events: own = {}, timeout, gate }: Client,
+  { file, events: own = {}, timeout, endTimeout = timeout, gate }: Client,
   commands: { observe?: string; gate?: string } = {},
 ): string {
   const events = { ...(gate && { [gate.ends]: undefined }), ...own };
@@ -37,7 +37,11 @@ export function withOurs(
   for (const [event, matcher] of Object.entries(events)) {
     const isGated = event === gate?.begins || event === gate?.ends;
     const hooks = [
-      { type: 'command', command: event in own ? commands.observe : undefined, timeout },
+      {
+        type: 'command',
+        command: event in own ? commands.observe : undefined,
+        timeout: event === 'SessionEnd' ? endTimeout : timeout,
+      },
       { type: 'command', command: isGated ? commands.gate : undefined, timeout: gate?.timeout },
     ].filter(({ command }) => command !== undefined);
     const wanted = hooks.length > 0 && { ...(matcher && { matcher }), hooks };

@@ -84,11 +84,13 @@ export function applyRules<Given extends Site>(
   return dropImports(path, whole.text, edits);
 }
 
-/** The most specific rule wins. If two of those disagree, neither does. */
+/** The most specific rule wins, and then one that has never gone wrong. If two of those disagree, neither does. */
 function choose(rules: readonly Rule[], source: Source, site: Site): Placed | undefined {
   const fits = rules.flatMap((rule) => placeRule(rule, source, site) ?? []);
   const best = Math.max(...fits.map(({ rule }) => specificityOf(rule)));
-  const winners = fits.filter(({ rule }) => specificityOf(rule) === best);
+  const tied = fits.filter(({ rule }) => specificityOf(rule) === best);
+  const unrefuted = tied.filter(({ rule }) => rule.not.length === 0);
+  const winners = unrefuted.length > 0 ? unrefuted : tied;
   return new Set(winners.map(describeResult)).size === 1 ? winners[0] : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { applyRules } from './apply';
 import { generalise, mergeEqual } from './learn/generalise';
 import { learnRules } from './learn/learn';
-import { parseRule, renderRule } from './rule';
+import { isRuleSite, parseRule, renderRule } from './rule';
 
 /** Each § is an error, whose message is the next of `messages`, or else the last. */
 function withSites(marked: string, messages: string[]) {
@@ -198,4 +198,18 @@ test("a person's rule needs only its error and two patterns, and can list code t
   const rule = parseRule('code: rule\nbefore: $A.size()\nafter: $A.length\nnot: set.size()');
   expect(apply([rule], 'f(list.§size(), set.§size());')).toBe('f(list.length, set.size());');
   expect(parseRule('code: rule\nbefor: x')).toBe('"befor: x" is no line of a rule');
+});
+
+test('a new argument that happens to equal an old one is not taken for a copy', () => {
+  const rules = learn([['§z.record(z.string());', 'z.record(z.string(), z.string());']]);
+  expect(apply(rules, '§z.record(z.string()); §z.record(z.number());')).toBe(
+    'z.record(z.string(), z.string()); z.record(z.number());',
+  );
+});
+
+test('a message that starts with "Expected" is no failed assertion', () => {
+  const suits = (message) => isRuleSite({ line: 1, message });
+  expect(
+    ['Expected 2 arguments, but got 1.', 'expect(received).toBe(expected)', 'expected 1 to be 2'].map(suits),
+  ).toEqual([true, false, false]);
 });

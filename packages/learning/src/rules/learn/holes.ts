@@ -15,6 +15,7 @@ import {
 } from '#syntax';
 import { firstLineOf, quotedIn, wordsIn } from '../message';
 import type { Anchored, Example } from './examples';
+import { covers, isAffix, overlaps, spanOf, spansOfText, textsOf } from './spans';
 import { findUnchangedEnds } from './unchanged-ends';
 
 /** L and E are the list of `each`, and its item. */
@@ -181,7 +182,7 @@ class Abstractor {
   private mustOpen(node: SyntaxNode): boolean {
     const { parent } = node;
     const { old } = this.example;
-    if (/^(argument|type_argument)/.test(node.kind)) return true;
+    if (/^(argument|type_argument)/.test(node.kind) || this.isInCopy(node)) return true;
     if (roleOf(node) === 'number')
       return node.text === '0' || this.inserted.some((one) => roleOf(one) === 'number' && one.text !== '0');
     const isTold = (name: SyntaxNode | undefined) => !!name && wordsIn(this.message).includes(name.text);
@@ -197,6 +198,18 @@ class Abstractor {
       isName(node) &&
       (isOwnCallee || (!!parent && isCall(parent) && parent.named[0] === node && node !== old))
     );
+  }
+
+  /** A call or a value that the new code has once more is as likely new as copied: `f(g())` becomes `f(g(), g())`. */
+  private isInCopy(node: SyntaxNode): boolean {
+    const { old } = this.example;
+    const countIn = (nodes: SyntaxNode[], { text }: SyntaxNode) =>
+      nodes.filter((one) => one.text === text).length;
+    const isCopied = (one: SyntaxNode) =>
+      (isCall(one) || isLiteral(one)) &&
+      old.contains(one) &&
+      countIn(this.fresh, one) > countIn(descendantsOf(old), one);
+    return node.kind !== 'identifier' && [node, ...node.ancestors].some(isCopied);
   }
 
   private findEditedSurvivor(node: SyntaxNode): SyntaxNode | undefined {
@@ -307,29 +320,4 @@ class Abstractor {
   private nextLetter(): string {
     return LETTERS[this.letters++] ?? 'Z';
   }
-}
-
-const spanOf = ({ start, end }: Span): Span => ({ start, end });
-const covers = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
-const overlaps = (a: Span, b: Span) => a.start < b.end && b.start < a.end && a.start < a.end;
-
-/** The stretches of fixed text in a string or a template. */
-function spansOfText(node: SyntaxNode): Span[] {
-  if (!isString(node)) return [];
-  const borders = node.children.filter(({ kind }) => !/fragment|escape|content/.test(kind));
-  return borders
-    .slice(1)
-    .map((border, index) => ({ start: (borders[index] as SyntaxNode).end, end: border.start }));
-}
-
-function textsOf(node: SyntaxNode): string[] {
-  return spansOfText(node).map(({ start, end }) => node.source.text.slice(start, end));
-}
-
-/** A plain string may have gained a prefix or a suffix. */
-function isAffix(content: string, part: string, holder: SyntaxNode): boolean {
-  return (
-    part === content ||
-    (holder.kind === 'string' && content.length > 1 && (part.startsWith(content) || part.endsWith(content)))
-  );
 }

@@ -8,7 +8,7 @@ const MOST_ERRORS = 8;
 const MOST_NAMES = 8;
 const QUOTED = /['"`‘]([\w$.]{2,60})['"`’]|([\w$.]+)\)? is not /g;
 const KEYWORD =
-  /^(const|let|var|function|return|import|export|from|type|interface|class|new|await|async|if|else|for|of|in|as|is|this|default|extends|true|false|null|undefined|any|void)$/;
+  /^(const|let|var|function|return|import|export|from|type|interface|class|new|await|async|if|else|for|of|in|as|is|this|default|extends|true|false|null|undefined|any|void|string|number|boolean)$/;
 
 /** The most telling first. */
 export function namesOf(errors: readonly ErrorSite[], workspace: string): string[] {

@@ -17,7 +17,7 @@ export function readInstalled(root: string): Map<string, string> {
     for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
       const path = folder + entry.name;
       if (entry.isDirectory() && entry.name !== 'node_modules') walk(`${path}/`);
-      if (!entry.isFile() || !(isGuide(path) || isTypes(path)) || bytes > MOST_BYTES) continue;
+      if (!entry.isFile() || !(isGuide(path) || isOfTypes(path)) || bytes > MOST_BYTES) continue;
       const text = readFileSync(join(root, path), 'utf8');
       bytes += text.length;
       files.set(path, text);
@@ -66,7 +66,7 @@ export async function fetchTypes(
       sync: true,
       onReadEntry(entry) {
         const path = entry.path.replace(/^[^/]*\//, '');
-        if (!isTypes(path) || (bytes += entry.size) > MOST_BYTES) return;
+        if (!isOfTypes(path) || (bytes += entry.size) > MOST_BYTES) return;
         const chunks: Buffer[] = [];
         entry
           .on('data', (chunk) => chunks.push(chunk))
@@ -77,4 +77,8 @@ export async function fetchTypes(
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+function isOfTypes(path: string): boolean {
+  return isTypes(path) || path === 'package.json';
 }

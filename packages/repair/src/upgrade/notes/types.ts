@@ -1,4 +1,6 @@
 // How the declarations of some names differ between two versions. Files move in a major version, so names are compared.
+import { posix } from 'node:path';
+
 const CHARACTERS = 2500;
 const MOST_LINES = 8;
 const MOST_OF_A_SIDE = 4;
@@ -14,9 +16,10 @@ export function compareDeclarations(
   now: ReadonlyMap<string, string>,
   names: readonly string[],
 ): string {
+  const [oldTypes, newTypes] = [old, now].map(listPublicTypes) as [string[], string[]];
   let shown = '';
   for (const name of names) {
-    const [before, after] = [old, now].map((files) => declarationsOf(name, files)) as [
+    const [before, after] = [oldTypes, newTypes].map((texts) => declarationsOf(name, texts)) as [
       Set<string>,
       Set<string>,
     ];
@@ -31,14 +34,37 @@ export function compareDeclarations(
   return shown.trimEnd();
 }
 
-function declarationsOf(name: string, files: ReadonlyMap<string, string>): Set<string> {
+/** Those that the package's main entry leads to, as it may ship another major version too. Without an entry, all. */
+function listPublicTypes(files: ReadonlyMap<string, string>): string[] {
+  const find = (path: string) => {
+    const stem = posix.normalize(path).replace(/(\.d)?\.[cm]?[jt]s$/, '');
+    return ['.d.ts', '.d.cts', '.d.mts', '/index.d.ts']
+      .map((end) => stem + end)
+      .find((one) => files.has(one));
+  };
+  const entry = find(
+    /"(?:types|typings)":\s*"([^"]+)"/.exec(files.get('package.json') ?? '')?.[1] ?? 'index',
+  );
+  const reached = new Set(entry ? [entry] : [...files.keys()].filter(isTypes));
+  for (const path of reached) {
+    for (const [, target = ''] of (files.get(path) ?? '').matchAll(
+      /(?:from |import\(|path=)["'](\.[^"']*|[^"']*\.d\.ts)["']/g,
+    )) {
+      const next = find(posix.join(posix.dirname(path), target));
+      if (next) reached.add(next);
+    }
+  }
+  return [...reached].map((path) => files.get(path) ?? '');
+}
+
+function declarationsOf(name: string, texts: readonly string[]): Set<string> {
   const word = name.replaceAll('$', '\\$');
   const start = new RegExp(
     `^[ \\t]*(?:(?:export|declare|default|abstract|readonly|static) )*(?:(?:function|class|interface|type|const|let|var|enum|namespace) ${word}(?![\\w$])|${word}\\??[(<:]).*`,
     'gm',
   );
   const found = new Set<string>();
-  for (const [, text] of [...files].filter(([path, own]) => isTypes(path) && own.includes(name))) {
+  for (const text of texts.filter((one) => one.includes(name))) {
     for (const { index } of text.matchAll(start)) {
       const comment = /\/\*\*((?:(?!\/\*\*)[^])*)\*\/\s*$/.exec(
         text.slice(Math.max(0, index - 600), index),
