@@ -48,7 +48,7 @@ slow('heal is paid for once, by agent, and all its projects share one budget', a
   expect([workspace.knack('resume').status, workspace.status()]).toEqual([0, [mended]]);
 });
 
-test('review gives findings that are cached, and the other ready workflows are sound', async () => {
+slow('review gives findings that are cached, and the other ready workflows are sound', async () => {
   const findings = [{ file: 'sum.js', severity: 'high', message: 'It subtracts.' }];
   const { workspace, nx, requests } = await setUp(
     [{ text: JSON.stringify({ summary: 'One bug.', findings }) }],

@@ -45,7 +45,7 @@ test('a repair in place runs its three checks in one Nx, and one failure hides n
   );
 });
 
-test("a dependency's error is told with its own path, and no agent is paid where it may not edit", () => {
+slow("a dependency's error is told with its own path, and no agent is paid where it may not edit", () => {
   const workspace = shop(
     {
       'libs/money/src/index.ts': 'typecheck\n',
@@ -80,7 +80,7 @@ slow('a target that the project lacks is skipped, and one that no project has is
   expect(workspace.marks('calls')).toEqual([]);
 });
 
-test.each(['static', 'stream', 'summary'])(
+slow.each(['static', 'stream', 'summary'])(
   'knack exec gives each error its project and path in the style %s',
   (style) => {
     const workspace = shop({ 'libs/cart/src/index.ts': 'lint\n', 'libs/money/src/index.ts': 'typecheck\n' });
@@ -161,15 +161,18 @@ test('with the daemon on, an edit to the lockfile costs one agent call and no re
   expect([workspace.marks('calls'), workspace.read('libs/cart/src/index.ts')]).toEqual([['a'], 'sound\n']);
 });
 
-test('under knack run, a lacking target is skipped, one that an edit takes away fails, and no project is bad input', () => {
-  const workspace = shop();
-  const run = (cwd, flow) => workspace.run('knack', ['run', workspace.workflow(flow)], { cwd });
-  const heal = { tasks: [{ id: 'repair', fix: { nx: 'test' } }] };
-  expect(run('libs/money', heal).text).toContain('money has no target "test"');
-  expect(run('', heal).text).toContain('this folder is in no project');
-  expect(workspace.marks('calls')).toEqual([]);
+slow(
+  'under knack run, a lacking target is skipped, one that an edit takes away fails, and no project is bad input',
+  () => {
+    const workspace = shop();
+    const run = (cwd, flow) => workspace.run('knack', ['run', workspace.workflow(flow)], { cwd });
+    const heal = { tasks: [{ id: 'repair', fix: { nx: 'test' } }] };
+    expect(run('libs/money', heal).text).toContain('money has no target "test"');
+    expect(run('', heal).text).toContain('this folder is in no project');
+    expect(workspace.marks('calls')).toEqual([]);
 
-  const tasks = [{ id: 'a', run: `sed -i 's/"lint"/"lnt"/' ../cart/project.json` }];
-  const removed = run('libs/money', { writes: ['..'], tasks, verify: [{ nx: 'cart:lint' }] });
-  expect(removed).toMatchObject({ status: 1, text: expect.stringContaining('has it no longer') });
-});
+    const tasks = [{ id: 'a', run: `sed -i 's/"lint"/"lnt"/' ../cart/project.json` }];
+    const removed = run('libs/money', { writes: ['..'], tasks, verify: [{ nx: 'cart:lint' }] });
+    expect(removed).toMatchObject({ status: 1, text: expect.stringContaining('has it no longer') });
+  },
+);

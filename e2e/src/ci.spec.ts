@@ -47,7 +47,7 @@ test('the generated job annotates a failure, heals it from what the check saw, a
   expect(workspace.status()).toEqual(['M  cart/index.mjs', 'M  till/index.mjs']);
 });
 
-test("a review of the branch's diff becomes annotations, also on a cache hit", () => {
+slow("a review of the branch's diff becomes annotations, also on a cache hit", () => {
   const answer = {
     summary: 's',
     findings: [{ file: 'index.mjs', line: 2, severity: 'high', message: 'Odd.' }],

@@ -99,28 +99,31 @@ slow(
   },
 );
 
-test('the Nx checks of many patches run in one Nx, and a project that then fails loses only its own edits', () => {
-  const workflow = { tasks: [noted('touch made')], verify: [{ nx: 'test' }] };
-  const test = {
-    command:
-      'echo $NX_INVOCATION_ROOT_PID-$PPID >> $OUT/nx; test ! -e $OUT/{projectName} || test ! -e {projectRoot}/made',
-  };
-  const alone = { ...workflow, verify: [{ nx: 'lint', timeout: '1m' }] };
-  const workspace = new Workspace(
-    'bare',
-    projects({ a: workflow, b: workflow, c: workflow, d: alone }, { test, lint: { command: 'true' } }),
-  );
-  workspace.passes('run-many', '-t', 'agent-workflow-patch');
-  workspace.sh('rm $OUT/nx');
-  expect(workspace.passes('run-many', '-t', 'agent-workflow')).toContain('verify nx test, with the others');
-  expect([workspace.marks('nx').length, new Set(workspace.marks('nx')).size]).toEqual([3, 1]);
-  workspace.reset();
-  workspace.sh('touch $OUT/b; rm -r .git/knack');
-  expect([
-    workspace.nx('run-many', '-t', 'agent-workflow', '--cached-only').status,
-    workspace.status(),
-  ]).toEqual([1, ['?? a/made', '?? c/made', '?? d/made']]);
-});
+slow(
+  'the Nx checks of many patches run in one Nx, and a project that then fails loses only its own edits',
+  () => {
+    const workflow = { tasks: [noted('touch made')], verify: [{ nx: 'test' }] };
+    const test = {
+      command:
+        'echo $NX_INVOCATION_ROOT_PID-$PPID >> $OUT/nx; test ! -e $OUT/{projectName} || test ! -e {projectRoot}/made',
+    };
+    const alone = { ...workflow, verify: [{ nx: 'lint', timeout: '1m' }] };
+    const workspace = new Workspace(
+      'bare',
+      projects({ a: workflow, b: workflow, c: workflow, d: alone }, { test, lint: { command: 'true' } }),
+    );
+    workspace.passes('run-many', '-t', 'agent-workflow-patch');
+    workspace.sh('rm $OUT/nx');
+    expect(workspace.passes('run-many', '-t', 'agent-workflow')).toContain('verify nx test, with the others');
+    expect([workspace.marks('nx').length, new Set(workspace.marks('nx')).size]).toEqual([3, 1]);
+    workspace.reset();
+    workspace.sh('touch $OUT/b; rm -r .git/knack');
+    expect([
+      workspace.nx('run-many', '-t', 'agent-workflow', '--cached-only').status,
+      workspace.status(),
+    ]).toEqual([1, ['?? a/made', '?? c/made', '?? d/made']]);
+  },
+);
 
 slow('of 50 affected projects, the one that fails loses its work and no other does', () => {
   const workflow = {

@@ -1,3 +1,4 @@
+import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
 test('a real codemod is verified and kept, replayed from the cache, and a bad edit is rolled back', () => {
@@ -29,7 +30,7 @@ test('a real codemod is verified and kept, replayed from the cache, and a bad ed
   expect(shop.sh('git diff; git status --porcelain')).toBe(uncommitted);
 });
 
-test("a generated task passes the project's own Jest, ESLint and tsc, and its types are real", () => {
+slow("a generated task passes the project's own Jest, ESLint and tsc, and its types are real", () => {
   const shop = new Workspace('example');
   shop.passes('g', 'nx-knack:task', 'greet', '--project', 'money');
   shop.write({

@@ -1,5 +1,6 @@
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
+import { slow } from './rig/slow';
 import { countStarts } from './rig/starts';
 import { Workspace } from './rig/workspace';
 
@@ -43,7 +44,7 @@ test("the pipeline runs what the workspace's CI runs, and no more", () => {
   ]);
 });
 
-test('--stages may leave out a supplied tool, and its pass stands for no other stages', () => {
+slow('--stages may leave out a supplied tool, and its pass stands for no other stages', () => {
   const workspace = withPrettier({
     'a/project.json': { name: 'a', targets: { lint: noting('lint') } },
     'a/old.js': 'var   untidy',
@@ -52,7 +53,7 @@ test('--stages may leave out a supplied tool, and its pass stands for no other s
   expect(workspace.nx('run', 'a:pipeline').status).toBe(1);
 });
 
-test("a supplied stage waits for its dependencies' builds, and has the project's .env", () => {
+slow("a supplied stage waits for its dependencies' builds, and has the project's .env", () => {
   const workspace = new Workspace('bare', {
     '.gitignore': 'node_modules\n.nx\ndist\n',
     'lib/package.json': { name: 'lib', main: 'dist/index.js' },
@@ -72,7 +73,7 @@ test("a supplied stage waits for its dependencies' builds, and has the project's
   expect(statusesOf(workspace, 'app')[3]).toBe('passed');
 });
 
-test('a recorded configuration is run, and a target that no project has is refused', () => {
+slow('a recorded configuration is run, and a target that no project has is refused', () => {
   const test = { command: 'true', configurations: { ci: { command: 'exit 3' } } };
   const workspace = new Workspace('bare', {
     'a/project.json': { name: 'a', targets: { lint: noting('lint'), test } },

@@ -1,4 +1,5 @@
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
+import { slow } from './rig/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 /** A target that notes in $OUT that it ran, and then does something. */
@@ -68,7 +69,7 @@ test('is keyed by all that a stage reads, and restores what a stage writes', () 
   expect(workspace.marks()).toEqual(['test', 'test']);
 });
 
-test("uses another plugin's target, and refuses a cache that would not cover it", () => {
+slow("uses another plugin's target, and refuses a cache that would not cover it", () => {
   const workspace = new Workspace('bare', {
     'nx.json': { ...NX_JSON, plugins: ['nx-knack', './plugin.js'] },
     // Nx 22 loads no local plugin without it.
@@ -87,7 +88,7 @@ test("uses another plugin's target, and refuses a cache that would not cover it"
   expect(workspace.marks()).toEqual(['test']);
 });
 
-test('takes back what a format target of unknown effect writes, and never replays a fix', () => {
+slow('takes back what a format target of unknown effect writes, and never replays a fix', () => {
   const workspace = new Workspace('bare', {
     'libs/a/text': 'messy\n',
     'tidy.sh': 'echo tidy > libs/a/text',

@@ -43,36 +43,39 @@ slow.each([[[]], [['--batch=false']]])(
   },
 );
 
-test('targets are named by their files and the options, and a shared workflow goes to projects by tag or name', () => {
-  const workflows = [
-    { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
-    { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
-  ];
-  const workspace = new Workspace('bare', {
-    ...libAndApp({ lib: copying() }),
-    'nx.json': {
-      ...NX_JSON,
-      plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }],
-    },
-    'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
-    'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
-    'tools/all.yaml': { cache: false, tasks: [noted()] },
-  });
-  const targetsOf = (name) => {
-    const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
-    return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
-  };
-  expect(targetsOf('lib')).toEqual({
-    chore: false,
-    'chore-patch': true,
-    'chore-review': true,
-    'chore-tidy': false,
-    'chore-tidy-patch': true,
-  });
-  expect(targetsOf('app')).toEqual({ everything: false });
-  workspace.passes('run-many', '-t', 'chore-tidy');
-  expect(workspace.status()).toEqual(['?? lib/tidied']);
-});
+slow(
+  'targets are named by their files and the options, and a shared workflow goes to projects by tag or name',
+  () => {
+    const workflows = [
+      { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
+      { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
+    ];
+    const workspace = new Workspace('bare', {
+      ...libAndApp({ lib: copying() }),
+      'nx.json': {
+        ...NX_JSON,
+        plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }],
+      },
+      'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
+      'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
+      'tools/all.yaml': { cache: false, tasks: [noted()] },
+    });
+    const targetsOf = (name) => {
+      const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
+      return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
+    };
+    expect(targetsOf('lib')).toEqual({
+      chore: false,
+      'chore-patch': true,
+      'chore-review': true,
+      'chore-tidy': false,
+      'chore-tidy-patch': true,
+    });
+    expect(targetsOf('app')).toEqual({ everything: false });
+    workspace.passes('run-many', '-t', 'chore-tidy');
+    expect(workspace.status()).toEqual(['?? lib/tidied']);
+  },
+);
 
 describe('an agent', () => {
   const withAgent = (files = {}) =>
@@ -122,7 +125,7 @@ describe('when Nx is', () => {
     ]);
   });
 
-  test('killed, the next run is refused, and resume goes on without repeating a task', async () => {
+  slow('killed, the next run is refused, and resume goes on without repeating a task', async () => {
     const { workspace, task } = await interrupted('SIGKILL');
     expect(workspace.nx('run', 'lib:agent-workflow')).toMatchObject({
       status: 1,

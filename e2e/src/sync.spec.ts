@@ -1,5 +1,6 @@
 // The generator here stands in for TypeScript's. generated.spec.ts has the real one.
 import { scripted } from '../../tools/testing/agents';
+import { slow } from './rig/slow';
 import { Workspace } from './rig/workspace';
 
 const GENERATOR = `module.exports = (tree) => {
@@ -41,7 +42,7 @@ test("a codemod's new library is synced, outside `writes` too, and in CI, where 
   expect(workspace.status()).toEqual([]);
 });
 
-test("an agent's own sync is kept, and a setting that it loosens with that is not", () => {
+slow("an agent's own sync is kept, and a setting that it loosens with that is not", () => {
   const mend = 'rm broken; mkdir ../tax; touch ../tax/index.ts; nx sync';
   const agents = scripted('a', `${mend}; sed -i s/true/false/ ../../tsconfig.json`, mend);
   const workspace = shop(

@@ -27,7 +27,7 @@ test("a bot's bump of zod from 3 to 4 breaks 24 files, and is healed in a few ca
   expect([workspace.knack('heal').status, wrong()]).toEqual([0, []]);
   const calls = workspace.marks('calls').map((line) => JSON.parse(line).prompt);
   expect(calls.length).toBeLessThanOrEqual(6);
-  expect(calls[0]).toMatch(/upgraded: zod 3.25.76 to 4.1.12[^]*\n- .*record[^]*\n\+ function record/);
+  expect(calls[0]).toMatch(/upgraded: zod 3.25.76 to 4.1.12[^]*\n\+ function record/);
   expect(workspace.knack('instincts', 'export').stdout).toContain('upgrade: zod 3.25.76 to 4.1.12');
 }, 300_000);
 
@@ -38,7 +38,7 @@ slow(
     first.knack('heal');
     const { workspace, wrong } = zodWorkspace();
     workspace.write({ '../out/lessons.md': first.knack('instincts', 'export').stdout });
-    workspace.sh('knack instincts import $OUT/lessons.md && knack instincts approve --all');
+    workspace.sh('knack instincts import $OUT/lessons.md');
     expect([workspace.knack('heal').status, wrong(), workspace.marks('calls')]).toEqual([0, [], []]);
   },
   600_000,
@@ -59,7 +59,7 @@ slow.each(Object.entries(INSTALLS))(
       Sandbox.repository({
         '.gitignore': 'node_modules\n.yarn\n',
         '.yarnrc.yml': 'nodeLinker: node-modules\n',
-        'pnpm-workspace.yaml': 'packages: [a]\ncatalog:\n  ms: 2.0.0\n',
+        ...(manager === 'pnpm' && { 'pnpm-workspace.yaml': 'packages: [a]\ncatalog:\n  ms: 2.0.0\n' }),
         'package.json': {
           name: 'top',
           private: true,

@@ -85,6 +85,7 @@ export function workspaceFor({ from, target: [target, command], extension, ways 
     jsx: 'preserve',
     module: 'nodenext',
     types: [],
+    lib: ['es2020'],
   };
   const files = {};
   const answers = {};

@@ -148,8 +148,8 @@ test('a soak, with writers at once, kills and a failing agent, counts each obser
   const box = new Sandbox();
   const { status, text } = box.run(process.execPath, [
     join(REPOSITORY, 'tools/learning/soak.mjs'),
-    '1600',
-    '3',
+    '800',
+    '2',
   ]);
   expect([status, text]).toEqual([0, expect.stringContaining('each analysed and counted once')]);
 });

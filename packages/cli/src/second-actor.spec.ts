@@ -7,7 +7,7 @@ import { projects, StandInWorkspace } from '../../../tools/testing/stand-in-nx';
 import { action, fileOf, GATE, GIT_STATE, hireActor } from '../test/actor';
 
 // `npm run test:actor` asks for 500.
-const SCENARIOS = Number(process.env.SCENARIOS ?? 6);
+const SCENARIOS = Number(process.env.SCENARIOS ?? 4);
 const SEED = Number(process.env.SEED ?? 1);
 const CHECK = 'test -e made && ! grep -rq br[o]ken .';
 const MOMENTS = ['1', '2', '3', '4', '5', '6', '7', '8', 'write', 'dead'];

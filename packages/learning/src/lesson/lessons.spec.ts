@@ -34,7 +34,9 @@ test('an instinct has the problem, only the edit that bears on it, and the evide
   expect(instincts()).toMatchObject([
     {
       trigger: "when `cd app && tsc` fails with: TS2339: Property 'trimm' does not exist on type 'string'.",
-      action: `This edit to app/a.ts solved it:\n\n\`\`\`diff\n--- a/app/a.ts\n+++ b/app/a.ts\n@@\n-${BROKEN}+${MENDED}\`\`\``,
+      action: expect.stringContaining(
+        `This edit to app/a.ts solved it:\n\n\`\`\`diff\n--- a/app/a.ts\n+++ b/app/a.ts\n@@\n-${BROKEN}+${MENDED}\`\`\`\n\n\`\`\`rule`,
+      ),
       evidence: [expect.stringContaining('failed in shop at app/a.ts:1')],
       fields: { category: 'typecheck', project: 'shop', role: 'engineer' },
       approved: false,

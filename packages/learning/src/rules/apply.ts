@@ -15,7 +15,7 @@ import {
   tokensOf,
 } from '#syntax';
 import { fixedWordsOf, wordsIn } from './message';
-import { describeResult, fitsError, type Placed, placeRule } from './place';
+import { codeAt, describeResult, fitsError, type Placed, placeRule } from './place';
 import type { Rule, Site } from './rule';
 
 const KEYWORD =
@@ -74,7 +74,7 @@ export function applyRules<Given extends Site>(
           {
             site,
             rule,
-            code: match.node.text,
+            code: codeAt(match.node),
             from: { start: match.start, end: match.end },
             to: { start: to.start, end: to.end },
           },

@@ -64,7 +64,12 @@ export function matchAt(rule: Rule, node: SyntaxNode, given?: Bindings): Match |
   const context = rule.inside && contextOf(node);
   if (isChainLink(node) || (context && !rule.inside?.includes(context))) return undefined;
   const match = matchPattern(rule.before, node, { given, roles: rule.roles });
-  return match && !rule.not.some((code) => keyOf(code) === keyOf(node.text)) ? match : undefined;
+  return match && !rule.not.some((code) => keyOf(code) === keyOf(codeAt(node))) ? match : undefined;
+}
+
+/** What a counter-example holds. A name alone would stand for every place that its rule fits. */
+export function codeAt(node: SyntaxNode): string {
+  return (node.named.length === 0 && node.parent ? node.parent : node).text;
 }
 
 /** Equal for two ways of making the same edit. */

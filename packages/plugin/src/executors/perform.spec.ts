@@ -59,11 +59,11 @@ test('a read-only workflow sees the tree that was hashed, though its dependency 
 
 test("in GitHub's folded log the summary goes with the tasks, and no line of a tool is a command there", async () => {
   const box = new StandInWorkspace(
-    projects({ a: { tasks: [noted('printf "%s:warning::x\\n#%s[error]y\\n" : "#"; false')] } }),
+    projects({ a: { tasks: [noted('printf "%s:add-mask::x\\n#%s[stop]y\\n" : "#"; false')] } }),
   );
   box.env.GITHUB_ACTIONS = 'true';
   const { text } = await box.runMany();
-  expect(text).toMatch(/: :warning::x\s+# #\[error\]y/);
+  expect(text).toMatch(/: :add-mask::x\s+# #\[stop\]y/);
   expect(text).not.toMatch(/^\s*::|##\[/m);
 });
 

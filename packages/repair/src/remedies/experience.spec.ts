@@ -40,7 +40,12 @@ test('what a person fixed under exec is shown, and replayed in another project w
 
 test('a replay that does not help is undone, goes to the agent as evidence, and retires', async () => {
   const box = await taught(scripted('a', 'true'), { 'two/main.js': 'const name = 1;\nname.trimm();\n' });
-  for (let round = 0; round < 4; round++) await repair(box, 'two');
+  // Each time the code is another, since a rule is not tried twice where it has gone wrong.
+  for (const name of ['a', 'a', 'b', 'c', 'd']) {
+    box.write({ 'two/main.js': `const ${name} = 1;\n${name}.trimm();\n` });
+    await repair(box, 'two');
+  }
+  box.sh('git checkout two');
   expect([box.sh('git status --porcelain'), promptOf(box, 'a-1')]).toEqual([
     ' M one/main.js\n',
     expect.stringContaining('past evidence'),

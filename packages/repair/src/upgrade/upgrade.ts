@@ -1,18 +1,21 @@
 // What a repair knows of the packages that have been bumped.
+import { join } from 'node:path';
 import { major } from 'semver';
 import type { ErrorSite } from '#checks';
 import type { Change } from '#core';
+import { readIfThere } from '#disk';
 import { fenced } from '#learning';
 import type { RepairStep, UpgradeInHand } from '../step';
-import { type Bump, describeBump } from './bumps';
+import { type Bump, describeBump, moduleOf } from './bumps';
 import { findPassages } from './notes/changelog';
-import { findNamedBumps, namesOf } from './notes/names';
+import { namesOf } from './notes/names';
 import { fetchTypes, readInstalled } from './notes/package-text';
 import { compareDeclarations, isTypes } from './notes/types';
 import { findPinning } from './pinning';
 import { findInstalled } from './workspace';
 
 const MOST_TOLD = 20;
+const MOST_ERRORS = 8;
 const MOST_READ = 4;
 const CHARACTERS = 8000;
 
@@ -85,4 +88,18 @@ export class Upgrade implements UpgradeInHand {
     }
     return texts;
   }
+}
+
+/** The bumps that the errors name, or whose packages their files import. A test runner is in none of those ways. */
+function findNamedBumps(errors: readonly ErrorSite[], bumps: readonly Bump[], workspace: string): Bump[] {
+  const some = errors.slice(0, MOST_ERRORS);
+  const texts = [...new Set(some.flatMap(({ path }) => path ?? []))].map(
+    (path) => readIfThere(join(workspace, path)) ?? '',
+  );
+  const said = [...texts, ...some.map(({ message }) => message)].join('\n');
+  return bumps.filter(({ name }) =>
+    [`'`, `"`, 'node_modules/'].some((start) =>
+      [`'`, `"`, '/'].some((end) => said.includes(start + moduleOf(name) + end)),
+    ),
+  );
 }

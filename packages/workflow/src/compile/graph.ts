@@ -4,7 +4,7 @@ import { holds, renderData } from '../expression/evaluate';
 import { resolveInputs } from '../fields/inputs';
 import { milliseconds } from '../fields/schemas';
 import type { Definition, TaskEntry } from '../file/definition';
-import { compileForeach } from '../foreach/compile';
+import { compileForeach } from './foreach';
 import type { PreparedJob } from '../job/prepare';
 import { type Frame, lookupIn, narrow } from './frame';
 import { compileTask, type Level } from './task';

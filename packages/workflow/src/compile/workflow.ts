@@ -2,7 +2,7 @@ import { claimSynced, isCi, type RunSite } from '#checks';
 import { type EngineContext, type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { nameSome } from '#terminal';
 import { mustPassFirst } from '../file/owned-checks';
-import { concludeItems } from '../foreach/compile';
+import { concludeItems } from './foreach';
 import { agentsOf, type PreparedJob } from '../job/prepare';
 import { kinds } from '../kinds';
 import { contextIn, workspaceOf } from './frame';

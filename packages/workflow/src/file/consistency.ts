@@ -1,6 +1,7 @@
 import { type InputProblem, suggest } from '#config';
 import { checkGraph, describeGraphProblem } from '#core';
 import type { Definition } from './definition';
+import { REPEATABLE_KINDS } from './foreach';
 import { checkExpressions } from './references';
 
 export function checkNeeds({ tasks, verify }: Definition): InputProblem[] {
@@ -70,4 +71,19 @@ export function checkSettings({ settings }: Definition): InputProblem[] {
     path: [key],
     message: `"${key}" is about edits, and this workflow says "edits: false". Remove one.`,
   }));
+}
+
+export function checkForeach({ tasks }: Definition): InputProblem[] {
+  return tasks.flatMap(({ kind, spec }, index) => {
+    const at = (key: string, message: string) => [{ path: ['tasks', index, key], message }];
+    if (!spec.foreach) return [];
+    if (!REPEATABLE_KINDS.includes(kind.key))
+      return at(
+        'foreach',
+        `"${kind.key}" cannot run for each item. These can: ${REPEATABLE_KINDS.join(', ')}.`,
+      );
+    if (spec.undo !== undefined)
+      return at('undo', 'an item is dropped by taking back its edits, so "foreach" cannot have an "undo".');
+    return [];
+  });
 }

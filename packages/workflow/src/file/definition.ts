@@ -1,7 +1,7 @@
 import type { NamedAgent } from '#agents';
 import type { KeyPath } from '#config';
 import type { CheckFields, TaskFields } from '../fields/schemas';
-import { type Foreach } from '../foreach/fields';
+import { type Foreach } from './foreach';
 import type { Kind } from '../kinds/kind';
 import type { WorkflowSettings } from './schema';
 

@@ -3,12 +3,11 @@ import { type Document, InputError, parseJson, parseYaml, readText, refuseProble
 import { treePath, type WorkspacePaths } from '#disk';
 import { checkInputs } from '../fields/inputs';
 import { checkFields, taskFields } from '../fields/schemas';
-import { foreachFields } from '../foreach/fields';
-import { checkForeach } from '../foreach/validate';
+import { foreachFields } from './foreach';
 import { checkKinds, kinds } from '../kinds';
 import type { Loader } from '../kinds/kind';
 import { documentOf, loadModule } from '../modules/load';
-import { checkNeeds, checkReferences, checkSettings } from './consistency';
+import { checkForeach, checkNeeds, checkReferences, checkSettings } from './consistency';
 import type { CheckEntry, Definition, TaskEntry } from './definition';
 import { entriesOf } from './entries';
 import { joinOwnedChecks } from './owned-checks';

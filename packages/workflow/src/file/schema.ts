@@ -11,7 +11,7 @@ import {
   taskFields,
   text,
 } from '../fields/schemas';
-import { foreachFields } from '../foreach/fields';
+import { foreachFields } from './foreach';
 import { checkKinds, kinds } from '../kinds';
 
 export const MAX_TASKS = 5000;

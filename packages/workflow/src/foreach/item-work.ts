@@ -12,9 +12,7 @@ import {
   type TaskContext,
 } from '#core';
 import { isWithin } from '#disk';
-import { type Level, stepFor } from '../compile/task';
-import { holds, renderText } from '../expression/evaluate';
-import { lookupIn } from '../compile/frame';
+import { holds, type Lookup, renderText } from '../expression/evaluate';
 import { milliseconds } from '../fields/schemas';
 import type { TaskEntry } from '../file/definition';
 import type { Step } from '../kinds/kind';
@@ -31,9 +29,11 @@ export interface Fault {
 export class ItemWork {
   constructor(
     private readonly entry: TaskEntry,
-    private readonly level: Level,
-    private readonly bound: unknown,
     private readonly context: EngineContext,
+    private readonly compiled: {
+      lookupOf(item: string): Lookup;
+      stepOf(item: string, context: EngineContext): Step;
+    },
   ) {}
 
   get hasChecks(): boolean {
@@ -41,14 +41,14 @@ export class ItemWork {
   }
 
   isDue(item: Item): boolean {
-    return holds(this.entry.spec.if ?? true, lookupIn(this.levelOf(item).frame(this.context), this.context));
+    return holds(this.entry.spec.if ?? true, this.compiled.lookupOf(item.value));
   }
 
   /** What an item may change, as paths of the tree. Absent if that is all that the workflow may. */
   writesOf(item: Item): string[] | undefined {
     const writes = this.entry.spec.foreach?.writes;
     if (!writes) return undefined;
-    const step = stepFor(this.entry, this.levelOf(item), this.bound, this.context);
+    const step = this.compiled.stepOf(item.value, this.context);
     const paths = writes.map((path) => posix.join(folderOf(step), renderText(path, step.lookup)));
     return paths.map((path) => path.replace(/^\.$|\/$/, ''));
   }
@@ -85,13 +85,8 @@ export class ItemWork {
     }
   }
 
-  private levelOf({ value }: Item): Level {
-    const { level } = this;
-    return { ...level, frame: (context) => ({ ...level.frame(context), item: value }) };
-  }
-
   private stepOf(item: Item, limit?: AbortSignal): Step {
-    const step = stepFor(this.entry, this.levelOf(item), this.bound, this.contextOf(item, limit));
+    const step = this.compiled.stepOf(item.value, this.contextOf(item, limit));
     const ofRun = new Scope(step.writes);
     const own = this.writesOf(item)?.filter((path) => ofRun.contains(path) && !isWithin('..', path));
     if (own) step.writes = own.map((base) => ({ base }));

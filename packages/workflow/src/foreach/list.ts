@@ -5,7 +5,7 @@ import { Scope, toPatterns } from '#core';
 import { treePath } from '#disk';
 import { asText, renderData, renderText } from '../expression/evaluate';
 import type { Step } from '../kinds/kind';
-import { type Foreach, MAX_ITEMS } from './fields';
+import { type Foreach, MAX_ITEMS } from '../file/foreach';
 
 export interface Item {
   value: string;

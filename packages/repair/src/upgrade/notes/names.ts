@@ -1,8 +1,7 @@
-// What an error is about: the packages that its file imports, and the names in its message and on its line.
+// What an error is about: the names in its message and on its line.
 import { join } from 'node:path';
 import type { ErrorSite } from '#checks';
 import { readIfThere } from '#disk';
-import { type Bump, moduleOf } from '../bumps';
 
 const MOST_ERRORS = 8;
 const MOST_NAMES = 8;
@@ -32,24 +31,6 @@ export function namesOf(errors: readonly ErrorSite[], workspace: string): string
     ...atSites.flatMap((words) => words.slice(1, 4)),
   ];
   return [...new Set(names)].filter((name) => name.length > 1 && !KEYWORD.test(name)).slice(0, MOST_NAMES);
-}
-
-/** The bumps that the errors name, or whose packages their files import. A test runner is in none of those ways. */
-export function findNamedBumps(
-  errors: readonly ErrorSite[],
-  bumps: readonly Bump[],
-  workspace: string,
-): Bump[] {
-  const some = errors.slice(0, MOST_ERRORS);
-  const texts = [...new Set(some.flatMap(({ path }) => path ?? []))].map(
-    (path) => readIfThere(join(workspace, path)) ?? '',
-  );
-  const said = [...texts, ...some.map(({ message }) => message)].join('\n');
-  return bumps.filter(({ name }) =>
-    [`'`, `"`, 'node_modules/'].some((start) =>
-      [`'`, `"`, '/'].some((end) => said.includes(start + moduleOf(name) + end)),
-    ),
-  );
 }
 
 export function mentions(text: string, name: string): boolean {

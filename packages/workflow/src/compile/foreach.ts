@@ -2,20 +2,21 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '#config';
-import { type EngineContext, type EngineTask, scrubberFor, type TaskOutcome } from '#core';
+import { type EngineContext, type EngineTask, scrubberFor, type TaskContext, type TaskOutcome } from '#core';
 import { sha256 } from '#disk';
 import { count } from '#terminal';
-import { bind, compileTask, type Level, stepFor } from '../compile/task';
+import { lookupIn } from './frame';
+import { bind, compileTask, type Level, stepFor } from './task';
 import { parseCondition, referencesIn } from '../expression/parse';
 import type { TaskEntry } from '../file/definition';
 import type { PreparedJob } from '../job/prepare';
-import type { Foreach } from './fields';
-import { ItemLog } from './item-log';
-import { ItemWork } from './item-work';
-import { listItems } from './list';
-import { recheck } from './recheck';
-import { type ItemOutputs, Standing } from './standing';
-import { Waves } from './waves';
+import type { Foreach } from '../file/foreach';
+import { ItemLog } from '../foreach/item-log';
+import { ItemWork } from '../foreach/item-work';
+import { listItems } from '../foreach/list';
+import { recheck } from '../foreach/recheck';
+import { type ItemOutputs, Standing } from '../foreach/standing';
+import { Waves } from '../foreach/waves';
 
 const TYPE = 'foreach';
 const CONCURRENCY = 4;
@@ -87,7 +88,11 @@ async function doItems(
     bound,
     context,
   );
-  const work = new ItemWork(entry, level, bound, context);
+  const frameOf = (item: string) => (within: TaskContext) => ({ ...level.frame(within), item });
+  const work = new ItemWork(entry, context, {
+    lookupOf: (item) => lookupIn(frameOf(item)(context), context),
+    stepOf: (item, within) => stepFor(entry, { ...level, frame: frameOf(item) }, bound, within),
+  });
   const items = listItems(foreach, step).filter((item) => work.isDue(item));
   const parts = {
     work,
