@@ -36,6 +36,7 @@ function rowsOf({ properties = {} }, prefix = '', skip = []) {
             .flatMap((value) => rowsOf(value, `${prefix}${key}.*.`))
         : rowsOf(one, `${prefix}${key}.`),
     );
+    if (!schema.description) throw new Error(`The key ${prefix}${key} has no description.`);
     return [
       [`\`${prefix}${key}\``, typeOf(schema), cell(schema.description) + shown],
       ...(key === 'fix' ? [] : inner),

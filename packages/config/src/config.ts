@@ -42,10 +42,18 @@ const checksSchema = z.strictObject({
     .union([z.literal('changed'), checkTargets])
     .optional()
     .describe('With "changed", the formatter checks the files that differ from the base branch.'),
-  lint: checkTargets.optional(),
-  typecheck: checkTargets.optional(),
-  test: checkTargets.optional(),
-  build: checkTargets.optional(),
+  lint: checkTargets
+    .optional()
+    .describe('The targets of the lint stage. Each is a name, or { target, configuration, projects }.'),
+  typecheck: checkTargets
+    .optional()
+    .describe('The targets of the typecheck stage. Each is a name, or { target, configuration, projects }.'),
+  test: checkTargets
+    .optional()
+    .describe('The targets of the test stage. Each is a name, or { target, configuration, projects }.'),
+  build: checkTargets
+    .optional()
+    .describe('The targets of the build stage. Each is a name, or { target, configuration, projects }.'),
 });
 
 export type RecordedChecks = z.output<typeof checksSchema>;
@@ -93,7 +101,8 @@ export const configSchema = z.strictObject({
         .optional()
         .describe('A change past one of these waits for approval, and leaves a decision record.'),
     })
-    .optional(),
+    .optional()
+    .describe('Decision records, and the changes that need one.'),
   retention: z
     .strictObject({
       runs: z.int().min(1).optional().describe('Finished runs to keep per working tree. Default 100.'),
@@ -105,7 +114,8 @@ export const configSchema = z.strictObject({
         .optional()
         .describe('Of observations, analysed or not. Default 256.'),
     })
-    .optional(),
+    .optional()
+    .describe('How much of past runs is kept.'),
   snapshots: z
     .strictObject({
       maxMegabytes: z
@@ -114,7 +124,8 @@ export const configSchema = z.strictObject({
         .optional()
         .describe('A run refuses a tree with more than this in files that are not ignored. Default 4096.'),
     })
-    .optional(),
+    .optional()
+    .describe('The copies of the tree that a rollback restores.'),
 });
 
 export type Config = z.output<typeof configSchema>;

@@ -12,5 +12,9 @@ export function addGuardCommands(program: Command): void {
     .option('--strict', 'exit 1 on a doubtful edit too')
     .action(action('guard', 'guard'));
 
-  program.command('gate', { hidden: true }).argument('<client>').action(action('guard', 'gate'));
+  program
+    .command('gate', { hidden: true })
+    .description('what the hooks of --gate run')
+    .argument('<client>')
+    .action(action('guard', 'gate'));
 }

@@ -15,7 +15,7 @@ const text = z.string().min(1);
 
 export const scenarioSchema = z.strictObject({
   version: z.literal(1).optional().describe('The version of this format.'),
-  description: z.string().optional(),
+  description: z.string().optional().describe('What the scenario tests.'),
   commit: text.optional().describe('A commit of this repository to start from. Default: an empty folder.'),
   files: files.default({}).describe('The files that the agent is given, by path. null deletes one.'),
   folder: path.default('.').describe('Where the agent and the commands start.'),
@@ -32,7 +32,8 @@ export const scenarioSchema = z.strictObject({
       run: text.describe('The scenario is solved if this passes.'),
       prints: text.optional().describe('It must also print this, which an early exit does not.'),
     })
-    .optional(),
+    .optional()
+    .describe('What decides whether a repair or an edit is right.'),
   solution: files.optional().describe('Files that solve it.'),
   learn: z
     .boolean()

@@ -78,13 +78,17 @@ export function describeResult({ rewrite, match }: Placed): string {
   const written = rewrite.pieces.map((piece) =>
     typeof piece === 'string' ? piece : text.slice(piece.start, piece.end),
   );
-  const line = {
-    start: text.lastIndexOf('\n', rewrite.start) + 1,
-    end: rewrite.end + text.slice(rewrite.end, rewrite.end + 500).search(/\n|$/),
-  };
-  return keyOf(
-    text.slice(line.start, rewrite.start) + written.join('') + text.slice(rewrite.end, line.end),
-  ).replace(/[()]/g, '');
+  const start = text.lastIndexOf('\n', rewrite.start) + 1;
+  const end = rewrite.end + text.slice(rewrite.end, rewrite.end + 500).search(/\n|$/);
+  const old = text.slice(start, end).split('\n');
+  const now = (text.slice(start, rewrite.start) + written.join('') + text.slice(rewrite.end, end)).split(
+    '\n',
+  );
+  // A rule may match a name or the whole method around it, so the lines that stay do not count.
+  for (const edge of [0, -1])
+    while (old.length > 1 && now.length > 1 && old.at(edge) === now.at(edge))
+      for (const lines of [old, now]) lines.splice(edge, 1);
+  return keyOf(now.join('\n')).replace(/[()]/g, '');
 }
 
 function candidatesAt(leaf: SyntaxNode, { column }: Site): SyntaxNode[] {

@@ -213,3 +213,12 @@ test('a message that starts with "Expected" is no failed assertion', () => {
     ['Expected 2 arguments, but got 1.', 'expect(received).toBe(expected)', 'expected 1 to be 2'].map(suits),
   ).toEqual([true, false, false]);
 });
+
+test('a modifier is added to methods of several lines', () => {
+  const rules = learn([
+    ['class A {\n  §run() {\n    go();\n  }\n}', 'class A {\n  override run() {\n    go();\n  }\n}'],
+  ]);
+  expect(apply(rules, 'class B {\n  protected §stop(\n    a,\n  ): void {}\n}')).toContain(
+    'protected override stop(\n',
+  );
+});

@@ -25,6 +25,12 @@ export const schema = z.strictObject({
     .default([]),
 });
 
-/** The plugin's options in `nx.json`. */
-export type PluginOptions = z.input<typeof schema>;
+/** The plugin's options in `nx.json`. It is written out, so that the API report shows a change. */
+export type PluginOptions = {
+  targetName?: string;
+  pipelineTargetName?: string | false;
+  benchmarkTargetName?: string;
+  patchSuffix?: string;
+  workflows?: { file: string; projects: string[]; target?: string }[];
+};
 export type Options = z.output<typeof schema>;

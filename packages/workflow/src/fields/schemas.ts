@@ -24,7 +24,7 @@ export function oneOrMore<Item extends z.ZodType>(item: Item) {
 
 /** What every task and every check takes. */
 export const stepFields = {
-  description: z.string().optional(),
+  description: z.string().optional().describe('What it does, in words for people.'),
   if: z.union([text, z.boolean()]).optional().describe('An expression. If it is false, this is skipped.'),
   timeout: duration
     .refine((value) => milliseconds(value) > 0, 'it must be more than zero')
@@ -56,7 +56,7 @@ export const taskFields = {
     .number()
     .optional()
     .describe('Among tasks that are ready, the highest starts first. Default 0.'),
-  tags: z.array(z.string()).optional(),
+  tags: z.array(z.string()).optional().describe('Free labels, for hooks and for JSON output.'),
   complex: z.boolean().optional().describe('The edits then wait for approval, and leave a decision record.'),
   undo: script.optional().describe('A command that compensates for an effect outside the tree.'),
   irreversible: z

@@ -17,14 +17,17 @@ import { checkKinds, kinds } from '../kinds';
 export const MAX_TASKS = 5000;
 
 const input = z.strictObject({
-  description: z.string().optional(),
+  description: z
+    .string()
+    .optional()
+    .describe('What the input is for. It is shown when the input is missing.'),
   type: z
     .enum(['string', 'number', 'boolean'])
     .optional()
     .describe('Default: the type of "default", or else string.'),
   default: scalar.optional().describe('An input with no default must be given.'),
   required: z.boolean().optional().describe('False lets an input with no default be left out.'),
-  choices: z.array(scalar).min(1).optional(),
+  choices: z.array(scalar).min(1).optional().describe('The only values that it takes.'),
 });
 
 export type InputSpec = z.output<typeof input>;
@@ -34,10 +37,10 @@ function workflowOf<Task extends z.ZodType, Check extends z.ZodType>(task: Task,
     $schema: z.string().optional(),
     version: z.literal(1).optional().describe('The version of this format.'),
     name: text.optional().describe("Default: the file's name."),
-    description: z.string().optional(),
+    description: z.string().optional().describe('What the workflow does. Nx shows it with the target.'),
     inputs: z.record(identifier, input.nullable()).optional().describe('Set with --input name=value.'),
     env: environment.optional().describe('Added to the environment of every task and check.'),
-    tasks: z.array(task).min(1).max(MAX_TASKS),
+    tasks: z.array(task).min(1).max(MAX_TASKS).describe('The work. Each task has an id and one kind.'),
     verify: z
       .array(check)
       .max(MAX_TASKS)
@@ -74,7 +77,8 @@ function workflowOf<Task extends z.ZodType, Check extends z.ZodType>(task: Task,
           .optional()
           .describe("A command that prepares the copy. It runs in the workspace's root."),
       })
-      .optional(),
+      .optional()
+      .describe('How the copy of the tree is prepared.'),
     approve: z.boolean().optional().describe('Wait for "knack approve" before the edits are applied.'),
     cache: z
       .union([
@@ -85,7 +89,8 @@ function workflowOf<Task extends z.ZodType, Check extends z.ZodType>(task: Task,
           ),
         }),
       ])
-      .optional(),
+      .optional()
+      .describe('False never caches the result. An object adds to the cache key.'),
     order: z
       .enum(['any', 'graph'])
       .optional()
