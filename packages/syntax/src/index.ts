@@ -27,3 +27,4 @@ export { escapePattern, type Token, tokensOf } from './rewrite/pattern';
 export { fillPattern, type Piece } from './rewrite/fill';
 export { type Rewrite, splice } from './rewrite/splice';
 export { addImport, dropImport, type WantedImport } from './modules/edit-imports';
+export { scopeOfBinding, scopeOfUse } from './tree/scopes';

@@ -9,6 +9,8 @@ import {
   matchPattern,
   parse,
   type Rewrite,
+  scopeOfBinding,
+  scopeOfUse,
   type Source,
   type Span,
   splice,
@@ -125,11 +127,12 @@ function stepsOf({ rule, match }: Placed, source: Source): Rewrite[] {
   const given = Object.fromEntries(
     Object.entries(match.bindings).flatMap(([name, { text }]) => (/\d/.test(name) ? [[name, { text }]] : [])),
   );
+  const scope = scopeOfBinding(match.node);
   const also = rule.also.flatMap(({ before, after }) => {
     const words = [...fixedWordsOf(before), ...Object.values(given).map(({ text }) => text)];
     const names = source.root
       .findAll('identifier', 'type_identifier')
-      .filter(({ text }) => words.includes(text));
+      .filter((name) => words.includes(name.text) && (!scope || scopeOfUse(name, scope) === scope));
     const nodes = new Set(
       names.flatMap((name) => (tokensOf(before).length === 1 ? [name] : name.ancestors.slice(0, 2))),
     );

@@ -222,3 +222,25 @@ test('a modifier is added to methods of several lines', () => {
     'protected override stop(\n',
   );
 });
+
+test('an edit to a condition keeps the edit to its branches', () => {
+  const rules = learn([
+    ['if (§a !== b) {\n  one();\n} else {\n  two(1);\n}', 'if (a === b) {\n  two(1);\n} else {\n  one();\n}'],
+  ]);
+  expect(apply(rules, 'x = §c !== d ? 1 : 2;')).toBe('x = c !== d ? 1 : 2;');
+});
+
+test('a local name is renamed within its scope alone', () => {
+  const message = 'name `err` should be `error`';
+  const rules = learn([
+    ['try {} catch (§err) { log(err); }', 'try {} catch (error) { log(error); }', message],
+  ]);
+  expect(apply(rules, 'try {} catch (§err) { f(err, (err) => err); } g(err);', [message])).toBe(
+    'try {} catch (error) { f(error, (err) => err); } g(err);',
+  );
+});
+
+test('a message that spells out the new code still gives a general rule', () => {
+  const rules = learn([['f(§!!a);', 'f(Boolean(a));', 'coercion Use `Boolean(a)` instead']]);
+  expect(apply(rules, 'g(§!!b.c);', ['coercion Use `Boolean(b.c)` instead'])).toBe('g(Boolean(b.c));');
+});

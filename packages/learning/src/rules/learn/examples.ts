@@ -38,7 +38,8 @@ export function splitIntoExamples(old: SyntaxNode, now: SyntaxNode, sites: reado
       .filter(({ root }) => root);
     const sizeOf = ({ root }: (typeof near)[number]) => (root as SyntaxNode).end - (root as SyntaxNode).start;
     const [nearest] = near.sort((a, b) => sizeOf(a) - sizeOf(b) || a.site.offset - b.site.offset);
-    if (nearest) own.get(nearest.site)?.push(change);
+    const site = nearest?.site ?? findHeadingSite(change, sites);
+    if (site) own.get(site)?.push(change);
     else loose.push(change);
   }
 
@@ -53,6 +54,19 @@ export function splitIntoExamples(old: SyntaxNode, now: SyntaxNode, sites: reado
     return run ? [{ old: root, now: run, site, changes }] : [];
   });
   return { examples, loose };
+}
+
+/** An error in the head of an `if` or a loop may be mended in its body too. Half of such an edit is a wrong rule. */
+function findHeadingSite({ old, now }: NodeChange, sites: readonly Anchored[]): Anchored | undefined {
+  const isRenaming = isName(old) && now.length === 1 && isName(now[0] as SyntaxNode);
+  const statementOf = ({ offset }: Anchored) => old.source.leafAt(offset).ancestors.find(isStatement);
+  const statements = old.ancestors.filter(({ kind }) =>
+    /^(if|for|for_in|while|do|switch|try)_statement$/.test(kind),
+  );
+  const heading = isRenaming
+    ? []
+    : statements.flatMap((one) => sites.filter((site) => statementOf(site) === one));
+  return heading.at(0);
 }
 
 function holds({ start, end }: SyntaxNode, { offset }: Anchored): boolean {

@@ -175,7 +175,14 @@ class Abstractor {
   /** The node around an inserted name that the message spells out. */
   private slotAround(node: SyntaxNode): SyntaxNode | undefined {
     const around = [node, ...node.ancestors].filter((one) => this.fresh.includes(one));
-    return around.findLast((one) => this.quoted.includes(stringOf(one) ?? one.text));
+    // A message that spells out the whole new code says nothing that the old code's own parts do not.
+    const isBuiltOfOld = (one: SyntaxNode) =>
+      isCall(one) &&
+      descendantsOf(this.example.old).some(
+        (part) =>
+          part !== this.example.old && one.field('arguments')?.named.some(({ text }) => text === part.text),
+      );
+    return around.findLast((one) => this.quoted.includes(stringOf(one) ?? one.text) && !isBuiltOfOld(one));
   }
 
   /** What the edit may depend on stays in the pattern. */
