@@ -18,6 +18,7 @@ import {
 } from '#syntax';
 import { matchMessage } from './message';
 import type { Rule, Site } from './rule';
+import { isUprooted } from './uprooted';
 
 const MOST_ANCESTORS = 12;
 
@@ -55,7 +56,9 @@ export function placeRule(rule: Rule, source: Source, site: Site): Placed | unde
     const match = matchAt(rule, node, given);
     const pieces =
       match && (anchor < 0 || match.spans[anchor]?.start === leaf.start) ? writeFor(rule, match) : undefined;
-    return match && pieces ? { rule, match, rewrite: rewriteOf(match, pieces) } : [];
+    return match && pieces && !isUprooted(rule, node, pieces)
+      ? { rule, match, rewrite: rewriteOf(match, pieces) }
+      : [];
   });
   return new Set(fits.map(describeResult)).size === 1 ? fits[0] : undefined;
 }
@@ -117,12 +120,7 @@ function writeFor(rule: Rule, match: Match): Piece[] | undefined {
     // Two strings were kept apart for a reason, such as the length of a line.
     const wouldMerge =
       rule.join === '' && !!previous && [previous, item].every((one) => roleOf(one) === 'string');
-    if (
-      !own ||
-      wouldMerge ||
-      /\/[/*]|#/.test(gap) ||
-      (isChain && previous && gap.trim() !== '+' && roleOf(match.node) === 'concatenation')
-    )
+    if (!own || wouldMerge || /\/[/*]|#/.test(gap) || (isChain && previous && gap.trim() !== '+'))
       return undefined;
     if (own.length > 0)
       pieces.push(

@@ -244,3 +244,29 @@ test('a message that spells out the new code still gives a general rule', () => 
   const rules = learn([['f(§!!a);', 'f(Boolean(a));', 'coercion Use `Boolean(a)` instead']]);
   expect(apply(rules, 'g(§!!b.c);', ['coercion Use `Boolean(b.c)` instead'])).toBe('g(Boolean(b.c));');
 });
+
+test('a rule from one operator is not applied to another', () => {
+  const rules = learn([
+    ["if (§typeof a === 'undefined') f();", 'if (a === undefined) f();', 'undef Use `undefined`'],
+  ]);
+  const other = "if (§typeof b !== 'undefined') g();";
+  expect(apply(rules, other, ['undef Use `undefined`'])).toBe(other.replace('§', ''));
+});
+
+test('an object that is the body of an arrow gets its brackets', () => {
+  const rules = learn([['x = §Object.assign({}, a);', 'x = { ...a };']]);
+  expect(apply(rules, 'f((m) => §Object.assign({}, m));')).toMatch(/=> \(\{ \.\.\.m ?\}\)\)/);
+});
+
+test.each([
+  [
+    'for (let i = 0; i < $A.length; i++) $B',
+    'for (const one of $A) $B',
+    '§for (let i = 0; i < a.length; i++) f(a[i]);',
+  ],
+  ['$A.forEach(($B) => $C)', 'for (const $B of $A) $C', '§a.forEach((b) => { if (b) return; f(b); });'],
+])('%s is left alone where its body needs what the rule drops', (before, after, code) => {
+  const rules = [parseRule(`code: rule\nbefore: ${before}\nafter: ${after}`)];
+  expect(apply(rules, code)).toBe(code.replace('§', ''));
+  expect(apply(rules, code.replace(/a\[i\]|return/, 'g'))).toContain(' of a)');
+});

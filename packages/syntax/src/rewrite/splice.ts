@@ -114,7 +114,12 @@ function isSound({ node }: Rewrite, place: Placed, result: Source, loose: Set<Pi
     node?.children.length === 0 &&
     !now &&
     !result.leafAt(place.start).ancestors.some(({ kind }) => /^ERROR|_expression$|_operator$/.test(kind));
-  return torn.length === 0 && (isName || (!!now && roleOf(now) !== 'block'));
+  return torn.length === 0 && (isName || (!!now && roleOf(now) !== 'block' && !readsAsBlock(now)));
+}
+
+/** The parser takes `() => { ...a }` for an object, and JavaScript does not. */
+function readsAsBlock({ kind, parent }: SyntaxNode): boolean {
+  return kind === 'object' && /^(arrow_function|expression_statement)$/.test(parent?.kind ?? '');
 }
 
 function isBracketable(node: SyntaxNode | undefined): boolean {

@@ -65,8 +65,14 @@ function findHeadingSite({ old, now }: NodeChange, sites: readonly Anchored[]): 
   );
   const heading = isRenaming
     ? []
-    : statements.flatMap((one) => sites.filter((site) => statementOf(site) === one));
+    : statements.flatMap((one) =>
+        sites.filter((site) => statementOf(site) === one || isOnlyChild(statementOf(site), one)),
+      );
   return heading.at(0);
+}
+
+function isOnlyChild(statement: SyntaxNode | undefined, outer: SyntaxNode): boolean {
+  return statement?.parent?.parent === outer && statement.parent.named.length === 1;
 }
 
 function holds({ start, end }: SyntaxNode, { offset }: Anchored): boolean {
