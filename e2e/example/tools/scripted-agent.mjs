@@ -1,4 +1,5 @@
 // A stand-in for a model. It knows only what the prompt on its standard input says, and has three tricks.
+import console from 'node:console';
 import { readFileSync, writeFileSync } from 'node:fs';
 
 const prompt = readFileSync(0, 'utf8');

@@ -14,6 +14,7 @@ export { withSummarizedLogs } from './nx/summary-style';
 export { appliesChanges, mayBeOutOfSync, skipsSyncCheck } from './nx/sync';
 export { runTargets, type TargetResult, type TaskRun } from './nx/targets';
 export { catchUp, installerFor, InstallError, isBehind } from './packages/install';
+export { findInstalled, type InstalledPackage, readJsonObject } from './packages/find-installed';
 export { installationAt, isLockfile } from './packages/managers';
 export { isManifest } from './packages/manifests';
 export { installDeclared, installEdits, noteInstalls, notingInstalls } from './prepare/install-after-edits';

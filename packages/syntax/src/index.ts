@@ -8,6 +8,7 @@ export {
   isLiteral,
   isMember,
   isName,
+  isSequence,
   isStatement,
   isString,
   KINDS,

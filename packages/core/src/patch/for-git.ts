@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { spawnGit } from '#disk';
+import { inScratch } from '../process/in-scratch';
 import type { Tree } from '../snapshot/tree';
-import { inScratch } from '../worktree/scratch';
 import type { Edits } from './format';
 import { readSide } from './sides';
 

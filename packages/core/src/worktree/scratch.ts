@@ -1,20 +1,9 @@
 // Throwaway copies of a tree, for measuring. Unlike a pooled worktree they share the origin's packages, by links.
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { askGit, git, listFolder, treePath, unlessMissing, UsageError } from '#disk';
 
 const NEVER_COPIED = new Set(['node_modules', '.git', '.nx']);
-
-/** Lends a private folder, and removes it afterwards. */
-export async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'knack-scratch-')));
-  try {
-    return await use(folder);
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
 
 /** Writes the files of a git ref to a new folder, and gives its commit. The repository is only read. */
 export function copyCommit(root: string, ref: string, into: string): string {

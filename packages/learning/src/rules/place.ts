@@ -6,6 +6,8 @@ import {
   isCall,
   isChainLink,
   isMember,
+  isStatement,
+  isValue,
   keyOf,
   type Match,
   matchPattern,
@@ -147,8 +149,11 @@ function writeItem({ each }: Rule, item: SyntaxNode): Piece[] | undefined {
 
 /** What is deleted takes its comma, or its line, with it. */
 export function rewriteOf({ node, start, end }: Match, pieces: Piece[]): Rewrite {
-  if (pieces.length > 0) return { start, end, pieces, node };
   const { text } = node.source;
+  const statement = node.parent?.kind === 'expression_statement' ? node.parent : node;
+  if (isStatement(statement) && needsNoSemicolon(pieces, text))
+    return { start, end: statement.end, pieces, node: statement };
+  if (pieces.length > 0) return { start, end, pieces, node };
   const siblings = node.parent?.children ?? [];
   const [previous, next, afterNext] = [-1, 1, 2].map((step) => siblings[siblings.indexOf(node) + step]);
   if (next?.text === ',' && afterNext?.isNamed) return { start, end: afterNext.start, pieces };
@@ -159,4 +164,13 @@ export function rewriteOf({ node, start, end }: Match, pieces: Piece[]): Rewrite
   return isAlone
     ? { start: lineStart, end: node.end + rest.length, pieces }
     : { start, end: node.end, pieces };
+}
+
+function needsNoSemicolon(pieces: Piece[], text: string): boolean {
+  const written = pieces.map((piece) =>
+    typeof piece === 'string' ? piece : text.slice(piece.start, piece.end),
+  );
+  const last = pieces.at(-1);
+  const endsInValue = typeof last !== 'string' && !!last?.node && isValue(roleOf(last.node));
+  return !endsInValue && /^(for|if|while|switch|try|function|class)\b.*\}$/s.test(written.join(''));
 }

@@ -34,7 +34,34 @@ const LENGTH = [['if (§a.length) go();', 'if (a.length > 0) go();', 'len Use `.
 const TEMPLATE = [["f(§'a' + b + 'c');", 'f(`a${b}c`);']];
 const SUBSTR = [['a.§substr(0, 5);', 'a.slice(0, 5);']];
 
+const CASE = [['switch (a) {\n  §case 1:\n    b();\n}', 'switch (a) {\n  case 1: {\n    b();\n  }\n}']];
+const ELSE = [['{ if (a) { return 1; } else §{ b(); } }', '{ if (a) { return 1; } b(); }']];
+
 test.each([
+  [
+    'around any number of statements',
+    CASE,
+    'switch (x) {\n  §case y:\n    f();\n    g();\n}',
+    'switch (x) {\n  case y: {\n    f();\n    g();\n  }\n}',
+  ],
+  [
+    'with the statements that it moves out',
+    ELSE,
+    '{ if (x) { return; } else §{ f(); g(); } }',
+    '{ if (x) { return; } f(); g(); }',
+  ],
+  [
+    'not where one statement must stay one',
+    ELSE,
+    'while (y) if (x) { return; } else §{ f(); }',
+    'while (y) if (x) { return; } else { f(); }',
+  ],
+  [
+    'with no semicolon after a block',
+    [['a.§forEach((b) => { c(b); })', 'for (const b of a) { c(b); }']],
+    'x.§forEach((y) => { z(y); });',
+    'for (const y of x) { z(y); }',
+  ],
   [
     'only at the error',
     LENGTH,

@@ -1,12 +1,11 @@
 // The rules that a repair may use: those of the instincts, and those that any project of this run has learned.
 import { join } from 'node:path';
-import type { ErrorSite } from '#checks';
+import { type ErrorSite, findInstalled } from '#checks';
 import { scrubberFor } from '#core';
 import { checkVersion, fileNameOf, listFolder, readIfThere, replaceFile, runFolder } from '#disk';
 import { type CounterExample, generalise, identityOf, mergeEqual, recallRules, type Rule } from '#learning';
 import { guarded } from '#observe';
 import type { RepairStep } from '../step';
-import { findInstalled } from '../upgrade/workspace';
 
 const VERSION = 1;
 const LONGEST_COUNTER_EXAMPLE = 200;

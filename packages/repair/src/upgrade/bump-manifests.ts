@@ -2,14 +2,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gt, minVersion, satisfies, validRange } from 'semver';
-import { isManifest } from '#checks';
+import { findInstalled, isManifest } from '#checks';
 import type { RepairStep } from '../step';
 import { findBumps } from './bumps';
 import { type Declaration, declarationsIn } from './declarations';
 import { runNxMigrate } from './migrate';
 import { migrationsFileOf } from './migrations';
 import type { Wanted } from './request';
-import { findInstalled, listPackageFiles, readerOf } from './workspace';
+import { listPackageFiles, readerOf } from './workspace';
 
 export async function bumpManifests(wanted: readonly Wanted[], step: RepairStep): Promise<void> {
   const all = [...wanted];

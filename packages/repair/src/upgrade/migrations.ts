@@ -2,9 +2,9 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { coerce, compare, gt, lte, satisfies, valid } from 'semver';
+import { findInstalled, type InstalledPackage, readJsonObject } from '#checks';
 import { isFile, treePath } from '#disk';
 import type { Bump } from './bumps';
-import { findInstalled, type InstalledPackage, readJsonObject } from './workspace';
 
 export interface Migration {
   package: string;

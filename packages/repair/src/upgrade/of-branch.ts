@@ -1,7 +1,15 @@
 // The repair of a branch that may have bumped packages, as a bot's does.
 import { join } from 'node:path';
 import { lt } from 'semver';
-import { changedFrom, installDeclared, installEdits, isLockfile, isManifest, readAtBase } from '#checks';
+import {
+  changedFrom,
+  findInstalled,
+  installDeclared,
+  installEdits,
+  isLockfile,
+  isManifest,
+  readAtBase,
+} from '#checks';
 import type { TaskOutcome } from '#core';
 import { failuresOf } from '../measure/checked-tree';
 import { measure } from '../measure/measure';
@@ -11,7 +19,7 @@ import { type Bump, describeBump, findBumps } from './bumps';
 import { migrate } from './migrate';
 import { listMigrations } from './migrations';
 import { Upgrade } from './upgrade';
-import { findInstalled, listPackageFiles, readerOf } from './workspace';
+import { listPackageFiles, readerOf } from './workspace';
 
 /** What a bot adds to a bump. */
 const BESIDE_A_BUMP = /^(\.changeset|\.yarn)\/|^\.pnp\./;

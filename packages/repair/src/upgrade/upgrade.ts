@@ -1,7 +1,7 @@
 // What a repair knows of the packages that have been bumped.
 import { join } from 'node:path';
 import { major } from 'semver';
-import type { ErrorSite } from '#checks';
+import { type ErrorSite, findInstalled } from '#checks';
 import type { Change } from '#core';
 import { readIfThere } from '#disk';
 import { fenced } from '#learning';
@@ -12,7 +12,6 @@ import { namesOf } from './notes/names';
 import { fetchTypes, readInstalled } from './notes/package-text';
 import { compareDeclarations, isTypes } from './notes/types';
 import { findPinning } from './pinning';
-import { findInstalled } from './workspace';
 
 const MOST_TOLD = 20;
 const MOST_ERRORS = 8;

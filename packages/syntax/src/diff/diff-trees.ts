@@ -1,10 +1,9 @@
 // The smallest nodes in which two trees differ, found from the top down.
 import type * as Diff from 'diff';
 import { keyOf } from '../tree/key';
-import { isLiteral, KINDS } from '../tree/kinds';
+import { isLiteral, isSequence } from '../tree/kinds';
 import type { SyntaxNode } from '../tree/node';
 
-const SEQUENCES = [...KINDS.block, 'class_body', 'switch_body', 'switch_case', 'interface_body'];
 const LEAST_LIKENESS = 0.5;
 const MOST_EDITS = 1000;
 
@@ -41,12 +40,12 @@ function compare(old: SyntaxNode, now: SyntaxNode, diff: TreeDiff): void {
   if (oldKey === newKey) return;
   diff.partners.set(old, now);
   const holds = (outer: SyntaxNode, key: string) =>
-    !SEQUENCES.includes(outer.kind) && outer.named.some(({ text }) => keyOf(text) === key);
+    !isSequence(outer) && outer.named.some(({ text }) => keyOf(text) === key);
   const isWhole = old.kind !== now.kind || old.children.length === 0 || isLiteral(old);
   if (isWhole || holds(now, oldKey) || holds(old, newKey)) return void diff.changes.push({ old, now: [now] });
 
   const gaps = gapsBetween(old.children, now.children);
-  if (SEQUENCES.includes(old.kind)) return gaps.forEach((gap) => compareRuns(gap, diff));
+  if (isSequence(old)) return gaps.forEach((gap) => compareRuns(gap, diff));
   const isEven = ({ old: from, now: to }: Gap) =>
     from.length === to.length && [...from, ...to].every(({ isNamed }) => isNamed);
   const isDeletion = ({ old: from, now: to }: Gap) =>
@@ -60,7 +59,7 @@ function compare(old: SyntaxNode, now: SyntaxNode, diff: TreeDiff): void {
       diff.changes.push({ old: gap.old.find(({ isNamed }) => isNamed) as SyntaxNode, now: [] });
     // A function's body has its own changes, whatever has become of its head.
     for (const [index, child] of isEven(gap) ? gap.old.entries() : [])
-      if (isLocal || SEQUENCES.includes(child.kind)) compare(child, gap.now[index] as SyntaxNode, diff);
+      if (isLocal || isSequence(child)) compare(child, gap.now[index] as SyntaxNode, diff);
   }
 }
 
@@ -115,8 +114,10 @@ function compareRuns({ old, now, next }: Gap, diff: TreeDiff): void {
     const isLastPair = rest.length === 1 && index === old.length - 1;
     const partner = isLastPair ? rest[0] : findPartner(node, rest.slice(0, 20));
     const run = partner ? rest.slice(0, rest.indexOf(partner) + 1) : [];
-    rest = rest.slice(run.length);
-    if (
+    const moved = partner ? findMovedOut(node, partner, rest.slice(run.length)) : [];
+    rest = rest.slice(run.length + moved.length);
+    if (moved.length > 0) diff.changes.push({ old: node, now: [...run, ...moved] });
+    else if (
       partner &&
       (run.length === 1 || run.slice(0, -1).some(({ text }) => /\b(import|require)\b/.test(text)))
     )
@@ -125,6 +126,14 @@ function compareRuns({ old, now, next }: Gap, diff: TreeDiff): void {
   }
   if (rest.length > 0 && next?.[0].isNamed && !rest.some(isImport))
     diff.changes.push({ old: next[0], now: [...rest, next[1]] });
+}
+
+/** The statements that have left a node to stand right after it. */
+function findMovedOut(node: SyntaxNode, partner: SyntaxNode, following: SyntaxNode[]): SyntaxNode[] {
+  const [had, has] = [keyOf(node.text), keyOf(partner.text)];
+  const countIn = (text: string, part: SyntaxNode) => text.split(keyOf(part.text)).length;
+  const end = following.findIndex((one) => !one.isNamed || countIn(had, one) <= countIn(has, one));
+  return end < 0 ? following : following.slice(0, end);
 }
 
 /** The share of words that two nodes have in common. */

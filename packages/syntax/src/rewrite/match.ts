@@ -1,4 +1,5 @@
 import { keyOf } from '../tree/key';
+import { isSequence, isStatement } from '../tree/kinds';
 import type { SyntaxNode } from '../tree/node';
 import { isValue, roleOf } from '../tree/roles';
 import { type Token, tokensOf } from './pattern';
@@ -83,7 +84,9 @@ export function matchPattern(
       const own = text.slice(start, end);
       const fits = known
         ? keyOf(known.text) === keyOf(own)
-        : token.type === 'list' || hasRole(nodes[0] as SyntaxNode, roles[token.name]);
+        : token.type === 'list'
+          ? isFitRun(nodes, roles[token.name])
+          : hasRole(nodes[0] as SyntaxNode, roles[token.name]);
       if (fits)
         yield { end, bound: known?.nodes ? undefined : { [token.name]: { text: own, start, end, nodes } } };
     }
@@ -95,6 +98,14 @@ export function matchPattern(
 function hasRole(node: SyntaxNode, roles: string[] | undefined): boolean {
   const role = roleOf(node);
   return !roles || roles.includes(role) || (roles.includes('any') && isValue(role));
+}
+
+/** With no roles it may be anything but a head with some of its statements, as in `case 1: a();` before `b();`. */
+function isFitRun(nodes: SyntaxNode[], roles: string[] | undefined): boolean {
+  const code = nodes.filter(({ kind }) => kind !== 'comment');
+  if (roles) return code.length > 0 && code.every((node) => hasRole(node, roles));
+  const [first, last] = [code[0], code.at(-1)];
+  return !(first && last?.parent && isSequence(last.parent) && isStatement(last) && !isStatement(first));
 }
 
 /** Passes over white space, and over a comma before a closing bracket. */

@@ -1,4 +1,5 @@
 // Makes many rewrites in one file, also within one another, and adds the brackets that keep each one's meaning.
+import { isSequence, isStatement } from '../tree/kinds';
 import type { Source, SyntaxNode } from '../tree/node';
 import { parse } from '../tree/parse';
 import { isValue, roleOf } from '../tree/roles';
@@ -107,6 +108,12 @@ function isSound({ node }: Rewrite, place: Placed, result: Source, loose: Set<Pi
     ([piece, span]) => typeof piece !== 'string' && isBracketable(piece.node) && !nodeAt(result, span),
   );
   for (const [piece] of torn) loose.add(piece);
+  // As the body of an `if` or a loop, one statement must stay one.
+  if (node?.parent && isStatement(node) && !isSequence(node.parent) && place.start < place.end) {
+    const holder = result.leafAt(place.start).ancestors.find((one) => one.contains(place));
+    if (!holder || holder.start !== place.start || (isSequence(holder) && holder.children[0]?.text !== '{'))
+      return false;
+  }
   if (!isBracketable(node) || place.start === place.end) return torn.length === 0;
   // At the start of a statement, an object reads as a block. A name may gain what is no part of it, such as its type.
   const now = nodeAt(result, place);

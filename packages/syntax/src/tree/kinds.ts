@@ -59,3 +59,17 @@ export function stringOf(node: SyntaxNode | undefined): string | undefined {
   const [open, close] = [node.children[0], node.children.at(-1)];
   return open && close && node.source.text.slice(open.end, close.start);
 }
+
+const SEQUENCES = [
+  ...KINDS.block,
+  'class_body',
+  'switch_body',
+  'switch_case',
+  'switch_default',
+  'interface_body',
+];
+
+/** Whether it holds any number of statements or members. */
+export function isSequence({ kind }: SyntaxNode): boolean {
+  return SEQUENCES.includes(kind);
+}

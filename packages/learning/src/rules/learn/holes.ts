@@ -6,6 +6,7 @@ import {
   isLiteral,
   isMember,
   isName,
+  isSequence,
   isString,
   keyOf,
   roleOf,
@@ -15,6 +16,7 @@ import {
 } from '#syntax';
 import { firstLineOf, quotedIn, wordsIn } from '../message';
 import type { Anchored, Example } from './examples';
+import { findSurvivingRun } from './runs';
 import { covers, isAffix, overlaps, spanOf, spansOfText, textsOf } from './spans';
 import { findUnchangedEnds } from './unchanged-ends';
 
@@ -149,9 +151,10 @@ class Abstractor {
       return void before.push({ ...spanOf(node), text: `$${this.nameOf(keyOf(partner.text))}`, node });
     }
     if (node.kind === 'string') return this.visitOldString(node);
-    if (isClosed && this.takeRun(node)) return;
+    const run = isClosed || isSequence(node) ? this.takeRun(node) : undefined;
     if (!isLiteral(node) || node.kind === 'template_string')
-      for (const child of node.named) if (!/fragment|escape/.test(child.kind)) this.visitOld(child, skipped);
+      for (const child of node.named)
+        if (!/fragment|escape/.test(child.kind)) this.visitOld(child, run ? [...skipped, run] : skipped);
   }
 
   /** A name that the edit drops is the message's only if all that the edit brings is the message's too. */
@@ -251,25 +254,13 @@ class Abstractor {
       this.result.before.push({ ...span, text: `$${this.nameOf(`text ${content}`)}` });
   }
 
-  /** The items of an object or a list may survive without it. */
-  private takeRun(node: SyntaxNode): boolean {
-    const items = ['object', 'array'].includes(roleOf(node)) && node !== this.example.old ? node.named : [];
-    const keys = items.map(({ text }) => keyOf(text));
-    const runFrom = (first: SyntaxNode) =>
-      first.parent?.named.slice(first.parent.named.indexOf(first)).slice(0, keys.length) ?? [];
-    const first = this.fresh.find(
-      (one) =>
-        keyOf(one.text) === keys[0] && String(runFrom(one).map(({ text }) => keyOf(text))) === String(keys),
-    );
-    if (!first) return false;
+  private takeRun(node: SyntaxNode): Span | undefined {
+    const run = findSurvivingRun(node, this.example, this.fresh);
+    if (!run) return undefined;
     const text = `$$$${this.nextLetter()}`;
-    this.result.before.push({
-      start: (items[0] as SyntaxNode).start,
-      end: (items.at(-1) as SyntaxNode).end,
-      text,
-    });
-    this.runs.set(first, { start: first.start, end: (runFrom(first).at(-1) as SyntaxNode).end, text });
-    return true;
+    this.result.before.push({ ...run.old, text, node: run.statement });
+    this.runs.set(run.first, { ...run.now, text });
+    return run.old;
   }
 
   private visitNew(node: SyntaxNode, skipped: Span[]): void {

@@ -127,7 +127,7 @@ function rolesOf(abstraction: Abstraction, before: string, after: string): Rule[
       isValue(role) &&
       !['number', 'regex'].includes(role) &&
       neighboursIn(before, text) === neighboursIn(after, text);
-    return [text.slice(1), [isContext ? 'any' : role]] as const;
+    return [text.slice(-1), [isContext ? 'any' : role]] as const;
   });
   return Object.fromEntries(
     entries

@@ -1,0 +1,29 @@
+import { join, posix } from 'node:path';
+import { InputError, parseJson } from '#config';
+import { readIfThere } from '#disk';
+
+export interface InstalledPackage {
+  folder: string;
+  version: string;
+  manifest: Record<string, unknown>;
+}
+
+/** As Node would find it from a file of the workspace. Yarn's Plug'n'Play keeps none on disk. */
+export function findInstalled(name: string, from: string, workspace: string): InstalledPackage | undefined {
+  for (let up = posix.dirname(from); ; up = posix.dirname(up)) {
+    const folder = join(workspace, up, 'node_modules', name);
+    const manifest = readJsonObject(join(folder, 'package.json'));
+    if (typeof manifest.version === 'string') return { folder, version: manifest.version, manifest };
+    if (up === '.') return undefined;
+  }
+}
+
+/** A package's broken file is not the user's to mend, and counts as empty. */
+export function readJsonObject(file: string): Record<string, unknown> {
+  try {
+    return Object(parseJson(readIfThere(file) ?? '{}', file).data) as Record<string, unknown>;
+  } catch (error) {
+    if (error instanceof InputError) return {};
+    throw error;
+  }
+}
