@@ -62,7 +62,8 @@ async function examineAgents(
   ask: string | boolean,
 ): Promise<Examination[]> {
   const found: Examination[] = [];
-  const asked = ask === false ? [] : chooseAgents(typeof ask === 'string' ? [ask] : undefined, { config });
+  const asked =
+    ask === false ? [] : chooseAgents(undefined, { config, agent: ask === true ? undefined : ask });
   for (const [name, settings] of Object.entries(config.agents))
     found.push({ subject: `agent ${name}`, ...(await examineAgent(settings, workspace)) });
   for (const { name, settings } of asked.filter((one) => one.settings.type !== 'person'))

@@ -97,3 +97,14 @@ test.each([
   expect(args).toMatch(editing);
   expect(args).toMatch(/ \d{8}-\d{6}-\w+$/);
 });
+
+test('gemini has failed if it detects a loop, though it ends with success', async () => {
+  const box = new Sandbox({ 'app/a.txt': '' });
+  const warning = JSON.stringify({
+    type: 'error',
+    severity: 'warning',
+    message: 'Loop detected, stopping execution',
+  });
+  const { error } = await ask(box, standIn(box, 'gemini', `${warning}\n${recorded('gemini', 'edit')}`), {});
+  expect(error.message).toContain('Loop detected');
+});

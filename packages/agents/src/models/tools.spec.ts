@@ -134,3 +134,14 @@ test('it can edit only if it is asked to, and run only what is named', async () 
   expect(await use('run', { name: 'checks' })).toBe('It failed.\nBoom');
   expect(() => use('run', { name: 'checks; rm -r .' })).toThrow('The arguments are wrong');
 });
+
+test.each([
+  ['a hidden secret', { old: 'rest', new: 'TOKEN=[REDACTED]' }, 'hides a secret'],
+  ['a gap', { new: 'first\n// ... rest of the file unchanged\n' }, 'in place of a part'],
+  ['the mark of a long file', { new: 'first\n(cut here: read on from line 2)' }, 'in place of a part'],
+])('%s is never written into a file', (_, edit, reason) => {
+  const { box, use } = setUp();
+  box.write({ 'app/a.ts': 'first\nrest\n' });
+  expect(() => use('edit', { path: 'a.ts', ...edit })).toThrow(reason);
+  expect(box.read('app/a.ts')).toBe('first\nrest\n');
+});

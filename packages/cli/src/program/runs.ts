@@ -92,7 +92,10 @@ export function addRunCommands(program: Command): void {
 
 function withRunOptions(command: Command): Command {
   return command
-    .option('--agent <name>', 'use this agent of .knack/config.json; a,b escalates a fix from a to b')
+    .option(
+      '--agent <name>',
+      'an agent of .knack/config.json, or claude, codex, gemini or opencode; a,b escalates a fix from a to b',
+    )
     .option('--budget <limits>', 'limit what agents may use, as in usd=2,tokens=100000,turns=30,time=20m')
     .option(...NO_ROLLBACK)
     .option('--no-instincts', 'show and replay no known fix')

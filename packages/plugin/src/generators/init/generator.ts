@@ -36,6 +36,7 @@ function describeAgents(tree: Tree): string[] {
       ({ name, sign, settings }) => `  "${name}": ${JSON.stringify(settings)}  (${sign})`,
     ),
     'Then pass --agent=<name>, or set "defaultAgent". Check it with: npx knack doctor',
+    'For claude, codex, gemini and opencode, --agent=<name> alone is enough.',
   ];
 }
 
