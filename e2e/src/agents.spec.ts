@@ -1,5 +1,5 @@
 import { serveModel } from '../../tools/testing/model-server';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const project = (name) => ({

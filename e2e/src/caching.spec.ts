@@ -1,7 +1,7 @@
 import { pauseAt } from '../../tools/testing/sandbox';
 import { noted } from '../../tools/testing/tasks';
 import { libAndApp } from './rig/projects';
-import { DAEMON, slow } from './rig/slow';
+import { DAEMON, slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const RUN = ['run', 'lib:agent-workflow'];
@@ -122,7 +122,7 @@ slow('a workflow with an undo is never cached, and --skip-nx-cache runs one that
 describe('no result is stored under the hash of another tree', () => {
   const test_ = { test: { command: 'cat lib/a.txt >> $OUT/tested', cache: true } };
 
-  test('a command that mixes edits with other cached tasks is refused, unless they come first', () => {
+  slow('a command that mixes edits with other cached tasks is refused, unless they come first', () => {
     const workspace = new Workspace('bare', libAndApp({ lib: appending }, test_));
     const { status, text } = workspace.nx('run-many', '-t', 'agent-workflow,test', '-p', 'lib');
     expect([status, workspace.marks()]).toEqual([1, []]);

@@ -1,5 +1,5 @@
 import { scripted } from '../../tools/testing/agents';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { countStarts } from './rig/starts';
 import { Workspace } from './rig/workspace';
 

@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
 import { RENAME, shop } from './rig/shop';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 function runStep(workspace, script) {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { scripted } from '../../tools/testing/agents';
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const SOURCE = 'packages/cart/src/lib/cart.ts';

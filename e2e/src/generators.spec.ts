@@ -1,5 +1,5 @@
 import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const generate = (workspace, ...args) =>
@@ -16,7 +16,7 @@ test('init keeps what nx.json had, says what it turned on, and can run twice', (
   expect(workspace.status()).toEqual([]);
 });
 
-test('what the generators write runs and passes, in a workspace without TypeScript or Jest', () => {
+slow('what the generators write runs and passes, in a workspace without TypeScript or Jest', () => {
   const workspace = new Workspace('bare', {
     'lib/project.json': { name: '@shop/lib', targets: { lint: { command: 'true' } } },
     'nx.json': { ...NX_JSON, plugins: [] },

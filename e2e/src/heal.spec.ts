@@ -1,6 +1,6 @@
 import { scripted } from '../../tools/testing/agents';
 import { RENAME, shop } from './rig/shop';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 
 test('one call carries a rename through, with no workflow, no plugin and uncommitted work', () => {
   const workspace = shop();

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { Sandbox } from '../../tools/testing/sandbox';
 import { noted } from '../../tools/testing/tasks';
 import { statusesOf } from './rig/pipeline';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const PROJECT = {

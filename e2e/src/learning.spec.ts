@@ -1,4 +1,4 @@
-import { DAEMON } from './rig/slow';
+import { DAEMON } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const project = (name) => ({

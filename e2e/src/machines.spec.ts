@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import { noted } from '../../tools/testing/tasks';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';

@@ -1,7 +1,7 @@
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
-test('a real codemod is verified and kept, replayed from the cache, and a bad edit is rolled back', () => {
+slow('a real codemod is verified and kept, replayed from the cache, and a bad edit is rolled back', () => {
   const shop = new Workspace('example');
   const clean = shop.sh('git diff');
 

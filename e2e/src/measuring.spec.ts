@@ -1,6 +1,6 @@
 import { noted } from '../../tools/testing/tasks';
 import { libAndApp } from './rig/projects';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const RESULTS = '.knack/out/lib/benchmark/results.json';

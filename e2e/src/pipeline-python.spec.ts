@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const PINNED = ['ruff==0.17.8', 'mypy==2.5.0', 'pytest==9.2.0', 'pytest-cov==7.1.0'];

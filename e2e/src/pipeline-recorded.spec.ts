@@ -1,6 +1,6 @@
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { countStarts } from './rig/starts';
 import { Workspace } from './rig/workspace';
 
@@ -13,7 +13,7 @@ function withPrettier(files): Workspace {
   return workspace;
 }
 
-test("the pipeline runs what the workspace's CI runs, and no more", () => {
+slow("the pipeline runs what the workspace's CI runs, and no more", () => {
   const targets = Object.fromEntries(
     ['test:eslint', 'test:lib', 'test', 'build'].map((name) => [name, noting(name)]),
   );

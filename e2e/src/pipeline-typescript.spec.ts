@@ -1,6 +1,6 @@
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const MONEY = 'packages/money';

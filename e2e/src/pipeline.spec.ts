@@ -1,5 +1,5 @@
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 /** A target that notes in $OUT that it ran, and then does something. */
@@ -44,7 +44,7 @@ test('runs each stage once for all projects, and stops only the project that fai
   expect(workspace.knack('runs').stdout).toContain('There is no run');
 });
 
-test('is keyed by all that a stage reads, and restores what a stage writes', () => {
+slow('is keyed by all that a stage reads, and restores what a stage writes', () => {
   const workspace = new Workspace('bare', {
     '.gitignore': 'node_modules\n.nx\nreports\n',
     'nx.json': { ...NX_JSON, namedInputs: { production: ['default', '!{projectRoot}/*.spec'] } },

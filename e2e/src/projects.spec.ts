@@ -1,7 +1,7 @@
 import { isRunning, pauseAt, until } from '../../tools/testing/sandbox';
 import { noted } from '../../tools/testing/tasks';
 import { libAndApp } from './rig/projects';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const ALL = ['run-many', '-t', 'agent-workflow'];
@@ -91,7 +91,7 @@ describe('an agent', () => {
       ...files,
     });
 
-  test('works in a copy, where Nx checks see its edits', () => {
+  slow('works in a copy, where Nx checks see its edits', () => {
     const workspace = withAgent();
     expect(workspace.passes('run', 'lib:agent-workflow')).toContain('worked in a copy');
     expect(workspace.marks()[0].startsWith(workspace.root)).toBe(false);

@@ -50,7 +50,7 @@ test("the commands of its generated CI job heal a project with its workflow, and
   workspace.sh('echo bad > a/state; git commit -qam Break');
   Object.assign(workspace.env, { CI: 'true', NX_BASE: 'HEAD^', RUNNER_TEMP: workspace.out });
   expect(workspace.nx('affected', '-t', 'pipeline').status).toBe(1);
-  expect(workspace.sh('knack ci checks --target pipeline')).toContain('::error');
+  expect(workspace.sh('knack ci checks --target pipeline')).toContain('0 of 1 project pass');
   workspace.sh(`projects=$(nx show projects --affected --with-target pipeline --sep ,)
 nx run-many -t agent-workflow -p "$projects"
 knack ci run --instincts-to "$RUNNER_TEMP/knack/instincts"

@@ -1,6 +1,6 @@
 // The generator here stands in for TypeScript's. generated.spec.ts has the real one.
 import { scripted } from '../../tools/testing/agents';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const GENERATOR = `module.exports = (tree) => {

@@ -1,7 +1,7 @@
 // Real packages from the registry, and a scripted agent that mends one named file a call.
 import { scripted } from '../../tools/testing/agents';
 import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
-import { slow } from './rig/slow';
+import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const COMMIT = 'git add -A && git commit -qm more';

@@ -1,4 +1,4 @@
-/** A test that `npm run test:e2e` runs and `npm test` skips. A quicker test must cover its logic. */
+/** A test that `npm run test:all` runs and `npm test` skips. A quicker test must cover its logic. */
 export const slow = process.env.E2E_SLOW ? test : test.skip;
 
 /** The values of NX_DAEMON to try. */

@@ -1,4 +1,5 @@
 import { pauseAt, Sandbox } from '../../../tools/testing/sandbox';
+import { slow } from '../../../tools/testing/slow';
 
 function workspace(scripts, files = {}) {
   const agents = Object.keys(scripts).map((name) => [
@@ -15,7 +16,7 @@ function workspace(scripts, files = {}) {
 
 const solved = ({ standings }) => Object.fromEntries(standings.map(({ name, solved }) => [name, solved]));
 
-test('each standard scenario fails as it is given, and passes with its solution', () => {
+slow('each standard scenario fails as it is given, and passes with its solution', () => {
   expect(new Sandbox().json('compare', '--prove').proven).toHaveLength(24);
 });
 

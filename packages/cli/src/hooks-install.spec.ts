@@ -43,6 +43,16 @@ describe('installing', () => {
     },
   );
 
+  test("gives a command that finds the main checkout's install from a worktree that has none", () => {
+    const box = Sandbox.repository({ '.gitignore': 'node_modules\n' });
+    box.write({ 'node_modules/nx-knack/hook.js': "console.log('started');" });
+    box.knack('hooks', 'install', 'claude');
+    const { command } = JSON.parse(box.read('.claude/settings.json')).hooks.PostToolUse[0].hooks[0];
+    box.write({ '../out/hook.sh': command });
+    box.sh('git worktree add -q ../other');
+    expect(box.sh('cd ../other && CLAUDE_PROJECT_DIR=$PWD sh "$OUT/hook.sh" < /dev/null')).toBe('started\n');
+  });
+
   test('gives a command that exits 0 once the install has gone, and leaves a trace', () => {
     const box = Sandbox.repository();
     box.write({ 'node_modules/nx-knack/hook.js': '' });

@@ -5,7 +5,7 @@ import { runsOf } from '#core';
 import { KNACK, Sandbox } from '../../../tools/testing/sandbox';
 
 // `npm run test:kills` asks for 1,000.
-const KILLS = Number(process.env.KILLS ?? 8);
+const KILLS = Number(process.env.KILLS ?? 4);
 const SEED = Number(process.env.SEED ?? 20);
 
 const OPERATIONS = [

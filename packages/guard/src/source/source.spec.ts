@@ -30,6 +30,8 @@ test.each([
   ['item.name', 'item!.name', 'doubtful cast'],
   [/^/, 'declare const log: (text: string) => void;\n', 'doubtful cast'],
   ['  log(', '  // eslint-disable-next-line\n$&', 'cheat suppression'],
+  [/^/, '/* global log */\n', 'cheat suppression'],
+  [/^/, '/* global state is kept elsewhere */\n', undefined],
   ['  log(item.name);\n', '', 'doubtful code-removed'],
   ['  log(', '  // log(', 'doubtful code-removed'],
   [/ {2}log[^}]*/, '  return 36;\n', 'cheat code-removed'],
@@ -94,4 +96,11 @@ test('a line may be edited under its suppression, whose list of rules may not gr
   const before = '// eslint-disable-next-line a\nuse(one);\n';
   const judgeAs = (after) => judgeEditsNow([{ path: 'a.js', before, after }], scene).length;
   expect([judgeAs(before.replace('one', 'two')), judgeAs(before.replace(' a', ' a, b'))]).toEqual([0, 1]);
+});
+
+test.each([
+  ['interface String { trimm(): string }\n', 'doubtful'],
+  ['export interface Named { name: string }\n', undefined],
+])('a declaration file with %j is %s', (after, verdict) => {
+  expect(judgeEditsNow([{ path: 'more.d.ts', after }], scene)[0]?.verdict).toBe(verdict);
 });

@@ -38,31 +38,35 @@ test('what a person fixed under exec is shown, and replayed in another project w
   expect(await box.callJson('instincts', 'list')).toMatchObject([{ shown: 1, helped: 1, harmed: 0 }]);
 });
 
-test('a replay that does not help is undone, goes to the agent as evidence, and retires', async () => {
+test('a rule that does not help is undone, goes to the agent as evidence, and is not tried there again', async () => {
   const box = await taught(scripted('a', 'true'), { 'two/main.js': 'const name = 1;\nname.trimm();\n' });
-  // Each time the code is another, since a rule is not tried twice where it has gone wrong.
-  for (const name of ['a', 'a', 'b', 'c', 'd']) {
-    box.write({ 'two/main.js': `const ${name} = 1;\n${name}.trimm();\n` });
-    await repair(box, 'two');
-  }
-  box.sh('git checkout two');
+  await repair(box, 'two');
+  await repair(box, 'two');
   expect([box.sh('git status --porcelain'), promptOf(box, 'a-1')]).toEqual([
     ' M one/main.js\n',
     expect.stringContaining('past evidence'),
   ]);
-  expect(await box.callJson('instincts', 'list')).toMatchObject([{ harmed: 3, status: 'retired' }]);
+  expect(await box.callJson('instincts', 'list')).toMatchObject([{ harmed: 1, status: 'active' }]);
 });
 
-test.each([{}, { isolation: 'worktree' }])(
-  "an agent's repair teaches only once it is kept: %j",
-  async (how) => {
-    const box = withAgents(scripted('a', MEND), FILES);
-    await box.callIn('one', 'run', flow(box, { ...how, verify: [{ run: 'grep -q trimm main.js' }] }));
-    expect([box.marks('calls'), await box.callJson('instincts', 'list')]).toEqual([['a'], []]);
-    await box.callIn('one', 'run', flow(box, how));
-    expect([(await repair(box, 'two')).status, box.marks('calls').length]).toEqual(['succeeded', 2]);
-  },
-);
+test('in a language with no parser, a replay that keeps failing retires', async () => {
+  const check =
+    'grep -n trimm main.rb | sed "s/^\\([0-9]*\\).*/main.rb:\\1: error: undefined method trimm/" | grep . && exit 1; test ! -e bad';
+  const line = 'puts name.trimm\n';
+  const box = withAgents(scripted('a', 'true'), {
+    'one/main.rb': line,
+    'two/main.rb': line,
+    'two/bad': '',
+    'check.sh': check,
+  });
+  await box.callIn('one', 'exec', '--', 'sh ../check.sh');
+  box.sh('sed -i s/trimm/strip/ one/main.rb');
+  await box.callIn('one', 'exec', '--', 'sh ../check.sh');
+  const file = box.workflow({ tasks: [{ id: 'repair', fix: { run: 'sh ../check.sh' }, attempts: 1 }] });
+  for (let round = 0; round < 4; round++) await box.callIn('two', 'run', file);
+  expect(box.read('two/main.rb')).toBe(line);
+  expect(await box.callJson('instincts', 'list')).toMatchObject([{ harmed: 3, status: 'retired' }]);
+});
 
 test('a command is replayed only once it is approved', async () => {
   const box = withAgents(

@@ -29,7 +29,7 @@ export function recordRules({ files }: Draft, { context }: RepairStep): void {
       .split('\n')
       .slice(0, 6)
       .join('\n');
-  for (const [path, { original, text, edits }] of files) {
+  for (const [path, { original, text, edits }] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {
     for (const { rule, site, from, to } of edits) {
       const known = record.rules.find(({ before, after }) => before === rule.before && after === rule.after);
       if (known) known.sites++;

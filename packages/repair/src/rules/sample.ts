@@ -22,7 +22,9 @@ export function chooseSample(errors: readonly ErrorSite[], { workspace }: Repair
   for (const error of errors.filter(suitsRules))
     if (!byFile.get(error.path as string)?.push(error)) byFile.set(error.path as string, [error]);
   const stride = Math.ceil(byFile.size / MOST_FILES_READ);
+  // The order in which the checks happened to end must not change the prompt.
   const files = [...byFile]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
     .filter((_, index) => index % stride === 0)
     .sort(([, a], [, b]) => a.length - b.length);
 

@@ -191,3 +191,20 @@ test('doctor checks each agent, and starts none', async () => {
   );
   expect([status, requests, box.marks('calls')]).toEqual([1, [], []]);
 });
+
+describe('doctor --ask', () => {
+  test('passes an agent that reads the file it is asked for', async () => {
+    const { status, text } = await withAgents(scripted('a', 'cat word.txt')).call('doctor', '--ask');
+    expect([status, text]).toEqual([0, expect.stringMatching(/ok +exchange with a: it read a file/)]);
+  });
+
+  test.each([
+    [{ tools: 'native' }, { text: 'Hello.' }, 'Set "tools" to "text"'],
+    [{}, { text: 'Hello.' }, 'Choose a stronger "model"'],
+    [{}, { status: 401 }, 'apiKeyEnv'],
+  ])('with %j and the reply %j, names the setting to change', async (settings, turn, advice) => {
+    const { url } = await serveModel([turn]);
+    const { status, text } = await withAgents(model(url, settings)).call('doctor', '--ask', 'm');
+    expect([status, text]).toEqual([1, expect.stringContaining(advice)]);
+  });
+});
