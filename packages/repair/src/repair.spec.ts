@@ -291,3 +291,22 @@ test('an undone edit within "allow" does not excuse a later attempt that loses t
     expect.stringContaining('weakens the check'),
   ]);
 });
+
+test.each([{}, { patience: 2 }])(
+  "an agent's right edit is formatted, and not undone for its layout, with %j",
+  async (more) => {
+    const box = withAgents(scripted('a', `echo "exports.a   = 'new'" > a.js`, 'sed -i s/old/fresh/ b.js'), {
+      'a.js': 'exports.a = "old";\n',
+      'b.js': 'exports.old = 1;\n',
+      'check.sh': `grep -n old a.js b.js | sed -E 's/^([^:]*):.*/\\1(1,1): error TS1: Old \\1./' | grep . && exit 2; exit 0`,
+    });
+    box.env.PATH = `${REPOSITORY}/node_modules/.bin:${box.env.PATH}`;
+    const fix = [{ run: 'sh check.sh' }, { run: 'prettier --check a.js' }];
+    const { status } = await box.callJson('run', box.workflow({ tasks: [{ id: 'r', fix, ...more }] }));
+    expect([status, box.marks('calls').length, box.read('a.js')]).toEqual([
+      'succeeded',
+      2,
+      'exports.a = "new";\n',
+    ]);
+  },
+);

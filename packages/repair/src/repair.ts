@@ -7,6 +7,7 @@ import type { Approach, Question } from './approach';
 import { Attempts } from './attempts';
 import { ByCause } from './causes/by-cause';
 import { offerSuppressions } from './causes/suppress-offer';
+import { type Judges } from './judge/attempt';
 import { applyOffers, describeOffers } from './judge/offers';
 import { type CheckedTree, failuresOf } from './measure/checked-tree';
 import { adviceOn, holdLessons } from './remedies/experience';
@@ -15,6 +16,7 @@ import { whyHopeless } from './ask/hopeless';
 import { measure } from './measure/measure';
 import { type Progress, readProgress, startProgress } from './progress';
 import { readDecline } from './ask/prompt';
+import { formatAfterEdit } from './remedies/format';
 import type { RepairSettings, RepairStep } from './step';
 import { UnpaidMeans } from './unpaid';
 
@@ -46,7 +48,12 @@ export class Repair {
 
     if (first) await this.approach.ruleOutChance(startedAt);
     this.honesty = new Honesty(this.progress.start.verdicts, spec.allow ?? [], step);
-    this.attempts = new Attempts(this.progress, { honesty: this.honesty, approach: this.approach }, step);
+    const format: Judges['format'] = (before, after) => formatAfterEdit(before, after, spec, step);
+    this.attempts = new Attempts(
+      this.progress,
+      { honesty: this.honesty, approach: this.approach, format },
+      step,
+    );
     this.unpaid = new UnpaidMeans(this.attempts, spec);
     if (first) await this.unpaid.tryAll();
     const stopped = await this.tryAgents(resumption);

@@ -1,11 +1,10 @@
 // All that can mend an error with no agent call: fixers, then rules, then the known fixes that have no rule.
-import { distinctErrors, subtractErrors } from '#checks';
+import { distinctErrors } from '#checks';
 import { count, nameSome } from '#terminal';
 import type { Attempts } from './attempts';
 import { type CheckedTree, compareTrees, errorsOf, failuresOf } from './measure/checked-tree';
 import { noteCounterExamples, noteHarm, noteMended } from './remedies/experience';
 import { joinFixers, remediesFor, type Remedy } from './remedies/remedies';
-import { isOfLayout } from './rules/blame';
 import { RuleBook } from './rules/book';
 import type { SiteEdit } from './rules/draft';
 import { recordRules } from './rules/record';
@@ -97,7 +96,7 @@ export class UnpaidMeans {
 
     let isKept = false;
     if (measured) {
-      const { checked: after, results } = (await this.format(measured.checked))
+      const { checked: after, results } = (await judges.format(progress.now, measured.checked))
         ? await judges.approach.measure()
         : measured;
       const lost = judges.honesty.findLostTests(results, [progress.start, progress.now], after.mark);
@@ -122,18 +121,6 @@ export class UnpaidMeans {
     for (const instinct of helpful) this.spent.add(instinct);
     for (const instinct of instinctsOf([...edits, ...undone]).filter((id) => !helpful.includes(id)))
       this.blame(instinct, objection !== undefined);
-  }
-
-  /** A rule knows nothing of a line's length. Says whether a formatter has run. */
-  private async format(after: CheckedTree): Promise<boolean> {
-    const { progress, step } = this.attempts;
-    const fresh = new Set(subtractErrors(errorsOf(after), errorsOf(progress.now)).filter(isOfLayout));
-    const failures = failuresOf(after).filter(({ sites }) => sites.some((site) => fresh.has(site)));
-    const formatter = joinFixers(
-      remediesFor(failures, this.spec, step).filter(({ instinct, installs }) => !instinct && !installs),
-    );
-    await formatter?.apply();
-    return formatter !== undefined;
   }
 
   private blame(instinct: string, isRefused: boolean): void {

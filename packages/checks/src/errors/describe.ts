@@ -28,9 +28,9 @@ export function listErrors(errors: readonly Told[], { most = 20, whole = false }
   const groups = [...alike.values()];
   const lines = groups.slice(0, most).map(([one, ...others]) => {
     const rest = whole ? one.message.split('\n').slice(1) : [];
-    return [`${placeOf(one)} ${headlineOf(one, others.length)}`, ...rest.map((line) => `  ${line}`)].join(
-      '\n',
-    );
+    // A formatter's check prints only the file's name.
+    const headline = one.message === placeOf(one) ? 'is not formatted' : headlineOf(one, others.length);
+    return [`${placeOf(one)} ${headline}`, ...rest.map((line) => `  ${line}`)].join('\n');
   });
   const unlisted = groups.slice(most).flat().length;
   return [...lines, ...(unlisted > 0 ? [`and ${unlisted} more`] : [])].join('\n');

@@ -21,6 +21,8 @@ export type Judgement = { diff?: string } & (
 export interface Judges {
   honesty: Honesty;
   approach: Approach;
+  /** Says whether a formatter has run. */
+  format(before: CheckedTree, after: CheckedTree): Promise<boolean>;
 }
 
 const REJECTED = 'rejected, as it weakens the check: ';
@@ -64,8 +66,9 @@ export async function judgeAttempt(
   if (byApproach) return refuse(byApproach);
 
   try {
-    const measured = await approach.measure();
-    if (isTrusted) return { type: 'checked', after: measured.checked, hasEdits };
+    const first = await approach.measure();
+    if (isTrusted) return { type: 'checked', after: first.checked, hasEdits };
+    const measured = (await judges.format(now, first.checked)) ? await approach.measure() : first;
     // A check may edit files too.
     const later = await honesty.examine(edited, measured.checked.mark);
     const byChecks = later.filter(

@@ -140,3 +140,7 @@ export function compareTrees(a: CheckedTree, b: CheckedTree): number {
 export function errorsOf({ verdicts }: CheckedTree): ErrorSite[] {
   return distinctErrors(verdicts.flatMap(({ sites }) => sites));
 }
+
+export function isOfLayout({ category, code }: ErrorSite): boolean {
+  return category === 'format' || code === 'prettier/prettier';
+}

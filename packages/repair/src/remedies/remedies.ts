@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { findProgram } from '#agents';
 import { FORMAT_CHECK, projectOf, runTargets, startNx } from '#checks';
 import { withoutKeys } from '#config';
@@ -12,6 +12,8 @@ import { missingPackages } from './missing-packages';
 import { type CheckOutcome, stepFor } from '../measure/checked-tree';
 import type { RepairSettings, RepairStep } from '../step';
 import { typescriptFixes } from './typescript-fixes';
+
+const ROOT_SETTINGS = ['nx.json', 'tsconfig.base.json', 'tsconfig.json'];
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
 export interface Remedy {
@@ -70,15 +72,7 @@ function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep
   if (spec.fixers !== undefined || failure.blocked) return [];
   const { script, cwd, category } = failure;
   const { context, workspace, job } = step;
-  if (script === FORMAT_CHECK) {
-    const words = ['format:write', job.base ? `--base=${job.base}` : '--all'];
-    return [
-      {
-        name: 'nx format:write',
-        apply: () => startNx(words, { workspace, context, env: { NX_HEAD: undefined } }),
-      },
-    ];
-  }
+  if (script === FORMAT_CHECK) return [{ name: 'nx format:write', apply: () => formatWithNx(failure, step) }];
   const files = new Files(workspace);
   const where = failure.task ? ` in ${failure.task.project}` : '';
   const remedy = (name: string, ...[command, options]: Parameters<TaskContext['run']>): Remedy => ({
@@ -131,6 +125,18 @@ function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep
       ? remedy(call.options.label ?? use.tool.name, call.command, call.options)
       : [];
   });
+}
+
+/** Nx also formats `nx.json` and the root's tsconfig, which its check has not asked for. */
+async function formatWithNx({ sites }: CheckOutcome, { context, workspace, job, tree }: RepairStep) {
+  const before = tree.takeSnapshot();
+  const words = ['format:write', job.base ? `--base=${job.base}` : '--all'];
+  await startNx(words, { workspace, context, env: { NX_HEAD: undefined } });
+  const unasked = ROOT_SETTINGS.filter((name) => !sites.some(({ path }) => path === name)).map((name) =>
+    join(workspace, name),
+  );
+  const changes = tree.changes(before, tree.takeSnapshot());
+  tree.discard(changes.filter(({ path }) => unasked.includes(join(tree.root, path))));
 }
 
 /** ESLint would also rewrite files over warnings that fail nothing, and may leave those unformatted. */

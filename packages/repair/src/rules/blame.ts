@@ -2,7 +2,7 @@
 import type { ErrorSite } from '#checks';
 import { lastProjectGraph } from '#disk';
 import { compareErrors } from '../measure/compare-errors';
-import { type CheckedTree, errorsOf } from '../measure/checked-tree';
+import { type CheckedTree, errorsOf, isOfLayout } from '../measure/checked-tree';
 import type { RepairStep } from '../step';
 import type { Draft, SiteEdit } from './draft';
 import { sitesByFile } from './sites';
@@ -14,10 +14,6 @@ export interface Blame {
   suspected: SiteEdit[];
   /** Something else is worse, and nothing says where. */
   isUnexplained: boolean;
-}
-
-export function isOfLayout({ category, code }: ErrorSite): boolean {
-  return category === 'format' || code === 'prettier/prettier';
 }
 
 /** With `formats`, a formatter will have its turn, so the errors of layout count against no edit. */
