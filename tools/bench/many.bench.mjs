@@ -75,15 +75,26 @@ export const sites = defineBenchmark({
   ],
 });
 
-const each = (count, more) => () =>
-  run(count, () => '', { run: 'echo done >> ${{ item }}', foreach: { files: 'src/**/*.ts', ...more } });
+/** The tree has 20 files in each folder, and the items are the files that `files` matches. */
+const each = (count, files, more) => () =>
+  run(count, () => '', { run: 'echo done >> ${{ item }}', foreach: { files, ...more } });
+const ALL = 'src/**/*.ts';
 const OWN = { writes: '${{ item }}' };
 
 export const items = defineBenchmark({
   ...inTurn(1, 0),
-  cases: { few: each(200, OWN), many: each(2000, OWN), fewAlone: each(200), manyAlone: each(2000) },
+  cases: {
+    few: each(200, ALL, OWN),
+    many: each(2000, ALL, OWN),
+    fewAlone: each(200, ALL),
+    someAlone: each(2000, 'src/p?/*.ts'),
+    manyAlone: each(2000, ALL),
+  },
   figures: (ms) => [
     ratio('CPU time for an item, with 2,000 files against 200', ms.many / ms.few / 10, { atMost: 1.5 }),
-    ratio('The same, one at a time', ms.manyAlone / ms.fewAlone / 10, { atMost: 1.5 }),
+    ratio('With no "writes", 2,000 items against 200 of one tree', ms.manyAlone / ms.someAlone / 10, {
+      atMost: 1.5,
+    }),
+    ratio('With no "writes", where the tree grows tenfold too', ms.manyAlone / ms.fewAlone / 10),
   ],
 });

@@ -58,7 +58,7 @@ export function ${name}(input: unknown) {
       (name, pick, isNew) => `import { useRef } from 'react';
 
 export function ${name}() {
-  const ${pick('timer', 'last')} = useRef<${pick('number', 'string[]', 'AbortController')}>(${isNew ? 'undefined' : ''});
+  const ${pick('timer', 'last')} = useRef<${pick('number', 'string[]', 'Date')}>(${isNew ? 'undefined' : ''});
   return ${pick('timer', 'last')}.current;
 }
 `,

@@ -11,6 +11,7 @@ import { Spared } from './spared';
 
 const VERSION = 1;
 const MOST_SCANS = 3;
+const SAVED_EVERY = 32;
 const DEFAULT_MAX_BYTES = 4 * 2 ** 30;
 
 export interface Snapshot {
@@ -38,6 +39,7 @@ export class Tree {
   readonly folders: Folders;
   private cache?: ScanCache;
   private unsaved = false;
+  private scans = 0;
   /** The snapshot that `cache` is of, and the id of the one whose coverage it has. */
   private last?: { snapshot: Snapshot; like: string };
 
@@ -100,8 +102,9 @@ export class Tree {
       const moved = [...repositories].some(([folder, known]) => cache.repositories.get(folder) !== known);
       this.unsaved ||= result.fresh || moved;
       this.last = { snapshot: { id, ...content }, like: like?.id ?? id };
-      // Saving takes time by the size of the whole tree.
-      if (this.unsaved && !spared) {
+      // Saving takes time by the size of the whole tree, so a run of many scans saves only now and then.
+      const isDue = ++this.scans <= SAVED_EVERY || this.scans % SAVED_EVERY === 0;
+      if (this.unsaved && !spared && isDue) {
         saveScanCache(objects, cacheKey, this.cache);
         this.unsaved = false;
       }

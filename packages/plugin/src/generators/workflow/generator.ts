@@ -47,15 +47,13 @@ export default async function workflow(tree: Tree, given: WorkflowOptions): Prom
       id: 'hello',
       run: 'echo Replace this with a codemod or a prompt for ${{ project.name }}',
     });
-  const input = isUpgrade
-    ? ' --input packages="zod@4"'
-    : body?.includes('inputs.goal')
-      ? ' --input goal="..."'
-      : '';
+  const input = body?.includes('inputs.goal') ? ' --input goal="..."' : '';
+  // An upgrade may replace the Nx that would be running it.
+  const command = isUpgrade
+    ? `npx knack run ${file} --input packages="zod@4"`
+    : commandFor(tree, project, file) + input;
   if (!skipFormat) await formatFiles(tree);
-  logger.info(
-    [...done, ...(note ? [note] : []), `Run it: ${commandFor(tree, project, file)}${input}`].join('\n'),
-  );
+  logger.info([...done, ...(note ? [note] : []), `Run it: ${command}`].join('\n'));
 }
 
 /** A target needs a project: the root's, or else one that is made for it. */
