@@ -52,11 +52,18 @@ class Conversation {
     for (let turn = 1; turn <= most; turn++) {
       const reply = await this.ask();
       this.line.context.logger.debug(`The model said: ${reply.text}`);
-      if (await this.act(reply, turn)) return reply.text;
+      if (await this.act(reply, turn)) return this.conclude(reply);
     }
     throw new AgentError(
       `the model gave no answer in ${MOST_TURNS} turns. Allow more with "budget: { turns }"`,
     );
+  }
+
+  /** A model may say "done" although every edit of its has been refused. */
+  private conclude({ text }: Reply): string {
+    const { refusal, hasEdited } = this.desk;
+    if (!this.asked.edits || hasEdited || refusal === undefined) return text;
+    throw new AgentError(`the model's edits do not apply. ${refusal.replace('Error: ', '')}`);
   }
 
   private async ask(): Promise<Reply> {

@@ -20,6 +20,8 @@ export class Desk {
   readonly tools: Record<string, Tool>;
   readonly shown = new Map<string, string>();
   hasEdited = false;
+  /** Why the latest edit that failed was refused. */
+  refusal?: string;
   private readonly workspace: Workspace;
 
   constructor(
@@ -50,6 +52,7 @@ export class Desk {
     tellActivity(this.context, name, input);
     const outcome = await this.call(name, input);
     this.hasEdited ||= name === 'edit' && !outcome.failed;
+    if (name === 'edit' && outcome.failed) this.refusal = outcome.text;
     return outcome;
   }
 
@@ -75,6 +78,7 @@ export class Desk {
       for (const edit of edits) tellActivity(context, 'edit', edit);
       return applyEdits(workspace, edits, scrubberFor(context.env, context.inputs).text);
     });
+    if (outcome.failed) this.refusal = outcome.text;
     if (outcome.failed) return { ...outcome, text: `${outcome.text} No edit of that reply was made.` };
     this.hasEdited ||= outcome.text !== '';
     return outcome.text ? outcome : undefined;

@@ -204,3 +204,9 @@ describe('a reply', () => {
     },
   );
 });
+
+test('a model that says "done" after all its edits were refused has failed', async () => {
+  const turns = [{ call: ['edit', { path: 'a.txt', old: 'absent', new: 'new' }] }, { text: 'Done.' }];
+  const { error } = await asking('openai-compatible', turns);
+  expect(error.message).toContain('edits do not apply. The text to replace is not in a.txt');
+});
