@@ -43,10 +43,10 @@ export function sitesOf(examination: Examination, workspace: string): ErrorSite[
 
 /** A test is known by its name and by how it fails, and not by the values that it saw or the frame that threw. */
 function identify({ check, path, code, test, message, file }: Omit<ErrorSite, 'id'>): string {
+  // tsc explains a mismatch only where it first meets it, so the lines after the first come and go.
+  const steady = /^TS\d+$/.test(code ?? '') ? message.replace(/\n.*/s, '') : message;
   const parts =
-    test === undefined
-      ? [path ?? check, code, steadyWordsOf(message, file)]
-      : [check, test, shapeOf(message)];
+    test === undefined ? [path ?? check, code, steadyWordsOf(steady, file)] : [check, test, shapeOf(message)];
   return sha256(JSON.stringify(parts)).slice(0, 16);
 }
 

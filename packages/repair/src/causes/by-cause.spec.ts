@@ -150,3 +150,14 @@ describe('on a branch', () => {
     );
   });
 });
+
+test('an error is not new because tsc now explains it, and not the one that was mended', async () => {
+  const explaining = `sh types.sh > $OUT/said || { sed "1a\\  Type 'null' is not assignable." $OUT/said; exit 2; }`;
+  const box = withAgents(scripted('a', 'echo good > a.ts', 'true'), {
+    ...TOOLS,
+    'a.ts': 'bad1\n',
+    'b.ts': 'bad1\n',
+  });
+  const { outputs } = await heal(box, { fix: { run: explaining }, keepProgress: true });
+  expect([outputs.outcome, box.status()]).toEqual(['partial', [' M a.ts']]);
+});

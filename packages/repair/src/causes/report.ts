@@ -61,8 +61,8 @@ export function reportCauses(
   const lines = causes.map((cause) => {
     const what = describeCause({ ...cause, title: oneLine(cause.title, 120) });
     const shares = describeShares(cause);
-    if (cause.left > 0)
-      return `${cause.left < cause.errors ? `${cause.left} left of` : 'not mended'}: ${what}${shares && `; mended ${shares}`}`;
+    if (cause.left >= cause.errors) return `not mended: ${what}`;
+    if (cause.left > 0) return `${cause.left} left of: ${what}${shares && `; mended ${shares}`}`;
     return /,|rules/.test(shares) ? `mended ${shares}: ${what}` : `mended by ${cause.by}: ${what}`;
   });
   const more = lines.length - MOST_LINES;
