@@ -156,7 +156,7 @@ test('an error is not new because tsc now explains it, and not the one that was 
   const box = withAgents(scripted('a', 'echo good > a.ts', 'true'), {
     ...TOOLS,
     'a.ts': 'bad1\n',
-    'b.ts': 'bad1\n',
+    'b.ts': 'let x = bad1\n',
   });
   const { outputs } = await heal(box, { fix: { run: explaining }, keepProgress: true });
   expect([outputs.outcome, box.status()]).toEqual(['partial', [' M a.ts']]);
