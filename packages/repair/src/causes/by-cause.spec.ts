@@ -161,3 +161,15 @@ test('an error is not new because tsc now explains it, and not the one that was 
   const { outputs } = await heal(box, { fix: { run: explaining }, keepProgress: true });
   expect([outputs.outcome, box.status()]).toEqual(['partial', [' M a.ts']]);
 });
+
+test('the edit that makes a project compile stays though it breaks a test, which is the next cause', async () => {
+  const box = withAgents(scripted('a', 'echo fails_adds > a.ts', mend('fails_adds')), {
+    ...TOOLS,
+    'a.ts': 'bad1\n',
+  });
+  const fix = [
+    { run: 'echo "> nx run ui:typecheck"; sh types.sh' },
+    { run: 'echo "> nx run ui:test"; node --test' },
+  ];
+  expect([(await heal(box, { fix })).status, box.read('a.ts')]).toEqual(['succeeded', 'good\n']);
+});

@@ -13,7 +13,7 @@ import type { Progress } from '../progress';
 import { relevantFiles } from '../ask/prompt';
 import { narrowCauses } from '../rules/narrow';
 import type { RepairSettings, RepairStep } from '../step';
-import { compareErrors, type Difference } from '../measure/compare-errors';
+import { compareErrors, type Difference, isOfCompiler, testsOfUncompiled } from '../measure/compare-errors';
 import { isDoubted, repeatDoubted } from './flaky';
 import { type Cause, groupByCause } from './group';
 import { describeCause, promptForCause } from './prompt';
@@ -145,9 +145,12 @@ export class ByCause implements Approach {
     const passes = failuresOf(after).length === 0;
 
     tally.opened.push(...broken.flatMap(({ project }) => project ?? []));
+    // The edit that makes a project compile may leave an untyped fixture behind, which the next call can mend.
+    const mayFollow = editor === 'agent' && mended.some(isOfCompiler);
+    const harms =
+      broken.length - (mayFollow ? testsOfUncompiled(broken, progress.now, this.graph()).length : 0);
     const isWorse =
-      hidesErrors ||
-      (broken.length >= mended.length && broken.length > 0 && (hasLostGround || mended.length === 0));
+      hidesErrors || (harms >= mended.length && harms > 0 && (hasLostGround || mended.length === 0));
     if (!passes && hasEdits && isWorse)
       return {
         isKept: false,
@@ -219,11 +222,11 @@ export class ByCause implements Approach {
     return reportCauses(this.tally, this.causesOf(last, { withFlaky: true }));
   }
 
-  private keep(after: CheckedTree, { mended, broken }: Difference, by: string | undefined): void {
+  private keep(after: CheckedTree, { mended, broken, premature }: Difference, by: string | undefined): void {
     const { progress, tally } = this;
     progress.now = after;
     if (by && mended.length > 0) progress.fixedBy = by;
-    tally.caused.push(...broken.map(({ id }) => id));
+    tally.caused.push(...[...broken, ...premature].map(({ id }) => id));
     if (by) tally.score += mended.length - broken.length;
     tally.highScore = Math.max(tally.highScore, tally.score);
     recordCauses(tally, this.causesOf(after), by);

@@ -1,5 +1,5 @@
 // What an attempt did to the errors, by their identity and not by their number.
-import { type ErrorSite, idOf, subtractErrors, tasksBefore } from '#checks';
+import { dependenciesOf, type ErrorSite, idOf, subtractErrors, tasksBefore } from '#checks';
 import type { GraphProject } from '#disk';
 import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from './checked-tree';
 
@@ -9,6 +9,8 @@ export interface Difference {
   revealed: ErrorSite[];
   /** The attempt caused them. */
   broken: ErrorSite[];
+  /** Tests that it broke in a project that does not compile yet, as half of a rename does. They may pass once it does. */
+  premature: ErrorSite[];
   /** A check that passed now fails, or fewer tests pass. */
   hasLostGround: boolean;
   /** Errors may only seem to be gone: a check now hangs, waits for another or cannot parse a file. */
@@ -43,10 +45,14 @@ export function compareErrors(
     const old = earlier.get(verdict.id);
     return wasHidden(verdict) ? [] : { old, verdict };
   });
+  const mended = subtractErrors(errorsOf(before), errorsOf(after));
+  const caused = fresh.filter(({ id }) => !inHidden.has(id));
+  const premature = new Set(mended.some(isOfCompiler) ? testsOfUncompiled(caused, after, graph) : []);
   return {
-    mended: subtractErrors(errorsOf(before), errorsOf(after)),
+    mended,
     revealed: fresh.filter(({ id }) => inHidden.has(id)),
-    broken: fresh.filter(({ id }) => !inHidden.has(id)),
+    broken: caused.filter((error) => !premature.has(error)),
+    premature: [...premature],
     hasLostGround: pairs.some(
       ({ old, verdict }) => !old || old.passed || passedTests(verdict) < passedTests(old),
     ),
@@ -54,6 +60,22 @@ export function compareErrors(
       failuresOf(before).some(({ id, task }) => task && !ran.has(id)) ||
       pairs.some(({ old, verdict }) => isCutShort(verdict) && !(old && isCutShort(old))),
   };
+}
+
+export function isOfCompiler({ category }: ErrorSite): boolean {
+  return category === 'typecheck' || category === 'build';
+}
+
+/** Those of some errors that are failed tests of a project which does not compile on a tree. */
+export function testsOfUncompiled(
+  errors: ErrorSite[],
+  tree: CheckedTree,
+  graph: readonly GraphProject[],
+): ErrorSite[] {
+  const uncompiled = new Set(errorsOf(tree).flatMap((error) => (isOfCompiler(error) && error.project) || []));
+  const waits = (project: string) =>
+    uncompiled.has(project) || dependenciesOf(graph, project).some(({ name }) => uncompiled.has(name));
+  return errors.filter(({ test, project }) => test !== undefined && project !== undefined && waits(project));
 }
 
 function hasGotFurther(before: CheckOutcome, after: CheckOutcome): boolean {
