@@ -131,8 +131,10 @@ class Conversation {
 
     const wanted = readRequests(reply.text);
     const isSnippet = isMeant && desk.shown.size > 0 && !asked.schema && reply.text.includes('```');
-    if (wanted.length === 0 && isSnippet && this.corrections === 0)
-      return this.correct(reply, `No file was changed. ${TEXT_FORMAT}`, '');
+    if (wanted.length === 0 && isSnippet && this.corrections === 0) {
+      const how = this.offersTools ? 'Call the tool "edit" for each change. If you cannot call it: ' : '';
+      return this.correct(reply, `No file was changed. ${how}${TEXT_FORMAT}`, '');
+    }
     if (wanted.length === 0) return true;
     const files = [];
     for (const path of wanted) files.push(await desk.show(path));
