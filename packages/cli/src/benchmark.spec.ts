@@ -1,8 +1,8 @@
 import { Sandbox } from '../../../tools/testing/sandbox';
+import { slow } from '../../../tools/testing/slow';
 
 // The case reports its own time, so nothing here depends on the clock.
 const BENCH = `import { defineBenchmark } from 'nx-knack/bench';
-import { slow } from '../../../tools/testing/slow';
 import { cost } from './cost.js';
 export default defineBenchmark({ turns: 1, warmups: 0, turnMs: 0, cases: { work: () => ({ overriddenDuration: cost }) } });`;
 
