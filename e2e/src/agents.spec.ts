@@ -41,7 +41,7 @@ slow('heal is paid for once, by agent, and all its projects share one budget', a
 
   workspace.reset();
   expect((await nx('run', target, '--agent=second', '--dry-run')).text).toMatch(
-    /cache: miss\s+agents: second\s+at most: \$2.00/,
+    /cache: miss\s+why: --agent changed.*\s+agents: second\s+at most: \$2.00/,
   );
   expect((await nx('run', target, '--agent=me', '--no-instincts')).text).toContain('knack resume');
   workspace.sh(`sed -i 's/a - b/a + b/' ${mended.slice(3)}`);

@@ -132,7 +132,7 @@ test('when all fails the tree is restored, and the best honest attempt can be ap
   });
   expect(box.picture()).toEqual(before);
   expect((await box.callJson('diff')).changes).toEqual([{ path: 'sum.js', kind: 'modified' }]);
-  await box.call('apply');
+  expect((await box.call('apply')).text).toContain('from a run that failed');
   expect(box.read('sum.js')).toBe('exports.add = (a, b) => a + b;\nexports.double = (a) => a;\n');
 });
 

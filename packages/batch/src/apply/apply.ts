@@ -68,6 +68,8 @@ export function applyFor(
       const tree = treeOf(place);
       applyChanges(tree, origin.overlaps ? mergeEdits(tree, edits, origin.overlaps) : edits);
       await deriveAgain(derived, { place, origin, prepared }, config, context);
+      if (!prepared && 'run' in origin.source && readRun(place.stateDir, origin.source.run)?.state.error)
+        context.logger.warn('These edits are from a run that failed, and no check has run on them now.');
     },
   };
   const checks = prepared ? checksFor(prepared, origin) : [];
