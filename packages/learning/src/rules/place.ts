@@ -80,15 +80,11 @@ export function codeAt(node: SyntaxNode): string {
 /** Equal for two ways of making the same edit. */
 export function describeResult({ rewrite, match }: Placed): string {
   const { text } = match.node.source;
-  const written = rewrite.pieces.map((piece) =>
-    typeof piece === 'string' ? piece : text.slice(piece.start, piece.end),
-  );
+  const written = textOf(rewrite.pieces, text);
   const start = text.lastIndexOf('\n', rewrite.start) + 1;
   const end = rewrite.end + text.slice(rewrite.end, rewrite.end + 500).search(/\n|$/);
   const old = text.slice(start, end).split('\n');
-  const now = (text.slice(start, rewrite.start) + written.join('') + text.slice(rewrite.end, end)).split(
-    '\n',
-  );
+  const now = (text.slice(start, rewrite.start) + written + text.slice(rewrite.end, end)).split('\n');
   // A rule may match a name or the whole method around it, so the lines that stay do not count.
   for (const edge of [0, -1])
     while (old.length > 1 && now.length > 1 && old.at(edge) === now.at(edge))
@@ -167,10 +163,13 @@ export function rewriteOf({ node, start, end }: Match, pieces: Piece[]): Rewrite
 }
 
 function needsNoSemicolon(pieces: Piece[], text: string): boolean {
-  const written = pieces.map((piece) =>
-    typeof piece === 'string' ? piece : text.slice(piece.start, piece.end),
-  );
   const last = pieces.at(-1);
   const endsInValue = typeof last !== 'string' && !!last?.node && isValue(roleOf(last.node));
-  return !endsInValue && /^(for|if|while|switch|try|function|class)\b.*\}$/s.test(written.join(''));
+  return !endsInValue && /^(for|if|while|switch|try|function|class)\b.*\}$/s.test(textOf(pieces, text));
+}
+
+function textOf(pieces: readonly Piece[], text: string): string {
+  return pieces
+    .map((piece) => (typeof piece === 'string' ? piece : text.slice(piece.start, piece.end)))
+    .join('');
 }

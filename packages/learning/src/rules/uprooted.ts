@@ -7,7 +7,7 @@ import type { Rewriting } from './rule';
 export function isUprooted(rule: Rewriting, node: SyntaxNode, pieces: readonly Piece[]): boolean {
   const carried = pieces.filter((piece) => typeof piece !== 'string');
   const isCarried = ({ start, end }: Span) => carried.some((span) => span.start <= start && end <= span.end);
-  const kept = new Set([...pieces.flatMap((piece) => (typeof piece === 'string' ? wordsIn(piece) : []))]);
+  const kept = new Set(pieces.flatMap((piece) => (typeof piece === 'string' ? wordsIn(piece) : [])));
   const names = node.findAll('identifier');
   const dropped = names.filter((name) => !isCarried(name) && !kept.has(name.text) && scopeOfBinding(name));
   if (dropped.some(({ text }) => names.some((use) => use.text === text && isCarried(use)))) return true;

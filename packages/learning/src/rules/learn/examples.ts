@@ -57,18 +57,21 @@ export function splitIntoExamples(old: SyntaxNode, now: SyntaxNode, sites: reado
 }
 
 /** An error in the head of an `if` or a loop may be mended in its body too. Half of such an edit is a wrong rule. */
-function findHeadingSite({ old, now }: NodeChange, sites: readonly Anchored[]): Anchored | undefined {
-  const isRenaming = isName(old) && now.length === 1 && isName(now[0] as SyntaxNode);
+function findHeadingSite(change: NodeChange, sites: readonly Anchored[]): Anchored | undefined {
+  if (isRenaming(change)) return undefined;
+  const { old } = change;
   const statementOf = ({ offset }: Anchored) => old.source.leafAt(offset).ancestors.find(isStatement);
   const statements = old.ancestors.filter(({ kind }) =>
     /^(if|for|for_in|while|do|switch|try)_statement$/.test(kind),
   );
-  const heading = isRenaming
-    ? []
-    : statements.flatMap((one) =>
-        sites.filter((site) => statementOf(site) === one || isOnlyChild(statementOf(site), one)),
-      );
+  const heading = statements.flatMap((one) =>
+    sites.filter((site) => statementOf(site) === one || isOnlyChild(statementOf(site), one)),
+  );
   return heading.at(0);
+}
+
+function isRenaming({ old, now }: NodeChange): boolean {
+  return isName(old) && now.length === 1 && isName(now[0] as SyntaxNode);
 }
 
 function isOnlyChild(statement: SyntaxNode | undefined, outer: SyntaxNode): boolean {
@@ -103,10 +106,7 @@ function joinedRoot({ old }: NodeChange, site: Anchored, { changes }: TreeDiff):
 function widen(root: SyntaxNode, changes: NodeChange[], { code, message }: Site): SyntaxNode {
   const { parent } = root;
   if (parent && /^argument/.test(root.kind)) return parent;
-  const isRenaming = changes.every(
-    ({ old, now }) => isName(old) && now.length === 1 && isName(now[0] as SyntaxNode),
-  );
-  if (!isRenaming || OF_A_NAME.test(`${code} ${message}`)) return root;
+  if (!changes.every(isRenaming) || OF_A_NAME.test(`${code} ${message}`)) return root;
   const callee = parent && isMember(parent) && parent.named.at(-1) === root ? parent : root;
   return callee.parent && isCall(callee.parent) && callee.parent.named[0] === callee ? callee.parent : callee;
 }
