@@ -1,5 +1,4 @@
 import { serveModel } from '../../tools/testing/model-server';
-import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const project = (name) => ({
@@ -24,7 +23,7 @@ async function setUp(turns, files) {
   return { workspace, nx, requests };
 }
 
-slow('heal is paid for once, by agent, and all its projects share one budget', async () => {
+test('heal is paid for once, by agent, and all its projects share one budget', async () => {
   const { workspace, nx, requests } = await setUp([MEND], { ...project('a'), ...project('b') });
   workspace.passes('g', 'nx-knack:workflow', 'heal', '--project=a');
   workspace.sh('cp a/agent-workflow.yaml b; git add -A; git commit -qm heal');
@@ -48,7 +47,7 @@ slow('heal is paid for once, by agent, and all its projects share one budget', a
   expect([workspace.knack('resume').status, workspace.status()]).toEqual([0, [mended]]);
 });
 
-slow('review gives findings that are cached, and the other ready workflows are sound', async () => {
+test('review gives findings that are cached, and the other ready workflows are sound', async () => {
   const findings = [{ file: 'sum.js', severity: 'high', message: 'It subtracts.' }];
   const { workspace, nx, requests } = await setUp(
     [{ text: JSON.stringify({ summary: 'One bug.', findings }) }],

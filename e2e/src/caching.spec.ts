@@ -1,14 +1,13 @@
 import { pauseAt } from '../../tools/testing/sandbox';
 import { noted } from '../../tools/testing/tasks';
 import { libAndApp } from './rig/projects';
-import { DAEMON, slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const RUN = ['run', 'lib:agent-workflow'];
 const appending = { tasks: [noted('echo edit >> a.txt')] };
 const inLib = (workspace) => workspace.picture(/^(?!lib)/);
 
-test.each(DAEMON)(
+test.each(['false', 'true'])(
   'a hit puts every kind of edit in the tree and runs no task, with NX_DAEMON=%s',
   (daemon) => {
     const edit =
@@ -31,56 +30,47 @@ test.each(DAEMON)(
   },
 );
 
-slow(
-  'the key covers the dependencies, the files that the workflow loads, its inputs and its agent, and nothing else',
-  () => {
-    const agent = (name) => ({ type: 'command', command: ['sh', 'tools/agent.sh', name] });
-    const workflow = {
-      inputs: { word: { default: 'x' } },
-      isolation: 'none',
-      tasks: [
-        noted('sh ../tools/script.sh; echo ${{ inputs.word }} ${{ env.LEVEL }} > made'),
-        { id: 'code', uses: '../tools/task.ts' },
-        { id: 'ask', agent: 'Hello' },
-      ],
-    };
-    const workspace = new Workspace('bare', {
-      ...libAndApp({ app: workflow }),
-      '.knack/config.json': { agents: { one: agent('one'), two: agent('two') }, defaultAgent: 'one' },
-      'tools/agent.sh': '',
-      'tools/script.sh': '',
-      'tools/task.ts': "import './imported'; export default { execute() {} };",
-      'tools/imported.ts': '',
-      'README.md': '',
-    });
-    workspace.env.LEVEL = '1';
-    const ran = (change, ...flags) => {
-      workspace.reset();
-      workspace.sh(`rm -f $OUT/marks; ${change}`);
-      workspace.passes('run', 'app:agent-workflow-patch', ...flags);
-      return workspace.marks().length === 1;
-    };
-    expect(ran('true')).toBe(true);
-    expect([workspace.has('app/made'), ran('echo x >> README.md')]).toEqual([false, false]);
-    const files = [
-      'lib/a.txt',
-      'tools/agent.sh',
-      'tools/script.sh',
-      'tools/imported.ts',
-      '.knack/config.json',
-    ];
-    expect(files.filter((file) => !ran(`echo >> ${file}`))).toEqual([]);
-    expect([ran('true', '--agent=two'), ran('true', '--input', 'word=a,b c')]).toEqual([true, true]);
+test('the key covers the dependencies, the files that the workflow loads, its inputs and its agent, and nothing else', () => {
+  const agent = (name) => ({ type: 'command', command: ['sh', 'tools/agent.sh', name] });
+  const workflow = {
+    inputs: { word: { default: 'x' } },
+    isolation: 'none',
+    tasks: [
+      noted('sh ../tools/script.sh; echo ${{ inputs.word }} ${{ env.LEVEL }} > made'),
+      { id: 'code', uses: '../tools/task.ts' },
+      { id: 'ask', agent: 'Hello' },
+    ],
+  };
+  const workspace = new Workspace('bare', {
+    ...libAndApp({ app: workflow }),
+    '.knack/config.json': { agents: { one: agent('one'), two: agent('two') }, defaultAgent: 'one' },
+    'tools/agent.sh': '',
+    'tools/script.sh': '',
+    'tools/task.ts': "import './imported'; export default { execute() {} };",
+    'tools/imported.ts': '',
+    'README.md': '',
+  });
+  workspace.env.LEVEL = '1';
+  const ran = (change, ...flags) => {
+    workspace.reset();
+    workspace.sh(`rm -f $OUT/marks; ${change}`);
+    workspace.passes('run', 'app:agent-workflow-patch', ...flags);
+    return workspace.marks().length === 1;
+  };
+  expect(ran('true')).toBe(true);
+  expect([workspace.has('app/made'), ran('echo x >> README.md')]).toEqual([false, false]);
+  const files = ['lib/a.txt', 'tools/agent.sh', 'tools/script.sh', 'tools/imported.ts', '.knack/config.json'];
+  expect(files.filter((file) => !ran(`echo >> ${file}`))).toEqual([]);
+  expect([ran('true', '--agent=two'), ran('true', '--input', 'word=a,b c')]).toEqual([true, true]);
 
-    // The patch that was proposed is the one that the main target replays.
-    workspace.passes('run', 'app:agent-workflow', '--input', 'word=a,b c');
-    expect([workspace.read('app/made'), workspace.marks()]).toEqual(['a,b c 1\n', ['app']]);
-    workspace.env.LEVEL = '2';
-    expect(ran('true')).toBe(true);
-  },
-);
+  // The patch that was proposed is the one that the main target replays.
+  workspace.passes('run', 'app:agent-workflow', '--input', 'word=a,b c');
+  expect([workspace.read('app/made'), workspace.marks()]).toEqual(['a,b c 1\n', ['app']]);
+  workspace.env.LEVEL = '2';
+  expect(ran('true')).toBe(true);
+});
 
-slow('a rejected patch does not come back, and its successor is cached', () => {
+test('a rejected patch does not come back, and its successor is cached', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: { tasks: [noted('wc -l < $OUT/marks | tr -d " " > made')] } }),
@@ -93,7 +83,7 @@ slow('a rejected patch does not come back, and its successor is cached', () => {
   expect([workspace.read('lib/made'), workspace.marks()]).toEqual(['2\n', ['lib', 'lib']]);
 });
 
-slow('a read-only workflow is cached with its artifacts, and a dry run of it is not', () => {
+test('a read-only workflow is cached with its artifacts, and a dry run of it is not', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: { edits: false, tasks: [noted('echo found > $KNACK_ARTIFACTS/report.txt')] } }),
@@ -107,7 +97,7 @@ slow('a read-only workflow is cached with its artifacts, and a dry run of it is 
   expect([workspace.marks(), workspace.status()]).toEqual([['lib'], []]);
 });
 
-slow('a workflow with an undo is never cached, and --skip-nx-cache runs one that is', () => {
+test('a workflow with an undo is never cached, and --skip-nx-cache runs one that is', () => {
   const workspace = new Workspace(
     'bare',
     libAndApp({ lib: appending, app: { tasks: [noted('', { undo: 'true' })] } }),
@@ -122,7 +112,7 @@ slow('a workflow with an undo is never cached, and --skip-nx-cache runs one that
 describe('no result is stored under the hash of another tree', () => {
   const test_ = { test: { command: 'cat lib/a.txt >> $OUT/tested', cache: true } };
 
-  slow('a command that mixes edits with other cached tasks is refused, unless they come first', () => {
+  test('a command that mixes edits with other cached tasks is refused, unless they come first', () => {
     const workspace = new Workspace('bare', libAndApp({ lib: appending }, test_));
     const { status, text } = workspace.nx('run-many', '-t', 'agent-workflow,test', '-p', 'lib');
     expect([status, workspace.marks()]).toEqual([1, []]);
@@ -149,7 +139,7 @@ describe('no result is stored under the hash of another tree', () => {
     expect(workspace.marks('tested')).toEqual(['lib', 'two']);
   });
 
-  slow('a command from a second terminal stores nothing while a run edits in place', async () => {
+  test('a command from a second terminal stores nothing while a run edits in place', async () => {
     const workflow = {
       tasks: [noted(pauseAt('paused'))],
     };

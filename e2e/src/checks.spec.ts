@@ -1,5 +1,4 @@
 import { scripted } from '../../tools/testing/agents';
-import { slow } from '../../tools/testing/slow';
 import { countStarts } from './rig/starts';
 import { Workspace } from './rig/workspace';
 
@@ -45,7 +44,7 @@ test('a repair in place runs its three checks in one Nx, and one failure hides n
   );
 });
 
-slow("a dependency's error is told with its own path, and no agent is paid where it may not edit", () => {
+test("a dependency's error is told with its own path, and no agent is paid where it may not edit", () => {
   const workspace = shop(
     {
       'libs/money/src/index.ts': 'typecheck\n',
@@ -64,7 +63,7 @@ slow("a dependency's error is told with its own path, and no agent is paid where
   expect(workspace.read('../out/a-1')).not.toContain('cart/src/index.ts');
 });
 
-slow('a target that the project lacks is skipped, and one that no project has is bad input', () => {
+test('a target that the project lacks is skipped, and one that no project has is bad input', () => {
   const workspace = shop({
     'libs/money/agent-workflow.yaml': { ...HEAL, cache: false },
     'libs/money/lone.workflow.yaml': { cache: false, tasks: [{ id: 'repair', fix: { nx: 'test' } }] },
@@ -80,7 +79,7 @@ slow('a target that the project lacks is skipped, and one that no project has is
   expect(workspace.marks('calls')).toEqual([]);
 });
 
-slow.each(['static', 'stream', 'summary'])(
+test.each(['static', 'stream', 'summary'])(
   'knack exec gives each error its project and path in the style %s',
   (style) => {
     const workspace = shop({ 'libs/cart/src/index.ts': 'lint\n', 'libs/money/src/index.ts': 'typecheck\n' });
@@ -102,29 +101,26 @@ slow.each(['static', 'stream', 'summary'])(
   },
 );
 
-slow(
-  'each project of a batch has its own .env files, in a copy too, and its patch is stored under their hash',
-  () => {
-    const flow = { tasks: [{ id: 'a', run: "echo ${{ env.URL || 'none' }} > url.txt" }] };
-    const workspace = shop({
-      '.gitignore': 'node_modules\n.nx\n.env\n',
-      'libs/cart/.env': 'URL=cart\n',
-      'libs/money/.env': 'URL=money\n',
-      'libs/cart/agent-workflow.yaml': flow,
-      'libs/money/agent-workflow.yaml': { ...flow, isolation: 'worktree' },
-    });
-    const urls = () => {
-      workspace.reset();
-      workspace.passes('run-many', '-t', 'agent-workflow');
-      return workspace.sh('cat libs/*/url.txt');
-    };
-    expect(urls()).toBe('cart\nmoney\n');
-    workspace.write({ 'libs/cart/.env': 'URL=other\n' });
-    expect(urls()).toBe('other\nmoney\n');
-  },
-);
+test('each project of a batch has its own .env files, in a copy too, and its patch is stored under their hash', () => {
+  const flow = { tasks: [{ id: 'a', run: "echo ${{ env.URL || 'none' }} > url.txt" }] };
+  const workspace = shop({
+    '.gitignore': 'node_modules\n.nx\n.env\n',
+    'libs/cart/.env': 'URL=cart\n',
+    'libs/money/.env': 'URL=money\n',
+    'libs/cart/agent-workflow.yaml': flow,
+    'libs/money/agent-workflow.yaml': { ...flow, isolation: 'worktree' },
+  });
+  const urls = () => {
+    workspace.reset();
+    workspace.passes('run-many', '-t', 'agent-workflow');
+    return workspace.sh('cat libs/*/url.txt');
+  };
+  expect(urls()).toBe('cart\nmoney\n');
+  workspace.write({ 'libs/cart/.env': 'URL=other\n' });
+  expect(urls()).toBe('other\nmoney\n');
+});
 
-slow('a cached target that is called for its edits makes them each time', () => {
+test('a cached target that is called for its edits makes them each time', () => {
   const targets = {
     lint: TARGETS.lint,
     'lint:fix': { command: 'echo sound > libs/cart/src/index.ts', cache: true },
@@ -161,18 +157,15 @@ test('with the daemon on, an edit to the lockfile costs one agent call and no re
   expect([workspace.marks('calls'), workspace.read('libs/cart/src/index.ts')]).toEqual([['a'], 'sound\n']);
 });
 
-slow(
-  'under knack run, a lacking target is skipped, one that an edit takes away fails, and no project is bad input',
-  () => {
-    const workspace = shop();
-    const run = (cwd, flow) => workspace.run('knack', ['run', workspace.workflow(flow)], { cwd });
-    const heal = { tasks: [{ id: 'repair', fix: { nx: 'test' } }] };
-    expect(run('libs/money', heal).text).toContain('money has no target "test"');
-    expect(run('', heal).text).toContain('this folder is in no project');
-    expect(workspace.marks('calls')).toEqual([]);
+test('under knack run, a lacking target is skipped, one that an edit takes away fails, and no project is bad input', () => {
+  const workspace = shop();
+  const run = (cwd, flow) => workspace.run('knack', ['run', workspace.workflow(flow)], { cwd });
+  const heal = { tasks: [{ id: 'repair', fix: { nx: 'test' } }] };
+  expect(run('libs/money', heal).text).toContain('money has no target "test"');
+  expect(run('', heal).text).toContain('this folder is in no project');
+  expect(workspace.marks('calls')).toEqual([]);
 
-    const tasks = [{ id: 'a', run: `sed -i 's/"lint"/"lnt"/' ../cart/project.json` }];
-    const removed = run('libs/money', { writes: ['..'], tasks, verify: [{ nx: 'cart:lint' }] });
-    expect(removed).toMatchObject({ status: 1, text: expect.stringContaining('has it no longer') });
-  },
-);
+  const tasks = [{ id: 'a', run: `sed -i 's/"lint"/"lnt"/' ../cart/project.json` }];
+  const removed = run('libs/money', { writes: ['..'], tasks, verify: [{ nx: 'cart:lint' }] });
+  expect(removed).toMatchObject({ status: 1, text: expect.stringContaining('has it no longer') });
+});

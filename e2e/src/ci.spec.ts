@@ -1,6 +1,5 @@
 import { parse } from 'yaml';
 import { RENAME, shop } from './rig/shop';
-import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 function runStep(workspace, script) {
@@ -47,7 +46,7 @@ test('the generated job annotates a failure, heals it from what the check saw, a
   expect(workspace.status()).toEqual(['M  cart/index.mjs', 'M  till/index.mjs']);
 });
 
-slow("a review of the branch's diff becomes annotations, also on a cache hit", () => {
+test("a review of the branch's diff becomes annotations, also on a cache hit", () => {
   const answer = {
     summary: 's',
     findings: [{ file: 'index.mjs', line: 2, severity: 'high', message: 'Odd.' }],
@@ -72,7 +71,7 @@ slow("a review of the branch's diff becomes annotations, also on a cache hit", (
   );
 });
 
-slow('the steps that version 0.1.0 generated still annotate, heal and leave a lesson', () => {
+test('the steps that version 0.1.0 generated still annotate, heal and leave a lesson', () => {
   const file = '.knack/workflows/ci.workflow.yaml';
   const workspace = new Workspace('bare', {
     'nx.json': {

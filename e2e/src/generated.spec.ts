@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { scripted } from '../../tools/testing/agents';
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const SOURCE = 'packages/cart/src/lib/cart.ts';
@@ -25,7 +24,7 @@ function generated(files = {}, agent = 'true') {
   return workspace;
 }
 
-slow('the pipeline passes with the checks that init has found', () => {
+test('the pipeline passes with the checks that init has found', () => {
   const workspace = generated();
   expect(JSON.parse(workspace.read('.knack/config.json')).checks).toEqual({
     lint: ['lint'],
@@ -38,29 +37,26 @@ slow('the pipeline passes with the checks that init has found', () => {
   expect(workspace.status()).toEqual([]);
 });
 
-slow(
-  'an agent that imports another library is asked once, and the sync and the install are in the patch',
-  () => {
-    const flow = { tasks: [{ id: 'repair', fix: { nx: 'typecheck' } }] };
-    const workspace = generated(
-      {
-        'packages/cart/agent-workflow.yaml': flow,
-        [SOURCE]: 'export function cart(): string {\n  return 1;\n}\n',
-      },
-      `sed -i "s/return 1/return 'cart'/" src/lib/cart.ts; ${USE_MONEY}`,
-    );
-    workspace.passes('run', 'cart:agent-workflow');
-    expect(workspace.marks('calls')).toEqual(['a']);
-    expect(workspace.read('../out/a-1')).toContain(`${SOURCE}:2:3`);
-    expect(workspace.read(REFERENCES)).toContain('../money');
-    expect(workspace.status()).toContain(' M package-lock.json');
+test('an agent that imports another library is asked once, and the sync and the install are in the patch', () => {
+  const flow = { tasks: [{ id: 'repair', fix: { nx: 'typecheck' } }] };
+  const workspace = generated(
+    {
+      'packages/cart/agent-workflow.yaml': flow,
+      [SOURCE]: 'export function cart(): string {\n  return 1;\n}\n',
+    },
+    `sed -i "s/return 1/return 'cart'/" src/lib/cart.ts; ${USE_MONEY}`,
+  );
+  workspace.passes('run', 'cart:agent-workflow');
+  expect(workspace.marks('calls')).toEqual(['a']);
+  expect(workspace.read('../out/a-1')).toContain(`${SOURCE}:2:3`);
+  expect(workspace.read(REFERENCES)).toContain('../money');
+  expect(workspace.status()).toContain(' M package-lock.json');
 
-    expect(workspace.knack('rollback').status).toBe(0);
-    expect(workspace.status()).toEqual([]);
-  },
-);
+  expect(workspace.knack('rollback').status).toBe(0);
+  expect(workspace.status()).toEqual([]);
+});
 
-slow.each([{}, { CI: 'true' }, { NX_DAEMON: 'true' }])(
+test.each([{}, { CI: 'true' }, { NX_DAEMON: 'true' }])(
   "a codemod's new library is synced, outside `writes` too, with %j",
   (env) => {
     const run = `cp -r ../money ../tax; rm -rf ../tax/dist; sed -i s,shop/money,shop/tax, ../tax/package.json ../tax/jest.config.*; ${USE_MONEY}`;
@@ -79,7 +75,7 @@ slow.each([{}, { CI: 'true' }, { NX_DAEMON: 'true' }])(
   },
 );
 
-slow.each([
+test.each([
   ['nx sync', 0],
   [`nx sync; sed -i 's/"rootDir"/"strict": false, "rootDir"/' tsconfig.lib.json`, 1],
 ])('an agent that runs `%s` gives exit code %d', (then, status) => {

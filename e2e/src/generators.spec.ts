@@ -1,5 +1,4 @@
 import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
-import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const generate = (workspace, ...args) =>
@@ -16,7 +15,7 @@ test('init keeps what nx.json had, says what it turned on, and can run twice', (
   expect(workspace.status()).toEqual([]);
 });
 
-slow('what the generators write runs and passes, in a workspace without TypeScript or Jest', () => {
+test('what the generators write runs and passes, in a workspace without TypeScript or Jest', () => {
   const workspace = new Workspace('bare', {
     'lib/project.json': { name: '@shop/lib', targets: { lint: { command: 'true' } } },
     'nx.json': { ...NX_JSON, plugins: [] },
@@ -59,7 +58,7 @@ test('the packed product loads with require and import, and ships its schemas', 
   ).toMatchObject({ required: ['tasks'], additionalProperties: false });
 });
 
-slow('nx add installs from a git URL, and turns the plugin on', () => {
+test('nx add installs from a git URL, and turns the plugin on', () => {
   const source = new Sandbox();
   source.sh(
     `git -C "${REPOSITORY}" ls-files -co --exclude-standard -z | tar -C "${REPOSITORY}" --null --ignore-failed-read -T - -cf - | tar -xf -; git init -q; git add -A; git commit -qm source`,

@@ -1,6 +1,5 @@
 import { scripted } from '../../tools/testing/agents';
 import { RENAME, shop } from './rig/shop';
-import { slow } from '../../tools/testing/slow';
 
 test('one call carries a rename through, with no workflow, no plugin and uncommitted work', () => {
   const workspace = shop();
@@ -18,7 +17,7 @@ test('one call carries a rename through, with no workflow, no plugin and uncommi
   expect(workspace.status()).toEqual([' M cart/index.mjs', ' M till/index.mjs']);
 });
 
-slow('a bug is mended upstream of the failing tests, and an old failure is left alone', () => {
+test('a bug is mended upstream of the failing tests, and an old failure is left alone', () => {
   const workspace = shop({ 'docs/index.mjs': 'export const value = 8;\n' });
   workspace.sh("sed -i 's/n \\* 2/n * 3/' lib/index.mjs; echo >> docs/index.mjs; git commit -qam Tidy");
   workspace.env.CI = 'true';
@@ -29,25 +28,22 @@ slow('a bug is mended upstream of the failing tests, and an old failure is left 
   expect(workspace.read('../out/prompts')).not.toContain('docs');
 });
 
-slow(
-  'an edit may not break a dependent that the branch had not affected, nor go to an unrelated project',
-  () => {
-    const mend = "sed -i 's/double(4)/double(3)/' cart/index.mjs";
-    const agent = scripted(
-      'a',
-      "sed -i 's/n \\* 2/n + 2/' lib/index.mjs",
-      `echo >> docs/index.mjs; ${mend}`,
-      mend,
-    );
-    const workspace = shop({}, agent);
-    workspace.sh("sed -i 's/double(3)/double(4)/' cart/index.mjs; git commit -qam Four");
-    const { status, text } = workspace.knack('heal', '--agent=a', '--targets=test');
-    expect(text).toMatch(
-      /attempt 1: undone, as it made things worse: till\/[^]*attempt 2: rejected: it changed docs\//,
-    );
-    expect([status, workspace.status()]).toEqual([0, [' M cart/index.mjs']]);
-  },
-);
+test('an edit may not break a dependent that the branch had not affected, nor go to an unrelated project', () => {
+  const mend = "sed -i 's/double(4)/double(3)/' cart/index.mjs";
+  const agent = scripted(
+    'a',
+    "sed -i 's/n \\* 2/n + 2/' lib/index.mjs",
+    `echo >> docs/index.mjs; ${mend}`,
+    mend,
+  );
+  const workspace = shop({}, agent);
+  workspace.sh("sed -i 's/double(3)/double(4)/' cart/index.mjs; git commit -qam Four");
+  const { status, text } = workspace.knack('heal', '--agent=a', '--targets=test');
+  expect(text).toMatch(
+    /attempt 1: undone, as it made things worse: till\/[^]*attempt 2: rejected: it changed docs\//,
+  );
+  expect([status, workspace.status()]).toEqual([0, [' M cart/index.mjs']]);
+});
 
 test('bad input is refused with its cause', () => {
   const workspace = shop();
@@ -61,7 +57,7 @@ test('bad input is refused with its cause', () => {
   });
 });
 
-slow('the generated workflow is a cached target, with the base in its key', () => {
+test('the generated workflow is a cached target, with the base in its key', () => {
   const workspace = shop();
   expect(workspace.passes('g', 'nx-knack:workflow', 'heal')).toContain('nx run heal:agent-workflow');
   workspace.sh(`git add -A; git commit -qm Heal; git branch -f main; ${RENAME}`);
@@ -77,7 +73,7 @@ slow('the generated workflow is a cached target, with the base in its key', () =
   ]);
 });
 
-slow('the gate holds an agent back while the projects that it affects fail', () => {
+test('the gate holds an agent back while the projects that it affects fail', () => {
   const workspace = shop();
   const fire = (event) =>
     workspace.sh(

@@ -3,7 +3,6 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { Sandbox } from '../../tools/testing/sandbox';
 import { noted } from '../../tools/testing/tasks';
 import { statusesOf } from './rig/pipeline';
-import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const PROJECT = {
@@ -13,7 +12,7 @@ const PROJECT = {
 };
 const sharesCache = parseInt(process.env.E2E_NX_VERSION ?? '24') >= 24;
 
-(sharesCache ? slow : test.skip)(
+(sharesCache ? test : test.skip)(
   'a second git worktree replays a patch from the cache that Nx shares in the home folder',
   () => {
     // Nx shares nothing where the home folder is within the temporary one.
@@ -38,7 +37,7 @@ const sharesCache = parseInt(process.env.E2E_NX_VERSION ?? '24') >= 24;
   },
 );
 
-slow("a workflow and a pipeline work under Yarn's Plug'n'Play", () => {
+test("a workflow and a pipeline work under Yarn's Plug'n'Play", () => {
   const box = Sandbox.repository({
     ...PROJECT,
     '.gitignore': '.nx\n.yarn\n.pnp.*\n',

@@ -1,7 +1,6 @@
-import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
-slow('a real codemod is verified and kept, replayed from the cache, and a bad edit is rolled back', () => {
+test('a real codemod is verified and kept, replayed from the cache, and a bad edit is rolled back', () => {
   const shop = new Workspace('example');
   const clean = shop.sh('git diff');
 
@@ -30,7 +29,7 @@ slow('a real codemod is verified and kept, replayed from the cache, and a bad ed
   expect(shop.sh('git diff; git status --porcelain')).toBe(uncommitted);
 });
 
-slow("a generated task passes the project's own Jest, ESLint and tsc, and its types are real", () => {
+test("a generated task passes the project's own Jest, ESLint and tsc, and its types are real", () => {
   const shop = new Workspace('example');
   shop.passes('g', 'nx-knack:task', 'greet', '--project', 'money');
   shop.write({

@@ -1,32 +1,28 @@
 import { noted } from '../../tools/testing/tasks';
 import { libAndApp } from './rig/projects';
-import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const RESULTS = '.knack/out/lib/benchmark/results.json';
 
-slow(
-  'a generated benchmark is a cached target, and times functions, commands and workflows at each size',
-  () => {
-    const workspace = new Workspace('bare', {
-      ...libAndApp({}),
-      'app/vitest.bench.ts': "import { bench } from 'vitest';",
-      'lib/flow.yaml': { tasks: [{ id: 'a', run: 'test ! -e made; touch made' }] },
-      'lib/more.bench.mjs': `import 'nx-knack/bench';
+test('a generated benchmark is a cached target, and times functions, commands and workflows at each size', () => {
+  const workspace = new Workspace('bare', {
+    ...libAndApp({}),
+    'app/vitest.bench.ts': "import { bench } from 'vitest';",
+    'lib/flow.yaml': { tasks: [{ id: 'a', run: 'test ! -e made; touch made' }] },
+    'lib/more.bench.mjs': `import 'nx-knack/bench';
       export const outside = { rounds: 1, turns: 2, warmups: 0, cases: { sh: { command: 'echo >> $OUT/marks' }, flow: { workflow: 'flow.yaml' } } };`,
-    });
-    workspace.passes('g', 'nx-knack:benchmark', 'sorting', '--project=lib');
-    const text = workspace.passes('run-many', '-t', 'benchmark', '--rounds=2', '--output-style=static');
-    expect(text).toMatch(/Mean .* Median .* p95 [^]*sorting: sort\/10000 [^]*sorting: sort grows as size\^/);
-    const ids = JSON.parse(workspace.read(RESULTS)).cases.map(({ id }) => id);
-    expect(ids.slice(2)).toEqual(['sorting: sort/10000', 'more.outside: sh', 'more.outside: flow']);
-    const marks = workspace.marks().length;
-    workspace.passes('run', 'lib:benchmark', '--rounds=2');
-    expect([workspace.marks().length, workspace.has('lib/made')]).toEqual([marks, false]);
-  },
-);
+  });
+  workspace.passes('g', 'nx-knack:benchmark', 'sorting', '--project=lib');
+  const text = workspace.passes('run-many', '-t', 'benchmark', '--rounds=2', '--output-style=static');
+  expect(text).toMatch(/Mean .* Median .* p95 [^]*sorting: sort\/10000 [^]*sorting: sort grows as size\^/);
+  const ids = JSON.parse(workspace.read(RESULTS)).cases.map(({ id }) => id);
+  expect(ids.slice(2)).toEqual(['sorting: sort/10000', 'more.outside: sh', 'more.outside: flow']);
+  const marks = workspace.marks().length;
+  workspace.passes('run', 'lib:benchmark', '--rounds=2');
+  expect([workspace.marks().length, workspace.has('lib/made')]).toEqual([marks, false]);
+});
 
-slow('it fails against a ref or a baseline that is faster, and a ref that moves is no hit', () => {
+test('it fails against a ref or a baseline that is faster, and a ref that moves is no hit', () => {
   const workspace = new Workspace('bare', {
     ...libAndApp({}),
     'lib/cost.mjs': 'export default 10;',
@@ -46,7 +42,7 @@ slow('it fails against a ref or a baseline that is faster, and a ref that moves 
   });
 });
 
-slow('compare is an executor', () => {
+test('compare is an executor', () => {
   const compare = { executor: 'nx-knack:compare', options: { scenarios: ['trace-value'], repeats: 1 } };
   const agents = { six: { type: 'command', command: ['echo', '{"printed": 6}'] } };
   const workspace = new Workspace('bare', {
@@ -70,7 +66,7 @@ test('a record is made on its own branch with no other file, and is superseded',
   );
 });
 
-slow("a cached patch that reaches too far in Nx's graph waits for a decision", () => {
+test("a cached patch that reaches too far in Nx's graph waits for a decision", () => {
   const workspace = new Workspace('bare', {
     ...libAndApp({ lib: { tasks: [noted('echo edit >> a.txt')] } }),
     '.knack/config.json': { decisions: { limits: { projects: 1 } } },

@@ -1,14 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const PINNED = ['ruff==0.17.8', 'mypy==2.5.0', 'pytest==9.2.0', 'pytest-cov==7.1.0'];
 const ROOT = 'libs/tax';
 const SOURCE = 'def vat(net: int) -> int:\n    return net // 5\n';
 
-slow('checks, caches, fixes and generates targets for a Python project', () => {
+test('checks, caches, fixes and generates targets for a Python project', () => {
   const workspace = new Workspace('bare', {
     [`${ROOT}/project.json`]: { name: 'tax' },
     [`${ROOT}/pyproject.toml`]: '[tool.ruff]\n\n[tool.mypy]\nstrict = true\n\n[tool.pytest.ini_options]\n',

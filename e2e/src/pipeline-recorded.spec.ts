@@ -1,6 +1,5 @@
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from '../../tools/testing/slow';
 import { countStarts } from './rig/starts';
 import { Workspace } from './rig/workspace';
 
@@ -13,7 +12,7 @@ function withPrettier(files): Workspace {
   return workspace;
 }
 
-slow("the pipeline runs what the workspace's CI runs, and no more", () => {
+test("the pipeline runs what the workspace's CI runs, and no more", () => {
   const targets = Object.fromEntries(
     ['test:eslint', 'test:lib', 'test', 'build'].map((name) => [name, noting(name)]),
   );
@@ -44,7 +43,7 @@ slow("the pipeline runs what the workspace's CI runs, and no more", () => {
   ]);
 });
 
-slow('--stages may leave out a supplied tool, and its pass stands for no other stages', () => {
+test('--stages may leave out a supplied tool, and its pass stands for no other stages', () => {
   const workspace = withPrettier({
     'a/project.json': { name: 'a', targets: { lint: noting('lint') } },
     'a/old.js': 'var   untidy',
@@ -53,7 +52,7 @@ slow('--stages may leave out a supplied tool, and its pass stands for no other s
   expect(workspace.nx('run', 'a:pipeline').status).toBe(1);
 });
 
-slow("a supplied stage waits for its dependencies' builds, and has the project's .env", () => {
+test("a supplied stage waits for its dependencies' builds, and has the project's .env", () => {
   const workspace = new Workspace('bare', {
     '.gitignore': 'node_modules\n.nx\ndist\n',
     'lib/package.json': { name: 'lib', main: 'dist/index.js' },
@@ -73,7 +72,7 @@ slow("a supplied stage waits for its dependencies' builds, and has the project's
   expect(statusesOf(workspace, 'app')[3]).toBe('passed');
 });
 
-slow('a recorded configuration is run, and a target that no project has is refused', () => {
+test('a recorded configuration is run, and a target that no project has is refused', () => {
   const test = { command: 'true', configurations: { ci: { command: 'exit 3' } } };
   const workspace = new Workspace('bare', {
     'a/project.json': { name: 'a', targets: { lint: noting('lint'), test } },

@@ -1,6 +1,5 @@
 import { REPOSITORY } from '../../tools/testing/sandbox';
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const MONEY = 'packages/money';
@@ -23,7 +22,7 @@ function shop(): Workspace {
   return workspace;
 }
 
-slow("runs a project's own targets, supplies the missing stages, and changes no file", () => {
+test("runs a project's own targets, supplies the missing stages, and changes no file", () => {
   const workspace = shop();
   const text = workspace.passes('run-many', '-t', 'pipeline', '-p', 'cart,money');
 
@@ -45,7 +44,7 @@ slow("runs a project's own targets, supplies the missing stages, and changes no 
   expect(workspace.status()).toEqual([]);
 });
 
-slow('reports what each real tool finds, and fixes what can be fixed until that is rolled back', () => {
+test('reports what each real tool finds, and fixes what can be fixed until that is rolled back', () => {
   const workspace = shop();
   const file = `${MONEY}/src/rate.ts`;
   const messy = 'let rate: number   = "high"\nexport { rate }\n';
@@ -68,7 +67,7 @@ slow('reports what each real tool finds, and fixes what can be fixed until that 
   expect(workspace.read(file)).toBe(messy);
 });
 
-slow("replays a pass until a dependency's source, a root config or a tool's version changes", () => {
+test("replays a pass until a dependency's source, a root config or a tool's version changes", () => {
   const workspace = shop();
   const run = () => workspace.nx('run', 'cart:pipeline', '--stages=format');
   expect(isHit(run())).toBe(false);

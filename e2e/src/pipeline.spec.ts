@@ -1,5 +1,4 @@
 import { isHit, resultsOf, statusesOf } from './rig/pipeline';
-import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 /** A target that notes in $OUT that it ran, and then does something. */
@@ -44,7 +43,7 @@ test('runs each stage once for all projects, and stops only the project that fai
   expect(workspace.knack('runs').stdout).toContain('There is no run');
 });
 
-slow('is keyed by all that a stage reads, and restores what a stage writes', () => {
+test('is keyed by all that a stage reads, and restores what a stage writes', () => {
   const workspace = new Workspace('bare', {
     '.gitignore': 'node_modules\n.nx\nreports\n',
     'nx.json': { ...NX_JSON, namedInputs: { production: ['default', '!{projectRoot}/*.spec'] } },
@@ -69,7 +68,7 @@ slow('is keyed by all that a stage reads, and restores what a stage writes', () 
   expect(workspace.marks()).toEqual(['test', 'test']);
 });
 
-slow("uses another plugin's target, and refuses a cache that would not cover it", () => {
+test("uses another plugin's target, and refuses a cache that would not cover it", () => {
   const workspace = new Workspace('bare', {
     'nx.json': { ...NX_JSON, plugins: ['nx-knack', './plugin.js'] },
     // Nx 22 loads no local plugin without it.
@@ -88,7 +87,7 @@ slow("uses another plugin's target, and refuses a cache that would not cover it"
   expect(workspace.marks()).toEqual(['test']);
 });
 
-slow('takes back what a format target of unknown effect writes, and never replays a fix', () => {
+test('takes back what a format target of unknown effect writes, and never replays a fix', () => {
   const workspace = new Workspace('bare', {
     'libs/a/text': 'messy\n',
     'tidy.sh': 'echo tidy > libs/a/text',

@@ -1,7 +1,6 @@
 import { isRunning, pauseAt, until } from '../../tools/testing/sandbox';
 import { noted } from '../../tools/testing/tasks';
 import { libAndApp } from './rig/projects';
-import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const ALL = ['run-many', '-t', 'agent-workflow'];
@@ -29,7 +28,7 @@ test('run-many is one run in which each project sees the clean tree, and affecte
   expect([workspace.marks().slice(2), workspace.read('lib/a.txt')]).toEqual([['app'], 'lib\n']);
 });
 
-slow.each([[[]], [['--batch=false']]])(
+test.each([[[]], [['--batch=false']]])(
   'a project that fails, or whose file is invalid, loses only its own edits %j',
   (flags) => {
     const workspace = new Workspace('bare', {
@@ -43,39 +42,36 @@ slow.each([[[]], [['--batch=false']]])(
   },
 );
 
-slow(
-  'targets are named by their files and the options, and a shared workflow goes to projects by tag or name',
-  () => {
-    const workflows = [
-      { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
-      { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
-    ];
-    const workspace = new Workspace('bare', {
-      ...libAndApp({ lib: copying() }),
-      'nx.json': {
-        ...NX_JSON,
-        plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }],
-      },
-      'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
-      'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
-      'tools/all.yaml': { cache: false, tasks: [noted()] },
-    });
-    const targetsOf = (name) => {
-      const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
-      return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
-    };
-    expect(targetsOf('lib')).toEqual({
-      chore: false,
-      'chore-patch': true,
-      'chore-review': true,
-      'chore-tidy': false,
-      'chore-tidy-patch': true,
-    });
-    expect(targetsOf('app')).toEqual({ everything: false });
-    workspace.passes('run-many', '-t', 'chore-tidy');
-    expect(workspace.status()).toEqual(['?? lib/tidied']);
-  },
-);
+test('targets are named by their files and the options, and a shared workflow goes to projects by tag or name', () => {
+  const workflows = [
+    { file: 'tools/tidy.workflow.yaml', projects: ['tag:type:*'] },
+    { file: 'tools/all.yaml', projects: ['*', '!lib'], target: 'everything' },
+  ];
+  const workspace = new Workspace('bare', {
+    ...libAndApp({ lib: copying() }),
+    'nx.json': {
+      ...NX_JSON,
+      plugins: [{ plugin: 'nx-knack', options: { targetName: 'chore', workflows } }],
+    },
+    'lib/review.workflow.ts': "export default { edits: false, tasks: [{ id: 'a', run: 'true' }] };",
+    'tools/tidy.workflow.yaml': { tasks: [noted('touch tidied')] },
+    'tools/all.yaml': { cache: false, tasks: [noted()] },
+  });
+  const targetsOf = (name) => {
+    const { targets } = JSON.parse(workspace.nx('show', 'project', name, '--json').stdout);
+    return Object.fromEntries(Object.entries(targets).map(([target, { cache }]) => [target, cache]));
+  };
+  expect(targetsOf('lib')).toEqual({
+    chore: false,
+    'chore-patch': true,
+    'chore-review': true,
+    'chore-tidy': false,
+    'chore-tidy-patch': true,
+  });
+  expect(targetsOf('app')).toEqual({ everything: false });
+  workspace.passes('run-many', '-t', 'chore-tidy');
+  expect(workspace.status()).toEqual(['?? lib/tidied']);
+});
 
 describe('an agent', () => {
   const withAgent = (files = {}) =>
@@ -91,7 +87,7 @@ describe('an agent', () => {
       ...files,
     });
 
-  slow('works in a copy, where Nx checks see its edits', () => {
+  test('works in a copy, where Nx checks see its edits', () => {
     const workspace = withAgent();
     expect(workspace.passes('run', 'lib:agent-workflow')).toContain('worked in a copy');
     expect(workspace.marks()[0].startsWith(workspace.root)).toBe(false);
@@ -125,7 +121,7 @@ describe('when Nx is', () => {
     ]);
   });
 
-  slow('killed, the next run is refused, and resume goes on without repeating a task', async () => {
+  test('killed, the next run is refused, and resume goes on without repeating a task', async () => {
     const { workspace, task } = await interrupted('SIGKILL');
     expect(workspace.nx('run', 'lib:agent-workflow')).toMatchObject({
       status: 1,
@@ -142,7 +138,7 @@ describe('when Nx is', () => {
     ]);
   });
 
-  slow('killed, rollback undoes the half-made edits', async () => {
+  test('killed, rollback undoes the half-made edits', async () => {
     const { workspace, task } = await interrupted('SIGKILL');
     expect([workspace.knack('rollback').status, workspace.status(), isRunning(task)]).toEqual([0, [], false]);
   });

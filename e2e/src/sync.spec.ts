@@ -1,6 +1,5 @@
 // The generator here stands in for TypeScript's. generated.spec.ts has the real one.
 import { scripted } from '../../tools/testing/agents';
-import { slow } from '../../tools/testing/slow';
 import { Workspace } from './rig/workspace';
 
 const GENERATOR = `module.exports = (tree) => {
@@ -42,7 +41,7 @@ test("a codemod's new library is synced, outside `writes` too, and in CI, where 
   expect(workspace.status()).toEqual([]);
 });
 
-slow("an agent's own sync is kept, and a setting that it loosens with that is not", () => {
+test("an agent's own sync is kept, and a setting that it loosens with that is not", () => {
   const mend = 'rm broken; mkdir ../tax; touch ../tax/index.ts; nx sync';
   const agents = scripted('a', `${mend}; sed -i s/true/false/ ../../tsconfig.json`, mend);
   const workspace = shop(

@@ -1,7 +1,6 @@
 // Real packages from the registry, and a scripted agent that mends one named file a call.
 import { scripted } from '../../tools/testing/agents';
 import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
-import { slow } from '../../tools/testing/slow';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const COMMIT = 'git add -A && git commit -qm more';
@@ -31,18 +30,14 @@ test("a bot's bump of zod from 3 to 4 breaks 24 files, and is healed in a few ca
   expect(workspace.knack('instincts', 'export').stdout).toContain('upgrade: zod 3.25.76 to 4.1.12');
 }, 300_000);
 
-slow(
-  'the rules of an upgrade mend the same upgrade in another repository, with no agent',
-  () => {
-    const first = zodWorkspace().workspace;
-    first.knack('heal');
-    const { workspace, wrong } = zodWorkspace();
-    workspace.write({ '../out/lessons.md': first.knack('instincts', 'export').stdout });
-    workspace.sh('knack instincts import $OUT/lessons.md');
-    expect([workspace.knack('heal').status, wrong(), workspace.marks('calls')]).toEqual([0, [], []]);
-  },
-  600_000,
-);
+test('the rules of an upgrade mend the same upgrade in another repository, with no agent', () => {
+  const first = zodWorkspace().workspace;
+  first.knack('heal');
+  const { workspace, wrong } = zodWorkspace();
+  workspace.write({ '../out/lessons.md': first.knack('instincts', 'export').stdout });
+  workspace.sh('knack instincts import $OUT/lessons.md');
+  expect([workspace.knack('heal').status, wrong(), workspace.marks('calls')]).toEqual([0, [], []]);
+}, 600_000);
 
 const INSTALLS = {
   npm: '',
@@ -51,7 +46,7 @@ const INSTALLS = {
   bun: 'bun@1',
 };
 
-slow.each(Object.entries(INSTALLS))(
+test.each(Object.entries(INSTALLS))(
   '%s: what passes is upgraded, the rest is named, and a rollback undoes it',
   (manager, source) => {
     const ms = manager === 'pnpm' ? 'catalog:' : '2.0.0';
@@ -106,7 +101,7 @@ slow.each(Object.entries(INSTALLS))(
   300_000,
 );
 
-slow("a bump runs the package's migrations, and hands their prompts to the agent", () => {
+test("a bump runs the package's migrations, and hands their prompts to the agent", () => {
   const workspace = withRegistry(
     new Workspace('bare', {
       'a/project.json': { name: 'a', targets: { test: { command: 'grep -q new a/settings' } } },

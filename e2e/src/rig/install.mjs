@@ -34,8 +34,6 @@ export default function installTemplates() {
   writeFileSync(join(templates, 'bare/package.json'), '{ "name": "bare", "private": true }\n');
   install(join(templates, 'bare'), env, ...nx, tarball);
 
-  // Only the slow tests use the example.
-  if (!process.env.E2E_SLOW) return;
   cpSync(join(repository, 'e2e/example'), join(templates, 'example'), { recursive: true });
   install(join(templates, 'example'), env, ...nx, tarball);
 }

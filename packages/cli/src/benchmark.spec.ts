@@ -1,5 +1,4 @@
 import { Sandbox } from '../../../tools/testing/sandbox';
-import { slow } from '../../../tools/testing/slow';
 
 // The case reports its own time, so nothing here depends on the clock.
 const BENCH = `import { defineBenchmark } from 'nx-knack/bench';
@@ -17,7 +16,7 @@ function judges(edit, goal, words, cost) {
   expect(run(edit, goal)).toEqual([expect.stringContaining(words), `exports.cost = ${cost};\n`]);
 }
 
-slow.each([
+test.each([
   ['sed -i s/10/9.5/ cost.js', 'faster', 'no benchmark is measurably faster', 10],
   ['sed -i s/10/5/ cost.js', 'faster', '5 ms, -50.0%', 5],
 ])('`%s` against "benchmark: %s" gives "%s"', judges);

@@ -1,5 +1,4 @@
 import { pauseAt, Sandbox } from '../../../tools/testing/sandbox';
-import { slow } from '../../../tools/testing/slow';
 
 function workspace(scripts, files = {}) {
   const agents = Object.keys(scripts).map((name) => [
@@ -16,7 +15,7 @@ function workspace(scripts, files = {}) {
 
 const solved = ({ standings }) => Object.fromEntries(standings.map(({ name, solved }) => [name, solved]));
 
-slow('each standard scenario fails as it is given, and passes with its solution', () => {
+test('each standard scenario fails as it is given, and passes with its solution', () => {
   expect(new Sandbox().json('compare', '--prove').proven).toHaveLength(24);
 });
 

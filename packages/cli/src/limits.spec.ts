@@ -1,5 +1,4 @@
 import { KNACK, Sandbox } from '../../../tools/testing/sandbox';
-import { slow } from '../../../tools/testing/slow';
 
 const laughs = ['a0: &a0 [x, x, x, x, x, x, x, x, x]'];
 for (let n = 1; n < 12; n++)
@@ -87,18 +86,14 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
-slow(
-  'half a gigabyte of output streams to disk in bounded memory',
-  () => {
-    const box = new Sandbox();
-    const tasks = [
-      { id: 'a', run: 'yes "an ordinary line of a build log, of the usual length" | head -c 500000000' },
-      { id: 'b', uses: './peak.mjs' },
-    ];
-    box.write({ '../peak.mjs': 'export default { execute() {} };' });
-    const [flood, after] = box.json('run', box.workflow({ tasks })).tasks;
-    expect(Number(box.sh(`wc -c < ${flood.logFile}`))).toBeGreaterThan(5e8);
-    expect(after.metrics.peakMemoryBytes).toBeLessThan(300e6);
-  },
-  180_000,
-);
+test('half a gigabyte of output streams to disk in bounded memory', () => {
+  const box = new Sandbox();
+  const tasks = [
+    { id: 'a', run: 'yes "an ordinary line of a build log, of the usual length" | head -c 500000000' },
+    { id: 'b', uses: './peak.mjs' },
+  ];
+  box.write({ '../peak.mjs': 'export default { execute() {} };' });
+  const [flood, after] = box.json('run', box.workflow({ tasks })).tasks;
+  expect(Number(box.sh(`wc -c < ${flood.logFile}`))).toBeGreaterThan(5e8);
+  expect(after.metrics.peakMemoryBytes).toBeLessThan(300e6);
+}, 180_000);

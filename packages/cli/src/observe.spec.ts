@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { isRunning, KNACK, pauseAt, REPOSITORY, Sandbox, until } from '../../../tools/testing/sandbox';
-import { slow } from '../../../tools/testing/slow';
 
 const NONE = `echo '{"instincts": []}'`;
 
@@ -145,7 +144,7 @@ test('with no agent named, a sequence becomes an instinct, and then a workflow t
   expect(box.sh(piped)).toContain('1 new, 0 updated, 0 skipped.');
 });
 
-slow('a soak, with writers at once, kills and a failing agent, counts each observation once', () => {
+test('a soak, with writers at once, kills and a failing agent, counts each observation once', () => {
   const box = new Sandbox();
   const { status, text } = box.run(process.execPath, [
     join(REPOSITORY, 'tools/learning/soak.mjs'),

@@ -2,7 +2,6 @@ import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { Sandbox } from '../../../tools/testing/sandbox';
-import { slow } from '../../../tools/testing/slow';
 
 const HOSTILE = '</script><img src=x onerror="document.title=1"><!--';
 const executablePath =
@@ -80,7 +79,7 @@ test('runs and instincts are shown as text, by keyboard alone, in both themes an
   });
 });
 
-slow('of 10,000 runs, one page is in the document, and a filter finds any', async () => {
+test('of 10,000 runs, one page is in the document, and a filter finds any', async () => {
   const box = Sandbox.repository();
   const { runId, folder } = box.json(
     'run',
