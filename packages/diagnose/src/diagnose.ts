@@ -1,6 +1,7 @@
 import { rankCauses } from './causes';
 import { categoryOf } from './command/programs';
 import { type Step, stepsOf } from './command/steps';
+import { hidesOthers } from './completeness/hiding';
 import type { Category, Diagnosis, Diagnostic, Locator, Run } from './diagnosis';
 import { fingerprintOf } from './fingerprint';
 import type { Finding, Sighting } from './output/evidence';
@@ -19,15 +20,7 @@ const LONGEST_MESSAGE = 600;
 
 /** What a command's output means. Pure, linear in the input, and it never throws on any text. */
 export function diagnose(run: Run, locate?: Locator, { most = MOST_DIAGNOSTICS } = {}): Diagnosis {
-  return examine(run, locate, most).diagnosis;
-}
-
-/** The diagnosis, and the lines that it was made from. */
-export function examine(
-  { command, exitCode, output }: Run,
-  locate?: Locator,
-  most = MOST_DIAGNOSTICS,
-): { diagnosis: Diagnosis; lines: string[] } {
+  const { command, exitCode, output } = run;
   const steps = stepsOf(plainText(command));
   const programs = steps.map(({ program }) => program);
   const prefixed: PrefixedLines[] = [];
@@ -35,7 +28,13 @@ export function examine(
   const isFromNx = output.includes('nx run ') || output.includes('Failed tasks:');
   const tasks = new NxTasks(isFromNx ? lines : [], prefixed);
   const facts = { steps, exitCode, lines, printed: countLines(output) };
-  return { diagnosis: interpret(facts, tasks, most, locate), lines };
+  return interpret(facts, tasks, most, locate);
+}
+
+/** The lines that a run's diagnosis is made from. */
+export function readLines({ command, output }: Run): string[] {
+  const programs = stepsOf(plainText(command)).map(({ program }) => program);
+  return linesOf(output, programs);
 }
 
 /** The tasks of an Nx command, as far as its output tells. */
@@ -60,7 +59,15 @@ function interpret(
   const empty = { diagnostics: [], omitted: 0, causeFound: false, ...(tests && { tests }) };
   if (verdict.failed !== true) {
     const summary = scrub(summarize(verdict, { exitCode, tests }));
-    return { failed: verdict.failed, category: 'none', fingerprint: null, summary, ...empty };
+    const gap = verdict.failed === null ? scrub(verdict.note) : undefined;
+    return {
+      failed: verdict.failed,
+      category: 'none',
+      fingerprint: null,
+      summary,
+      ...empty,
+      ...stateGap(gap),
+    };
   }
 
   const causes = rankCauses(evidence, lines);
@@ -89,7 +96,19 @@ function interpret(
     diagnostics,
     omitted,
     causeFound,
+    ...stateGap(findGap(exitCode, causes, omitted)),
   };
+}
+
+function findGap(exitCode: number | null, causes: Finding[], omitted: number): string | undefined {
+  if (exitCode === null) return 'the command was killed or timed out';
+  if (omitted > 0) return 'there are too many errors to list';
+  if (causes[0]?.weight !== 'error') return 'no error could be read';
+  return causes.some(hidesOthers) ? 'an error hides others' : undefined;
+}
+
+function stateGap(gap: string | undefined): Pick<Diagnosis, 'complete' | 'gap'> {
+  return gap === undefined ? { complete: true } : { complete: false, gap };
 }
 
 /** In a chain the last program that has a purpose is usually the point of it. */

@@ -4,6 +4,11 @@ export interface Run {
   exitCode: number | null;
   /** Standard output and standard error, as they came. */
   output: string;
+  /**
+   * The command lines that `command` stands for: an Nx target's commands, package scripts, a shell script's text.
+   * Each comes after the line that calls it. Commands that run one after another are one line, joined with `&&`.
+   */
+  behind?: readonly string[];
 }
 
 export type Category =
@@ -47,6 +52,10 @@ export interface Diagnosis {
   omitted: number;
   /** False when the output shows only that the run failed, not why. The fingerprint then says little. */
   causeFound: boolean;
+  /** `diagnostics` holds every error that the check has. True for a pass, and false where the verdict is `null`. */
+  complete: boolean;
+  /** Why the list is not complete, as a clause: "Biome left out 5 diagnostics". */
+  gap?: string;
   tests?: TestCounts;
 }
 

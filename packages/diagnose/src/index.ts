@@ -17,6 +17,7 @@ export type {
   Run,
   TestCounts,
 } from './diagnosis';
+export { hidesOthers } from './completeness/hiding';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
 export { isSecretName } from './scrub/secret-names';
 export { plainText } from './text/plain-text';

@@ -1,4 +1,4 @@
-import { examine } from '../diagnose';
+import { diagnose, readLines } from '../diagnose';
 import type { Diagnosis, Locator, Run } from '../diagnosis';
 
 import { createScrubber } from '../scrub/scrubber';
@@ -14,19 +14,19 @@ export interface DigestOptions {
   /** Where the reader finds the whole output. */
   logPath?: string;
   locate?: Locator;
+  /** The run's diagnosis, if it was already made. */
+  diagnosis?: Diagnosis;
 }
 
 /** A run's verdict and errors, for an agent or a person, within `budget` characters. */
-export function digest(
-  run: Run,
-  { format = 'text', budget = 4000, logPath, locate }: DigestOptions = {},
-): string {
+export function digest(run: Run, options: DigestOptions = {}): string {
+  const { format = 'text', budget = 4000, logPath, locate } = options;
   if (!(budget >= 0))
     throw new RangeError(`The budget of a digest is a number of characters, such as 4000; got ${budget}.`);
-  const { diagnosis, lines } = examine(run, locate);
+  const diagnosis = options.diagnosis ?? diagnose(run, locate);
   const render = FORMATS[format];
   const fits = (content: Content) => render(content).length <= budget;
-  const full = contentOf(diagnosis, lines, logPath);
+  const full = contentOf(diagnosis, run, logPath);
 
   // A short output that is shown whole needs no excerpts from it.
   const whole = { ...full, errors: [], omittedErrors: 0 };
@@ -75,14 +75,15 @@ export function digest(
   return [JSON.stringify({ failed: diagnosis.failed }), '{}'].find((text) => text.length <= budget) ?? '';
 }
 
-function contentOf(diagnosis: Diagnosis, lines: string[], logPath: string | undefined): Content {
+function contentOf(diagnosis: Diagnosis, run: Run, logPath: string | undefined): Content {
   const { failed, category, fingerprint, summary, tests, diagnostics, omitted } = diagnosis;
   // Where the errors are located or come from a test, they say more than the output around them would.
   const explained = diagnosis.causeFound && diagnostics.some(({ line, test, code }) => line ?? test ?? code);
-  const reach = explained ? 0 : failed === false && tests ? 10 : 200;
+  const lines = explained ? [] : readLines(run);
+  const reach = failed === false && tests ? 10 : 200;
   const start = Math.max(0, lines.length - reach);
   // Scrubbed from further up, so that the cut cannot fall inside a private key.
-  const from = reach === 0 ? start : Math.max(0, start - 200);
+  const from = Math.max(0, start - 200);
   const tail = createScrubber()
     .text(lines.slice(from).join('\n'))
     .split('\n')
