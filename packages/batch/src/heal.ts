@@ -31,8 +31,15 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
   if (bad !== undefined) throw new InputError(`--targets: "${bad}" is no name of a target.`);
 
   const fix = { affected: targets ?? true, all, onlyNew };
+  // On a laptop, what changes during a check is the user's saves. They are neither its fault nor its to take back.
+  const writes = isCi() ? undefined : [];
   const workflow = check
-    ? { name: 'check', edits: false, tasks: [{ id: 'check', fix, using: [], attempts: 0, fixers: false }] }
+    ? {
+        name: 'check',
+        edits: false,
+        writes,
+        tasks: [{ id: 'check', fix, using: [], attempts: 0, fixers: false }],
+      }
     : {
         name: 'heal',
         tasks: [{ id: 'heal', fix, patience: PATIENCE, keepProgress }],
@@ -42,7 +49,6 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
   makeIgnoredFolder(stateDir, 0o700);
   const file = join(stateDir, 'workflows', `${workflow.name}-${sha256(text).slice(0, 8)}.json`);
   replaceFile(file, text, { durable: false });
-  // A check has no edits of its own to take back, and on a laptop a rollback would take back what is saved meanwhile.
   const forCheck = check && { instincts: false as const, rollback: isCi() && rest.rollback !== false };
   return { ...rest, cwd: workspace, file, inputs: {}, ...forCheck };
 }

@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { type Command, type CommandResult, type EngineTask, startRun } from '#core';
 import type { Run } from '#diagnose';
 import { locate, Refusal } from '#disk';
-import { checkingOptions, runCheck, wholeOutput } from './logged';
+import { checkingOptions, runCheck } from './logged';
 
 export interface Executed extends Run {
   /** As a shell would give it: 127 if there is no such program, and 128 plus the number of a fatal signal. */
@@ -23,7 +23,7 @@ export async function execLogged(command: Command, cwd: string, signal: AbortSig
   const run = await startRun({ name: 'exec', tasks: [task] }, options);
   if (!result) throw new Refusal(`The command did not run: ${run.error?.message}.`);
   const log = run.tasks[0]?.logFile;
-  const output = result.startError ?? wholeOutput(result, log);
+  const output = result.startError ?? result.output;
   return { command: result.command, exitCode: exitCodeOf(result), output, log };
 }
 

@@ -1,18 +1,17 @@
-export { ALL_ERRORS, judge, type Judgement, type JudgeOptions } from './judge/judge';
+export { commandsBehind, commandsOf, manifestAt } from './judge/commands-behind';
+export { abridge, withGap } from './judge/judge';
 export { locatorFor } from './judge/locator';
 export { changedSince } from './nx/changed-files';
 export { outlastingRestart } from './nx/daemon';
 export { dotenvOf, INHERITED_DOTENV } from './nx/dotenv';
 export { isCi, OUTER_NX_ENV, restoreEnvironment } from './nx/environment';
-export { dependenciesOf, idOf, ownerOf, projectOf, tasksBefore } from './nx/graph';
-export { describeBlock, judgeTarget, judgeTask } from './judge/target';
+export { dependenciesOf, findProject, idOf, ownerOf, projectOf, tasksBefore } from './nx/graph';
 export { reportTaskResults } from './nx/mailbox';
 export { findNx } from './nx/program';
-export { readRef, type TargetRef, whyUnknown } from './nx/refs';
+export { describeRef, readRef, type TargetRef, type Task, whyUnknown } from './nx/refs';
 export { type NxSite, recoveryFrom, startNx } from './nx/start';
 export { withSummarizedLogs } from './nx/summary-style';
-export { appliesChanges, mayBeOutOfSync, skipsSyncCheck } from './nx/sync';
-export { runTargets, type TargetResult, type TaskRun } from './nx/targets';
+export { appliesChanges, mayBeOutOfSync } from './nx/sync';
 export { catchUp, installerFor, InstallError, isBehind } from './packages/install';
 export { findInstalled, type InstalledPackage, readJsonObject } from './packages/find-installed';
 export { installationAt, isLockfile } from './packages/managers';
@@ -21,16 +20,36 @@ export { installDeclared, installEdits, noteInstalls, notingInstalls } from './p
 export { runPrepared } from './prepare/prepared-round';
 export type { RunSite } from './prepare/site';
 export { claimSynced, syncTree } from './prepare/sync-after-edits';
-export { type CheckResult, type Examination, joinParts, type RoundOptions } from './round';
+export {
+  type CheckResult,
+  describeResult,
+  describeResults,
+  hasFailed,
+  hasPassed,
+  isBlocked,
+  isCertain,
+  isStatic,
+  listUnpassed,
+  toStorable,
+  updateResults,
+  wasCutOff,
+} from './result';
+export { discardByproducts } from './round/byproducts';
+export type { Check, CheckPlan } from './round/check';
+export { type ChanceRecord, isDoubted, repeatDoubted } from './round/flaky';
+export { Round } from './round/round';
+export { FORMAT_CHECK } from './run/affected';
+export { planAffected, whyUnrunnable } from './run/affected-plan';
+export { judgeCommand } from './run/command';
+export { readRefs, runNamedTargets } from './run/named-targets';
+export type { CheckSite } from './run/site';
+export { assignChecks, runTargets } from './run/targets';
+export { checkWithoutIgnoredEdits, takePutBack } from './ignored/set-aside';
+export { AGENT_ENV, watchIgnoredFiles } from './ignored/watch-agent';
 export { type Host, maxBytesOf, optionsForHost } from './host';
 export { execLogged } from './exec';
-export { checkingOptions, runCheck, wholeOutput } from './logged';
-export { keepFailure, type SeenRun, takeFailure } from './affected/last-failure';
-export { planAffected, whyUnrunnable } from './affected/plan';
-export { checkFormat, FORMAT_CHECK, runAffected, runAgain, runCommand } from './affected/run';
+export { checkingOptions, runCheck } from './logged';
 export { defaultBaseOf, findBase, refuseBase } from './branch/base';
-export { inBaseCopy } from './branch/base-copy';
 export { changedFrom, diffFromBase, diffTexts, readAtBase, subjectsOf } from './branch/changes';
 export { describeOld, gistOf, headlineOf, listErrors, placeOf } from './errors/describe';
-export { leaveOldFailures } from './errors/only-new';
-export { distinctErrors, type ErrorSite, sitesOf, subtractErrors } from './errors/sites';
+export { distinctErrors, type ErrorSite, identifyError, subtractErrors } from './errors/sites';

@@ -43,6 +43,11 @@ export async function conduct(
       );
   }
   printView(view, flags);
-  process.exitCode =
-    view.status === goal ? EXIT.succeeded : view.status === 'waiting' ? EXIT.waiting : EXIT.failed;
+  process.exitCode = chooseExitCode(view, goal);
+}
+
+function chooseExitCode({ status, tasks }: RunView, goal: string): number {
+  if (status === goal) return EXIT.succeeded;
+  if (status === 'waiting') return EXIT.waiting;
+  return tasks.some(({ error }) => error?.isBadInput) ? EXIT.usage : EXIT.failed;
 }

@@ -78,6 +78,8 @@ export interface Failure {
   /** What the failed command printed, cut down to its errors. */
   digest?: string;
   stack?: string;
+  /** The task was asked for something that does not exist, and the command exits with 2. */
+  isBadInput?: boolean;
 }
 
 /** For a task that ran commands, CPU and memory are theirs. What could not be measured is absent. */

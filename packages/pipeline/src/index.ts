@@ -8,6 +8,5 @@ export { detectTools } from './plan/detect';
 export { effectOf } from './plan/effect';
 export { Files, upFrom } from './tools/files';
 export { FIX_ORDER } from './plan/plan';
-export { failedStageOf } from './report/failed-stage';
 export type { PipelineResult } from './report/result';
 export { callOf } from './run/tools';

@@ -1,17 +1,21 @@
-import { join } from 'node:path';
-import { listErrors, subtractErrors } from '#checks';
+import {
+  type CheckResult,
+  describeResults,
+  hasFailed,
+  hasPassed,
+  isCertain,
+  listErrors,
+  listUnpassed,
+  subtractErrors,
+} from '#checks';
 import type { Approach, Attempt, Question, Remainder } from './approach';
 import { type Cause, groupByCause } from './causes/group';
 import { creditMended, recordCauses, reportCauses } from './causes/report';
+import { describeUnpassed } from './measure/describe-unpassed';
 import { startTally, type Tally } from './causes/tally';
-import {
-  type CheckedTree,
-  type CheckOutcome,
-  compareTrees,
-  errorsOf,
-  failuresOf,
-} from './measure/checked-tree';
-import { measure, type Measurement, repeatFailures, warnOfFlaky } from './measure/measure';
+import { type CheckedTree, compareTrees, errorsOf, failuresOf } from './measure/checked-tree';
+import { measure, type Measurement, ruleOutChance } from './measure/measure';
+import { summarize } from './measure/result-facts';
 import type { Progress } from './progress';
 import { promptFor, relevantFiles } from './ask/prompt';
 import { narrowCauses } from './rules/narrow';
@@ -38,13 +42,18 @@ export class AllAtOnce implements Approach {
   }
 
   async ruleOutChance(startedAt?: number): Promise<boolean> {
-    if (startedAt === undefined) return false;
-    const start = await repeatFailures(this.step, this.progress.start, startedAt);
+    // A type error is no matter of chance, and may well be why the others fail.
+    const hasTypeError = failuresOf(this.progress.start).some(
+      (failure) => isCertain(failure) && failure.diagnosis?.category === 'typecheck',
+    );
+    if (startedAt === undefined || hasTypeError) return false;
+    const doubt = { errors: errorsOf(this.progress.start), record: this.tally, unchangedSince: startedAt };
+    const start = await ruleOutChance(this.progress.start, doubt, this.step);
     Object.assign(this.progress, { start, now: start, best: start });
     return true;
   }
 
-  listRemediable(): CheckOutcome[] {
+  listRemediable(): CheckResult[] {
     return failuresOf(this.progress.now);
   }
 
@@ -57,17 +66,11 @@ export class AllAtOnce implements Approach {
     const { errors, note } = narrowCauses(causes, progress, this.spec, step);
     // A digest has room for only the first few errors.
     const told = failures.flatMap((failure) => {
-      if (isWhole || !failure.certain) return failure;
-      const ids = new Set(failure.sites);
-      const own = errors.filter((error) => ids.has(error));
-      const digest = `$ ${failure.script}\n${listErrors(own, { most: MOST_LISTED, whole: true })}`;
-      return own.length > 0
-        ? {
-            ...failure,
-            digest,
-            files: [...new Set(own.flatMap(({ path }) => (path ? join(step.workspace, path) : [])))],
-          }
-        : [];
+      if (isWhole || !isCertain(failure)) return failure;
+      const ofFailure = new Set(failure.errors);
+      const listed = errors.filter((error) => ofFailure.has(error));
+      const digest = listErrors(listed, { most: MOST_LISTED, whole: true });
+      return listed.length > 0 ? { ...failure, digest, errors: listed } : [];
     });
     const files = relevantFiles(told, step);
     const write = (more: string) =>
@@ -78,8 +81,8 @@ export class AllAtOnce implements Approach {
   async weigh({ by, editor, after, hasEdits }: Attempt) {
     const { progress, step } = this;
     const { now } = progress;
-    const left = failuresOf(after)
-      .map(({ name, summary }) => `\`${name}\` (${summary})`)
+    const left = listUnpassed(after.results)
+      .map((result) => `\`${result.command}\` (${summarize(result)})`)
       .join(', ');
     const change = compareTrees(after, now);
     if (left && (editor === 'instinct' || editor === 'rule') && change >= 0)
@@ -95,9 +98,12 @@ export class AllAtOnce implements Approach {
     progress.now = after;
     // A pass with no change is chance, whatever was edited before.
     progress.fixedBy = hasEdits || editor !== 'agent' ? by : undefined;
-    if (!progress.fixedBy)
-      for (const [index, { passed, name }] of after.verdicts.entries())
-        if (passed && !now.verdicts[index]?.passed) warnOfFlaky(step, name);
+    const failedBefore = new Set(now.results.filter(hasFailed).map(({ id }) => id));
+    const byChance = progress.fixedBy
+      ? []
+      : after.results.filter((result) => hasPassed(result) && failedBefore.has(result.id));
+    for (const { command } of byChance)
+      step.context.logger.warn(`\`${command}\` is flaky: it failed, and passed, on the same files.`);
     const outcome = hasEdits ? `kept, but this still fails: ${left}` : 'changed nothing';
     return { isKept: true, outcome: left || !progress.fixedBy ? outcome : 'the checks pass' };
   }
@@ -114,11 +120,10 @@ export class AllAtOnce implements Approach {
 
   describeRemainder(): Remainder {
     const { start, now, undone } = this.progress;
-    const failures = failuresOf(now);
     return {
       best: now.mark.content === start.mark.content && undone ? undone : now,
-      headline: `${failures.map(({ name }) => `\`${name}\``).join(' and ')} could not be made to pass`,
-      digest: failures.map(({ digest }) => digest).join('\n'),
+      headline: describeUnpassed(now, (commands) => `${commands.join(' and ')} could not be made to pass`),
+      digest: describeResults(listUnpassed(now.results)),
     };
   }
 }

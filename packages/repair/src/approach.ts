@@ -1,6 +1,6 @@
-import { type ErrorSite } from '#checks';
+import type { CheckResult, ErrorSite } from '#checks';
 import type { Change } from '#core';
-import type { CheckedTree, CheckOutcome } from './measure/checked-tree';
+import type { CheckedTree } from './measure/checked-tree';
 import type { Measurement } from './measure/measure';
 
 export type Editor = 'fixer' | 'instinct' | 'rule' | 'agent';
@@ -8,7 +8,7 @@ export type Editor = 'fixer' | 'instinct' | 'rule' | 'agent';
 export interface Question {
   /** What the person who watches is told. */
   topic?: string;
-  failures: CheckOutcome[];
+  failures: CheckResult[];
   files: string[];
   /** The errors that it lists, if those are not all of the failures'. */
   errors?: ErrorSite[];
@@ -38,7 +38,7 @@ export interface Approach {
   /** Repeats failures that may be chance. Says whether it ran anything. */
   ruleOutChance(startedAt?: number): Promise<boolean>;
   /** The failures that a fixer or a known fix may be tried on. */
-  listRemediable(): CheckOutcome[];
+  listRemediable(): CheckResult[];
   /** Gives nothing once the agent has had its turn. */
   nextQuestion(): Question | undefined;
   /** Why an edit is refused before any check runs. */

@@ -1,4 +1,3 @@
-export { commandsBehind } from './measure/commands-behind';
 export { teachFrom } from './remedies/experience';
 export { Repair } from './repair';
 export { importedBy } from './ask/script-imports';

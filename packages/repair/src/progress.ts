@@ -38,13 +38,3 @@ export function startProgress(start: CheckedTree): Progress {
     experience: { asked: {}, helped: [] },
   };
 }
-
-/** A run that waits for a person may have been stored by a version whose checks had no id and no sites. */
-export function readProgress(carried: unknown): Progress {
-  const progress = carried as Progress;
-  for (const tree of [progress.now, progress.best, progress.start, progress.undone]) {
-    for (const [index, verdict] of tree?.verdicts.entries() ?? [])
-      if (!Object.hasOwn(verdict, 'id')) Object.assign(verdict, { id: String(index), index, sites: [] });
-  }
-  return progress;
-}

@@ -1,7 +1,8 @@
 import { AgentError, howToName, type NamedAgent, OverBudget } from '#agents';
-import { describeOld, distinctErrors } from '#checks';
+import { describeOld, distinctErrors, FORMAT_CHECK, listUnpassed, takePutBack } from '#checks';
 import { scrubberFor, type TaskOutcome } from '#core';
 import { Suspension } from '#disk';
+import { nameSome } from '#terminal';
 import { AllAtOnce } from './all-at-once';
 import type { Approach, Question } from './approach';
 import { Attempts } from './attempts';
@@ -9,12 +10,13 @@ import { ByCause } from './causes/by-cause';
 import { offerSuppressions } from './causes/suppress-offer';
 import { type Judges } from './judge/attempt';
 import { applyOffers, describeOffers } from './judge/offers';
-import { type CheckedTree, failuresOf } from './measure/checked-tree';
+import { type CheckedTree, failuresOf, isGreen } from './measure/checked-tree';
 import { adviceOn, holdLessons } from './remedies/experience';
 import { Honesty } from './judge/honesty';
 import { whyHopeless } from './ask/hopeless';
-import { measure } from './measure/measure';
-import { type Progress, readProgress, startProgress } from './progress';
+import { measureFirst } from './measure/measure';
+import { type Progress, startProgress } from './progress';
+import { readProgress } from './stored-progress';
 import { readDecline } from './ask/prompt';
 import { formatAfterEdit } from './remedies/format';
 import type { RepairSettings, RepairStep } from './step';
@@ -37,8 +39,8 @@ export class Repair {
     const { spec, step } = this;
     const { resumption } = step;
     const startedAt = Date.now();
-    const first = resumption ? undefined : await measure(step, { tidies: spec.byCause });
-    this.progress = first ? startProgress(first.checked) : readProgress(resumption?.carried);
+    const first = resumption ? undefined : await measureFirst(step, { tidies: spec.byCause });
+    this.progress = first ? startProgress(first.checked) : readProgress(resumption?.carried, step);
     this.approach = new (spec.byCause ? ByCause : AllAtOnce)(this.progress, spec, step);
     if (first && this.passes()) {
       if (first.synced.length > 0) this.progress.fixedBy = '`nx sync`';
@@ -47,7 +49,7 @@ export class Repair {
     }
 
     if (first) await this.approach.ruleOutChance(startedAt);
-    this.honesty = new Honesty(this.progress.start.verdicts, spec.allow ?? [], step);
+    this.honesty = new Honesty(this.progress.start.results, spec.allow ?? [], step);
     const format: Judges['format'] = (before, after) => formatAfterEdit(before, after, spec, step);
     this.attempts = new Attempts(
       this.progress,
@@ -72,13 +74,13 @@ export class Repair {
         continue;
       }
       const agent = spec.agents[progress.agent];
-      if (!agent || spec.attempts === 0) return undefined;
+      if (!agent || spec.attempts === 0 || failuresOf(progress.now).length === 0) return undefined;
       const question = approach.nextQuestion();
       if (!question) {
         await this.changeAgent();
         continue;
       }
-      const hopeless = done ? undefined : whyHopeless(failuresOf(progress.now), step);
+      const hopeless = done ? undefined : whyHopeless(progress.now, step);
       if (hopeless) return hopeless;
 
       const by = `${agent.name}, attempt ${++progress.attempt}`;
@@ -87,6 +89,7 @@ export class Repair {
       const reason = readDecline(answer);
       const isIdle = reason !== undefined && step.tree.takeSnapshot().content === progress.now.mark.content;
       const hasKeptEdit = !failure && !isIdle && (await this.attempts.judge(by, 'agent'));
+      this.notePutBack(by);
       if (hasKeptEdit) await this.unpaid.learnFrom(before);
       if (reason === undefined) approach.endCall?.();
       else this.decline(by, reason);
@@ -95,6 +98,14 @@ export class Repair {
       if (hasKeptEdit) await this.unpaid.tryAll();
     }
     return undefined;
+  }
+
+  /** The next prompt has this, or the agent would do the same again. */
+  private notePutBack(by: string): void {
+    const paths = takePutBack(this.step.workspace);
+    if (paths.length === 0 || this.passes()) return;
+    const outcome = `its changes to ${nameSome(paths)} were put back, as git ignores that and no patch can hold it`;
+    this.attempts.note({ by, outcome });
   }
 
   private decline(by: string, reason: string): void {
@@ -128,7 +139,7 @@ export class Repair {
       this.unpaid.refused,
     );
     const ofUpgrade = await step.upgrade?.explain(
-      question.errors ?? question.failures.flatMap(({ sites }) => sites),
+      question.errors ?? question.failures.flatMap(({ errors }) => errors),
     );
     const prompt = question.write([ofUpgrade, ...advice, step.renderPrompt()].filter(Boolean).join('\n\n'));
     step.context.logger.info(`asking ${by}${question.topic ? `: ${question.topic}` : ''}`);
@@ -151,12 +162,17 @@ export class Repair {
       this.step,
       this.progress.learned?.counterExamples,
     );
+    const isIdle = now.results.every(({ command }) => command === FORMAT_CHECK);
     const last = {
-      passed: 'the checks pass already',
+      passed: isIdle ? 'there was no task to run' : 'the checks pass already',
       flaky: 'flaky, not fixed: the checks passed again with no change',
       fixed: `fixed by ${fixedBy}`,
     };
-    return this.ending(now, { outcome, by: fixedBy, tree: now.ranOn }, last[outcome]);
+    return this.ending(
+      now,
+      { outcome, by: fixedBy, tree: now.ranOn, idle: isIdle || undefined },
+      last[outcome],
+    );
   }
 
   /** The tree is left at the best attempt, which the run either keeps, or rolls back and holds as its patch. */
@@ -170,18 +186,18 @@ export class Repair {
     const mayKeep = hasEdits && spec.keepProgress && !tree.proposes;
     if (mayKeep) await this.attempts.goTo(best);
     else tree.goTo(best.mark);
-    const others = mayKeep ? (await step.runOtherChecks()).filter(({ passed }) => !passed) : [];
+    const others = mayKeep ? listUnpassed(await step.runOtherChecks()) : [];
     const isPartial = mayKeep && others.length === 0;
     if (isPartial) this.holdMendedLessons(best);
     // An offer joins the run's patch. Where that patch stays in the tree, the offer is held apart, as a rescue.
     const offers = applyOffers(this.progress.offers ?? [], step);
     const offerId = offers.length > 0 && isPartial ? tree.goTo(best.mark, { quietly: true }) : context.runId;
 
-    const isUnstaffed = spec.agents.length === 0 && !spec.hasChosenAgents;
+    const isUnstaffed = spec.agents.length === 0 && !spec.hasChosenAgents && failuresOf(best).length > 0;
     const message = [
       `${headline}${stopped ? `: ${stopped}` : ''}.`,
       isUnstaffed && `No agent is named. ${howToName(config)}`,
-      others.length > 0 && `No edit is kept, as \`${others[0]?.name}\` fails with them.`,
+      others.length > 0 && `No edit is kept, as \`${others[0]?.command}\` fails with them.`,
       isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
       spec.keepProgress && (isPartial || !hasEdits) && offerSuppressions(best, step),
       ...(this.progress.declines ?? []),
@@ -217,7 +233,7 @@ export class Repair {
   private ending(tree: CheckedTree, outputs: Record<string, unknown>, last?: string): TaskOutcome {
     const { tries } = this.progress;
     const { context } = this.step;
-    const old = distinctErrors(tree.verdicts.flatMap((verdict) => verdict.old ?? []));
+    const old = distinctErrors(tree.results.flatMap((result) => result.old ?? []));
     for (const note of describeOld(old)) context.logger.warn(note);
 
     const isLastNoNews = outputs.outcome === 'fixed' && tries.at(-1)?.outcome === 'the checks pass';
@@ -234,6 +250,6 @@ export class Repair {
   }
 
   private passes(): boolean {
-    return failuresOf(this.progress.now).length === 0;
+    return isGreen(this.progress.now);
   }
 }

@@ -1,6 +1,6 @@
 // What a repair needs from whoever runs it. It knows nothing of workflow files.
 import type { NamedAgent } from '#agents';
-import { type CheckResult, type ErrorSite, type RoundOptions, type RunSite } from '#checks';
+import type { CheckResult, CheckSite, ErrorSite, Round } from '#checks';
 import type { Config } from '#config';
 import {
   type Change,
@@ -50,14 +50,14 @@ export interface RepairStep {
   config: Config;
   job: { project?: string; folder: string; targets?: string[]; instincts?: boolean; base?: string };
   tree: TaskTree;
-  site: RunSite;
+  site: CheckSite;
   /** What may be changed, and the files that define the workflow, as paths of the tree. */
   writes: Pattern[];
   sources: string[];
   resumption: EngineContext['resumption'];
   upgrade?: UpgradeInHand;
-  /** Also gives the paths that a sync changed. */
-  runChecks(options?: RoundOptions): Promise<{ results: CheckResult[]; synced: string[] }>;
+  /** The checks to make pass. */
+  round: Round;
   /** The workflow's checks that are not the repair's. */
   runOtherChecks(): Promise<CheckResult[]>;
   runFixer(script: string, options: EngineCommandOptions): Promise<unknown>;

@@ -49,7 +49,7 @@ export class UnpaidMeans {
         ({ name, instinct = '' }) => !tried.has(name) && !this.spent.has(instinct),
       );
       const remedy = this.spec.byCause ? joinFixers(untried) : untried.at(0);
-      const errors = distinctErrors(failures.flatMap(({ sites }) => sites));
+      const errors = distinctErrors(failures.flatMap((failure) => failure.errors));
       const swept = !remedy || remedy.instinct ? await this.sweep.run(before, errors) : undefined;
       const names = swept || !remedy ? [] : (remedy.joined ?? [remedy.name]);
       for (const name of names) tried.add(name);
@@ -96,10 +96,10 @@ export class UnpaidMeans {
 
     let isKept = false;
     if (measured) {
-      const { checked: after, results } = (await judges.format(progress.now, measured.checked))
+      const { checked: after } = (await judges.format(progress.now, measured.checked))
         ? await judges.approach.measure()
         : measured;
-      const lost = judges.honesty.findLostTests(results, [progress.start, progress.now], after.mark);
+      const lost = judges.honesty.findLostTests(after.results, [progress.start, progress.now], after.mark);
       const reason = `rejected, as it weakens the check: ${lost.join('; ')}`;
       isKept = await this.attempts.settle(
         by,

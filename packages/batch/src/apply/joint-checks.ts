@@ -1,5 +1,13 @@
 // The checks of many projects, run on the user's tree as it stands.
-import { appliesChanges, judgeTarget, maxBytesOf, runTargets } from '#checks';
+import {
+  appliesChanges,
+  assignChecks,
+  checkWithoutIgnoredEdits,
+  describeResults,
+  listUnpassed,
+  maxBytesOf,
+  runTargets,
+} from '#checks';
 import { withoutKeys } from '#config';
 import { describeOutputs, extendContext, type Settled, Settling, type TaskContext, treeOf } from '#core';
 import { nameSome } from '#terminal';
@@ -113,19 +121,24 @@ async function runSharedTargets(projects: PreparedProject[], context: TaskContex
   const { place, config } = first.project.prepared;
   const { workspace } = place;
   const env = { ...withoutKeys(config), ...pathWithTools([workspace], context.env) };
-  const site = { workspace, context, env };
   const refs = asked.map(({ ref }) => ref);
-  const results = await runTargets(refs, site, appliesChanges(workspace) ? [] : ['--skip-sync']);
+  const args = appliesChanges(workspace) ? [] : ['--skip-sync'];
+  const results = await checkWithoutIgnoredEdits({ workspace, context }, async (moreEnv) => {
+    const resultsByTarget = await runTargets(
+      refs,
+      { workspace, context, env: { ...env, ...moreEnv } },
+      { args },
+    );
+    return assignChecks(
+      resultsByTarget,
+      refs.map((_, index) => [index]),
+    );
+  });
   context.signal.throwIfAborted();
-  for (const [index, result] of results.entries()) {
-    const { project } = asked[index] as typeof first;
-    if (result.status === 'passed' || failures.has(project)) continue;
-    // Each of these targets was there before the edits.
-    const digest =
-      result.status === 'absent'
-        ? 'The project no longer has this target.'
-        : judgeTarget(result, site).digest;
-    failures.set(project, { check: `nx ${result.ref.target}`, digest });
+  for (const [index, { project, ref }] of asked.entries()) {
+    const unpassed = listUnpassed(results.filter(({ checks }) => checks.includes(index)));
+    if (unpassed.length > 0 && !failures.has(project))
+      failures.set(project, { check: `nx ${ref.target}`, digest: describeResults(unpassed) });
   }
   return failures;
 }

@@ -1,10 +1,10 @@
 // What a workflow's commands read, as far as their words show. Nothing is run, and no answer of Nx is used.
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { commandsBehind } from '#checks';
 import type { Config } from '#config';
 import { callsIn, isSecretName, operandsIn, programsIn, variablesIn } from '#diagnose';
 import { isFile, isFolder } from '#disk';
-import { commandsBehind } from '#repair';
 import { type CheckEntry, type Definition, definitionsIn, type TaskEntry } from '#workflow';
 
 const LARGEST_SCRIPT = 200_000;

@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { commandsBehind } from '#checks';
 import { type Edits, readSide, treeOf } from '#core';
 import { programsIn } from '#diagnose';
 import { runFolder, sha256, treePath } from '#disk';
 import { type FindingKind, judgeEditsNow } from '#guard';
-import { type Allow, Allowances, commandsBehind } from '#repair';
+import { type Allow, Allowances } from '#repair';
 import { definitionsIn, entriesIn, type PreparedJob, sourcesOf } from '#workflow';
 
 /** A codemod or a migration does these in good faith, so a doubt about one refuses no patch. */

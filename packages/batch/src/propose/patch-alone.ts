@@ -1,6 +1,6 @@
 // In the user's tree, files outside a run's patch can change too. The checks must not pass thanks to those.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CheckResult, maxBytesOf } from '#checks';
+import { maxBytesOf } from '#checks';
 import {
   type Change,
   type EngineContext,
@@ -19,7 +19,10 @@ import { findFailingCheck, outermostLevel, type PreparedJob } from '#workflow';
 import { deferredChecks } from '../apply/deferral';
 import { worktreeFor } from './isolation';
 
-type Trial = { type: 'passes' } | { type: 'rests-on-others'; failure: CheckResult } | { type: 'unknown' };
+type Trial =
+  | { type: 'passes' }
+  | { type: 'rests-on-others'; failure: { name: string; digest: string } }
+  | { type: 'unknown' };
 
 /** Runs the checks in a copy that has the patch and not the other changes. Gives an error if they need those. */
 export async function provePatchAlone(

@@ -54,11 +54,13 @@ export function workFor(
   };
   if (mode.isolated) guard.worktree = worktreeFor(prepared);
   else if (cannotWrite(prepared)) Object.assign(guard, { writes: [], onlyReads: true });
+  // Such a run has no patch, and its verdict is on the tree as it stands.
+  const onlyChecks = definition.settings.edits === false && writes.length === 0;
   return {
     workflow: {
       ...compileWorkflow(prepared, mode),
       admit: mode.admit,
-      prove: (others, context) => provePatchAlone(prepared, others, context),
+      prove: onlyChecks ? undefined : (others, context) => provePatchAlone(prepared, others, context),
     },
     options: {
       ...engineOptions(place, config, host, prepared.dotenv),

@@ -1,8 +1,14 @@
 // The errors of a check, each with an identity that outlasts an edit elsewhere in its file.
 import { resolve } from 'node:path';
-import { type Category, type Diagnostic, shapeOf, steadyWordsOf } from '#diagnose';
+import {
+  type Category,
+  type Diagnosis,
+  type Diagnostic,
+  type NxTask,
+  shapeOf,
+  steadyWordsOf,
+} from '#diagnose';
 import { isFile, sha256, treePath } from '#disk';
-import type { Examination } from '../round';
 
 /** It is JSON. */
 export interface ErrorSite extends Diagnostic {
@@ -13,14 +19,20 @@ export interface ErrorSite extends Diagnostic {
   category: Category;
 }
 
+interface Failure {
+  command: string;
+  cwd: string;
+  task?: NxTask;
+  exitCode: number | null;
+  diagnosis: Diagnosis;
+}
+
 /** A check that failed has at least one. */
-export function sitesOf(examination: Examination, workspace: string): ErrorSite[] {
-  const { passed, command, cwd, diagnosis, exitCode, digest, tasks } = examination;
-  if (passed) return [];
-  const unexplained = exitCode === null ? 'It timed out, or was killed.' : (diagnosis?.summary ?? digest);
+export function sitesOf(failure: Failure, workspace: string): ErrorSite[] {
+  const { command, cwd, task, exitCode, diagnosis } = failure;
+  const unexplained = exitCode === null ? 'It timed out, or was killed.' : diagnosis.summary;
   const found =
-    exitCode !== null && diagnosis?.diagnostics.length ? diagnosis.diagnostics : [{ message: unexplained }];
-  const ownProject = tasks?.length === 1 ? tasks[0]?.project : undefined;
+    exitCode !== null && diagnosis.diagnostics.length ? diagnosis.diagnostics : [{ message: unexplained }];
   const paths = new Map<string, string | undefined>();
   const pathOf = (file: string) => {
     const absolute = resolve(cwd, file.replace(/^file:\/\//, ''));
@@ -33,21 +45,22 @@ export function sitesOf(examination: Examination, workspace: string): ErrorSite[
     const site = {
       ...one,
       path,
-      project: one.project ?? ownProject,
+      project: one.project ?? task?.project,
       check: command,
-      category: diagnosis?.category ?? 'none',
+      category: diagnosis.category,
     };
-    return { ...site, id: identify(site) };
+    return identifyError(site);
   });
 }
 
 /** A test is known by its name and by how it fails, and not by the values that it saw or the frame that threw. */
-function identify({ check, path, code, test, message, file }: Omit<ErrorSite, 'id'>): string {
+export function identifyError(site: Omit<ErrorSite, 'id'>): ErrorSite {
+  const { check, path, code, test, message, file } = site;
   // tsc explains a mismatch only where it first meets it, so the lines after the first come and go.
   const steady = /^TS\d+$/.test(code ?? '') ? message.replace(/\n.*/s, '') : message;
   const parts =
     test === undefined ? [path ?? check, code, steadyWordsOf(steady, file)] : [check, test, shapeOf(message)];
-  return sha256(JSON.stringify(parts)).slice(0, 16);
+  return { ...site, id: sha256(JSON.stringify(parts)).slice(0, 16) };
 }
 
 /** Those of some errors that others do not account for. Of like errors in one file, those on the same lines pair off first. */

@@ -26,9 +26,8 @@ function workspace() {
 }
 
 function placesIn({ root }, output, command = 'nx run-many -t typecheck') {
-  const locate = locatorFor({ workspace: root, env: {}, command });
-  const { diagnostics } = judge({ command, exitCode: 1, output }, { locate }).diagnosis;
-  return diagnostics.map(({ project, path }) => [project, path]).sort();
+  const { errors } = judge({ command, cwd: root, exitCode: 1, output, durationMs: 0 }, { workspace: root, env: {} });
+  return errors.map(({ project, path }) => [project, path]).sort();
 }
 
 test.each([

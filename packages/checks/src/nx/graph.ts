@@ -1,6 +1,6 @@
 // Questions to the project graph.
 import type { NxTask } from '#diagnose';
-import { type GraphProject, isWithin, reachableFrom } from '#disk';
+import { type GraphProject, isWithin, reachableFrom, type Target } from '#disk';
 
 export type Graph = readonly GraphProject[];
 
@@ -8,6 +8,26 @@ export type Graph = readonly GraphProject[];
 export function ownerOf(graph: Graph, path: string): GraphProject | undefined {
   const holders = graph.filter(({ folder }) => isWithin(folder, path));
   return holders.sort((a, b) => b.folder.length - a.folder.length)[0];
+}
+
+export function findProject(graph: Graph, name: string | undefined): GraphProject | undefined {
+  return graph.find((project) => project.name === name);
+}
+
+export function findTarget(
+  graph: Graph,
+  { project, target }: { project?: string; target: string },
+): Target | undefined {
+  const targets = findProject(graph, project)?.targets ?? {};
+  return Object.hasOwn(targets, target) ? targets[target] : undefined;
+}
+
+/** A target's options under a configuration, or else under its default one. */
+export function optionsOf(
+  target: Target,
+  configuration = target.defaultConfiguration,
+): Record<string, unknown> {
+  return { ...target.options, ...(configuration && target.configurations?.[configuration]) };
 }
 
 /** The projects that one depends on, at any depth. */

@@ -2,13 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, replaceFile, sha256, unlessMissing } from '#disk';
+import type { Task } from './refs';
 
 const MAILBOXES = '.nx/workspace-data/knack-task-results';
 
-/** How one task of a nested Nx command ended. */
-export interface NxTaskResult {
-  project: string;
-  target: string;
+/** What the hook writes of one task that ended. */
+export interface TaskMessage extends Task {
   passed: boolean;
   cached: boolean;
   exitCode: number;
@@ -25,7 +24,7 @@ export async function collectTaskResults<Result>(
   workspace: string,
   args: string[],
   run: () => Promise<Result>,
-): Promise<{ result: Result; tasks?: NxTaskResult[] }> {
+): Promise<{ result: Result; tasks?: TaskMessage[] }> {
   const mailbox = join(workspace, MAILBOXES, `${addressOf(args)}-${randomUUID()}`);
   // With no nx.json there is no hook, and git may not ignore the folder.
   if (!existsSync(join(workspace, 'nx.json'))) return { result: await run() };
@@ -33,14 +32,14 @@ export async function collectTaskResults<Result>(
   try {
     const result = await run();
     const text = unlessMissing(() => readFileSync(join(mailbox, 'results.json'), 'utf8'));
-    return { result, tasks: text === undefined ? undefined : (JSON.parse(text) as NxTaskResult[]) };
+    return { result, tasks: text === undefined ? undefined : (JSON.parse(text) as TaskMessage[]) };
   } finally {
     rmSync(mailbox, { recursive: true, force: true });
   }
 }
 
 /** The hook's side. It writes nothing unless we are waiting for this very command. */
-export function reportTaskResults(workspace: string, args: string[], results: () => NxTaskResult[]): void {
+export function reportTaskResults(workspace: string, args: string[], results: () => TaskMessage[]): void {
   for (const name of listFolder(join(workspace, MAILBOXES))) {
     if (!name.startsWith(addressOf(args))) continue;
     replaceFile(join(workspace, MAILBOXES, name, 'results.json'), JSON.stringify(results()), {

@@ -1,12 +1,22 @@
 // What the name of a target means, as a workflow writes it.
-import { suggest } from '#config';
-import type { Graph } from './graph';
+import { InputError, suggest } from '#config';
+import { findTarget, type Graph } from './graph';
 
 export interface TargetRef {
   /** Absent where it is not known, and Nx must go by the folder. */
   project?: string;
   target: string;
   configuration?: string;
+}
+
+/** It has no configuration where that is the target's default one. */
+export interface Task extends TargetRef {
+  project: string;
+}
+
+/** A check names a target that no project has. */
+export class UnknownTargetError extends InputError {
+  readonly isBadInput = true;
 }
 
 /** Reads `target`, `project:target` or `project:target:configuration`. A target's own name may hold colons. */
@@ -32,10 +42,21 @@ export function readRef(written: string, own: string | undefined, graph: Graph):
 /** A target that one project lacks is skipped. One that every project lacks is a mistake, which this words. */
 export function whyUnknown({ target }: TargetRef, graph: Graph): string | undefined {
   const names = [...new Set(graph.flatMap(({ targets }) => Object.keys(targets)))];
-  if (graph.length === 0 || names.includes(target)) return undefined;
+  if (names.includes(target)) return undefined;
   return `no project has a target "${target}".${suggest(target, names)}`;
 }
 
 export function describeRef({ project, target, configuration }: TargetRef): string {
   return [project, target, configuration].filter(Boolean).join(':');
+}
+
+/** Nx prints a task's configuration as the end of its target, and names the default one in some places only. */
+export function normalizeTask({ project, target, configuration }: Task, graph: Graph): Task {
+  const declared = findTarget(graph, { project, target });
+  const end = target.lastIndexOf(':');
+  const bare = { project, target: target.slice(0, end) };
+  if (!declared && end > 0 && findTarget(graph, bare))
+    return normalizeTask({ ...bare, configuration: target.slice(end + 1) }, graph);
+  const isDefault = configuration === undefined || configuration === declared?.defaultConfiguration;
+  return isDefault ? { project, target } : { project, target, configuration };
 }

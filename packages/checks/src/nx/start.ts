@@ -82,6 +82,7 @@ async function launch(args: string[], { workspace, context, env: own, graphAt, b
       ...daemon,
     },
     reject: false,
+    keepsAllOutput: true,
   };
   const program = findNx(workspace);
   return context.run([...(program ? [process.execPath, program] : ['nx']), ...args], options);

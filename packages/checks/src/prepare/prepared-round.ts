@@ -1,27 +1,21 @@
 import { type NxTask, readNxOutput } from '#diagnose';
 import { isOutOfSync, mayBeOutOfSync } from '../nx/sync';
+import type { CheckResult } from '../result';
 import { installEdits } from './install-after-edits';
 import type { RunSite } from './site';
 import { syncTree } from './sync-after-edits';
-
-/** What a round of checks tells of Nx. */
-export interface Seen {
-  output: string;
-  /** Absent for a command, whose output may show some. */
-  tasks?: NxTask[];
-}
 
 /**
  * Runs a round of checks on the packages that the tree asks for. If the workspace proves to be out of sync, it is
  * synced and the round runs again. Also gives the paths that the sync changed.
  */
-export async function runPrepared<Result extends Seen>(
+export async function runPrepared(
   site: RunSite,
-  round: () => Promise<Result[]>,
-): Promise<{ results: Result[]; synced: string[] }> {
+  round: () => Promise<CheckResult[]>,
+): Promise<{ results: CheckResult[]; synced: string[] }> {
   await installEdits(site);
   const results = await round();
-  const tasks = results.flatMap(({ output, tasks: own }) => own ?? tasksIn(output));
+  const tasks = results.flatMap(({ output, task }) => task ?? tasksIn(output));
   const isDue =
     results.some(({ output }) => isOutOfSync(output)) ||
     mayBeOutOfSync(tasks, site.workspace, site.context.env, { isCopy: site.tree.isolated });

@@ -41,6 +41,7 @@ export interface Launch {
   /** Gets scrubbed output, as it arrives. Must not throw. */
   onOutput(text: string): void;
   onStdout?: (chunk: string) => void;
+  keepsAllOutput?: boolean;
   /** Must not throw. */
   onStart(pid: number): void;
   /** `lingers` says that it left processes in the background. Must not throw. */
@@ -48,8 +49,9 @@ export interface Launch {
 }
 
 const KEPT_CHARACTERS = 1 << 20;
-/** A repair needs all of a check's errors, and 20,000 of them fit in this. */
 const KEPT_OF_BOTH = 4 << 20;
+/** A check's only error may stand anywhere. Past this, a diagnosis says that it has not read everything. */
+const KEPT_OF_CHECK = 128 << 20;
 const DRAIN_MS = 100;
 
 /** Runs a command in a process group of its own, with no terminal to wait on. Failure is a result. */
@@ -90,7 +92,7 @@ export async function launch(command: Command, options: Launch): Promise<Command
   options.onStart(pid);
   // A program need not read its input.
   subprocess.stdin?.on('error', () => {}).end(input);
-  const output = new BoundedText(KEPT_OF_BOTH);
+  const output = new BoundedText(options.keepsAllOutput ? KEPT_OF_CHECK : KEPT_OF_BOTH);
   const stdout = collect(subprocess.stdout, output, options);
   const stderr = collect(subprocess.stderr, output, options);
   if (options.onStdout) subprocess.stdout.on('data', options.onStdout);

@@ -16,17 +16,21 @@ const SIGNAL_LAG_MS = 500;
 /** A command ran, or tried to, and did not succeed. */
 export class CommandError extends Error {
   override name = 'CommandError';
-  /** What it printed, cut down to the errors. */
-  readonly digest: string;
+  private madeDigest?: string;
 
   constructor(readonly result: CommandResult) {
-    const { command, exitCode, signal, startError, output } = result;
+    const { command, exitCode, signal, startError } = result;
     const [first = '', ...more] = command.trim().split('\n');
     const ending = signal ? `was ended by ${signal}` : `exited with code ${exitCode}`;
     super(
       `\`${first}${more.length > 0 ? ' ...' : ''}\` ${startError ? `could not start: ${startError}` : ending}`,
     );
-    this.digest = output.trim() && digestOf({ command, exitCode, output });
+  }
+
+  /** What it printed, cut down to the errors. */
+  get digest(): string {
+    const { command, exitCode, output } = this.result;
+    return (this.madeDigest ??= output.trim() && digestOf({ command, exitCode, output }));
   }
 }
 
@@ -47,6 +51,8 @@ export interface EngineCommandOptions extends CommandOptions {
   signal?: AbortSignal;
   /** Gets all of stdout as it arrives, unscrubbed. Must not throw. */
   onStdout?(chunk: string): void;
+  /** The result's `output` is to be diagnosed, so it keeps its middle too. */
+  keepsAllOutput?: boolean;
 }
 
 export function succeeded(result: CommandResult, exitCodes: readonly number[] = [0]): boolean {
@@ -95,6 +101,7 @@ export class Commands {
       scrubber,
       onOutput: (text) => log?.write(text),
       onStdout: options.onStdout,
+      keepsAllOutput: options.keepsAllOutput,
       onStart: (pid) => {
         this.groups.set(pid, task);
         if (session.storage) session.mention({ type: 'process-started', process: identify(pid) });

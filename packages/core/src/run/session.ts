@@ -122,8 +122,9 @@ export class Session {
   }
 
   failure(error: unknown): Failure {
-    const { digest, stack } = Object(error) as Partial<Failure>;
-    return this.scrubber.value({ message: messageOf(error), ...(digest ? { digest } : stack && { stack }) });
+    const { digest, stack, isBadInput } = Object(error) as Partial<Failure>;
+    const detail = digest ? { digest } : stack && { stack };
+    return this.scrubber.value({ message: messageOf(error), ...(isBadInput ? { isBadInput } : detail) });
   }
 
   runHooks(event: HookEvent): Promise<void> {

@@ -1,11 +1,12 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, type Stats } from 'node:fs';
 import { gitFolderOf, isWithin } from '#disk';
 import { editsAmong } from '../snapshot/edits';
 import type { Change, Entry } from '../snapshot/folders';
-import { describeTakenBack } from '../snapshot/rescue';
+import { describeTakenBack, saveRescue } from '../snapshot/rescue';
 import { isFileChange } from '../snapshot/restore';
 import { splitByScope } from '../snapshot/run-changes';
 import { Scope } from '../snapshot/scope';
+import { productsOf } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { RunTree } from './run-tree';
@@ -17,6 +18,11 @@ const LARGEST_TEXT = 4 * 2 ** 20;
 export interface SnapshotId {
   id: string;
   content: string;
+}
+
+interface ReadFile {
+  content: Buffer;
+  stats: Stats;
 }
 
 /** Lets a task try something, see what that changed, and take it back. */
@@ -156,6 +162,29 @@ export class TaskTree {
     if (rescue && others.length > 0 && !runTree.isUnattended)
       this.session.log('warn', describeTakenBack(others, rescue));
     return rescue;
+  }
+
+  /** The outermost ignored paths that no snapshot covers, without the caches. */
+  listIgnored(): string[] {
+    return productsOf(this.runTree.snapshot());
+  }
+
+  /** Stores changes to ignored files as a rescue, and gives its id. */
+  rescueIgnored(edits: readonly { path: string; before?: ReadFile; after?: ReadFile }[]): string {
+    const { tree } = this.runTree;
+    const store = ({ content, stats }: ReadFile): Entry => {
+      const hash = tree.objects.put(content);
+      return stats.isSymbolicLink()
+        ? { type: 'link', mode: 0, hash }
+        : { type: 'file', mode: stats.mode & 0o7777, hash };
+    };
+    const changes = edits.map(({ path, before, after }) => ({
+      path,
+      before: before && store(before),
+      after: after && store(after),
+    }));
+    tree.objects.flush();
+    return saveRescue(tree, this.session.runId, changes);
   }
 
   /** Whether the store still has the content of an entry. */

@@ -2,10 +2,12 @@
 import type { NxTask, Printers } from '../diagnosis';
 
 const HEADING = /^\s*(?:(?:::group::|##\[group\])\S* )?(?:>|[✔✖] ) *nx run (\S+)/;
-const LISTED = /^\s*- (?:nx run )?(\S+:\S+)$/;
+const LISTED = /^\s*- (?:nx run )?(\S+:\S(?:.*\S)?)$/;
 const FAILED_LIST = /^Failed tasks:$|targets failed, including the following:$/;
+const UNFINISHED_LIST = /^\s*Tasks (?:not run because .*|stopped before they finished):$/;
 const REMARK = /^\s*(?:> +)?NX {2,}/;
-const CONCLUSION = /^\s*(?:> +)?NX +(?:Successfully ran|Ran targets? |Running targets? .* failed$)/;
+const CONCLUSION =
+  /^\s*(?:> +)?NX +(?:Successfully ran|Ran targets? |Running targets? .* (?:failed|did not complete)$)/;
 const CACHED = /\[(?:local|remote) cache\]|\[existing outputs/;
 
 /** The lines from `from` up to the next section's. Nx's own remarks have no task. */
@@ -25,6 +27,8 @@ export interface PrefixedLines {
 
 export class NxTasks {
   readonly failed: NxTask[] = [];
+  /** The tasks that did not run to their end, by the last command that concluded. A task may have run an Nx too. */
+  unfinished: NxTask[] = [];
   /** Nx said how the command ended, so all its tasks have had their turn. */
   concluded = false;
   private readonly sections: Section[] = [];
@@ -76,18 +80,25 @@ export class NxTasks {
   }
 
   private readHeadings(): void {
-    let listsFailed = false;
+    let list: NxTask[] | undefined;
     for (const [from, line] of this.lines.entries()) {
       if (line === '') continue;
-      const listed: string | undefined = listsFailed ? LISTED.exec(line)?.[1] : undefined;
-      if (listed) this.failed.push(taskOf(listed));
-      listsFailed = listed !== undefined || FAILED_LIST.test(line);
+      const listed = list && LISTED.exec(line)?.[1];
+      if (listed) list?.push(taskOf(listed));
+      else list = this.findListBelow(line);
 
       const id = line.includes('nx run ') ? HEADING.exec(line)?.[1] : undefined;
       if (id) this.sections.push({ from, task: taskOf(id) });
       else if (line.includes('NX  ') && REMARK.test(line)) this.sections.push({ from });
-      this.concluded ||= line.includes('NX ') && CONCLUSION.test(line);
+      if (!line.includes('NX ') || !CONCLUSION.test(line)) continue;
+      this.concluded = true;
+      this.unfinished = [];
     }
+  }
+
+  private findListBelow(line: string): NxTask[] | undefined {
+    if (FAILED_LIST.test(line)) return this.failed;
+    return UNFINISHED_LIST.test(line) ? this.unfinished : undefined;
   }
 
   /** A task that failed says something. If the next heading comes first, the tasks are printing side by side. */

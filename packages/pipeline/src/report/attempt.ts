@@ -1,18 +1,11 @@
-import type { NxTask } from '#diagnose';
+import type { CheckResult } from '#checks';
 import type { Stage } from '../plan/project';
 
 /** What running one target, or one command of a tool, gave. */
-export interface Attempt {
-  command: string;
-  /** `null` if it was killed or never started. */
-  exitCode: number | null;
-  /** Scrubbed. */
-  output: string;
-  durationMs: number;
-  cached?: boolean;
-  /** The task that printed the output, or else the absolute folder that the tool ran in. */
-  task?: NxTask;
-  cwd?: string;
+export interface Attempt extends Pick<
+  CheckResult,
+  'command' | 'exitCode' | 'output' | 'durationMs' | 'cached' | 'diagnosis'
+> {
   /** Why it counts as failed, where its own output would not say. */
   problem?: string;
   /** The tool had nothing to check. */

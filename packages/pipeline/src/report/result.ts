@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { judge, locatorFor } from '#checks';
-import { diagnose, type Diagnosis, plainText } from '#diagnose';
+import { abridge, withGap } from '#checks';
+import { type Diagnosis, digest, plainText } from '#diagnose';
 import { makeIgnoredFolder, readIfThere } from '#disk';
 import type { StagePlan } from '../plan/plan';
 import type { Stage } from '../plan/project';
@@ -51,7 +51,7 @@ export function writeResult(workspace: string, pipeline: Pipeline, attempts: Att
     const log = `${output}/${plan.stage}.log`;
     const failed = stages.find(({ status }) => status === 'failed');
     const unreached = failed && !pipeline.continue ? `${failed.stage} failed` : (stopped ?? 'it was stopped');
-    stages.push(resultOf(plan, made, { workspace, log, unreached }));
+    stages.push(resultOf(plan, made, { log, unreached }));
     const text = made.map(({ command, output }) => `$ ${command}\n${plainText(output)}`).join('\n');
     if (text) writeFileSync(join(workspace, log), text);
   }
@@ -71,7 +71,7 @@ export function writeResult(workspace: string, pipeline: Pipeline, attempts: Att
 function resultOf(
   plan: StagePlan,
   made: Attempt[],
-  { workspace, log, unreached }: { workspace: string; log: string; unreached: string },
+  { log, unreached }: { log: string; unreached: string },
 ): StageResult {
   const { stage } = plan;
   if (plan.by === 'nothing') return { stage, status: 'skipped', reason: plan.reason, durationMs: 0 };
@@ -94,16 +94,9 @@ function resultOf(
   if (!first)
     return { stage, status: 'passed', ...ran, tests: stage === 'test' ? countTests(made) : undefined };
 
-  const judgements = failures.map((attempt) => {
-    const { task, command, cwd } = attempt;
-    const scene = {
-      locate: locatorFor({ workspace, task, command, cwd }),
-      logPath: log,
-      budget: DIGEST_CHARACTERS,
-    };
-    return isExplained(attempt) ? judge(attempt, scene) : undefined;
-  });
-  const diagnosis = judgements[0]?.diagnosis;
+  const explained = isExplained(first) ? first.diagnosis : undefined;
+  const diagnosis =
+    explained && abridge(failures.length > 1 ? withGap(explained, 'several commands failed') : explained);
   return {
     stage,
     status: 'failed',
@@ -111,11 +104,15 @@ function resultOf(
     ...ran,
     tests: stage === 'test' ? countTests(made) : undefined,
     diagnosis,
-    digest: failures
-      .flatMap(({ problem }, index) => [problem, judgements[index]?.digest])
-      .filter(Boolean)
-      .join('\n\n'),
+    digest: failures.flatMap((failure) => describeFailure(failure, log)).join('\n\n'),
   };
+}
+
+function describeFailure(failure: Attempt, logPath: string): string[] {
+  const { problem, diagnosis } = failure;
+  const words = problem ? [problem] : [];
+  if (!diagnosis || !isExplained(failure)) return words;
+  return [...words, digest(failure, { diagnosis: abridge(diagnosis), logPath, budget: DIGEST_CHARACTERS })];
 }
 
 /** Whether the failure is one that the output can speak to. */
@@ -124,7 +121,7 @@ function isExplained({ problem, exitCode }: Attempt): boolean {
 }
 
 function countTests(made: Attempt[]): Diagnosis['tests'] {
-  const counts = made.flatMap((attempt) => diagnose(attempt).tests ?? []);
+  const counts = made.flatMap(({ diagnosis }) => diagnosis?.tests ?? []);
   const sum = (key: keyof (typeof counts)[number]) => counts.reduce((total, one) => total + one[key], 0);
   if (counts.length === 0) return undefined;
   return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped'), total: sum('total') };

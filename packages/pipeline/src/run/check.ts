@@ -1,5 +1,5 @@
-import { checkingOptions, type Host, runCheck, wholeOutput } from '#checks';
-import { type CommandResult, type EngineTask, startRun } from '#core';
+import { checkingOptions, type Host, judgeCommand, runCheck } from '#checks';
+import { type EngineTask, startRun } from '#core';
 import { plainText } from '#diagnose';
 import type { ToolUse } from '../plan/detect';
 import type { StagePlan } from '../plan/plan';
@@ -19,7 +19,6 @@ export async function checkStages(batch: Batch, attempts: Map<Pipeline, Attempts
   const { workspace } = place;
   const tasks: EngineTask[] = [];
   const lastTask = new Map<Pipeline, string>();
-  const logged = new Map<string, { attempt: Attempt; result: CommandResult }>();
   const asked = new Set<StagePlan>();
   const unbuilt = new Set<StagePlan>();
   let lastNx: string | undefined;
@@ -110,20 +109,11 @@ export async function checkStages(batch: Batch, attempts: Map<Pipeline, Attempts
         });
       const result = await runCheck(context, call.command, call.options);
       context.signal.throwIfAborted();
-      const { command, exitCode, output, startError, metrics } = result;
+      const { exitCode, output, startError } = result;
       const idle = exitCode !== 0 && use.tool.foundNothing?.test(plainText(output));
       const problem = startError && `It could not start: ${startError}.`;
-      const attempt = {
-        command,
-        exitCode,
-        output,
-        durationMs: metrics.wallMs,
-        cwd: call.options.cwd,
-        idle,
-        problem,
-      };
-      logged.set(id, { attempt, result });
-      record(pipeline, stage, attempt);
+      const judged = judgeCommand(result, { workspace, context }, { cwd: call.options.cwd });
+      record(pipeline, stage, { ...judged, idle, problem });
     };
     add({ id, condition: () => reaches(pipeline, stage) && !unbuilt.has(plan), execute }, [pipeline]);
   }
@@ -141,10 +131,5 @@ export async function checkStages(batch: Batch, attempts: Map<Pipeline, Attempts
     }
   }
   const options = { ...checkingOptions(place, host), cwd: workspace, concurrency: parallel };
-  const run = await startRun({ name: 'pipeline', tasks }, options);
-  for (const { id, logFile } of run.tasks) {
-    const { attempt, result } = logged.get(id) ?? {};
-    if (attempt && result) attempt.output = wholeOutput(result, logFile);
-  }
-  return run;
+  return startRun({ name: 'pipeline', tasks }, options);
 }

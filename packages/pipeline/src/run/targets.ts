@@ -1,4 +1,4 @@
-import { describeBlock, type NxSite, runCheck, runTargets, type TargetResult } from '#checks';
+import { type CheckResult, hasFailed, isBlocked, type NxSite, runCheck, runTargets, withGap } from '#checks';
 import { extendContext, type TaskContext } from '#core';
 import type { StagePlan } from '../plan/plan';
 import type { TargetName } from '../plan/project';
@@ -40,24 +40,22 @@ export async function attemptTargets(
   };
   // As in CI, whose verdict the pipeline gives. A sync would edit the tree.
   const flags = [`--parallel=${parallel}`, '--skip-sync', ...(writing ? ['--skip-nx-cache'] : [])];
-  const results = await runTargets(requests, site, flags);
+  const results = await runTargets(requests, site, { args: flags });
   context.signal.throwIfAborted();
   return results.map(attemptOf);
 }
 
-function attemptOf(result: TargetResult): Attempt {
-  const { command } = result;
-  if (result.status === 'absent')
-    return {
-      command,
-      exitCode: null,
-      output: '',
-      durationMs: 0,
-      problem: 'The project has this target no longer.',
-    };
-  if (result.status !== 'blocked') return { ...result.run, command };
-
-  // Under headings, each error is found from the folder of the task that printed it.
-  const output = result.by.map((run) => `> ${run.command}\n\n${run.output}`).join('\n');
-  return { command, exitCode: 1, output, durationMs: 0, problem: describeBlock(result.by) };
+/** A target that is blocked has the errors of the tasks that it waits for. */
+function attemptOf([result, ...dependencies]: CheckResult[]): Attempt {
+  if (!result) throw new Error('A pipeline skips no target.');
+  if (result.diagnosis) return result;
+  const blockers = isBlocked(result) ? dependencies.filter(hasFailed) : [];
+  const diagnoses = blockers.flatMap(({ diagnosis }) => diagnosis ?? []);
+  const diagnosis = diagnoses[0] && {
+    ...withGap(diagnoses[0], 'a target did not run'),
+    diagnostics: diagnoses.flatMap(({ diagnostics }) => diagnostics),
+    tests: undefined,
+  };
+  const output = blockers.map((blocker) => `> ${blocker.command}\n\n${blocker.output}`).join('\n');
+  return { command: result.command, exitCode: 1, output, durationMs: 0, diagnosis, problem: result.digest };
 }

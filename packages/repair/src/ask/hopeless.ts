@@ -1,30 +1,37 @@
 import { posix } from 'node:path';
+import { type CheckResult, describeRef, findProject } from '#checks';
 import { Scope } from '#core';
 import { lastProjectGraph, treePath } from '#disk';
-import type { CheckOutcome } from '../measure/checked-tree';
+import { type CheckedTree, failuresOf } from '../measure/checked-tree';
+import { listErrorFiles } from '../measure/result-facts';
 import type { RepairStep } from '../step';
 
 /** Why no agent could make these checks pass, if none could. */
-export function whyHopeless(failures: readonly CheckOutcome[], step: RepairStep): string | undefined {
-  if (failures.every(({ exitCode, category }) => exitCode === 127 && category === 'shell'))
+export function whyHopeless(checked: CheckedTree, step: RepairStep): string | undefined {
+  const failures = failuresOf(checked);
+  if (failures.every(({ exitCode, diagnosis }) => exitCode === 127 && diagnosis?.category === 'shell'))
     return 'a program that it needs is not installed, so no agent was asked';
 
-  const { tree, workspace, context, writes } = step;
-  const scope = new Scope(writes);
-  const graph = lastProjectGraph(workspace, context.env);
-  const mayEdit = (path: string) => scope.contains(path) || scope.leadsInto(path);
-  for (const { blocked, files } of failures) {
-    if (files.some((file) => scope.contains(treePath(tree.root, file) ?? '..'))) continue;
-    for (const { project, target } of blocked?.tasks ?? []) {
-      const folder = graph.find(({ name }) => name === project)?.folder;
-      if (
-        folder === undefined ||
-        mayEdit(posix.join(treePath(tree.root, workspace) ?? '', folder).replace(/^\.$/, ''))
-      )
-        continue;
-      const glob = posix.relative(posix.join('/', step.job.folder), posix.join('/', folder));
-      return `${project}:${target} fails, and ${project} is outside "writes", so no agent was asked. Repair ${project} first, or add ${glob} to "writes"`;
-    }
+  const scope = new Scope(step.writes);
+  const blockers = checked.results.flatMap(({ blockedBy = [] }) => blockedBy.map(describeRef));
+  for (const failure of failures) {
+    const { task } = failure;
+    const folder = findFolderOutsideWrites(failure, step);
+    if (!task || folder === undefined || !blockers.includes(describeRef(task))) continue;
+    if (listErrorFiles(failure, step).some((file) => scope.contains(treePath(step.tree.root, file) ?? '..')))
+      continue;
+    const glob = posix.relative(posix.join('/', step.job.folder), posix.join('/', folder));
+    return `${describeRef(task)} fails, and ${task.project} is outside "writes", so no agent was asked. Repair ${task.project} first, or add ${glob} to "writes"`;
   }
   return undefined;
+}
+
+/** The folder of a task's project, if nothing in it may be edited. */
+export function findFolderOutsideWrites({ task }: CheckResult, step: RepairStep): string | undefined {
+  const { tree, workspace, context, writes } = step;
+  const folder = task && findProject(lastProjectGraph(workspace, context.env), task.project)?.folder;
+  if (folder === undefined) return undefined;
+  const path = posix.join(treePath(tree.root, workspace) ?? '', folder).replace(/^\.$/, '');
+  const scope = new Scope(writes);
+  return scope.contains(path) || scope.leadsInto(path) ? undefined : folder;
 }

@@ -1,9 +1,9 @@
 import { isAbsolute, relative, resolve } from 'node:path';
+import { type CheckResult, commandsOf, describeResult } from '#checks';
 import { type Change, renderDiff, scrubberFor, treeOf } from '#core';
 import { programsIn } from '#diagnose';
 import { isFile, treePath } from '#disk';
-import { type CheckOutcome, stepFor } from '../measure/checked-tree';
-import { commandsBehind } from '../measure/commands-behind';
+import { listErrorFiles } from '../measure/result-facts';
 import { importedBy } from './script-imports';
 import type { RepairStep } from '../step';
 
@@ -35,13 +35,13 @@ export interface Try {
 }
 
 /** The files that the errors name, or else the check's own script, and what those import. */
-export function relevantFiles(failures: readonly CheckOutcome[], step: RepairStep): string[] {
+export function relevantFiles(failures: readonly CheckResult[], step: RepairStep): string[] {
   const { workspace, context } = step;
-  const named = failures.flatMap(({ files, cwd, script, task }) => {
-    const commands = commandsBehind(script, cwd, stepFor({ task }, step));
+  const named = failures.flatMap((failure) => {
+    const commands = commandsOf(failure, step);
     const folders = [...commands.map(({ folder }) => folder), context.cwd, workspace];
     return [
-      ...files.flatMap(
+      ...listErrorFiles(failure, step).flatMap(
         (file) => folders.map((folder) => resolve(folder, file.replace(/^file:\/\//, ''))).find(isFile) ?? [],
       ),
       ...commands.flatMap(({ command, folder }) => programsIn(command, folder)),
@@ -60,17 +60,19 @@ export async function diffForPrompt(changes: Change[], { place, context }: Repai
 }
 
 export function promptFor(
-  failures: readonly CheckOutcome[],
+  failures: readonly CheckResult[],
   files: string[],
   tries: readonly Try[],
   more: string | undefined,
   { context: { cwd }, workspace }: RepairStep,
 ): string {
   const folder = treePath(workspace, cwd);
-  const hasRootPaths = folder && failures.some(({ files: named }) => named.some((file) => isAbsolute(file)));
+  const hasRootPaths =
+    folder &&
+    failures.some((failure) => listErrorFiles(failure, { workspace }).some((file) => isAbsolute(file)));
   return [
     failures.length > 1 ? 'These checks fail:' : 'This check fails:',
-    ...failures.map(({ digest }) => digest),
+    ...failures.map(describeResult),
     hasRootPaths &&
       `The paths above start at the workspace's root. You are in ${folder}, where those below start.`,
     files.length > 0 && `Look first at: ${files.map((file) => relative(cwd, file)).join(', ')}`,

@@ -99,10 +99,22 @@ test('a flaky test is named, and costs no call', async () => {
   expect(promptOf(box, 'a-1')).not.toContain('connects');
 });
 
-test('a report that a check writes is not in the patch', async () => {
-  const box = withAgents(scripted('a', mend('bad1')), { ...TOOLS, 'a.ts': 'bad1\n' });
-  const { changes } = await heal(box, { fix: { run: 'date +%N > junit.xml; sh types.sh' } });
-  expect([changes, box.has('junit.xml')]).toEqual([[{ path: 'a.ts', kind: 'modified' }], false]);
+describe('a report that a check writes and does not declare', () => {
+  const fix = { run: 'date +%N > junit.xml; sh types.sh' };
+
+  test('is not in the patch in CI, where nobody else can have saved it', async () => {
+    const box = withAgents(scripted('a', mend('bad1')), { ...TOOLS, 'a.ts': 'bad1\n' });
+    box.env.CI = 'true';
+    const { changes } = await heal(box, { fix });
+    expect(changes).toEqual([{ path: 'a.ts', kind: 'modified' }]);
+  });
+
+  test('stays on a laptop, and is named', async () => {
+    const box = withAgents(scripted('a', mend('bad1')), { ...TOOLS, 'a.ts': 'bad1\n' });
+    const result = await heal(box, { fix });
+    expect(box.has('junit.xml')).toBe(true);
+    expect(JSON.stringify(result)).toMatch(/junit.xml changed each time.*add it to .gitignore/);
+  });
 });
 
 describe('on a branch', () => {

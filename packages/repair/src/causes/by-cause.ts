@@ -1,5 +1,14 @@
 import { join } from 'node:path';
-import { type ErrorSite, listErrors } from '#checks';
+import {
+  type CheckResult,
+  describeResults,
+  type ErrorSite,
+  isBlocked,
+  isCertain,
+  isDoubted,
+  listErrors,
+  listUnpassed,
+} from '#checks';
 import type { Change } from '#core';
 import { type GraphProject, isFile, lastProjectGraph, treePath } from '#disk';
 import { count, nameSome, oneLine } from '#terminal';
@@ -7,14 +16,14 @@ import type { Approach, Attempt, Question, Remainder } from '../approach';
 import { findBearing } from '../branch/bearing';
 import { Branch } from '../branch/branch';
 import { findUndoing, type Undoing } from '../branch/undoing';
-import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from '../measure/checked-tree';
-import { measure, type Measurement } from '../measure/measure';
+import { type CheckedTree, errorsOf, failuresOf, isGreen } from '../measure/checked-tree';
+import { measure, type Measurement, ruleOutChance } from '../measure/measure';
 import type { Progress } from '../progress';
 import { relevantFiles } from '../ask/prompt';
 import { narrowCauses } from '../rules/narrow';
 import type { RepairSettings, RepairStep } from '../step';
 import { compareErrors, type Difference, isOfCompiler, testsOfUncompiled } from '../measure/compare-errors';
-import { isDoubted, repeatDoubted } from './flaky';
+import { describeUnpassed } from '../measure/describe-unpassed';
 import { type Cause, groupByCause } from './group';
 import { describeCause, promptForCause } from './prompt';
 import { editableProjects, findOutOfReach } from './reach';
@@ -42,8 +51,7 @@ export class ByCause implements Approach {
   }
 
   measure(): Promise<Measurement> {
-    const also = failuresOf(this.progress.now).flatMap(({ task }) => task ?? []);
-    return measure(this.step, { tidies: true, also });
+    return measure(this.step, { tidies: true, owed: listUnpassed(this.progress.now.results) });
   }
 
   async ruleOutChance(startedAt?: number): Promise<boolean> {
@@ -51,8 +59,12 @@ export class ByCause implements Approach {
     const { now } = progress;
     // While an error is certain, what comes after it in the order may be its symptom, and will be run again anyway.
     const next = this.nextCause();
-    const isCertain = next && this.failuresWith(next.errors).some(({ certain }) => certain);
-    const after = isCertain ? now : await repeatDoubted(now, errorsOf(now), tally, { step, startedAt });
+    if (next && this.failuresWith(next.errors).some(isCertain)) return false;
+    const after = await ruleOutChance(
+      now,
+      { errors: errorsOf(now), record: tally, unchangedSince: startedAt },
+      step,
+    );
     if (after === now) return false;
     for (const key of ['start', 'best', 'now'] as const)
       if (progress[key].mark.id === now.mark.id) progress[key] = after;
@@ -60,10 +72,11 @@ export class ByCause implements Approach {
     return true;
   }
 
-  listRemediable(): CheckOutcome[] {
+  listRemediable(): CheckResult[] {
     return failuresOf(this.progress.now).filter(
       (failure) =>
-        failure.category !== 'test' || !failure.sites.some((site) => isDoubted(failure, site, this.tally)),
+        failure.diagnosis?.category !== 'test' ||
+        !failure.errors.some((site) => isDoubted(failure, site, this.tally)),
     );
   }
 
@@ -86,7 +99,7 @@ export class ByCause implements Approach {
     const { errors, note } = narrowCauses([cause], progress, spec, step);
     const own = failures
       .slice(0, 1)
-      .map((failure) => ({ ...failure, files: absolute(errors.map(({ path }) => path)) }));
+      .map((failure) => ({ ...failure, errors: errors.filter(({ path }) => path !== undefined) }));
     const files = [
       ...new Set([
         ...relevantFiles(own, step),
@@ -109,7 +122,7 @@ export class ByCause implements Approach {
     return {
       topic: `${describeCause({ ...cause, title: oneLine(cause.title, 100), errors: cause.errors.length })}; ${left}`,
       // A known fix is looked up by a check's first error.
-      failures: failures.filter(({ sites }) => cause.errors.some(({ id }) => id === sites[0]?.id)),
+      failures: failures.filter((failure) => cause.errors.some(({ id }) => id === failure.errors[0]?.id)),
       files,
       errors,
       write: (more) => promptForCause(question, more, step),
@@ -139,10 +152,10 @@ export class ByCause implements Approach {
     const { by, editor, hasEdits } = attempt;
     // Neither a flaky test nor its passing is the attempt's doing.
     const doubted = compareErrors(progress.now, attempt.after, this.graph()).broken;
-    const after = await repeatDoubted(attempt.after, doubted, tally, { step });
+    const after = await ruleOutChance(attempt.after, { errors: doubted, record: tally }, step);
     const difference = this.withoutFlaky(compareErrors(progress.now, after, this.graph()));
     const { mended, broken, hasLostGround, hidesErrors } = difference;
-    const passes = failuresOf(after).length === 0;
+    const passes = isGreen(after);
 
     tally.opened.push(...broken.flatMap(({ project }) => project ?? []));
     // The edit that makes a project compile may leave an untyped fixture behind, which the next call can mend.
@@ -200,13 +213,17 @@ export class ByCause implements Approach {
   describeRemainder(): Remainder {
     const { best } = this.progress;
     const errors = this.causesOf(best, { withFlaky: true }).flatMap((cause) => cause.errors);
-    const checks = nameSome(failuresOf(best).map(({ name }) => `\`${name}\``));
+    const failures = failuresOf(best);
     // An error with no place may need all the words that it has.
-    const unplaced = failuresOf(best).find(({ sites }) => sites.every(({ file, test }) => !file && !test));
+    const unplaced = failures.find((failure) => failure.errors.every(({ file, test }) => !file && !test));
+    const blocked = failures.length === 0 ? best.results.filter(isBlocked) : [];
+    const left = `${count(errors.length, 'error')} ${errors.length === 1 ? 'is' : 'are'} left`;
     return {
       best,
-      headline: `${count(errors.length, 'error')} ${errors.length === 1 ? 'is' : 'are'} left, in ${checks}`,
-      digest: [listErrors(errors, { most: MOST_LEFT_SHOWN }), unplaced?.digest].filter(Boolean).join('\n\n'),
+      headline: describeUnpassed(best, (commands) => `${left}, in ${nameSome(commands)}`),
+      digest: [listErrors(errors, { most: MOST_LEFT_SHOWN }), unplaced?.digest, describeResults(blocked)]
+        .filter(Boolean)
+        .join('\n\n'),
     };
   }
 
@@ -260,10 +277,12 @@ export class ByCause implements Approach {
     };
   }
 
-  private failuresWith(errors: readonly ErrorSite[]): CheckOutcome[] {
+  private failuresWith(errors: readonly ErrorSite[]): CheckResult[] {
     const ids = new Set(errors.map(({ id }) => id));
-    const failures = failuresOf(this.progress.now).filter(({ sites }) => sites.some(({ id }) => ids.has(id)));
-    return failures.sort((a, b) => a.name.localeCompare(b.name, 'en'));
+    const failures = failuresOf(this.progress.now).filter((failure) =>
+      failure.errors.some(({ id }) => ids.has(id)),
+    );
+    return failures.sort((a, b) => a.command.localeCompare(b.command, 'en'));
   }
 
   private describeBroken(broken: ErrorSite[], after: CheckedTree): string {

@@ -1,8 +1,7 @@
 import { relative } from 'node:path';
-import { type ErrorSite, listErrors } from '#checks';
+import { type CheckResult, type ErrorSite, isCertain, listErrors } from '#checks';
 import { type GraphProject, treePath } from '#disk';
 import { count, nameSome } from '#terminal';
-import type { CheckOutcome } from '../measure/checked-tree';
 import { describeTries, INSTRUCTION, type Try } from '../ask/prompt';
 import type { RepairStep } from '../step';
 import type { Cause } from './group';
@@ -17,7 +16,7 @@ export interface CauseQuestion {
   note?: string;
   others: Cause[];
   /** The checks that report it. */
-  failures: CheckOutcome[];
+  failures: CheckResult[];
   files: string[];
   tries: readonly Try[];
   branch?: { diff: string; subjects: string[] };
@@ -39,7 +38,7 @@ export function promptForCause(
 ): string {
   const { cause, note, others, failures, files, tries, branch, editable } = question;
   const folder = treePath(workspace, cwd);
-  const checks = nameSome(failures.map(({ name }) => `\`${name}\``));
+  const checks = nameSome(failures.map(({ command }) => `\`${command}\``));
   const brief = others
     .slice(0, MOST_OTHERS)
     .map(({ errors }) => `- ${listErrors(errors, { most: 1 }).replace('\n', ', ')}`);
@@ -70,10 +69,10 @@ export function promptForCause(
 }
 
 /** A test's stack and code say more than its message. A digest begins with its check's first error. */
-function detailOf(errors: readonly ErrorSite[], failures: readonly CheckOutcome[]): string | undefined {
+function detailOf(errors: readonly ErrorSite[], failures: readonly CheckResult[]): string | undefined {
   const ids = new Set(errors.map(({ id }) => id));
   const telling = failures.find(
-    ({ certain, old, sites }) => !certain && !old?.length && ids.has(sites[0]?.id ?? ''),
+    (failure) => !isCertain(failure) && !failure.old?.length && ids.has(failure.errors[0]?.id ?? ''),
   );
-  return telling && `The output of \`${telling.name}\`:\n${telling.digest}`;
+  return telling && `The output of \`${telling.command}\`:\n${telling.digest}`;
 }

@@ -1,17 +1,18 @@
 // ESLint can put up with the errors that are left, in a file of its own. That is for a person to choose.
 import { basename, relative } from 'node:path';
+import { commandsOf } from '#checks';
 import { fixersIn } from '#diagnose';
 import { describeCommand } from '#disk';
-import { type CheckedTree, failuresOf, stepFor } from '../measure/checked-tree';
-import { commandsBehind } from '../measure/commands-behind';
+import { type CheckedTree, failuresOf } from '../measure/checked-tree';
 import type { RepairStep } from '../step';
 
 export function offerSuppressions(tree: CheckedTree, step: RepairStep): string | undefined {
   const linted = failuresOf(tree).flatMap((failure) => {
-    const [call] = commandsBehind(failure.script, failure.cwd, stepFor(failure, step))
+    const [call] = commandsOf(failure, step)
       .flatMap(({ command, folder }) => fixersIn(command, folder))
       .filter(({ program }) => basename(program) === 'eslint');
-    const rules = failure.category === 'lint' ? failure.sites.flatMap(({ code }) => code ?? []) : [];
+    const rules =
+      failure.diagnosis?.category === 'lint' ? failure.errors.flatMap(({ code }) => code ?? []) : [];
     return call && rules.length > 0 ? { failure, call, rules } : [];
   });
   if (linted.length === 0) return undefined;

@@ -1,4 +1,4 @@
-import type { ErrorSite } from '#checks';
+import type { ChanceRecord, ErrorSite } from '#checks';
 
 /** What a repair knows of one cause. */
 export interface CauseRecord {
@@ -23,7 +23,7 @@ export interface CauseRecord {
 }
 
 /** The state of a repair that goes by cause. It is JSON. */
-export interface Tally {
+export interface Tally extends ChanceRecord {
   /** By key. */
   causes: Record<string, CauseRecord>;
   /** The key of the cause that the agent has been asked about. */
@@ -36,10 +36,8 @@ export interface Tally {
   scoreAtCall: number;
   /** The same for the best tree, which has no error that the repair has caused. */
   bestScore: number;
-  /** The ids of the errors that the repair has caused, that failed twice on one tree, and that failed only once. */
+  /** The ids of the errors that the repair has caused. */
   caused: string[];
-  confirmed: string[];
-  flaky: string[];
   /** The projects that an attempt has broken, and that may therefore be edited. */
   opened: string[];
 }

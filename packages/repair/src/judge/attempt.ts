@@ -4,7 +4,7 @@ import { CommandError, type SnapshotId } from '#core';
 import { type Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
 import { type Approach, type Editor } from '../approach';
-import { type CheckedTree, errorsOf } from '../measure/checked-tree';
+import { type CheckedTree, errorsOf, isGreen } from '../measure/checked-tree';
 import type { Honesty } from './honesty';
 import type { Offer } from './offers';
 import { findDoubtedTestEdits, isOfTests, tryOriginalTests } from './original-tests';
@@ -102,10 +102,10 @@ async function judgeRuns(
     ({ kind, verdict }) => verdict === 'cheat' || kind === 'test-removed' || kind === 'assertion',
   );
   if (original && !asksLess) tree.put(testEdits);
-  const { checked: after, results } = original && asksLess ? original : measured;
+  const { checked: after } = original && asksLess ? original : measured;
 
   const explainsLoss = findings.some(({ kind }) => kind === 'test-removed');
-  const lost = explainsLoss ? [] : honesty.findLostTests(results, [start, now], after.mark);
+  const lost = explainsLoss ? [] : honesty.findLostTests(after.results, [start, now], after.mark);
   const cheats = findings.filter(({ verdict }) => verdict === 'cheat');
   if (cheats.length + lost.length > 0)
     return {
@@ -124,7 +124,7 @@ async function judgeRuns(
   const offer = {
     changes: tree.edits(now.mark, after.mark).inside,
     findings,
-    passes: errorsOf(after).length === 0,
+    passes: isGreen(after),
   };
   const reason = `not kept, as only a person can accept it: ${honesty.describe(findings)}`;
   return { type: 'refused', reason, offer: helps ? offer : undefined };

@@ -1,17 +1,10 @@
 import { join, relative, resolve } from 'node:path';
-import type { ErrorSite } from '#checks';
+import { type CheckResult, commandsOf, type ErrorSite, hasPassed, isStatic } from '#checks';
 import type { SnapshotId } from '#core';
 import { programsIn } from '#diagnose';
 import { isFile, readIfThere, treePath } from '#disk';
 import { describeFinding, type Finding, type FindingKind, isTestFile, judgeEdits, lostTests } from '#guard';
-import {
-  type CheckedTree,
-  type CheckOutcome,
-  isStatic,
-  type SpreadResult,
-  stepFor,
-} from '../measure/checked-tree';
-import { commandsBehind } from '../measure/commands-behind';
+import type { CheckedTree } from '../measure/checked-tree';
 import type { GuardedStep } from '../step';
 import { type Allow, Allowances } from './allow';
 import { findTestsWith } from './related-tests';
@@ -26,14 +19,14 @@ export class Honesty {
   private readonly scripts: string[];
 
   constructor(
-    checks: readonly Pick<CheckOutcome, 'script' | 'cwd' | 'task'>[],
+    checks: readonly Pick<CheckResult, 'command' | 'cwd' | 'task'>[],
     private readonly allow: readonly Allow[],
     private readonly step: GuardedStep,
   ) {
     const { tree, workspace, job } = step;
     this.allowed = new Allowances(allow, treePath(tree.root, resolve(workspace, job.folder)) ?? '');
     this.scripts = checks
-      .flatMap((check) => commandsBehind(check.script, check.cwd, stepFor(check, step)))
+      .flatMap((check) => commandsOf(check, step))
       .flatMap(({ command, folder }) => programsIn(command, folder))
       .flatMap((file) => treePath(tree.root, file) ?? []);
   }
@@ -91,7 +84,7 @@ export class Honesty {
   }
 
   /** How the checks that now pass have run fewer tests than on some earlier trees. */
-  findLostTests(results: readonly SpreadResult[], earlier: readonly CheckedTree[], to: SnapshotId): string[] {
+  findLostTests(results: readonly CheckResult[], earlier: readonly CheckedTree[], to: SnapshotId): string[] {
     // Only edits that are still in the tree count, and not those of an attempt that was undone.
     const { inside, outside } = this.step.tree.edits(earlier[0]?.mark ?? to, to);
     const kinds = ['test-removed', 'test-skipped'] as const;
@@ -99,10 +92,10 @@ export class Honesty {
       this.allowed.coversAll(path) ||
       (isTestFile({ path }) && kinds.some((kind) => this.allowed.covers({ path, kind })));
     if ([...inside, ...outside].some(mayLose)) return [];
-    return results.flatMap(({ id, passed, name, diagnosis, output }) => {
-      const counts = earlier.map(({ verdicts }) => verdicts.find((one) => one.id === id)?.tests);
-      const lost = passed && counts.map((tests) => lostTests(tests, diagnosis?.tests, output)).find(Boolean);
-      return lost ? `\`${name}\` ${lost}` : [];
+    return results.filter(hasPassed).flatMap(({ id, command, diagnosis, output }) => {
+      const counts = earlier.map((tree) => tree.results.find((result) => result.id === id)?.diagnosis?.tests);
+      const lost = counts.map((tests) => lostTests(tests, diagnosis?.tests, output)).find(Boolean);
+      return lost ? `\`${command}\` ${lost}` : [];
     });
   }
 

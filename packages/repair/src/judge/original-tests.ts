@@ -3,7 +3,7 @@ import { subtractErrors } from '#checks';
 import type { Change, SnapshotId } from '#core';
 import type { Finding, FindingKind } from '#guard';
 import type { Approach } from '../approach';
-import { type CheckedTree, compareTrees, errorsOf } from '../measure/checked-tree';
+import { type CheckedTree, compareTrees, errorsOf, isGreen } from '../measure/checked-tree';
 import type { Measurement } from '../measure/measure';
 import type { RepairStep } from '../step';
 
@@ -48,7 +48,7 @@ export async function tryOriginalTests(
   const isNoWorse =
     subtractErrors(errorsOf(original.checked), errorsOf(edited)).length === 0 &&
     compareTrees(original.checked, edited) <= 0;
-  if (isNoWorse || errorsOf(original.checked).length === 0) return original;
+  if (isNoWorse || isGreen(original.checked)) return original;
   tree.put(edits);
   return undefined;
 }

@@ -3,7 +3,7 @@ import { compareErrors } from './compare-errors';
 const type = (id, project) => ({ id, project, category: 'typecheck' });
 const failing = { id: 'shows', project: 'ui', category: 'test', test: 'shows' };
 const treeOf = (...sites) => ({
-  verdicts: [{ id: '0', index: 0, passed: false, exitCode: 1, errors: sites.length, sites }],
+  results: [{ id: '0', checks: [0], status: 'failed', exitCode: 1, errors: sites }],
 });
 const graph = ['data', 'ui', 'other'].map((name) => ({ name, folder: name, targets: {}, dependencies: [] }));
 

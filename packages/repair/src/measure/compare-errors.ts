@@ -1,7 +1,19 @@
 // What an attempt did to the errors, by their identity and not by their number.
-import { dependenciesOf, type ErrorSite, idOf, subtractErrors, tasksBefore } from '#checks';
+import {
+  type CheckResult,
+  dependenciesOf,
+  type ErrorSite,
+  FORMAT_CHECK,
+  hasPassed,
+  idOf,
+  isBlocked,
+  subtractErrors,
+  tasksBefore,
+  wasCutOff,
+} from '#checks';
 import type { GraphProject } from '#disk';
-import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from './checked-tree';
+import { type CheckedTree, errorsOf, failuresOf } from './checked-tree';
+import { countErrors, hasHidingError } from './result-facts';
 
 export interface Difference {
   mended: ErrorSite[];
@@ -22,25 +34,25 @@ export function compareErrors(
   after: CheckedTree,
   graph: readonly GraphProject[],
 ): Difference {
-  const earlier = new Map(before.verdicts.map((verdict) => [verdict.id, verdict]));
+  const earlier = new Map(before.results.map((result) => [result.id, result]));
   const failedTasks = new Set(failuresOf(before).flatMap(({ task }) => (task ? idOf(task) : [])));
-  // Where Nx itself failed, no task had its turn.
-  const hadNoTurn = failuresOf(before).some(
-    ({ id, index, task }) => !task && id !== String(index) && !/format/.test(id),
+  // Where Nx itself failed, no task of that check had its turn.
+  const checksWithoutTasks = failuresOf(before).flatMap(({ task, command, checks }) =>
+    task || command === FORMAT_CHECK ? [] : checks,
   );
-  const wasHidden = (verdict: CheckOutcome) => {
-    const old = earlier.get(verdict.id);
-    if (old) return !old.passed && hasGotFurther(old, verdict);
+  const wasHidden = (result: CheckResult) => {
+    const old = earlier.get(result.id);
+    if (old) return !hasPassed(old) && hasGotFurther(old, result);
     return (
-      hadNoTurn ||
-      (!!verdict.task && tasksBefore(graph, verdict.task).some((task) => failedTasks.has(idOf(task))))
+      result.checks.some((check) => checksWithoutTasks.includes(check)) ||
+      (!!result.task && tasksBefore(graph, result.task).some((task) => failedTasks.has(idOf(task))))
     );
   };
 
   const failures = failuresOf(after);
-  const inHidden = new Set(failures.filter(wasHidden).flatMap(({ sites }) => sites.map(({ id }) => id)));
+  const inHidden = new Set(failures.filter(wasHidden).flatMap(({ errors }) => errors.map(({ id }) => id)));
   const fresh = subtractErrors(errorsOf(after), errorsOf(before));
-  const ran = new Set(after.verdicts.map(({ id }) => id));
+  const ran = new Set(after.results.flatMap((result) => (isBlocked(result) ? [] : result.id)));
   const pairs = failures.flatMap((verdict) => {
     const old = earlier.get(verdict.id);
     return wasHidden(verdict) ? [] : { old, verdict };
@@ -54,7 +66,7 @@ export function compareErrors(
     broken: caused.filter((error) => !premature.has(error)),
     premature: [...premature],
     hasLostGround: pairs.some(
-      ({ old, verdict }) => !old || old.passed || passedTests(verdict) < passedTests(old),
+      ({ old, verdict }) => !old || hasPassed(old) || passedTests(verdict) < passedTests(old),
     ),
     hidesErrors:
       failuresOf(before).some(({ id, task }) => task && !ran.has(id)) ||
@@ -78,21 +90,19 @@ export function testsOfUncompiled(
   return errors.filter(({ test, project }) => test !== undefined && project !== undefined && waits(project));
 }
 
-function hasGotFurther(before: CheckOutcome, after: CheckOutcome): boolean {
-  if (isCutShort(before) && !isCutShort(after)) return true;
-  if (before.blocked && String(before.blocked.tasks.map(idOf)) !== String(after.blocked?.tasks.map(idOf)))
-    return true;
-  const hasUnread = before.errors > before.sites.length;
-  if (hasUnread && after.errors < before.errors) return true;
+function hasGotFurther(before: CheckResult, after: CheckResult): boolean {
+  if (isBlocked(before) || (isCutShort(before) && !isCutShort(after))) return true;
+  const hasUnread = countErrors(before) > before.errors.length;
+  if (hasUnread && countErrors(after) < countErrors(before)) return true;
   // A test file that could not be loaded now runs, or a chain of commands has reached its tests.
-  const moreTestsRan = (after.tests?.total ?? 0) > (before.tests?.total ?? 0);
+  const moreTestsRan = (after.diagnosis?.tests?.total ?? 0) > (before.diagnosis?.tests?.total ?? 0);
   return moreTestsRan && passedTests(after) >= passedTests(before);
 }
 
-function isCutShort({ unparsable, exitCode, blocked }: CheckOutcome): boolean {
-  return unparsable || exitCode === null || blocked !== undefined;
+function isCutShort(result: CheckResult): boolean {
+  return hasHidingError(result) || wasCutOff(result);
 }
 
-function passedTests({ tests }: CheckOutcome): number {
-  return tests?.passed ?? 0;
+function passedTests({ diagnosis }: CheckResult): number {
+  return diagnosis?.tests?.passed ?? 0;
 }

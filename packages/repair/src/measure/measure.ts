@@ -1,84 +1,84 @@
 // Runs a repair's checks on the tree as it stands.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RoundOptions } from '#checks';
-import { type SnapshotId } from '#core';
-import { discardByproducts } from './byproducts';
 import {
-  type CheckedTree,
-  type CheckOutcome,
-  failuresOf,
-  outcomeOf,
-  type SpreadResult,
-  spreadResults,
-} from './checked-tree';
+  type ChanceRecord,
+  type CheckResult,
+  discardByproducts,
+  type ErrorSite,
+  repeatDoubted,
+  toStorable,
+} from '#checks';
+import type { SnapshotId } from '#core';
 import type { RepairStep } from '../step';
+import { type CheckedTree, isGreen } from './checked-tree';
 import { pruneSuppressions } from './suppressions';
 
+const MOST_ROUNDS = 5;
+
 export interface MeasureOptions {
+  /** What the checks leave behind is removed. */
   tidies?: boolean;
-  also?: RoundOptions['also'];
+  /** Earlier results, whose tasks must run even if an edit has left them unaffected. */
+  owed?: CheckResult[];
 }
 
 export interface Measurement {
   checked: CheckedTree;
-  results: SpreadResult[];
   /** The paths that a sync changed. */
   synced: string[];
   hasPruned: boolean;
 }
 
-/** With `tidies`, the reports that the checks leave behind are removed. */
 export async function measure(
   step: RepairStep,
-  { tidies = false, also }: MeasureOptions = {},
+  { tidies = false, owed }: MeasureOptions = {},
 ): Promise<Measurement> {
   let ranOn: SnapshotId | undefined;
   const onStart = () => void (ranOn = step.tree.takeSnapshot());
-  const first = await runChecks(step, { onStart, also });
-  const last = (await pruneSuppressions(first.results, step))
-    ? await runChecks(step, { onStart, also })
-    : first;
-  const { results } = last;
+  const runRound = () => outlastSecond(step, step.round.run({ onStart, owed }));
+  const first = await runRound();
+  const hasPruned = await pruneSuppressions(first.results, step);
+  const last = hasPruned ? await runRound() : first;
+  const results = last.results.map(toStorable);
   const synced = [...new Set([...first.synced, ...last.synced])];
-  const verdicts = results.map((result) => outcomeOf(result, step));
-  const mark = tidies && ranOn ? discardByproducts(step, ranOn) : step.tree.takeSnapshot();
-  return { checked: { verdicts, mark, ranOn: ranOn?.content }, results, synced, hasPruned: last !== first };
+  const mark = tidies && ranOn ? discardByproducts(results, ranOn, step.site) : step.tree.takeSnapshot();
+  return { checked: { results, mark, ranOn: ranOn?.content }, synced, hasPruned };
 }
 
-/**
- * Without this, whatever is tried next would be credited with mending a flaky check. A type error is no matter of
- * chance, and may well be why the others fail.
- */
-export async function repeatFailures(
+/** A run that only checks must not report a failure that a save has mended meanwhile. */
+export async function measureFirst(step: RepairStep, options: MeasureOptions): Promise<Measurement> {
+  const { site, tree } = step;
+  const changedBefore = new Set<string>();
+  for (let round = 1; ; round++) {
+    const before = site.readOnly && tree.takeSnapshot();
+    const measured = await measure(step, options);
+    if (!before || isGreen(measured.checked) || round === MOST_ROUNDS) return measured;
+    // A file that changes in each round is a check's own.
+    const changed = tree.changes(before, measured.checked.mark).map(({ path }) => path);
+    if (changed.every((path) => changedBefore.has(path))) return measured;
+    for (const path of changed) changedBefore.add(path);
+    step.context.logger.info('files changed while the checks ran, so they run again');
+  }
+}
+
+/** Runs again the checks that have one of some errors in doubt. Gives the same tree if there is none. */
+export async function ruleOutChance(
+  tree: CheckedTree,
+  doubt: { errors: readonly ErrorSite[]; record: ChanceRecord; unchangedSince?: number },
   step: RepairStep,
-  first: CheckedTree,
-  startedAt: number,
 ): Promise<CheckedTree> {
-  const failures = failuresOf(first);
-  const doubted = failures.filter(({ certain }) => !certain);
-  const hasTypeError = failures.some(({ certain, category }) => certain && category === 'typecheck');
-  if (doubted.length === 0 || hasTypeError) return first;
-
-  const only = (index: number) => doubted.includes(first.verdicts[index] as CheckOutcome);
-  const { results } = await runChecks(step, { only, repeats: startedAt });
-  const verdicts = results.map((result, index) => {
-    if (!only(index)) return first.verdicts[index] as CheckOutcome;
-    if (result.passed) warnOfFlaky(step, result.name);
-    return outcomeOf(result, step);
-  });
-  return { ...first, verdicts, mark: step.tree.takeSnapshot() };
+  const repeated = await outlastSecond(step, repeatDoubted(step.round, tree.results, doubt));
+  if (!repeated) return tree;
+  const results = repeated.map(toStorable);
+  return { ...tree, results, mark: discardByproducts(results, tree.mark, step.site) };
 }
 
-export function warnOfFlaky({ context }: RepairStep, name: string): void {
-  context.logger.warn(`\`${name}\` is flaky: it failed, and then passed with no change.`);
-}
-
-export async function runChecks(step: RepairStep, options: RoundOptions) {
+/** Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one. */
+async function outlastSecond<T>({ round, context }: RepairStep, checking: Promise<T>): Promise<T> {
   const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
-  const round = await step.runChecks(options);
-  step.context.signal.throwIfAborted();
-  // Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one.
-  if (round.results.some(({ script }) => /\bnx\b/.test(script)))
+  const found = await checking;
+  context.signal.throwIfAborted();
+  if (found && round.checks.some(({ script }) => /\bnx\b/.test(script)))
     await sleep(Math.max(0, nextSecond - Date.now()));
-  return { results: spreadResults(round.results), synced: round.synced };
+  return found;
 }

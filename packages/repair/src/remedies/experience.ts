@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
-import { type ErrorSite } from '#checks';
+import type { CheckResult, ErrorSite } from '#checks';
 import { withoutKeys } from '#config';
 import { Scope, scrubberFor, type SnapshotId } from '#core';
 import { fingerprintOf } from '#diagnose';
@@ -28,7 +28,8 @@ import {
   type WorkflowFix,
 } from '#learning';
 import { guarded } from '#observe';
-import { type CheckedTree, type CheckOutcome, errorsOf, failuresOf } from '../measure/checked-tree';
+import { type CheckedTree, errorsOf, failuresOf } from '../measure/checked-tree';
+import { describeProblem } from '../measure/result-facts';
 import { relevantFiles } from '../ask/prompt';
 import type { Remedy } from './remedies';
 import type { RepairStep } from '../step';
@@ -46,8 +47,8 @@ export interface Experience {
 }
 
 /** The fixes that are known for a failure, as things to try. */
-export function knownFixes(failure: CheckOutcome, _: unknown, step: RepairStep): Remedy[] {
-  const { problem } = failure;
+export function knownFixes(failure: CheckResult, _: unknown, step: RepairStep): Remedy[] {
+  const problem = describeProblem(failure, step);
   const known =
     problem && step.job.instincts !== false
       ? guarded(step.place, SOURCE, (paths) => recall(paths, problem))
@@ -60,13 +61,15 @@ export function knownFixes(failure: CheckOutcome, _: unknown, step: RepairStep):
 
 /** What to tell an agent of these failures. They are noted, to learn from what it does. */
 export function adviceOn(
-  failures: readonly CheckOutcome[],
+  failures: readonly CheckResult[],
   mark: SnapshotId,
   experience: Experience,
   step: RepairStep,
   refused: ReadonlySet<string>,
 ): string[] {
-  const problems = failures.flatMap(({ problem }) => (problem?.fingerprint ? problem : []));
+  const problems = failures
+    .flatMap((failure) => describeProblem(failure, step) ?? [])
+    .filter(({ fingerprint }) => fingerprint);
   const advice: string[] = [];
   for (const problem of problems) {
     const wanted = step.job.instincts !== false && advice.length === 0;
@@ -96,7 +99,9 @@ export function noteMended(
       code,
       message,
     }));
-  for (const { problem, sites } of failuresOf(before)) {
+  for (const failure of failuresOf(before)) {
+    const problem = describeProblem(failure, step);
+    const sites = failure.errors;
     const own = taught.filter((site) => sites.includes(site));
     const [root] = sites;
     const asked = experience.asked[problem?.fingerprint ?? ''];
@@ -185,7 +190,7 @@ export function teachFrom(place: WorkspacePaths, runId: string): void {
 function replayOf(
   instinct: StoredInstinct,
   problem: Problem,
-  failure: CheckOutcome,
+  failure: CheckResult,
   step: RepairStep,
 ): Remedy['apply'] | undefined {
   const { tree, context, config } = step;

@@ -13,7 +13,7 @@ export async function formatAfterEdit(
   step: RepairStep,
 ): Promise<boolean> {
   const fresh = new Set(subtractErrors(errorsOf(after), errorsOf(before)).filter(isOfLayout));
-  const failures = failuresOf(after).filter(({ sites }) => sites.some((site) => fresh.has(site)));
+  const failures = failuresOf(after).filter(({ errors }) => errors.some((site) => fresh.has(site)));
   const formatter = joinFixers(
     remediesFor(failures, spec, step).filter(({ instinct, installs }) => !instinct && !installs),
   );

@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { installDeclared, InstallError } from '#checks';
+import { type CheckResult, installDeclared, InstallError, manifestAt } from '#checks';
 import { upFrom } from '#pipeline';
-import { manifestAt } from '../measure/commands-behind';
 import type { Remedy } from './remedies';
-import type { CheckOutcome } from '../measure/checked-tree';
 import type { RepairStep } from '../step';
 
 const MISSING =
@@ -12,7 +10,7 @@ const MISSING =
 
 /** A package that a manifest declares, and that nobody has installed, needs no agent. */
 export function missingPackages(
-  { digest }: CheckOutcome,
+  { digest }: CheckResult,
   _: unknown,
   { workspace, job, site, context }: RepairStep,
 ): Remedy[] {

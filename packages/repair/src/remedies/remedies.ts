@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path';
 import { findProgram } from '#agents';
-import { FORMAT_CHECK, projectOf, runTargets, startNx } from '#checks';
+import { type CheckResult, commandsOf, FORMAT_CHECK, projectOf, runTargets, startNx } from '#checks';
 import { withoutKeys } from '#config';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
 import { lastProjectGraph } from '#disk';
 import { callOf, detectTools, Files, FIX_ORDER } from '#pipeline';
-import { commandsBehind } from '../measure/commands-behind';
+import { findFolderOutsideWrites } from '../ask/hopeless';
 import { knownFixes } from './experience';
 import { missingPackages } from './missing-packages';
-import { type CheckOutcome, stepFor } from '../measure/checked-tree';
+import { stepFor } from '../measure/result-facts';
 import type { RepairSettings, RepairStep } from '../step';
 import { typescriptFixes } from './typescript-fixes';
 
@@ -27,13 +27,13 @@ export interface Remedy {
   apply(): Promise<unknown>;
 }
 
-type Source = (failure: CheckOutcome, spec: RepairSettings, step: RepairStep) => Remedy[];
+type Source = (failure: CheckResult, spec: RepairSettings, step: RepairStep) => Remedy[];
 
 /** Where remedies come from, the cheapest first. */
 const SOURCES: Source[] = [missingPackages, namedFixers, typescriptFixes, ownFixers, knownFixes];
 
 export function remediesFor(
-  failures: readonly CheckOutcome[],
+  failures: readonly CheckResult[],
   spec: RepairSettings,
   step: RepairStep,
 ): Remedy[] {
@@ -60,7 +60,7 @@ export function joinFixers(remedies: Remedy[]): Remedy | undefined {
   };
 }
 
-function namedFixers(_: CheckOutcome, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
+function namedFixers(_: CheckResult, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
   return (fixers || []).map((name) => ({
     name,
     apply: () => step.runFixer(name, optionsOf(step)),
@@ -68,13 +68,14 @@ function namedFixers(_: CheckOutcome, { fixers }: RepairSettings, step: RepairSt
 }
 
 /** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
-function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep): Remedy[] {
-  if (spec.fixers !== undefined || failure.blocked) return [];
-  const { script, cwd, category } = failure;
+function ownFixers(failure: CheckResult, spec: RepairSettings, step: RepairStep): Remedy[] {
+  if (spec.fixers !== undefined || findFolderOutsideWrites(failure, step) !== undefined) return [];
+  const { cwd, task, diagnosis } = failure;
   const { context, workspace, job } = step;
-  if (script === FORMAT_CHECK) return [{ name: 'nx format:write', apply: () => formatWithNx(failure, step) }];
+  if (failure.command === FORMAT_CHECK)
+    return [{ name: 'nx format:write', apply: () => formatWithNx(failure, step) }];
   const files = new Files(workspace);
-  const where = failure.task ? ` in ${failure.task.project}` : '';
+  const where = task ? ` in ${task.project}` : '';
   const remedy = (name: string, ...[command, options]: Parameters<TaskContext['run']>): Remedy => ({
     name: name + where,
     apply: () =>
@@ -86,7 +87,7 @@ function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep
       }),
   });
 
-  const commands = commandsBehind(script, cwd, step);
+  const commands = commandsOf(failure, step);
   const rewritten = commands
     .flatMap(({ command, folder }) => fixersIn(command, folder))
     // Behind a launcher such as `uv run`, the program is not on our PATH.
@@ -97,7 +98,8 @@ function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep
       return remedy(line, line, { cwd: folder });
     });
 
-  const stage = FIX_ORDER.find((one) => one === category || script.startsWith(`nx ${one}`));
+  const script = task ? `nx ${task.target}` : failure.command;
+  const stage = FIX_ORDER.find((one) => one === diagnosis?.category || script.startsWith(`nx ${one}`));
   if (!stage) return [];
   const target = [':fix', '-fix', ':write', '-write']
     .map((end) => stage + end)
@@ -108,7 +110,7 @@ function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep
     return [
       {
         name: `nx ${target}${where}`,
-        apply: () => runTargets([ref], site, ['--skip-nx-cache', '--skip-sync']),
+        apply: () => runTargets([ref], site, { args: ['--skip-nx-cache', '--skip-sync'] }),
       },
     ];
   }
@@ -128,11 +130,11 @@ function ownFixers(failure: CheckOutcome, spec: RepairSettings, step: RepairStep
 }
 
 /** Nx also formats `nx.json` and the root's tsconfig, which its check has not asked for. */
-async function formatWithNx({ sites }: CheckOutcome, { context, workspace, job, tree }: RepairStep) {
+async function formatWithNx({ errors }: CheckResult, { context, workspace, job, tree }: RepairStep) {
   const before = tree.takeSnapshot();
   const words = ['format:write', job.base ? `--base=${job.base}` : '--all'];
   await startNx(words, { workspace, context, env: { NX_HEAD: undefined } });
-  const unasked = ROOT_SETTINGS.filter((name) => !sites.some(({ path }) => path === name)).map((name) =>
+  const unasked = ROOT_SETTINGS.filter((name) => !errors.some(({ path }) => path === name)).map((name) =>
     join(workspace, name),
   );
   const changes = tree.changes(before, tree.takeSnapshot());
@@ -140,7 +142,8 @@ async function formatWithNx({ sites }: CheckOutcome, { context, workspace, job, 
 }
 
 /** ESLint would also rewrite files over warnings that fail nothing, and may leave those unformatted. */
-function narrowed(program: string, args: string[], { byWarnings }: CheckOutcome): string[] {
+function narrowed(program: string, args: string[], { output }: CheckResult): string[] {
+  const byWarnings = output.includes('found too many warnings');
   return basename(program) === 'eslint' && !byWarnings && !args.includes('--quiet')
     ? ['--quiet', ...args]
     : args;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import type { CheckResult } from '#checks';
 import { type EngineCommandOptions, Scope } from '#core';
 import { treePath } from '#disk';
-import type { CheckOutcome } from '../measure/checked-tree';
 import type { RepairSettings, RepairStep } from '../step';
 import type { Remedy } from './remedies';
 
@@ -17,13 +17,13 @@ const SAFE_FIXES: Record<string, string> = {
 };
 
 export function typescriptFixes(
-  { sites, task }: CheckOutcome,
+  { errors, task }: CheckResult,
   { fixers }: RepairSettings,
   step: RepairStep,
 ): Remedy[] {
   const { tree, workspace, context } = step;
   const writes = new Scope(step.writes);
-  const wanted = sites.flatMap(({ code = '', path }) => {
+  const wanted = errors.flatMap(({ code = '', path }) => {
     const file = path && join(workspace, path);
     return file && Object.hasOwn(SAFE_FIXES, code) && writes.contains(treePath(tree.root, file) ?? '..')
       ? `${SAFE_FIXES[code]} ${file}`

@@ -11,7 +11,7 @@ import {
   readAtBase,
 } from '#checks';
 import type { TaskOutcome } from '#core';
-import { failuresOf } from '../measure/checked-tree';
+import { isGreen } from '../measure/checked-tree';
 import { measure } from '../measure/measure';
 import { Repair } from '../repair';
 import type { RepairSettings, RepairStep } from '../step';
@@ -52,8 +52,7 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
   // Whoever has done more than bump may have migrated too. While the checks pass, that is taken on trust.
   const isBareBump = changed.every((path) => isOfPackages(path) || BESIDE_A_BUMP.test(path));
   const isDue =
-    migrations.length > 0 &&
-    (isBareBump || failuresOf((await measure(step, { tidies: true })).checked).length > 0);
+    migrations.length > 0 && (isBareBump || !isGreen((await measure(step, { tidies: true })).checked));
   const log = isDue ? await migrate(migrations, upgrade, spec, step) : [];
   const outcome = await new Repair(spec, { ...step, upgrade }).run();
   return withLog(outcome, [`the branch upgrades ${summarize(bumps)}`, ...log]);

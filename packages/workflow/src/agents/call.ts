@@ -7,14 +7,21 @@ import {
   AgentError,
   type AgentRequest,
   createAgent,
+  isModel,
   type NamedAgent,
   OverBudget,
 } from '#agents';
-import { InstallError } from '#checks';
+import {
+  AGENT_ENV,
+  describeResults,
+  InstallError,
+  listUnpassed,
+  type Round,
+  watchIgnoredFiles,
+} from '#checks';
 import type { Budget } from '#config';
 import { type EngineCommandOptions, extendContext, Scope, scrubberFor, type TaskContext } from '#core';
 import { listFolder, treePath } from '#disk';
-import type { Round } from '../compile/checks';
 import type { Step } from '../kinds/kind';
 import { allowancesOf, spendingLogOf, taskOf } from './budgets';
 
@@ -48,9 +55,12 @@ export async function callAgent(
   const call = { call: randomUUID(), run: context.runId, task: taskOf(context), agent: name, ...agent.about };
   const meter = new Account(spendingLogOf(place.stateDir, context.runId), call, allowancesOf(step, budget));
   const signal = AbortSignal.any([context.signal, meter.signal]);
+  // A model has only our tools, which refuse ignored files, and a person edits while the run waits.
+  const isWatched = step.isChecked && !step.readOnly && !isModel(settings) && settings.type !== 'person';
   const run: TaskContext['run'] = (command, options: EngineCommandOptions = {}) => {
     const limited: EngineCommandOptions = {
       ...options,
+      env: isWatched ? { ...AGENT_ENV, ...options.env } : options.env,
       signal: options.signal ? AbortSignal.any([signal, options.signal]) : signal,
     };
     return context.run(command, limited);
@@ -63,7 +73,7 @@ export async function callAgent(
   try {
     const request = { ...question, prompt, meter, commands, writes: writesOf(step) };
     const ask = () => agent.ask(request, extendContext(context, { signal, run }));
-    answer = (await step.tree.answeringFor(ask)).text;
+    answer = (await step.tree.answeringFor(isWatched ? () => watchIgnoredFiles(step.site, ask) : ask)).text;
     return answer;
   } catch (thrown) {
     const error: unknown = meter.signal.aborted ? meter.signal.reason : thrown;
@@ -92,9 +102,11 @@ function commandOf(name: string, round: Round, signal: AbortSignal): AgentComman
         if (!(error instanceof InstallError)) throw error;
         return { passed: false, report: `${error.message}\n${error.digest}` };
       }
-      const failed = results.filter(({ passed }) => !passed);
-      const told = name === 'checks' ? failed : results;
-      return { passed: failed.length === 0, report: told.map(({ digest }) => digest).join('\n\n') };
+      const unpassed = listUnpassed(results);
+      return {
+        passed: unpassed.length === 0,
+        report: describeResults(name === 'checks' ? unpassed : results),
+      };
     },
   };
 }

@@ -9,7 +9,7 @@ export async function guardEdits(
   step: Step<unknown>,
 ): Promise<void> {
   const { context, tree } = step;
-  const checks = step.checks().checks.map(({ script }) => ({ script, cwd: context.cwd }));
+  const checks = step.checks().checks.map(({ script: command }) => ({ command, cwd: context.cwd }));
   const honesty = new Honesty(checks, allow, step);
   const findings = await honesty.examine(before, tree.takeSnapshot());
   if (findings.length === 0) return;

@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { ALL_ERRORS, type Examination, judge, locatorFor, withSummarizedLogs } from '#checks';
+import type { CheckPlan } from '#checks';
 import {
   CommandError,
   type CommandResult,
@@ -10,8 +10,7 @@ import {
   type TaskContext,
   type TaskOutcome,
 } from '#core';
-import { callsIn, readNxOutput } from '#diagnose';
-import { failedStageOf } from '#pipeline';
+import { callsIn } from '#diagnose';
 import type { Lookup } from '../expression/evaluate';
 import { renderScript } from '../expression/shell';
 import { oneOrMore, script, text } from '../fields/schemas';
@@ -51,33 +50,13 @@ export async function runScript(first: string, coping: Coping, step: Step<unknow
   return (await perform(first, coping, step, repeatable)).outcome;
 }
 
-/** Runs a shell command as a check. */
-export async function checkScript(
-  first: string,
-  coping: Coping,
-  step: Step<unknown>,
-): Promise<Examination[]> {
-  const { workspace, site } = step;
-  const { cwd, env } = step.context;
-  const { result, outcome } = await perform(first, coping, step, true).catch((error: unknown) => {
-    if (!(error instanceof CommandError)) throw error;
-    return { result: error.result, outcome: { error } };
-  });
-
-  const { command } = result;
-  const run = {
-    command,
-    exitCode: result.cutOff ? null : result.exitCode,
-    output: withSummarizedLogs(result.output),
-  };
-  const isNx = existsSync(join(workspace, 'nx.json'));
-  const scene = { base: isNx ? workspace : cwd, locate: locatorFor({ workspace, env, command, cwd }) };
-  const judged = judge(run, { ...scene, most: ALL_ERRORS, exitCodes: coping.exitCodes });
-  const failedTasks = judged.passed || !isNx ? [] : readNxOutput(run.output).failed;
-  const [stage] = failedTasks.flatMap(
-    (task) => failedStageOf(task, site, Date.now() - result.metrics.wallMs) ?? [],
-  );
-  return [{ ...judged, ...stage, cwd, outcome }];
+export function planScript(first: string, coping: Coping, step: Step<unknown>): CheckPlan {
+  const run = () =>
+    perform(first, coping, step, true).catch((error: unknown) => {
+      if (!(error instanceof CommandError)) throw error;
+      return { result: error.result, outcome: { error } };
+    });
+  return { type: 'command', run, exitCodes: coping.exitCodes };
 }
 
 async function perform(

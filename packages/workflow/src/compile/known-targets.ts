@@ -21,6 +21,7 @@ export function refuseUnknownTargets(prepared: PreparedJob): void {
   );
   if (named.length === 0) return;
   const graph = lastProjectGraph(place.workspace);
+  if (graph.length === 0) return;
   const work = entriesIn(definition).flatMap(({ spec }) => {
     const { run, agent } = spec as { run?: string; agent?: string };
     return run ?? agent ?? [];
@@ -38,5 +39,6 @@ export function whyNothingAffected({ definition, config, place }: PreparedJob): 
     const { affected } = spec as { affected?: string[] | true };
     return affected ? planAffected(affected, config.checks) : [];
   });
-  return plans.map((plan) => whyUnrunnable(plan, lastProjectGraph(place.workspace))).find(Boolean);
+  const graph = lastProjectGraph(place.workspace);
+  return graph.length > 0 ? plans.map((plan) => whyUnrunnable(plan, graph)).find(Boolean) : undefined;
 }

@@ -1,4 +1,4 @@
-import { installerFor, type RunSite } from '#checks';
+import { installerFor, type CheckSite } from '#checks';
 import type { EngineContext, TaskContext } from '#core';
 import type { PreparedJob } from '../job/prepare';
 
@@ -8,12 +8,15 @@ export function siteOf(
   workspace: string,
   context: TaskContext,
   run: EngineContext,
-): RunSite {
-  const { config, dotenv, foreign, definition } = prepared;
+): CheckSite {
+  const { config, dotenv, foreign, definition, place, job, graphAtStart } = prepared;
   // Nx loads the `.env` files of each task that it runs, and this job's would win over them.
   const loaded = Object.keys(dotenv).filter((name) => context.env[name] === dotenv[name]);
   return {
     workspace,
+    place,
+    job,
+    graphAtStart,
     ...installerFor(config, context, { foreign }),
     env: Object.fromEntries(loaded.map((name) => [name, undefined])),
     readOnly: definition.settings.edits === false,

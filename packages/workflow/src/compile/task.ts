@@ -1,16 +1,21 @@
-import { notingInstalls } from '#checks';
+import { type Check, notingInstalls, Round } from '#checks';
 import { InputError, withoutKeys } from '#config';
 import { type EngineContext, type EngineTask, type TaskContext, wasCutOff } from '#core';
 import { sha256 } from '#disk';
 import type { WorkflowBudget } from '../agents/budgets';
 import { holds } from '../expression/evaluate';
 import { milliseconds, type StepFields, type TaskFields } from '../fields/schemas';
-import type { CheckEntry, Definition, Loaded, TaskEntry } from '../file/definition';
+import {
+  type CheckEntry,
+  type Definition,
+  type Loaded,
+  runsChecks,
+  type TaskEntry,
+} from '../file/definition';
 import { mustPassFirst } from '../file/owned-checks';
 import { hashFiles, type PreparedJob, sourcesOf } from '../job/prepare';
 import { commandKind } from '../kinds/command';
 import type { Step } from '../kinds/kind';
-import { Round, type WorkflowCheck } from './checks';
 import { contextIn, type Frame, lookupIn, narrow, workspaceOf } from './frame';
 import { siteOf } from './site';
 import { undoPlanOf } from './undo';
@@ -84,21 +89,41 @@ export function compileCheck(entry: CheckEntry, level: Level, needs: string[]): 
 /** Some checks, for a task to run whenever it likes. */
 export function roundOf(entries: readonly CheckEntry[], outer: Level, context: EngineContext): Round {
   const level = withoutAgentKeys(outer);
-  const checks = entries.map((entry): WorkflowCheck => {
-    const name = entry.kind.describe(entry.spec).trim();
-    const bound = entry.spec.if === false ? undefined : bind(entry, level.prepared);
+  const checks = entries.map((entry): Check => {
+    const { kind, spec } = entry;
+    const name = kind.describe(spec).trim();
+    const bound = spec.if === false ? undefined : bind(entry, level.prepared);
     return {
-      entry,
       name,
-      script: entry.kind === commandKind ? String(bound) : name,
+      script: kind === commandKind ? String(bound) : name,
+      settings: JSON.stringify([settingsOf(entry), bound]),
+      sharesNx: kind.key === 'nx',
+      onlyNew: spec.onlyNew,
       isDue: () => isDue(entry, level, context),
       timeoutMs: () => timeoutOf(entry, level),
-      stepIn: (within) => stepFor(entry, level, bound, within),
+      planIn(within) {
+        if (!kind.check) throw new Error(`A ${kind.key} cannot be part of a round.`);
+        const step = stepFor(entry, level, bound, within);
+        return { plan: kind.check(spec, step), site: step.site };
+      },
     };
   });
   const frame = level.frame(context);
   const site = siteOf(level.prepared, workspaceOf(frame, context), contextIn(frame, context), context);
-  return new Round(checks, context, context.tree && site);
+  return new Round(checks, context, site);
+}
+
+/** All that decides how a check runs, but for the names of its targets. */
+export function settingsOf({ spec }: CheckEntry): string {
+  const {
+    nx,
+    id,
+    before,
+    description,
+    if: condition,
+    ...settings
+  } = spec as CheckEntry['spec'] & { nx?: string[] };
+  return JSON.stringify(settings);
 }
 
 /** A check is not given the agents' keys, unless the workflow passes one on in `env`. */
@@ -140,7 +165,9 @@ export function stepFor(
     get sources() {
       return sourcesOf(prepared);
     },
-    graphAtStart: prepared.graphAtStart,
+    get isChecked() {
+      return runsChecks(prepared.definition) || ('checks' in entry && entry.checks !== undefined);
+    },
     readOnly: prepared.definition.settings.edits === false || definition.settings.edits === false,
     budgets: level.budgets,
     resumption: context.resumption,

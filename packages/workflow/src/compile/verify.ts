@@ -1,8 +1,7 @@
-import { type CheckResult, describeOld } from '#checks';
+import { type CheckResult, describeOld, describeResults, listUnpassed, updateResults } from '#checks';
 import type { EngineContext, EngineTask, TaskOutcome } from '#core';
 import type { CheckEntry } from '../file/definition';
-import { batchKeyOf } from './checks';
-import { compileCheck, type Level, roundOf } from './task';
+import { compileCheck, type Level, roundOf, settingsOf } from './task';
 
 /** The checks of a level, one after another. Nx checks that follow one another share one Nx. */
 export function compileChecks(
@@ -12,7 +11,7 @@ export function compileChecks(
   { isFinal = false } = {},
 ): EngineTask[] {
   /** The results that an earlier check's Nx has brought along. Each is used once. */
-  const ahead = new Map<CheckEntry, CheckResult>();
+  const ahead = new Map<CheckEntry, CheckResult[]>();
 
   async function verify(entry: CheckEntry, context: EngineContext): Promise<TaskOutcome> {
     if (!ahead.has(entry)) {
@@ -23,17 +22,19 @@ export function compileChecks(
       const onStart = isFirst ? () => context.tree?.atFirstCheck({ anew: true }) : undefined;
       const { results } = await roundOf(together, level, context).run({ onStart });
       ahead.clear();
-      for (const [index, result] of results.entries()) ahead.set(together[index] as CheckEntry, result);
+      for (const [index, check] of together.entries()) ahead.set(check, pickResults(results, index));
     }
-    const { passed, name, digest, outcome, old = [] } = ahead.get(entry) as CheckResult;
+    const results = ahead.get(entry) as CheckResult[];
     ahead.delete(entry);
-    if (!entry.owner) for (const note of describeOld(old)) context.logger.warn(note);
-    if (passed) return outcome ?? {};
+    const oldErrors = results.flatMap(({ old = [] }) => old);
+    if (!entry.owner) for (const note of describeOld(oldErrors)) context.logger.warn(note);
+    const outcome = results[0]?.outcome;
+    if (listUnpassed(results).length === 0) return outcome ?? {};
     // The run stops here, and would otherwise hide the failures that the same Nx has seen.
-    const others = [...ahead.values()].filter((other) => !other.passed).map((other) => other.digest);
+    const digest = describeResults(listUnpassed(updateResults(results, [...ahead.values()].flat())));
     const message =
-      outcome?.error instanceof Error && !entry.owner ? outcome.error.message : `\`${name}\` fails`;
-    return { error: { message, digest: [digest, ...others].join('\n\n') } };
+      outcome?.error instanceof Error && !entry.owner ? outcome.error.message : `\`${nameOf(entry)}\` fails`;
+    return { error: { message, digest } };
   }
 
   const checks: EngineTask[] = [];
@@ -56,10 +57,13 @@ function hasPassed({ owner }: CheckEntry, level: Level, context: EngineContext):
 
 /** A check with its own time limit or retries runs alone, and so does one whose condition may read an earlier check. */
 function followersOf(entry: CheckEntry, entries: readonly CheckEntry[]): CheckEntry[] {
-  const key = batchKeyOf(entry);
-  if (key === undefined || entry.spec.timeout !== undefined || entry.spec.retry !== undefined) return [];
+  if (entry.kind.key !== 'nx' || entry.spec.timeout !== undefined || entry.spec.retry !== undefined)
+    return [];
   const later = entries.slice(entries.indexOf(entry) + 1);
-  const end = later.findIndex((other) => batchKeyOf(other) !== key || other.spec.if !== entry.spec.if);
+  const end = later.findIndex(
+    (other) =>
+      other.kind !== entry.kind || settingsOf(other) !== settingsOf(entry) || other.spec.if !== entry.spec.if,
+  );
   return end < 0 ? later : later.slice(0, end);
 }
 
@@ -68,15 +72,28 @@ export async function findFailingCheck(
   entries: readonly CheckEntry[],
   level: Level,
   context: EngineContext,
-): Promise<CheckResult | undefined> {
+): Promise<{ name: string; digest: string } | undefined> {
   const { results } = await roundOf(entries, level, context).run({ asItIs: true });
   for (const [index, entry] of entries.entries()) {
     const { retry = 0 } = entry.spec;
-    let result = results[index];
-    for (let left = typeof retry === 'number' ? retry : retry.times; left > 0 && !result?.passed; left--) {
-      [result] = (await roundOf([entry], level, context).run({ asItIs: true })).results;
+    let unpassed = listUnpassed(pickResults(results, index));
+    for (
+      let left = typeof retry === 'number' ? retry : retry.times;
+      left > 0 && unpassed.length > 0;
+      left--
+    ) {
+      const retried = await roundOf([entry], level, context).run({ asItIs: true });
+      unpassed = listUnpassed(retried.results);
     }
-    if (!result?.passed) return result;
+    if (unpassed.length > 0) return { name: nameOf(entry), digest: describeResults(unpassed) };
   }
   return undefined;
+}
+
+function pickResults(results: readonly CheckResult[], index: number): CheckResult[] {
+  return results.filter(({ checks }) => checks.includes(index));
+}
+
+function nameOf({ kind, spec }: CheckEntry): string {
+  return kind.describe(spec).trim();
 }

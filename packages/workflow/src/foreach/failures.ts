@@ -1,5 +1,5 @@
 // Why items failed, grouped by cause.
-import type { CheckResult } from '#checks';
+import { type CheckResult, isBlocked } from '#checks';
 import { CommandError } from '#core';
 import { diagnose, type Diagnosis, shapeOf } from '#diagnose';
 import { messageOf } from '#disk';
@@ -14,8 +14,10 @@ export interface ItemFailure {
   rescue?: string;
 }
 
-export function describeFailedCheck({ name, diagnosis, exitCode }: CheckResult): string {
-  return `\`${name}\` ${exitCode === null ? 'timed out' : 'fails'}${describeCause(diagnosis)}`;
+export function describeFailedCheck(result: CheckResult): string {
+  const { command, diagnosis, exitCode, digest } = result;
+  if (isBlocked(result)) return `\`${command}\` did not run: ${digest}`;
+  return `\`${command}\` ${exitCode === null ? 'timed out' : 'fails'}${describeCause(diagnosis)}`;
 }
 
 export function describeError(error: unknown): string {

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { AgentError, OverBudget } from '#agents';
-import { notingInstalls } from '#checks';
+import { listUnpassed, notingInstalls } from '#checks';
 import {
   type EngineCommandOptions,
   type EngineContext,
@@ -77,7 +77,7 @@ export class ItemWork {
     try {
       const { results } = await this.stepOf(item).checks().run({ asItIs: !isAlone });
       this.context.signal.throwIfAborted();
-      const failed = results.find(({ passed }) => !passed);
+      const [failed] = listUnpassed(results);
       return failed && { reason: describeFailedCheck(failed), isOfChecks: true };
     } catch (error) {
       this.context.signal.throwIfAborted();

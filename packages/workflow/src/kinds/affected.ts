@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { findNx, planAffected } from '#checks';
 import { InputError } from '#config';
 import { CONFIG_FILE } from '#disk';
-import { examineAffected } from '../commands/affected';
 import { oneOrMore, text } from '../fields/schemas';
 import { defineKind } from './kind';
 
@@ -26,7 +25,7 @@ export const affectedKind = defineKind({
     return planAffected(affected, config.checks);
   },
   words: () => [CONFIG_FILE],
-  check: async (spec, step) => [await examineAffected(spec, step)],
+  check: ({ all }, { bound }) => ({ type: 'affected', plan: bound, all }),
   execute() {
     throw new Error('"affected" is only a check.');
   },

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { InputError, suggest } from '#config';
 import { CONFIG_FILE } from '#disk';
-import { checkScript, copingFields, runScript, scriptsOf } from '../commands/script';
+import { planScript, copingFields, runScript, scriptsOf } from '../commands/script';
 import { text } from '../fields/schemas';
 import { defineKind, type Setting } from './kind';
 
@@ -31,7 +31,7 @@ export const commandKind = defineKind({
   scripts: (spec, { commands }) =>
     Object.values(commands).flatMap(({ run }) => scriptsOf(run[spec.command] ?? '', spec)),
   words: () => [CONFIG_FILE],
-  check: (spec, step) => checkScript(step.bound, spec, step),
+  check: (spec, step) => planScript(step.bound, spec, step),
   execute: (spec, step) => runScript(step.bound, spec, step),
 });
 

@@ -148,7 +148,7 @@ function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>
   const checks = step.checks();
   return {
     ...step,
-    runChecks: (options) => checks.run(options),
+    round: checks,
     runOtherChecks: async () => (await step.otherChecks().run()).results,
     runFixer: (fixer, options) => runWritten(fixer, context, lookup, options),
     ask: (agent, question) =>

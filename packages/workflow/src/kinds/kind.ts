@@ -1,14 +1,13 @@
 import type { z } from 'zod';
 import type { NamedAgent } from '#agents';
-import { type Examination, type RoundOptions, type RunSite } from '#checks';
+import type { CheckPlan, CheckSite, Round } from '#checks';
 import type { Config, InputProblem } from '#config';
 import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
 import type { WorkspacePaths } from '#disk';
 import type { WorkflowBudget } from '../agents/budgets';
-import type { Round } from '../compile/checks';
 import type { Lookup } from '../expression/evaluate';
 import type { Definition, Loaded } from '../file/definition';
-import type { Job, PreparedJob } from '../job/prepare';
+import type { Job } from '../job/prepare';
 
 /** A kind of task: the keys it takes in a workflow file, and what it does with them. */
 export interface Kind<
@@ -40,8 +39,8 @@ export interface Kind<
   /** Other words that may name files. Those that do join the cache key. */
   words?(spec: Spec<Fields>, config: Config): string[];
   execute(spec: Spec<Fields>, step: Step<Found, Bound>): Promise<TaskOutcome>;
-  /** As a check, in place of `execute`. It gives one result for each target, or else just one. */
-  check?(spec: Spec<Fields>, step: Step<Found, Bound>): Promise<Examination[]>;
+  /** What it runs as a check, in place of `execute`. */
+  check?(spec: Spec<Fields>, step: Step<Found, Bound>): CheckPlan;
   approval?(spec: Spec<Fields>, step: Step<Found, Bound>): string;
   /** What `compensate` will need, as JSON. It is journaled before the task begins. */
   undoPlan?(spec: Spec<Fields>, step: Step<Found, Bound>): unknown;
@@ -80,18 +79,17 @@ export interface Step<Found = Loaded, Bound = unknown> {
   place: WorkspacePaths;
   config: Config;
   job: Job;
-  graphAtStart: PreparedJob['graphAtStart'];
   tree: TaskTree;
   /** For a nested Nx, a sync or an install. */
-  site: RunSite;
+  site: CheckSite;
   /** What the workflow may change, and the files that define it, as paths of the tree. */
   writes: Pattern[];
   sources: string[];
   readOnly: boolean;
   budgets: WorkflowBudget[];
   resumption: EngineContext['resumption'];
-  /** Set where a repair asks a check of many projects for certain tasks. */
-  narrowing?: Pick<RoundOptions, 'tasks' | 'also'>;
+  /** Whether any check follows in the run. */
+  isChecked: boolean;
   /** The task's own checks, or else its workflow's. */
   checks(): Round;
   /** The workflow's checks that no task makes pass, and that may not be failing before the run. */

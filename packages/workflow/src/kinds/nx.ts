@@ -1,7 +1,18 @@
 import { z } from 'zod';
-import { findNx, runPrepared } from '#checks';
+import {
+  checkWithoutIgnoredEdits,
+  describeResults,
+  findNx,
+  hasFailed,
+  listUnpassed,
+  readRefs,
+  runNamedTargets,
+  runPrepared,
+  updateResults,
+} from '#checks';
 import { InputError } from '#config';
-import { examineTargets } from '../commands/targets';
+import type { Environment } from '#core';
+import { isCalledForEdits } from '../commands/called-for-edits';
 import { renderText } from '../expression/evaluate';
 import { oneOrMore, text } from '../fields/schemas';
 import { defineKind, type Step } from './kind';
@@ -22,21 +33,25 @@ export const nxKind = defineKind({
     if (!findNx(place.workspace))
       throw new InputError(`an "nx" task needs Nx, which is not installed in ${place.workspace}.`);
   },
-  check: (spec, step) => examine(spec, step),
+  check: (spec, step) => ({ type: 'targets', ...render(spec, step) }),
   async execute(spec, step) {
-    const { results } = await runPrepared(step.site, () => examine(spec, step, { asTask: true }));
-    const failed = results.filter(({ passed }) => !passed);
-    if (failed.length === 0) return {};
-    const message = `${failed.map(({ command }) => `\`${command}\``).join(' and ')} failed`;
-    return { error: { message, digest: failed.map(({ digest }) => digest).join('\n\n') } };
+    const { site } = step;
+    const { names, args } = render(spec, step);
+    const edits = readRefs(names, site).some((ref) => isCalledForEdits(ref, args, site));
+    const flags = edits ? ['--skip-nx-cache', ...args] : args;
+    const run = async (env?: Environment) => {
+      const withEnv = { ...site, env: { ...site.env, ...env } };
+      return updateResults([], (await runNamedTargets(names, flags, withEnv)).flat());
+    };
+    const { results } = await runPrepared(site, () => (edits ? run() : checkWithoutIgnoredEdits(site, run)));
+    const unpassed = listUnpassed(results);
+    if (unpassed.length === 0) return {};
+    const commands = unpassed.filter(hasFailed).map(({ command }) => `\`${command}\``);
+    return { error: { message: `${commands.join(' and ')} failed`, digest: describeResults(unpassed) } };
   },
 });
 
-function examine(
-  { nx, args = [] }: { nx: string[]; args?: string[] },
-  step: Step<unknown>,
-  { asTask = false } = {},
-) {
-  const render = (list: string[]) => list.map((written) => renderText(written, step.lookup));
-  return examineTargets(render(nx), step, { args: render(args), asTask });
+function render({ nx, args = [] }: { nx: string[]; args?: string[] }, { lookup }: Step<unknown>) {
+  const renderAll = (list: string[]) => list.map((written) => renderText(written, lookup));
+  return { names: renderAll(nx), args: renderAll(args) };
 }

@@ -1,4 +1,4 @@
-import { checkScript, copingFields, runScript, scriptsOf } from '../commands/script';
+import { planScript, copingFields, runScript, scriptsOf } from '../commands/script';
 import { script } from '../fields/schemas';
 import { defineKind } from './kind';
 
@@ -7,6 +7,6 @@ export const runKind = defineKind({
   fields: { run: script.describe('A shell command.'), ...copingFields },
   describe: ({ run }) => run,
   scripts: (spec) => scriptsOf(spec.run, spec),
-  check: (spec, step) => checkScript(spec.run, spec, step),
+  check: (spec, step) => planScript(spec.run, spec, step),
   execute: (spec, step) => runScript(spec.run, spec, step),
 });

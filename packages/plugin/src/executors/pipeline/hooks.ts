@@ -23,6 +23,7 @@ export function tellPipeline({ workspaceRoot, argv = [], taskResults }: PostTask
       .map(({ task, status, code, terminalOutput }) => ({
         project: task.target.project,
         target: task.target.target,
+        configuration: task.target.configuration,
         passed: code === 0 && (status === 'success' || status.includes('cache')),
         cached: status.includes('cache'),
         exitCode: code,

@@ -1,0 +1,77 @@
+// What the checks write, such as junit.xml, would otherwise be in the patch.
+import { join } from 'node:path';
+import { type Change, Scope, type SnapshotId } from '#core';
+import { isWithin, lastProjectGraph, listPaths, treePath } from '#disk';
+import { nameSome } from '#terminal';
+import { listOutputs } from '../nx/outputs';
+import { isManifest } from '../packages/manifests';
+import type { CheckResult } from '../result';
+import type { CheckSite } from '../run/site';
+
+/**
+ * Takes back the untracked files that changed since a round began, if its tasks declare them as outputs. Where nobody
+ * else can have saved a file, as in CI, every new one is the checks'. Gives the tree afterwards.
+ */
+export function discardByproducts(
+  results: readonly CheckResult[],
+  before: SnapshotId,
+  site: CheckSite,
+): SnapshotId {
+  const { tree, place, context } = site;
+  const after = tree.takeSnapshot();
+  if (after.content === before.content) return after;
+  const changes = tree.changes(before, after);
+  const tracked = new Set(listPaths(place.root, ['ls-files', '-z']));
+  const isOutput = matchOutputs(results, tracked, site);
+  const isAlone = tree.isolated || tree.isUnattended;
+  const isByproduct = (change: Change) =>
+    change.after?.type === 'file' &&
+    !tracked.has(change.path) &&
+    (isOutput(change.path) || (isAlone && !change.before));
+  const files = changes.filter(isByproduct);
+  if (files.length === 0) return after;
+
+  const others = changes.filter((change) => change.after?.type !== 'folder' && !isByproduct(change));
+  const folders = changes.filter(
+    (change) =>
+      !change.before &&
+      change.after?.type === 'folder' &&
+      !others.some(({ path }) => isWithin(change.path, path)),
+  );
+  tree.discard([...folders, ...files]);
+  context.logger.warn(
+    `Discarded what the checks wrote to ${nameSome(files.map(({ path }) => path))}. To keep that out of git's way, add it to .gitignore.`,
+  );
+  return tree.takeSnapshot();
+}
+
+/** A formatter or a generator may declare a folder of sources as its output, and the user saves files there too. */
+function matchOutputs(
+  results: readonly CheckResult[],
+  tracked: ReadonlySet<string>,
+  { workspace, context, tree }: CheckSite,
+): (path: string) => boolean {
+  const graph = lastProjectGraph(workspace, context.env);
+  const inWorkspace = (path: string) => treePath(workspace, join(tree.root, path)) ?? '..';
+  const manifests = tree
+    .listFiles(tree.start)
+    .filter((path) => isManifest(path) || path.endsWith('project.json'));
+  const sources = [...tracked, ...manifests].map(inWorkspace);
+
+  const scopes = results
+    .flatMap(({ task, status }) => (task && status !== 'blocked' ? [listOutputs(graph, task)] : []))
+    .flatMap((outputs) => {
+      const exceptions = outputs.filter(({ negated }) => negated);
+      return outputs.filter(({ negated }) => !negated).map((output) => new Scope([output, ...exceptions]));
+    });
+  const holdsSources = new Map<Scope, boolean>();
+  const isOfProducts = (scope: Scope) => {
+    if (!holdsSources.has(scope))
+      holdsSources.set(
+        scope,
+        sources.some((source) => scope.contains(source)),
+      );
+    return !holdsSources.get(scope);
+  };
+  return (path) => scopes.some((scope) => scope.contains(inWorkspace(path)) && isOfProducts(scope));
+}
