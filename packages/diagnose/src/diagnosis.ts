@@ -22,6 +22,7 @@ export interface Diagnostic {
   /** The Nx project that has the file, or else the one whose task printed the error. */
   project?: string;
   line?: number;
+  /** In UTF-16 units, as JavaScript counts, if a locator could read the file. Otherwise as the tool counts. */
   column?: number;
   code?: string;
   /** The name of the test that failed. */
@@ -48,7 +49,7 @@ export interface Diagnosis {
   summary: string;
   /** Root cause first. Empty unless the run failed. */
   diagnostics: Diagnostic[];
-  /** How many more diagnostics the output holds. */
+  /** How many more diagnostics the output holds, or the tool has counted and not shown. */
   omitted: number;
   /** False when the output shows only that the run failed, not why. The fingerprint then says little. */
   causeFound: boolean;
@@ -72,5 +73,16 @@ export interface Printers {
   sure: boolean;
 }
 
-/** Finds an error in a workspace, which takes a look at the disk. */
-export type Locator = (file: string | undefined, printers: Printers) => Pick<Diagnostic, 'path' | 'project'>;
+/** Where an error is in its file, by a tool that does not count columns in UTF-16 units. */
+export interface Position {
+  line: number;
+  column: number;
+  unit: 'byte' | 'code point';
+}
+
+/** Finds an error in a workspace, which takes a look at the disk. It gives a position's column in UTF-16 units. */
+export type Locator = (
+  file: string | undefined,
+  printers: Printers,
+  position?: Position,
+) => Pick<Diagnostic, 'path' | 'project' | 'column'>;

@@ -13,6 +13,7 @@ export type {
   Diagnostic,
   Locator,
   NxTask,
+  Position,
   Printers,
   Run,
   TestCounts,

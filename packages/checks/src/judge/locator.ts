@@ -2,8 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '#core';
 import { callsIn, type Locator, type NxTask } from '#diagnose';
-import { type GraphProject, lastProjectGraph, treePath } from '#disk';
+import { type GraphProject, isFile, lastProjectGraph, treePath } from '#disk';
 import { ownerOf } from '../nx/graph';
+import { createColumnConverter } from './locator-columns';
 
 export interface Source {
   workspace: string;
@@ -19,7 +20,8 @@ export interface Source {
 export function locatorFor({ workspace, env, task, command = '', cwd = workspace }: Source): Locator {
   const isNx = existsSync(join(workspace, 'nx.json'));
   const known = new Map<string, string[]>();
-  const graph = () => lastProjectGraph(workspace, env);
+  const graph = () => (isNx ? lastProjectGraph(workspace, env) : []);
+  const convertColumn = createColumnConverter();
 
   function foldersOf(printer: NxTask | undefined): string[] {
     const key = JSON.stringify(printer ?? null);
@@ -34,11 +36,11 @@ export function locatorFor({ workspace, env, task, command = '', cwd = workspace
     return folders;
   }
 
-  return (file, printers) => {
+  return (file, printers, position) => {
     const isSure = printers.tasks.length === 0 || printers.sure;
     const candidates = printers.tasks.length > 0 ? printers.tasks : [task];
     const sureProject = isSure ? candidates[0]?.project : undefined;
-    if (!isNx) return { project: sureProject };
+    if (!isNx && (file === undefined || !position)) return { project: sureProject };
     if (file === undefined) {
       const byFolder = candidates[0] ? undefined : ownerOf(graph(), treePath(workspace, cwd) ?? '')?.name;
       return { project: sureProject ?? byFolder };
@@ -47,11 +49,13 @@ export function locatorFor({ workspace, env, task, command = '', cwd = workspace
     const places = candidates.flatMap((one) => findFile(file, [...foldersOf(one), workspace]) ?? []);
     const [found, rival] = new Set(places);
     // Lines of tasks that ran side by side, with no prefix, may fit two projects. A guess would mislead.
-    const path = found && !rival ? treePath(realpathSync.native(workspace), found) : undefined;
-    if (!path) return { project: sureProject };
+    if (!found || rival) return { project: sureProject };
+    const converted = position && isFile(found) && { column: convertColumn(found, position) };
+    const path = isNx ? treePath(realpathSync.native(workspace), found) : undefined;
+    if (!path) return { project: sureProject, ...converted };
     const owner = ownerOf(graph(), path);
     const isOwned = owner && (owner.folder !== '' || sureProject === undefined);
-    return { path, project: isOwned ? owner.name : sureProject };
+    return { path, project: isOwned ? owner.name : sureProject, ...converted };
   };
 }
 

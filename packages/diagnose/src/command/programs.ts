@@ -97,6 +97,12 @@ export function runsScript({ program, script }: Call): boolean {
   return script !== undefined || /^(?:bash|sh|zsh|make|just|task)$|\.sh$/.test(program);
 }
 
+/** The file that a call runs, by its path or through an interpreter. */
+export function findRunFile({ program, path, args }: Call): string | undefined {
+  if (INTERPRETERS.test(program)) return args.find((word) => !word.startsWith('-'));
+  return path.includes('/') ? path : undefined;
+}
+
 function purposeOf(name: string): Category | undefined {
   for (const word of name.toLowerCase().split(/[^a-z\d]+/)) {
     const purpose = PURPOSES.find(([, pattern]) => pattern.test(word));

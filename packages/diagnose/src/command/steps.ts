@@ -14,6 +14,7 @@ export interface Step extends Call {
   /** The operators around its pipeline. */
   before: Joint;
   after: Joint;
+  looped: boolean;
   /** It reads the output of the step before it. */
   piped: boolean;
   /** The programs that its output goes through. */
@@ -22,7 +23,9 @@ export interface Step extends Call {
   stderr?: string;
 }
 
-type Scope = Pick<Step, 'masked' | 'expected' | 'filters' | 'stdout' | 'stderr'> & { depth: number };
+type Scope = Pick<Step, 'masked' | 'expected' | 'looped' | 'filters' | 'stdout' | 'stderr'> & {
+  depth: number;
+};
 
 interface Shell {
   cwd: string;
@@ -55,6 +58,7 @@ export function stepsOf(command: string, cwd = '.'): Step[] {
             outer.expected ||
             condition ||
             list.slice(index).find((next) => next.joint !== '&&')?.joint === '||',
+          looped: outer.looped || pipeline.looped === true,
           filters: [...calls.slice(place + 1), ...outer.filters],
           stdout: part.stdout ?? outer.stdout,
           stderr: part.stderr ?? outer.stderr,
@@ -97,6 +101,7 @@ export function stepsOf(command: string, cwd = '.'): Step[] {
     depth: 0,
     masked: false,
     expected: false,
+    looped: false,
     filters: [],
   });
   return steps;

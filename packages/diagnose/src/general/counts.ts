@@ -76,9 +76,16 @@ function readCounts(line: string, tally: Map<string, number>, reader: Reader): b
     const skipped = count('skipped');
     const passed = tally.get('passed') ?? Math.max(0, count('total') - failed - skipped);
     reader.evidence.count({ passed, failed, skipped });
+    reader.totalTests(failed, { isListBelow: /^\d+ failing$/.test(line) });
   } else if (tally.size === 1 && tally.has('skipped')) {
     reader.evidence.count({ passed: 0, failed: 0, skipped: count('skipped') });
     return true;
+  } else if (!ofTests) {
+    reader.total({
+      errors: tally.get('errors'),
+      warnings: tally.get('warnings'),
+      problems: tally.get('problems'),
+    });
   }
   const problems = tally.has('errors') || tally.has('warnings') ? 0 : count('problems');
   if (failed + problems > 0) reader.fail(ofTests ? 'test' : undefined);

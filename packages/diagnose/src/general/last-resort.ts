@@ -27,7 +27,15 @@ export function likelyCauses(lines: string[], known: Set<number>): Sighting[] {
     } else if (TROUBLE.test(text) && !isFrame(text)) troubled.push({ weight: 'hint', at, message: text });
   }
   const untold = troubled.filter((guess) => !located.some(({ message }) => message.includes(guess.message)));
-  return [...located.slice(0, untold.length > 0 ? 2 : 10), ...untold.slice(0, 3)];
+  const guesses = [...located.slice(0, untold.length > 0 ? 2 : 10), ...untold.slice(0, 3)];
+  return guesses.map((guess) => ({ ...guess, isGuess: true }));
+}
+
+/** Whether a line has words of trouble or a place in the code, or matches `suspect`. */
+export function soundsLikeError(line: string, suspect?: RegExp): boolean {
+  const text = bare(line);
+  if (NOISE.test(text) || isExcerpt(text)) return false;
+  return TROUBLE.test(text) || /^[✕✖✗✘×❌]/.test(text) || !!suspect?.test(text) || !!ownPlace([text]);
 }
 
 /** The line among the last few that sounds like a failure, if any does. */

@@ -45,9 +45,9 @@ function withoutAnnotation(line: string): string {
     [valueOf('file'), valueOf('line'), valueOf('col') ?? valueOf('column')].filter(Boolean).join(':'),
   );
   const message = decode(given).replace(`${place}: `, '');
-  const code = /^[\w@/()-]+$/
-    .exec(valueOf('title') ?? '')?.[0]
-    .replace('(', '/')
-    .replace(')', '');
+  const title = valueOf('title') ?? '';
+  // oxlint's way to name a rule, which its parser knows.
+  if (place && /^[\w@-]+\([\w/-]+\)$/.test(title)) return `${place}: ${level} ${title}: ${message}`;
+  const code = /^[\w@/-]+$/.exec(title)?.[0];
   return `${place && `${place}: `}${level}${code && place ? `[${code}]` : ''}: ${message}`;
 }

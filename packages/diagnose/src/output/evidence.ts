@@ -1,4 +1,5 @@
-import type { Category, Diagnostic, TestCounts } from '../diagnosis';
+import type { Category, Diagnostic, Position, TestCounts } from '../diagnosis';
+import { Totals } from './totals';
 
 /**
  * - `error`: a tool reports a fault. It proves a failure, whatever the exit code.
@@ -15,6 +16,10 @@ export interface Finding extends Diagnostic {
   category?: Category;
   /** The part of the message that identifies the error, where that is not all of it. */
   essence?: string;
+  /** What the tool counts a column in, where that is not UTF-16 units. */
+  columnUnit?: Position['unit'];
+  /** No rule knew its line. */
+  isGuess?: boolean;
 }
 
 export interface Sighting extends Finding {
@@ -28,8 +33,9 @@ const MOST = 500;
 /** What the parsers have seen so far. */
 export class Evidence {
   readonly findings: Sighting[] = [];
-  /** Errors that were counted and not kept. */
-  dropped = 0;
+  /** How many findings were counted and not kept. */
+  readonly dropped: Partial<Record<Weight, number>> = {};
+  readonly totals = new Totals();
   tests?: TestCounts;
   /** The last lines that proved a failure, showed a logged error, and reported a success; -1 for none. */
   lastFailure = -1;
@@ -55,10 +61,12 @@ export class Evidence {
       if (weight === 'outcome' && this.unsettled.length > 0) this.unsettled = [];
     } else if (weight === 'logged') this.lastLogged = at;
 
+    this.totals.add(finding, at);
+
     const kept = this.kept.get(weight) ?? 0;
     const known = this.places.get(message);
     if (kept >= Math.max(this.wanted, known ? MOST : 2 * MOST)) {
-      if (weight === 'error') this.dropped++;
+      this.dropped[weight] = (this.dropped[weight] ?? 0) + 1;
       return;
     }
     const place =

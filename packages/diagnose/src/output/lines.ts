@@ -1,5 +1,6 @@
 import { nextControl, plainText } from '../text/plain-text';
 import { removeDecoration } from './decoration';
+import { expandJsonReport, mayHoldJsonReport } from './json-reports';
 import type { PrefixedLines } from './nx-tasks';
 import { removePrefixes } from './prefixes';
 
@@ -13,6 +14,8 @@ export function linesOf(printed: string, programs: string[], groups?: PrefixedLi
   // Nx does not end this warning with a newline, so another task's line may follow at once.
   const output = printed.replace(/exited with non-zero status code(?=[^\s\p{Cc}])/gu, '$&\n');
   const lines: string[] = [];
+  const addLine = (line: string) => lines.push(line.length > LONGEST ? shorten(line) : line.trimEnd());
+  const hasJson = mayHoldJsonReport(output);
   let control = -1;
   for (let start = 0; start < output.length;) {
     const newline = output.indexOf('\n', start);
@@ -20,7 +23,8 @@ export function linesOf(printed: string, programs: string[], groups?: PrefixedLi
     if (control < start) control = nextControl(output, start);
     let line = output.slice(start, end);
     if (control < end) line = plainText(line.includes('\x1b') ? drawOver(lines, line) : line);
-    lines.push(line.length > LONGEST ? shorten(line) : line.trimEnd());
+    if (hasJson) expandJsonReport(line).forEach(addLine);
+    else addLine(line);
     start = end + 1;
   }
   while (lines.at(-1) === '') lines.pop();

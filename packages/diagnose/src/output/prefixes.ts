@@ -26,7 +26,11 @@ export function removePrefixes(lines: string[], programs: string[], groups: Pref
   const tasks = new Map<string, string[]>();
   const flush = () => {
     for (const [name, own] of tasks) {
-      if (names.has(name)) groups.push({ name, from: result.length, to: result.length + own.length });
+      if (names.has(name)) {
+        groups.push({ name, from: result.length, to: result.length + own.length + 1 });
+        // It stands where a task's heading would.
+        result.push('');
+      }
       for (const line of own) result.push(line);
     }
     tasks.clear();

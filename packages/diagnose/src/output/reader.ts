@@ -1,6 +1,7 @@
 import type { Category } from '../diagnosis';
 import { Evidence, type Finding } from './evidence';
 import { indentOf } from './lines';
+import type { Total } from './totals';
 
 export interface Rule {
   /** Tried on each line without its indentation. Anchor it with `^`; use no back-reference. */
@@ -23,6 +24,10 @@ export class Reader {
   /** What rules remember between lines: the file of a heading, the test being run. */
   file?: string;
   test?: string;
+  /** How many suites and tests have failed only because a test inside them did. */
+  failedParents = 0;
+  /** The indexes of the lines that no rule took. */
+  readonly unread: number[] = [];
   /** The line that matched, and the last line taken since. */
   start = 0;
   index = 0;
@@ -72,6 +77,16 @@ export class Reader {
   /** Reports the line that matched as proof of a failure that it does not explain. */
   fail(category?: Category): void {
     this.report({ weight: 'outcome', category, message: (this.lines[this.start] ?? '').trim() });
+  }
+
+  /** Reports the line that matched as a tool's count of the errors above it. */
+  total(total: Total): void {
+    this.evidence.totals.close(total, this.start);
+  }
+
+  /** As `total`, for a count of failed tests. */
+  totalTests(failed: number, options?: { isListBelow: boolean }): void {
+    this.evidence.totals.closeTests(failed, this.index, options);
   }
 
   succeed(): void {

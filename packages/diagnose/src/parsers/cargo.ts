@@ -16,6 +16,7 @@ export const cargo: Parser = [
         weight: severity === 'error' ? 'error' : 'warning',
         category: 'build',
         ...placeIn(block[0] ?? ''),
+        columnUnit: 'code point',
         code,
         message: label ? `${first}\n${label}` : first,
         essence: first.includes('`') ? first : undefined,

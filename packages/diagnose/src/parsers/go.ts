@@ -30,6 +30,9 @@ export const go: Parser = [
       reader.test = test;
       reportLog(reader, log, test);
       reader.fail('test');
+      // Go prints no total. A failed test with no failed subtest must have logged a reason.
+      const hasSubtests = reader.next.startsWith('--- ') && reader.next.includes(`: ${test}/`);
+      if (!hasSubtests) reader.totalTests(1);
     },
   },
   {
@@ -52,7 +55,13 @@ export const go: Parser = [
     pattern: /^(?:vet: )?([^\s:]+\.go):(\d+):(\d+): (.*)/,
     read([, file, line, column, first = ''], reader) {
       const message = [first, ...reader.take((text) => /^(?:have|want) /.test(text), 2)].join('\n');
-      reader.report({ weight: 'error', category: 'build', ...place(file, line, column), message });
+      reader.report({
+        weight: 'error',
+        category: 'build',
+        ...place(file, line, column),
+        columnUnit: 'byte',
+        message,
+      });
     },
   },
   error(

@@ -18,13 +18,16 @@ import { maven } from './maven';
 import { node } from './node';
 import { nodeTest } from './node-test';
 import { nx } from './nx';
+import { oxlint } from './oxlint';
 import { packageManagers } from './package-managers';
+import { playwright } from './playwright';
 import { prettier } from './prettier';
 import { pytest } from './pytest';
 import { python } from './python';
 import { pythonTypes } from './python-types';
 import { ruff } from './ruff';
 import { shell } from './shell';
+import { svelteCheck } from './svelte-check';
 import { tsc } from './tsc';
 import { vitest } from './vitest';
 
@@ -33,11 +36,14 @@ export const PARSERS: Parser[] = [
   passedTests,
 
   tsc,
+  svelteCheck,
+  oxlint,
   eslint,
   biome,
   prettier,
   vitest,
   jestReport,
+  playwright,
   nodeTest,
   node,
   packageManagers,

@@ -1,5 +1,6 @@
+import { indentOf } from '../output/lines';
 import { errorCode, ownPlace, placeIn, readErrorBlock } from '../output/places';
-import type { Parser } from '../output/reader';
+import { ignore, type Parser } from '../output/reader';
 
 const EXCUSED = /# (?:TODO|SKIP)/i;
 
@@ -15,6 +16,7 @@ export const nodeTest: Parser = [
       if (EXCUSED.test(test)) return;
       const words =
         block[0] === '---' ? (field(block, 'error') ?? field(block, 'message')) : block.join('\n');
+      if (/^\d+ subtests? failed$/.test(words ?? '')) reader.failedParents++;
       if (/^(?:\d+ subtests? failed|test failed)$/.test(words ?? '')) return reader.fail('test');
       const name = field(block, 'name');
       const message = (name && words ? `${name}: ${words}` : words) || input;
@@ -36,6 +38,8 @@ export const nodeTest: Parser = [
       const block = reader.takeIndented();
       if (directive) return;
       const { message, ...thrown } = readErrorBlock(block);
+      const above = reader.lines[reader.start - 1] || reader.lines[reader.start - 2] || '';
+      if (!message && indentOf(above) > reader.indent) reader.failedParents++;
       if (!message || message === "'test failed'") return reader.fail('test');
       reader.report({
         weight: 'error',
@@ -61,10 +65,15 @@ export const nodeTest: Parser = [
         );
       const failed = count('fail') + count('cancelled');
       reader.evidence.count({ passed: count('pass'), failed, skipped: count('skip') + count('todo') });
+      // The count has a test whose subtest failed, and no suite.
+      const parents = Math.max(0, reader.failedParents - count('suites'));
+      reader.failedParents = 0;
+      reader.totalTests(failed - parents, { isListBelow: reader.next === '✖ failing tests:' });
       if (failed === 0) reader.succeed();
       else reader.report({ weight: 'outcome', category: 'test', message: block.slice(0, 5).join('\n') });
     },
   },
+  ignore(/^test at \S+:\d+:\d+$/),
   {
     // What a test file wrote before it crashed comes as comments.
     pattern: /^# (\w*Error\b.*: .*)/,

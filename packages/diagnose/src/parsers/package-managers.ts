@@ -65,7 +65,7 @@ export const packageManagers: Parser = [
       });
     },
   },
-  failure(/^\[?ELIFECYCLE\b/),
+  failure(/^(?:\[?ELIFECYCLE\b|ERROR: ".+" exited with \d)/),
   error(/^(?:error Command ".*" not found|Usage Error: Couldn't find a script)/, 'shell'),
   error(
     /^(?:error (?:Couldn't find (?:any versions|package)|Your lockfile needs)|➤ YN00(?:01|09|18|28|35|82): )/,

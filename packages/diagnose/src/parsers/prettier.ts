@@ -5,9 +5,9 @@ const UNFORMATTED = 'Code style issues found';
 
 export const prettier: Parser = [
   {
-    pattern: /^\[warn\] (?:(\S+\.\w+)$|Code style issues found)/,
+    pattern: /^\[warn\] (?:(.*\.\w+)$|Code style issues found)/,
     read({ 1: first, input }, reader) {
-      const lines = [input, ...reader.take((text) => text.startsWith('[warn] '))].map((text) =>
+      const lines = [input, ...reader.take((text) => text.startsWith('[warn] '), Infinity)].map((text) =>
         text.slice(7),
       );
       const closing = lines.find((text) => text.startsWith(UNFORMATTED));
@@ -21,9 +21,10 @@ export const prettier: Parser = [
           weight: 'error',
           category: 'format',
           file,
-          message: closing ?? UNFORMATTED,
+          message: `${UNFORMATTED}. Run Prettier with --write to fix.`,
           essence: UNFORMATTED,
         });
+      if (closing) reader.total({ errors: Number(/ in (\d+) files/.exec(closing)?.[1] ?? 1) });
     },
   },
   {

@@ -45,6 +45,7 @@ export const python: Parser = [
       const failed = count('failures') + count('errors');
       const skipped = count('skipped');
       reader.evidence.count({ passed: Math.max(0, Number(total) - failed - skipped), failed, skipped });
+      reader.totalTests(failed);
     },
   },
   failure(/^FAILED \((?:failures|errors|unexpected successes)=/, 'test'),

@@ -4,7 +4,7 @@ import { Evidence } from '../output/evidence';
 import { Reader, type Rule } from '../output/reader';
 import { PARSERS } from '.';
 
-type LineReader = (text: string, reader: Reader) => void;
+type LineReader = (text: string, reader: Reader) => boolean;
 
 let readLine: LineReader | undefined;
 
@@ -14,13 +14,13 @@ export function readOutput(
   category: Category | undefined,
   projectAt?: (index: number) => string | undefined,
   most?: number,
-): Pick<Reader, 'evidence' | 'category'> {
+): Pick<Reader, 'evidence' | 'category' | 'unread'> {
   readLine ??= lineReader(PARSERS.flat());
   const reader = new Reader(lines, category, new Evidence(projectAt, most));
   for (; reader.index < lines.length; reader.index++) {
     const text = lines[reader.index]?.trimStart();
     reader.start = reader.index;
-    if (text) readLine(text, reader);
+    if (text && !readLine(text, reader)) reader.unread.push(reader.start);
   }
   return reader;
 }
@@ -39,10 +39,10 @@ function lineReader(rules: Rule[]): LineReader {
   return (text, reader) => {
     if (gate.test(text)) {
       for (const group of groups)
-        if (group.gate.test(text) && group.members.some((rule) => accepts(rule, text, reader))) return;
+        if (group.gate.test(text) && group.members.some((rule) => accepts(rule, text, reader))) return true;
     }
     const found = scan(text);
-    if (found !== 0) cued.some((rule, bit) => (found & (1 << bit)) !== 0 && accepts(rule, text, reader));
+    return found !== 0 && cued.some((rule, bit) => (found & (1 << bit)) !== 0 && accepts(rule, text, reader));
   };
 }
 

@@ -1,6 +1,8 @@
 import { place } from '../output/places';
 import type { Parser } from '../output/reader';
 
+const EXCERPT = /^(?:\d+ (?!errors?\b)|\d+$|~|\.\.\.)/;
+
 export const tsc: Parser = [
   {
     cues: ['r TS'],
@@ -9,6 +11,9 @@ export const tsc: Parser = [
     read([, file, line, column, prettyLine, prettyColumn, code, message = ''], reader) {
       const own = reader.indent;
       const reasons = reader.take((text, indent) => indent > own && !/^(?:\d+ |~)|error TS\d/.test(text), 20);
+      // The excerpt, and the places that have to do with the error.
+      if (prettyLine)
+        reader.take((text, indent) => (indent > own || EXCERPT.test(text)) && !/error TS\d/.test(text), 100);
       reader.report({
         weight: 'error',
         category: 'typecheck',
@@ -17,6 +22,12 @@ export const tsc: Parser = [
         message: [message, ...reasons].join('\n'),
         essence: message,
       });
+    },
+  },
+  {
+    pattern: /^Errors {2}Files$/,
+    read(_, reader) {
+      reader.take((text) => /^\d+ {2}\S/.test(text));
     },
   },
 ];

@@ -1,0 +1,20 @@
+import type { Step } from './command/steps';
+import type { Sighting } from './output/evidence';
+
+const NONE_ALLOWED = /(?:^| )--(?:deny-warnings|error-on-warnings|fail-on-warnings|warnings)(?: |$)/;
+const LIMIT = /(?:^| )--max-?[wW]arnings[= ](\d+)/;
+const OVER_LIMIT =
+  /^(?:ESLint found too many warnings|Exceeded maximum number of warnings|Some warnings were)/;
+
+/** Whether warnings fail the check. Beside an error ESLint does not say so, and only its flags tell. */
+export function doWarningsFail(steps: Step[], findings: Sighting[]): boolean {
+  if (findings.some(({ weight, message }) => weight === 'outcome' && OVER_LIMIT.test(message))) return true;
+  const count = findings.filter(({ weight }) => weight === 'warning').length;
+  return steps.some((step) => count > findWarningLimit(step));
+}
+
+/** How many warnings a step allows. */
+export function findWarningLimit({ args }: Step): number {
+  const flags = args.join(' ');
+  return NONE_ALLOWED.test(flags) ? 0 : Number(LIMIT.exec(flags)?.[1] ?? Infinity);
+}
