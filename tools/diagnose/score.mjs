@@ -21,7 +21,11 @@ const holdsCause = (run, { message }) => message.includes(run.mustContain ?? '')
 /** Each measure: its name, the runs it applies to, and whether a run is right. */
 const MEASURES = [
   ['verdict', () => true, (run) => run.found.failed === run.failed],
-  ['category', visible, (run) => [run.category, ...(run.alsoCategory ?? [])].includes(run.found.category)],
+  [
+    'category',
+    (run) => visible(run) && run.category,
+    (run) => [run.category, ...(run.alsoCategory ?? [])].includes(run.found.category),
+  ],
   [
     'cause in first three',
     (run) => visible(run) && run.mustContain,
@@ -33,6 +37,7 @@ const MEASURES = [
     (run) =>
       firstThree(run).some(({ file, line }) => sameFile(file, run.file) && (!run.line || line === run.line)),
   ],
+  ['completeness', (run) => 'complete' in run, (run) => run.found.complete === run.complete],
   [
     'one fingerprint in its family',
     (run) => run.family,

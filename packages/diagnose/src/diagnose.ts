@@ -1,11 +1,11 @@
-import { explainFailure } from './causes';
+import { explainFailure } from './failure/causes';
 import { findGap } from './completeness/gap';
 import type { Category, Diagnosis, Diagnostic, Locator, Position, Run } from './diagnosis';
 import { fingerprintOf } from './fingerprint';
 import type { Finding, Sighting } from './output/evidence';
 import { linesOf } from './output/lines';
 import { NxTasks } from './output/nx-tasks';
-import { readRun } from './reading';
+import { readRun } from './failure/reading';
 import { createScrubber } from './scrub/scrubber';
 import { summarize } from './summary';
 import { clip } from './text/clip';

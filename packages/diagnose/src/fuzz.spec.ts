@@ -1,8 +1,10 @@
 import fc from 'fast-check';
-import { runs } from '../test/runs';
+import { completenessRuns, runs } from '../test/runs';
 import { covers, createScrubber, diagnose, digest, identifyChecks, plainText } from '.';
 
-const realLines = [...new Set(runs.flatMap(({ output }) => output.split('\n').slice(0, 60)))];
+const realLines = [
+  ...new Set([...runs, ...completenessRuns].flatMap(({ output }) => output.split('\n').slice(0, 60))),
+];
 const line = fc.oneof(
   { weight: 6, arbitrary: fc.constantFrom(...realLines) },
   fc.tuple(fc.constantFrom(...realLines), fc.nat(80)).map(([text, cut]) => text.slice(0, cut)),
@@ -80,6 +82,10 @@ test.each([
   '://',
   '1) a\n',
   'Error: a\n',
+  '> a && b\n',
+  'a.ts:1:1\nError: a\n',
+  '1 failed\n1 flaky\n',
+  '[{"filePath":',
   '=== RUN a\n a\n',
 ])('comes to an end on %j repeated', (piece) => {
   const text = piece.repeat(400_000 / piece.length);

@@ -1,5 +1,6 @@
 import type { Diagnostic, TestCounts } from './diagnosis';
 import { clip } from './text/clip';
+import { plural } from './text/plural';
 import type { Verdict } from './verdict/verdict';
 
 const EXIT_CODES: Record<number, string> = {
@@ -35,8 +36,4 @@ export function summarize(verdict: Verdict, { exitCode, tests, category, root, c
 
 export function placeOf({ file, path = file, line, column }: Diagnostic): string {
   return path === undefined ? '' : [path, line, line && column].filter(Boolean).join(':');
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

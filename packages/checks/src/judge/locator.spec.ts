@@ -1,3 +1,4 @@
+import { diagnose } from '#diagnose';
 import { Sandbox } from '../../../../tools/testing/sandbox';
 import { withSummarizedLogs } from '../nx/summary-style';
 import { judge } from './judge';
@@ -72,4 +73,23 @@ test("a summary's logs are read, and no other file that it names", () => {
   expect(withSummarizedLogs(`  full log: ${box.path('terminalOutputs/123')}\n${other}`)).toBe(
     `inside\n${other}`,
   );
+});
+
+describe.each([
+  ['in an Nx workspace', { 'nx.json': {} }],
+  ['outside Nx', {}],
+])('a column is in UTF-16 units %s', (_, files) => {
+  const oxlint = (column) => `a.js:1:${column}: error eslint(no-debugger): It is not allowed`;
+  const biome = (column) => `a.js:1:${column} lint/suspicious/noDebugger ━━━\n\n  × It is unexpected.`;
+
+  test.each([
+    ['from bytes', "'é😀'; debugger;", oxlint(11), 8],
+    ['from code points', "'é😀'; debugger;", biome(7), 8],
+    ['after a byte order mark', '\ufeffdebugger;', oxlint(4), 1],
+    ['as tsc gave it', "'é😀'; nope;", "a.js(1,8): error TS2304: Cannot find name 'nope'.", 8],
+    ['unless the line has become shorter', ';', oxlint(11), 11],
+  ])('%s', (_case, text, output, column) => {
+    const locate = locatorFor({ workspace: new Sandbox({ ...files, 'a.js': text }).root, env: {} });
+    expect(diagnose({ command: 'lint', exitCode: 1, output }, locate).diagnostics[0].column).toBe(column);
+  });
 });

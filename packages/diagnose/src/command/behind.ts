@@ -41,7 +41,8 @@ export function listCommands({ command, behind = [] }: Run, lines: string[]): Co
       .filter((text) => !passed.has(text))
       .map(parseLine)
       .filter((steps) => steps.length > 0);
-  return { given: parseOpen([command, ...behind]), echoed: parseOpen(echoed) };
+  // Nx prints a failed task's output twice.
+  return { given: parseOpen([command, ...behind]), echoed: parseOpen([...new Set(echoed)]) };
 }
 
 export function listSteps({ given, echoed }: Commands): Step[] {

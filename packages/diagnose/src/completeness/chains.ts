@@ -41,8 +41,9 @@ export function findChainGap(commands: Commands, reported: Category[]): string |
 /** An echo adds nothing where it repeats a given line, perhaps with other arguments. */
 function joinCommands({ given, echoed }: Commands): CommandLine[] {
   const spell = (line: CommandLine) => ` ${line.map(nameOf).join(' ')} `;
-  const known = given.slice(1).map(spell);
-  const fresh = echoed.filter((line) => !known.some((names) => names.includes(spell(line))));
+  const known = given.map(spell);
+  const isKnown = (line: CommandLine) => known.some((names) => names.includes(spell(line)));
+  const fresh = echoed.filter((line) => line.some(isRunner) || !isKnown(line));
   // Such a runner has run each of its scripts, and only a chain inside a script can have stopped.
   const runsAll = [...given, ...fresh].flat().some((step) => isRunner(step) && keepsGoing(step));
   return [...given, ...fresh.filter((line) => !runsAll || line.length > 1 || line.some(isRunner))];
@@ -55,7 +56,10 @@ function followLastSteps(lines: CommandLine[]): CommandLine[] {
   for (const line of lines) {
     if (earlierScripts === 0) {
       path.push(line);
-      earlierScripts = line.slice(0, -1).filter(callsScript).length;
+      const earlier = line.slice(0, -1).filter(callsScript);
+      // Only package scripts are sure to be given in the order of their calls.
+      if (earlier.some(({ script }) => script === undefined)) break;
+      earlierScripts = earlier.length;
       continue;
     }
     // From here on it is not known whose script a line is.

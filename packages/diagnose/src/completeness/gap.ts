@@ -1,11 +1,11 @@
 // Whether a failed run's list of errors is complete. In doubt it is not: a complete list can excuse a failure.
-import { explainFailure, type Failure } from '../causes';
+import { explainFailure, type Failure } from '../failure/causes';
 import { listSteps } from '../command/behind';
 import type { Step } from '../command/steps';
 import type { Sighting } from '../output/evidence';
-import { type Reading, readRun } from '../reading';
-import { plural } from '../summary';
-import { findWarningLimit } from '../warnings';
+import { type Reading, readRun } from '../failure/reading';
+import { findWarningLimit } from '../failure/warnings';
+import { plural } from '../text/plural';
 import { findChainGap } from './chains';
 import { hidesOthers } from './hiding';
 import { findStop } from './stops';

@@ -7,11 +7,8 @@ const UNPARSABLE =
 const TS_SYNTAX = `1002 1003 1005 1007 1010-1012 1034 1068 1069 1084 1109 1110 1121 1124-1132 1134-1140 1142 1144-1146
   1160 1161 1177-1181 1185 1198 1199 1209 1260 1351-1353 1357 1359 1381 1382 1385-1390 1433-1443 1453 1472 1477 1478
   1487-1490 2458 2657 2754 2809 2819 6188 6189 8002-8017 8037 17002 17006-17008 17014 17015 17021 18009 18026 18029 18030`;
-/** Faults in the options or in the list of files, which may have a place in a source file. */
-const TS_PROGRAM =
-  '1006 1149 1261 2688 2726 5000-5074 5089-5096 5098-5199 6053 6054 6059 6231 6306 6307 6504';
 
-const TS_RANGES = `${TS_SYNTAX} ${TS_PROGRAM}`.split(/\s+/).map((range) => {
+const TS_RANGES = TS_SYNTAX.split(/\s+/).map((range) => {
   const [first, last = first] = range.split('-');
   return { first: Number(first), last: Number(last) };
 });
@@ -24,7 +21,7 @@ export function hidesOthers({ code = '', message, file, test }: Diagnostic): boo
   // A test may throw a SyntaxError like any other error.
   if (test !== undefined) return false;
   if (!/^TS\d+$/.test(code)) return UNPARSABLE.test(`${code} ${message}`);
-  if (file === undefined || /[jt]sconfig[^/\\]*\.json$/.test(file)) return true;
+  if (file === undefined || file.endsWith('.json')) return true;
   const number = Number(code.slice(2));
   return TS_RANGES.some(({ first, last }) => first <= number && number <= last);
 }

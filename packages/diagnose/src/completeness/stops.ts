@@ -27,7 +27,7 @@ const STOPS: [RegExp, string][] = [
     TESTS_NOT_RUN,
   ],
   [/\d+ (?:did not run|interrupted)$|Testing stopped early|[#ℹ] cancelled [1-9]|Bail out!/, TESTS_NOT_RUN],
-  [/Tasks not run because/, 'Nx did not run some tasks'],
+  [/Tasks (?:not run because|stopped before they finished)/, 'Nx did not run some tasks'],
   [/g?make(?:\[\d+\])?: \*\*\* /, 'make stops at the first failure'],
   [/error: (?:doc)?test failed, to rerun/, 'cargo stops at the first failure'],
   [/\[INFO\] BUILD FAILURE/, 'Maven stops at the first failure'],

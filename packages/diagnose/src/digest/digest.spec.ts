@@ -1,5 +1,6 @@
 import { recorded } from '../../test/runs';
 import { keyLines, privateKey, tokens } from '../../test/secrets';
+import { diagnose } from '../diagnose';
 import { digest } from './digest';
 
 const typeErrors = (count: number, name: (index: number) => string) => ({
@@ -99,3 +100,18 @@ test.each(['text', 'markdown', 'json'] as const)('holds no secret and no escape 
 test('refuses a budget that is no size', () => {
   expect(() => digest(recorded('dev-001'), { budget: NaN })).toThrow(/number of characters/);
 });
+
+test('shows a diagnosis that was already made', () => {
+  const run = { command: 'tsc', exitCode: 2, output: "a.ts(1,1): error TS2304: Cannot find name 'x'." };
+  expect(digest({ ...run, output: '' }, { diagnosis: diagnose(run) })).toBe(digest(run));
+});
+
+test.each(["a.ts(1,1): error TS2304: Cannot find name 'needle'.", 'Error: no needle', 'missing a needle'])(
+  'finds %j in the middle of a long output',
+  (error) => {
+    const half = 'processed one more item\n'.repeat(20_000);
+    expect(digest({ command: './check', exitCode: 1, output: `${half}${error}\n${half}` })).toContain(
+      'needle',
+    );
+  },
+);

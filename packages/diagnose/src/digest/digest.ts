@@ -1,6 +1,6 @@
 import { diagnose } from '../diagnose';
 import type { Diagnosis, Locator, Run } from '../diagnosis';
-import { readLines } from '../reading';
+import { readLines } from '../failure/reading';
 import { createScrubber } from '../scrub/scrubber';
 import { clip } from '../text/clip';
 import { plainText } from '../text/plain-text';

@@ -1,4 +1,5 @@
-import { placeOf, plural } from '../summary';
+import { placeOf } from '../summary';
+import { plural } from '../text/plural';
 import type { Content, FoldedError } from './content';
 
 export const FORMATS = { text, markdown, json };

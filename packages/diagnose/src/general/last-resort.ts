@@ -1,5 +1,5 @@
 import type { Sighting } from '../output/evidence';
-import { isExcerpt, isFrame, ownPlace } from '../output/places';
+import { type ErrorPlace, isExcerpt, isFrame, ownPlace } from '../output/places';
 
 const TROUBLE =
   /\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could ?n[o']t|does not|unable|invalid|illegal|denied|refused|not (?:found|defined|allowed|set)|no such|missing|unexpected|expected|undefined|unknown|unrecognized|timed out|assert\w*|abort\w*|violat\w+|exceed\w*|required|must)\b/i;
@@ -7,9 +7,9 @@ const TROUBLE =
 const DISTRESS =
   /(?<![\w/.-])(?:(?<!\b(?:0|no|none) |\b(?:0|no) \w+ )(?:failed|failure|abort(?:ed|ing))(?![:=] ?0)|errors occurred|denied|refused|not found|no such|timed out)(?![\w/-]|\.\w)/i;
 const NOISE =
-  /^(?:[✓✔√✅>$] |ok \d|(?:\S+ ){0,2}\W?(?:warn|warning|info|debug|hint|help|note|usage)\b|npm |Waiting for the debugger|Debugger )/i;
+  /^(?:[✓✔√✅>$] |ok \d|(?:\S+ ){0,2}\W?(?:warn|warning|info|debug|hint|help|note|usage)\b|npm |::(?:notice|debug|group)|Waiting for the debugger|Debugger )/i;
 const ADVICE = /^(?:Did you mean|For more|See |Try )/;
-/** A failure's reason is at one end of a long output, or a rule would have found it. */
+/** The middle of a long output is searched only up to its first likely line. */
 const REACH = 300;
 
 /** For a run that no rule could explain: the lines most likely to say what is wrong, those with a place first. */
@@ -17,10 +17,10 @@ export function likelyCauses(lines: string[], known: Set<number>): Sighting[] {
   const located: Sighting[] = [];
   const troubled: Sighting[] = [];
   for (let at = 0; at < lines.length; at++) {
-    if (at === REACH) at = Math.max(at, lines.length - REACH);
+    if (at >= REACH && located.length + troubled.length > 0) at = Math.max(at, lines.length - REACH);
     const text = bare(lines[at]);
     if (!text || known.has(at) || NOISE.test(text) || isExcerpt(text)) continue;
-    const found = ownPlace([text]);
+    const found = findPlace(text);
     if (found) {
       const message = wordsFor(lines, at);
       if (message) located.push({ weight: 'hint', at, ...found, message });
@@ -32,10 +32,9 @@ export function likelyCauses(lines: string[], known: Set<number>): Sighting[] {
 }
 
 /** Whether a line has words of trouble or a place in the code, or matches `suspect`. */
-export function soundsLikeError(line: string, suspect?: RegExp): boolean {
-  const text = bare(line);
-  if (NOISE.test(text) || isExcerpt(text)) return false;
-  return TROUBLE.test(text) || /^[✕✖✗✘×❌]/.test(text) || !!suspect?.test(text) || !!ownPlace([text]);
+export function soundsLikeError(line: string, suspect: RegExp): boolean {
+  const isSuspect = TROUBLE.test(line) || suspect.test(line) || findPlace(line) !== undefined;
+  return isSuspect && !NOISE.test(bare(line)) && !isExcerpt(bare(line));
 }
 
 /** The line among the last few that sounds like a failure, if any does. */
@@ -69,6 +68,13 @@ function wordsFor(lines: string[], at: number): string {
 /** A row of a table, with the place in a later column. The table's heading says what is wrong with it. */
 function isRow(text: string): boolean {
   return !isFrame(text) && /\S {2,}\S+:\d+(?::\d+)?(?: |$)/.test(text);
+}
+
+/** The first test is much quicker than the search, and few lines pass it. */
+function findPlace(text: string): ErrorPlace | undefined {
+  return /(?:\.[A-Za-z][\w+]*|file)(?:[:(]\d|"?,? (?:on |line |\d))/.test(text)
+    ? ownPlace([text])
+    : undefined;
 }
 
 function lastLines(lines: string[]): string[] {

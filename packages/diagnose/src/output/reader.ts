@@ -26,8 +26,6 @@ export class Reader {
   test?: string;
   /** How many suites and tests have failed only because a test inside them did. */
   failedParents = 0;
-  /** The indexes of the lines that no rule took. */
-  readonly unread: number[] = [];
   /** The line that matched, and the last line taken since. */
   start = 0;
   index = 0;

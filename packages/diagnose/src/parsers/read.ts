@@ -14,15 +14,16 @@ export function readOutput(
   category: Category | undefined,
   projectAt?: (index: number) => string | undefined,
   most?: number,
-): Pick<Reader, 'evidence' | 'category' | 'unread'> {
+): Pick<Reader, 'evidence' | 'category'> & { unread: Uint8Array } {
   readLine ??= lineReader(PARSERS.flat());
   const reader = new Reader(lines, category, new Evidence(projectAt, most));
+  const unread = new Uint8Array(lines.length);
   for (; reader.index < lines.length; reader.index++) {
     const text = lines[reader.index]?.trimStart();
     reader.start = reader.index;
-    if (text && !readLine(text, reader)) reader.unread.push(reader.start);
+    if (text && !readLine(text, reader)) unread[reader.start] = 1;
   }
-  return reader;
+  return { evidence: reader.evidence, category: reader.category, unread };
 }
 
 /** Most lines match no rule, and two tests find that out: one of all openings, then one of all cues. */

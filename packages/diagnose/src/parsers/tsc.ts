@@ -10,10 +10,16 @@ export const tsc: Parser = [
       /^(?:([^:]{1,240}?|[A-Za-z]:[^:]{1,240}?)(?:\((\d+),(\d+)\): |:(\d+):(\d+) - ))?error (TS\d+): (.*)/,
     read([, file, line, column, prettyLine, prettyColumn, code, message = ''], reader) {
       const own = reader.indent;
-      const reasons = reader.take((text, indent) => indent > own && !/^(?:\d+ |~)|error TS\d/.test(text), 20);
+      const reasons = reader.take(
+        (text, indent) => indent > own + 1 && !/^(?:\d+ |~)|error TS\d/.test(text),
+        20,
+      );
       // The excerpt, and the places that have to do with the error.
       if (prettyLine)
-        reader.take((text, indent) => (indent > own || EXCERPT.test(text)) && !/error TS\d/.test(text), 100);
+        reader.take(
+          (text, indent) => (indent > own + 1 || EXCERPT.test(text)) && !/error TS\d/.test(text),
+          100,
+        );
       reader.report({
         weight: 'error',
         category: 'typecheck',

@@ -1,6 +1,6 @@
-import { type Commands, listCommands, listSteps } from './command/behind';
-import { lastWords, likelyCauses } from './general/last-resort';
-import type { Sighting, Weight } from './output/evidence';
+import { type Commands, listCommands, listSteps } from '../command/behind';
+import { lastWords, likelyCauses } from '../general/last-resort';
+import type { Sighting, Weight } from '../output/evidence';
 import type { Reading } from './reading';
 import { doWarningsFail } from './warnings';
 
@@ -22,7 +22,7 @@ export interface Failure {
 export function explainFailure({ run, lines, evidence }: Reading): Failure {
   const commands = listCommands(run, lines);
   const findings = dropAnnotations(evidence.findings);
-  const warningsFail = doWarningsFail(listSteps(commands), findings);
+  const warningsFail = doWarningsFail(listSteps(commands), evidence);
   const failing = warningsFail ? findings.filter(({ weight }) => weight === 'warning') : [];
   const promoted = failing.map((warning): Sighting => ({ ...warning, weight: 'error' }));
   const causes = rankCauses([...findings, ...promoted], lines);

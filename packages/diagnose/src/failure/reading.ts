@@ -1,11 +1,11 @@
-import { categoryOf } from './command/programs';
-import { type Step, stepsOf } from './command/steps';
-import type { Category, Run } from './diagnosis';
-import { countLines, linesOf } from './output/lines';
-import { NxTasks, type PrefixedLines } from './output/nx-tasks';
-import { readOutput } from './parsers/read';
-import { plainText } from './text/plain-text';
-import type { Facts } from './verdict/verdict';
+import { categoryOf } from '../command/programs';
+import { type Step, stepsOf } from '../command/steps';
+import type { Category, Run } from '../diagnosis';
+import { countLines, linesOf } from '../output/lines';
+import { NxTasks, type PrefixedLines } from '../output/nx-tasks';
+import { readOutput } from '../parsers/read';
+import { plainText } from '../text/plain-text';
+import type { Facts } from '../verdict/verdict';
 
 /** What one pass over a run's output has found. */
 export interface Reading extends Facts {
@@ -14,8 +14,8 @@ export interface Reading extends Facts {
   /** What the command line is for, and what the last script that the output announced is for. */
   purpose?: Category;
   announced?: Category;
-  /** The indexes of the lines that no rule took. */
-  unread: number[];
+  /** 1 for each line that no rule took. */
+  unread: Uint8Array;
 }
 
 /** `most` is the number of errors to keep at least. */
