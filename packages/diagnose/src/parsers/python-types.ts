@@ -5,8 +5,8 @@ import type { Parser } from '../output/reader';
 export const pythonTypes: Parser = [
   {
     cues: [':#'],
-    pattern: /^([^\s:]+\.pyi?):(\d+)(?::(\d+))?(?::| -) error: (.*)/,
-    read([, file, line, column, first = ''], reader) {
+    pattern: /^([^\s:]+\.pyi?):(\d+)(?::(\d+))?(:| -) error: (.*)/,
+    read([, file, line, column, separator, first = ''], reader) {
       const own = reader.indent;
       const reasons = reader.take((text, indent) => indent > own && own > 0 && !/:\d+:\d+ - /.test(text), 20);
       const text = [first, ...reasons].join('\n');
@@ -16,6 +16,8 @@ export const pythonTypes: Parser = [
         weight: 'error',
         category: 'typecheck',
         ...place(file, line, column),
+        // mypy counts bytes, and pyright UTF-16 units.
+        columnUnit: separator === ':' ? 'byte' : undefined,
         code: code?.[1] ?? code?.[2],
         message,
         essence: message.split('\n')[0],
