@@ -34,7 +34,6 @@ export {
   updateResults,
   wasCutOff,
 } from './result';
-export { discardByproducts } from './round/byproducts';
 export type { Check, CheckPlan } from './round/check';
 export { type ChanceRecord, isDoubted, repeatDoubted } from './round/flaky';
 export { Round } from './round/round';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InputError, parseJson, readText } from '#config';
-import { programsIn, scriptNamesIn } from '#diagnose';
+import { callsIn, programsIn, scriptNamesIn } from '#diagnose';
 import { type GraphProject, isFile, lastProjectGraph, type Target, treePath } from '#disk';
 import { findProject, type Graph, optionsOf } from '../nx/graph';
 import type { TargetRef } from '../nx/refs';
@@ -62,15 +62,23 @@ export function readScripts(
   const target = task && project && readTarget(workspace, project, task);
   const outermost = target?.commands ?? [{ command, folder: cwd }];
   const all = addPackageScripts([...outermost], workspace);
-  const shellScripts = all
-    .flatMap((line) => programsIn(line.command, line.folder))
-    .filter((file) => /\.(?:ba|z)?sh$/.test(file) && isFile(file));
   const behind = [
     ...(target ? [outermost.map((line) => line.command).join(' && ')] : []),
     ...all.slice(outermost.length).map((line) => line.command),
-    ...shellScripts.map((file) => readFileSync(file, 'utf8')),
+    ...all.flatMap(readShellScripts),
   ];
   return { behind: behind.filter(Boolean), isParallel: target?.isParallel ?? false };
+}
+
+/** A script that runs no tool and no other script is a tool itself, and is known by its output alone. */
+function readShellScripts({ command, folder }: CommandBehind): string[] {
+  const runsTools = (text: string) =>
+    callsIn(text, folder).some(({ category }) => category !== undefined && category !== 'git') ||
+    programsIn(text, folder).length + scriptNamesIn(text, folder).length > 0;
+  return programsIn(command, folder)
+    .filter((file) => /\.(?:ba|z)?sh$/.test(file) && isFile(file))
+    .map((file) => readFileSync(file, 'utf8'))
+    .filter(runsTools);
 }
 
 function readTarget(

@@ -27,7 +27,10 @@ function workspace() {
 }
 
 function placesIn({ root }, output, command = 'nx run-many -t typecheck') {
-  const { errors } = judge({ command, cwd: root, exitCode: 1, output, durationMs: 0 }, { workspace: root, env: {} });
+  const { errors } = judge(
+    { command, cwd: root, exitCode: 1, output, durationMs: 0 },
+    { workspace: root, env: {} },
+  );
   return errors.map(({ project, path }) => [project, path]).sort();
 }
 
@@ -56,10 +59,7 @@ test('lines with no prefix get a path only where one project has the file', () =
 
 test("pnpm's prefix for scripts that run side by side hides no error", () => {
   const output = `> nx run money:typecheck\n. types:ts5$ tsc\n. types:ts5: ${error('It')}\n. types:ts5: Failed\n`;
-  const locate = locatorFor({ workspace: workspace().root, env: {} });
-  expect(
-    judge({ command: 'nx run money:typecheck', exitCode: 1, output }, { locate }).diagnosis.diagnostics[0],
-  ).toMatchObject({ code: 'TS2322', path: BOTH[1][1] });
+  expect(placesIn(workspace(), output, 'nx run money:typecheck')).toEqual([BOTH[1]]);
 });
 
 test('a command is followed into its folder', () => {

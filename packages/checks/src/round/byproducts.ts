@@ -10,16 +10,16 @@ import type { CheckSite } from '../run/site';
 
 /**
  * Takes back the untracked files that changed since a round began, if its tasks declare them as outputs. Where nobody
- * else can have saved a file, as in CI, every new one is the checks'. Gives the tree afterwards.
+ * else can have saved a file, as in CI, every new one is the checks'.
  */
 export function discardByproducts(
   results: readonly CheckResult[],
   before: SnapshotId,
   site: CheckSite,
-): SnapshotId {
+): void {
   const { tree, place, context } = site;
   const after = tree.takeSnapshot();
-  if (after.content === before.content) return after;
+  if (after.content === before.content) return;
   const changes = tree.changes(before, after);
   const tracked = new Set(listPaths(place.root, ['ls-files', '-z']));
   const isOutput = matchOutputs(results, tracked, site);
@@ -29,7 +29,7 @@ export function discardByproducts(
     !tracked.has(change.path) &&
     (isOutput(change.path) || (isAlone && !change.before));
   const files = changes.filter(isByproduct);
-  if (files.length === 0) return after;
+  if (files.length === 0) return;
 
   const others = changes.filter((change) => change.after?.type !== 'folder' && !isByproduct(change));
   const folders = changes.filter(
@@ -42,7 +42,6 @@ export function discardByproducts(
   context.logger.warn(
     `Discarded what the checks wrote to ${nameSome(files.map(({ path }) => path))}. To keep that out of git's way, add it to .gitignore.`,
   );
-  return tree.takeSnapshot();
 }
 
 /** A formatter or a generator may declare a folder of sources as its output, and the user saves files there too. */

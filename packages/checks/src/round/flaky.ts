@@ -49,7 +49,7 @@ export async function repeatDoubted(
     round.context.logger.info(`running again what may have failed by chance: ${commands}`);
     // If a failure was chance, the tasks that it blocked get their turn.
     const again = [...due, ...findBlockedBy(due, results)];
-    const { results: repeats } = await round.run({ again, unchangedSince });
+    const { results: repeats } = await round.run({ again, unchangedSince, tidies: true });
     round.context.signal.throwIfAborted();
 
     const settled = repeats.map((second) => {

@@ -31,9 +31,13 @@ describe('with onlyNew', () => {
   test.each([
     ['the second half of a chain never ran', 'sh types.sh && node --test'],
     ['that chain is behind a package script', 'npm test'],
+    ['that chain is in a shell script', 'sh all.sh'],
     ['no error has a place', 'echo Translations are missing.; exit 1'],
   ])('an old failure is not excused where %s', async (_, run) => {
-    const box = branchOf({ 'package.json': { scripts: { test: 'sh types.sh && node --test' } } });
+    const box = branchOf({
+      'all.sh': 'set -e\nsh types.sh\nnode --test\n',
+      'package.json': { scripts: { test: 'sh types.sh && node --test' } },
+    });
     const { status, stdout } = await check(box, { run, onlyNew: true });
     expect(status).toBe(1);
     expect(stdout).toContain('count as new');

@@ -6,6 +6,7 @@ import { UnknownTargetError } from '../nx/refs';
 import { runPrepared } from '../prepare/prepared-round';
 import { type CheckResult, wasCutOff } from '../result';
 import type { CheckSite } from '../run/site';
+import { discardByproducts } from './byproducts';
 import { type Batch, type BatchOptions, BatchRunner, type Check } from './check';
 import { keepFailure, takeFailure } from './last-failure';
 import { leaveOldFailures } from './only-new';
@@ -14,6 +15,8 @@ export interface RoundOptions extends BatchOptions {
   signal?: AbortSignal;
   /** Neither syncs nor installs. */
   asItIs?: boolean;
+  /** What the checks are known to have written is discarded. */
+  tidies?: boolean;
   /** Called when the tree has been synced and installed, and the checks begin. That can happen twice. */
   onStart?(): void;
 }
@@ -31,9 +34,12 @@ export class Round {
 
   /** Gives a result for each task and command, and the paths that a sync changed. */
   async run(options: RoundOptions = {}): Promise<{ results: CheckResult[]; synced: string[] }> {
-    const runOnce = () => {
+    const runOnce = async () => {
       options.onStart?.();
-      return this.runOrRecall(options);
+      const before = options.tidies && this.site.ownsEdits && this.site.tree.takeSnapshot();
+      const results = await this.runOrRecall(options);
+      if (before) discardByproducts(results, before, this.site);
+      return results;
     };
     const isIdle = this.findBatches(options).length === 0;
     if (this.site.ownsEdits && !isIdle && !options.asItIs) return runPrepared(this.site, runOnce);

@@ -1,13 +1,6 @@
 // Runs a repair's checks on the tree as it stands.
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type ChanceRecord,
-  type CheckResult,
-  discardByproducts,
-  type ErrorSite,
-  repeatDoubted,
-  toStorable,
-} from '#checks';
+import { type ChanceRecord, type CheckResult, type ErrorSite, repeatDoubted, toStorable } from '#checks';
 import type { SnapshotId } from '#core';
 import type { RepairStep } from '../step';
 import { type CheckedTree, isGreen } from './checked-tree';
@@ -35,13 +28,13 @@ export async function measure(
 ): Promise<Measurement> {
   let ranOn: SnapshotId | undefined;
   const onStart = () => void (ranOn = step.tree.takeSnapshot());
-  const runRound = () => outlastSecond(step, step.round.run({ onStart, owed }));
+  const runRound = () => outlastSecond(step, step.round.run({ onStart, owed, tidies }));
   const first = await runRound();
   const hasPruned = await pruneSuppressions(first.results, step);
   const last = hasPruned ? await runRound() : first;
   const results = last.results.map(toStorable);
   const synced = [...new Set([...first.synced, ...last.synced])];
-  const mark = tidies && ranOn ? discardByproducts(results, ranOn, step.site) : step.tree.takeSnapshot();
+  const mark = step.tree.takeSnapshot();
   return { checked: { results, mark, ranOn: ranOn?.content }, synced, hasPruned };
 }
 
@@ -69,8 +62,7 @@ export async function ruleOutChance(
 ): Promise<CheckedTree> {
   const repeated = await outlastSecond(step, repeatDoubted(step.round, tree.results, doubt));
   if (!repeated) return tree;
-  const results = repeated.map(toStorable);
-  return { ...tree, results, mark: discardByproducts(results, tree.mark, step.site) };
+  return { ...tree, results: repeated.map(toStorable), mark: step.tree.takeSnapshot() };
 }
 
 /** Nx takes a file for unchanged if its mtime is, to the second, and the next edit must not pass for this one. */

@@ -20,7 +20,10 @@ export function compileChecks(
       // What an install or a sync changes before the first check is no reason to run the checks again.
       const isFirst = isFinal && entry === entries[0];
       const onStart = isFirst ? () => context.tree?.atFirstCheck({ anew: true }) : undefined;
-      const { results } = await roundOf(together, level, context).run({ onStart });
+      const { results } = await roundOf(together, level, context).run({
+        onStart,
+        tidies: entry.kind.key === 'affected',
+      });
       ahead.clear();
       for (const [index, check] of together.entries()) ahead.set(check, pickResults(results, index));
     }

@@ -65,8 +65,9 @@ export function checkReferences({ tasks, verify, settings, references }: Definit
 }
 
 export function checkSettings({ settings }: Definition): InputProblem[] {
+  const isSet = { approve: settings.approve, writes: settings.writes?.length };
   const pointless =
-    settings.edits === false ? (['approve', 'writes'] as const).filter((key) => settings[key]) : [];
+    settings.edits === false ? (['approve', 'writes'] as const).filter((key) => isSet[key]) : [];
   return pointless.map((key) => ({
     path: [key],
     message: `"${key}" is about edits, and this workflow says "edits: false". Remove one.`,
