@@ -23,6 +23,12 @@ writeFileSync(
   "require('../../../../pipeline/src/tools/print-versions.js');\n",
 );
 
+// Users get the Python grammar without its package, which has an install script.
+for (const name of ['prebuilds', 'LICENSE']) {
+  const copy = `dist/packages/syntax/src/tree/lang-python/${name}`;
+  cpSync(`node_modules/@ast-grep/lang-python/${name}`, copy, { recursive: true });
+}
+
 cpSync('packages/lab/scenarios', 'dist/packages/lab/scenarios', { recursive: true });
 await bundleHook();
 await build({

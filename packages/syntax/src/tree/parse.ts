@@ -1,6 +1,7 @@
 // The only file that knows the parser. It is native, and loads on first use.
 import type * as AstGrep from '@ast-grep/napi';
 import { Source } from './node';
+import { findPythonGrammar } from './python-grammar';
 
 /** Languages whose trees are alike, so that what is learned in one holds in the others. */
 export type Family = 'javascript' | 'python';
@@ -26,16 +27,14 @@ export function familyOf(path: string): Family | undefined {
 export function parse(path: string, text: string): Source | undefined {
   const grammar = grammarOf(path);
   if (grammar === undefined || text.length > LARGEST) return undefined;
-  /* eslint-disable @typescript-eslint/no-require-imports */
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
   const parser = require('@ast-grep/napi') as typeof AstGrep;
   if (grammar === 'python' && !hasPython) {
-    const python = require('@ast-grep/lang-python') as Parameters<
-      typeof parser.registerDynamicLanguage
-    >[0][string];
+    const python = findPythonGrammar();
+    if (!python) return undefined;
     parser.registerDynamicLanguage({ python });
     hasPython = true;
   }
-  /* eslint-enable @typescript-eslint/no-require-imports */
   return new Source(
     path,
     text,
