@@ -88,7 +88,7 @@ function rowOf(cause: ReportedCause, isKept: boolean): string[] {
 function describeProjects({ name, status, parts, spent }: RunView): Account {
   const shown = parts.filter((part) => part.status !== 'succeeded' || part.changes.length > 0);
   const rows = shown.map((part) => {
-    const changed = part.status === 'succeeded' ? part.changes.length : 0;
+    const changed = part.status === 'succeeded' || part.partial ? part.changes.length : 0;
     return [part.id, part.status, String(changed), part.cache ?? ''];
   });
   const failed = parts.flatMap(({ id, error }) => (error ? { id, ...error } : []));

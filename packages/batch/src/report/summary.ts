@@ -73,7 +73,7 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
       ? parts.flatMap(({ steps }) => steps).filter((step) => step.status === 'waiting')
       : [];
   const told = parts.some(({ error }) => error);
-  const kept = parts.some((part) => part.status === 'succeeded' && !part.proposed && part.changes.length > 0);
+  const kept = parts.some((part) => hasGoodEdits(part) && !part.proposed && part.changes.length > 0);
   const lines = [
     ...view.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
     ...(view.error && !told ? [style.paint('red', oneLine(view.error.message))] : []),
@@ -96,8 +96,12 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
   return withoutCiCommands(lines.join('\n'));
 }
 
-function isLeftStanding({ status, changes, restores, isolated }: ProjectView): boolean {
-  const stopped = status === 'failed' || status === 'interrupted';
+function hasGoodEdits({ status, partial }: ProjectView): boolean {
+  return status === 'succeeded' || partial === true;
+}
+
+function isLeftStanding({ status, partial, changes, restores, isolated }: ProjectView): boolean {
+  const stopped = (status === 'failed' && !partial) || status === 'interrupted';
   return stopped && !isolated && changes.length > 0 && restores.length === 0;
 }
 
@@ -170,7 +174,7 @@ function changeLines(part: ProjectView, options: SummaryOptions): string[] {
     return status === 'succeeded' && part.cache !== 'up-to-date' ? ['No files changed.'] : [];
   const files = changes.map(({ kind, path }) => `${LETTERS[kind]} ${path}`);
   const some = count(changes.length, 'file');
-  if (status === 'succeeded')
+  if (hasGoodEdits(part))
     return proposed
       ? [...list(`Proposed edits to ${some}`, files, options), `Apply them: knack apply ${runId}`]
       : list(`Changed ${some}`, files, options);

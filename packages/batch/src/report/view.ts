@@ -22,7 +22,13 @@ import { UsageError } from '#disk';
 import { describeMiss } from '../cache/why-missed';
 import { checkedOf } from '../state/joint-pass';
 import { type Origin, originOf } from '../state/origin';
-import { type Notes, type ProjectNote, runsByProject, statusOfProject } from '../state/project-runs';
+import {
+  type Notes,
+  type ProjectNote,
+  runsByProject,
+  shortfallOf,
+  statusOfProject,
+} from '../state/project-runs';
 import { readSource } from '../state/source';
 import { type Spending, spendingOf } from '../state/spending';
 
@@ -41,6 +47,8 @@ export interface ProjectView extends Spending {
   isolated: boolean;
   /** The edits were only proposed, and are not in the tree. */
   proposed: boolean;
+  /** It failed only for what its tasks left undone. The other edits are kept, or proposed. */
+  partial?: true;
   /** The run to name in `knack diff` and `knack apply`. */
   runId?: string;
   /** Those of its work and of the applying. */
@@ -169,6 +177,7 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
   }));
   const last = results.at(-1);
   const status = statusOfProject(all, note);
+  const shortfall = note?.error ? undefined : shortfallOf(all);
   const hit = note?.replayed || (last?.origin?.step === 'apply' && last.origin.cached?.hit);
   const work = results.at(0)?.origin;
   const counted = results.filter(({ run }) => run === last?.run || run.state.phase !== 'accepted');
@@ -187,6 +196,7 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
     ),
     isolated: runs.some(({ state }) => state.header.guard?.isolated),
     proposed: !!last?.run.state.header.guard?.proposes,
+    partial: shortfall && true,
     runId: last?.result.runId,
     runIds: results.map(({ result }) => result.runId),
     steps: results.flatMap(({ run, origin, result }) =>
@@ -208,7 +218,7 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
       ),
     ],
     outsideRescue: runs.find(({ state }) => state.outsideRescue)?.state.outsideRescue,
-    error: note?.error ?? last?.result.error,
+    error: note?.error ?? shortfall ?? last?.result.error,
     remains: results.flatMap(({ result }) => result.remains),
     // Edits that passed are taken out only to be applied, which is no news. A move of HEAD is.
     restores: results.flatMap((one) =>

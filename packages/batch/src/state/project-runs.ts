@@ -29,8 +29,15 @@ export function projectIdOf(run: StoredRun): string | undefined {
 export function statusOfProject(runs: readonly StoredRun[], note: ProjectNote = {}): RunStatus | 'pending' {
   const ends = runs.map(({ state }) => state.end?.status ?? 'interrupted');
   if (ends.includes('partially-rolled-back')) return 'partially-rolled-back';
-  if (note.error) return 'failed';
+  if (note.error || shortfallOf(runs)) return 'failed';
   return ends.at(-1) ?? (note.upToDate || note.replayed ? 'succeeded' : 'pending');
+}
+
+/** What a project's work left undone, if its other edits have been applied or proposed all the same. */
+export function shortfallOf(runs: readonly StoredRun[]): Failure | undefined {
+  if (runs.at(-1)?.state.end?.status !== 'succeeded') return undefined;
+  const message = runs.findLast((run) => originOf(run)?.step === 'work')?.state.shortfall;
+  return message === undefined ? undefined : { message };
 }
 
 /** An invocation is `rolled-back` only if nothing of it is left; with some edits kept and some not, it `failed`. */

@@ -107,7 +107,7 @@ export type JournalRecord =
       | { type: 'stretch-adopted'; snapshot: string; except: string[] }
       | { type: 'snapshot-kept'; snapshot: string }
       | { type: 'writes-widened'; paths: string[] }
-      | { type: 'edits-accepted'; passedOn?: string; doubted?: boolean }
+      | { type: 'edits-accepted'; passedOn?: string; doubted?: boolean; shortfall?: string }
       | { type: 'task-reset'; task: string; goesOn?: boolean }
       | { type: 'task-approved'; task: string }
       | { type: 'command-starting' }

@@ -60,6 +60,8 @@ export class RunState {
   doubted = false;
   /** The snapshot that every check passed on. */
   passedOn?: string;
+  /** What the tasks left undone, though their edits were accepted. */
+  shortfall?: string;
   /** What changed under the tasks that never finished, until a resume has set it back. */
   halfMade: EditInterval[] = [];
   /** How many of the intervals have been taken back in full. */
@@ -167,6 +169,7 @@ export class RunState {
       case 'edits-accepted':
         this.phase = 'accepted';
         this.passedOn = record.passedOn;
+        this.shortfall = record.shortfall;
         this.doubted ||= !!record.doubted;
         this.worked = this.intervals.length;
         return;

@@ -54,7 +54,9 @@ export async function runUntilAccepted(
     });
     if (runTree.isolated) keepIgnoredOfCopy(session, runTree, final);
     const passedOn = settled.type === 'settled' ? final.id : undefined;
-    session.record({ type: 'edits-accepted', passedOn, doubted: doubted || undefined });
+    const undone = workflow.describeShortfall?.(new Context(session, 'end', signal));
+    const shortfall = undone ? session.scrubber.text(undone) : undefined;
+    session.record({ type: 'edits-accepted', passedOn, doubted: doubted || undefined, shortfall });
     return outcome;
   }
 }

@@ -39,7 +39,11 @@ export async function drive(
 /** The edits have passed. A run that only proposes them now takes them out of the tree again. */
 export async function endAccepted(session: Session): Promise<RunResult> {
   const { runTree, state } = session;
-  if (runTree && !runTree.isolated && state.header.guard?.proposes) {
+  const { proposes, isolated } = state.header.guard ?? {};
+  // Edits that wait to be applied would be lost with a failure, so there the run around this one fails.
+  if (state.shortfall && !proposes && !isolated)
+    return endRun(session, 'failed', { error: { message: state.shortfall } });
+  if (runTree && !runTree.isolated && proposes) {
     const remains = await runTree.restore();
     const { conflicts = [], obstacles = [] } = state.restores.at(-1) ?? {};
     if (conflicts.length + obstacles.length + remains.length > 0) {
@@ -53,12 +57,6 @@ async function conclude(session: Session, workflow: EngineWorkflow, outcome: Out
   if (outcome.kind === 'passed') {
     const ending = workflow.conclude?.(session.runId);
     if (ending) return endRun(session, ending.status, { error: ending.error });
-    const message = workflow.describeShortfall?.(new Context(session, 'end', signal));
-    const { proposes, isolated } = session.state.header.guard ?? {};
-    if (message && !proposes && !isolated)
-      return endRun(session, 'failed', { error: session.failure({ message }) });
-    // Edits that wait to be applied would be lost with a failure.
-    if (message) session.log('warn', `${message.replace(/^./, (first) => first.toUpperCase())}.`);
     return endAccepted(session);
   }
   if (outcome.kind === 'waiting') {

@@ -64,7 +64,7 @@ export interface EngineWorkflow extends Workflow {
   prove?(others: Change[], context: EngineContext): Promise<Failure | undefined>;
   /** Whether a task that failed has left edits that are worth keeping. The run then fails, and is not rolled back. */
   keepsEdits?(result: TaskResult): boolean;
-  /** Called once the edits are accepted. A message says what the tasks have left undone: the edits stay, and the run fails. */
+  /** Called once the edits are accepted. A message says what the tasks have left undone: the edits stay, and the command fails. */
   describeShortfall?(context: EngineContext): string | undefined;
   /** Runs on the restored tree after a task failed, and may put that failure in better words. */
   explain?(task: string): { timeoutMs?: number; reword(context: TaskContext): Promise<string> } | undefined;
