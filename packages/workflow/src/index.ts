@@ -3,8 +3,9 @@ export { analystOf } from './agents/analyst';
 export { spendingLogOf, limitsOf, parseBudgetFlag } from './agents/budgets';
 export { readerFor, schemaFault } from './agents/structured';
 export { runWritten } from './commands/script';
+export { hasItemChecks } from './compile/foreach';
 export { contextIn, lookupIn, pathWithTools, workspaceOf } from './compile/frame';
-export { outermostLevel } from './compile/graph';
+export { itemChecksOf, outermostLevel } from './compile/graph';
 export { refuseUnknownTargets, targetsNamedBy, whyNothingAffected } from './compile/known-targets';
 export { roundOf } from './compile/task';
 export { reviveUndo } from './compile/undo';
@@ -36,3 +37,4 @@ export {
   prepareJob,
   sourcesOf,
 } from './job/prepare';
+export { findReads } from './job/reads';

@@ -7,6 +7,7 @@ import {
   type EngineOptions,
   type EngineTask,
   type EngineWorkflow,
+  extendContext,
   listFiles,
   mergeEdits,
   readRun,
@@ -17,7 +18,7 @@ import {
   treeOf,
 } from '#core';
 import { updateCacheState, type WorkspacePaths } from '#disk';
-import { compileChecks, explainWith, outermostLevel, type PreparedJob } from '#workflow';
+import { compileChecks, explainWith, itemChecksOf, outermostLevel, type PreparedJob } from '#workflow';
 import { addPass, Passes } from '../cache/passes';
 import { decisionTasks } from '../decisions/tasks';
 import { type ApplyOrigin, type EditSource, engineOptions } from '../state/origin';
@@ -73,13 +74,16 @@ export function applyFor(
     },
   };
   const checks = prepared ? checksFor(prepared, origin) : [];
+  const itemChecks = prepared ? itemChecksFor(prepared, origin, checks.at(-1) ?? apply) : [];
   // Only the patch's own paths are ever taken back, so that people can type while the checks run.
   const paths = edits.changes.map(({ path }) => ({ base: path, exact: true }));
-  const record = decision ? [{ ...decision.record, needs: [(checks.at(-1) ?? apply).id] }] : [];
+  const record = decision
+    ? [{ ...decision.record, needs: [apply, ...checks, ...itemChecks].map(({ id }) => id) }]
+    : [];
   return {
     workflow: {
       name: origin.name,
-      tasks: [...approval, apply, ...checks, ...record],
+      tasks: [...approval, apply, ...checks, ...itemChecks, ...record],
       explain: explainWith(checks),
     },
     options: {
@@ -114,6 +118,16 @@ function checksFor(prepared: PreparedJob, { deferral, source }: ApplyOrigin): En
     check.condition = (context) => !hasPassed(context) && (condition?.(context) ?? true);
   }
   return checks;
+}
+
+/** Only the run that did the work knows which items of a `foreach` were kept. */
+function itemChecksFor(prepared: PreparedJob, { source }: ApplyOrigin, after: EngineTask): EngineTask[] {
+  const results = 'run' in source && readRun(prepared.place.stateDir, source.run)?.state.results;
+  if (!results) return [];
+  return itemChecksOf(prepared, [after.id]).map((check) => ({
+    ...check,
+    execute: (context) => check.execute(extendContext(context, { results })),
+  }));
 }
 
 /** When the work began, if this same process waited for it, and so did not stop for an approval in between. */

@@ -1,9 +1,17 @@
 // The checks of many projects, run on the user's tree as it stands.
 import { appliesChanges, judgeTarget, maxBytesOf, runTargets } from '#checks';
 import { withoutKeys } from '#config';
-import { describeOutputs, extendContext, type Settled, Settling, type TaskContext, treeOf } from '#core';
+import {
+  describeOutputs,
+  extendContext,
+  type Failure,
+  type Settled,
+  Settling,
+  type TaskContext,
+  treeOf,
+} from '#core';
 import { nameSome } from '#terminal';
-import { findFailingCheck, outermostLevel, pathWithTools } from '#workflow';
+import { findFailingCheck, itemChecksOf, outermostLevel, pathWithTools } from '#workflow';
 import { Passes } from '../cache/passes';
 import type { FailedCheck, ProjectFailure } from '../failures/failure';
 import { BatchState } from '../state/batch-state';
@@ -78,7 +86,7 @@ function noteChecked(batch: BatchState, project: PreparedProject, ms: number): v
 async function findFailures(batch: BatchState, projects: PreparedProject[]) {
   const failures = new Map<PreparedProject, ProjectFailure>();
   for (const project of projects) {
-    const failure = await runOwnChecks(batch, project);
+    const failure = (await runOwnChecks(batch, project)) ?? (await runItemChecks(batch, project));
     if (failure) failures.set(project, { type: 'check-fails', ...failure });
   }
   const rest = projects.filter((project) => !failures.has(project));
@@ -96,6 +104,16 @@ async function runOwnChecks(batch: BatchState, project: PreparedProject): Promis
   const failure = await findFailingCheck(checks, outermostLevel(prepared), context);
   context.signal.throwIfAborted();
   return failure && { check: failure.name, digest: failure.digest };
+}
+
+async function runItemChecks(batch: BatchState, project: PreparedProject): Promise<FailedCheck | undefined> {
+  const context = contextOf(batch, project);
+  for (const { id, execute } of itemChecksOf(project.prepared)) {
+    const error = (await execute(context))?.error as Failure | undefined;
+    context.signal.throwIfAborted();
+    if (error) return { check: id, digest: error.digest ?? error.message };
+  }
+  return undefined;
 }
 
 async function runSharedTargets(projects: PreparedProject[], context: TaskContext) {

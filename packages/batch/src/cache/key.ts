@@ -8,13 +8,13 @@ import {
   type Definition,
   definitionsIn,
   filesOf,
+  findReads,
   type Job,
   patternsOf,
   type PreparedJob,
   useOfBase,
 } from '#workflow';
 import type { ProjectRun } from '../state/origin';
-import { findReads } from './reads';
 
 /** Until then a machine keeps to its own key for a target whose cached result it has refused. */
 const BUSTER_DAYS = 7;
@@ -47,7 +47,7 @@ export function keyPartsOf(
       .flatMap((file) => treePath(workspace, file) || [])
       .filter((path) => !/(^|\/)(node_modules|\.git)(\/|$)/.test(path))
       .sort();
-  const named = [...reads.words, ...reads.operands, ...reads.programs];
+  const named = [...reads.words, ...reads.manifests, ...reads.operands, ...reads.programs];
   const candidates = toPaths([...filesOf(definition), ...named, ...importedBy(named)]);
   // Whether a folder of outputs is there differs between machines, and the key must not.
   const folders = toPaths(reads.operands.filter((path) => !isFile(path))).filter(

@@ -3,8 +3,7 @@ import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Snapshot, Tree } from '#core';
 import { isFile, sha256, treePath, updateCacheState } from '#disk';
-import type { PreparedJob } from '#workflow';
-import { findReads } from './reads';
+import { findReads, type PreparedJob } from '#workflow';
 
 /** Programs and devices, which are the machine's and not the work's. */
 const OF_THE_SYSTEM =

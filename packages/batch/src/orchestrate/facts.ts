@@ -1,4 +1,5 @@
 import type { StoredRun } from '#core';
+import { hasItemChecks } from '#workflow';
 import { checksOf } from '../apply/deferral';
 import { BatchState } from '../state/batch-state';
 import type { PreparedProject } from '../state/prepared-project';
@@ -15,14 +16,14 @@ export function readFacts(batch: BatchState, stages: readonly PreparedProject[][
       const suspicion = batch.suspicions.get(id);
       const dependencies = needs.flatMap((need) => byId.get(need) ?? []);
       const mayBeVictim = state === 'failed' && !suspicion && ranAfterEdits(batch, project, dependencies);
+      const hasChecks = checksOf(project).length > 0 || hasItemChecks(project.prepared.definition);
       return {
         id,
         stage,
         buildsOn: isOrdered(project) ? needs : [],
         state,
         isCached: batch.isCached(project),
-        owesChecks:
-          (state === 'standing' || mayBeVictim) && !batch.checked.has(id) && checksOf(project).length > 0,
+        owesChecks: (state === 'standing' || mayBeVictim) && !batch.checked.has(id) && hasChecks,
         suspicion,
         isLastEditor: batch.lastEditor === id,
       };

@@ -8,10 +8,12 @@ import { count } from '#terminal';
 import { lookupIn } from './frame';
 import { bind, compileTask, type Level, stepFor } from './task';
 import { parseCondition, referencesIn } from '../expression/parse';
-import type { TaskEntry } from '../file/definition';
+import { type Definition, definitionsIn, type TaskEntry } from '../file/definition';
 import type { PreparedJob } from '../job/prepare';
 import type { Foreach } from '../file/foreach';
+import { describeBroken, findBrokenItems } from '../foreach/final-check';
 import { ItemLog } from '../foreach/item-log';
+import { ItemReads } from '../foreach/item-reads';
 import { ItemWork } from '../foreach/item-work';
 import { listItems } from '../foreach/list';
 import { recheck } from '../foreach/recheck';
@@ -21,12 +23,17 @@ import { Waves } from '../foreach/waves';
 const TYPE = 'foreach';
 const CONCURRENCY = 4;
 
+interface ForeachTask extends EngineTask {
+  /** Checks the items that the task has kept. Absent if they have no checks. */
+  checkKept?: EngineTask['execute'];
+}
+
 export function compileForeach(
   entry: TaskEntry,
   foreach: Foreach,
   level: Level,
   needs: string[],
-): EngineTask {
+): ForeachTask {
   const { prepared } = level;
   const { kind, spec } = entry;
   const agents =
@@ -43,12 +50,29 @@ export function compileForeach(
     typeof spec.if === 'string' && referencesIn(parseCondition(spec.if)).some(([root]) => root === 'item');
   const whole = { ...spec, timeout: undefined, retry: 0, if: isOfItems ? undefined : spec.if };
   const task = compileTask({ ...entry, spec: whole }, level, needs);
+  const check = (context: EngineContext) =>
+    checkKept(entry, level, task, context).catch((error: unknown) => ({ error }));
   return Object.assign(task, {
+    checkKept: entry.checks && check,
     type: TYPE,
     exclusive: true,
     execute: (context: EngineContext) =>
       doItems(entry, foreach, level, task, context).catch((error: unknown) => ({ error })),
   });
+}
+
+/** For each of these tasks whose items have checks, a check of the run that holds them to the final tree. */
+export function compileItemChecks(tasks: readonly ForeachTask[], first: string[]): EngineTask[] {
+  return tasks.flatMap(({ id, checkKept: execute }): EngineTask[] => {
+    if (!execute) return [];
+    const description = `the items of ${id}`;
+    return [{ id: `${id} (items)`, description, role: 'check', needs: first, exclusive: true, execute }];
+  });
+}
+
+export function hasItemChecks(definition: Definition): boolean {
+  const tasks = definitionsIn(definition).flatMap((level) => level.tasks);
+  return tasks.some(({ spec, checks }) => spec.foreach && checks);
 }
 
 /** Called when a run's edits are accepted. Says what is wrong, if some items are not done. */
@@ -79,33 +103,17 @@ async function doItems(
   task: EngineTask,
   context: EngineContext,
 ): Promise<TaskOutcome> {
-  const { kind, spec } = entry;
-  const { prepared, definition } = level;
-  const bound = bind(entry, prepared);
-  const step = stepFor(
-    { ...entry, spec: { ...spec, env: undefined, cwd: undefined } },
-    level,
-    bound,
-    context,
-  );
-  const frameOf = (item: string) => (within: TaskContext) => ({ ...level.frame(within), item });
-  const work = new ItemWork(entry, context, {
-    lookupOf: (item) => lookupIn(frameOf(item)(context), context),
-    stepOf: (item, within) => stepFor(entry, { ...level, frame: frameOf(item) }, bound, within),
-  });
+  const { spec } = entry;
+  const { work, step, stepOf } = prepareItems(entry, level, context);
   const items = listItems(foreach, step).filter((item) => work.isDue(item));
-  const parts = {
-    work,
-    step,
-    log: logOf(task, prepared, context),
-    standing: new Standing(items, context.logger),
-  };
-  const { log, standing } = parts;
-  for (const [item, changes] of log.recall(items)) standing.kept.set(item, { changes, isRecalled: true });
+  const log = logOf(task, level.prepared, context);
+  const reads = new ItemReads(entry, step, ({ value }) => stepOf(value, context));
+  const standing = new Standing(items, context.logger);
+  const parts = { work, step, log, reads, standing };
+  for (const [item, changes] of log.recall(items, (item) => reads.hash(item)))
+    standing.kept.set(item, { changes, isRecalled: true });
 
-  // A repair and the guard take every change in the tree for their own item's.
-  const isAlone = !foreach.writes || kind.exclusive || ('guard' in spec && spec.guard === true);
-  const width = isAlone ? 1 : (definition.settings.concurrency ?? CONCURRENCY);
+  const width = widthOf(entry, level);
   const retries = typeof spec.retry === 'object' ? spec.retry.times : (spec.retry ?? 0);
   const waves = new Waves(parts, { width, retries });
   try {
@@ -127,7 +135,43 @@ async function doItems(
   const scrubber = scrubberFor(context.env, context.inputs);
   const report = join(context.artifactsDir, 'failed-items.json');
   writeFileSync(report, JSON.stringify(scrubber.value(standing.failures), null, 2));
-  return { outputs: { ...outputs, log: scrubber.value(outputs.log) }, artifacts: [report] };
+  const tree = work.hasChecks ? step.tree.takeSnapshot().content : undefined;
+  return { outputs: { ...outputs, log: scrubber.value(outputs.log), tree }, artifacts: [report] };
+}
+
+/** No item is dropped here, since the later tasks have built on its edits: the run fails. */
+async function checkKept(
+  entry: TaskEntry,
+  level: Level,
+  task: EngineTask,
+  context: EngineContext,
+): Promise<TaskOutcome> {
+  const result = context.results[task.id];
+  if (result?.status !== 'succeeded') return {};
+  const outputs = result.outputs as unknown as ItemOutputs;
+  // The time limit of a nested workflow has ended with that workflow.
+  const { work, step } = prepareItems(entry, { ...level, remainingMs: undefined }, context);
+  const broken = await findBrokenItems(outputs, { work, step, context }, widthOf(entry, level));
+  if (broken.length === 0) return {};
+  if (context.tree) logOf(task, level.prepared, context).withdraw(broken.map(({ item }) => item));
+  return { error: describeBroken(broken) };
+}
+
+function prepareItems(entry: TaskEntry, level: Level, context: EngineContext) {
+  const bound = bind(entry, level.prepared);
+  const whole = { ...entry, spec: { ...entry.spec, env: undefined, cwd: undefined } };
+  const frameOf = (item: string) => (within: TaskContext) => ({ ...level.frame(within), item });
+  const lookupOf = (item: string) => lookupIn(frameOf(item)(context), context);
+  const stepOf = (item: string, within: EngineContext) =>
+    stepFor(entry, { ...level, frame: frameOf(item) }, bound, within);
+  const work = new ItemWork(entry, context, { lookupOf, stepOf });
+  return { work, step: stepFor(whole, level, bound, context), stepOf };
+}
+
+function widthOf({ kind, spec }: TaskEntry, { definition }: Level): number {
+  // A repair and the guard take every change in the tree for their own item's.
+  const isAlone = !spec.foreach?.writes || kind.exclusive || ('guard' in spec && spec.guard === true);
+  return isAlone ? 1 : (definition.settings.concurrency ?? CONCURRENCY);
 }
 
 function logOf(

@@ -4,7 +4,7 @@ import { holds, renderData } from '../expression/evaluate';
 import { resolveInputs } from '../fields/inputs';
 import { milliseconds } from '../fields/schemas';
 import type { Definition, TaskEntry } from '../file/definition';
-import { compileForeach } from './foreach';
+import { compileForeach, compileItemChecks, hasItemChecks } from './foreach';
 import type { PreparedJob } from '../job/prepare';
 import { type Frame, lookupIn, narrow } from './frame';
 import { compileTask, type Level } from './task';
@@ -27,6 +27,12 @@ export function outermostLevel(prepared: PreparedJob): Level {
     frame: (context) => narrow(frame, definition.settings, context),
     budgets: [{ prefix: '', budget: definition.settings.budget }],
   };
+}
+
+/** The checks of the items that a job's work has kept, for another run. Their context needs that work's `results`. */
+export function itemChecksOf(prepared: PreparedJob, first: string[] = []): EngineTask[] {
+  if (!hasItemChecks(prepared.definition)) return [];
+  return compileItemChecks(compileTasks(outermostLevel(prepared), []), first);
 }
 
 /** The tasks of a level, and of the workflows nested in it. Its roots come after `first`. */

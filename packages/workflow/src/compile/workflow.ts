@@ -2,7 +2,7 @@ import { claimSynced, isCi, type RunSite } from '#checks';
 import { type EngineContext, type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { nameSome } from '#terminal';
 import { mustPassFirst } from '../file/owned-checks';
-import { concludeItems } from './foreach';
+import { compileItemChecks, concludeItems } from './foreach';
 import { agentsOf, type PreparedJob } from '../job/prepare';
 import { kinds } from '../kinds';
 import { contextIn, workspaceOf } from './frame';
@@ -29,10 +29,11 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
     definition.verify,
     { isFinal: true },
   );
+  const ids = [...tasks, ...checks].map(({ id }) => id);
 
   return {
     name: definition.name,
-    tasks: [...baseline, ...tasks, ...checks],
+    tasks: [...baseline, ...tasks, ...checks, ...compileItemChecks(tasks, ids)],
     explain: explainWith([...baseline, ...checks]),
     keepsEdits: ({ id, outputs }) =>
       outputs.outcome === 'partial' && tasks.some((task) => task.id === id && task.type === 'fix'),

@@ -75,7 +75,8 @@ export class ItemWork {
   async check(item: Item, { isAlone = false } = {}): Promise<Fault | undefined> {
     if (!this.hasChecks) return undefined;
     try {
-      const { results } = await this.stepOf(item).checks().run({ asItIs: !isAlone });
+      const step = this.compiled.stepOf(item.value, this.contextOf(item));
+      const { results } = await step.checks().run({ asItIs: !isAlone });
       this.context.signal.throwIfAborted();
       const failed = results.find(({ passed }) => !passed);
       return failed && { reason: describeFailedCheck(failed), isOfChecks: true };

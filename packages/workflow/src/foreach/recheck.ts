@@ -2,12 +2,12 @@
 import { installEdits, noteInstalls } from '#checks';
 import type { Step } from '../kinds/kind';
 import type { ItemLog } from './item-log';
-import type { ItemWork } from './item-work';
+import type { Fault, ItemWork } from './item-work';
 import type { Item } from './list';
 import type { Standing } from './standing';
 import { allEnded } from './waves';
 
-const MOST_ROUNDS = 4;
+const MOST_ROUNDS = 5;
 
 /** Drops the items that no longer pass. Gives those of an earlier run among them, which must be done again. */
 export async function recheck(
@@ -24,10 +24,10 @@ export async function recheck(
     if (round > MOST_ROUNDS)
       throw { message: "the items' checks keep changing the tree, or keep breaking one another" };
 
-    const faults = [];
-    for (let at = 0; at < due.length; at += width)
-      faults.push(...(await allEnded(due.slice(at, at + width).map(([item]) => work.check(item)))));
-    const checked = tree.takeSnapshot();
+    const dueItems = due.map(([item]) => item);
+    const faults = await checkItems(dueItems, work, width);
+    // What a check has changed may break another item. But a check may write a report every time.
+    const checked = round === 1 ? mark : tree.takeSnapshot();
     // The latest first, since it may have edited a file after an earlier one did.
     for (const [index, [item, kept]] of [...due.entries()].reverse()) {
       const reason = faults[index]?.reason;
@@ -53,4 +53,18 @@ export async function recheck(
     }
   }
   return again;
+}
+
+/** Gives a fault or none for each item, in their order. */
+export async function checkItems(
+  items: readonly Item[],
+  work: ItemWork,
+  width: number,
+): Promise<(Fault | undefined)[]> {
+  const faults = [];
+  for (let start = 0; start < items.length; start += width) {
+    const wave = items.slice(start, start + width);
+    faults.push(...(await allEnded(wave.map((item) => work.check(item)))));
+  }
+  return faults;
 }

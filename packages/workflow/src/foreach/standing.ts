@@ -1,5 +1,5 @@
 // How the items of a `foreach` stand.
-import type { Change, Logger, SnapshotId } from '#core';
+import type { Change, Logger } from '#core';
 import { groupFailures, type ItemFailure } from './failures';
 import type { Item } from './list';
 
@@ -19,6 +19,8 @@ export interface ItemOutputs {
   failed: string[];
   left: string[];
   log: string[];
+  /** The content of the tree that the checks of all kept items have passed on. */
+  tree?: string;
 }
 
 export class Standing {
@@ -33,8 +35,8 @@ export class Standing {
     private readonly logger: Logger,
   ) {}
 
-  keep(item: Item, changes: Change[], mark: SnapshotId): void {
-    this.kept.set(item, { changes, passedOn: mark.content });
+  keep(item: Item, changes: Change[], passedOn: string | undefined): void {
+    this.kept.set(item, { changes, passedOn });
   }
 
   fail(item: Item, reason: string, rescue?: string): void {

@@ -5,6 +5,7 @@ import { isWithin } from '#disk';
 import { nameSome } from '#terminal';
 import type { Step } from '../kinds/kind';
 import type { ItemLog } from './item-log';
+import type { ItemReads } from './item-reads';
 import type { Fault, ItemWork } from './item-work';
 import type { Item } from './list';
 import type { Standing } from './standing';
@@ -22,7 +23,13 @@ export class Waves {
   private readonly retries = new Map<Item, number>();
 
   constructor(
-    private readonly parts: { work: ItemWork; log: ItemLog; standing: Standing; step: Step },
+    private readonly parts: {
+      work: ItemWork;
+      log: ItemLog;
+      reads: ItemReads;
+      standing: Standing;
+      step: Step;
+    },
     private readonly limits: { width: number; retries: number },
   ) {}
 
@@ -69,7 +76,7 @@ export class Waves {
       turn.fault = faults[index];
       if (strays.length > 0)
         turn.fault ??= { reason: `it changed ${namePaths(strays)}, outside its "writes"` };
-      if (!turn.fault) this.keep(turn);
+      if (!turn.fault) this.keep(turn, { isAlone });
     }
     const failed = wave.filter(({ fault }) => fault);
     const rescues = new Map<Turn, string | undefined>();
@@ -96,13 +103,15 @@ export class Waves {
     const fault = await work.check(turn.item);
     turn.changes = this.takeChanges();
     if (fault) await this.drop(turn.changes, [turn]);
-    else this.keep(turn);
+    else this.keep(turn, { isAlone: true });
     return !fault;
   }
 
-  private keep({ item, changes }: Turn): void {
-    this.parts.log.add(item, changes, this.mark);
-    this.parts.standing.keep(item, changes, this.mark);
+  private keep({ item, changes }: Turn, { isAlone }: { isAlone: boolean }): void {
+    const { log, reads, standing } = this.parts;
+    log.add(item, changes, this.mark, reads.hash(item));
+    // The checks of an item with neighbours may have run before those had made their edits.
+    standing.keep(item, changes, isAlone ? this.mark.content : undefined);
   }
 
   /** Gives the rescue of what it takes back. */

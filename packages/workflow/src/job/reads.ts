@@ -5,7 +5,7 @@ import type { Config } from '#config';
 import { callsIn, isSecretName, operandsIn, programsIn, variablesIn } from '#diagnose';
 import { isFile, isFolder } from '#disk';
 import { commandsBehind } from '#repair';
-import { type CheckEntry, type Definition, definitionsIn, type TaskEntry } from '#workflow';
+import { type CheckEntry, type Definition, definitionsIn, type TaskEntry } from '../file/definition';
 
 const LARGEST_SCRIPT = 200_000;
 const MOST_SCRIPTS = 50;
@@ -23,6 +23,10 @@ export interface Reads {
   /** The files that are run. */
   programs: string[];
   variables: string[];
+  /** The commands that package scripts and Nx targets stand for. */
+  commands: string[];
+  /** The files that define those package scripts and targets. */
+  manifests: string[];
 }
 
 interface Command {
@@ -38,7 +42,7 @@ interface Place {
 }
 
 export function findReads(definition: Definition, place: Place, { tasksOnly = false } = {}): Reads {
-  const reads: Reads = { words: [], operands: [], programs: [], variables: [] };
+  const reads = noReads();
   const { workspace, folder } = place;
   for (const { settings, tasks, verify } of definitionsIn(definition)) {
     const defaults = Object.values(settings.inputs ?? {}).map((input) => String(input?.default));
@@ -51,6 +55,17 @@ export function findReads(definition: Definition, place: Place, { tasksOnly = fa
   return reads;
 }
 
+/** For shell commands that start in one folder. */
+export function findScriptReads(scripts: string[], cwd: string, place: Omit<Place, 'config'>): Reads {
+  const reads = noReads();
+  addScriptReads(scripts, { ...place, cwd, given: [] }, reads);
+  return reads;
+}
+
+function noReads(): Reads {
+  return { words: [], operands: [], programs: [], variables: [], commands: [], manifests: [] };
+}
+
 function addReadsOf(
   { kind, spec }: TaskEntry | CheckEntry,
   given: string[],
@@ -60,9 +75,16 @@ function addReadsOf(
   const { workspace, folder, config } = place;
   const cwd = resolve(workspace, folder, spec.cwd ?? '.');
   reads.words.push(...pathsOf(kind.words?.(spec, config) ?? [], cwd, workspace));
+  addScriptReads(kind.scripts?.(spec, config) ?? [], { workspace, folder, cwd, given }, reads);
+}
 
+function addScriptReads(
+  writtenScripts: string[],
+  { workspace, folder, cwd, given }: Omit<Place, 'config'> & { cwd: string; given: string[] },
+  reads: Reads,
+): void {
   const fromHere = relative(cwd, workspace) || '.';
-  const queue = (kind.scripts?.(spec, config) ?? []).map((script): Command => ({
+  const queue = writtenScripts.map((script): Command => ({
     command: script
       .replace(/\$\{\{\s*workspace\.root\s*\}\}/g, () => fromHere)
       .replace(/\$\{\{.*?\}\}/gs, '$$_'),
@@ -71,19 +93,21 @@ function addReadsOf(
   const opened = new Set<string>();
   for (const written of queue) {
     if (written.command.startsWith('nx '))
-      reads.words.push(...['project.json', 'package.json'].map((name) => join(workspace, folder, name)));
+      reads.manifests.push(...['project.json', 'package.json'].map((name) => join(workspace, folder, name)));
     const behind = commandsBehind(
       written.command,
       written.folder,
       { workspace, job: { folder } },
       { asksGraph: false },
     );
+    reads.commands.push(...behind.slice(1).map(({ command }) => command));
     for (const one of behind) {
       const { command, manifest } = one;
       const scripts = shellScriptsOf(one);
       const words = command.split(/[\s'"=;&|()<>]+/);
       const variables = variablesIn(command).filter((name) => !given.includes(name) && isOfTheWork(name));
-      reads.words.push(...(manifest ? [manifest] : []), ...scripts, ...pathsOf(words, one.folder, workspace));
+      if (manifest) reads.manifests.push(manifest);
+      reads.words.push(...scripts, ...pathsOf(words, one.folder, workspace));
       for (const { path, isBare } of operandsOf(one)) {
         if (isBare && !isFolder(path)) reads.words.push(path);
         else reads.operands.push(path);
