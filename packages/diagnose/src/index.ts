@@ -13,10 +13,12 @@ export type {
   Diagnostic,
   Locator,
   NxTask,
+  Position,
   Printers,
   Run,
   TestCounts,
 } from './diagnosis';
+export { hidesOthers } from './completeness/hiding';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
 export { isSecretName } from './scrub/secret-names';
 export { plainText } from './text/plain-text';

@@ -4,7 +4,7 @@ import { Evidence } from '../output/evidence';
 import { Reader, type Rule } from '../output/reader';
 import { PARSERS } from '.';
 
-type LineReader = (text: string, reader: Reader) => void;
+type LineReader = (text: string, reader: Reader) => boolean;
 
 let readLine: LineReader | undefined;
 
@@ -14,15 +14,16 @@ export function readOutput(
   category: Category | undefined,
   projectAt?: (index: number) => string | undefined,
   most?: number,
-): Pick<Reader, 'evidence' | 'category'> {
+): Pick<Reader, 'evidence' | 'category'> & { unread: Uint8Array } {
   readLine ??= lineReader(PARSERS.flat());
   const reader = new Reader(lines, category, new Evidence(projectAt, most));
+  const unread = new Uint8Array(lines.length);
   for (; reader.index < lines.length; reader.index++) {
     const text = lines[reader.index]?.trimStart();
     reader.start = reader.index;
-    if (text) readLine(text, reader);
+    if (text && !readLine(text, reader)) unread[reader.start] = 1;
   }
-  return reader;
+  return { evidence: reader.evidence, category: reader.category, unread };
 }
 
 /** Most lines match no rule, and two tests find that out: one of all openings, then one of all cues. */
@@ -39,10 +40,10 @@ function lineReader(rules: Rule[]): LineReader {
   return (text, reader) => {
     if (gate.test(text)) {
       for (const group of groups)
-        if (group.gate.test(text) && group.members.some((rule) => accepts(rule, text, reader))) return;
+        if (group.gate.test(text) && group.members.some((rule) => accepts(rule, text, reader))) return true;
     }
     const found = scan(text);
-    if (found !== 0) cued.some((rule, bit) => (found & (1 << bit)) !== 0 && accepts(rule, text, reader));
+    return found !== 0 && cued.some((rule, bit) => (found & (1 << bit)) !== 0 && accepts(rule, text, reader));
   };
 }
 
