@@ -29,8 +29,8 @@ test('on the oldest Nx, a frozen pnpm install passes, and a Python rule works', 
     'pnpm-workspace.yaml': 'strictDepBuilds: true\nstrictPeerDependencies: true\nallowBuilds:\n  nx: true\n',
     'nx.json': { ...NX_JSON, plugins: [] },
     'lint.js': LINT,
-    'a.py': 'first = fetch(1)\n',
-    'b.py': 'def main():\n    return fetch(url, timeout=2)\n',
+    'a.py': 'first = fetch(host, port)\n',
+    'b.py': 'def main():\n    return fetch(url, limit)\n',
     '../tools/package.json': {},
   });
   Object.assign(box.env, JSON.parse(process.env.E2E_NPM_ENV), {
@@ -45,9 +45,11 @@ test('on the oldest Nx, a frozen pnpm install passes, and a Python rule works', 
   expect(installed.filter((name) => name.startsWith('nx@'))).toHaveLength(1);
 
   box.sh('git init -q && nx g nx-knack:init && git add -A && git commit -qm start');
-  const fix = (file) => box.workflow({ tasks: [{ id: 'mend', fix: { run: `node lint.js ${file}` } }] });
+  const flow = box.workflow({ tasks: [{ id: 'mend', fix: { run: 'node lint.js b.py' } }] });
   box.run('knack', ['exec', '--', 'node', 'lint.js', 'a.py']);
-  box.sh('sed -i s/fetch/load/ a.py && knack exec -- node lint.js a.py');
-  expect(box.run('knack', ['run', fix('b.py')])).toMatchObject({ status: 0 });
-  expect(box.read('b.py')).toBe('def main():\n    return load(url, timeout=2)\n');
+  // Only a rule over the syntax tree can swap another call's arguments.
+  box.write({ 'a.py': 'first = load(port, host)\n' });
+  box.sh('knack exec -- node lint.js a.py');
+  expect(box.run('knack', ['run', flow])).toMatchObject({ status: 0 });
+  expect(box.read('b.py')).toBe('def main():\n    return load(limit, url)\n');
 }, 600_000);
