@@ -164,7 +164,7 @@ export class Repair {
     );
     const isIdle = now.results.every(({ command }) => command === FORMAT_CHECK);
     const last = {
-      passed: isIdle ? 'there was no task to run' : 'the checks pass already',
+      passed: isIdle ? 'there was no task to run' : describePass(now),
       flaky: 'flaky, not fixed: the checks passed again with no change',
       fixed: `fixed by ${fixedBy}`,
     };
@@ -252,4 +252,8 @@ export class Repair {
   private passes(): boolean {
     return isGreen(this.progress.now);
   }
+}
+
+function describePass({ results }: CheckedTree): string {
+  return results.some(({ old }) => old?.length) ? 'nothing new fails' : 'the checks pass already';
 }

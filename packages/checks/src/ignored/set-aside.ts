@@ -18,6 +18,7 @@ interface Doubts {
   /** Rounds take turns while there are doubts, or one would see the files that another has brought back. */
   turn: Promise<unknown>;
   putBack: string[];
+  warnings: Set<string>;
 }
 
 /** Runs the checks, or only those of some results, with more variables. */
@@ -25,8 +26,9 @@ type RunChecks = (env?: Environment, again?: readonly CheckResult[]) => Promise<
 
 const doubtsByWorkspace = new Map<string, Doubts>();
 
-export function doubtEdits(workspace: string, edits: readonly IgnoredEdit[], rescue: string): void {
-  const { byPath } = doubtsOf(workspace);
+export function doubtEdits(edits: readonly IgnoredEdit[], rescue: string, site: NxSite): void {
+  const { byPath } = doubtsOf(site.workspace);
+  warnOnce(`The checks run without the change to ${nameEdits(edits)}`, rescue, site);
   for (const edit of edits) {
     const earlier = byPath.get(edit.path);
     const continuesEarlier = earlier && isSameState(earlier.after, edit.before);
@@ -48,17 +50,10 @@ export function checkWithoutIgnoredEdits(site: NxSite, runChecks: RunChecks): Pr
   return checked;
 }
 
-export function notePutBack(
-  edits: readonly IgnoredEdit[],
-  rescue: string,
-  { workspace, context }: NxSite,
-): void {
-  const paths = edits.map(({ path }) => path);
-  const doubts = doubtsOf(workspace);
-  doubts.putBack = [...doubts.putBack, ...paths];
-  context.logger.warn(
-    `Put back ${nameSome(paths)}, which changed while the agent worked. Git ignores that, so no pass may rest on it. To see the change: knack diff ${rescue}`,
-  );
+export function notePutBack(edits: readonly IgnoredEdit[], rescue: string, site: NxSite): void {
+  const doubts = doubtsOf(site.workspace);
+  doubts.putBack = [...doubts.putBack, ...edits.map(({ path }) => path)];
+  warnOnce(`Put back ${nameEdits(edits)}`, rescue, site);
 }
 
 /** The paths that have been put back since the last call. */
@@ -83,9 +78,7 @@ async function tryWith(
 ): Promise<void> {
   const untried = [...doubts.byPath.values()].filter(({ isTried }) => !isTried);
   if (untried.length === 0 || failures.length === 0) return;
-  site.context.logger.info(
-    `checking whether ${nameSome(untried.map(({ path }) => path))} would change the result`,
-  );
+  site.context.logger.info(`checking whether ${nameEdits(untried)} would change the result`);
   const results = await runChecks(UNCACHED, failures);
   for (const doubt of untried) doubt.isTried = true;
   const doesBetter = (failure: CheckResult) => {
@@ -112,11 +105,25 @@ function keepUnsaved({ byPath }: Doubts, expected: 'before' | 'after'): Doubt[] 
   return [...byPath.values()];
 }
 
+/** An agent may make the same edit in each of its attempts. */
+function warnOnce(what: string, rescue: string, { workspace, context }: NxSite): void {
+  const { warnings } = doubtsOf(workspace);
+  const key = `${context.runId} ${what}`;
+  const message = `${what}: it changed while the agent worked, and git ignores it. To see the change: knack diff ${rescue}`;
+  context.logger[warnings.has(key) ? 'info' : 'warn'](message);
+  warnings.add(key);
+}
+
+function nameEdits(edits: readonly IgnoredEdit[]): string {
+  return nameSome(edits.map(({ path }) => path));
+}
+
 function doubtsOf(workspace: string): Doubts {
   const doubts = doubtsByWorkspace.get(workspace) ?? {
     byPath: new Map(),
     turn: Promise.resolve(),
     putBack: [],
+    warnings: new Set(),
   };
   doubtsByWorkspace.set(workspace, doubts);
   return doubts;

@@ -55,7 +55,7 @@ describe.each([
 test('what is put back can be had again', async () => {
   const box = project('./generated/api.js', `${ADD_EXPORT} generated/api.js`);
   const { stdout } = await fix(box);
-  const [, rescue] = /Put back .* knack diff (\S+)/.exec(stdout);
+  const [, rescue] = /Put back .*: knack diff (\S+)/.exec(stdout);
   await box.call('apply', rescue);
   expect(box.read('generated/api.js')).toContain('taxRate');
 });

@@ -76,7 +76,7 @@ function leaveInstalled(touched: string[], { workspace, tree }: RunSite, started
 
 function settleEdits(edits: IgnoredEdit[], site: RunSite): void {
   if (edits.length === 0) return;
-  const { tree, context, workspace } = site;
+  const { tree } = site;
   const isProduct = matchProducts(site);
   const isAlone = tree.isolated || tree.isUnattended;
   const rescue = tree.rescueIgnored(edits);
@@ -86,11 +86,7 @@ function settleEdits(edits: IgnoredEdit[], site: RunSite): void {
 
   writeStates(products, 'before');
   if (products.length > 0) notePutBack(products, rescue, site);
-  if (others.length === 0) return;
-  doubtEdits(workspace, others, rescue);
-  context.logger.warn(
-    `Git ignores ${nameSome(others.map(({ path }) => path))}, which changed while the agent worked, so the checks run without that change. A copy of it is kept: knack diff ${rescue}`,
-  );
+  if (others.length > 0) doubtEdits(others, rescue, site);
 }
 
 /** Nobody types in these. A build's record of what is up to date must go back with its outputs. */

@@ -43,7 +43,11 @@ export async function restoreTree(session: Session, runTree: RunTree, force: boo
     runTree.takeBack({ ...all, inside }, current, { force }),
   );
 
-  const during = { from: state.startedAt, to: state.workEndedAt ?? Date.now() };
+  const during = {
+    from: state.startedAt,
+    to: state.workEndedAt ?? Date.now(),
+    except: runTree.rescuedIgnored,
+  };
   const mayBeStale = report.restored.length > 0 || !isAccepted;
   const { stale = [], vanished = [] } = mayBeStale ? findStale(tree.root, base, current, during) : {};
   report.restored.push(...back);

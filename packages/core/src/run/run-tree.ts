@@ -25,6 +25,8 @@ export class RunTree {
   /** The worktree's, if the run has one. */
   lease?: Lock;
   readonly checkpoints: Checkpoints;
+  /** The ignored files whose changes went to a rescue, and the folders above them. */
+  readonly rescuedIgnored = new Set<string>();
   private readonly gitTrace?: GitTrace;
   /** Paths outside `writes` that the run is known to have changed. */
   private readonly strays = new Set<string>();

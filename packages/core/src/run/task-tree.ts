@@ -1,5 +1,5 @@
 import { mkdirSync, type Stats } from 'node:fs';
-import { gitFolderOf, isWithin } from '#disk';
+import { ancestorsOf, gitFolderOf, isWithin } from '#disk';
 import { editsAmong } from '../snapshot/edits';
 import type { Change, Entry } from '../snapshot/folders';
 import { describeTakenBack, saveRescue } from '../snapshot/rescue';
@@ -171,7 +171,7 @@ export class TaskTree {
 
   /** Stores changes to ignored files as a rescue, and gives its id. */
   rescueIgnored(edits: readonly { path: string; before?: ReadFile; after?: ReadFile }[]): string {
-    const { tree } = this.runTree;
+    const { tree, rescuedIgnored } = this.runTree;
     const store = ({ content, stats }: ReadFile): Entry => {
       const hash = tree.objects.put(content);
       return stats.isSymbolicLink()
@@ -184,6 +184,8 @@ export class TaskTree {
       after: after && store(after),
     }));
     tree.objects.flush();
+    for (const path of edits.flatMap((edit) => [edit.path, ...ancestorsOf(edit.path)]))
+      rescuedIgnored.add(path);
     return saveRescue(tree, this.session.runId, changes);
   }
 

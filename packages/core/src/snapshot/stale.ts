@@ -7,13 +7,15 @@ const BUDGET = 2000;
 /** Tools check these against their inputs, so they cannot go stale. */
 const CACHES = /(^|\/)(\.nx|\.knack|\.cache|\.vite|\.vite-temp|__pycache__|\.(pytest|mypy|ruff)_cache)(\/|$)/;
 
+interface Period {
+  from: number;
+  to: number;
+  /** Paths whose changes have been dealt with, and the folders above them. */
+  except: ReadonlySet<string>;
+}
+
 /** The ignored paths that changed during a run, which a rollback leaves as they are. */
-export function findStale(
-  root: string,
-  base: Snapshot,
-  current: Snapshot,
-  during: { from: number; to: number },
-) {
+export function findStale(root: string, base: Snapshot, current: Snapshot, during: Period) {
   const before = new Set(base.ignored);
   const after = new Set(current.ignored);
   const wasTouched = (path: string) => !before.has(path) || changedWithin(root, path, during);
@@ -36,7 +38,7 @@ function exists(root: string, path: string): boolean {
   }
 }
 
-function changedWithin(root: string, top: string, { from, to }: { from: number; to: number }): boolean {
+function changedWithin(root: string, top: string, { from, to, except }: Period): boolean {
   const queue = [top];
   for (const path of queue) {
     try {
@@ -44,7 +46,8 @@ function changedWithin(root: string, top: string, { from, to }: { from: number; 
       const names = stat.isDirectory() ? readNames(onDisk(root, path)) : [];
       const children = names.map((name) => childOf(path, name)).filter((child) => !CACHES.test(child));
       // A folder also changes when a cache appears in it.
-      if (stat.ctimeMs >= from && stat.ctimeMs <= to && children.length === names.length) return true;
+      const isChanged = stat.ctimeMs >= from && stat.ctimeMs <= to && !except.has(path);
+      if (isChanged && children.length === names.length) return true;
       queue.push(...children.slice(0, Math.max(0, BUDGET - queue.length)));
     } catch {
       // This only feeds a hint, and what cannot be read gives none.
