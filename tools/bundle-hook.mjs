@@ -8,7 +8,17 @@ const COMMON = {
   bundle: true,
   platform: 'node',
   minify: true,
-  external: ['#core', '#config', '#guard', '#syntax', 'libsql', 'diff', 'fastest-levenshtein'],
+  external: [
+    '#core',
+    '#config',
+    '#guard',
+    '#syntax',
+    'libsql',
+    'diff',
+    'dotenv',
+    'dotenv-expand',
+    'fastest-levenshtein',
+  ],
   // With the repository's own, `#diagnose` would be taken from the source and not from the build.
   tsconfigRaw: {},
 };

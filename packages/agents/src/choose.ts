@@ -1,10 +1,8 @@
-import { type AgentSettings, type Config, InputError, suggest } from '#config';
+import { type AgentSettings, CLIENT_KEYS, type Config, InputError, isClientType, suggest } from '#config';
 import { CONFIG_FILE } from '#disk';
 
 const EXAMPLE =
   '{ "agents": { "local": { "type": "ollama", "model": "qwen2.5-coder:7b" } }, "defaultAgent": "local" }';
-
-const CLIENTS = ['claude', 'codex', 'gemini', 'opencode'] as const;
 
 export interface NamedAgent {
   name: string;
@@ -26,22 +24,18 @@ export function chooseAgents(
     const settings = known.includes(name) ? config.agents[name] : undefined;
     if (settings) return { name, settings };
     // Only the person at the command line may call for a program that the configuration does not name.
-    if (flagged && isClient(name)) return { name, settings: { type: name } };
+    if (flagged && isClientType(name)) return { name, settings: { type: name } };
     throw new InputError(
       `${CONFIG_FILE} has no agent "${name}".${suggest(name, known) || ` Add it, as in: ${EXAMPLE}`}`,
     );
   });
 }
 
-function isClient(name: string): name is (typeof CLIENTS)[number] {
-  return CLIENTS.some((client) => client === name);
-}
-
 /** How to name an agent, for a task that has none. */
 export function howToName({ agents }: Config): string {
   const [first] = Object.keys(agents);
   return first === undefined
-    ? `Add one to ${CONFIG_FILE}, as in ${EXAMPLE}, or pass --agent with one of: ${CLIENTS.join(', ')}.`
+    ? `Add one to ${CONFIG_FILE}, as in ${EXAMPLE}, or pass --agent with one of: ${Object.keys(CLIENT_KEYS).join(', ')}.`
     : `Pass --agent=${first}, or set "defaultAgent" in ${CONFIG_FILE}.`;
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
+import { listKeysOf } from '#config';
 import { CommandError, type EngineCommandOptions } from '#core';
 import { tellActivity } from './activity';
 import { type Agent, AgentError, type SettingsOf } from './contract';
@@ -9,7 +10,8 @@ import type { Surroundings } from './surroundings';
 const TELLING_MS = 1000;
 
 /** Any program: it gets the prompt on stdin, may edit files, answers on stdout and exits 0 on success. */
-export function commandAgent({ command, env }: SettingsOf<'command'>, { workspace }: Surroundings): Agent {
+export function commandAgent(settings: SettingsOf<'command'>, { workspace }: Surroundings): Agent {
+  const { command, env } = settings;
   const wordsIn = (cwd: string) => command.map((word) => fromWorkspace(word, cwd, workspace));
   return {
     about: {},
@@ -24,7 +26,7 @@ export function commandAgent({ command, env }: SettingsOf<'command'>, { workspac
         toldAt = performance.now();
         tellActivity(context, line);
       }
-      const options: EngineCommandOptions = { input: prompt, env, onStdout };
+      const options: EngineCommandOptions = { input: prompt, env, keys: listKeysOf(settings), onStdout };
       try {
         const { stdout } = await context.run(wordsIn(context.cwd), options);
         return { text: stdout.replace(/\r?\n$/, '') };

@@ -15,9 +15,10 @@ export async function execLogged(command: Command, cwd: string, signal: AbortSig
   let result: CommandResult | undefined;
   const task: EngineTask = {
     id: 'output',
-    execute: async (context) => void (result = await runCheck(context, command, { reject: false })),
+    execute: async (context) =>
+      void (result = await runCheck(context, command, { reject: false, keys: 'all' })),
   };
-  // The command is the user's own, so it keeps whatever an Nx around us has put in the environment.
+  // The command is the user's own, so it keeps the keys, and whatever an Nx around us has put in the environment.
   const host = { signal, onEvent() {}, onWait() {} };
   const options = { ...checkingOptions(locate(cwd), host), cwd, env: undefined };
   const run = await startRun({ name: 'exec', tasks: [task] }, options);

@@ -1,6 +1,6 @@
 // How the program around a run sets the engine up.
-import type { Config } from '#config';
-import type { EngineOptions, Environment, RunEvent } from '#core';
+import { type Config, listKeysInUse } from '#config';
+import { type EngineOptions, type Environment, type RunEvent, withholdKeys } from '#core';
 import { makeIgnoredFolder, treePath, type WorkspacePaths } from '#disk';
 import { OUTER_NX_ENV } from './nx/environment';
 import { installerFor } from './packages/install';
@@ -22,6 +22,7 @@ export function optionsForHost(
   host: Host,
   dotenv?: Environment,
 ): EngineOptions {
+  withholdKeys(listKeysInUse(config));
   const path = treePath(place.root, place.stateDir);
   if (path && !path.startsWith('.git/')) makeIgnoredFolder(place.stateDir, 0o700);
   // Tasks start in other folders, where a relative path would name another place.

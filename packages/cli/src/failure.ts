@@ -10,10 +10,11 @@ export function reportFailure(error: unknown): void {
   const misused = [CommanderError, InputError, UsageError].some((kind) => error instanceof kind);
   const expected =
     misused || error instanceof Refusal || (error as NodeJS.ErrnoException).syscall !== undefined;
-  const message = plainText(scrubberFor(process.env, {}).text(messageOf(error)));
+  const { text: scrub } = scrubberFor(process.env, {});
+  const message = plainText(scrub(messageOf(error)));
   process.exitCode = misused ? EXIT.usage : EXIT.failed;
   if (!(error instanceof CommanderError))
-    process.stderr.write(`${expected ? message : ((error as Error).stack ?? message)}\n`);
+    process.stderr.write(`${expected ? message : scrub((error as Error).stack ?? message)}\n`);
   const split = process.argv.indexOf('--');
   if (process.argv.slice(0, split < 0 ? undefined : split).includes('--json'))
     printJson({ error: { message } });

@@ -10,7 +10,16 @@ export { parseJson } from './json';
 export { InputError, type KeyPath, type InputProblem, refuseProblems, suggest } from './problems';
 export { decodeText, type Document, lineAt, MAX_TEXT_BYTES, readText } from './text-file';
 export { unknownKey, validate } from './validate';
-export { variablesIn, withoutKeys } from './keys';
+export {
+  CLIENT_KEYS,
+  type ClientType,
+  isClientType,
+  listKeysInUse,
+  listKeysOf,
+  variablesIn,
+  withoutAnyKeys,
+  withoutKeys,
+} from './keys';
 export { packageRoot, version } from './version';
 
 /** The configuration needs zod, which the Nx hook of every command in the workspace should not pay for. */

@@ -42,6 +42,7 @@ export { resultOf, type TaskReport, totals } from './journal/result';
 export { abandonStored, isResumable, resumeStored } from './recovery/resume';
 export { collectGarbage } from './journal/retention';
 export { startRun } from './start/start';
+export { hideKeys, withholdKeys } from './process/keys';
 export { noteSecrets, scrubberFor } from './process/secrets';
 export type { Execution } from './journal/state';
 export type { SnapshotId, TaskTree } from './run/task-tree';

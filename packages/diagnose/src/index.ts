@@ -17,8 +17,11 @@ export type {
   Run,
   TestCounts,
 } from './diagnosis';
+export { isSetByDotenv, noteDotenv } from './scrub/dotenv';
+export { findCredentials } from './scrub/known-values';
 export { createScrubber, type Scrubber } from './scrub/scrubber';
 export { isSecretName } from './scrub/secret-names';
+export { REDACTED } from './scrub/span';
 export { plainText } from './text/plain-text';
 
 /** What a command's output means: the verdict, the category, the errors and a fingerprint. */

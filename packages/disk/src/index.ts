@@ -6,6 +6,8 @@ export {
   updateCacheState,
 } from './cache-state';
 export { describeCommand } from './command-line';
+export { isDotenvName } from './dotenv-files';
+export { listDotenvValues } from './dotenv-values';
 export { codeOf, hasCode, messageOf, Refusal, Suspension, unlessMissing, UsageError } from './errors';
 export {
   isFile,

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type AgentHealth, chooseAgents, createAgent, findAgents, howToName } from '#agents';
-import { type AgentSettings, type Config, configuration } from '#config';
-import { refuseIfInterrupted, scrubberFor } from '#core';
+import { type AgentSettings, type Config, configuration, listKeysInUse } from '#config';
+import { refuseIfInterrupted, scrubberFor, withholdKeys } from '#core';
 import { CONFIG_FILE, messageOf, type WorkspacePaths } from '#disk';
 import { examineLearning } from '#learning';
 import { askAlone } from '#workflow';
@@ -62,6 +62,7 @@ async function examineAgents(
   ask: string | boolean,
 ): Promise<Examination[]> {
   const found: Examination[] = [];
+  withholdKeys(listKeysInUse(config));
   const asked =
     ask === false ? [] : chooseAgents(undefined, { config, agent: ask === true ? undefined : ask });
   for (const [name, settings] of Object.entries(config.agents))

@@ -1,5 +1,6 @@
 // `#observe`: all that an ordinary event needs. What a failure or a fix needs loads when there is one.
 import { join } from 'node:path';
+import { noteDotenv } from '#diagnose';
 import { listFolder, type WorkspacePaths } from '#disk';
 import type * as Outcomes from './outcomes';
 import { IDLE_MARK, isIdle } from './record/idle';
@@ -60,7 +61,9 @@ export function guarded<T>(
 ): T | undefined {
   try {
     const paths = findLearningPaths(place);
-    return paths && work(paths);
+    if (!paths) return undefined;
+    noteDotenv(place.workspace);
+    return work(paths);
   } catch (error) {
     return void leaveTrace(place, source, error);
   }

@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { listKeysOf } from '#config';
 import { CommandError, type EngineCommandOptions, type TaskContext } from '#core';
 import { treePath } from '#disk';
 import { tellActivity } from '../activity';
@@ -78,6 +79,7 @@ export async function drive(
   const options: EngineCommandOptions = {
     input: request.prompt + allowed,
     env: { ...env, ...settings.env },
+    keys: listKeysOf(settings),
     reject: false,
     signal: overBudget.signal,
     onStdout: read,

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { REDACTED } from '#diagnose';
 import { ToolError, type Workspace } from './workspace';
 
 const LARGEST_FILE = 2 * 2 ** 20;
-const PLACEHOLDER = '[REDACTED]';
 /** What stands for lines that a model has left out, or was not shown. */
 const GAP =
   /^\(cut here: read on from line \d+\)|^[ \t]*(?:\/\/|#|\{?\/\*|<!--)[ .…(]*(?:the )?(?:rest|remaining|existing|other) [^\n]{0,60}(?:unchanged|the same|as before|\.\.\.|…)[^\n]{0,10}$/im;
@@ -69,10 +69,10 @@ function edited(stored: string, { path, old, new: given }: Edit, scrub: (text: s
   const { start, end } = old ? find(stored, asShown(old), path) : whole;
   const replaced = stored.slice(start, end);
 
-  const countIn = (text: string) => text.split(PLACEHOLDER).length;
+  const countIn = (text: string) => text.split(REDACTED).length;
   // The model has not seen the secret, so it can neither keep it nor mean to drop it.
   if (countIn(fresh) > countIn(replaced) || (!old && scrub(stored) !== stored))
-    throw new ToolError(`${PLACEHOLDER} hides a secret of ${path}. Edit only the lines that do not hold it.`);
+    throw new ToolError(`${REDACTED} hides a secret of ${path}. Edit only the lines that do not hold it.`);
   const gap = GAP.exec(fresh)?.[0].trim();
   if (gap && stored !== '' && !stored.includes(gap))
     throw new ToolError(

@@ -8,7 +8,7 @@ export class ToolError extends Error {}
 
 const PRIVATE_FOLDER = /^(\.git|\.knack|git~1)[. ]*$/i;
 const SECRET_FILE =
-  /^(\.env(\..*)?|\.envrc|\.npmrc|\.netrc|\.pypirc|id_(rsa|dsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i;
+  /^(\.env(\..*)?|\.envrc|\.npmrc|\.netrc|\.pypirc|id_(rsa|dsa|ecdsa|ed25519)|.*\.(env|pem|key|p12|pfx))$/i;
 const TEMPLATE = /\.(example|sample|template)$/;
 
 /** The files that a model may see and change. */

@@ -42,7 +42,7 @@ export async function runCachedTargets(
     const base = batch.map(({ prepared }) => prepared.job.base).find(Boolean);
     const own = { ...(base && { NX_BASE: base }), ...ownDotenvOf(first), ...readCacheBusters(place), ...env };
     // Its work may be done though it fails, and only the journals can tell.
-    const site = { workspace, context, env: own, graphAt };
+    const site = { workspace, context, env: own, keys: 'all', graphAt } as const;
     const result = await startNx(words, site, { once: true });
     context.signal.throwIfAborted();
     if (!succeeded(result)) failure = result;

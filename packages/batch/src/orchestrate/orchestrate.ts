@@ -1,5 +1,4 @@
-import { catchUp } from '#checks';
-import { withoutKeys } from '#config';
+import { catchUp, installerFor } from '#checks';
 import { dropRescue, treeOf } from '#core';
 import { teachFrom } from '#repair';
 import { runsChecks } from '#workflow';
@@ -48,7 +47,7 @@ async function installFirst({ place, context }: BatchState, projects: PreparedPr
   const checked = projects.find(({ prepared }) => runsChecks(prepared.definition));
   if (!checked) return;
   const { config } = checked.prepared;
-  await catchUp(place, { context, installs: config.install !== false, hidden: withoutKeys(config) });
+  await catchUp(place, installerFor(config, context));
 }
 
 /** Nx is running these cached targets itself, and hashed them on the tree as it is now, before any edit. */

@@ -1,6 +1,6 @@
 // The only place that starts Nx.
 import type { CommandResult, EngineCommandOptions, Environment, TaskContext } from '#core';
-import { plainText, readNxOutput } from '#diagnose';
+import { noteDotenv, plainText, readNxOutput } from '#diagnose';
 import { describeCommand } from '#disk';
 import { haveChangedSince } from '../packages/install';
 import { changedSince } from './changed-files';
@@ -18,6 +18,8 @@ export interface NxSite {
   workspace: string;
   context: TaskContext;
   env?: Environment;
+  /** For an Nx whose tasks call agents. */
+  keys?: 'all';
   /** A time at which an Nx had read the tree for its graph. If nothing has changed since, the start is quicker. */
   graphAt?: number;
   /** Nx is to tell the project from the context's folder. Otherwise it starts at the root, as some plugins need. */
@@ -62,7 +64,9 @@ export function recoveryFrom(printed: string, site: NxSite): Recovery | undefine
   return { name: 'nx reset', apply: () => launch(['reset'], site) };
 }
 
-async function launch(args: string[], { workspace, context, env: own, graphAt, byFolder }: NxSite) {
+async function launch(args: string[], { workspace, context, env: own, keys, graphAt, byFolder }: NxSite) {
+  // A task may have written a `.env` file since the run began.
+  noteDotenv(workspace);
   // A daemon restarts when the lockfile changes, and a command that meets it then may fail.
   const daemon = haveChangedSince(workspace, performance.timeOrigin) ? { NX_DAEMON: 'false' } : {};
   const env = { ...context.env, ...own, ...daemon };
@@ -81,6 +85,7 @@ async function launch(args: string[], { workspace, context, env: own, graphAt, b
       ...own,
       ...daemon,
     },
+    keys,
     reject: false,
   };
   const program = findNx(workspace);

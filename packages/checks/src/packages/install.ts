@@ -1,6 +1,6 @@
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Config, withoutKeys } from '#config';
+import { type Config, withoutAnyKeys } from '#config';
 import { CommandError, type Environment, type TaskContext } from '#core';
 import { CONFIG_FILE, describeCommand, unlessMissing } from '#disk';
 import { type Installation, installationAt } from './managers';
@@ -18,7 +18,7 @@ export interface Installer {
 
 /** The installer that a configuration asks for. `foreign` edits come from another machine. */
 export function installerFor(config: Config, context: TaskContext, { foreign = false } = {}): Installer {
-  return { context, installs: config.install !== false, hidden: withoutKeys(config), scripts: !foreign };
+  return { context, installs: config.install !== false, hidden: withoutAnyKeys(config), scripts: !foreign };
 }
 
 export class InstallError extends Error {

@@ -9,6 +9,7 @@ import {
   renderGuardReport,
 } from '#batch';
 import { scrubberFor } from '#core';
+import { noteDotenv } from '#diagnose';
 import { locate } from '#disk';
 import { withoutCiCommands } from '#terminal';
 import type { Flags } from '../flags';
@@ -38,6 +39,7 @@ export async function gate(client: string): Promise<void> {
     if (!prompt.includes(GATE_MARK) && !prompt.startsWith('<task-notification>')) beginTurn(place, session);
     return;
   }
+  noteDotenv(place.workspace);
   const answer = scrubberFor(process.env, {}).value(
     await withSignal((signal) => endTurn(place, session, signal)),
   );

@@ -2,6 +2,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '#config';
 import { scrubberFor } from '#core';
+import { noteDotenv } from '#diagnose';
 import { messageOf, type WorkspacePaths } from '#disk';
 import { runWorkflow } from './run-workflow';
 import { READERS } from './tools';
@@ -24,6 +25,7 @@ export function serveMcp(place: WorkspacePaths, { allowRun }: { allowRun: boolea
         annotations: { readOnlyHint, openWorldHint: !readOnlyHint },
       };
       server.registerTool(name, config, async (given, { mcpReq }) => {
+        noteDotenv(place.workspace);
         const scrubber = scrubberFor(process.env, {});
         // Text alone: given a structured result too, Claude Code shows its model only that.
         const say = (text: string) => [{ type: 'text' as const, text }];

@@ -1,3 +1,6 @@
+import { noteDotenv } from '#diagnose';
+import { locate } from '#disk';
+
 interface Commands {
   apply: typeof import('../commands/apply');
   ci: typeof import('../commands/ci');
@@ -23,6 +26,7 @@ interface Commands {
 /** Loads a command's module when the command is called, so that none pays for what the others import. */
 export function action<File extends keyof Commands>(file: File, name: keyof Commands[File]) {
   return async (...args: unknown[]): Promise<void> => {
+    noteDotenv(locate(process.cwd()).workspace);
     // eslint-disable-next-line @typescript-eslint/no-require-imports
     const command = (require(`../commands/${file}`) as Commands[File])[name];
     await (command as (...args: unknown[]) => unknown)(...args);

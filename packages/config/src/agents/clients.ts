@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { addedEnv, price } from './fields';
+import { addedEnv, price, variableName } from './fields';
 
 function client<Type extends string>(type: Type) {
   return z.strictObject({
@@ -11,6 +11,9 @@ function client<Type extends string>(type: Type) {
       .describe("Default: the program's own."),
     command: z.array(z.string().min(1)).min(1).optional().describe(`How to start it. Default: ["${type}"].`),
     args: z.array(z.string()).optional().describe('More arguments.'),
+    apiKeyEnv: variableName
+      .optional()
+      .describe('The one environment variable from which it reads its key. Default: any of its usual ones.'),
     env: addedEnv,
     price,
   });

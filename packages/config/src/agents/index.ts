@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clientAgents } from './clients';
-import { addedEnv } from './fields';
+import { addedEnv, variableName } from './fields';
 import { modelAgents } from './models';
 
 const commandAgent = z.strictObject({
@@ -11,6 +11,7 @@ const commandAgent = z.strictObject({
     .describe(
       'A program and its arguments. It gets the prompt on stdin, may edit files, and answers on stdout.',
     ),
+  apiKeyEnv: variableName.optional().describe('The environment variable from which it reads its key.'),
   env: addedEnv,
 });
 

@@ -7,6 +7,7 @@ import type { Session } from '../run/session';
 import type { CommandOptions } from '../task';
 import { type Command, type CommandResult, launch } from './command';
 import { endProcesses } from './end';
+import { mergeEnvironments } from './keys';
 import { LogFile } from './log-file';
 import { scrubberFor } from './secrets';
 import { identify, isSurelyAlive } from './table';
@@ -45,6 +46,8 @@ export interface EngineCommandOptions extends CommandOptions {
   label?: string;
   /** Ends the command, as the task's own signal does. */
   signal?: AbortSignal;
+  /** The agents' keys that it inherits, by the names of their variables. Default: none. */
+  keys?: readonly string[] | 'all';
   /** Gets all of stdout as it arrives, unscrubbed. Must not throw. */
   onStdout?(chunk: string): void;
 }
@@ -75,7 +78,7 @@ export class Commands {
     const signal = options.signal ? AbortSignal.any([taskSignal, options.signal]) : taskSignal;
     signal.throwIfAborted();
     const { session } = this;
-    const env = { ...session.env, ...options.env };
+    const env = mergeEnvironments(session.env, options.env, options.keys);
     const scrubber = options.env ? scrubberFor(env, session.inputs) : session.scrubber;
     const cwd = resolve(session.cwd, options.cwd ?? '.');
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())

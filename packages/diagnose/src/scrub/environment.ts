@@ -1,3 +1,4 @@
+import { listPrintedForms } from './forms';
 import { isSecretName } from './secret-names';
 import { type Finder, REDACTED } from './span';
 
@@ -13,13 +14,7 @@ export function environmentFinder(env: Environment): Finder {
     if (!isSecretName(name)) continue;
     const value = env[name]?.trim() ?? '';
     if (!isSearchable(value) || /^\/[a-z]+\/[\w./-]*$/i.test(value)) continue;
-    const forms = [
-      ...value.split(/[\r\n]+/).map((line) => line.trim()),
-      JSON.stringify(value).slice(1, -1),
-      encodeURIComponent(value.toWellFormed()),
-      Buffer.from(value).toString('base64').replace(/=+$/, ''),
-    ];
-    for (const form of forms.filter(isSearchable)) needles.add(form);
+    for (const form of listPrintedForms(value).filter(isSearchable)) needles.add(form);
   }
   return (text, spans) => {
     for (const needle of needles) {

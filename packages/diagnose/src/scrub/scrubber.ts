@@ -1,6 +1,7 @@
 import { findAssignments } from './assignments';
 import { scrubData } from './data';
 import { type Environment, environmentFinder } from './environment';
+import { findKnownValues } from './known-values';
 import { findLoginFlags, findUrlPasswords } from './logins';
 import type { Finder } from './span';
 import { createStream, type ScrubStream } from './stream';
@@ -15,9 +16,15 @@ export interface Scrubber {
   stream(): ScrubStream;
 }
 
-const FINDERS: Finder[] = [findAssignments, findTokenShapes, findUrlPasswords, findLoginFlags];
+const FINDERS: Finder[] = [
+  findAssignments,
+  findTokenShapes,
+  findUrlPasswords,
+  findLoginFlags,
+  findKnownValues,
+];
 
-/** The values of the secret-named variables of `env` are scrubbed wherever they occur. */
+/** The values of the secret-named variables of `env`, and those of noted `.env` files, are scrubbed wherever they occur. */
 export function createScrubber(env: Environment = {}): Scrubber {
   const finders = [...FINDERS, environmentFinder(env)];
   const find: Finder = (text, spans) => {

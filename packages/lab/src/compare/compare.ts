@@ -1,7 +1,15 @@
 import { cpSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Budget, type Config, configuration, InputError, suggest, version } from '#config';
-import { tryLock } from '#core';
+import {
+  type Budget,
+  type Config,
+  configuration,
+  InputError,
+  listKeysInUse,
+  suggest,
+  version,
+} from '#config';
+import { tryLock, withholdKeys } from '#core';
 import { fileNameOf, type WorkspacePaths, Refusal, sha256 } from '#disk';
 import { listInstincts, learningPathsOf } from '#learning';
 import { examineAgent } from '../doctor';
@@ -38,6 +46,7 @@ export async function compare(
 ): Promise<Standings> {
   const { signal } = host;
   const config = configuration().readConfig(place.workspace);
+  withholdKeys(listKeysInUse(config));
   const agents = await contendersOf(request, config, place);
   const scenarios = loadScenarios(place.workspace, request.scenarios);
   const slots = planOf(agents, scenarios, request);

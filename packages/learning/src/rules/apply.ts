@@ -88,12 +88,19 @@ export function applyRules<Given extends Site>(
 
 /** The most specific rule wins, and then one that has never gone wrong. If two of those disagree, neither does. */
 function choose(rules: readonly Rule[], source: Source, site: Site): Placed | undefined {
-  const fits = rules.flatMap((rule) => placeRule(rule, source, site) ?? []);
+  const fits = rules
+    .flatMap((rule) => placeRule(rule, source, site) ?? [])
+    .filter((placed) => !writesPlaceholder(placed));
   const best = Math.max(...fits.map(({ rule }) => specificityOf(rule)));
   const tied = fits.filter(({ rule }) => specificityOf(rule) === best);
   const unrefuted = tied.filter(({ rule }) => rule.not.length === 0);
   const winners = unrefuted.length > 0 ? unrefuted : tied;
   return new Set(winners.map(describeResult)).size === 1 ? winners[0] : undefined;
+}
+
+/** A scrubbed message, or a rule that was scrubbed on its way here, has the placeholder where a value was. */
+function writesPlaceholder({ rewrite }: Placed): boolean {
+  return rewrite.pieces.some((piece) => typeof piece === 'string' && piece.includes('REDACTED'));
 }
 
 function specificityOf({ before }: Rule): number {

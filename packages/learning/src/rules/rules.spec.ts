@@ -297,3 +297,9 @@ test.each([
   expect(apply(rules, code)).toBe(code.replace('§', ''));
   expect(apply(rules, code.replace(/a\[i\]|return/, 'g'))).toContain(' of a)');
 });
+
+test("a rule does not copy a scrubbed message's placeholder into the code", () => {
+  const rules = learn([["f(§'old');", "f('new');", "rule Use 'new' for 'old'"]]);
+  expect(apply(rules, "f(§'a');", ["rule Use 'b' for 'a'"])).toBe("f('b');");
+  expect(apply(rules, "f(§'a');", ["rule Use '[REDACTED]' for 'a'"])).toBe("f('a');");
+});

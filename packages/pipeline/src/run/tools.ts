@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import type { EngineCommandOptions } from '#core';
+import { type EngineCommandOptions, hideKeys } from '#core';
 import { describeCommand } from '#disk';
 import type { ToolUse } from '../plan/detect';
 import { findPlugged, findInstalledTool } from '../tools/installed';
@@ -31,7 +31,7 @@ export function callOf(
     command: [program, ...(plugged ? [plugged.script] : []), ...args],
     options: {
       cwd: join(workspace, cwd),
-      env: { ...dotenv, ...language.env, ...tool.env, PATH },
+      env: { ...dotenv, ...hideKeys(), ...language.env, ...tool.env, PATH },
       label: describeCommand([name, ...args]),
       reject: false,
     },

@@ -2,6 +2,7 @@ import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { type Invocation, invoke, PROBE, produceIfNested, showProgress } from '#batch';
 import { type Host, outlastingRestart } from '#checks';
 import { trapSignals } from '#core';
+import { noteDotenv } from '#diagnose';
 import { appendJsonLines, locate, Refusal, type WorkspacePaths } from '#disk';
 import { parseBudgetFlag } from '#workflow';
 import { CACHE_HELD, HASHED_AT, PARALLEL } from '../inference/variables';
@@ -64,6 +65,7 @@ async function perform(
   }
 
   const place = locate(context.root);
+  noteDotenv(place.workspace);
   const sound: Translated[] = [];
   for (const request of requests) {
     await translate(request, proposeOnly, place, context).then(

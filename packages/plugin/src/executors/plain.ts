@@ -1,17 +1,22 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
-import { scrubberFor, trapSignals } from '#core';
+import { configuration, listKeysInUse } from '#config';
+import { scrubberFor, trapSignals, withholdKeys } from '#core';
+import { noteDotenv } from '#diagnose';
 import { makeIgnoredFolder, messageOf, outputFolder, Refusal } from '#disk';
 import { folderOf } from '../inference/graph';
 import { refusalOf } from './refusal';
 
 /** Does the work of a plain executor. Ctrl-C aborts its signal, and an expected fault is a message with no stack. */
 export async function guarded(
+  workspace: string,
   work: (signal: AbortSignal) => Promise<boolean>,
 ): Promise<{ success: boolean }> {
   const trap = trapSignals();
   try {
+    noteDotenv(workspace);
+    withholdKeys(listKeysInUse(configuration().readConfig(workspace)));
     return { success: await work(trap.signal) };
   } catch (error) {
     process.stdout.write(refusalOf(trap.signal.aborted ? new Refusal(messageOf(error)) : error));

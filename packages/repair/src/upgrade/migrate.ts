@@ -48,7 +48,7 @@ export async function migrate(
 export async function runNxMigrate(args: string[], { site }: RepairStep): Promise<void> {
   const result = await startNx(
     ['migrate', ...args],
-    { ...site, env: { ...site.env, ...LOCAL, NX_DAEMON: 'false' } },
+    { ...site, env: { ...site.env, ...site.hidden, ...LOCAL, NX_DAEMON: 'false' } },
     { once: true },
   );
   site.context.signal.throwIfAborted();

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Account, AgentError, createAgent, OverBudget, SpendingLog } from '#agents';
-import type { Config } from '#config';
-import { OWNERS, scrubberFor } from '#core';
+import { type Config, listKeysInUse } from '#config';
+import { OWNERS, scrubberFor, withholdKeys } from '#core';
 import { messageOf } from '#disk';
 import { type Analyst, type LearningPaths, ownerOf, type Reply } from '#learning';
 import { milliseconds } from '../fields/schemas';
@@ -29,6 +29,7 @@ export function analystOf(
   } = config.observer;
   const settings = name === undefined ? undefined : config.agents[name];
   if (name === undefined || !settings) return undefined;
+  withholdKeys(listKeysInUse(config));
   const agent = createAgent(settings, { workspace: home.workspace });
   const allowance = { whose: "the observer's daily", limits: limitsOf(budget), covers: () => true };
   const read = readerFor({ type: 'object', required: ['instincts'] });

@@ -7,6 +7,7 @@ import {
   AgentError,
   type AgentRequest,
   createAgent,
+  isModel,
   type NamedAgent,
   OverBudget,
 } from '#agents';
@@ -17,6 +18,7 @@ import { listFolder, treePath } from '#disk';
 import type { Round } from '../compile/checks';
 import type { Step } from '../kinds/kind';
 import { allowancesOf, spendingLogOf, taskOf } from './budgets';
+import { refuseWrittenSecrets } from './written-secrets';
 
 const UNTOLD = {
   usd: 'what it costs, so no budget in dollars can hold it. Give it a "price", or limit its turns or time',
@@ -63,7 +65,14 @@ export async function callAgent(
   try {
     const request = { ...question, prompt, meter, commands, writes: writesOf(step) };
     const ask = () => agent.ask(request, extendContext(context, { signal, run }));
-    answer = (await step.tree.answeringFor(ask)).text;
+    // A model edits with our tools, which refuse the placeholder and show no secret.
+    const editsByItself = question.edits && settings.type !== 'person' && !isModel(settings);
+    const before = editsByItself ? step.tree.takeSnapshot() : undefined;
+    try {
+      answer = (await step.tree.answeringFor(ask)).text;
+    } finally {
+      if (before && !context.signal.aborted) refuseWrittenSecrets(before, step);
+    }
     return answer;
   } catch (thrown) {
     const error: unknown = meter.signal.aborted ? meter.signal.reason : thrown;

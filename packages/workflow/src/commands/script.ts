@@ -10,7 +10,7 @@ import {
   type TaskContext,
   type TaskOutcome,
 } from '#core';
-import { callsIn, readNxOutput } from '#diagnose';
+import { callsIn, noteDotenv, readNxOutput } from '#diagnose';
 import { failedStageOf } from '#pipeline';
 import type { Lookup } from '../expression/evaluate';
 import { renderScript } from '../expression/shell';
@@ -87,6 +87,8 @@ async function perform(
   repeatable: boolean,
 ): Promise<{ result: CommandResult; outcome: TaskOutcome }> {
   const { context, lookup } = step;
+  // The command may start Nx, and an earlier task may have written a `.env` file.
+  noteDotenv(step.workspace);
   const { artifactsDir } = context;
   const outputFile = join(artifactsDir, '.outputs');
   const env = { KNACK_OUTPUT: outputFile, KNACK_ARTIFACTS: artifactsDir };

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { NamedAgent } from '#agents';
 import { defaultBaseOf, dotenvOf, findBase, refuseBase } from '#checks';
-import { type Config, configuration, InputError, withoutKeys } from '#config';
-import { noteSecrets, type Pattern, toPatterns, type Values } from '#core';
+import { type Config, configuration, InputError, listKeysInUse } from '#config';
+import { noteSecrets, type Pattern, toPatterns, type Values, withholdKeys } from '#core';
 import {
   CONFIG_FILE,
   type GraphProject,
@@ -78,7 +78,7 @@ export async function prepareJob(
   job.base = baseOf(definition, job.base, place.workspace);
   const dotenv = job.task ? dotenvOf(place.workspace, { folder: job.folder, ...job.task }) : {};
   for (const values of [inputs, dotenv, ...writtenEnvironments(definition, config)]) noteSecrets(values);
-  for (const name of Object.keys(withoutKeys(config))) noteSecrets({ API_KEY: process.env[name] });
+  withholdKeys(listKeysInUse(config, job.agent));
   const folder = join(place.workspace, job.folder);
   const treeFolder = treePath(place.root, folder) ?? '';
   const { writes = ['.'], ignored = [] } = definition.settings;

@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { z } from 'zod';
 import { isBenchmark } from '#config';
-import { Scope, toPatterns } from '#core';
+import { hideKeys, Scope, toPatterns } from '#core';
 import { treePath, unlessMissing } from '#disk';
-import { oneOrMore, script, text } from '../fields/schemas';
+import { oneOrMore, script, type StepFields, text } from '../fields/schemas';
 import { defineKind, type Step } from './kind';
 
 const BEFORE = 'the tree before the run';
@@ -28,7 +28,9 @@ export const benchmarkKind = defineKind({
   exclusive: true,
   comparative: true,
   describe: ({ benchmark }) => `benchmark: ${benchmark}`,
-  async execute({ benchmark: goal, files: globs, threshold, prepare }, step) {
+  async execute(spec, step) {
+    const { benchmark: goal, files: globs, threshold, prepare } = spec;
+    const { env = {} } = spec as StepFields;
     const { tree, context, workspace, job } = step;
     const { BenchmarkError, changesOf, faultsOf, renderResults, runBenchmarks } = await import('#bench');
     const results = await runBenchmarks({
@@ -37,7 +39,7 @@ export const benchmarkKind = defineKind({
       files: benchmarksOf(step, globs),
       threshold,
       against: { label: BEFORE, copy: (into) => tree.copyStart(into), prepare },
-      env: context.env,
+      env: { ...context.env, ...hideKeys(Object.keys(env)) },
       signal: context.signal,
     }).catch((error: unknown) => {
       throw error instanceof BenchmarkError ? { message: error.message } : error;

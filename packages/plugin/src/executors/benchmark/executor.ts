@@ -11,7 +11,7 @@ import {
 } from '#bench';
 import { OUTER_NX_ENV } from '#checks';
 import { InputError } from '#config';
-import { copyCommit } from '#core';
+import { copyCommit, hideKeys, scrubberFor } from '#core';
 import { locate } from '#disk';
 import { folderOf } from '../../inference/graph';
 import { guarded, writeResults } from '../plain';
@@ -31,7 +31,7 @@ export default function benchmark(
   options: BenchmarkOptions,
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
-  return guarded(async (signal) => {
+  return guarded(context.root, async (signal) => {
     const { files = [], filter, rounds, threshold, prepare } = options;
     const ref = options.against?.toString();
     const project = context.projectName ?? '';
@@ -48,13 +48,14 @@ export default function benchmark(
       against: ref ? { label: ref, copy: (into) => copyCommit(place.root, ref, into), prepare } : undefined,
       baseline: options.baseline ? readBaseline(join(place.workspace, shown), shown) : undefined,
       forBaseline: options.saveBaseline,
-      env: { ...process.env, ...OUTER_NX_ENV },
+      env: { ...process.env, ...OUTER_NX_ENV, ...hideKeys() },
     });
-    process.stdout.write(renderResults(results));
+    const scrubber = scrubberFor(process.env, {});
+    process.stdout.write(scrubber.text(renderResults(results)));
     writeResults(context, results);
-    addToHistory(place.stateDir, { ...results, project });
+    addToHistory(place.stateDir, scrubber.value({ ...results, project }));
     const faults = faultsOf(results);
-    for (const fault of faults) process.stdout.write(`Failed: ${fault}.\n`);
+    for (const fault of faults) process.stdout.write(`Failed: ${scrubber.text(fault)}.\n`);
     if (options.saveBaseline) {
       saveBaseline(join(place.workspace, shown), shown, results);
       process.stdout.write(`Saved ${shown}.\n`);

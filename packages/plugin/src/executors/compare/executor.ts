@@ -10,7 +10,7 @@ export default function compareAgents(
   options: CompareOptions,
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
-  return guarded(async (signal) => {
+  return guarded(context.root, async (signal) => {
     const request = { ...options, budget: parseBudgetFlag(options.budget) };
     const standings = await compare(locate(context.root), request, { signal, progress: process.stdout });
     process.stdout.write(renderStandings(standings));

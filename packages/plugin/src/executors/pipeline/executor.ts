@@ -1,5 +1,6 @@
 import type { ExecutorContext, Task, TaskGraph } from '@nx/devkit';
 import { trapSignals } from '#core';
+import { noteDotenv } from '#diagnose';
 import { locate, Refusal } from '#disk';
 import {
   type BatchResult,
@@ -80,6 +81,7 @@ async function run(pipelines: Pipeline[], context: ExecutorContext): Promise<Bat
     if (mixed) throw new Refusal(mixed);
   }
   const place = locate(context.root);
+  noteDotenv(place.workspace);
   const parallel =
     Number(env[PARALLEL]) ||
     Number(env.NX_PARALLEL) ||

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { PostTasksExecutionContext } from '@nx/devkit';
 import { reportTaskResults } from '#checks';
 import { scrubberFor } from '#core';
-import { plainText } from '#diagnose';
+import { noteDotenv, plainText } from '#diagnose';
 import { BASE, MANY, ONCE, PARALLEL } from '../../inference/variables';
 
 export function describeCommandToPipelines(argv: readonly string[]): void {
@@ -17,6 +17,7 @@ export function describeCommandToPipelines(argv: readonly string[]): void {
 /** Tells a pipeline that started this Nx command how each task ended. */
 export function tellPipeline({ workspaceRoot, argv = [], taskResults }: PostTasksExecutionContext): void {
   const results = () => {
+    noteDotenv(workspaceRoot);
     const { text } = scrubberFor(process.env, {});
     return Object.values(taskResults)
       .filter(({ status }) => status !== 'skipped')

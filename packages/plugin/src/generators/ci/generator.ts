@@ -1,8 +1,9 @@
 import { createProjectGraphAsync, formatFiles, logger, readNxJson, type Tree } from '@nx/devkit';
-import { configuration, InputError, withoutKeys } from '#config';
+import { configuration, InputError } from '#config';
 import { CONFIG_FILE } from '#disk';
 import { turnOn } from '../init/generator';
 import { configOf } from '../workspace';
+import { findAgentNeeds } from './agents';
 import { findSetUp } from './set-up';
 import { actionsWorkflow, type Setting } from './template';
 
@@ -16,10 +17,10 @@ export interface CiOptions {
 export default async function ci(tree: Tree, { publish = 'none', skipFormat }: CiOptions): Promise<void> {
   if (tree.exists(FILE)) throw new InputError(`${FILE} exists already. Move it away first.`);
   const done = turnOn(tree);
-  const keys = Object.keys(withoutKeys(configuration().readConfig(tree.root)));
+  const { keys, programs } = findAgentNeeds(configuration().readConfig(tree.root));
   const branch = (readNxJson(tree)?.defaultBase ?? 'main').replace(/^origin\//, '');
   const reviews = await findReviews(tree);
-  tree.write(FILE, actionsWorkflow({ ...findSetUp(tree), branch, keys, publish, reviews }));
+  tree.write(FILE, actionsWorkflow({ ...findSetUp(tree), branch, keys, programs, publish, reviews }));
   if (!skipFormat) await formatFiles(tree);
 
   const notes = [

@@ -1,16 +1,16 @@
 import { describeCommand } from '#disk';
+import type { AgentNeeds } from './agents';
 import type { SetUp } from './set-up';
 
-export interface Setting extends SetUp {
+export interface Setting extends SetUp, AgentNeeds {
   branch: string;
-  /** The variables that hold the agents' keys. */
-  keys: string[];
   publish: 'none' | 'commit' | 'pull-request';
   reviews: { target: string; projects: string[] }[];
 }
 
 const OWN_PULL_REQUEST = 'github.event.pull_request.head.repo.full_name == github.repository';
 const OWN_CODE = `(github.event_name == 'push' || ${OWN_PULL_REQUEST})`;
+const NEEDS_HEALING = "failure() && steps.checks.outcome == 'failure' && github.event_name != 'merge_group'";
 const expression = (text: string) => `\${{ ${text} }}`;
 
 export function actionsWorkflow(setting: Setting): string {
@@ -59,10 +59,10 @@ jobs:
         run: ${install}${reviewing(setting)}
       - name: Check
         id: checks
-        run: ${exec} knack heal --check $SCOPE
+        run: ${exec} knack heal --check $SCOPE${setting.reviews.length === 0 ? installingPrograms(setting, NEEDS_HEALING) : ''}
       # A fork's code is given no secret, so only the tools' own fixers and known fixes can mend it.
       - name: Heal
-        if: ${expression("failure() && steps.checks.outcome == 'failure' && github.event_name != 'merge_group'")}${secretsOf(setting)}
+        if: ${expression(NEEDS_HEALING)}${secretsOf(setting)}
         run: ${exec} knack heal $SCOPE
       - name: Report
         id: report
@@ -83,12 +83,20 @@ function secretsOf({ keys }: Setting): string {
   return keys.length > 0 ? `\n        env:${lines.join('')}` : '';
 }
 
+/** A step of its own, so that the programs' install scripts see no secret. npm 12 runs only those that are named. */
+function installingPrograms({ programs }: Setting, condition?: string): string {
+  if (programs.length === 0) return '';
+  return `
+      - name: Install the agents${condition ? `\n        if: ${expression(condition)}` : ''}
+        run: npm install --global --allow-scripts=${programs.join(',')} ${programs.join(' ')}`;
+}
+
 function reviewing(setting: Setting): string {
   const commands = setting.reviews.map(({ target, projects }) =>
     describeCommand(['nx', 'run-many', '-t', target, '-p', projects.join(','), '--input', 'scope=branch']),
   );
   if (commands.length === 0) return '';
-  return `
+  return `${installingPrograms(setting)}
       - name: Review
         if: ${expression(OWN_PULL_REQUEST)}
         continue-on-error: true${secretsOf(setting)}
