@@ -3,9 +3,9 @@ import { NX_JSON, Workspace } from './rig/workspace';
 const VALUES = ['plum-Orchard-7741', 'violet-Harbour-5520', 'amber-Meadow-9034', 'key-of-claude'];
 const FINISHED = JSON.stringify({ type: 'result', subtype: 'success', is_error: false, result: 'Done.' });
 const CLAUDE = `cat >> $OUT/prompts; echo $ANTHROPIC_API_KEY >> $OUT/../agent-keys
-cd "$(git rev-parse --show-toplevel)"; echo yes > app/mended; echo '${FINISHED}'`;
+cd "$(git rev-parse --show-toplevel)"; echo 'exports.rate = 1 + 1;' > app/rate.js; echo '${FINISHED}'`;
 const TEST = `echo "$ANTHROPIC_API_KEY" >> $OUT/check-keys
-echo "Error: refused $LOGIN $SESSION $OF_TESTS"; grep -q yes app/mended`;
+echo "Error: refused $LOGIN $SESSION $OF_TESTS"; node -e 'process.exit(require("./app/rate.js").rate - 2)'`;
 
 function withSecrets(plugins: string[]): Workspace {
   return new Workspace('bare', {
@@ -18,7 +18,7 @@ function withSecrets(plugins: string[]): Workspace {
     'app/project.json': { name: 'app', targets: { test: { command: 'sh app/test.sh' } } },
     'app/agent-workflow.yaml': { tasks: [{ id: 'mend', fix: { nx: 'test' } }] },
     'app/test.sh': TEST,
-    'app/mended': 'no',
+    'app/rate.js': 'exports.rate = 3;',
     '.env': `LOGIN=${VALUES[0]}\nANTHROPIC_API_KEY=${VALUES[3]}\n`,
     'app/.env': `SESSION=${VALUES[1]}\n`,
     'app/.env.test': `OF_TESTS=${VALUES[2]}\n`,
@@ -32,7 +32,7 @@ function expectNoLeak(workspace: Workspace, printed: string): void {
   expect(workspace.read('../out/prompts')).toContain('refused [REDACTED] [REDACTED] [REDACTED]');
   expect(workspace.sh(search)).toBe('');
   expect(workspace.read('../agent-keys')).toBe('key-of-claude\n');
-  expect(workspace.read('app/mended')).toBe('yes\n');
+  expect(workspace.read('app/rate.js')).toContain('1 + 1');
 }
 
 test.each([

@@ -14,18 +14,16 @@ export function listDotenvValues(workspace: string): Variable[] {
   }));
   const listVariablesIn = (folder: string) =>
     files.filter((file) => file.folder === folder).flatMap(({ variables }) => variables);
+  const fromShell = Object.entries(process.env) as Variable[];
 
   return files.flatMap(({ folder, variables }) => {
-    if (!variables.some(([, value]) => value.includes('$'))) return variables;
+    if (variables.every(isFinished)) return variables;
     // What a reference means depends on the task: its own file, a file beside it, the root's or the shell may win.
     const fromFiles = [...listVariablesIn(workspace), ...listVariablesIn(folder)];
-    const fromShell = Object.entries(process.env) as Variable[];
-    return [
-      ...variables,
-      ...expandInOrder([...fromFiles, ...variables], []),
-      ...expandInOrder([...fromFiles, ...variables], fromFiles),
-      ...expandInOrder([...fromFiles, ...variables], fromShell),
-    ];
+    const expanded = [[], fromFiles, fromShell].flatMap((winning) =>
+      expandInOrder([...fromFiles, ...variables], winning),
+    );
+    return [...variables, ...expanded];
   });
 }
 
@@ -42,23 +40,27 @@ function readVariables(file: string): Variable[] {
   return Object.entries(parse(text));
 }
 
-function expandInOrder(variables: Variable[], overrides: Variable[]): Variable[] {
+/** Gives only the variables that had a reference. */
+function expandInOrder(variables: Variable[], winning: Variable[]): Variable[] {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- as above
   const { expand } = require('dotenv-expand') as typeof Expansion;
   // The expansion never ends if references lead in a circle, so only finished values may be referred to.
-  const isFinished = ([, value]: Variable) => !value.includes('$');
-  const finished = Object.fromEntries(variables.filter(isFinished));
-  const winning = Object.fromEntries(overrides.filter(isFinished));
+  const finished = new Map(variables.filter(isFinished));
+  const overrides = new Map(winning.filter(isFinished));
 
-  return variables.map((variable) => {
-    const [name, written] = variable;
-    let value = written;
-    if (!isFinished(variable)) {
+  return variables
+    .filter((variable) => !isFinished(variable))
+    .map(([name, written]) => {
+      const words = written.match(/\w+/g) ?? [];
+      const referred = words.map((word) => [word, overrides.get(word) ?? finished.get(word) ?? '']);
       // No variable has the empty name, so none takes the place of this value.
-      const { parsed } = expand({ parsed: { '': written }, processEnv: { ...finished, ...winning } });
-      value = parsed?.[''] ?? written;
-    }
-    if (isFinished([name, value])) finished[name] = value;
-    return [name, value];
-  });
+      const { parsed } = expand({ parsed: { '': written }, processEnv: Object.fromEntries(referred) });
+      const expanded: Variable = [name, parsed?.[''] ?? written];
+      if (isFinished(expanded)) finished.set(...expanded);
+      return expanded;
+    });
+}
+
+function isFinished([, value]: Variable): boolean {
+  return !value.includes('$');
 }

@@ -15,7 +15,7 @@ const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/;
 const COMMON_WORDS = new Set(
   `true false null none undefined enabled disabled default always never strict
   development production staging preview testing test local sandbox localhost 127.0.0.1 0.0.0.0
-  error errors warning warnings verbose silent debug failed passed success pretty console stdout stderr
+  error errors warning warnings verbose silent debug failed passed skipped success succeeded pretty console stdout stderr
   static stream dynamic public private internal server client browser module commonjs string number
   memory master origin latest password secret token example`.split(/\s+/),
 );
@@ -54,7 +54,7 @@ function noteValue(value: string, isCredential: boolean, isWorkspaceWord: (value
   // A bare reference is how code, too, names a variable.
   if (!mayBeSecret(value) || /^\$(\{\w+\}|[A-Z_][A-Z\d_]*)$/.test(value)) return;
 
-  for (const text of listPrintedForms(value).filter(mayBeSecret)) {
+  for (const text of new Set(listPrintedForms(value).filter(mayBeSecret))) {
     const matchesInWords = text.length >= SHORTEST && (isCredential || !PLAIN_WORD.test(text));
     addKnownValue({ text, matchesInWords, isCredential, isPublic: () => isWorkspaceWord(value) });
   }
