@@ -24,6 +24,7 @@ import { type EngineCommandOptions, extendContext, Scope, scrubberFor, type Task
 import { listFolder, treePath } from '#disk';
 import type { Step } from '../kinds/kind';
 import { allowancesOf, spendingLogOf, taskOf } from './budgets';
+import { refuseWrittenSecrets } from './written-secrets';
 
 const UNTOLD = {
   usd: 'what it costs, so no budget in dollars can hold it. Give it a "price", or limit its turns or time',
@@ -55,8 +56,9 @@ export async function callAgent(
   const call = { call: randomUUID(), run: context.runId, task: taskOf(context), agent: name, ...agent.about };
   const meter = new Account(spendingLogOf(place.stateDir, context.runId), call, allowancesOf(step, budget));
   const signal = AbortSignal.any([context.signal, meter.signal]);
-  // A model has only our tools, which refuse ignored files, and a person edits while the run waits.
-  const isWatched = step.isChecked && !step.readOnly && !isModel(settings) && settings.type !== 'person';
+  // A model has only our tools, which refuse ignored files and show no secret. A person edits while the run waits.
+  const editsByItself = !isModel(settings) && settings.type !== 'person';
+  const isWatched = editsByItself && step.isChecked && !step.readOnly;
   const run: TaskContext['run'] = (command, options: EngineCommandOptions = {}) => {
     const limited: EngineCommandOptions = {
       ...options,
@@ -73,7 +75,12 @@ export async function callAgent(
   try {
     const request = { ...question, prompt, meter, commands, writes: writesOf(step) };
     const ask = () => agent.ask(request, extendContext(context, { signal, run }));
-    answer = (await step.tree.answeringFor(isWatched ? () => watchIgnoredFiles(step.site, ask) : ask)).text;
+    const before = editsByItself && question.edits ? step.tree.takeSnapshot() : undefined;
+    try {
+      answer = (await step.tree.answeringFor(isWatched ? () => watchIgnoredFiles(step.site, ask) : ask)).text;
+    } finally {
+      if (before && !context.signal.aborted) refuseWrittenSecrets(before, step);
+    }
     return answer;
   } catch (thrown) {
     const error: unknown = meter.signal.aborted ? meter.signal.reason : thrown;
