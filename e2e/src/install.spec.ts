@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
 import { NX_JSON } from './rig/workspace';
 
@@ -20,6 +21,12 @@ test('no package that users get has an install script', () => {
     (path) => path !== '' && packages[path].hasInstallScript && !packages[path].dev,
   );
   expect(scripted).toEqual([]);
+});
+
+test('the README installs the tarball that `npm pack` makes', () => {
+  expect(readFileSync(`${REPOSITORY}/README.md`, 'utf8')).toContain(
+    `/${basename(process.env.E2E_TARBALL)}\n`,
+  );
 });
 
 test('on the oldest Nx, a frozen pnpm install passes, and a Python rule works', () => {
