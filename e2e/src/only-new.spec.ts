@@ -49,14 +49,20 @@ test('a task that cannot do without the failed build is named, and costs no call
   expect(workspace.marks('calls')).toEqual([]);
 });
 
-test('a task is not passed on the stale outputs of a build that the branch has changed', () => {
+test('a task is not passed on the stale outputs of a build that the branch has changed, however far up', () => {
+  // As tsc does, it writes its record though it emits nothing.
+  const build = { dependsOn: ['^build'], command: 'node m/build.js' };
+  const test = { dependsOn: ['^build'], command: 'node --test b/sum.test.js' };
   const workspace = behindOldFailure({
-    'a/dist/sum.js': 'module.exports = (a, b) => a + b;\n',
-    'b/sum.js': "exports.sum = require('../a/dist/sum.js');\n",
+    'm/project.json': { name: 'm', implicitDependencies: ['a'], targets: { build } },
+    'm/dist/sum.js': 'module.exports = (a, b) => a + b;\n',
+    'm/build.js': `const fs = require('node:fs'); fs.mkdirSync('m/dist', { recursive: true }); fs.writeFileSync('m/dist/m.tsbuildinfo', ''); ${OLD_ERROR}`,
+    'b/project.json': { name: 'b', implicitDependencies: ['m'], targets: { test } },
+    'b/sum.js': "exports.sum = require('../m/dist/sum.js');\n",
   });
-  workspace.write({ 'a/sum.js': 'module.exports = (a, b) => a - b;\n' });
+  workspace.write({ 'm/sum.js': 'module.exports = (a, b) => a - b;\n' });
   const { status, text } = workspace.knack('heal', '--check', '--only-new');
-  expect(text).toContain('the outputs of an earlier a:build');
+  expect(text).toContain('the outputs of an earlier m:build');
   expect(status).toBe(1);
 });
 

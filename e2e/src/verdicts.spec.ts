@@ -71,3 +71,16 @@ test('a dependency that failed by chance lets the tasks behind it run', () => {
   expect(text).toMatch(/1 error is left, in `nx run coverage:test`[^]*coverage:build.* is flaky/);
   expect(status).toBe(1);
 });
+
+test("a test that skips itself without an agent's key leaves no pass in Nx's cache", () => {
+  const workspace = onBranch(
+    { test: { command: 'node libs/coverage/live.test.js', cache: true } },
+    {
+      'libs/coverage/live.test.js': 'if (process.env.OPENAI_API_KEY) process.exit(1);',
+      '.knack/config.json': { agents: { a: { type: 'command', command: ['sh', 'tools/ask-codex.sh'] } } },
+    },
+  );
+  workspace.env.OPENAI_API_KEY = 'made-up-key-for-a-test';
+  expect(workspace.knack('heal', '--check', '--all').status).toBe(0);
+  expect(workspace.nx('test', 'coverage').status).toBe(1);
+});

@@ -39,6 +39,7 @@ export function isClientType(name: string): name is ClientType {
 export function listKeysOf(settings: AgentSettings): string[] {
   const inHeaders = variablesIn('headers' in settings ? settings.headers : undefined);
   if ('apiKeyEnv' in settings && settings.apiKeyEnv) return [settings.apiKeyEnv, ...inHeaders];
+  if (settings.type === 'command') return listKeysOfWrapped(settings.command);
   return isClientType(settings.type) ? CLIENT_KEYS[settings.type] : inHeaders;
 }
 
@@ -65,6 +66,12 @@ export function variablesIn(headers: Record<string, string> = {}): string[] {
   return Object.values(headers).flatMap((value) =>
     Array.from(value.matchAll(/\$\{(\w+)\}/g), ([, name = '']) => name),
   );
+}
+
+/** A command that starts a coding program, or a script that is named after one, has that program's keys. */
+function listKeysOfWrapped(command: readonly string[]): string[] {
+  const words = command.flatMap((argument) => argument.split(/[^a-z]+/));
+  return [...new Set(words.filter(isClientType).flatMap((type) => CLIENT_KEYS[type]))];
 }
 
 function unset(names: string[]): Record<string, undefined> {

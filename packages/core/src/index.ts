@@ -19,7 +19,7 @@ export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
 export { endProcesses, OWNERS, send } from './process/end';
 export { trapSignals } from './process/signals';
-export { isSurelyAlive } from './process/table';
+export { identify, isSurelyAlive } from './process/table';
 export * from './public';
 export { CommandError, type EngineCommandOptions, succeeded } from './process/commands';
 export { extendContext } from './run/context';

@@ -12,6 +12,8 @@ import { isFile, listPaths, readIfThere, treePath, type WorkspacePaths } from '#
 import { install, type Installer } from '../packages/install';
 import { installationAt } from '../packages/managers';
 
+const SETTINGS = /^\.env\b|\.local\.|\.(env|json[c5]?|ya?ml|toml|ini|properties|pem|key)$/;
+
 export interface BaseCopy {
   workspace: string;
   /** The given context, in the same folder of the copy. */
@@ -37,7 +39,7 @@ export function inBaseCopy<T>(
     const root = join(scratch, basename(place.root));
     const workspace = join(root, treePath(place.root, place.workspace) ?? '');
     copyCommit(place.root, base, root);
-    copyDotenvFiles(place.root, root);
+    copyLocalSettings(place.root, root);
 
     const env = {
       ...environmentOfCopy({ origin: request.workspace, root: workspace }, context.env),
@@ -61,8 +63,8 @@ export function inBaseCopy<T>(
   });
 }
 
-/** Without them a test could fail in the copy for that reason alone. */
-function copyDotenvFiles(origin: string, root: string): void {
+/** Without its ignored settings a test could fail in the copy for that reason alone, and excuse its failure on the branch. */
+function copyLocalSettings(origin: string, root: string): void {
   const ignored = listPaths(origin, [
     'ls-files',
     '-z',
@@ -71,8 +73,8 @@ function copyDotenvFiles(origin: string, root: string): void {
     '--exclude-standard',
     '--directory',
   ]);
-  for (const path of ignored.filter((one) => /^\.(env(\..+)?|.+\.env)$/.test(basename(one)))) {
-    if (isFile(join(origin, path)) && existsSync(dirname(join(root, path))))
+  for (const path of ignored.filter((one) => SETTINGS.test(basename(one)))) {
+    if (isFile(join(origin, path)) && existsSync(dirname(join(root, path))) && !existsSync(join(root, path)))
       copyFileSync(join(origin, path), join(root, path));
   }
 }

@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeAll } from '#disk';
 import { type FileState, readState } from './file-state';
-import { isOfPackages } from './watched-files';
+import { isCode, isOfPackages } from './watched-files';
 
-const MOST_BYTES_OF_PACKAGES = 2 * 2 ** 30;
+const MOST_BYTES = 2 * 2 ** 30;
 
 export interface Copy {
   stats: Stats;
@@ -42,7 +42,7 @@ export class Backup {
   }
 
   private copy(path: string, stats: Stats): Copy {
-    const isFull = this.length > MOST_BYTES_OF_PACKAGES && isOfPackages(path);
+    const isFull = this.length > MOST_BYTES && (isOfPackages(path) || !isCode(path));
     const state = isFull ? undefined : readState(join(this.root, path), stats);
     if (!state) return { stats };
     const place = { offset: this.length, length: state.content.length };

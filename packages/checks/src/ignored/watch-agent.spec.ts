@@ -1,4 +1,5 @@
 import { linkSync } from 'node:fs';
+import { pauseAt } from '../../../../tools/testing/sandbox';
 import { promptOf, scripted, withAgents } from '../../../../tools/testing/agents';
 
 const RATE = 'exports.rate = 2;\n';
@@ -8,7 +9,7 @@ const MEND = "sed -i 's/taxRate/rate/' index.js";
 /** Its source uses a name that the required file lacks. */
 function project(required, ...scripts) {
   return withAgents(scripted('a', ...scripts), {
-    '.gitignore': 'node_modules\ngenerated\n.env\n*.md\n!README.md\n',
+    '.gitignore': 'node_modules\ngenerated\nscratch\n.env\n*.md\n!README.md\n',
     'node_modules/money/package.json': { name: 'money' },
     'node_modules/money/index.js': RATE,
     'generated/api.js': RATE,
@@ -92,11 +93,80 @@ test.each([
   expect(box.read('notes.md')).toBe('idea\n');
 });
 
-test('a save made while the file is set aside wins', async () => {
+test('an ignored file that the agent deletes comes back', async () => {
+  const box = project('money', `git clean -qfdx; ${MEND}`);
+  box.write({ '.env': 'PORT=80\n' });
+  expect((await fix(box)).status).toBe(0);
+  expect(box.read('.env')).toBe('PORT=80\n');
+});
+
+test('a change that stays can be undone', async () => {
   const box = project('money', `echo PORT=1 > .env; ${MEND}`);
-  const run = 'grep -q taxRate index.js || echo PORT=2 > .env; node index.js';
-  await fix(box, { tasks: [{ id: 'repair', fix: { run } }] });
-  expect(box.read('.env')).toBe('PORT=2\n');
+  box.write({ '.env': 'PORT=80\n' });
+  const [, undoing] = /To undo it: knack apply (\S+)/.exec((await fix(box)).stdout);
+  await box.call('apply', undoing);
+  expect(box.read('.env')).toBe('PORT=80\n');
+});
+
+test('only the change that a check needs is put back, and not what the user saved beside it', async () => {
+  const saves = 'echo PORT=8080 > .env; mkdir -p scratch; echo 1 > scratch/try.js';
+  const box = project('./generated/api.js', `${saves}; ${ADD_EXPORT} generated/api.js`);
+  await fix(box);
+  expect(box.read('generated/api.js')).toBe(RATE);
+  expect(box.read('.env')).toBe('PORT=8080\n');
+  expect(box.read('scratch/try.js')).toBe('1\n');
+});
+
+test('the edit of an agent that then fails goes with the rollback', async () => {
+  const box = project('./generated/api.js', `${ADD_EXPORT} generated/api.js; exit 1`);
+  await fix(box);
+  expect(box.read('generated/api.js')).toBe(RATE);
+});
+
+test('a file of any kind is watched if the sources name it', async () => {
+  const box = project('money', 'echo tax >> generated/schema.prisma');
+  box.write({ 'generated/schema.prisma': 'rate\n', 'check.sh': 'grep tax generated/schema.prisma' });
+  expect((await fix(box, { tasks: [{ id: 'repair', fix: { run: 'sh check.sh' } }] })).status).toBe(1);
+  expect(box.read('generated/schema.prisma')).toBe('rate\n');
+});
+
+test('a package that is installed again and then edited is put back', async () => {
+  const install = 'touch node_modules/.package-lock.json node_modules/money/package.json';
+  const box = project('money', `${install}; ${ADD_EXPORT} node_modules/money/index.js`);
+  box.write({ 'package.json': {} });
+  expect((await fix(box)).status).toBe(1);
+  expect(box.read('node_modules/money/index.js')).toBe(RATE);
+});
+
+test('the diff of a .env file shows no value', async () => {
+  const box = project('money', `echo GREETING=violet-Harbour-5520 > .env; ${MEND}`);
+  const [, rescue] = /To see the change: knack diff (\S+)\./.exec((await fix(box)).stdout);
+  box.sh('rm .env');
+  expect(box.knack('diff', rescue).stdout).toContain('+GREETING=[REDACTED]\n');
+});
+
+describe('a change to .env that is set aside', () => {
+  const whenMended = (command) => `grep -q taxRate index.js || { ${command}; }; node index.js`;
+  function withSave(command) {
+    const box = project('money', `echo PORT=8080 > .env; ${MEND}`);
+    box.write({ '.env': 'PORT=80\n' });
+    return { box, flow: box.workflow({ tasks: [{ id: 'repair', fix: { run: whenMended(command) } }] }) };
+  }
+
+  test('is merged with a save that is made meanwhile', async () => {
+    const { box, flow } = withSave('echo HOST=b >> .env');
+    await box.call('run', flow);
+    expect(box.read('.env')).toBe('PORT=8080\nHOST=b\n');
+  });
+
+  test('comes back after a kill', async () => {
+    const { box, flow } = withSave(pauseAt('checking'));
+    const run = box.start(['run', flow]);
+    await box.marked('checking');
+    await run.kill();
+    box.knack('rollback');
+    expect(box.read('.env')).toBe('PORT=8080\n');
+  });
 });
 
 test('a workflow may have an agent edit the ignored files that it lists', async () => {

@@ -3,15 +3,22 @@ import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
 import { childOf, hasCode } from '#disk';
 
-const LARGEST_FILE = 16 * 2 ** 20;
-const CODE_OR_DATA =
-  /\.([cm]?[jt]sx?|jsonc?|tsbuildinfo|vue|svelte|astro|s?css|html|ya?ml|toml|xml|graphql|gql|proto|sql|snap|csv|txt|sh|pyi?|go|rs|java|kt|cs|rb|php|env)$|^\.env\./;
+const LARGEST_CODE = 16 * 2 ** 20;
+const LARGEST_DATA = 2 ** 20;
+const CODE =
+  /\.([cm]?[jt]sx?|jsonc?|tsbuildinfo|vue|svelte|astro|s?css|graphql|gql|proto|snap|pyi?|go|rs|java|kt|cs|rb|php)$/;
+const NEVER_READ =
+  /\.(log|out|md|map|pid|lock|sw[a-p]|tmp|png|jpe?g|gif|webp|woff2?|zip|gz|node|so|o|pyc|class)$|~$/;
 const OF_A_TOOL =
   /^(__pycache__|\.(.*cache|nx|knack|git|tmp|vite.*|turbo|angular|gradle|idea|vscode|history|claude|codex|gemini|opencode))$/;
 const PACKAGES = /(^|\/)node_modules\//;
 
 export function isOfPackages(path: string): boolean {
   return PACKAGES.test(path);
+}
+
+export function isCode(path: string): boolean {
+  return CODE.test(path);
 }
 
 /** The files and links at and below some ignored paths of a tree. */
@@ -23,7 +30,7 @@ export function listWatchedFiles(root: string, ignoredPaths: readonly string[]):
     const stats = OF_A_TOOL.test(name) ? undefined : unlessUnreadable(() => lstatSync(join(root, path)));
     if (stats?.isDirectory()) {
       for (const child of listChildren(root, path)) queue.push(childOf(path, child));
-    } else if (stats?.isSymbolicLink() || (stats?.isFile() && isWatched(path, name, stats))) {
+    } else if (stats?.isSymbolicLink() || (stats?.isFile() && isWatched(name, stats))) {
       files.set(path, stats);
     }
   }
@@ -42,10 +49,12 @@ export function unlessUnreadable<T>(read: () => T): T | undefined {
 /** Another repository or worktree is somewhere else that the user works. */
 function listChildren(root: string, folder: string): string[] {
   const names = unlessUnreadable(() => readdirSync(join(root, folder))) ?? [];
-  return names.includes('.git') && !isOfPackages(folder) ? [] : names;
+  const isElsewhere = names.includes('.git') && !isOfPackages(folder);
+  // Python's environments carry the tag too, and hold packages.
+  const isCache = names.includes('CACHEDIR.TAG') && !names.includes('pyvenv.cfg');
+  return isElsewhere || isCache ? [] : names;
 }
 
-function isWatched(path: string, name: string, { size }: Stats): boolean {
-  const isProgram = !name.includes('.') && isOfPackages(path);
-  return size <= LARGEST_FILE && (isProgram || CODE_OR_DATA.test(name));
+function isWatched(name: string, { size }: Stats): boolean {
+  return isCode(name) ? size <= LARGEST_CODE : size <= LARGEST_DATA && !NEVER_READ.test(name);
 }

@@ -2,12 +2,22 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InputError, parseJson, readText } from '#config';
 import { callsIn, programsIn, scriptNamesIn } from '#diagnose';
-import { type GraphProject, isFile, lastProjectGraph, type Target, treePath } from '#disk';
+import {
+  ancestorsOf,
+  type GraphProject,
+  isFile,
+  lastProjectGraph,
+  listFolder,
+  type Target,
+  treePath,
+} from '#disk';
 import { findProject, type Graph, optionsOf } from '../nx/graph';
 import type { TargetRef } from '../nx/refs';
 import type { CheckResult } from '../result';
 
 const MOST_COMMANDS = 30;
+const MOCHA_SETTINGS = /^(\.mocharc\.\w+|package\.json)$/;
+const MOCHA_BAIL = /\bbail['"]?\s*:(?!\s*false)/;
 
 interface Manifest {
   dependencies?: object;
@@ -52,12 +62,12 @@ export function commandsOf(
   return addPackageScripts([{ command, folder: cwd }, ...commands], workspace);
 }
 
-/** What a diagnosis needs to tell whether a command got to its end, and whether Nx ran several commands at once. */
+/** What a diagnosis needs to tell whether a command got to its end, and any stop that only the settings show. */
 export function readScripts(
   { command, cwd, task }: Pick<CheckResult, 'command' | 'cwd' | 'task'>,
   workspace: string,
   graph: Graph,
-): { behind: string[]; isParallel: boolean } {
+): { behind: string[]; gap?: string } {
   const project = findProject(graph, task?.project);
   const target = task && project && readTarget(workspace, project, task);
   const outermost = target?.commands ?? [{ command, folder: cwd }];
@@ -67,7 +77,28 @@ export function readScripts(
     ...all.slice(outermost.length).map((line) => line.command),
     ...all.flatMap(readShellScripts),
   ];
-  return { behind: behind.filter(Boolean), isParallel: target?.isParallel ?? false };
+  const parallelGap = target?.isParallel
+    ? 'its commands run at once, and the first to fail stops the others'
+    : undefined;
+  const bailGap = all.some(runsMochaWithBail) ? "Mocha's settings stop it at a failure" : undefined;
+  return { behind: behind.filter(Boolean), gap: parallelGap ?? bailGap };
+}
+
+/** Mocha, unlike other runners, does not say that it has left tests out. */
+function runsMochaWithBail({ command, folder }: CommandBehind): boolean {
+  const calls = callsIn(command, folder).filter(({ program, args }) =>
+    /\bmocha\b/.test([program, args[0]].join(' ')),
+  );
+  return calls.some(({ cwd, args }) => {
+    const folders = [cwd, ...ancestorsOf(cwd)];
+    const found = folders.flatMap((up) =>
+      listFolder(up)
+        .filter((name) => MOCHA_SETTINGS.test(name))
+        .map((name) => join(up, name)),
+    );
+    const named = args.filter((_, index) => args[index - 1] === '--config').map((file) => resolve(cwd, file));
+    return [...found, ...named].filter(isFile).some((file) => MOCHA_BAIL.test(readFileSync(file, 'utf8')));
+  });
 }
 
 /** A script that runs no tool and no other script is a tool itself, and is known by its output alone. */

@@ -38,9 +38,7 @@ export function judge(printed: Printed, { workspace, env, exitCodes = [0] }: Sce
   const run = { command, exitCode, output: printed.output, behind: scripts?.behind };
   const found = diagnose(run, locatorFor({ workspace, env, task, command, cwd }), { most: ALL_ERRORS });
   const diagnosis = {
-    ...(scripts?.isParallel
-      ? withGap(found, 'its commands run at once, and the first to fail stops the others')
-      : found),
+    ...(scripts?.gap ? withGap(found, scripts.gap) : found),
     summary: shorten(found.summary),
     diagnostics: found.diagnostics.map((error) => ({ ...error, message: shorten(error.message) })),
   };

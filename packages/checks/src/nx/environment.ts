@@ -28,6 +28,9 @@ export const OUTER_NX_ENV: Environment = Object.fromEntries(
   ].map((name) => [name, undefined]),
 );
 
+/** With this, Nx neither reads nor writes its cache. */
+export const UNCACHED: Environment = { NX_SKIP_NX_CACHE: 'true' };
+
 export function isCi(env: Readonly<Environment> = process.env): boolean {
   return (
     !['', 'false', '0'].includes(env.CI ?? '') || (env.CI !== 'false' && /^true$/i.test(env.TF_BUILD ?? ''))

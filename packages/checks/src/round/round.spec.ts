@@ -28,6 +28,24 @@ describe('with onlyNew', () => {
     expect(status).toBe(0);
   });
 
+  test('the base has the ignored settings, so a test that needs them is no old failure', async () => {
+    const box = branchOf({
+      '.gitignore': 'local.json\n',
+      'local.json': '2',
+      'rate.js': "try { exports.rate = require('./local.json'); } catch { exports.rate = 0; }\n",
+      'a.test.js':
+        "require('node:test')('rate', () => require('node:assert').equal(require('./rate').rate, 2));",
+    });
+    box.sh("echo 'exports.rate *= 5;' >> rate.js");
+    expect((await check(box, { run: 'node --test', onlyNew: true })).status).toBe(1);
+  });
+
+  test("Mocha's failure is not excused where its settings bail", async () => {
+    const box = branchOf({ '.mocharc.json': { bail: true }, 'bin/mocha': `${printError('old')}; exit 1` });
+    box.sh('chmod +x bin/mocha');
+    expect((await check(box, { run: 'bin/mocha', onlyNew: true })).stdout).toContain('count as new');
+  });
+
   test.each([
     ['the second half of a chain never ran', 'sh types.sh && node --test'],
     ['that chain is behind a package script', 'npm test'],

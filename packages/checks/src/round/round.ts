@@ -1,7 +1,8 @@
 // A round of checks: what `verify`, `fix`, an agent and the joint checks all run.
 import { type EngineCommandOptions, extendContext, type TaskContext } from '#core';
-import { messageOf, Refusal, sha256 } from '#disk';
+import { listDotenvValues, messageOf, Refusal, sha256 } from '#disk';
 import { checkWithoutIgnoredEdits } from '../ignored/set-aside';
+import { shieldCache } from '../nx/keys-in-tests';
 import { UnknownTargetError } from '../nx/refs';
 import { runPrepared } from '../prepare/prepared-round';
 import { type CheckResult, wasCutOff } from '../result';
@@ -81,7 +82,8 @@ export class Round {
     const [check, ...otherChecks] = this.checks;
     if (!check?.isDue() || otherChecks.length > 0 || !site.ownsEdits) return undefined;
     if (check.planIn(context).plan.type !== 'affected') return undefined;
-    return sha256(JSON.stringify([site.tree.takeSnapshot().content, check.settings, site.job.base]));
+    const { content } = site.tree.takeSnapshot();
+    return sha256(JSON.stringify([content, listDotenvValues(site.workspace), check.settings, site.job.base]));
   }
 
   private async runBatches(options: RoundOptions, env: EngineCommandOptions['env']): Promise<CheckResult[]> {
@@ -119,10 +121,11 @@ export class Round {
     const signal = AbortSignal.any(
       [context.signal, options.signal, timeout].filter((given) => given !== undefined),
     );
+    const sharedEnv = { ...env };
     const run: TaskContext['run'] = (command, given = {}) => {
       const forCheck: EngineCommandOptions = {
         ...given,
-        env: { ...given.env, ...env },
+        env: { ...given.env, ...sharedEnv },
         signal,
         keepsAllOutput: true,
       };
@@ -133,6 +136,8 @@ export class Round {
 
     try {
       const runner = new BatchRunner(batch, limited);
+      if (checks.some(({ script }) => /\bnx\b/.test(script)))
+        Object.assign(sharedEnv, shieldCache(runner.site));
       const found = await runner.run({
         again: options.again?.filter(isOfBatch),
         owed: options.owed?.filter(isOfBatch),

@@ -32,7 +32,9 @@ export async function runBlockedTasks(
     if (wave.length === 0) return results;
     for (const { id } of wave) tried.add(id);
 
-    const obstacles = new Map(wave.map((blocked) => [blocked, findObstacle(blocked, runner, graph)]));
+    const obstacles = new Map(
+      wave.map((blocked) => [blocked, findObstacle(blocked, results, runner, graph)]),
+    );
     const runnable = wave.filter((blocked) => obstacles.get(blocked) === undefined);
     const ran = await runner.runTasksOf(runnable, WITHOUT_DEPENDENCIES);
     context.signal.throwIfAborted();
@@ -51,27 +53,38 @@ export async function runBlockedTasks(
 }
 
 function isReady(result: CheckResult, results: CheckResult[], graph: Graph): boolean {
-  const { task, blockedBy = [] } = result;
-  if (!isBlocked(result) || !task) return false;
-  const needed = new Set([...tasksBefore(graph, task), ...blockedBy].map(idOf));
-  return results.every((other) => hasPassed(other) || !other.task || !needed.has(idOf(other.task)));
+  return isBlocked(result) && pickNeeded(result, results, graph).every(hasPassed);
+}
+
+/** The results of the tasks that a blocked one depends on, at any depth. */
+function pickNeeded(
+  { task, blockedBy = [] }: CheckResult,
+  results: CheckResult[],
+  graph: Graph,
+): CheckResult[] {
+  const needed = new Set([...tasksBefore(graph, task as Task), ...blockedBy].map(idOf));
+  return results.filter((result) => result.task && needed.has(idOf(result.task)));
 }
 
 /** Why a run without the dependencies would prove nothing. */
 function findObstacle(
-  { task, blockedBy = [] }: CheckResult,
+  blocked: CheckResult,
+  results: CheckResult[],
   runner: BatchRunner,
   graph: Graph,
 ): string | undefined {
-  const server = tasksBefore(graph, task as Task).find((needed) => findTarget(graph, needed)?.continuous);
+  const server = tasksBefore(graph, blocked.task as Task).find(
+    (needed) => findTarget(graph, needed)?.continuous,
+  );
   if (server) return `it cannot run without ${idOf(server)} beside it`;
-  const stale = blockedBy.find((failed) => hasStaleOutputs(failed, runner, graph));
+  const excused = pickNeeded(blocked, results, graph).flatMap(({ task, old }) => (task && old ? task : []));
+  const stale = excused.find((failed) => hasStaleOutputs(failed, runner, graph));
   return (
     stale && `it would test the outputs of an earlier ${describeRef(stale)}, which lack the branch's changes`
   );
 }
 
-/** The failed task has written none of the outputs that lie there, and the branch has changed what they are made of. */
+/** The failed task has not written all the outputs that lie there, and the branch has changed what they are made of. */
 function hasStaleOutputs(task: Task, { site, startedAt }: BatchRunner, graph: Graph): boolean {
   const { workspace, job } = site;
   const project = findProject(graph, task.project);
@@ -81,7 +94,7 @@ function hasStaleOutputs(task: Task, { site, startedAt }: BatchRunner, graph: Gr
   const declaredOutputs = listOutputs(graph, task).flatMap(({ base, negated }) => (negated ? [] : base));
   const outputs = declaredOutputs.length > 0 ? declaredOutputs : usualOutputs;
   const writeTimes = outputs.flatMap((path) => listWriteTimes(join(workspace, path)));
-  if (writeTimes.length === 0 || writeTimes.some((time) => time >= startedAt)) return false;
+  if (writeTimes.every((time) => time >= startedAt)) return false;
 
   const sources = [project, ...dependenciesOf(graph, project.name)];
   const { paths } = changedFrom(workspace, job.base);
@@ -90,7 +103,8 @@ function hasStaleOutputs(task: Task, { site, startedAt }: BatchRunner, graph: Gr
 
 function listWriteTimes(path: string): number[] {
   const below = isFolder(path) ? readdirSync(path, { recursive: true, encoding: 'utf8' }) : [''];
-  return below.flatMap((name) => lstatSync(join(path, name), { throwIfNoEntry: false })?.ctimeMs ?? []);
+  const stats = below.flatMap((name) => lstatSync(join(path, name), { throwIfNoEntry: false }) ?? []);
+  return stats.filter((entry) => entry.isFile()).map(({ ctimeMs }) => ctimeMs);
 }
 
 function explain(blocked: CheckResult, obstacle: string): CheckResult {

@@ -1,4 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { basename } from 'node:path';
+import { REDACTED } from '#diagnose';
+import { isDotenvName } from '#disk';
 import type { Entry } from '../snapshot/folders';
 import { Tree } from '../snapshot/tree';
 import type { Edits } from './format';
@@ -39,12 +42,17 @@ export async function renderDiff(tree: Tree, edits: Edits): Promise<string> {
       return lines.concat(
         hunks.flatMap((hunk) => [
           `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
-          ...hunk.lines,
+          ...(isDotenvName(basename(change.path)) ? hunk.lines.map(hideValue) : hunk.lines),
         ]),
       );
     })
     .map((line) => `${line}\n`)
     .join('');
+}
+
+/** A value that has left its `.env` file is known to no scrubber. A line with no name may be a part of a long value. */
+function hideValue(line: string): string {
+  return line.replace(/^([ +-][\s#]*(?:(?:export\s+)?[\w.-]+\s*=(?!=*\s*$))?).*\S/, `$1${REDACTED}`);
 }
 
 function modeLines(before: Entry | undefined, after: Entry | undefined): string[] {

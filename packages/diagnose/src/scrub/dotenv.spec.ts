@@ -56,6 +56,7 @@ test.each([
   ['references in a circle', 'A=x${B}\nB=y${A}\nC=circle-${A}\n', 'circle-x'],
   ["an address's password", 'DB=postgres://me:in-the-url@db/app\n', 'in-the-url'],
   ['a short value with a secret name', 'DB_PASSWORD=x7Qp\n', 'x7Qp'],
+  ['a value as Node inspects it', `A=it's-a\\b"phrase\n`, `it\\'s-a\\\\b"phrase`],
   ['base64', 'A=encoded-phrase\n', 'ZW5jb2RlZC1waHJhc2U'],
 ])('it reads %s', (_, text, printed) => {
   expect(scrubIn({ '.env': text }, `got ${printed}`)).toBe('got [REDACTED]');
@@ -90,4 +91,11 @@ test('a scrubber learns the values that are noted after it was made', () => {
   const scrubber = createScrubber();
   noteDotenv(new Sandbox({ '.env': `A=${value}` }).root);
   expect(scrubber.text(value)).toBe('[REDACTED]');
+});
+
+test('the start of a value that a tool has cut short is scrubbed', () => {
+  const files = { '.env': 'SESSION=walnut-Meadow-and-a-long-tail-9913\n' };
+  expect(scrubIn(files, "expected 'walnut-Meadow-and-a…' to be 'x'")).toBe(
+    "expected '[REDACTED]…' to be 'x'",
+  );
 });

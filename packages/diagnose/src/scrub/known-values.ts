@@ -23,6 +23,7 @@ interface Registry {
 // eslint-disable-next-line no-control-regex
 const ENDS_IN_WORD = /[a-z\d](?<!\x1b\[[\d;]*m|\\[nrt]|%[\da-f]{2})$/i;
 const LONGEST_COLOUR_CODE = 24;
+const SHORTEST_CUT = 8;
 
 // A hook loads several bundles, each with a copy of this module.
 const shared = globalThis as { knackKnownValues?: Registry };
@@ -46,19 +47,21 @@ export function findCredentials(text: string): string[] {
 }
 
 export const findKnownValues: Finder = (text, spans) => {
-  for (const { value, start } of findValues(text)) spans.push({ start, end: start + value.text.length });
+  for (const { start, end } of findValues(text)) spans.push({ start, end });
 };
 
 /** One pass over the text, since a large workspace has thousands of values. */
-function findValues(text: string): { value: KnownValue; start: number }[] {
+function findValues(text: string): { value: KnownValue; start: number; end: number }[] {
   if (registry.byPrefix.size === 0) return [];
   const prefixes = (registry.prefixes ??= compilePrefixes());
   const found = [];
   prefixes.lastIndex = 0;
   for (let match = prefixes.exec(text); match; match = prefixes.exec(text)) {
     const start = match.index;
-    for (const value of registry.byPrefix.get(match[0]) ?? [])
-      if (standsAt(value, text, start) && !value.isPublic?.()) found.push({ value, start });
+    for (const value of registry.byPrefix.get(match[0]) ?? []) {
+      const end = standsAt(value, text, start) ? start + value.text.length : findCut(value, text, start);
+      if (end !== undefined && !value.isPublic?.()) found.push({ value, start, end });
+    }
     prefixes.lastIndex = start + 1;
   }
   return found;
@@ -77,4 +80,12 @@ function standsAt(value: KnownValue, text: string, start: number): boolean {
   const before = text.slice(Math.max(0, start - LONGEST_COLOUR_CODE), start);
   const after = text.charAt(start + value.text.length);
   return !ENDS_IN_WORD.test(before) && !/[a-z\d]/i.test(after);
+}
+
+/** Where the start of a value ends, if a tool has cut the value short with an ellipsis, as Vitest does. */
+function findCut(value: KnownValue, text: string, start: number): number | undefined {
+  let length = PREFIX_LENGTH;
+  while (length < value.text.length && value.text[length] === text[start + length]) length++;
+  const isCut = /^(…|\.\.|['"]?\.\.\. \d+ more)/.test(text.slice(start + length, start + length + 20));
+  return isCut && length >= SHORTEST_CUT ? start + length : undefined;
 }

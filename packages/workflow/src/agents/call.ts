@@ -12,11 +12,11 @@ import {
   OverBudget,
 } from '#agents';
 import {
-  AGENT_ENV,
   describeResults,
   InstallError,
   listUnpassed,
   type Round,
+  UNCACHED,
   watchIgnoredFiles,
 } from '#checks';
 import type { Budget } from '#config';
@@ -62,7 +62,8 @@ export async function callAgent(
   const run: TaskContext['run'] = (command, options: EngineCommandOptions = {}) => {
     const limited: EngineCommandOptions = {
       ...options,
-      env: isWatched ? { ...AGENT_ENV, ...options.env } : options.env,
+      // Its own Nx would store a pass that rests on an edit to an ignored file, and the checks would replay that.
+      env: isWatched ? { ...UNCACHED, ...options.env } : options.env,
       signal: options.signal ? AbortSignal.any([signal, options.signal]) : signal,
     };
     return context.run(command, limited);

@@ -1,6 +1,6 @@
 import { type Check, notingInstalls, Round } from '#checks';
-import { InputError, withoutKeys } from '#config';
-import { type EngineContext, type EngineTask, type TaskContext, wasCutOff } from '#core';
+import { InputError } from '#config';
+import { type EngineContext, type EngineTask, hideKeys, type TaskContext, wasCutOff } from '#core';
 import { sha256 } from '#disk';
 import type { WorkflowBudget } from '../agents/budgets';
 import { holds } from '../expression/evaluate';
@@ -128,7 +128,7 @@ export function settingsOf({ spec }: CheckEntry): string {
 
 /** A check is not given the agents' keys, unless the workflow passes one on in `env`. */
 function withoutAgentKeys(level: Level): Level {
-  const hidden = withoutKeys(level.prepared.config);
+  const hidden = hideKeys();
   const frame: Level['frame'] = (context) => {
     const around = level.frame(context);
     return { ...around, env: { ...hidden, ...around.env } };
