@@ -21,22 +21,21 @@ function zodWorkspace() {
   return { workspace, wrong: () => answers.filter(([path, text]) => workspace.read(path) !== text) };
 }
 
-test("a bot's bump of zod from 3 to 4 breaks 24 files, and is healed in a few calls", () => {
+test("a bot's bump of zod from 3 to 4 is healed in a few calls, and in another repository by the rules alone", () => {
   const { workspace, wrong } = zodWorkspace();
   expect([workspace.knack('heal').status, wrong()]).toEqual([0, []]);
   const calls = workspace.marks('calls').map((line) => JSON.parse(line).prompt);
   expect(calls.length).toBeLessThanOrEqual(6);
   expect(calls[0]).toMatch(/upgraded: zod 3.25.76 to 4.1.12[^]*\n\+ function record/);
-  expect(workspace.knack('instincts', 'export').stdout).toContain('upgrade: zod 3.25.76 to 4.1.12');
-}, 300_000);
+  const lessons = workspace.knack('instincts', 'export').stdout;
+  expect(lessons).toContain('upgrade: zod 3.25.76 to 4.1.12');
 
-test('the rules of an upgrade mend the same upgrade in another repository, with no agent', () => {
-  const first = zodWorkspace().workspace;
-  first.knack('heal');
-  const { workspace, wrong } = zodWorkspace();
-  workspace.write({ '../out/lessons.md': first.knack('instincts', 'export').stdout });
-  workspace.sh('knack instincts import $OUT/lessons.md');
-  expect([workspace.knack('heal').status, wrong(), workspace.marks('calls')]).toEqual([0, [], []]);
+  const other = zodWorkspace();
+  other.workspace.write({ '../out/lessons.md': lessons });
+  other.workspace.sh('knack instincts import $OUT/lessons.md');
+  expect(other.workspace.knack('heal').status).toBe(0);
+  expect(other.wrong()).toEqual([]);
+  expect(other.workspace.marks('calls')).toEqual([]);
 }, 600_000);
 
 const INSTALLS = {

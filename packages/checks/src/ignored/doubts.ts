@@ -66,7 +66,7 @@ export class Doubts {
         edits.map(({ path, before, after }) => ({ path, before: after, after: before })),
       );
       this.byIgnoredPath.set(ignoredPath, { edits, rescue });
-      const advice = `To see the change: knack diff ${rescue}. To undo it: knack apply ${undoing}`;
+      const advice = `The rescue ${rescue} holds the change. To undo it: knack apply ${undoing}`;
       this.warnOnce(`The checks run without the change to ${nameEdits(edits)}`, advice, context);
     }
   }

@@ -140,7 +140,7 @@ test('a package that is installed again and then edited is put back', async () =
 
 test('the diff of a .env file shows no value', async () => {
   const box = project('money', `echo GREETING=violet-Harbour-5520 > .env; ${MEND}`);
-  const [, rescue] = /To see the change: knack diff (\S+)\./.exec((await fix(box)).stdout);
+  const [, rescue] = /The rescue (\S+) holds/.exec((await fix(box)).stdout);
   box.sh('rm .env');
   expect(box.knack('diff', rescue).stdout).toContain('+GREETING=[REDACTED]\n');
 });

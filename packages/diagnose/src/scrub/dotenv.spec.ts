@@ -57,6 +57,7 @@ test.each([
   ["an address's password", 'DB=postgres://me:in-the-url@db/app\n', 'in-the-url'],
   ['a short value with a secret name', 'DB_PASSWORD=x7Qp\n', 'x7Qp'],
   ['a value as Node inspects it', `A=it's-a\\b"phrase\n`, `it\\'s-a\\\\b"phrase`],
+  ['a value as Chai quotes it', `A=it's-b\\c"phrase\n`, `it\\'s-b\\c"phrase`],
   ['base64', 'A=encoded-phrase\n', 'ZW5jb2RlZC1waHJhc2U'],
 ])('it reads %s', (_, text, printed) => {
   expect(scrubIn({ '.env': text }, `got ${printed}`)).toBe('got [REDACTED]');
