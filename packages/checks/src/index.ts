@@ -33,7 +33,7 @@ export {
   toStorable,
   updateResults,
   wasCutOff,
-} from './result';
+} from './judge/result';
 export type { Check, CheckPlan } from './round/check';
 export { type ChanceRecord, isDoubted, repeatDoubted } from './round/flaky';
 export { Round } from './round/round';

@@ -18,7 +18,6 @@ export {
   listKeysOf,
   variablesIn,
   withoutAnyKeys,
-  withoutKeys,
 } from './keys';
 export { packageRoot, version } from './version';
 

@@ -51,12 +51,7 @@ export function listKeysInUse({ agents }: Config, agentFlag = ''): string[] {
   return [...new Set(inUse.flatMap(listKeysOf))];
 }
 
-/** Takes the agents' keys out of an environment. A check runs code that a model may have written. */
-export function withoutKeys(config: Config): Record<string, undefined> {
-  return unset(listKeysInUse(config));
-}
-
-/** Also takes out the keys of coding programs that are not in use. A package's scripts have no need of any. */
+/** Takes the agents' keys out of an environment, also those of coding programs that are not in use. */
 export function withoutAnyKeys(config: Config): Record<string, undefined> {
   return unset([...listKeysInUse(config), ...Object.values(CLIENT_KEYS).flat()]);
 }

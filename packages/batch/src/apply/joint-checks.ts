@@ -8,7 +8,6 @@ import {
   maxBytesOf,
   runTargets,
 } from '#checks';
-import { withoutKeys } from '#config';
 import {
   describeOutputs,
   extendContext,
@@ -136,9 +135,9 @@ async function runSharedTargets(projects: PreparedProject[], context: TaskContex
   const [first] = asked;
   if (!first) return failures;
 
-  const { place, config } = first.project.prepared;
+  const { place } = first.project.prepared;
   const { workspace } = place;
-  const env = { ...withoutKeys(config), ...pathWithTools([workspace], context.env) };
+  const env = pathWithTools([workspace], context.env);
   const refs = asked.map(({ ref }) => ref);
   const args = appliesChanges(workspace) ? [] : ['--skip-sync'];
   const results = await checkWithoutIgnoredEdits({ workspace, context }, async (moreEnv) => {

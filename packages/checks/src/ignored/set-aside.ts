@@ -2,7 +2,7 @@
 import type { Environment } from '#core';
 import type { NxSite } from '../nx/start';
 import { UNCACHED } from '../nx/environment';
-import { type CheckResult, hasFailed, hasPassed } from '../result';
+import { type CheckResult, hasFailed, hasPassed } from '../judge/result';
 import { type Doubt, type Doubts, doubtsOf, nameEdits } from './doubts';
 import { keepDotenvSafe } from './dotenv-aside';
 import { isSameState, readState, writeStates } from './file-state';

@@ -13,7 +13,7 @@ import {
 } from '#disk';
 import { findProject, type Graph, optionsOf } from '../nx/graph';
 import type { TargetRef } from '../nx/refs';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 
 const MOST_COMMANDS = 30;
 const MOCHA_SETTINGS = /^(\.mocharc\.\w+|package\.json)$/;

@@ -6,7 +6,7 @@ import { lastProjectGraph, outputFolder, readIfThere } from '#disk';
 import { sitesOf } from '../errors/sites';
 import { findProject } from '../nx/graph';
 import type { NxSite } from '../nx/start';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 import { withGap } from './judge';
 
 /** As much of a pipeline's `results.json` as is read here. */

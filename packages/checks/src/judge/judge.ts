@@ -5,7 +5,7 @@ import type { Environment } from '#core';
 import { diagnose, type Diagnosis, digest, handlesFailure } from '#diagnose';
 import { lastProjectGraph } from '#disk';
 import { sitesOf } from '../errors/sites';
-import type { CheckResult } from '../result';
+import type { CheckResult } from './result';
 import { readScripts } from './commands-behind';
 import { locatorFor } from './locator';
 

@@ -1,6 +1,6 @@
 import { type NxTask, readNxOutput } from '#diagnose';
 import { isOutOfSync, mayBeOutOfSync } from '../nx/sync';
-import type { CheckResult } from '../result';
+import type { CheckResult } from '../judge/result';
 import { installEdits } from './install-after-edits';
 import type { RunSite } from './site';
 import { syncTree } from './sync-after-edits';

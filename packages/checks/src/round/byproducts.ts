@@ -5,7 +5,7 @@ import { isWithin, lastProjectGraph, listPaths, treePath } from '#disk';
 import { nameSome } from '#terminal';
 import { listOutputs } from '../nx/outputs';
 import { isManifest } from '../packages/manifests';
-import type { CheckResult } from '../result';
+import type { CheckResult } from '../judge/result';
 import type { CheckSite } from '../run/site';
 
 /**

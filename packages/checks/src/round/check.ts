@@ -1,7 +1,7 @@
 // A check as a workflow hands it over, and the one way to run it.
 import type { CommandResult, TaskContext, TaskOutcome } from '#core';
 import type { Task } from '../nx/refs';
-import type { CheckResult } from '../result';
+import type { CheckResult } from '../judge/result';
 import { type AffectedRequest, runAffected } from '../run/affected';
 import { judgeCommand } from '../run/command';
 import { runNamedTargets } from '../run/named-targets';

@@ -2,7 +2,7 @@
 import { headlineOf } from '../errors/describe';
 import { type ErrorSite, subtractErrors } from '../errors/sites';
 import { describeRef } from '../nx/refs';
-import { type CheckResult, hasFailed, hasPassed, isCertain, updateResults } from '../result';
+import { type CheckResult, hasFailed, hasPassed, isCertain, updateResults } from '../judge/result';
 import type { Round } from './round';
 
 /** Where each run fails by chance in another test, a pass may take several. */

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfThere, replaceFile, treeFolder, type WorkspacePaths } from '#disk';
 import { haveChangedSince } from '../packages/install';
-import { type CheckResult, hasPassed, toStorable } from '../result';
+import { type CheckResult, hasPassed, toStorable } from '../judge/result';
 
 const VERSION = 2;
 /** Checks read what git ignores too, so their result does not keep. */

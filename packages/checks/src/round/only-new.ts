@@ -4,7 +4,7 @@ import { messageOf } from '#disk';
 import { inBaseCopy } from '../branch/base-copy';
 import { listErrors } from '../errors/describe';
 import { type ErrorSite, subtractErrors } from '../errors/sites';
-import { type CheckResult, hasFailed } from '../result';
+import { type CheckResult, hasFailed } from '../judge/result';
 import { type Batch, BatchRunner } from './check';
 import { runBlockedTasks } from './unblock';
 

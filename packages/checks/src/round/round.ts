@@ -5,7 +5,7 @@ import { checkWithoutIgnoredEdits } from '../ignored/set-aside';
 import { shieldCache } from '../nx/keys-in-tests';
 import { UnknownTargetError } from '../nx/refs';
 import { runPrepared } from '../prepare/prepared-round';
-import { type CheckResult, wasCutOff } from '../result';
+import { type CheckResult, wasCutOff } from '../judge/result';
 import type { CheckSite } from '../run/site';
 import { discardByproducts } from './byproducts';
 import { type Batch, type BatchOptions, BatchRunner, type Check } from './check';

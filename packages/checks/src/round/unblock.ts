@@ -7,7 +7,7 @@ import { gistOf } from '../errors/describe';
 import { dependenciesOf, findProject, findTarget, type Graph, idOf, tasksBefore } from '../nx/graph';
 import { listOutputs } from '../nx/outputs';
 import { describeRef, type Task } from '../nx/refs';
-import { type CheckResult, hasPassed, isBlocked, updateResults } from '../result';
+import { type CheckResult, hasPassed, isBlocked, updateResults } from '../judge/result';
 import type { BatchRunner } from './check';
 
 /** The hash of a task says nothing of whether its dependencies ran, so such a run must not reach the cache. */

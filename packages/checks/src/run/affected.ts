@@ -2,7 +2,7 @@
 import { lastProjectGraph } from '#disk';
 import { type Task, UnknownTargetError } from '../nx/refs';
 import { type NxSite, startNx } from '../nx/start';
-import { type CheckResult, hasPassed, updateResults } from '../result';
+import { type CheckResult, hasPassed, updateResults } from '../judge/result';
 import { type AffectedPlan, whyUnrunnable, wordsOfGroup } from './affected-plan';
 import { commandFor, judgeNx, runNxCommand } from './nx-command';
 import { type CheckSite, flagsFor } from './site';

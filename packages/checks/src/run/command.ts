@@ -5,7 +5,7 @@ import { explainByStage } from '../judge/failed-stage';
 import { judge } from '../judge/judge';
 import type { NxSite } from '../nx/start';
 import { withSummarizedLogs } from '../nx/summary-style';
-import { type CheckResult, hasPassed } from '../result';
+import { type CheckResult, hasPassed } from '../judge/result';
 
 /** The result of a command that ran in the folder of the site's context, unless `cwd` names another. */
 export function judgeCommand(

@@ -4,7 +4,7 @@ import { plainText } from '#diagnose';
 import { lastProjectGraph } from '#disk';
 import { findTarget, projectOf } from '../nx/graph';
 import { readRef, type TargetRef, type Task, UnknownTargetError, whyUnknown } from '../nx/refs';
-import { type CheckResult, hasFailed } from '../result';
+import { type CheckResult, hasFailed } from '../judge/result';
 import { type CheckSite, flagsFor } from './site';
 import { runTargets } from './targets';
 

@@ -8,7 +8,7 @@ import { findTarget, type Graph, idOf, tasksBefore } from '../nx/graph';
 import { collectTaskResults, type TaskMessage } from '../nx/mailbox';
 import { describeRef, normalizeTask, type Task } from '../nx/refs';
 import { type NxSite, startNx } from '../nx/start';
-import { type CheckResult, hasFailed } from '../result';
+import { type CheckResult, hasFailed } from '../judge/result';
 
 /** Nx's lists of tasks stand at the end of its output. */
 const CONCLUSION_CHARACTERS = 2 ** 20;

@@ -4,7 +4,7 @@ import { judge } from '../judge/judge';
 import { findProject, findTarget, type Graph, idOf, tasksBefore } from '../nx/graph';
 import { describeRef, normalizeTask, type TargetRef, type Task } from '../nx/refs';
 import type { NxSite } from '../nx/start';
-import { type CheckResult, hasFailed, hasPassed, updateResults } from '../result';
+import { type CheckResult, hasFailed, hasPassed, updateResults } from '../judge/result';
 import { blockTask, commandFor, judgeNx, type NxEnding, runNxCommand } from './nx-command';
 
 const NO_SUCH_TARGET = /Cannot find (configuration for task|target )/;

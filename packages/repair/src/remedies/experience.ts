@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
-import type { CheckResult, ErrorSite } from '#checks';
-import { withoutKeys } from '#config';
+import { type CheckResult, type ErrorSite, UNCACHED } from '#checks';
 import { Scope, scrubberFor, type SnapshotId } from '#core';
 import { fingerprintOf } from '#diagnose';
 import {
@@ -193,14 +192,14 @@ function replayOf(
   failure: CheckResult,
   step: RepairStep,
 ): Remedy['apply'] | undefined {
-  const { tree, context, config } = step;
+  const { tree, context } = step;
   const script = commandsOf(instinct);
   if (script)
     return () =>
       context.run(script, {
         cwd: join(tree.root, problem.folder),
         reject: false,
-        env: { ...withoutKeys(config), NX_SKIP_NX_CACHE: 'true' },
+        env: UNCACHED,
       });
 
   const writes = new Scope(step.writes);

@@ -1,7 +1,14 @@
 import { basename, join } from 'node:path';
 import { findProgram } from '#agents';
-import { type CheckResult, commandsOf, FORMAT_CHECK, projectOf, runTargets, startNx } from '#checks';
-import { withoutKeys } from '#config';
+import {
+  type CheckResult,
+  commandsOf,
+  FORMAT_CHECK,
+  projectOf,
+  runTargets,
+  startNx,
+  UNCACHED,
+} from '#checks';
 import type { TaskContext } from '#core';
 import { fixersIn } from '#diagnose';
 import { lastProjectGraph } from '#disk';
@@ -14,6 +21,8 @@ import type { RepairSettings, RepairStep } from '../step';
 import { typescriptFixes } from './typescript-fixes';
 
 const ROOT_SETTINGS = ['nx.json', 'tsconfig.base.json', 'tsconfig.json'];
+/** A fixer fails if it leaves an error that it cannot mend. If it is an Nx target, a cache hit would edit nothing. */
+const FIXER_OPTIONS = { reject: false, env: UNCACHED };
 
 /** Something to try that needs no agent. The checks decide whether it helped. */
 export interface Remedy {
@@ -63,7 +72,7 @@ export function joinFixers(remedies: Remedy[]): Remedy | undefined {
 function namedFixers(_: CheckResult, { fixers }: RepairSettings, step: RepairStep): Remedy[] {
   return (fixers || []).map((name) => ({
     name,
-    apply: () => step.runFixer(name, optionsOf(step)),
+    apply: () => step.runFixer(name, FIXER_OPTIONS),
   }));
 }
 
@@ -82,8 +91,8 @@ function ownFixers(failure: CheckResult, spec: RepairSettings, step: RepairStep)
       context.run(command, {
         cwd,
         ...options,
-        ...optionsOf(step),
-        env: { ...options?.env, ...optionsOf(step).env },
+        ...FIXER_OPTIONS,
+        env: { ...options?.env, ...FIXER_OPTIONS.env },
       }),
   });
 
@@ -106,7 +115,7 @@ function ownFixers(failure: CheckResult, spec: RepairSettings, step: RepairStep)
     .find((name) => job.targets?.includes(name));
   if (target) {
     const ref = { project: projectOf(job, lastProjectGraph(step.place.workspace)), target };
-    const site = { workspace, context, env: { ...step.site.env, ...withoutKeys(step.config) } };
+    const site = { workspace, context, env: step.site.env };
     return [
       {
         name: `nx ${target}${where}`,
@@ -147,9 +156,4 @@ function narrowed(program: string, args: string[], { output }: CheckResult): str
   return basename(program) === 'eslint' && !byWarnings && !args.includes('--quiet')
     ? ['--quiet', ...args]
     : args;
-}
-
-/** A fixer fails if it leaves an error that it cannot mend. If it is an Nx target, a cache hit would edit nothing. */
-function optionsOf({ config }: RepairStep) {
-  return { reject: false, env: { ...withoutKeys(config), NX_SKIP_NX_CACHE: 'true' } };
 }

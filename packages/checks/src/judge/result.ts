@@ -1,8 +1,8 @@
 // The one shape in which every check is reported.
 import type { TaskOutcome } from '#core';
 import type { Category, Diagnosis } from '#diagnose';
-import type { ErrorSite } from './errors/sites';
-import type { Task } from './nx/refs';
+import type { ErrorSite } from '../errors/sites';
+import type { Task } from '../nx/refs';
 
 const STATIC: Category[] = ['typecheck', 'lint', 'format', 'build'];
 const MOST_TOLD = 6;
