@@ -1,6 +1,6 @@
 // Compiles the packages into dist/, and writes the JSON schemas from the zod definitions.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -8,6 +8,9 @@ import { bundleHook } from './bundle-hook.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
+
+// npm prepares a package twice when it packs one, or installs one from git.
+if (process.argv.includes('--if-missing') && existsSync('dist')) process.exit(0);
 
 rmSync('dist', { recursive: true, force: true });
 const tsc = spawnSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', '.'], {

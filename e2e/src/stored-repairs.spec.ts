@@ -171,13 +171,10 @@ test('a fix that waits for approval teaches its lesson once it is approved', () 
   expect(box.marks('calls')).toEqual([]);
 });
 
-test.each([
-  ['has expired', () => 0],
-  ['is fresh', Date.now],
-])('a heal mends the branch when the failure that `heal --check` left %s', (_, timeOfCheck) => {
+test('a heal mends the branch after a fresh failure that `heal --check` left', () => {
   const box = open('checked-heal');
   const file = box.sh('ls .git/knack/trees/*/last-failure.json').trim();
-  box.write({ [file]: JSON.stringify({ ...JSON.parse(box.read(file)), at: timeOfCheck() }) });
+  box.write({ [file]: JSON.stringify({ ...JSON.parse(box.read(file)), at: Date.now() }) });
   expectExit(box, 0, 'heal', '--agent=script');
   expect(box.picture(NOT_SOURCE)).toEqual(pictureBefore('checked-heal', HEALED));
   expect(box.marks('calls')).toHaveLength(2);

@@ -6,10 +6,11 @@ function check(box, fix, more = {}) {
   return box.call('run', box.workflow({ tasks: [{ id: 'check', fix, using: [] }], ...more }));
 }
 
-test('one error in the middle of 50 MB of output is found', async () => {
+test('one error in the middle of 50 MB of output is found', () => {
   const box = Sandbox.repository({ 'a.ts': '' });
   const flood = 'yes "an ordinary line of a build log, of the usual length" | head -n 480000';
-  const { stdout } = await check(box, { run: `${flood}; ${printError('needle')}; ${flood}; exit 2` });
+  const fix = { run: `${flood}; ${printError('needle')}; ${flood}; exit 2` };
+  const { stdout } = box.knack('run', box.workflow({ tasks: [{ id: 'check', fix, using: [] }] }));
   expect(stdout).toMatch(/a.ts:1:1 TS2304\s+Cannot find name 'needle'/);
 });
 
