@@ -1,4 +1,4 @@
-export { commandsBehind, commandsOf, manifestAt } from './judge/commands-behind';
+export { commandsBehind, commandsOf, manifestAt, shellScriptsIn } from './judge/commands-behind';
 export { abridge, withGap } from './judge/judge';
 export { locatorFor } from './judge/locator';
 export { changedSince } from './nx/changed-files';
@@ -32,7 +32,7 @@ export {
   listUnpassed,
   toStorable,
   updateResults,
-  wasCutOff,
+  wasKilled,
 } from './judge/result';
 export type { Check, CheckPlan } from './round/check';
 export { type ChanceRecord, isDoubted, repeatDoubted } from './round/flaky';

@@ -25,6 +25,7 @@ export { createScrubber, type Scrubber } from './scrub/scrubber';
 export { isSecretName } from './scrub/secret-names';
 export { REDACTED } from './scrub/span';
 export { plainText } from './text/plain-text';
+export { plural } from './text/plural';
 
 /** What a command's output means: the verdict, the category, the errors and a fingerprint. */
 export const diagnose: typeof Diagnose.diagnose = (...args) =>

@@ -42,11 +42,12 @@ export class AllAtOnce implements Approach {
   }
 
   async ruleOutChance(startedAt?: number): Promise<boolean> {
+    if (startedAt === undefined) return false;
     // A type error is no matter of chance, and may well be why the others fail.
     const hasTypeError = failuresOf(this.progress.start).some(
       (failure) => isCertain(failure) && failure.diagnosis?.category === 'typecheck',
     );
-    if (startedAt === undefined || hasTypeError) return false;
+    if (hasTypeError) return false;
     const doubt = { errors: errorsOf(this.progress.start), record: this.tally, unchangedSince: startedAt };
     const start = await ruleOutChance(this.progress.start, doubt, this.step);
     Object.assign(this.progress, { start, now: start, best: start });

@@ -99,7 +99,7 @@ export class UnpaidMeans {
       const { checked: after } = (await judges.format(progress.now, measured.checked))
         ? await judges.approach.measure()
         : measured;
-      const lost = judges.honesty.findLostTests(after.results, [progress.start, progress.now], after.mark);
+      const lost = judges.honesty.findLostTests(after, [progress.start, progress.now]);
       const reason = `rejected, as it weakens the check: ${lost.join('; ')}`;
       isKept = await this.attempts.settle(
         by,

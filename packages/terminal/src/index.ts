@@ -1,5 +1,5 @@
+export { plural as count } from '#diagnose';
 export {
-  count,
   formatBytes,
   formatDuration,
   labelOf,

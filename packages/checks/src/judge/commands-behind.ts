@@ -101,13 +101,17 @@ function runsMochaWithBail({ command, folder }: CommandBehind): boolean {
   });
 }
 
+export function shellScriptsIn(command: string, folder: string): string[] {
+  return programsIn(command, folder).filter((file) => /\.(?:ba|z)?sh$/.test(file));
+}
+
 /** A script that runs no tool and no other script is a tool itself, and is known by its output alone. */
 function readShellScripts({ command, folder }: CommandBehind): string[] {
   const runsTools = (text: string) =>
     callsIn(text, folder).some(({ category }) => category !== undefined && category !== 'git') ||
     programsIn(text, folder).length + scriptNamesIn(text, folder).length > 0;
-  return programsIn(command, folder)
-    .filter((file) => /\.(?:ba|z)?sh$/.test(file) && isFile(file))
+  return shellScriptsIn(command, folder)
+    .filter(isFile)
     .map((file) => readFileSync(file, 'utf8'))
     .filter(runsTools);
 }

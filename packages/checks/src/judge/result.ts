@@ -59,7 +59,7 @@ export function listUnpassed(results: readonly CheckResult[]): CheckResult[] {
   return [...results.filter(hasFailed), ...results.filter(isBlocked)];
 }
 
-export function wasCutOff(result: CheckResult): boolean {
+export function wasKilled(result: CheckResult): boolean {
   return hasFailed(result) && result.exitCode === null;
 }
 

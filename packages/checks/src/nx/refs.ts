@@ -22,7 +22,7 @@ export class UnknownTargetError extends InputError {
 /** Reads `target`, `project:target` or `project:target:configuration`. A target's own name may hold colons. */
 export function readRef(written: string, own: string | undefined, graph: Graph): TargetRef {
   const has = (project: string | undefined, target: string) =>
-    graph.some(({ name, targets }) => name === project && Object.hasOwn(targets, target));
+    findTarget(graph, { project, target }) !== undefined;
   if (has(own, written) || !written.includes(':')) return { project: own, target: written };
 
   const [first = '', ...rest] = written.split(':');

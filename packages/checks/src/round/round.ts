@@ -5,7 +5,7 @@ import { checkWithoutIgnoredEdits } from '../ignored/set-aside';
 import { shieldCache } from '../nx/keys-in-tests';
 import { UnknownTargetError } from '../nx/refs';
 import { runPrepared } from '../prepare/prepared-round';
-import { type CheckResult, wasCutOff } from '../judge/result';
+import { type CheckResult, wasKilled } from '../judge/result';
 import type { CheckSite } from '../run/site';
 import { discardByproducts } from './byproducts';
 import { type Batch, type BatchOptions, BatchRunner, type Check } from './check';
@@ -148,7 +148,7 @@ export class Round {
       if (!timeout?.aborted) return results;
       const late = `It timed out after ${limitMs / 1000} s.\n`;
       return results.map((result) =>
-        wasCutOff(result) ? { ...result, digest: late + result.digest } : result,
+        wasKilled(result) ? { ...result, digest: late + result.digest } : result,
       );
     } catch (cause) {
       context.signal.throwIfAborted();

@@ -8,6 +8,7 @@ import { dependenciesOf, findProject, findTarget, type Graph, idOf, tasksBefore 
 import { listOutputs } from '../nx/outputs';
 import { describeRef, type Task } from '../nx/refs';
 import { type CheckResult, hasPassed, isBlocked, updateResults } from '../judge/result';
+import { pickNeeded } from '../run/nx-command';
 import type { BatchRunner } from './check';
 
 /** The hash of a task says nothing of whether its dependencies ran, so such a run must not reach the cache. */
@@ -54,16 +55,6 @@ export async function runBlockedTasks(
 
 function isReady(result: CheckResult, results: CheckResult[], graph: Graph): boolean {
   return isBlocked(result) && pickNeeded(result, results, graph).every(hasPassed);
-}
-
-/** The results of the tasks that a blocked one depends on, at any depth. */
-function pickNeeded(
-  { task, blockedBy = [] }: CheckResult,
-  results: CheckResult[],
-  graph: Graph,
-): CheckResult[] {
-  const needed = new Set([...tasksBefore(graph, task as Task), ...blockedBy].map(idOf));
-  return results.filter((result) => result.task && needed.has(idOf(result.task)));
 }
 
 /** Why a run without the dependencies would prove nothing. */

@@ -55,10 +55,8 @@ export function judgeNx(command: string, nx: CommandResult, { workspace, context
 
 /** The result of a task that did not run, because of some of these failures. */
 export function blockTask(task: Task, failures: readonly CheckResult[], site: NxSite): CheckResult {
-  const failedTasks = failures.flatMap((failure) => failure.task ?? []);
-  const needed = new Set(tasksBefore(lastProjectGraph(site.workspace, site.context.env), task).map(idOf));
-  const neededFailures = failedTasks.filter((failed) => needed.has(idOf(failed)));
-  const blockedBy = neededFailures.length > 0 ? neededFailures : failedTasks;
+  const needed = pickNeeded({ task }, failures, lastProjectGraph(site.workspace, site.context.env));
+  const blockedBy = (needed.length > 0 ? needed : failures).flatMap((failure) => failure.task ?? []);
   const command = commandFor(task);
   return {
     id: command,
@@ -74,6 +72,16 @@ export function blockTask(task: Task, failures: readonly CheckResult[], site: Nx
     digest: `Nx did not start it, because a task that it depends on failed. Failed: ${blockedBy.map(describeRef).join(', ')}.`,
     errors: [],
   };
+}
+
+/** The results of the tasks that one depends on, at any depth. */
+export function pickNeeded(
+  { task, blockedBy = [] }: Pick<CheckResult, 'task' | 'blockedBy'>,
+  results: readonly CheckResult[],
+  graph: Graph,
+): CheckResult[] {
+  const needed = new Set([...tasksBefore(graph, task as Task), ...blockedBy].map(idOf));
+  return results.filter((result) => result.task && needed.has(idOf(result.task)));
 }
 
 export function commandFor(task: Task): string {

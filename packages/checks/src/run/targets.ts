@@ -1,11 +1,11 @@
 // Runs targets in as few starts of Nx as can be, with a result for each.
 import { lastProjectGraph } from '#disk';
 import { judge } from '../judge/judge';
-import { findProject, findTarget, type Graph, idOf, tasksBefore } from '../nx/graph';
+import { findProject, findTarget, type Graph, idOf } from '../nx/graph';
 import { describeRef, normalizeTask, type TargetRef, type Task } from '../nx/refs';
 import type { NxSite } from '../nx/start';
-import { type CheckResult, hasFailed, hasPassed, updateResults } from '../judge/result';
-import { blockTask, commandFor, judgeNx, type NxEnding, runNxCommand } from './nx-command';
+import { type CheckResult, hasFailed, hasPassed, isBlocked, updateResults } from '../judge/result';
+import { blockTask, commandFor, judgeNx, type NxEnding, pickNeeded, runNxCommand } from './nx-command';
 
 const NO_SUCH_TARGET = /Cannot find (configuration for task|target )/;
 
@@ -51,9 +51,8 @@ export function assignChecks(resultsByTarget: CheckResult[][], checksByTarget: n
 /** `run-many` runs every target on every project, so targets share one only if that adds no task. */
 function batchesOf(refs: readonly TargetRef[], graph: Graph): TargetRef[][] {
   const asked = new Set(refs.map(describeRef));
-  const targetsOf = new Map(graph.map(({ name, targets }) => [name, targets]));
   const addsTask = (project = '', { target, configuration }: TargetRef) =>
-    Object.hasOwn(targetsOf.get(project) ?? {}, target) &&
+    findTarget(graph, { project, target }) !== undefined &&
     !asked.has(describeRef({ project, target, configuration }));
   const isListable = ({ project, target }: TargetRef) =>
     project !== undefined && !`${project}${target}`.includes(',');
@@ -113,11 +112,9 @@ function pickResults(
 }
 
 function pickDependencies(dependent: CheckResult, results: CheckResult[], graph: Graph): CheckResult[] {
-  const { task, status, blockedBy = [] } = dependent;
-  const needed = new Set([...tasksBefore(graph, task as Task), ...blockedBy].map(idOf));
-  const dependencies = results.filter((result) => result.task && needed.has(idOf(result.task)));
+  const dependencies = pickNeeded(dependent, results, graph);
   // Our reading of `dependsOn` may take in too much, and all that a task which ran depends on has passed.
-  return status === 'blocked' ? dependencies : dependencies.filter(hasPassed);
+  return isBlocked(dependent) ? dependencies : dependencies.filter(hasPassed);
 }
 
 function failAsGone(task: Task, { workspace }: NxSite): CheckResult {

@@ -105,7 +105,7 @@ async function judgeRuns(
   const { checked: after } = original && asksLess ? original : measured;
 
   const explainsLoss = findings.some(({ kind }) => kind === 'test-removed');
-  const lost = explainsLoss ? [] : honesty.findLostTests(after.results, [start, now], after.mark);
+  const lost = explainsLoss ? [] : honesty.findLostTests(after, [start, now]);
   const cheats = findings.filter(({ verdict }) => verdict === 'cheat');
   if (cheats.length + lost.length > 0)
     return {

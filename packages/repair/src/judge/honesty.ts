@@ -84,7 +84,7 @@ export class Honesty {
   }
 
   /** How the checks that now pass have run fewer tests than on some earlier trees. */
-  findLostTests(results: readonly CheckResult[], earlier: readonly CheckedTree[], to: SnapshotId): string[] {
+  findLostTests({ results, mark: to }: CheckedTree, earlier: readonly CheckedTree[]): string[] {
     // Only edits that are still in the tree count, and not those of an attempt that was undone.
     const { inside, outside } = this.step.tree.edits(earlier[0]?.mark ?? to, to);
     const kinds = ['test-removed', 'test-skipped'] as const;

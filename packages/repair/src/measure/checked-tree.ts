@@ -4,7 +4,7 @@ import {
   type ErrorSite,
   hasFailed,
   listUnpassed,
-  wasCutOff,
+  wasKilled,
 } from '#checks';
 import type { SnapshotId } from '#core';
 import { countErrors, hasHidingError } from './result-facts';
@@ -47,7 +47,7 @@ function scoreTree(tree: CheckedTree): number[] {
   const add = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
   return [
     listUnpassed(tree.results).length,
-    failures.filter(wasCutOff).length,
+    failures.filter(wasKilled).length,
     failures.filter(hasHidingError).length,
     -add(tree.results.map(({ diagnosis }) => diagnosis?.tests?.passed ?? 0)),
     add(failures.map(countErrors)),

@@ -9,7 +9,7 @@ import {
   isBlocked,
   subtractErrors,
   tasksBefore,
-  wasCutOff,
+  wasKilled,
 } from '#checks';
 import type { GraphProject } from '#disk';
 import { type CheckedTree, errorsOf, failuresOf } from './checked-tree';
@@ -100,7 +100,7 @@ function hasGotFurther(before: CheckResult, after: CheckResult): boolean {
 }
 
 function isCutShort(result: CheckResult): boolean {
-  return hasHidingError(result) || wasCutOff(result);
+  return hasHidingError(result) || wasKilled(result);
 }
 
 function passedTests({ diagnosis }: CheckResult): number {

@@ -1,6 +1,6 @@
 // What a repair reads off the result of a check.
 import { join } from 'node:path';
-import { type CheckResult, commandsOf, findProject, wasCutOff } from '#checks';
+import { type CheckResult, commandsOf, findProject, wasKilled } from '#checks';
 import { hidesOthers } from '#diagnose';
 import { lastProjectGraph } from '#disk';
 import { type Problem, problemOf } from '#learning';
@@ -16,7 +16,7 @@ export function hasHidingError({ errors }: CheckResult): boolean {
 }
 
 export function summarize(result: CheckResult): string {
-  if (wasCutOff(result)) return 'it timed out, or was killed';
+  if (wasKilled(result)) return 'it timed out, or was killed';
   return result.diagnosis?.summary ?? result.digest;
 }
 

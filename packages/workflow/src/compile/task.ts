@@ -91,7 +91,7 @@ export function roundOf(entries: readonly CheckEntry[], outer: Level, context: E
   const level = withoutAgentKeys(outer);
   const checks = entries.map((entry): Check => {
     const { kind, spec } = entry;
-    const name = kind.describe(spec).trim();
+    const name = nameOf(entry);
     const bound = spec.if === false ? undefined : bind(entry, level.prepared);
     return {
       name,
@@ -111,6 +111,10 @@ export function roundOf(entries: readonly CheckEntry[], outer: Level, context: E
   const frame = level.frame(context);
   const site = siteOf(level.prepared, workspaceOf(frame, context), contextIn(frame, context), context);
   return new Round(checks, context, site);
+}
+
+export function nameOf({ kind, spec }: CheckEntry): string {
+  return kind.describe(spec).trim();
 }
 
 /** All that decides how a check runs, but for the names of its targets. */

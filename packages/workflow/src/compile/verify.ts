@@ -1,7 +1,7 @@
 import { type CheckResult, describeOld, describeResults, listUnpassed, updateResults } from '#checks';
 import type { EngineContext, EngineTask, TaskOutcome } from '#core';
 import type { CheckEntry } from '../file/definition';
-import { compileCheck, type Level, roundOf, settingsOf } from './task';
+import { compileCheck, type Level, nameOf, roundOf, settingsOf } from './task';
 
 /** The checks of a level, one after another. Nx checks that follow one another share one Nx. */
 export function compileChecks(
@@ -95,8 +95,4 @@ export async function findFailingCheck(
 
 function pickResults(results: readonly CheckResult[], index: number): CheckResult[] {
   return results.filter(({ checks }) => checks.includes(index));
-}
-
-function nameOf({ kind, spec }: CheckEntry): string {
-  return kind.describe(spec).trim();
 }

@@ -1,7 +1,7 @@
 // What a workflow's commands read, as far as their words show. Nothing is run, and no answer of Nx is used.
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { commandsBehind } from '#checks';
+import { commandsBehind, shellScriptsIn } from '#checks';
 import type { Config } from '#config';
 import { callsIn, isSecretName, operandsIn, programsIn, variablesIn } from '#diagnose';
 import { isFile, isFolder } from '#disk';
@@ -142,7 +142,7 @@ function shellScriptsOf({ command, folder }: Command): string[] {
   const recipes = callsIn(command, folder).flatMap(({ program, cwd }) =>
     Object.hasOwn(RECIPES, program) ? join(cwd, String(RECIPES[program])) : [],
   );
-  return [...programsIn(command, folder).filter((file) => /\.(?:ba|z)?sh$/.test(file)), ...recipes];
+  return [...shellScriptsIn(command, folder), ...recipes];
 }
 
 /** A key is no input: it differs among people who get the same result. */
