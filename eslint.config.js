@@ -7,7 +7,13 @@ const knack = { rules: { 'no-cycles': require('./tools/lint/no-cycles') } };
 
 /** Each package imports only from those before it. docs/architecture.md gives their jobs. */
 const PACKAGES = `disk syntax diagnose terminal guard config core agents bench learning checks
-  pipeline repair workflow batch lab plugin cli`.split(/\s+/);
+  pipeline repair upgrade workflow batch lab plugin cli`.split(/\s+/);
+
+/** The packages whose source must also pass `strictness`. */
+const STRICT_PACKAGES = ['upgrade'];
+
+/** Names that do not say what a value is. */
+const VAGUE_NAMES = ['one', 'own', 'these', 'those', 'now', 'other', 'some', 'all', 'a', 'b'];
 
 /** The second entry points, for callers that cannot afford the whole package. */
 const LIGHT_ENTRIES = { learning: ['observe'], pipeline: ['stages'] };
@@ -40,6 +46,18 @@ function boundary(name, index) {
   };
 }
 
+const strictness = {
+  files: STRICT_PACKAGES.map((name) => `packages/${name}/src/**/*.ts`),
+  ignores: ['**/*.spec.ts'],
+  // `only-throw-error` needs types. They take seconds to load, so no other file asks for them.
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: {
+    'id-denylist': ['error', ...VAGUE_NAMES],
+    'no-nested-ternary': 'error',
+    '@typescript-eslint/only-throw-error': 'error',
+  },
+};
+
 module.exports = [
   { ignores: ['**/dist', '**/coverage', '**/node_modules', '.nx'] },
   js.configs.recommended,
@@ -58,4 +76,5 @@ module.exports = [
   },
   { files: ['**/*.js', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   ...PACKAGES.map(boundary),
+  strictness,
 ];

@@ -1,12 +1,13 @@
 export { teachFrom } from './remedies/experience';
 export { Repair } from './repair';
 export { importedBy } from './ask/script-imports';
-export type { RepairStep } from './step';
+export type { RepairSettings, RepairStep, UpgradeInHand } from './step';
 export type { ReportedCause, ReportedSite } from './causes/report';
 export { type Allow, Allowances } from './judge/allow';
 export { Honesty } from './judge/honesty';
 export { findTestsWith } from './judge/related-tests';
 export { describeShares } from './causes/report';
 export { RULE_RECORD, type RuleRecord } from './rules/record';
-export { upgradePackages } from './upgrade/from-nothing';
-export { repairBranch } from './upgrade/of-branch';
+export { readDecline } from './ask/prompt';
+export { isGreen } from './measure/checked-tree';
+export { measure } from './measure/measure';

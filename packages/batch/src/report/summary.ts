@@ -149,7 +149,7 @@ function errorLines({ error, steps }: ProjectView, { style, cwd }: SummaryOption
     .filter(
       (line) =>
         /^\s+at /.test(line) &&
-        !/node_modules|node:|\/packages\/(core|checks|repair|workflow|batch)\/src\/|<anonymous>\)$/.test(
+        !/node_modules|node:|\/packages\/(core|checks|repair|upgrade|workflow|batch)\/src\/|<anonymous>\)$/.test(
           line,
         ),
     );

@@ -1,5 +1,5 @@
 import type { Scrubber } from '#diagnose';
-import { messageOf } from '#disk';
+import { messageOf, Refusal } from '#disk';
 import { type Draft, isEvent, type JournalRecord } from '../journal/events';
 import type { RunState } from '../journal/state';
 import type { Commands } from '../process/commands';
@@ -123,7 +123,9 @@ export class Session {
 
   failure(error: unknown): Failure {
     const { digest, stack, isBadInput } = Object(error) as Partial<Failure>;
-    const detail = digest ? { digest } : stack && { stack };
+    // A refusal is no bug, so its stack would tell the user nothing.
+    const trace = stack && !(error instanceof Refusal) ? { stack } : undefined;
+    const detail = digest ? { digest } : trace;
     return this.scrubber.value({ message: messageOf(error), ...(isBadInput ? { isBadInput } : detail) });
   }
 

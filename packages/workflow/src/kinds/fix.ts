@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { chooseAgents, wordsOfAgents } from '#agents';
-import { Repair, repairBranch, type RepairStep, upgradePackages } from '#repair';
+import { Repair, type RepairStep } from '#repair';
+import { repairBranch, upgradePackages } from '#upgrade';
 import { artifactsOf, callAgent } from '../agents/call';
 import { callingFields } from '../agents/fields';
 import { runWritten } from '../commands/script';

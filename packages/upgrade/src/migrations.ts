@@ -31,7 +31,7 @@ export function listMigrations(bumps: readonly Bump[], workspace: string): Migra
     satisfies(findInstalled(name, 'package.json', workspace)?.version ?? '', range, {
       includePrerelease: true,
     });
-  const all = bumps.flatMap(({ name, from, to }) => {
+  const migrations = bumps.flatMap(({ name, from, to }) => {
     // Nx looks for a migration's code from the workspace's root.
     const installed = findInstalled(name, 'package.json', workspace);
     const file = installed && migrationsFileOf(installed);
@@ -55,7 +55,7 @@ export function listMigrations(bumps: readonly Bump[], workspace: string): Migra
       return [{ package: name, name: key, version, description: entry.description, hasCode, prompt }];
     });
   });
-  return all.sort((a, b) => compare(a.version, b.version));
+  return migrations.sort((left, right) => compare(left.version, right.version));
 }
 
 export function migrationsFileOf({ folder, manifest }: InstalledPackage): string | undefined {

@@ -32,7 +32,7 @@ export function findPassages(
       return { ...passage, score: score * (OF_MIGRATION.test(passage.heading + passage.text) ? 2 : 1) };
     })
     .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score);
+    .sort((left, right) => right.score - left.score);
 
   let shown = '';
   for (const { heading, text } of scored) {
@@ -52,8 +52,8 @@ function passagesOf(path: string, text: string, { from, to }: Bump): { heading: 
     const [, marks = '', title = '', body = section] = /^(#+) (.*)\n?([^]*)/.exec(section) ?? [];
     while ((outer.at(-1)?.depth ?? -1) >= marks.length) outer.pop();
     outer.push({ depth: marks.length, title: title.replace(/\]\(.*?\)|[[\]]/g, '').slice(0, 80) });
-    const titles = outer.map((one) => one.title).filter(Boolean);
-    const version = titles.map((one) => /\d+\.\d+\.\d+/.exec(one)?.[0]).findLast(Boolean);
+    const titles = outer.map((level) => level.title).filter(Boolean);
+    const version = titles.map((words) => /\d+\.\d+\.\d+/.exec(words)?.[0]).findLast(Boolean);
     const parsed = version ? coerce(version) : null;
     const isDue = parsed
       ? gt(parsed, from) && lte(parsed, coerce(to) ?? to)

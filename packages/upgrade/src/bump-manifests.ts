@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gt, minVersion, satisfies, validRange } from 'semver';
 import { findInstalled, isManifest } from '#checks';
-import type { RepairStep } from '../step';
+import type { RepairStep } from '#repair';
 import { findBumps } from './bumps';
 import { type Declaration, declarationsIn } from './declarations';
 import { runNxMigrate } from './migrate';
@@ -12,12 +12,12 @@ import type { Wanted } from './request';
 import { listPackageFiles, readerOf } from './workspace';
 
 export async function bumpManifests(wanted: readonly Wanted[], step: RepairStep): Promise<void> {
-  const all = [...wanted];
-  for (const one of wanted) all.push(...(await askNxForCompanions(one, step)));
+  const withCompanions = [...wanted];
+  for (const dependency of wanted) withCompanions.push(...(await askNxForCompanions(dependency, step)));
   const read = readerOf(step);
   for (const path of listPackageFiles(step).manifests) {
     const text = read(path) ?? '';
-    const bumped = withVersions(text, all);
+    const bumped = withVersions(text, withCompanions);
     if (bumped !== text) writeFileSync(join(step.workspace, path), bumped);
   }
 }

@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import { installationAt, isManifest } from '#checks';
 import { isFile, listPaths, readIfThere, treePath } from '#disk';
-import type { RepairStep } from '../step';
+import type { RepairStep } from '#repair';
 import type { Reader } from './bumps';
 
 const OF_TESTS = /(^|\/)(node_modules|(__)?fixtures(__)?|__tests__|test-data)\//;
@@ -11,12 +11,12 @@ const OF_TESTS = /(^|\/)(node_modules|(__)?fixtures(__)?|__tests__|test-data)\//
 export function listPackageFiles({ workspace, tree }: RepairStep): { manifests: string[]; lockfile: string } {
   const installation = installationAt(workspace, tree.root);
   const isOurs = (path: string) => {
-    const own = installationAt(dirname(join(workspace, path)), tree.root);
-    return own?.folder === installation?.folder || !own || !isFile(own.lockfile);
+    const nearest = installationAt(dirname(join(workspace, path)), tree.root);
+    return nearest?.folder === installation?.folder || !nearest || !isFile(nearest.lockfile);
   };
   const manifests = listPaths(workspace, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
     .filter((path) => isManifest(path) && !OF_TESTS.test(path) && isOurs(path))
-    .sort((a, b) => a.split('/').length - b.split('/').length);
+    .sort((left, right) => left.split('/').length - right.split('/').length);
   return {
     manifests,
     lockfile: (installation && treePath(workspace, installation.lockfile)) ?? 'package-lock.json',

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listFolder } from '#disk';
-import type { RepairStep } from '../../step';
+import type { RepairStep } from '#repair';
 import { isGuide } from './changelog';
 import { isTypes } from './types';
 

@@ -20,10 +20,11 @@ export function findBumps(
   before: Reader,
   after: Reader,
 ): Bump[] {
-  const [old, now] = [before, after].map((read) => readVersions(files, read)) as [Versions, Versions];
+  const oldVersions = readVersions(files, before);
+  const newVersions = readVersions(files, after);
   const bumps = new Map<string, Bump>();
-  for (const [place, { name, version: to, manifest }] of now) {
-    const from = old.get(place)?.version;
+  for (const [place, { name, version: to, manifest }] of newVersions) {
+    const from = oldVersions.get(place)?.version;
     const known = bumps.get(name);
     if (from && gt(to, from) && (!known || gt(known.from, from)))
       bumps.set(name, { name, from, to, manifest });

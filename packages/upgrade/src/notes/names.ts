@@ -11,19 +11,18 @@ const KEYWORD =
 
 /** The most telling first. */
 export function namesOf(errors: readonly ErrorSite[], workspace: string): string[] {
-  const some = errors.slice(0, MOST_ERRORS);
-  const told = some.flatMap(({ message }) =>
+  const firstErrors = errors.slice(0, MOST_ERRORS);
+  const told = firstErrors.flatMap(({ message }) =>
     Array.from(
       (message.split('\n')[0] ?? '').matchAll(QUOTED),
       ([, quoted, subject]) => (quoted ?? subject ?? '').split('.').at(-1) ?? '',
     ),
   );
-  const atSites = some.map(({ path, line, column = 1 }) => {
+  const atSites = firstErrors.map(({ path, line, column = 1 }) => {
     const text = path && line ? readIfThere(join(workspace, path))?.split('\n')[line - 1] : undefined;
     const words = [...(text ?? '').slice(0, 400).matchAll(/[A-Za-z_$][\w$]+/g)];
-    return words
-      .sort((a, b) => Math.abs(a.index + 1 - column) - Math.abs(b.index + 1 - column))
-      .map(([word]) => word);
+    const distanceOf = ({ index }: RegExpExecArray) => Math.abs(index + 1 - column);
+    return words.sort((left, right) => distanceOf(left) - distanceOf(right)).map(([word]) => word);
   });
   const names = [
     ...atSites.flatMap((words) => words.slice(0, 1)),

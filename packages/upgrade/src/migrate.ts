@@ -5,10 +5,8 @@ import { AgentError, type NamedAgent } from '#agents';
 import { installEdits, noteInstalls, startNx } from '#checks';
 import { CommandError } from '#core';
 import { fenced } from '#learning';
+import { Honesty, readDecline, type RepairSettings, type RepairStep } from '#repair';
 import { count, nameSome } from '#terminal';
-import { readDecline } from '../ask/prompt';
-import { Honesty } from '../judge/honesty';
-import type { RepairSettings, RepairStep } from '../step';
 import type { Migration } from './migrations';
 import type { Upgrade } from './upgrade';
 
@@ -60,7 +58,8 @@ async function runCode(migrations: readonly Migration[], step: RepairStep): Prom
   const file = join(context.artifactsDir, 'migrations.json');
   const listed = migrations.map(({ hasCode, prompt, ...entry }) => entry);
   writeFileSync(file, JSON.stringify({ migrations: listed }, null, 2));
-  const what = `${count(migrations.length, 'migration')} of ${nameSome([...new Set(migrations.map((one) => one.package))])}`;
+  const owners = new Set(migrations.map((migration) => migration.package));
+  const what = `${count(migrations.length, 'migration')} of ${nameSome([...owners])}`;
   context.logger.info(`running ${what}`);
   const before = tree.takeSnapshot();
   await runNxMigrate(

@@ -12,26 +12,25 @@ export function isTypes(path: string): boolean {
 
 /** Lines that start with "-" are of the old version alone, and those with "+" of the new. */
 export function compareDeclarations(
-  old: ReadonlyMap<string, string>,
-  now: ReadonlyMap<string, string>,
+  oldFiles: ReadonlyMap<string, string>,
+  newFiles: ReadonlyMap<string, string>,
   names: readonly string[],
 ): string {
-  const [oldTypes, newTypes] = [old, now].map(listPublicTypes) as [string[], string[]];
+  const oldTypes = listPublicTypes(oldFiles);
+  const newTypes = listPublicTypes(newFiles);
   let shown = '';
   for (const name of names) {
-    const [before, after] = [oldTypes, newTypes].map((texts) => declarationsOf(name, texts)) as [
-      Set<string>,
-      Set<string>,
-    ];
-    const only = (sign: string, these: Set<string>, those: Set<string>) =>
-      [...these]
-        .filter((one) => !those.has(one))
-        .slice(0, MOST_OF_A_SIDE)
-        .map((one) => `${sign} ${one}\n`);
-    const lines = [...only('-', before, after), ...only('+', after, before)];
-    for (const line of lines) if (shown.length + line.length <= CHARACTERS) shown += line;
+    const oldDeclarations = declarationsOf(name, oldTypes);
+    const newDeclarations = declarationsOf(name, newTypes);
+    const removed = listMissing(oldDeclarations, newDeclarations).map((declaration) => `- ${declaration}\n`);
+    const added = listMissing(newDeclarations, oldDeclarations).map((declaration) => `+ ${declaration}\n`);
+    for (const line of [...removed, ...added]) if (shown.length + line.length <= CHARACTERS) shown += line;
   }
   return shown.trimEnd();
+}
+
+function listMissing(declarations: ReadonlySet<string>, counterparts: ReadonlySet<string>): string[] {
+  return [...declarations].filter((declaration) => !counterparts.has(declaration)).slice(0, MOST_OF_A_SIDE);
 }
 
 /** Those that the package's main entry leads to, as it may ship another major version too. Without an entry, all. */
@@ -40,7 +39,7 @@ function listPublicTypes(files: ReadonlyMap<string, string>): string[] {
     const stem = posix.normalize(path).replace(/(\.d)?\.[cm]?[jt]s$/, '');
     return ['.d.ts', '.d.cts', '.d.mts', '/index.d.ts']
       .map((end) => stem + end)
-      .find((one) => files.has(one));
+      .find((candidate) => files.has(candidate));
   };
   const entry = find(
     /"(?:types|typings)":\s*"([^"]+)"/.exec(files.get('package.json') ?? '')?.[1] ?? 'index',
@@ -64,7 +63,7 @@ function declarationsOf(name: string, texts: readonly string[]): Set<string> {
     'gm',
   );
   const found = new Set<string>();
-  for (const text of texts.filter((one) => one.includes(name))) {
+  for (const text of texts.filter((candidate) => candidate.includes(name))) {
     for (const { index } of text.matchAll(start)) {
       const comment = /\/\*\*((?:(?!\/\*\*)[^])*)\*\/\s*$/.exec(
         text.slice(Math.max(0, index - 600), index),

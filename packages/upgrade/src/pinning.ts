@@ -14,16 +14,20 @@ export function findPinning(
   after = '',
 ): string | undefined {
   if (isLockfile(path)) {
-    const [old, now] = [before, after].map((text) => lockedVersions(path, text));
+    const lockedBefore = lockedVersions(path, before);
+    const lockedAfter = lockedVersions(path, after);
     const lost = bumps.find(
-      ({ name, to }) => old?.get(name)?.includes(to) && now?.get(name)?.every((one) => lt(one, to, true)),
+      ({ name, to }) =>
+        lockedBefore.get(name)?.includes(to) &&
+        lockedAfter.get(name)?.every((version) => lt(version, to, true)),
     );
     return lost && `${posix.basename(path)} would lose ${lost.name} ${lost.to}`;
   }
   if (!isManifest(path)) return undefined;
   const keyOf = ({ name, range, role, isAlias }: Declaration) => JSON.stringify([name, range, role, isAlias]);
-  const old = declarationsIn(before).map(keyOf);
-  for (const declaration of declarationsIn(after).filter((one) => !old.includes(keyOf(one)))) {
+  const oldKeys = declarationsIn(before).map(keyOf);
+  const added = declarationsIn(after).filter((declaration) => !oldKeys.includes(keyOf(declaration)));
+  for (const declaration of added) {
     const bump = bumps.find(({ name }) => name === declaration.name);
     if (bump && allowsOld(declaration, bump))
       return `${path} would ask for ${bump.name} ${declaration.range}, and not ${bump.to}`;

@@ -5,7 +5,7 @@ import { type ErrorSite, findInstalled } from '#checks';
 import type { Change } from '#core';
 import { readIfThere } from '#disk';
 import { fenced } from '#learning';
-import type { RepairStep, UpgradeInHand } from '../step';
+import type { RepairStep, UpgradeInHand } from '#repair';
 import { type Bump, describeBump, moduleOf } from './bumps';
 import { findPassages } from './notes/changelog';
 import { namesOf } from './notes/names';
@@ -18,8 +18,14 @@ const MOST_ERRORS = 8;
 const MOST_READ = 4;
 const CHARACTERS = 8000;
 
+/** The guides and types of a package's two versions, by path. */
+interface PackageTexts {
+  oldFiles: Map<string, string>;
+  newFiles: Map<string, string>;
+}
+
 export class Upgrade implements UpgradeInHand {
-  private readonly texts = new Map<string, { old: Map<string, string>; now: Map<string, string> }>();
+  private readonly texts = new Map<string, PackageTexts>();
 
   constructor(
     readonly bumps: readonly Bump[],
@@ -37,13 +43,13 @@ export class Upgrade implements UpgradeInHand {
     const notes: string[] = [];
     let room = CHARACTERS;
     for (const bump of names.length > 0 ? this.suspectsOf(errors) : []) {
-      const { old, now } = await this.read(bump);
+      const { oldFiles, newFiles } = await this.read(bump);
       const found = [
-        [`From the changelog and guides of ${bump.name}`, 'text', findPassages(now, bump, names)],
+        [`From the changelog and guides of ${bump.name}`, 'text', findPassages(newFiles, bump, names)],
         [
           `Types of ${bump.name} ${bump.from} (-) and ${bump.to} (+)`,
           'diff',
-          old.size > 0 ? compareDeclarations(old, now, names) : '',
+          oldFiles.size > 0 ? compareDeclarations(oldFiles, newFiles, names) : '',
         ],
       ] as const;
       for (const [title, language, text] of found)
@@ -70,19 +76,19 @@ export class Upgrade implements UpgradeInHand {
     const named = findNamedBumps(errors, this.bumps, this.step.workspace);
     const isMajor = ({ from, to }: Bump) => Number(major(to) > major(from) || major(to) === 0);
     return [...(named.length > 0 ? named : this.bumps)]
-      .sort((a, b) => isMajor(b) - isMajor(a))
+      .sort((left, right) => isMajor(right) - isMajor(left))
       .slice(0, MOST_READ);
   }
 
-  private async read({ name, from, manifest }: Bump) {
+  private async read({ name, from, manifest }: Bump): Promise<PackageTexts> {
     let texts = this.texts.get(name);
     if (!texts) {
       const installed = findInstalled(name, manifest, this.step.workspace);
-      const now = installed ? readInstalled(installed.folder) : new Map<string, string>();
-      const old = [...now.keys()].some(isTypes)
+      const newFiles = installed ? readInstalled(installed.folder) : new Map<string, string>();
+      const oldFiles = [...newFiles.keys()].some(isTypes)
         ? await fetchTypes(name, from, this.step)
         : new Map<string, string>();
-      texts = { old, now };
+      texts = { oldFiles, newFiles };
       this.texts.set(name, texts);
     }
     return texts;
@@ -91,11 +97,11 @@ export class Upgrade implements UpgradeInHand {
 
 /** The bumps that the errors name, or whose packages their files import. A test runner is in none of those ways. */
 function findNamedBumps(errors: readonly ErrorSite[], bumps: readonly Bump[], workspace: string): Bump[] {
-  const some = errors.slice(0, MOST_ERRORS);
-  const texts = [...new Set(some.flatMap(({ path }) => path ?? []))].map(
+  const firstErrors = errors.slice(0, MOST_ERRORS);
+  const texts = [...new Set(firstErrors.flatMap(({ path }) => path ?? []))].map(
     (path) => readIfThere(join(workspace, path)) ?? '',
   );
-  const said = [...texts, ...some.map(({ message }) => message)].join('\n');
+  const said = [...texts, ...firstErrors.map(({ message }) => message)].join('\n');
   return bumps.filter(({ name }) =>
     [`'`, `"`, 'node_modules/'].some((start) =>
       [`'`, `"`, '/'].some((end) => said.includes(start + moduleOf(name) + end)),

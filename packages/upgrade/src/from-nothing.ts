@@ -1,10 +1,9 @@
 // An upgrade that someone asks for: bump, install, migrate, run a codemod, and repair.
 import { installEdits, InstallError, noteInstalls } from '#checks';
 import { CommandError, extendContext, type TaskOutcome } from '#core';
-import { messageOf } from '#disk';
+import { messageOf, Refusal } from '#disk';
+import { Repair, type RepairSettings, type RepairStep } from '#repair';
 import { oneLine } from '#terminal';
-import { Repair } from '../repair';
-import type { RepairSettings, RepairStep } from '../step';
 import { bumpManifests } from './bump-manifests';
 import { findBumps } from './bumps';
 import { declarationsIn } from './declarations';
@@ -27,9 +26,10 @@ export async function upgradePackages(
   step: RepairStep,
 ): Promise<TaskOutcome> {
   const { tree, site, context } = step;
-  refuseUnfit(parseRequest(request.packages), spec, step);
+  const requested = parseRequest(request.packages);
+  refuseUnfit(requested, spec, step);
   const wanted: Wanted[] = [];
-  for (const one of parseRequest(request.packages)) wanted.push(await resolveVersion(one, step));
+  for (const dependency of requested) wanted.push(await resolveVersion(dependency, step));
   await installEdits(site);
   let mark = tree.takeSnapshot();
   const together = await tryUpgrade(wanted, request, spec, step);
@@ -47,8 +47,8 @@ export async function upgradePackages(
   };
   await undo();
   for (const [index, family] of families.entries()) {
-    const own = { ...step, context: extendContext(context, { taskId: `${context.taskId}[${index + 1}]` }) };
-    const outcome = await tryUpgrade(family, request, spec, own);
+    const familyContext = extendContext(context, { taskId: `${context.taskId}[${index + 1}]` });
+    const outcome = await tryUpgrade(family, request, spec, { ...step, context: familyContext });
     const names = family.map(({ name, version }) => `${name} ${version}`).join(', ');
     if (outcome.error) {
       const rescue = await undo();
@@ -57,7 +57,8 @@ export async function upgradePackages(
         `not upgraded: ${names}: ${reasonOf(outcome.error)}${rescue ? ` (knack diff ${rescue})` : ''}`,
       );
     } else {
-      [kept, mark] = [outcome, tree.takeSnapshot()];
+      kept = outcome;
+      mark = tree.takeSnapshot();
       log.push(...((outcome.outputs?.log ?? []) as string[]));
     }
   }
@@ -97,13 +98,13 @@ async function tryUpgrade(
 
 function refuseUnfit(wanted: readonly Wanted[], { agents }: RepairSettings, step: RepairStep): void {
   if (!step.site.installs)
-    throw { message: 'an upgrade must install, and "install" is off in the configuration' };
+    throw new Refusal('an upgrade must install, and "install" is off in the configuration');
   if (agents.some(({ settings }) => settings.type === 'person'))
-    throw { message: 'an upgrade cannot wait for a person. Bump the packages, and run: knack heal' };
+    throw new Refusal('an upgrade cannot wait for a person. Bump the packages, and run: knack heal');
   const read = readerOf(step);
   const declared = listPackageFiles(step).manifests.flatMap((path) => declarationsIn(read(path) ?? ''));
-  const unknown = wanted.find(({ name }) => !declared.some((one) => one.name === name));
-  if (unknown) throw { message: `no manifest of this workspace declares ${unknown.name}` };
+  const unknown = wanted.find(({ name }) => !declared.some((declaration) => declaration.name === name));
+  if (unknown) throw new Refusal(`no manifest of this workspace declares ${unknown.name}`);
 }
 
 function reasonOf(error: unknown): string {

@@ -11,10 +11,8 @@ import {
   readAtBase,
 } from '#checks';
 import type { TaskOutcome } from '#core';
-import { isGreen } from '../measure/checked-tree';
-import { measure } from '../measure/measure';
-import { Repair } from '../repair';
-import type { RepairSettings, RepairStep } from '../step';
+import { Refusal } from '#disk';
+import { isGreen, measure, Repair, type RepairSettings, type RepairStep } from '#repair';
 import { type Bump, describeBump, findBumps } from './bumps';
 import { migrate } from './migrate';
 import { listMigrations } from './migrations';
@@ -43,9 +41,9 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
       site,
     );
   else if (stale)
-    throw {
-      message: `${stale.manifest} asks for ${stale.name} ${stale.to}, and an older one is installed. Bring the lockfile up to date`,
-    };
+    throw new Refusal(
+      `${stale.manifest} asks for ${stale.name} ${stale.to}, and an older one is installed. Bring the lockfile up to date`,
+    );
 
   const upgrade = new Upgrade(bumps, step);
   const migrations = site.readOnly || step.resumption ? [] : listMigrations(bumps, workspace);
@@ -59,8 +57,8 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
 }
 
 export function withLog(outcome: TaskOutcome, first: string[]): TaskOutcome {
-  const own = (outcome.outputs?.log ?? []) as string[];
-  return { ...outcome, outputs: { ...outcome.outputs, log: [...first, ...own] } };
+  const repairLog = (outcome.outputs?.log ?? []) as string[];
+  return { ...outcome, outputs: { ...outcome.outputs, log: [...first, ...repairLog] } };
 }
 
 export function summarize(bumps: readonly Bump[]): string {

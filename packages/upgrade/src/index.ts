@@ -1,0 +1,2 @@
+export { upgradePackages } from './from-nothing';
+export { repairBranch } from './of-branch';
