@@ -50,7 +50,7 @@ function setup({ scratch }) {
   };
 }
 
-function metered(work) {
+export function metered(work) {
   const before = busyMs();
   work();
   return { overriddenDuration: busyMs() - before };
