@@ -7,7 +7,7 @@ const knack = { rules: { 'no-cycles': require('./tools/lint/no-cycles') } };
 
 /** Each package imports only from those before it. docs/architecture.md gives their jobs. */
 const PACKAGES = `disk syntax diagnose terminal guard config core agents bench learning checks
-  pipeline repair upgrade workflow batch lab plugin cli`.split(/\s+/);
+  pipeline repair upgrade workflow work report batch lab plugin cli`.split(/\s+/);
 
 /** The packages whose source must also pass `strictness`. */
 const STRICT_PACKAGES = ['upgrade'];

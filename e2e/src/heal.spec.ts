@@ -45,6 +45,26 @@ test('an edit may not break a dependent that the branch had not affected, nor go
   expect([status, workspace.status()]).toEqual([0, [' M cart/index.mjs']]);
 });
 
+test('a heal loads nothing of batch', () => {
+  const workspace = shop();
+  workspace.write({
+    '../out/list.cjs': `process.on('exit', () => require('fs').writeFileSync(__dirname + '/loaded', Object.keys(require.cache).join('\\n')));`,
+  });
+  workspace.sh(`${RENAME}; node -r ../out/list.cjs node_modules/.bin/knack heal`);
+  expect(workspace.read('../out/loaded')).toContain('packages/work/src/heal.js');
+  expect(workspace.read('../out/loaded')).not.toContain('packages/batch');
+});
+
+test('a heal past a limit for decisions waits for approval', () => {
+  const workspace = shop();
+  const config = JSON.parse(workspace.read('knack.config.json'));
+  workspace.write({
+    'knack.config.json': JSON.stringify({ ...config, decisions: { limits: { files: 1 } } }),
+  });
+  workspace.sh(RENAME);
+  expect(workspace.json('heal').status).toBe('waiting');
+});
+
 test('bad input is refused with its cause', () => {
   const workspace = shop();
   expect(workspace.knack('heal', '--base=nowhere')).toMatchObject({

@@ -1,7 +1,7 @@
-import { unifiedDiffOf, editsOf, renderSummary, type RunView, showDiff, showProgress, viewOf } from '#batch';
 import type { Host } from '#checks';
 import { requireRun, type RunResult, trapSignals } from '#core';
 import type { WorkspacePaths } from '#disk';
+import { editsOf, renderSummary, type RunView, showDiff, showProgress, unifiedDiffOf, viewOf } from '#report';
 import { styleFor } from '#terminal';
 import type { Flags } from './flags';
 import { EXIT, here, printJson } from './output';

@@ -19,6 +19,7 @@ export {
   definitionsIn,
   entriesIn,
   filesOf,
+  listTreeChecks,
   runsChecks,
   type TaskEntry,
   useOfBase,

@@ -18,11 +18,9 @@ import {
   treeOf,
 } from '#core';
 import { updateCacheState, type WorkspacePaths } from '#disk';
+import { addPass, type ApplyOrigin, type EditSource, engineOptions, Passes, readSource } from '#work';
 import { compileChecks, explainWith, itemChecksOf, outermostLevel, type PreparedJob } from '#workflow';
-import { addPass, Passes } from '../cache/passes';
 import { decisionTasks } from '../decisions/tasks';
-import { type ApplyOrigin, type EditSource, engineOptions } from '../state/origin';
-import { readSource } from '../state/source';
 import { deferredChecks } from './deferral';
 import { deriveAgain, splitDerived } from './derived';
 

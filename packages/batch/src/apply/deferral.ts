@@ -1,11 +1,10 @@
 // Which checks an applying leaves to the invocation, which runs them once the edits of all projects are in.
-import type { CheckEntry, PreparedJob } from '#workflow';
-import type { Deferral } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
+import type { Deferral, PreparedProject } from '#work';
+import { type CheckEntry, listTreeChecks, type PreparedJob } from '#workflow';
 
 export function deferredChecks(prepared: PreparedJob, deferral: Deferral | undefined): CheckEntry[] {
   const { verify } = prepared.definition;
-  if (deferral === 'all') return verify.filter(({ kind }) => !kind.comparative);
+  if (deferral === 'all') return listTreeChecks(prepared.definition);
   if (deferral === 'nx') return verify.filter((check) => plainTargetsOf(check, prepared).length > 0);
   return [];
 }

@@ -3,8 +3,8 @@ import { installEdits, installerFor, InstallError, isLockfile, type RunSite, syn
 import type { Config } from '#config';
 import { type Edits, type EngineContext, Scope } from '#core';
 import { ancestorsOf, type WorkspacePaths } from '#disk';
+import type { ApplyOrigin } from '#work';
 import { outermostSite, type PreparedJob, runsChecks } from '#workflow';
-import type { ApplyOrigin } from '../state/origin';
 
 /** Takes out those that are better made again: another machine's, and those that another project has made too. */
 export function splitDerived(all: Edits, origin: ApplyOrigin, prepared: PreparedJob | undefined) {

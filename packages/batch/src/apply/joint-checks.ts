@@ -18,13 +18,10 @@ import {
   treeOf,
 } from '#core';
 import { nameSome } from '#terminal';
+import { markChecked, originOf, Passes, type PreparedProject } from '#work';
 import { findFailingCheck, itemChecksOf, outermostLevel, pathWithTools } from '#workflow';
-import { Passes } from '../cache/passes';
 import type { FailedCheck, ProjectFailure } from '../failures/failure';
 import { BatchState } from '../state/batch-state';
-import { markChecked } from '../state/joint-pass';
-import { originOf } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
 import { checksOf, deferredChecks, plainTargetsOf } from './deferral';
 
 /**

@@ -3,6 +3,7 @@ import { type Config, version } from '#config';
 import type { Pattern, Snapshot, Tree } from '#core';
 import { bustCache, isFile, isWithin, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
 import { importedBy } from '#repair';
+import type { ProjectRun } from '#work';
 import {
   checksWorkspace,
   type Definition,
@@ -14,7 +15,6 @@ import {
   type PreparedJob,
   useOfBase,
 } from '#workflow';
-import type { ProjectRun } from '../state/origin';
 
 /** Until then a machine keeps to its own key for a target whose cached result it has refused. */
 const BUSTER_DAYS = 7;

@@ -13,9 +13,9 @@ import {
   workOf,
 } from '#core';
 import { fileNameOf, listFolder, makeIgnoredFolder, outputFolder } from '#disk';
+import { spendingOf } from '#work';
 import type { Job, PreparedJob } from '#workflow';
 import { stepsOf } from '../decisions/promote';
-import { spendingOf } from '../state/spending';
 import { markLocalPatch } from './trust';
 
 export const PATCH_FILE = 'patch.json';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { dotenvOf, INHERITED_DOTENV, OUTER_NX_ENV, startNx } from '#checks';
 import { type CommandResult, type Environment, inScratch, succeeded, type TaskContext } from '#core';
 import { outputFolder, readCacheBusters, readJsonLines } from '#disk';
+import type { PreparedProject } from '#work';
 import { asText } from '#workflow';
-import type { PreparedProject } from '../state/prepared-project';
 
 /** Tells a cached target's executor that a miss must do nothing but add its task's project to the file that this names. */
 export const PROBE = 'KNACK_CACHED_ONLY';

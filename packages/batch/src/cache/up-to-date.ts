@@ -2,8 +2,8 @@
 import { maxBytesOf } from '#checks';
 import { type StoredRun, treeOf } from '#core';
 import { readCacheState, updateCacheState, type WorkspacePaths } from '#disk';
+import type { PreparedProject } from '#work';
 import type { BatchState } from '../state/batch-state';
-import type { PreparedProject } from '../state/prepared-project';
 import { productKey } from './key';
 
 /** The ids of those whose last result is the tree as it is now. */

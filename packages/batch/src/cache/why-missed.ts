@@ -2,9 +2,7 @@
 import { version } from '#config';
 import { listFiles, readRun, Scope, type Snapshot, type Tree } from '#core';
 import { parentOf, readCacheState, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
-import { nameSome } from '#terminal';
-import { type CacheMiss } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
+import type { CacheMiss, PreparedProject } from '#work';
 import { cacheBusterVariable, keyedPatterns, keyPartsOf } from './key';
 
 const REFUSAL = 'refusal';
@@ -43,21 +41,6 @@ export function noteResults(
   if (results.length === 0) return;
   const entries = results.map(([project, runId]) => [idOf(project), { runId, values: hashValues(project) }]);
   updateCacheState(place, ({ lastResults }) => void Object.assign(lastResults, Object.fromEntries(entries)));
-}
-
-export function describeMiss(miss: CacheMiss): string {
-  switch (miss.type) {
-    case 'first':
-      return 'this machine has no earlier result of it to compare with';
-    case 'skipped':
-      return 'the cache was skipped';
-    case 'refused':
-      return `a cached result was refused since run ${miss.runId}`;
-    case 'changed':
-      return `${nameSome(miss.what)} changed since run ${miss.runId}`;
-    case 'unchanged':
-      return `no file, input or variable has changed since run ${miss.runId}, so that result was not stored or has been cleared, or Nx hashes something more`;
-  }
 }
 
 /** What is in the key besides files, by the name that a person knows it by. */

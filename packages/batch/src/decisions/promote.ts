@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { type Edits, requireRun, resultOf, type RunResult, scrubberFor } from '#core';
 import { count, formatDuration, oneLine } from '#terminal';
+import { type Decision, type EditSource, isMarked, mayBePromoted, readSource } from '#work';
 import { definitionsIn, entriesIn, type PreparedJob, renderText } from '#workflow';
-import type { EditSource } from '../state/origin';
-import { readSource } from '../state/source';
 import { type Impact, impactOf } from './impact';
 
 const MOST_LISTED = 30;
@@ -21,13 +20,6 @@ const stepsSchema = z.array(
 );
 type Steps = z.output<typeof stepsSchema>;
 
-/** A change that waits for approval and leaves a record. It is journaled with the applying of its edits. */
-export interface Decision {
-  title: string;
-  reasons: string[];
-  sections: Record<string, string>;
-}
-
 export function stepsOf({ tasks }: Pick<RunResult, 'tasks'>): Steps {
   return tasks
     .filter(({ role }) => role !== 'baseline')
@@ -35,15 +27,6 @@ export function stepsOf({ tasks }: Pick<RunResult, 'tasks'>): Steps {
       ...{ id, status, type, check: role && description, ms: metrics.wallMs },
       log: Array.isArray(log) ? log.map(String) : [],
     }));
-}
-
-/** Whether its edits must be proposed first, since they may turn out to need a decision. */
-export function mayBePromoted({ definition, config }: PreparedJob): boolean {
-  if (definition.settings.edits === false) return false;
-  return (
-    Object.values(config.decisions?.limits ?? {}).some((limit) => limit !== false) ||
-    entriesIn(definition).some(isMarked)
-  );
 }
 
 export function decisionFor(prepared: PreparedJob, source: EditSource): Decision | undefined {
@@ -101,10 +84,6 @@ export function decisionFor(prepared: PreparedJob, source: EditSource): Decision
     sections: sectionsOf(goal, reasons, impact, steps),
   };
   return scrubberFor(process.env, inputs).value(decision);
-}
-
-function isMarked({ kind, spec }: ReturnType<typeof entriesIn>[number]): boolean {
-  return spec.if !== false && (kind.key === 'adr' || ('complex' in spec && spec.complex === true));
 }
 
 function sectionsOf(goal: string[], reasons: string[], impact: Impact, steps: Steps): Decision['sections'] {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Config } from '#config';
 import type { EngineTask, Pattern } from '#core';
 import { listFolder, treePath, unlessMissing, type WorkspacePaths } from '#disk';
-import type { Decision } from './promote';
+import type { Decision } from '#work';
 import { folderOfRecords, nextRecord, renderRecord, type Shelf, slugOf } from './records';
 
 /**

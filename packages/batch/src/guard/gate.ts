@@ -14,8 +14,7 @@ import {
   type WorkspacePaths,
 } from '#disk';
 import { describeFinding, type FileEdit } from '#guard';
-import { writeHealWorkflow } from '../heal';
-import { runFile } from '../run-file';
+import { prepareFile, runInPlace, writeHealWorkflow } from '#work';
 import { readEdits, readOnDisk } from './branch-edits';
 import { judgeIn } from './judge-branch';
 
@@ -103,8 +102,14 @@ async function whyFailing(
 ): Promise<string | undefined> {
   if (!existsSync(join(workspace, 'nx.json')) || !findNx(workspace)) return undefined;
   try {
-    const request = writeHealWorkflow({ cwd: workspace, base: commit, check: true, onlyNew: true });
-    const { tasks } = await runFile({ ...request, rollback: false }, { signal, onEvent() {}, onWait() {} });
+    const request = writeHealWorkflow({
+      cwd: workspace,
+      base: commit,
+      check: true,
+      scope: { onlyNew: true },
+    });
+    const host = { signal, onEvent() {}, onWait() {} };
+    const { tasks } = await runInPlace(await prepareFile(request), { ...request, rollback: false }, host);
     const failure = tasks.find(({ outputs }) => outputs.outcome === 'failed')?.error;
     return (
       failure &&

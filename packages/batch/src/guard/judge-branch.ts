@@ -4,8 +4,8 @@ import { InputError, suggest } from '#config';
 import { askGit, type WorkspacePaths } from '#disk';
 import { describeFinding, type FileEdit, type Finding, FINDING_KINDS, judgeEdits } from '#guard';
 import { type Allow, Allowances, findTestsWith } from '#repair';
+import { annotate } from '#report';
 import { count, oneLine } from '#terminal';
-import { annotate } from '../ci/annotations';
 import { readAt, readEdits, readOnDisk } from './branch-edits';
 
 export interface GuardRequest {

@@ -1,11 +1,10 @@
 // The checks of all projects on the one tree, and the search for the edits that break them.
 import { changesOnlyFiles, type StoredRun } from '#core';
 import { updateCacheState } from '#disk';
+import { originOf, type PreparedProject } from '#work';
 import { checkOnSettledTree } from '../apply/joint-checks';
 import type { ProjectFailure } from '../failures/failure';
 import { BatchState } from '../state/batch-state';
-import { originOf } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
 import { editingRunOf } from './facts';
 
 export async function checkTogether(batch: BatchState, projects: PreparedProject[]): Promise<void> {

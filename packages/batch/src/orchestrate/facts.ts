@@ -1,8 +1,8 @@
 import type { StoredRun } from '#core';
+import type { PreparedProject } from '#work';
 import { hasItemChecks } from '#workflow';
 import { checksOf } from '../apply/deferral';
 import { BatchState } from '../state/batch-state';
-import type { PreparedProject } from '../state/prepared-project';
 import type { ProjectFacts } from './next-step';
 import { isOrdered } from './order';
 

@@ -15,13 +15,22 @@ import {
   type Values,
 } from '#core';
 import { messageOf, type WorkspacePaths } from '#disk';
+import {
+  engineOptions,
+  type FileRequest,
+  type InvocationOrigin,
+  type Notes,
+  originOf,
+  type PreparedProject,
+  type ProjectRun,
+  runsByProject,
+  statusOfInvocation,
+  statusOfProject,
+} from '#work';
 import { compileWorkflow, prepareJob, refuseUnknownTargets } from '#workflow';
 import { describeFailure } from '../failures/describe';
 import { produce } from '../propose/produce';
 import { BatchState } from '../state/batch-state';
-import { engineOptions, type InvocationOrigin, originOf, type ProjectRun } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
-import { type Notes, runsByProject, statusOfInvocation, statusOfProject } from '../state/project-runs';
 import { orchestrate } from './orchestrate';
 import { resumeNestedRun, type Resumption } from './resume-nested';
 
@@ -36,6 +45,25 @@ export interface Invocation extends Omit<InvocationOrigin, 'step'> {
 export async function invoke(invocation: Invocation, host: Host): Promise<RunResult> {
   const { workflow, options } = await invocationFor(invocation, host);
   return startRun(workflow, options);
+}
+
+/** An invocation with one member, for a workflow file whose edits must be proposed first. */
+export function invokeFile(
+  { projectRun, prepared }: PreparedProject,
+  { rollback, inputs, budget }: FileRequest,
+  host: Host,
+): Promise<RunResult> {
+  return invoke(
+    {
+      name: prepared.definition.name,
+      place: prepared.place,
+      members: [projectRun],
+      inputs: { [projectRun.id]: inputs },
+      options: { rollback },
+      budget,
+    },
+    host,
+  );
 }
 
 export async function resumeInvocation(

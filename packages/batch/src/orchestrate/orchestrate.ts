@@ -1,14 +1,13 @@
 import { catchUp, installerFor } from '#checks';
 import { dropRescue, treeOf } from '#core';
 import { teachFrom } from '#repair';
+import { originOf, type PreparedProject } from '#work';
 import { runsChecks } from '#workflow';
 import { rememberProducts } from '../cache/up-to-date';
 import { noteResults } from '../cache/why-missed';
 import { produce } from '../propose/produce';
 import { replayFromCache } from '../propose/propose';
 import { BatchState } from '../state/batch-state';
-import { originOf } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
 import { readFacts } from './facts';
 import { nextStep } from './next-step';
 import { stagesOf } from './order';

@@ -1,5 +1,5 @@
 import { inGraphOrder } from '#core';
-import type { PreparedProject } from '../state/prepared-project';
+import type { PreparedProject } from '#work';
 
 /** Projects in graph order, in groups that can be proposed on one tree. */
 export function stagesOf(projects: PreparedProject[]): PreparedProject[][] {

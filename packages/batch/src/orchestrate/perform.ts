@@ -1,17 +1,22 @@
 import { describeTakenBack, type RunResult, type StoredRun, treeOf } from '#core';
 import { messageOf } from '#disk';
+import {
+  type ApplyOrigin,
+  mayBePromoted,
+  originOf,
+  type PreparedProject,
+  type Proposal,
+  readSource,
+  runWork,
+} from '#work';
 import type { PreparedJob } from '#workflow';
 import { runApply } from '../apply/apply';
 import { deferredChecks } from '../apply/deferral';
 import { refuseResult } from '../cache/key';
-import { decisionFor, mayBePromoted } from '../decisions/promote';
-import { chooseIsolation } from '../propose/isolation';
+import { decisionFor } from '../decisions/promote';
+import { chooseIsolation } from '../propose/choose-isolation';
 import { propose, refusePatch } from '../propose/propose';
-import { runWork } from '../propose/work';
 import { BatchState } from '../state/batch-state';
-import { type ApplyOrigin, originOf, type Proposal } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
-import { readSource } from '../state/source';
 import { checkTogether, checkWatched, dropWork, takeOut, trySuspect } from './blame';
 import { editingRunOf } from './facts';
 import type { NextStep } from './next-step';

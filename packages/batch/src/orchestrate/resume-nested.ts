@@ -1,10 +1,9 @@
 import type { Host } from '#checks';
 import { resumeStored, type RunResult, type StoredRun, type Values } from '#core';
 import { type WorkspacePaths, UsageError } from '#disk';
+import { type ApplyOrigin, remember, workFor, type WorkOrigin } from '#work';
 import { prepareJob, sourcesOf } from '#workflow';
 import { applyFor, rememberPass } from '../apply/apply';
-import { remember, workFor } from '../propose/work';
-import type { ApplyOrigin, WorkOrigin } from '../state/origin';
 
 export interface Resumption {
   approve?: boolean;

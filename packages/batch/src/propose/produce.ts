@@ -2,16 +2,14 @@ import { join } from 'node:path';
 import { type Host, maxBytesOf } from '#checks';
 import { listFiles, requireRun, type RunResult, Scope, type Snapshot, toPatterns, Tree, treeOf } from '#core';
 import { makeIgnoredFolder, messageOf, OUTPUTS, Refusal, treePath } from '#disk';
+import { cannotWrite, type InvocationOptions, type PreparedProject, runWork, type WorkMode } from '#work';
 import { keyedPatterns, refuseResult } from '../cache/key';
 import { writeOutputs } from '../cache/outputs';
 import { takeKeyWarnings } from '../cache/uncovered';
 import { explainMiss, noteResults } from '../cache/why-missed';
 import { describeFailure } from '../failures/describe';
 import type { ProjectFailure } from '../failures/failure';
-import type { InvocationOptions } from '../state/origin';
-import type { PreparedProject } from '../state/prepared-project';
-import { cannotWrite, chooseIsolation } from './isolation';
-import { runWork, type WorkMode } from './work';
+import { chooseIsolation } from './choose-isolation';
 
 const DEFAULT_PARALLEL = 3;
 

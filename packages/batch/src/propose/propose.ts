@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { type Environment, type StoredRun, treeOf, whyTooLarge, workOf } from '#core';
 import { runFolder } from '#disk';
+import type { PreparedProject } from '#work';
 import { refuseResult } from '../cache/key';
 import { PATCH_FILE } from '../cache/outputs';
 import { keepPatch, readCachedPatch } from '../cache/patch';
@@ -9,7 +10,6 @@ import { hasOutput, outputOf, probeCache, runCachedTargets } from '../cache/targ
 import { withoutUpToDate } from '../cache/up-to-date';
 import { describePatchFault } from '../failures/describe';
 import { BatchState } from '../state/batch-state';
-import type { PreparedProject } from '../state/prepared-project';
 import { following } from './follow';
 
 /** How many refused cache hits in a row are passed over before the cache is left out. */

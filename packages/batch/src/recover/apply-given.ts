@@ -15,14 +15,19 @@ import {
   writeChanges,
 } from '#core';
 import { sha256, treePath, UsageError, type WorkspacePaths } from '#disk';
+import {
+  type EditSource,
+  findRun,
+  originOf,
+  type ProjectRun,
+  readPatchText,
+  readSource,
+  runsByProject,
+} from '#work';
 import { type Job, prepareJob } from '#workflow';
 import { runApply } from '../apply/apply';
 import { isLocalPatch } from '../cache/trust';
 import { invoke } from '../orchestrate/invocation';
-import { type EditSource, originOf, type ProjectRun } from '../state/origin';
-import { runsByProject } from '../state/project-runs';
-import { readPatchText, readSource } from '../state/source';
-import { findRun } from './recover';
 
 export interface ApplyRequest {
   place: WorkspacePaths;

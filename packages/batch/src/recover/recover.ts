@@ -4,65 +4,19 @@ import type { Host } from '#checks';
 import { configuration, InputError } from '#config';
 import {
   abandonStored,
-  childIds,
   childrenOf,
   isResumable,
-  readRun,
-  requireRun,
   resultOf,
   resumeStored,
   rollbackStored,
   type RunResult,
-  runsOf,
   type StoredRun,
 } from '#core';
-import { locate, type WorkspacePaths, Refusal, updateCacheState, UsageError } from '#disk';
+import { locate, type WorkspacePaths, updateCacheState, UsageError } from '#disk';
+import { engineOptions, originOf } from '#work';
 import { refuseResult } from '../cache/key';
 import { resumeInvocation } from '../orchestrate/invocation';
 import { resumeNestedRun, type Resumption } from '../orchestrate/resume-nested';
-import { engineOptions, originOf } from '../state/origin';
-
-/**
- * The run with this id, or with the one id that starts or ends so. With no id: the latest that is `wanted`,
- * or else the latest that did anything. A `telling` one did anything, or failed.
- */
-export function findRun(
-  { stateDir, root }: WorkspacePaths,
-  id?: string,
-  wanted?: 'waiting' | 'unfinished' | 'telling',
-): StoredRun {
-  if (id === undefined) {
-    let latest: StoredRun | undefined;
-    const onUnreadable = (cause: Refusal) => {
-      // Passing over it in silence would have a rollback undo an earlier run than the user means.
-      if (!latest)
-        throw new Refusal(
-          `${cause.message} That may be the latest run, so give the id of the one you mean.`,
-          { cause },
-        );
-    };
-    for (const run of runsOf(stateDir, root, onUnreadable)) {
-      const { header, end } = run.state;
-      if (wanted && (end?.status ?? 'unfinished') === wanted) return run;
-      if (wanted === 'unfinished' && end?.status === 'waiting' && waitsForPerson(run)) return run;
-      const idle = header.group && end && childIds(stateDir, header.runId).length === 0;
-      if (wanted === 'telling' && !(idle && end.status === 'succeeded')) return run;
-      if (!idle) latest ??= run;
-      if (latest && !wanted) break;
-    }
-    latest ??= runsOf(stateDir, root).next().value as StoredRun | undefined;
-    if (latest) return latest;
-    throw new UsageError('There is no run in this working tree yet. Start one with: knack run <file>');
-  }
-  const near = readRun(stateDir, id)
-    ? [id]
-    : childIds(stateDir).filter((known) => id && (known.startsWith(id) || known.endsWith(id)));
-  if (near.length > 1)
-    throw new UsageError(
-      `"${id}" fits ${near.length} runs, such as ${near.slice(-2).join(' and ')}. Give more of the id.`,
-    );
-  return requireRun(stateDir, near[0] ?? id);
-}
 
 export async function resumeRun(run: StoredRun, how: Resumption, host: Host): Promise<RunResult> {
   const { state } = run;
@@ -106,12 +60,6 @@ export function abandonRun(run: StoredRun, host: Host): Promise<RunResult> {
   const { header, end } = run.state;
   if (end) throw new UsageError(`Run ${header.runId} was not interrupted: it is ${end.status}.`);
   return abandonStored(run, recoveryOptions(placeOf(run), host));
-}
-
-function waitsForPerson(run: StoredRun): boolean {
-  return [run, ...childrenOf(run.stateDir, run.state.header.runId)].some(
-    ({ state }) => state.suspended.size > 0,
-  );
 }
 
 function hasApply(run: StoredRun): boolean {

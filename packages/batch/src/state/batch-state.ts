@@ -1,12 +1,18 @@
 import type { Host } from '#checks';
 import { childIds, readRun, rollbackStored, scrubberFor, type StoredRun, type TaskContext } from '#core';
 import { askGit, type WorkspacePaths } from '#disk';
+import {
+  engineOptions,
+  type InvocationOptions,
+  type Notes,
+  originOf,
+  type PreparedProject,
+  projectIdOf,
+  type Proposal,
+} from '#work';
 import { agentsOf, whyUncached } from '#workflow';
 import { describeFailure } from '../failures/describe';
 import type { ProjectFailure } from '../failures/failure';
-import { engineOptions, type InvocationOptions, originOf, type Proposal } from './origin';
-import type { PreparedProject } from './prepared-project';
-import { type Notes, projectIdOf } from './project-runs';
 import { type ProjectRecord, type ProjectState, readProjectState, type Suspicion } from './project-state';
 
 /** Where each project of an invocation stands. What is not in the journals of its nested runs, a resume finds anew. */

@@ -1,6 +1,5 @@
 import type { StoredRun } from '#core';
-import { originOf, type Proposal } from './origin';
-import type { ProjectNote } from './project-runs';
+import { originOf, type ProjectNote, type Proposal } from '#work';
 
 /** Where a project stands in an invocation. */
 export type ProjectState =

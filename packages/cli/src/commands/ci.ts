@@ -1,9 +1,10 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { editsOf, findRun, reportOnPipelines, reportOnRun, viewOf } from '#batch';
 import { renderForGit, runsOf, type StoredRun, treeOf } from '#core';
 import type { WorkspacePaths } from '#disk';
 import { exportText } from '#learning';
+import { editsOf, reportOnPipelines, reportOnRun, viewOf } from '#report';
+import { findRun } from '#work';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
 import { selected } from './instincts/view';

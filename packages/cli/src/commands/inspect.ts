@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { suggest } from '#config';
+import { isLive, listFiles, runsOf } from '#core';
+import { hasCode, UsageError } from '#disk';
 import {
   editsOf,
-  findRun,
   followLogs,
   logsOf,
   readLog,
@@ -14,11 +16,9 @@ import {
   type TaskLog,
   unifiedDiffOf,
   viewOf,
-} from '#batch';
-import { suggest } from '#config';
-import { isLive, listFiles, runsOf } from '#core';
-import { hasCode, UsageError } from '#disk';
+} from '#report';
 import { count, formatDuration, oneLine, renderColumns, styleFor } from '#terminal';
+import { findRun } from '#work';
 import { printView } from '../conduct';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';

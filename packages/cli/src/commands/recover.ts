@@ -1,5 +1,6 @@
-import { abandonRun, findRun, resumeRun, rollbackRun } from '#batch';
+import { abandonRun, resumeRun, rollbackRun } from '#batch';
 import { isResumable } from '#core';
+import { findRun } from '#work';
 import { parseInputFlags } from '#workflow';
 import { conduct } from '../conduct';
 import type { Flags } from '../flags';

@@ -1,4 +1,7 @@
-import { type FileRequest, planProjects, prepareFile, renderPlan, runFile, writeHealWorkflow } from '#batch';
+import type * as Batch from '#batch';
+import type { Host } from '#checks';
+import type { RunResult } from '#core';
+import { type FileRequest, mustPropose, prepareFile, runInPlace, writeHealWorkflow } from '#work';
 import { parseBudgetFlag, parseInputFlags } from '#workflow';
 import { conduct } from '../conduct';
 import type { Flags } from '../flags';
@@ -30,7 +33,7 @@ export function heal(flags: HealFlags): Promise<void> {
   const { base, all, onlyNew, keepProgress, check } = flags;
   const targets = flags.targets?.flatMap((given) => given.split(',')).map((name) => name.trim());
   return carryOut(
-    writeHealWorkflow({ ...requestOf(flags), base, targets, all, onlyNew, keepProgress, check }),
+    writeHealWorkflow({ ...requestOf(flags), base, targets, scope: { all, onlyNew }, keepProgress, check }),
     flags,
   );
 }
@@ -47,7 +50,19 @@ function requestOf({ agent, budget, rollback, instincts }: RunFlags): Omit<FileR
 
 async function carryOut(request: FileRequest, flags: RunFlags): Promise<void> {
   if (!flags.dryRun) return conduct(flags, (host) => runFile(request, host));
+  const { planProjects, renderPlan } = loadBatch();
   const plans = await planProjects([await prepareFile(request)], { budget: request.budget });
   if (flags.json) printJson(plans[0]);
   else process.stdout.write(plans.map(renderPlan).join(''));
+}
+
+async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
+  const project = await prepareFile(request);
+  if (mustPropose(project.prepared)) return loadBatch().invokeFile(project, request, host);
+  return runInPlace(project, request, host);
+}
+
+function loadBatch(): typeof Batch {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a run in place has no use for it
+  return require('#batch') as typeof Batch;
 }

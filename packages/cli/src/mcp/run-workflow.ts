@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import type { RunView } from '#batch';
 import { treePath, UsageError } from '#disk';
+import type { RunView } from '#report';
 import { outlineOf, tool } from './tools';
 
 /** It runs in a process of its own, where nothing that a task prints can reach the protocol's stream. */

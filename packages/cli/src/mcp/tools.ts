@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { unifiedDiffOf, editsOf, findRun, type RunView, viewOf } from '#batch';
 import { runsOf, scrubberFor } from '#core';
 import { diagnose } from '#diagnose';
 import type { WorkspacePaths } from '#disk';
 import { findLearningPaths, inForce, type StoredInstinct, listInstincts, recall, select } from '#learning';
+import { editsOf, type RunView, unifiedDiffOf, viewOf } from '#report';
+import { findRun } from '#work';
 
 const LONGEST_DIFF = 20_000;
 const LONGEST_ACTION = 2000;

@@ -1,9 +1,10 @@
 import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { runWork, viewOf } from '#batch';
 import type { AgentSettings, Config } from '#config';
 import { inScratch, requireRun } from '#core';
 import { CONFIG_FILE, type WorkspacePaths } from '#disk';
+import { viewOf } from '#report';
+import { runWork } from '#work';
 import { jobFor, prepareJob } from '#workflow';
 import type { Scenario } from './scenario';
 import { isSolved, setUp, writeFiles } from './stage';

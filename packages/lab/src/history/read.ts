@@ -1,7 +1,7 @@
-import { type ProjectView, viewOf } from '#batch';
 import { childrenOf, runsOf, type StoredRun, withRunsListed } from '#core';
 import { type WorkspacePaths, sha256 } from '#disk';
 import { type ReportedCause } from '#repair';
+import { type ProjectView, viewOf } from '#report';
 import { labelOf } from '#terminal';
 import { spendingLogOf } from '#workflow';
 import { criticalPath } from './critical-path';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { editsOf, unifiedDiffOf } from '#batch';
 import { readHistory } from '#bench';
 import { requireRun, scrubberFor } from '#core';
 import { messageOf, type WorkspacePaths } from '#disk';
 import { listInstincts } from '#learning';
+import { editsOf, unifiedDiffOf } from '#report';
 import { latestComparison } from '../compare/log';
 import { describeStandings, standingsOf } from '../compare/standings';
 import { groupBy } from '../group';

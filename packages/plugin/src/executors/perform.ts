@@ -1,9 +1,10 @@
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
-import { type Invocation, invoke, PROBE, produceIfNested, showProgress } from '#batch';
+import { type Invocation, invoke, PROBE, produceIfNested } from '#batch';
 import { type Host, outlastingRestart } from '#checks';
 import { trapSignals } from '#core';
 import { noteDotenv } from '#diagnose';
 import { appendJsonLines, locate, Refusal, type WorkspacePaths } from '#disk';
+import { showProgress } from '#report';
 import { parseBudgetFlag } from '#workflow';
 import { CACHE_HELD, HASHED_AT, PARALLEL } from '../inference/variables';
 import { refuseMixing } from './mixing';

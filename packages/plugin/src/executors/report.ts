@@ -1,21 +1,17 @@
-import {
-  describeSaving,
-  unifiedDiffOf,
-  editsOf,
-  type Invocation,
-  planProjects,
-  prepareProjects,
-  renderEnding,
-  renderPlan,
-  renderPlanEnding,
-  renderProject,
-  showDiff,
-  viewOf,
-} from '#batch';
+import { type Invocation, planProjects, prepareProjects, renderPlan, renderPlanEnding } from '#batch';
 import { configuration } from '#config';
 import { requireRun } from '#core';
 import { plainText } from '#diagnose';
 import { outputFolder } from '#disk';
+import {
+  describeSaving,
+  editsOf,
+  renderEnding,
+  renderProject,
+  showDiff,
+  unifiedDiffOf,
+  viewOf,
+} from '#report';
 import { PLAIN, styleFor } from '#terminal';
 
 export interface TargetResult {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { ExecutorContext, ProjectGraph, Task } from '@nx/devkit';
-import type { ProjectRun } from '#batch';
 import { InputError } from '#config';
 import type { Values } from '#core';
 import { listFolder, reachableFrom, type WorkspacePaths } from '#disk';
+import type { ProjectRun } from '#work';
 import { type Definition, jobFor, loadWorkflow, parseInputFlags, whyUncached } from '#workflow';
 import { fileNamesOf } from '../inference/names';
 import { BASE } from '../inference/variables';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
-import { keyPartsOf, cacheBusterVariable } from '#batch';
+import { cacheBusterVariable, keyPartsOf } from '#batch';
 import { configuration, InputError, version } from '#config';
 import { CONFIG_FILE, isWithin, outputFolder } from '#disk';
 import { agentsOf, type Definition, loadWorkflow, whyUncached } from '#workflow';

@@ -108,3 +108,8 @@ export function whyUncached(definition: Definition, agents: readonly NamedAgent[
   }
   return undefined;
 }
+
+/** The checks that judge a tree by itself. A benchmark compares it with an earlier one. */
+export function listTreeChecks({ verify }: Definition): CheckEntry[] {
+  return verify.filter(({ kind }) => !kind.comparative);
+}

@@ -1,5 +1,5 @@
-import { showProgress } from '#batch';
 import type { WorkspacePaths } from '#disk';
+import { showProgress } from '#report';
 import { oneLine, styleFor } from '#terminal';
 
 /**

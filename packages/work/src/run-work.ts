@@ -12,9 +12,9 @@ import {
 import { updateCacheState } from '#disk';
 import { teachFrom } from '#repair';
 import { compileWorkflow, type PreparedJob } from '#workflow';
-import { addPass } from '../cache/passes';
-import { recordDurations } from '../state/durations';
-import { type CacheMiss, engineOptions, type WorkOrigin } from '../state/origin';
+import { addPass } from './stored/passes';
+import { recordDurations } from './stored/durations';
+import { type CacheMiss, engineOptions, type WorkOrigin } from './stored/origin';
 import { cannotWrite, worktreeFor } from './isolation';
 import { provePatchAlone } from './patch-alone';
 

@@ -6,7 +6,7 @@ import { childrenOf, isLive, requireRun, type StoredRun } from '#core';
 import { plainText } from '#diagnose';
 import { fileNameOf, listFolder } from '#disk';
 import { withoutCiCommands } from '#terminal';
-import { originOf } from '../state/origin';
+import { originOf } from '#work';
 
 const PIECE_BYTES = 2 ** 20;
 const POLL_MS = 200;

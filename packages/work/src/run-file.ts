@@ -15,10 +15,8 @@ import {
   targetsNamedBy,
   whyNothingAffected,
 } from '#workflow';
-import { mayBePromoted } from './decisions/promote';
-import { invoke } from './orchestrate/invocation';
-import { runWork } from './propose/work';
-import type { PreparedProject } from './state/prepared-project';
+import { runWork } from './run-work';
+import type { PreparedProject } from './prepared-project';
 
 export interface FileRequest {
   cwd: string;
@@ -76,23 +74,11 @@ async function noteTargets(prepared: PreparedJob): Promise<void> {
   if (fault) throw new InputError(fault);
 }
 
-/** Runs a workflow file with no Nx and no cache. */
-export async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
-  const { projectRun, prepared } = await prepareFile(request);
-  const { rollback, inputs, budget } = request;
-  const { name, settings } = prepared.definition;
-  if (!settings.approve && settings.isolation !== 'worktree' && !mayBePromoted(prepared)) {
-    return runWork(prepared, { isolated: false, proposes: false, rollback, budget }, host);
-  }
-  return invoke(
-    {
-      name,
-      place: prepared.place,
-      members: [projectRun],
-      inputs: { [projectRun.id]: inputs },
-      options: { rollback },
-      budget,
-    },
-    host,
-  );
+/** Runs a file's job in the user's tree, with no Nx and no cache. It is for a job that need not propose its edits. */
+export function runInPlace(
+  { prepared }: PreparedProject,
+  { rollback, budget }: FileRequest,
+  host: Host,
+): Promise<RunResult> {
+  return runWork(prepared, { isolated: false, proposes: false, rollback, budget }, host);
 }

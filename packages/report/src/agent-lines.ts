@@ -1,6 +1,6 @@
 import { plainText } from '#diagnose';
 import { oneLine } from '#terminal';
-import { describeSaving, describeSpent } from '../state/spending';
+import { describeSaving, describeSpent } from './spent';
 import type { ProjectView } from './view';
 
 const MOST_ANSWER_LINES = 30;

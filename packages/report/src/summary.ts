@@ -12,7 +12,7 @@ import {
   type Style,
   withoutCiCommands,
 } from '#terminal';
-import { describeSpent } from '../state/spending';
+import { describeSpent } from './spent';
 import { agentLines } from './agent-lines';
 import type { ProjectView, RunView } from './view';
 
@@ -149,7 +149,7 @@ function errorLines({ error, steps }: ProjectView, { style, cwd }: SummaryOption
     .filter(
       (line) =>
         /^\s+at /.test(line) &&
-        !/node_modules|node:|\/packages\/(core|checks|repair|upgrade|workflow|batch)\/src\/|<anonymous>\)$/.test(
+        !/node_modules|node:|\/packages\/(core|checks|repair|upgrade|workflow|work|report|batch)\/src\/|<anonymous>\)$/.test(
           line,
         ),
     );

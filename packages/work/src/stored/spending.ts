@@ -1,4 +1,4 @@
-import { type AgentAbout, describeLimits, type Spent, totalOf } from '#agents';
+import { type AgentAbout, type Spent, totalOf } from '#agents';
 import { spendingLogOf } from '#workflow';
 
 export interface Spending {
@@ -19,18 +19,4 @@ export function spendingOf(stateDir: string, runIds: readonly string[]): Spendin
     called.map(({ agent, model, temperature, seed }) => [agent, { agent, model, temperature, seed }]),
   );
   return { spent: spent.calls > 0 ? spent : undefined, agents: [...agents.values()] };
-}
-
-export function describeSpent({ usd, tokens, turns, ms, known }: Spent): string {
-  const part = (unit: 'usd' | 'tokens', total: number | undefined, noun: string) => {
-    const amount = describeLimits({ [unit]: known[unit] });
-    return total !== undefined ? amount : known[unit] > 0 ? `at least ${amount}` : `${noun} unknown`;
-  };
-  return [part('usd', usd, 'cost'), part('tokens', tokens, 'tokens'), describeLimits({ turns, ms })].join(
-    ', ',
-  );
-}
-
-export function describeSaving(spent: Spent): string {
-  return `Saved by the cache: ${describeSpent(spent)}`;
 }

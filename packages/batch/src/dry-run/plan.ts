@@ -1,15 +1,16 @@
 import { maxBytesOf } from '#checks';
 import type { Budget } from '#config';
 import { runWorkflow, scrubberFor, type Snapshot, type TaskContext, treeOf } from '#core';
+import { describeMiss } from '#report';
 import { oneLine, renderColumns } from '#terminal';
+import type { PreparedProject } from '#work';
 import { agentsOf, compileWorkflow, whyUncached } from '#workflow';
 import { readCachedPatch } from '../cache/patch';
 import { hasOutput, probeCache } from '../cache/targets';
 import { findUpToDate } from '../cache/up-to-date';
-import { describeMiss, explainMiss } from '../cache/why-missed';
+import { explainMiss } from '../cache/why-missed';
 import { describePatchFault } from '../failures/describe';
 import type { PatchFault } from '../failures/failure';
-import type { PreparedProject } from '../state/prepared-project';
 import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './most-cost';
 
 const LABELS: Record<string, string> = { check: 'verify', baseline: 'before' };

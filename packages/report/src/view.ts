@@ -19,18 +19,20 @@ import {
   type TreeRestore,
 } from '#core';
 import { UsageError } from '#disk';
-import { describeMiss } from '../cache/why-missed';
-import { checkedOf } from '../state/joint-pass';
-import { type Origin, originOf } from '../state/origin';
 import {
+  checkedOf,
   type Notes,
+  type Origin,
+  originOf,
   type ProjectNote,
+  readSource,
   runsByProject,
   shortfallOf,
+  type Spending,
+  spendingOf,
   statusOfProject,
-} from '../state/project-runs';
-import { readSource } from '../state/source';
-import { type Spending, spendingOf } from '../state/spending';
+} from '#work';
+import { describeMiss } from './cache-miss';
 
 export type TaskView = Omit<TaskReport, 'rollbackData'> & { project?: string };
 

@@ -12,8 +12,8 @@ const BUDGET: Budget = { usd: 5, turns: 200, time: '30m' };
 
 export interface HealRequest extends Omit<FileRequest, 'file' | 'inputs'> {
   targets?: string[];
-  all?: boolean;
-  onlyNew?: boolean;
+  /** Which projects and errors count, as keys of the `affected` check. */
+  scope?: Partial<Record<'all' | 'onlyNew', boolean>>;
   keepProgress?: boolean;
   /** Runs the checks, and mends nothing. */
   check?: boolean;
@@ -21,7 +21,7 @@ export interface HealRequest extends Omit<FileRequest, 'file' | 'inputs'> {
 
 /** Writes the workflow into the state folder, where a resume finds it again. */
 export function writeHealWorkflow(request: HealRequest): FileRequest {
-  const { targets, all, onlyNew, keepProgress, check, ...rest } = request;
+  const { targets, scope, keepProgress, check, ...rest } = request;
   const { workspace, stateDir } = locate(request.cwd);
   if (!existsSync(join(workspace, 'nx.json')))
     throw new InputError(
@@ -30,7 +30,7 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
   const bad = targets?.find((name) => /^-|^$|\s|\$\{\{/.test(name));
   if (bad !== undefined) throw new InputError(`--targets: "${bad}" is no name of a target.`);
 
-  const fix = { affected: targets ?? true, all, onlyNew };
+  const fix = { affected: targets ?? true, ...scope };
   // On a laptop, what changes during a check is the user's saves. They are neither its fault nor its to take back.
   const writes = isCi() ? undefined : [];
   const workflow = check

@@ -2,8 +2,7 @@ import type { Host } from '#checks';
 import { requireRun, type RunEvent } from '#core';
 import { type WorkspacePaths, readCacheState } from '#disk';
 import { formatDuration, labelOf, mark, oneLine, styleFor, withoutCiCommands } from '#terminal';
-import { remainingMs, usualDurations } from '../state/durations';
-import type { Origin } from '../state/origin';
+import { type Origin, remainingMs, usualDurations } from '#work';
 
 const REDRAW_MS = 200;
 /** A shorter estimate is noise. */

@@ -4,7 +4,6 @@ import type { Budget, Config } from '#config';
 import type { EngineOptions, Environment, StoredRun } from '#core';
 import type { WorkspacePaths } from '#disk';
 import { type Job, reviveUndo } from '#workflow';
-import type { Decision } from '../decisions/promote';
 
 /** What a run's journal says of how it was started, so that another process can take it over. */
 export type Origin = WorkOrigin | ApplyOrigin | InvocationOrigin;
@@ -47,6 +46,13 @@ export interface ApplyOrigin {
   derived?: string[];
   /** Set if the edits came through Nx's cache, or have gone into it. */
   cached?: { patchId: string; hit: boolean; saved?: Spent };
+}
+
+/** A change that waits for approval and leaves a record. It is journaled with the applying of its edits. */
+export interface Decision {
+  title: string;
+  reasons: string[];
+  sections: Record<string, string>;
 }
 
 /** Which checks an applying leaves for later: all that can wait, or in stored runs also only the Nx targets. */

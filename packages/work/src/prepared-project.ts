@@ -1,5 +1,5 @@
 import type { PreparedJob } from '#workflow';
-import type { ProjectRun } from './origin';
+import type { ProjectRun } from './stored/origin';
 
 /** A project's run, with its workflow loaded and checked. */
 export interface PreparedProject {

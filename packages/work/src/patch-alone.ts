@@ -15,8 +15,7 @@ import {
   writeChanges,
 } from '#core';
 import { nameSome } from '#terminal';
-import { findFailingCheck, outermostLevel, type PreparedJob } from '#workflow';
-import { deferredChecks } from '../apply/deferral';
+import { findFailingCheck, listTreeChecks, outermostLevel, type PreparedJob } from '#workflow';
 import { worktreeFor } from './isolation';
 
 type Trial =
@@ -30,7 +29,7 @@ export async function provePatchAlone(
   others: Change[],
   context: EngineContext,
 ): Promise<Failure | undefined> {
-  if (deferredChecks(prepared, 'all').length === 0) return undefined;
+  if (listTreeChecks(prepared.definition).length === 0) return undefined;
   const paths = nameSome(listFiles(others).map(({ path }) => path));
   context.logger.info(`checking in a copy that the pass does not rest on ${paths}`);
   const trial = await tryInCopy(prepared, others, context);
@@ -63,7 +62,7 @@ async function tryInCopy(prepared: PreparedJob, others: Change[], outer: EngineC
     if (!own.tree) throw new Error('A copy has snapshots.');
     const context = extendContext(own, { results: outer.results });
     const copy = new Tree(place.stateDir, place.root, own.tree.root);
-    const check = () => findFailingCheck(deferredChecks(prepared, 'all'), outermostLevel(prepared), context);
+    const check = () => findFailingCheck(listTreeChecks(definition), outermostLevel(prepared), context);
 
     writeChanges(copy, reverseChanges(others), { durable: false });
     const failure = await check();

@@ -1,0 +1,11 @@
+export { renderByRule, splitByRule } from './by-rule';
+export { describeMiss } from './cache-miss';
+export { annotate } from './ci/annotations';
+export { reportOnPipelines } from './ci/pipelines';
+export { reportOnRun } from './ci/run';
+export { showDiff, unifiedDiffOf } from './diff';
+export { followLogs, logsOf, readLog, type TaskLog } from './logs';
+export { showProgress } from './progress';
+export { describeSaving } from './spent';
+export { renderEnding, renderProject, renderSummary } from './summary';
+export { editsOf, type ProjectView, rescueEdits, type RunView, viewOf } from './view';
