@@ -57,9 +57,9 @@ test('a heal loads nothing of batch', () => {
 
 test('a heal past a limit for decisions waits for approval', () => {
   const workspace = shop();
-  const config = JSON.parse(workspace.read('knack.config.json'));
+  const config = JSON.parse(workspace.read('.knack/config.json'));
   workspace.write({
-    'knack.config.json': JSON.stringify({ ...config, decisions: { limits: { files: 1 } } }),
+    '.knack/config.json': JSON.stringify({ ...config, decisions: { limits: { files: 1 } } }),
   });
   workspace.sh(RENAME);
   expect(workspace.json('heal').status).toBe('waiting');

@@ -28,12 +28,12 @@ export function splitByRule({ tasks }: RunView, diff: string): ByRule {
     const explained = new Set(
       records.flatMap(({ lines }) => (Object.hasOwn(lines, path) ? (lines[path] ?? []) : [])),
     );
-    const own = hunks.filter((hunk) =>
+    const unexplained = hunks.filter((hunk) =>
       hunk.match(/^[+-].*/gm)?.some((line) => !explained.has(line.slice(1).trim())),
     );
-    return hunks.length > 0 && own.length === 0 ? '' : heading + own.join('');
+    return hunks.length > 0 && unexplained.length === 0 ? '' : heading + unexplained.join('');
   });
-  return { rules: [...rules.values()].sort((a, b) => b.sites - a.sites), rest: rest.join('') };
+  return { rules: [...rules.values()].sort((left, right) => right.sites - left.sites), rest: rest.join('') };
 }
 
 export function renderByRule({ rules, rest }: ByRule): string {

@@ -6,9 +6,9 @@ import { type Style, withoutCiCommands } from '#terminal';
 type Where = Pick<StoredRun, 'stateDir' | 'root'>;
 
 /** Edits as a unified diff, scrubbed, for a program to read. */
-export async function unifiedDiffOf(where: Where, all: readonly Edits[]): Promise<string> {
+export async function unifiedDiffOf(where: Where, editSets: readonly Edits[]): Promise<string> {
   const tree = treeOf(where);
-  const diffs = await Promise.all(all.map((edits) => renderDiff(tree, edits)));
+  const diffs = await Promise.all(editSets.map((edits) => renderDiff(tree, edits)));
   return scrubberFor(process.env, {}).text(diffs.join(''));
 }
 

@@ -23,14 +23,14 @@ export function logsOf(run: StoredRun): TaskLog[] {
   const project = origin && 'job' in origin ? origin.job?.project : undefined;
   const names = run.state.outline.flatMap(({ id }) => [id, `${id} (before)`]).concat('worktree setup');
   const ids = new Map(names.map((id) => [`${fileNameOf(id)}.log`, id]));
-  const own = listFolder(join(run.folder, 'logs'))
+  const taskLogs = listFolder(join(run.folder, 'logs'))
     .map((name) => ({
       task: ids.get(name) ?? basename(name, '.log'),
       project,
       file: join(run.folder, 'logs', name),
     }))
-    .sort((a, b) => statSync(a.file).birthtimeMs - statSync(b.file).birthtimeMs);
-  return [...childrenOf(run.stateDir, run.state.header.runId).flatMap(logsOf), ...own];
+    .sort((left, right) => statSync(left.file).birthtimeMs - statSync(right.file).birthtimeMs);
+  return [...childrenOf(run.stateDir, run.state.header.runId).flatMap(logsOf), ...taskLogs];
 }
 
 /** A log as inert text, in large pieces that end with a line. Each state of a line that was redrawn gets its own. */

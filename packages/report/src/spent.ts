@@ -3,7 +3,8 @@ import { describeLimits, type Spent } from '#agents';
 export function describeSpent({ usd, tokens, turns, ms, known }: Spent): string {
   const part = (unit: 'usd' | 'tokens', total: number | undefined, noun: string) => {
     const amount = describeLimits({ [unit]: known[unit] });
-    return total !== undefined ? amount : known[unit] > 0 ? `at least ${amount}` : `${noun} unknown`;
+    if (total !== undefined) return amount;
+    return known[unit] > 0 ? `at least ${amount}` : `${noun} unknown`;
   };
   return [part('usd', usd, 'cost'), part('tokens', tokens, 'tokens'), describeLimits({ turns, ms })].join(
     ', ',

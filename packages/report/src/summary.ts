@@ -61,8 +61,6 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
 /** The lines that stand once for the whole run: how it ended, where its logs are, and what can be done next. */
 export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): string {
   const { runId, status, metrics, parts } = view;
-  const colour =
-    status === 'succeeded' ? 'green' : status === 'waiting' || status === 'running' ? 'yellow' : 'red';
   const used = [
     metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
     metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
@@ -77,7 +75,7 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
   const lines = [
     ...view.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
     ...(view.error && !told ? [style.paint('red', oneLine(view.error.message))] : []),
-    `Run ${runId} ${style.paint(colour, status)} in ${formatDuration(metrics.wallMs)}${used.length > 0 ? ` (${used.join(', ')})` : ''}`,
+    `Run ${runId} ${style.paint(colourOf(status), status)} in ${formatDuration(metrics.wallMs)}${used.length > 0 ? ` (${used.join(', ')})` : ''}`,
     ...(view.spent && parts.length > 1 ? [`Spent in all: ${describeSpent(view.spent)}`] : []),
     `Logs: ${near.startsWith('..') ? view.folder : near}`,
     ...(waiting.some(({ suspended }) => suspended)
@@ -94,6 +92,11 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
     '',
   ];
   return withoutCiCommands(lines.join('\n'));
+}
+
+function colourOf(status: RunView['status']): 'green' | 'yellow' | 'red' {
+  if (status === 'succeeded') return 'green';
+  return status === 'waiting' || status === 'running' ? 'yellow' : 'red';
 }
 
 function hasGoodEdits({ status, partial }: ProjectView): boolean {
@@ -173,17 +176,17 @@ function changeLines(part: ProjectView, options: SummaryOptions): string[] {
   if (changes.length === 0)
     return status === 'succeeded' && part.cache !== 'up-to-date' ? ['No files changed.'] : [];
   const files = changes.map(({ kind, path }) => `${LETTERS[kind]} ${path}`);
-  const some = count(changes.length, 'file');
+  const fileCount = count(changes.length, 'file');
   if (hasGoodEdits(part))
     return proposed
-      ? [...list(`Proposed edits to ${some}`, files, options), `Apply them: knack apply ${runId}`]
-      : list(`Changed ${some}`, files, options);
+      ? [...list(`Proposed edits to ${fileCount}`, files, options), `Apply them: knack apply ${runId}`]
+      : list(`Changed ${fileCount}`, files, options);
   if (status === 'waiting' || status === 'running' || isLeftStanding(part))
-    return list(`Edits to ${some}${isLeftStanding(part) ? ', left in the tree' : ''}`, files, options);
+    return list(`Edits to ${fileCount}${isLeftStanding(part) ? ', left in the tree' : ''}`, files, options);
   // A restore lists its own files.
   if (part.restores.some(({ restored }) => restored.length > 0) || status === 'partially-rolled-back')
     return [];
-  return [...list(`Edits to ${some}, not kept`, files, options), `See them: knack diff ${runId}`];
+  return [...list(`Edits to ${fileCount}, not kept`, files, options), `See them: knack diff ${runId}`];
 }
 
 function restoreLines(

@@ -151,23 +151,23 @@ function groupsOf(run: StoredRun): Group[] {
 
 function editsOfNestedRun(run: StoredRun): Edits {
   const origin = originOf(run);
-  const own = () =>
+  const readRecorded = () =>
     run.state.header.guard ? readSource(run, { run: run.state.header.runId }) : { changes: [] };
   try {
-    return origin?.step === 'apply' ? readSource(run, origin.source) : own();
+    return origin?.step === 'apply' ? readSource(run, origin.source) : readRecorded();
   } catch (error) {
     // What was applied has since been cleared away, but the run's own snapshots show it too.
-    if (error instanceof UsageError) return own();
+    if (error instanceof UsageError) return readRecorded();
     throw error;
   }
 }
 
-function viewProject({ id, project, cached, runs: all, note }: Group, live: boolean): ProjectView {
+function viewProject({ id, project, cached, runs: history, note }: Group, live: boolean): ProjectView {
   // A cached patch that was refused has a warning of its own, and is no part of the result.
-  const since = all.slice(
+  const since = history.slice(
     Math.max(
       0,
-      all.findLastIndex((run) => originOf(run)?.step === 'work'),
+      history.findLastIndex((run) => originOf(run)?.step === 'work'),
     ),
   );
   // Nor is an applying that was taken out and made again.
@@ -178,9 +178,8 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
     result: resultOf(run.state, run.folder, isLive(run)),
   }));
   const last = results.at(-1);
-  const status = statusOfProject(all, note);
-  const shortfall = note?.error ? undefined : shortfallOf(all);
-  const hit = note?.replayed || (last?.origin?.step === 'apply' && last.origin.cached?.hit);
+  const status = statusOfProject(history, note);
+  const shortfall = note?.error ? undefined : shortfallOf(history);
   const work = results.at(0)?.origin;
   const counted = results.filter(({ run }) => run === last?.run || run.state.phase !== 'accepted');
   const unwritten =
@@ -189,12 +188,12 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
     id,
     project,
     status: live && status === 'interrupted' ? 'running' : status,
-    cache: note?.upToDate ? 'up-to-date' : hit ? 'hit' : cached && last ? 'miss' : undefined,
+    cache: cacheUseOf(note, last?.origin, cached && last !== undefined),
     missed: work?.step === 'work' && work.miss ? describeMiss(work.miss) : undefined,
     saved: last?.origin?.step === 'apply' ? last.origin.cached?.saved : undefined,
     ...spendingOf(
-      all[0]?.stateDir ?? '',
-      all.map(({ state }) => state.header.runId),
+      history[0]?.stateDir ?? '',
+      history.map(({ state }) => state.header.runId),
     ),
     isolated: runs.some(({ state }) => state.header.guard?.isolated),
     proposed: !!last?.run.state.header.guard?.proposes,
@@ -223,15 +222,25 @@ function viewProject({ id, project, cached, runs: all, note }: Group, live: bool
     error: note?.error ?? shortfall ?? last?.result.error,
     remains: results.flatMap(({ result }) => result.remains),
     // Edits that passed are taken out only to be applied, which is no news. A move of HEAD is.
-    restores: results.flatMap((one) =>
-      counted.includes(one)
-        ? one.result.restores
-        : one.result.restores.flatMap((restore) =>
+    restores: results.flatMap((entry) =>
+      counted.includes(entry)
+        ? entry.result.restores
+        : entry.result.restores.flatMap((restore) =>
             restore.repositories.length > 0 ? { ...restore, restored: [], stale: [], vanished: [] } : [],
           ),
     ),
     warnings: [...new Set(results.flatMap(({ result }) => result.warnings))],
   };
+}
+
+function cacheUseOf(
+  note: ProjectNote | undefined,
+  last: Origin | undefined,
+  wasAsked: boolean,
+): ProjectView['cache'] {
+  if (note?.upToDate) return 'up-to-date';
+  if (note?.replayed || (last?.step === 'apply' && last.cached?.hit)) return 'hit';
+  return wasAsked ? 'miss' : undefined;
 }
 
 function checkedTogether(run: StoredRun, origin: Origin | undefined): TaskReport[] {

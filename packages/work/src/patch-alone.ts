@@ -58,10 +58,10 @@ async function tryInCopy(prepared: PreparedJob, others: Change[], outer: EngineC
     return { type: 'unknown' };
 
   let trial: Trial = { type: 'unknown' };
-  async function execute(own: EngineContext): Promise<void> {
-    if (!own.tree) throw new Error('A copy has snapshots.');
-    const context = extendContext(own, { results: outer.results });
-    const copy = new Tree(place.stateDir, place.root, own.tree.root);
+  async function execute(inner: EngineContext): Promise<void> {
+    if (!inner.tree) throw new Error('A copy has snapshots.');
+    const context = extendContext(inner, { results: outer.results });
+    const copy = new Tree(place.stateDir, place.root, inner.tree.root);
     const check = () => findFailingCheck(listTreeChecks(definition), outermostLevel(prepared), context);
 
     writeChanges(copy, reverseChanges(others), { durable: false });

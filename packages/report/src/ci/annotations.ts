@@ -16,12 +16,12 @@ export function annotate(level: 'error' | 'warning', groups: readonly (readonly 
   const chosen = new Map<string, Annotation>();
   const longest = Math.max(0, ...groups.map((group) => group.length));
   for (let turn = 0; turn < longest && chosen.size < MOST; turn++) {
-    for (const one of groups.flatMap((group) => group[turn] ?? [])) {
-      const key = JSON.stringify([one.file ?? one.title, one.line, one.message]);
-      if (!chosen.has(key)) chosen.set(key, one);
+    for (const annotation of groups.flatMap((group) => group[turn] ?? [])) {
+      const key = JSON.stringify([annotation.file ?? annotation.title, annotation.line, annotation.message]);
+      if (!chosen.has(key)) chosen.set(key, annotation);
     }
   }
-  return [...chosen.values()].slice(0, MOST).map((one) => render(level, one));
+  return [...chosen.values()].slice(0, MOST).map((annotation) => render(level, annotation));
 }
 
 function render(level: string, { message, title, file, line }: Annotation): string {

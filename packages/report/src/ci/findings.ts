@@ -33,15 +33,15 @@ export function readFindings(place: WorkspacePaths, view: RunView | undefined): 
     outputs,
   }));
 
-  const all = [...stored, ...latest].flatMap(({ folder, outputs }) =>
+  const findings = [...stored, ...latest].flatMap(({ folder, outputs }) =>
     (reviewOutputs.safeParse(outputs).data?.findings ?? []).map(({ file, ...rest }) => ({
       ...rest,
       file: fileOf({ file }, folder, place),
     })),
   );
-  const distinct = new Map(all.map((one) => [JSON.stringify(one), one]));
+  const distinct = new Map(findings.map((found) => [JSON.stringify(found), found]));
   const rankOf = (severity: string) => (SEVERITIES.includes(severity) ? SEVERITIES.indexOf(severity) : 1);
   return [...distinct.values()]
-    .sort((a, b) => rankOf(a.severity) - rankOf(b.severity))
+    .sort((left, right) => rankOf(left.severity) - rankOf(right.severity))
     .map(({ severity, ...rest }) => ({ ...rest, title: `Review: ${severity}` }));
 }

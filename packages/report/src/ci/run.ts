@@ -67,15 +67,12 @@ function describeRun(view: RunView, place: WorkspacePaths): Account {
 }
 
 function headingOf({ status, changes, tasks }: RunView, causes: ReportedCause[]): string {
-  const total = (of: (cause: ReportedCause) => number) => causes.reduce((sum, one) => sum + of(one), 0);
-  const all = `${count(
-    total(({ errors }) => errors),
-    'error',
-  )} from ${count(causes.length, 'cause')}`;
-  if (status !== 'succeeded') return causes.length > 0 ? `The checks fail: ${all}` : 'The checks fail';
+  const errorCount = causes.reduce((sum, { errors }) => sum + errors, 0);
+  const tally = `${count(errorCount, 'error')} from ${count(causes.length, 'cause')}`;
+  if (status !== 'succeeded') return causes.length > 0 ? `The checks fail: ${tally}` : 'The checks fail';
   if (changes.length === 0)
     return tasks.some(({ outputs }) => outputs.idle) ? 'There was no task to run' : 'The checks pass';
-  return causes.length > 0 ? `Mended: ${all}` : 'Mended';
+  return causes.length > 0 ? `Mended: ${tally}` : 'Mended';
 }
 
 function rowOf(cause: ReportedCause, isKept: boolean): string[] {

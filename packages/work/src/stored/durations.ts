@@ -20,7 +20,9 @@ export function recordDurations({ durations }: Memory, job: Job, { tasks }: RunR
 /** The median of each task's latest wall times. */
 export function usualDurations({ durations }: Memory, job: Job): Map<string, number> {
   const entries = Object.entries(durations[keyOf(job)] ?? {});
-  return new Map(entries.map(([id, times]) => [id, times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0]));
+  return new Map(
+    entries.map(([id, times]) => [id, times.toSorted((left, right) => left - right)[times.length >> 1] ?? 0]),
+  );
 }
 
 /** The longest chain of what is left. `spent` has how long each running task has run; a finished one is not among `tasks`. */

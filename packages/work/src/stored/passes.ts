@@ -28,9 +28,9 @@ export class Passes {
     return changedAt <= at;
   }
 
-  remember(all: readonly PreparedJob[], snapshot: Snapshot): void {
-    if (all.length > 0)
-      updateCacheState(this.place, (state) => all.forEach((one) => addPass(state, one, snapshot)));
+  remember(jobs: readonly PreparedJob[], snapshot: Snapshot): void {
+    if (jobs.length > 0)
+      updateCacheState(this.place, (state) => jobs.forEach((job) => addPass(state, job, snapshot)));
   }
 }
 
