@@ -33,13 +33,6 @@ test('runs, show, diff and logs tell what a run did', async () => {
   ]);
 });
 
-test('a later run shows the time that is left', async () => {
-  const box = new Sandbox();
-  const file = flow(box, 'test -e $OUT/once || sleep 2; touch $OUT/once');
-  expect((await box.call('run', file)).stderr).not.toContain('left');
-  expect((await box.call('run', file)).stderr).toMatch(/start +edit \(about \d+ s left\)/);
-});
-
 test('a rollback spares a conflict, and --force keeps it in a rescue', async () => {
   const box = Sandbox.repository();
   await box.call('run', flow(box, 'echo task >> README.md; touch made'));

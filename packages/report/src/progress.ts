@@ -7,11 +7,17 @@ import { type Origin, remainingMs, usualDurations } from '#work';
 const REDRAW_MS = 200;
 /** A shorter estimate is noise. */
 const WORTH_TELLING_MS = 1500;
+/** These take as long as what is broken, or an agent, makes them. An earlier run says nothing of that. */
+const UNFORESEEABLE = new Set<string | undefined>(['fix', 'agent', 'foreach']);
+
+/** The start of a run, or of a resume. */
+type Start = Extract<RunEvent, { tasks: unknown }>;
 
 interface Followed {
   label: string;
-  left: Map<string, { id: string; needs?: readonly string[]; description?: string; role?: string }>;
+  left: Map<string, Start['tasks'][number]>;
   startedAt: Map<string, number>;
+  /** Empty if the run gets no estimate. */
   usual: Map<string, number>;
   /** By task, the latest thing that its agent did. */
   activity: Map<string, string>;
@@ -30,9 +36,10 @@ export function showProgress(
   const say = (line: string) => void stream.write(`${erase}${withoutCiCommands(line)}\n`);
 
   function estimate({ left, usual, startedAt }: Followed): string {
-    if (usual.size === 0) return '';
+    const tasks = [...left.values()];
+    if (usual.size === 0 || tasks.some(({ type }) => UNFORESEEABLE.has(type))) return '';
     const spent = new Map([...startedAt].map(([id, at]) => [id, Date.now() - at]));
-    const remaining = remainingMs([...left.values()], usual, spent);
+    const remaining = remainingMs(tasks, usual, spent);
     return remaining < WORTH_TELLING_MS
       ? ''
       : ` (about ${formatDuration(Math.round(remaining / 1000) * 1000).replace('.0', '')} left)`;
@@ -50,17 +57,20 @@ export function showProgress(
   }
 
   function follow(
-    event: Extract<RunEvent, { tasks: unknown }> & { runId: string },
+    event: Start & { runId: string },
     origin: Origin | undefined,
+    tasksLeft = event.tasks,
   ): void {
     if (origin?.step === 'invocation') return void groups.add(event.runId);
+    // The checks that a fix owns are among a run's last tasks, and depend on what was broken too.
+    const hasFix = event.tasks.some(({ type }) => type === 'fix');
     runs.set(event.runId, {
       label: origin?.member && origin.job?.project ? `${origin.job.project}: ` : '',
-      left: new Map(event.tasks.map((task) => [task.id, task])),
+      left: new Map(tasksLeft.map((task) => [task.id, task])),
       startedAt: new Map(),
       activity: new Map(),
       usual:
-        origin?.step === 'work'
+        origin?.step === 'work' && !hasFix
           ? usualDurations(readCacheState(place), origin.job)
           : new Map<string, number>(),
     });
@@ -71,8 +81,9 @@ export function showProgress(
     if (event.type === 'run-resumed') {
       const { state } = requireRun(place.stateDir, event.runId);
       return follow(
-        { ...event, tasks: event.tasks.filter(({ id }) => state.results[id]?.status !== 'succeeded') },
+        event,
         state.header.origin as Origin | undefined,
+        event.tasks.filter(({ id }) => state.results[id]?.status !== 'succeeded'),
       );
     }
     if (groups.has(event.runId)) return;
