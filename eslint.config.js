@@ -10,7 +10,7 @@ const PACKAGES = `disk syntax diagnose terminal guard config core agents bench l
   pipeline repair upgrade workflow work report batch lab plugin cli`.split(/\s+/);
 
 /** The packages whose source must also pass `strictness`. */
-const STRICT_PACKAGES = ['upgrade'];
+const STRICT_PACKAGES = ['repair', 'upgrade', 'work', 'report'];
 
 /** Names that do not say what a value is. */
 const VAGUE_NAMES = ['one', 'own', 'these', 'those', 'now', 'other', 'some', 'all', 'a', 'b'];

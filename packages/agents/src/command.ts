@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { listKeysOf } from '#config';
 import { CommandError, type EngineCommandOptions } from '#core';
+import { treePath } from '#disk';
 import { tellActivity } from './activity';
 import { type Agent, AgentError, type SettingsOf } from './contract';
 import { findProgram } from './programs';
@@ -10,9 +11,9 @@ import type { Surroundings } from './surroundings';
 const TELLING_MS = 1000;
 
 /** Any program: it gets the prompt on stdin, may edit files, answers on stdout and exits 0 on success. */
-export function commandAgent(settings: SettingsOf<'command'>, { workspace }: Surroundings): Agent {
+export function commandAgent(settings: SettingsOf<'command'>, around: Surroundings): Agent {
   const { command, env } = settings;
-  const wordsIn = (cwd: string) => command.map((word) => fromWorkspace(word, cwd, workspace));
+  const wordsIn = (cwd: string) => command.map((word) => findWord(word, cwd, around));
   return {
     about: {},
     async ask({ prompt, meter }, context) {
@@ -48,10 +49,15 @@ export function commandAgent(settings: SettingsOf<'command'>, { workspace }: Sur
   };
 }
 
-/** The agent starts in a project, but is configured once for the workspace: `tools/agent.mjs` must be found from each. */
-function fromWorkspace(word: string, cwd: string, workspace: string): string {
+/**
+ * The agent starts in a project, but is configured once for the workspace: `tools/agent.mjs` must be found from each.
+ * In a copy it runs the copy's script, and `../agent.mjs` is found only from the user's tree.
+ */
+function findWord(word: string, cwd: string, { workspace, origin = workspace }: Surroundings): string {
+  const inOrigin = isAbsolute(word) ? treePath(origin, word) : undefined;
+  if (inOrigin !== undefined && existsSync(join(workspace, inOrigin))) return join(workspace, inOrigin);
   const isPath = /[./]/.test(word) && !isAbsolute(word) && !word.startsWith('-');
-  return isPath && !existsSync(join(cwd, word)) && existsSync(join(workspace, word))
-    ? join(workspace, word)
-    : word;
+  if (!isPath || existsSync(join(cwd, word))) return word;
+  const folders = [workspace, join(origin, relative(workspace, cwd)), origin];
+  return folders.map((folder) => join(folder, word)).find(existsSync) ?? word;
 }

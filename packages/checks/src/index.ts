@@ -35,7 +35,7 @@ export {
   wasKilled,
 } from './judge/result';
 export type { Check, CheckPlan } from './round/check';
-export { type ChanceRecord, isDoubted, repeatDoubted } from './round/flaky';
+export { type ChanceRecord, isDoubted } from './round/flaky';
 export { Round } from './round/round';
 export { FORMAT_CHECK } from './run/affected';
 export { planAffected, whyUnrunnable } from './run/affected-plan';
@@ -45,7 +45,7 @@ export type { CheckSite } from './run/site';
 export { assignChecks, runTargets } from './run/targets';
 export { takePutBack } from './ignored/doubts';
 export { checkWithoutIgnoredEdits } from './ignored/set-aside';
-export { watchIgnoredFiles } from './ignored/watch-agent';
+export { listIgnoredEdits, watchIgnoredFiles } from './ignored/watch-agent';
 export { type Host, maxBytesOf, optionsForHost } from './host';
 export { execLogged } from './exec';
 export { checkingOptions, runCheck } from './logged';
@@ -53,3 +53,18 @@ export { defaultBaseOf, findBase, refuseBase } from './branch/base';
 export { changedFrom, diffFromBase, diffTexts, readAtBase, subjectsOf } from './branch/changes';
 export { describeOld, gistOf, headlineOf, listErrors, placeOf } from './errors/describe';
 export { distinctErrors, type ErrorSite, identifyError, subtractErrors } from './errors/sites';
+export { importedBy } from './judge/script-imports';
+export {
+  type CheckedTree,
+  findFailuresWith,
+  hashErrors,
+  isGreen,
+  isOfLayout,
+  type KnownResult,
+  listErrorsOf,
+  listFailures,
+} from './recheck/checked-tree';
+export { pickCaused } from './recheck/compare';
+export { compareWith, type Recheck, recheck, type RecheckRequest } from './recheck/recheck';
+export { checkAll, checkFirst, ruleOutChance } from './recheck/run-checks';
+export { findEslintCalls } from './recheck/suppressions';

@@ -15,6 +15,7 @@ export {
   PatchRefusal,
   whyTooLarge,
 } from './patch/format';
+export { findHunks } from './patch/line-hunks';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
 export { endProcesses, OWNERS, send } from './process/end';
@@ -45,10 +46,10 @@ export { startRun } from './start/start';
 export { hideKeys, withholdKeys } from './process/keys';
 export { noteSecrets, scrubberFor } from './process/secrets';
 export type { Execution } from './journal/state';
-export type { SnapshotId, TaskTree } from './run/task-tree';
-export { enclosingRun, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './journal/turn';
+export type { SideCopy, SnapshotId, TaskTree } from './run/task-tree';
+export { enclosingRun, findInterrupted, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './journal/turn';
 export { rollbackStored } from './recovery/take-over';
-export type { Change } from './snapshot/folders';
+export type { Change, Entry } from './snapshot/folders';
 export { splitByScope } from './snapshot/run-changes';
 export { describeTakenBack, dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
 export { lastChangeToProducts, productsOf } from './snapshot/stale';
@@ -63,5 +64,6 @@ export { clearWorktrees } from './worktree/pool';
 export { readSide, storeContents } from './patch/sides';
 export { describeOutputs, describeUnsettled, type Settled, Settling } from './run/recheck-on-change';
 export { reverseChanges } from './snapshot/edits';
-export { environmentOfCopy } from './worktree/move-in';
+export { environmentOfCopy } from './worktree/fill-copy';
+export { relocate } from './worktree/ways-back';
 export { renderForGit } from './patch/for-git';

@@ -132,6 +132,8 @@ export interface EngineTask extends Task {
   role?: 'check' | 'baseline';
   /** Nothing runs beside it, so every change to the tree meanwhile is its own. */
   exclusive?: boolean;
+  /** It makes its edits through `land`, `adopt` or `capture`. All else that changes meanwhile is the user's. */
+  namesEdits?: boolean;
   /** Journaled before the task begins, so that another process can compensate without the workflow file. */
   undoPlan?(context: TaskContext): unknown;
   /** Suspends the run here, with this question, until someone approves. */

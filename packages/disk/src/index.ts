@@ -48,3 +48,4 @@ export { askGit, git, GIT_LOCATION_VARIABLES, listPaths, spawnGit } from './git'
 export { checkVersion, describeOtherVersion } from './versions';
 export { reachableFrom } from './reachable';
 export { runSync, wrapSyncRuns } from './run-sync';
+export { groupBy } from './group-by';

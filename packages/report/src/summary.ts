@@ -40,7 +40,8 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
     ...errorLines(part, options),
     ...changeLines(part, options),
     ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
-    ...(part.outsideRescue
+    ...list('Changed meanwhile by you or by a check, and left alone', part.savedMeanwhile, options),
+    ...(part.outsideRescue && (part.outside.length > 0 || options.full)
       ? [`If a task did that, get back what was there: knack apply ${part.outsideRescue}`]
       : []),
     ...part.restores.flatMap((restore) => restoreLines(restore, part, options)),
@@ -86,6 +87,7 @@ export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): str
     ...(status === 'interrupted' && !view.ended
       ? [`Go on: knack resume ${runId}`, `Undo: knack rollback ${runId}`]
       : []),
+    ...(view.goesOn ? [`Go on, without paying again for what was mended: knack resume ${runId}`] : []),
     ...(status !== 'waiting' && view.ended && (kept || parts.some(isLeftStanding))
       ? [`Undo: knack rollback ${runId}`]
       : []),
@@ -165,8 +167,9 @@ function errorLines({ error, steps }: ProjectView, { style, cwd }: SummaryOption
       : [];
   return [
     '',
-    ...[first, ...more].map((line) => style.paint('red', line)),
+    style.paint('red', first),
     ...[...detail, ...log].map((line) => `  ${line}`),
+    ...more.map((line) => style.paint('red', line)),
     '',
   ];
 }
@@ -191,22 +194,23 @@ function changeLines(part: ProjectView, options: SummaryOptions): string[] {
 
 function restoreLines(
   restore: TreeRestore,
-  { status, changes }: ProjectView,
+  { status, changes, error }: ProjectView,
   options: SummaryOptions,
 ): string[] {
   const added = new Set(changes.flatMap(({ kind, path }) => (kind === 'added' ? path : [])));
   const noted = (path: string) => (added.has(path) ? `${path} (new, so removed)` : path);
-  const { restored, rescue, repositories } = restore;
+  const { restored, rescue, repositories, isExact } = restore;
   const git = repositories.map(({ folder, head, index, keptAs }) => {
     const what = [head && 'HEAD', index && 'the index'].filter(Boolean).join(' and ');
     const kept = keptAs ? ` The commit it was on is kept as ${keptAs}.` : '';
     return `Put back ${what}${folder ? ` of ${oneLine(folder)}` : ''}, which moved during the run.${kept}`;
   });
+  if (status === 'succeeded' || restored.length === 0) return git;
+  const files = count(restored.length, 'file');
+  if (isExact && error && !options.full) return [`Took back its edits to ${files}.`, ...git];
   return [
-    ...(status === 'succeeded'
-      ? []
-      : list(`Restored ${count(restored.length, 'file')}`, restored.map(noted), options)),
-    ...(rescue && restored.length > 0 && status !== 'succeeded'
+    ...list(`Restored ${files}`, restored.map(noted), options),
+    ...(rescue && !isExact
       ? [`What was there, with anything you typed in it meanwhile, is kept: knack apply ${rescue}`]
       : []),
     ...git,

@@ -21,6 +21,7 @@ import {
 import { UsageError } from '#disk';
 import {
   checkedOf,
+  isStoppedRepair,
   type Notes,
   type Origin,
   originOf,
@@ -59,7 +60,9 @@ export interface ProjectView extends Spending {
   steps: (TaskView & { applying: boolean })[];
   changes: FileChange[];
   outside: string[];
-  /** Holds those of them that were replaced or deleted, as they were before. */
+  /** Changed while a repair worked, and not by it. */
+  savedMeanwhile: string[];
+  /** Holds those of both that were replaced or deleted, as they were before. */
   outsideRescue?: string;
   error?: Failure;
   remains: string[];
@@ -75,6 +78,8 @@ export interface RunView extends Spending {
   startedAt: string;
   /** Whether it has a recorded end. One that has none can be resumed. */
   ended: boolean;
+  /** Its repair was cut short, and `knack resume` starts it again from the edits that it had accepted. */
+  goesOn?: true;
   tasks: TaskView[];
   checks: TaskView[];
   changes: FileChange[];
@@ -100,6 +105,7 @@ export function viewOf(run: StoredRun): RunView {
     status: live ? 'running' : result.status,
     startedAt: new Date(state.startedAt).toISOString(),
     ended: state.end !== undefined,
+    goesOn: isStoppedRepair(run) || undefined,
     tasks: steps.filter(({ role }) => !role).map(({ applying, ...task }) => task),
     checks: steps.filter(({ role }) => role).map(({ applying, ...task }) => task),
     changes: parts.flatMap(({ changes }) => changes),
@@ -218,6 +224,7 @@ function viewProject({ id, project, cached, runs: history, note }: Group, live: 
         ),
       ),
     ],
+    savedMeanwhile: [...new Set(runs.flatMap(({ state }) => state.end?.saved ?? []))],
     outsideRescue: runs.find(({ state }) => state.outsideRescue)?.state.outsideRescue,
     error: note?.error ?? shortfall ?? last?.result.error,
     remains: results.flatMap(({ result }) => result.remains),

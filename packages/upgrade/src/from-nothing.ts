@@ -1,8 +1,8 @@
 // An upgrade that someone asks for: bump, install, migrate, run a codemod, and repair.
-import { installEdits, InstallError, noteInstalls } from '#checks';
+import { installEdits, InstallError } from '#checks';
 import { CommandError, extendContext, type TaskOutcome } from '#core';
 import { messageOf, Refusal } from '#disk';
-import { Repair, type RepairSettings, type RepairStep } from '#repair';
+import { type RepairSettings, type RepairStep, runRepair, takeBack } from '#repair';
 import { oneLine } from '#terminal';
 import { bumpManifests } from './bump-manifests';
 import { findBumps } from './bumps';
@@ -16,7 +16,7 @@ import { listPackageFiles, readerOf } from './workspace';
 
 export interface UpgradeRequest {
   packages: string;
-  runCodemod?(): Promise<unknown>;
+  runCodemod?: () => Promise<unknown>;
 }
 
 /** All the packages are tried together. If that fails, each family is tried alone, and those that pass are kept. */
@@ -31,7 +31,7 @@ export async function upgradePackages(
   const wanted: Wanted[] = [];
   for (const dependency of requested) wanted.push(await resolveVersion(dependency, step));
   await installEdits(site);
-  let mark = tree.takeSnapshot();
+  let listEdits = tree.trackEdits();
   const together = await tryUpgrade(wanted, request, spec, step);
   const families = groupByFamily(wanted);
   if (!together.error || families.length === 1) return together;
@@ -39,12 +39,7 @@ export async function upgradePackages(
   const log = [`not all together: ${reasonOf(together.error)}`];
   const notUpgraded: string[] = [];
   let kept: TaskOutcome | undefined;
-  const undo = async () => {
-    noteInstalls(site);
-    const rescue = tree.goTo(mark);
-    await installEdits(site);
-    return rescue;
-  };
+  const undo = () => takeBack(listEdits(), { mayHoldSaves: true }, step);
   await undo();
   for (const [index, family] of families.entries()) {
     const familyContext = extendContext(context, { taskId: `${context.taskId}[${index + 1}]` });
@@ -58,7 +53,7 @@ export async function upgradePackages(
       );
     } else {
       kept = outcome;
-      mark = tree.takeSnapshot();
+      listEdits = tree.trackEdits();
       log.push(...((outcome.outputs?.log ?? []) as string[]));
     }
   }
@@ -81,14 +76,14 @@ async function tryUpgrade(
   const old = new Map([...files.manifests, files.lockfile].map((path) => [path, read(path)]));
   const log: string[] = [];
   try {
-    await bumpManifests(wanted, step);
+    await step.tree.capture(() => bumpManifests(wanted, step));
     await installEdits(step.site);
     const bumps = findBumps(files, (path) => old.get(path), read);
     const upgrade = new Upgrade(bumps, step);
     log.push(bumps.length > 0 ? `upgrading ${summarize(bumps)}` : 'the workspace has these versions already');
     log.push(...(await migrate(listMigrations(bumps, step.workspace), upgrade, spec, step)));
-    if (bumps.length > 0) await request.runCodemod?.();
-    return withLog(await new Repair({ ...spec, keepProgress: false }, { ...step, upgrade }).run(), log);
+    if (bumps.length > 0 && request.runCodemod) await step.tree.capture(request.runCodemod);
+    return withLog(await runRepair({ ...spec, keepProgress: false }, { ...step, upgrade }), log);
   } catch (error) {
     step.context.signal.throwIfAborted();
     if (!(error instanceof InstallError || error instanceof CommandError)) throw error;

@@ -12,7 +12,7 @@ import {
 } from '#checks';
 import type { TaskOutcome } from '#core';
 import { Refusal } from '#disk';
-import { isGreen, measure, Repair, type RepairSettings, type RepairStep } from '#repair';
+import { passesChecks, type RepairSettings, type RepairStep, runRepair } from '#repair';
 import { type Bump, describeBump, findBumps } from './bumps';
 import { migrate } from './migrate';
 import { listMigrations } from './migrations';
@@ -26,9 +26,8 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
   const { workspace, job, site } = step;
   const changed = job.base === undefined ? [] : changedFrom(workspace, job.base).paths;
   const isOfPackages = (path: string) => isManifest(path) || isLockfile(path);
-  const bumps =
-    job.base !== undefined && changed.some(isOfPackages) ? bumpsSince(job.base, changed, step) : [];
-  if (bumps.length === 0) return new Repair(spec, step).run();
+  const bumps = job.base === undefined ? [] : bumpsSince(job.base, changed, step);
+  if (bumps.length === 0) return runRepair(spec, step);
 
   await installEdits(site);
   const stale = bumps.find(({ name, to, manifest }) =>
@@ -49,10 +48,9 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
   const migrations = site.readOnly || step.resumption ? [] : listMigrations(bumps, workspace);
   // Whoever has done more than bump may have migrated too. While the checks pass, that is taken on trust.
   const isBareBump = changed.every((path) => isOfPackages(path) || BESIDE_A_BUMP.test(path));
-  const isDue =
-    migrations.length > 0 && (isBareBump || !isGreen((await measure(step, { tidies: true })).checked));
+  const isDue = migrations.length > 0 && (isBareBump || !(await passesChecks(step)));
   const log = isDue ? await migrate(migrations, upgrade, spec, step) : [];
-  const outcome = await new Repair(spec, { ...step, upgrade }).run();
+  const outcome = await runRepair(spec, { ...step, upgrade });
   return withLog(outcome, [`the branch upgrades ${summarize(bumps)}`, ...log]);
 }
 

@@ -59,11 +59,11 @@ export class Upgrade implements UpgradeInHand {
     return [this.describe(), ...(notes.length > 0 ? [warning, ...notes] : [])].join('\n\n');
   }
 
-  objectTo(edits: readonly Change[]): string | undefined {
+  findPinning(edits: readonly Change[]): string | undefined {
     const { tree } = this.step;
     for (const { path, before, after } of edits) {
       const pinning = findPinning(this.bumps, path, tree.text(before), tree.text(after));
-      if (pinning) return `rejected, as it pins a package back: ${pinning}`;
+      if (pinning) return pinning;
     }
     return undefined;
   }

@@ -34,3 +34,4 @@ export {
 } from './stored/project-runs';
 export { readPatchText, readSource } from './stored/source';
 export { type Spending, spendingOf } from './stored/spending';
+export { isStoppedRepair, requestAgain } from './stored/stopped-repair';

@@ -3,7 +3,14 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { chooseAgents } from '#agents';
 import { type Host, ownerOf, startNx } from '#checks';
 import { type Budget, InputError } from '#config';
-import { type RunResult, runWorkflow, type TaskContext, type Values } from '#core';
+import {
+  findInterrupted,
+  rollbackStored,
+  type RunResult,
+  runWorkflow,
+  type TaskContext,
+  type Values,
+} from '#core';
 import { lastProjectGraph, locate } from '#disk';
 import {
   checksWorkspace,
@@ -17,6 +24,7 @@ import {
 } from '#workflow';
 import { runWork } from './run-work';
 import type { PreparedProject } from './prepared-project';
+import { engineOptions, originOf } from './stored/origin';
 
 export interface FileRequest {
   cwd: string;
@@ -75,10 +83,26 @@ async function noteTargets(prepared: PreparedJob): Promise<void> {
 }
 
 /** Runs a file's job in the user's tree, with no Nx and no cache. It is for a job that need not propose its edits. */
-export function runInPlace(
+export async function runInPlace(
   { prepared }: PreparedProject,
   { rollback, budget }: FileRequest,
   host: Host,
 ): Promise<RunResult> {
+  await clearKilledRepair(prepared, host);
   return runWork(prepared, { isolated: false, proposes: false, rollback, budget }, host);
+}
+
+/** A killed run of the same repair leaves nothing to choose: its edits are known, and the new run takes them up. */
+async function clearKilledRepair({ place, config, definition, job }: PreparedJob, host: Host): Promise<void> {
+  const killed = findInterrupted(place.stateDir, place.root);
+  if (!killed) return;
+  const { header, outline, executions, knowsItsEdits } = killed.state;
+  const origin = originOf(killed);
+  const isSame =
+    origin?.step === 'work' && origin.job.folder === job.folder && header.name === definition.name;
+  const hasOnlyRepaired = outline.every(
+    ({ id, type, role }) => role || type === 'fix' || !executions.has(id),
+  );
+  if (isSame && hasOnlyRepaired && knowsItsEdits)
+    await rollbackStored(killed, engineOptions(place, config, host));
 }

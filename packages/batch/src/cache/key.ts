@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
+import { importedBy } from '#checks';
 import { type Config, version } from '#config';
 import type { Pattern, Snapshot, Tree } from '#core';
 import { bustCache, isFile, isWithin, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
-import { importedBy } from '#repair';
 import type { ProjectRun } from '#work';
 import {
   checksWorkspace,

@@ -14,6 +14,7 @@ import {
 } from '#core';
 import { locate, type WorkspacePaths, updateCacheState, UsageError } from '#disk';
 import { engineOptions, originOf } from '#work';
+import { forgetEdits } from '#repair';
 import { refuseResult } from '../cache/key';
 import { resumeInvocation } from '../orchestrate/invocation';
 import { resumeNestedRun, type Resumption } from '../orchestrate/resume-nested';
@@ -47,6 +48,7 @@ export function rollbackRun(
   for (const part of reject ? [run, ...childrenOf(run.stateDir, run.state.header.runId)] : []) {
     const origin = originOf(part);
     if (!origin || origin.step === 'invocation' || !origin.job) continue;
+    forgetEdits(run, part.state.header.runId);
     const patchId = origin.step === 'apply' ? origin.cached?.patchId : undefined;
     const madeHere =
       origin.step === 'work' && origin.job.project && part.state.phase === 'accepted' && !hasApply(run);

@@ -18,7 +18,11 @@ function project(required, ...scripts) {
 }
 
 function fix(box, more = {}) {
-  const flow = { tasks: [{ id: 'repair', fix: { run: 'node index.js' }, attempts: 2 }], ...more };
+  const flow = {
+    tasks: [{ id: 'repair', fix: { run: 'node index.js' }, attempts: 2 }],
+    isolation: 'none',
+    ...more,
+  };
   return box.call('run', box.workflow(flow));
 }
 
@@ -35,12 +39,15 @@ describe.each([
     expect(box.read(file)).toBe(RATE);
   });
 
-  test('is explained to the agent, which can then mend the source', async () => {
-    const box = project(required, `${ADD_EXPORT} ${file}`, MEND);
-    expect((await fix(box)).status).toBe(0);
-    expect(promptOf(box, 'a-2')).toContain(`${file} were put back`);
-    expect(box.read(file)).toBe(RATE);
-  });
+  test.each(['none', 'auto'])(
+    'is explained to the agent, which can then mend the source; isolation: %s',
+    async (isolation) => {
+      const box = project(required, `${ADD_EXPORT} ${file}`, MEND);
+      expect((await fix(box, { isolation })).status).toBe(0);
+      expect(promptOf(box, 'a-2')).toContain(`${file} were put back`);
+      expect(box.read(file)).toBe(RATE);
+    },
+  );
 
   test('does not make the checks of an agent task pass', async () => {
     const box = project(required, `${ADD_EXPORT} ${file}`);
@@ -150,7 +157,10 @@ describe('a change to .env that is set aside', () => {
   function withSave(command) {
     const box = project('money', `echo PORT=8080 > .env; ${MEND}`);
     box.write({ '.env': 'PORT=80\n' });
-    return { box, flow: box.workflow({ tasks: [{ id: 'repair', fix: { run: whenMended(command) } }] }) };
+    return {
+      box,
+      flow: box.workflow({ isolation: 'none', tasks: [{ id: 'repair', fix: { run: whenMended(command) } }] }),
+    };
   }
 
   test('is merged with a save that is made meanwhile', async () => {

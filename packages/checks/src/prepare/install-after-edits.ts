@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Change, Refreshed, Restored } from '#core';
-import { sha256, treePath, unlessMissing } from '#disk';
+import { isWithin, sha256, treePath, unlessMissing } from '#disk';
 import {
   catchUp,
   changedAt,
@@ -42,10 +42,9 @@ export async function installEdits(site: RunSite, { lockedOnly = false } = {}): 
 
     known.set(installation.folder, null);
     const updating = manifests.length > 0;
-    if (updating) claimLockfile(installation, site);
     const cause = updating ? manifests.join(', ') : treePath(tree.root, installation.lockfile);
     const reason = key === '' ? 'an edit to the dependencies was undone' : `${cause} changed`;
-    await install(installation, { reason, updating }, site);
+    await (updating ? updateLockfile(installation, reason, site) : install(installation, { reason }, site));
     if (tree.isolated) pointFromOrigin(installation, tree);
     // The install may have changed the lockfile.
     const after = needsOf(site).find((one) => one.installation.folder === installation.folder);
@@ -79,8 +78,7 @@ export async function notingInstalls<T>(site: RunSite, work: () => Promise<T>): 
 export async function installDeclared(manifest: string, reason: string, site: RunSite): Promise<void> {
   const installation = installationAt(dirname(manifest), site.tree.root);
   if (!installation) return;
-  claimLockfile(installation, site);
-  await install(installation, { reason, updating: true }, site);
+  await updateLockfile(installation, reason, site);
   if (site.tree.isolated) pointFromOrigin(installation, site.tree);
   for (const {
     key,
@@ -162,9 +160,24 @@ function distinct(installations: Installation[]): Installation[] {
   return [...new Map(installations.map((one) => [one.folder, one])).values()];
 }
 
-function claimLockfile({ folder, lockfile, manager }: Installation, { tree }: RunSite): void {
+/** Installs what the manifests ask for. What that writes is the run's. */
+async function updateLockfile(installation: Installation, reason: string, site: RunSite): Promise<void> {
+  const { tree } = site;
+  const paths = claimLockfile(installation, site);
+  const before = tree.namesEdits ? tree.takeSnapshot() : undefined;
+  try {
+    await install(installation, { reason, updating: true }, site);
+  } finally {
+    const changes = before ? tree.changes(before, tree.takeSnapshot()) : [];
+    tree.adopt(changes.filter((change) => paths.some((path) => isWithin(path, change.path))));
+  }
+}
+
+function claimLockfile({ folder, lockfile, manager }: Installation, { tree }: RunSite): string[] {
   const files = [lockfile, ...(manager.alsoWrites ?? []).map((path) => join(folder, path))];
-  tree.claim(files.flatMap((file) => treePath(tree.root, file) ?? []));
+  const paths = files.flatMap((file) => treePath(tree.root, file) ?? []);
+  tree.claim(paths);
+  return paths;
 }
 
 function installedFor(runId: string): Map<string, string | null> {

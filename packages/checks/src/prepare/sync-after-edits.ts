@@ -20,12 +20,18 @@ export async function syncTree(site: RunSite): Promise<string[]> {
   // In the user's tree, a file that changed meanwhile may be one that they saved.
   const isSure = ({ path, before: entry }: Change) =>
     (tree.isolated || isTypeScriptConfig(path)) && entry?.hash === tree.entryAtStart(path)?.hash;
-  const sure = [...inside, ...outside.filter(isSure)].map(({ path }) => path);
+  const isOwn = ({ path }: Change) => !tree.namesEdits || isTypeScriptConfig(path);
+  const sure = [...inside.filter(isOwn), ...outside.filter(isSure)].map(({ path }) => path);
   tree.claim(sure);
   const doubtful = outside.filter((change) => !isSure(change)).map(({ path }) => path);
-  const proven = await claimSynced(doubtful, tree.start, after, site);
+  const unknown = inside.filter((change) => !isOwn(change)).map(({ path }) => path);
+  const proven = [
+    ...(await claimSynced(doubtful, tree.start, after, site)),
+    ...(await claimSynced(unknown, before, after, site)),
+  ];
 
   const paths = [...sure, ...proven];
+  tree.adopt([...inside, ...outside].filter(({ path }) => paths.includes(path)));
   if (paths.length > 0)
     context.logger.warn(`Ran \`nx sync\`, as the workspace was out of sync. It changed ${paths.join(', ')}.`);
   return paths;

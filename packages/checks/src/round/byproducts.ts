@@ -1,5 +1,5 @@
 // What the checks write, such as junit.xml, would otherwise be in the patch.
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { type Change, Scope, type SnapshotId } from '#core';
 import { isWithin, lastProjectGraph, listPaths, treePath } from '#disk';
 import { nameSome } from '#terminal';
@@ -42,6 +42,23 @@ export function discardByproducts(
   context.logger.warn(
     `Discarded what the checks wrote to ${nameSome(files.map(({ path }) => path))}. To keep that out of git's way, add it to .gitignore.`,
   );
+}
+
+/** Where a task names its edits, what the checks are known to have rewritten is among them. Any other change may be a save. */
+export function adoptRewrites(results: readonly CheckResult[], before: SnapshotId, site: CheckSite): void {
+  const { tree, workspace, context } = site;
+  if (!tree.namesEdits) return;
+  const { inside } = tree.edits(before, tree.takeSnapshot());
+  if (inside.length === 0) return;
+  const graph = lastProjectGraph(workspace, context.env);
+  const ofSources = new Set(['', ...graph.flatMap(({ folder }) => [folder, posix.join(folder, 'src')])]);
+  const declared = results.flatMap(({ task, status }) =>
+    task && status !== 'blocked' ? listOutputs(graph, task) : [],
+  );
+  const outputs = new Scope(declared.filter(({ base, negated }) => negated || !ofSources.has(base)));
+  const isRewritten = (path: string) =>
+    path.endsWith('.snap') || outputs.contains(treePath(workspace, join(tree.root, path)) ?? '..');
+  tree.adopt(inside.filter(({ path }) => isRewritten(path)));
 }
 
 /** A formatter or a generator may declare a folder of sources as its output, and the user saves files there too. */

@@ -23,6 +23,8 @@ export interface Check {
   script: string;
   /** All that decides how it runs, but for the names of its targets. */
   settings: string;
+  /** It gives one result, and no task of Nx. */
+  isCommand: boolean;
   /** It can share an Nx with the checks that have its settings. */
   sharesNx: boolean;
   /** The failures that the base has too are left alone. */

@@ -7,7 +7,7 @@ import { UnknownTargetError } from '../nx/refs';
 import { runPrepared } from '../prepare/prepared-round';
 import { type CheckResult, wasKilled } from '../judge/result';
 import type { CheckSite } from '../run/site';
-import { discardByproducts } from './byproducts';
+import { adoptRewrites, discardByproducts } from './byproducts';
 import { type Batch, type BatchOptions, BatchRunner, type Check } from './check';
 import { keepFailure, takeFailure } from './last-failure';
 import { leaveOldFailures } from './only-new';
@@ -30,7 +30,7 @@ export class Round {
     readonly checks: readonly Check[],
     /** The run's, before any check's own settings. */
     readonly context: TaskContext,
-    private readonly site: CheckSite,
+    readonly site: CheckSite,
   ) {}
 
   /** Gives a result for each task and command, and the paths that a sync changed. */
@@ -40,6 +40,7 @@ export class Round {
       const before = options.tidies && this.site.ownsEdits && this.site.tree.takeSnapshot();
       const results = await this.runOrRecall(options);
       if (before) discardByproducts(results, before, this.site);
+      if (before) adoptRewrites(results, before, this.site);
       return results;
     };
     const isIdle = this.findBatches(options).length === 0;

@@ -1,9 +1,10 @@
 import { abandonRun, resumeRun, rollbackRun } from '#batch';
 import { isResumable } from '#core';
-import { findRun } from '#work';
+import { findRun, requestAgain } from '#work';
 import { parseInputFlags } from '#workflow';
 import { conduct } from '../conduct';
 import type { Flags } from '../flags';
+import { runFile } from './run';
 
 interface ResumeFlags extends Flags {
   input?: string[];
@@ -15,6 +16,8 @@ export function resume(id: string | undefined, flags: ResumeFlags): Promise<void
   const how = readHow(flags, { approve: false });
   return conduct(flags, (host, place) => {
     const run = findRun(place, id, 'unfinished');
+    const again = requestAgain(run, place, how.inputs);
+    if (again) return runFile({ ...again, rollback: how.rollback }, host);
     if (!isResumable(run.state))
       process.stderr.write(`Run ${run.state.header.runId} has ended, so there is nothing to resume.\n`);
     return resumeRun(run, how, host);

@@ -56,7 +56,7 @@ async function carryOut(request: FileRequest, flags: RunFlags): Promise<void> {
   else process.stdout.write(plans.map(renderPlan).join(''));
 }
 
-async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
+export async function runFile(request: FileRequest, host: Host): Promise<RunResult> {
   const project = await prepareFile(request);
   if (mustPropose(project.prepared)) return loadBatch().invokeFile(project, request, host);
   return runInPlace(project, request, host);

@@ -43,7 +43,7 @@ export function addRunCommands(program: Command): void {
     .command('rollback')
     .description('undo a run, finished or not')
     .argument(...RUN)
-    .option('--reject', 'also keep its cached patches from being replayed')
+    .option('--reject', 'also keep later runs from replaying its patches or taking up its edits')
     .option('--force', 'also restore files that have changed since; a rescue keeps them')
     .action(action('recover', 'rollback'));
 

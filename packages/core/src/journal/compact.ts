@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, messageOf, Refusal } from '#disk';
+import type { Change } from '../snapshot/folders';
 import { readRescue, rescuesOf } from '../snapshot/rescue';
 import type { Tree } from '../snapshot/tree';
 import { readRun } from './history';
@@ -24,11 +25,16 @@ export function compact(tree: Tree, waste: number): void {
       ]);
       for (const hash of [snapshotId, ...git]) live.add(hash);
     }
+    for (const { named = [] } of run?.state.intervals ?? []) markSides(named, live);
+    for (const edit of run?.state.open?.named?.edits.values() ?? [])
+      markSides([edit, edit.ifUnwritten ?? edit], live);
   }
-  for (const id of rescuesOf(tree)) {
-    for (const { before, after } of readRescue(tree, id).changes) {
-      for (const entry of [before, after]) if (entry && entry.type !== 'folder') live.add(entry.hash);
-    }
-  }
+  for (const id of rescuesOf(tree)) markSides(readRescue(tree, id).changes, live);
   tree.objects.compact(live, waste);
+}
+
+function markSides(changes: readonly Change[], live: Set<string>): void {
+  for (const { before, after } of changes) {
+    for (const entry of [before, after]) if (entry && entry.type !== 'folder') live.add(entry.hash);
+  }
 }

@@ -18,19 +18,26 @@ export interface Work {
   outside: Change[];
   /** Changed, but left to the user because their git commands touched it. */
   kept: Change[];
+  /** Changed within `writes`, and not by the task that named its edits. */
+  saved: Change[];
 }
 
 /** What a run's tasks changed, whether it was kept or not. Of an unfinished run, as far as its last checkpoint. */
 export function workOf(tree: Tree, state: RunState): Work {
   const { intervals, worked, open } = state;
   const isWorking = open && (worked ?? Infinity) > intervals.length;
-  const soFar = isWorking ? [{ from: open.from, to: open.checkpoint }] : [];
-  const { inside, outside, kept } = changesDuring(tree, state, [...intervals.slice(0, worked), ...soFar]);
+  const soFar = (isWorking && state.intervalUpTo(open.checkpoint)) || [];
+  const { inside, outside, kept, saved } = changesDuring(
+    tree,
+    state,
+    intervals.slice(0, worked).concat(soFar),
+  );
   const all = [...inside, ...outside];
   return {
     inside: editsAmong(tree, inside, all),
     outside: editsAmong(tree, outside, all, { withIgnored: false }).filter(isFileChange),
     kept: editsAmong(tree, kept).filter(isFileChange),
+    saved: editsAmong(tree, saved, saved, { withIgnored: false }).filter(isFileChange),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ProcessIdentity } from '../process/table';
 import type { GitRestore } from '../snapshot/restore-git';
-import type { EditInterval, UserGit } from '../snapshot/run-changes';
+import type { EditInterval, NamedEdit, UserGit } from '../snapshot/run-changes';
 import type { Pattern } from '../snapshot/scope';
 import type { Obstacle } from '../snapshot/write';
 import type { EngineTask, Failure, LogLevel, Metrics, TaskResult, Values } from '../task';
@@ -24,6 +24,8 @@ export interface TreeRestore extends GitRestore {
   restored: string[];
   obstacles: Obstacle[];
   rescue?: string;
+  /** It took back only what is known to be the run's, so its rescue holds no save. */
+  isExact?: boolean;
   /** Ignored paths that the run changed, and that stay so. */
   stale: string[];
   /** Ignored paths that were deleted during the run. We hold no copy. */
@@ -86,7 +88,9 @@ export interface RunEnd {
   changes?: FileChange[];
   /** Changed outside `writes`, and left alone. */
   outside?: string[];
-  /** Holds those of them that were replaced or deleted, as they were before. */
+  /** Changed within `writes` while a task named its edits, and not by that task. */
+  saved?: string[];
+  /** Holds those of both that were replaced or deleted, as they were before. */
   outsideRescue?: string;
   /** What a rollback could not take back, beyond the tree's own report. */
   remains?: string[];
@@ -96,7 +100,16 @@ export interface RunEnd {
 export type JournalRecord =
   | RunEvent
   | ({ at: number } & (
-      | { type: 'stretch-opened'; snapshot: string; gitTrace?: string }
+      | {
+          type: 'stretch-opened';
+          snapshot: string;
+          gitTrace?: string;
+          /** The task that names its edits in it. */
+          namedBy?: string;
+          /** It takes up the interval that has just closed. */
+          goesOn?: boolean;
+        }
+      | { type: 'edits-named'; edits: NamedEdit[]; capturesFrom?: string | null }
       | {
           type: 'stretch-closed';
           snapshot: string;
@@ -121,6 +134,7 @@ const RECOVERY_ONLY = new Set<JournalRecord['type']>([
   'stretch-opened',
   'stretch-closed',
   'stretch-adopted',
+  'edits-named',
   'snapshot-kept',
   'writes-widened',
   'edits-accepted',

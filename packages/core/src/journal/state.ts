@@ -1,5 +1,6 @@
 import type { ProcessIdentity } from '../process/table';
-import type { EditInterval, UserGit } from '../snapshot/run-changes';
+import { sameEntry } from '../snapshot/folders';
+import type { EditInterval, NamedEdit, UserGit } from '../snapshot/run-changes';
 import type { Failure, TaskResult } from '../task';
 import type { JournalRecord, RunEnd, RunHeader, TaskOutline, TreeRestore, Undo } from './events';
 
@@ -15,7 +16,18 @@ export interface Execution {
   from?: string;
   to?: string;
   overlapped: boolean;
+  /** The intervals in which it named its edits. They stand for `from` and `to`. */
+  named?: EditInterval[];
   compensation?: { error?: Failure };
+}
+
+interface OpenInterval {
+  from: string;
+  /** Its latest snapshot. */
+  checkpoint: string;
+  at: number;
+  gitTrace?: string;
+  named?: { task: string; edits: Map<string, NamedEdit>; capturesFrom?: string };
 }
 
 /** All that is known of a run. It is derived from the journal alone, by the run itself and by any reader. */
@@ -52,12 +64,13 @@ export class RunState {
   /** Every snapshot that the journal names. */
   readonly snapshots = new Set<string>();
   readonly intervals: EditInterval[] = [];
-  /** Where the open interval began, and its latest snapshot. */
-  open?: { from: string; checkpoint: string; at: number; gitTrace?: string };
+  open?: OpenInterval;
   /** What the user did with git during the intervals that have closed. */
   readonly userGit: UserGit[] = [];
   /** Some of its edits may be the user's, so they must never be replayed. */
   doubted = false;
+  /** A task that names its edits has let a program edit the user's tree itself. */
+  hasCaptured = false;
   /** The snapshot that every check passed on. */
   passedOn?: string;
   /** What the tasks left undone, though their edits were accepted. */
@@ -140,14 +153,9 @@ export class RunState {
         this.processes.push(record.process);
         return;
       case 'stretch-opened':
-        this.base ??= record.snapshot;
-        this.open = {
-          from: record.snapshot,
-          checkpoint: record.snapshot,
-          at: record.at,
-          gitTrace: record.gitTrace,
-        };
-        return;
+        return this.openInterval(record);
+      case 'edits-named':
+        return this.nameEdits(record);
       case 'stretch-closed':
         return this.closeInterval(record);
       case 'stretch-adopted': {
@@ -208,6 +216,41 @@ export class RunState {
     }
   }
 
+  private openInterval(record: Extract<JournalRecord, { type: 'stretch-opened' }>): void {
+    const { snapshot, at, gitTrace, namedBy, goesOn } = record;
+    const earlier = goesOn ? this.intervals.pop() : undefined;
+    const edits = new Map(earlier?.named?.map((edit) => [edit.path, edit]));
+    const named = namedBy === undefined ? undefined : { task: namedBy, edits };
+    this.base ??= snapshot;
+    this.open = { from: earlier?.from ?? snapshot, checkpoint: snapshot, at, gitTrace, named };
+  }
+
+  private nameEdits({ edits, capturesFrom }: Extract<JournalRecord, { type: 'edits-named' }>): void {
+    const named = this.open?.named;
+    if (!named) return;
+    for (const edit of edits) {
+      if (sameEntry(edit.before, edit.after) && !edit.ifUnwritten) named.edits.delete(edit.path);
+      else named.edits.set(edit.path, edit);
+    }
+    if (capturesFrom) this.snapshots.add(capturesFrom);
+    this.hasCaptured ||= !!capturesFrom;
+    if (capturesFrom !== undefined) named.capturesFrom = capturesFrom ?? undefined;
+  }
+
+  /** Whether each edit of the run is known to be its own, so that taking them back takes no save. */
+  get knowsItsEdits(): boolean {
+    const isKnown = ({ from, to, named }: EditInterval) => named !== undefined || from === to;
+    const isOpenKnown = !this.open || this.open.named !== undefined;
+    return isOpenKnown && !this.hasCaptured && this.intervals.every(isKnown);
+  }
+
+  /** The open interval, as if it ended at a snapshot. */
+  intervalUpTo(to: string): EditInterval | undefined {
+    const { open } = this;
+    const edits = open?.named && [...open.named.edits.values()];
+    return open && { from: open.from, to, named: edits?.map(({ ifUnwritten, ...edit }) => edit) };
+  }
+
   private closeInterval({
     snapshot: to,
     except,
@@ -215,14 +258,17 @@ export class RunState {
     userGit,
   }: Extract<JournalRecord, { type: 'stretch-closed' }>): void {
     if (!this.open) return;
-    const { from, checkpoint } = this.open;
-    this.intervals.push({ from, to, except, userGit });
+    const { from, checkpoint, named } = this.open;
+    const interval = { from, to, ...this.intervalUpTo(to), except, userGit };
+    this.intervals.push(interval);
+    const namer = named && this.executions.get(named.task);
+    if (namer) namer.named = [...(namer.named ?? []).filter((earlier) => earlier.from !== from), interval];
     this.userGit.push(...(userGit ?? []));
     this.doubted ||= userGit !== undefined;
     this.open = undefined;
     // A task that failed has no checkpoint of its own.
     for (const execution of this.finished) if (execution.result) execution.to ??= to;
-    if (this.running.size === 0) return;
+    if (this.running.size === 0 || named) return;
     this.halfMade.push({
       from: checkpoint,
       to,

@@ -47,7 +47,7 @@ export function markUnfinished(stateDir: string, root: string, runId: string, un
   else rmSync(marker, { force: true });
 }
 
-function findInterrupted(stateDir: string, root: string): StoredRun | undefined {
+export function findInterrupted(stateDir: string, root: string): StoredRun | undefined {
   return listFolder(join(treeFolder(stateDir, root), 'unfinished'))
     .flatMap((id) => readRun(stateDir, id) ?? [])
     .find((run) => !run.state.end && !isLive(run) && hasBegun(run));

@@ -41,8 +41,8 @@ export function openStorage({
     rollBackNested,
     listEdits(state) {
       if (!tree) return undefined;
-      const { inside, outside } = workOf(tree, state);
-      return { changes: listFiles(inside), outside };
+      const { inside, outside, saved } = workOf(tree, state);
+      return { changes: listFiles(inside), outside, saved };
     },
     markFinished: () => markUnfinished(stateDir, root, runId, false),
     close() {

@@ -11,7 +11,7 @@ import type { EngineOptions, EngineWorkflow } from '../run/options';
 import { outlineOf } from '../run/outline';
 import type { Session } from '../run/session';
 import { inheritedBy, undo } from '../run/undo';
-import { moveIntoWorktree } from '../worktree/move-in';
+import { moveIntoWorktree } from '../run/move-in';
 import { type Doubt, mindingLateWrites } from './late-writes';
 import { setBack, tasksToRepeat } from './set-back';
 import { reopen } from './take-over';

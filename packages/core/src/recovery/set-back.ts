@@ -105,8 +105,10 @@ function takeOver(session: Session, runTree: RunTree, sources: readonly string[]
   const { open } = session.state;
   const { tree } = runTree;
   const now = runTree.snapshot();
+  const isKnown = open?.named !== undefined && open.named.capturesFrom === undefined;
   let late: Change[] = [];
-  if (open) {
+  if (isKnown) runTree.close(now);
+  else if (open) {
     // A deletion shows in the time of the folder above.
     const changedAt = (path: string): number =>
       unlessMissing(() => lstatSync(onDisk(tree.root, path)).ctimeMs) ?? changedAt(parentOf(path));
@@ -124,11 +126,10 @@ function takeOver(session: Session, runTree: RunTree, sources: readonly string[]
 
 function rewind(session: Session, runTree: RunTree, executions: Execution[], sources: readonly string[]) {
   const { state } = session;
-  const intervals = executions
-    .flatMap(({ from, to, overlapped }): EditInterval[] =>
-      from && to && !overlapped ? [{ from, to, except: { at: from, paths: [...sources] } }] : [],
-    )
-    .reverse();
+  const intervals = executions.toReversed().flatMap(({ from, to, overlapped, named }): EditInterval[] => {
+    if (named) return named;
+    return from && to && !overlapped ? [{ from, to, except: { at: from, paths: [...sources] } }] : [];
+  });
   for (const { task } of executions.filter(({ overlapped }) => overlapped)) {
     if (state.outline.find(({ id }) => id === task)?.role) continue;
     session.log(
@@ -145,7 +146,8 @@ function rewind(session: Session, runTree: RunTree, executions: Execution[], sou
       `Changed since, so not set back for the tasks that run again: ${conflicts.join(', ')}`,
     );
   }
-  if (restored.length > 0 && !runTree.isolated) {
+  const mayHoldSaves = state.halfMade.length > 0 || intervals.some(({ named }) => !named);
+  if (restored.length > 0 && !runTree.isolated && mayHoldSaves) {
     session.log(
       'warn',
       `Set back for the tasks that run again: ${restored.join(', ')}. To get these back: knack apply ${rescue}`,

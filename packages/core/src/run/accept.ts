@@ -43,7 +43,7 @@ export async function runUntilAccepted(
       return { kind: 'failed', error: { message: describeUnsettled(settled.paths) }, abandoned: [] };
     if (settled.type === 'again') {
       repeatChecks(session, workflow, settled.paths);
-      runTree.open(final);
+      runTree.open(final, { goesOn: true });
       continue;
     }
 
@@ -110,7 +110,7 @@ function findDoubted(
 ): boolean {
   const { guard } = session.state.header;
   if (runTree.isUnattended) return false;
-  const { inside } = runTree.work();
+  const { inside, saved: namedSaves } = runTree.work();
   // A check that writes a file does so every time.
   const isRewritten = (path: string) => {
     const stat = unlessMissing(() => lstatSync(onDisk(runTree.tree.root, path)));
@@ -118,6 +118,7 @@ function findDoubted(
   };
   const edited = new Set(inside.map(({ path }) => path));
   const saved = runTree.isolated ? [] : during.paths.filter((path) => edited.has(path) && !isRewritten(path));
+  saved.push(...namedSaves.map(({ path }) => path));
   if (!guard?.proposes) return saved.length > 0;
 
   if (saved.length > 0)

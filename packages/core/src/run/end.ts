@@ -18,7 +18,9 @@ export function endRun(
     metrics: totals(wallMs, Object.values(state.results)),
     changes: work?.changes,
     outside: work?.outside.map(({ path }) => path),
-    outsideRescue: work && rescues ? session.runTree?.rescueOutside(work.outside) : undefined,
+    saved: work?.saved.length ? [...new Set(work.saved.map(({ path }) => path))] : undefined,
+    outsideRescue:
+      work && rescues ? session.runTree?.rescueOutside([...work.outside, ...work.saved]) : undefined,
   });
   session.commit();
   storage?.markFinished();

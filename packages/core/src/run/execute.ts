@@ -81,9 +81,14 @@ export async function executeTask(session: Session, task: EngineTask, stopper: S
 }
 
 /** No task starts on files that the user's git commands have replaced. The first check notes the tree that it gets. */
-function lookAtTree(session: Session, runTree: RunTree, { role }: EngineTask): Failure | undefined {
-  const checkpoint = session.state.open?.checkpoint;
+function lookAtTree(
+  session: Session,
+  runTree: RunTree,
+  { id, role, namesEdits }: EngineTask,
+): Failure | undefined {
   try {
+    if (role !== 'check') runTree.nameEditsOf(namesEdits ? id : undefined);
+    const checkpoint = session.state.open?.checkpoint;
     if (role === 'check') runTree.stopIfFilesReplaced(runTree.beginChecks());
     else if (checkpoint && runTree.showsNewGit(checkpoint)) runTree.stopIfFilesReplaced(runTree.snapshot());
     return undefined;

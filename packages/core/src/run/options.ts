@@ -92,6 +92,8 @@ export interface WorktreeRequest {
   pool: string;
   /** Ignored files to bring along. */
   copy: Pattern[];
+  /** Every ignored path comes along. What is too large or cannot be copied is a link to the user's. */
+  bringsAll?: boolean;
   /** Nothing in the run may write to a package, so links to the user's will do. */
   linksPackages?: boolean;
   setup?(context: TaskContext): Promise<void>;

@@ -57,7 +57,12 @@ export async function restoreTree(session: Session, runTree: RunTree, force: boo
   const isStale = (path: string) => !back.includes(path) && !fresh?.test(path);
   session.record({
     type: 'tree-restored',
-    report: { ...report, stale: stale.filter(isStale), vanished: vanished.filter(isStale) },
+    report: {
+      ...report,
+      isExact: (state.knowsItsEdits && !force) || undefined,
+      stale: stale.filter(isStale),
+      vanished: vanished.filter(isStale),
+    },
   });
   session.commit();
   return isAccepted ? remains : [...remains, ...describeKept(runTree, all)];

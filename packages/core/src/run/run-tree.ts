@@ -3,6 +3,7 @@ import { nameSome } from '#terminal';
 import { workOf } from '../journal/edits';
 import { type GitTrace, readGitCalls, startGitTrace } from '../ownership/git-trace';
 import { describeUserGit, findUserGit } from '../ownership/user-git';
+import { joinChanges } from '../patch/rebase';
 import type { Lock } from '../process/lock';
 import { reverseChanges } from '../snapshot/edits';
 import type { Change } from '../snapshot/folders';
@@ -13,6 +14,7 @@ import { Scope } from '../snapshot/scope';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { runUntilAccepted } from './accept';
 import { Checkpoints } from './checkpoints';
+import { NamedEdits } from './named-edits';
 import type { EngineWorkflow } from './options';
 import { restoreTree } from './restore-tree';
 import type { Outcome } from './schedule';
@@ -25,6 +27,9 @@ export class RunTree {
   /** The worktree's, if the run has one. */
   lease?: Lock;
   readonly checkpoints: Checkpoints;
+  readonly named: NamedEdits;
+  /** The task that names its edits. That lasts through the checks and the rollback after it. */
+  private namedBy?: string;
   /** The ignored files whose changes went to a rescue, and the folders above them. */
   readonly rescuedIgnored = new Set<string>();
   private readonly gitTrace?: GitTrace;
@@ -43,6 +48,7 @@ export class RunTree {
     readonly base: Snapshot,
   ) {
     this.checkpoints = new Checkpoints(session.state, this);
+    this.named = new NamedEdits(session, this);
     if (this.isolated || !session.storage || base.repositories.length === 0) return;
     this.gitTrace = startGitTrace(session.storage.folder);
     session.env = { ...session.env, ...this.gitTrace.env };
@@ -83,10 +89,30 @@ export class RunTree {
   }
 
   /** From here on, what changes is the run's doing, unless the user's git commands did it. */
-  open(snapshot = this.snapshot()): void {
+  open(snapshot = this.snapshot(), { goesOn = false } = {}): void {
+    const { namedBy } = this;
     const gitTrace = this.gitTrace && relative(this.tree.stateDir, this.gitTrace.file);
-    this.session.record({ type: 'stretch-opened', snapshot: snapshot.id, gitTrace });
+    this.session.record({
+      type: 'stretch-opened',
+      snapshot: snapshot.id,
+      gitTrace,
+      namedBy,
+      goesOn: (goesOn && namedBy !== undefined) || undefined,
+    });
     this.session.commit();
+  }
+
+  /** From here on only the edits that this task names are the run's. With no task, all changes are again. */
+  nameEditsOf(task: string | undefined): void {
+    if (task === this.namedBy || this.isolated || this.isUnattended) return;
+    const snapshot = this.close();
+    this.namedBy = task;
+    this.open(snapshot);
+  }
+
+  /** A copy beside this tree, whose changes are no part of the run. */
+  forCopy(copy: Tree): TaskTree {
+    return new RunTree(this.session, copy, this.base).forTask();
   }
 
   close(
@@ -95,6 +121,7 @@ export class RunTree {
   ): Snapshot {
     const { session } = this;
     if (!session.state.open) return snapshot;
+    this.named.reconcile(snapshot, afterCrash?.late);
     const found = this.findUserGit(snapshot);
     session.record({
       type: 'stretch-closed',
@@ -180,9 +207,14 @@ export class RunTree {
     current: Snapshot,
     { force = false } = {},
   ): FileRestore {
-    const { runId, state } = this.session;
-    const isUsers = touchedBy([...state.userGit, ...this.findUserGit(current)]);
+    const { runId } = this.session;
+    const isUsers = this.matchUserGit(current);
     return restoreFiles(this.tree, changes, { runId, current, force, rescue: !this.isolated, isUsers });
+  }
+
+  /** Tells the paths that the user's git commands have recorded or replaced. */
+  matchUserGit(current = this.snapshot()): (path: string) => boolean {
+    return touchedBy([...this.session.state.userGit, ...this.findUserGit(current)]);
   }
 
   /** Takes back what the run has changed and not yet taken back. Gives what remains beyond the tree's report. */
@@ -190,11 +222,11 @@ export class RunTree {
     return restoreTree(this.session, this, force);
   }
 
-  /** We leave changes outside `writes` alone, but one may be a task's, and have replaced uncommitted work. */
+  /** We leave others' changes alone, but one may be a task's or a check's, and have replaced uncommitted work. */
   rescueOutside(outside: readonly Change[]): string | undefined {
     const lost = outside.filter(({ before }) => before && before.type !== 'folder');
     if (this.isolated || lost.length === 0) return undefined;
-    return saveRescue(this.tree, this.session.runId, reverseChanges(lost));
+    return saveRescue(this.tree, this.session.runId, reverseChanges(joinChanges(this.tree.objects, lost)));
   }
 
   release(): void {

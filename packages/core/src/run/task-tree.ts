@@ -1,14 +1,18 @@
-import { mkdirSync, type Stats } from 'node:fs';
-import { ancestorsOf, gitFolderOf, isWithin } from '#disk';
-import { editsAmong } from '../snapshot/edits';
+import { existsSync, mkdirSync, type Stats } from 'node:fs';
+import { ancestorsOf, gitFolderOf, isWithin, onDisk } from '#disk';
+import { joinChanges } from '../patch/rebase';
+import { editsAmong, reverseChanges } from '../snapshot/edits';
 import type { Change, Entry } from '../snapshot/folders';
 import { describeTakenBack, saveRescue } from '../snapshot/rescue';
 import { isFileChange } from '../snapshot/restore';
 import { splitByScope } from '../snapshot/run-changes';
-import { Scope } from '../snapshot/scope';
 import { productsOf } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
+import type { TaskContext } from '../task';
+import { moveContext, openSideCopy } from './side-copy';
+import { extendContext } from './context';
+import type { Landing } from './named-edits';
 import type { RunTree } from './run-tree';
 import type { Session } from './session';
 
@@ -18,6 +22,15 @@ const LARGEST_TEXT = 4 * 2 ** 20;
 export interface SnapshotId {
   id: string;
   content: string;
+}
+
+export interface SideCopy {
+  tree: TaskTree;
+  /** The ignored paths that are links to the user's. */
+  linked: string[];
+  /** The same context in the same folder of the copy. */
+  enter(context: TaskContext): TaskContext;
+  release(): void;
 }
 
 interface ReadFile {
@@ -125,20 +138,108 @@ export class TaskTree {
     return objects.sizeOf(entry.hash) > LARGEST_TEXT ? entry.hash : objects.read(entry.hash).toString();
   }
 
-  /** Brings back the run's own edits since a snapshot. Gives the rescue of what that replaced in the user's tree. */
-  goTo(snapshot: SnapshotId, { quietly = false } = {}): string | undefined {
-    const { runTree } = this;
-    const current = runTree.snapshot();
-    runTree.stopIfFilesReplaced(current);
-    const changes = runTree.tree.folders.diff(snapshot.content, current.tree);
-    const strays = runTree.straysAmong(changes).map(({ path }) => ({ base: path, exact: true }));
-    const own = new Scope([...(this.session.state.header.guard?.writes ?? []), ...strays]);
-    const inside = runTree.isolated ? changes : splitByScope(changes, own).inside;
-    const { obstacles, rescue, restored } = runTree.takeBack({ inside, shared: new Set() }, current);
-    if (obstacles[0]) throw { message: `${obstacles[0].path} could not be set back: ${obstacles[0].reason}` };
-    if (rescue && restored.length > 0 && !runTree.isUnattended && !quietly)
-      this.session.log('warn', describeTakenBack(restored, rescue));
+  /** Whether only the edits that this task names are the run's. All else that changes is then the user's. */
+  get namesEdits(): boolean {
+    return this.runTree.named.isOn;
+  }
+
+  /** Makes changes, around what has been saved since they were drawn up. Where both touch a line, the save wins. */
+  land(changes: readonly Change[]): Landing {
+    return this.runTree.named.land(changes);
+  }
+
+  /** Takes back changes that were made, and leaves what has been saved since. Those that may hold a save go to a rescue. */
+  revert(changes: readonly Change[], { mayHoldSaves = false } = {}): string | undefined {
+    const { runTree, session } = this;
+    const isRescued = mayHoldSaves && !this.isolated && !this.isUnattended && changes.some(isFileChange);
+    const rescue = isRescued ? saveRescue(runTree.tree, session.runId, [...changes]) : undefined;
+    const isUsers = runTree.matchUserGit();
+    const { landed } = this.land(reverseChanges(changes.filter(({ path }) => !isUsers(path))));
+    const paths = landed.filter(isFileChange).map(({ path }) => path);
+    if (rescue && paths.length > 0) session.log('warn', describeTakenBack(paths, rescue));
     return rescue;
+  }
+
+  /** Changes in the order in which they were made, as one for each path. */
+  join(changes: readonly Change[]): Change[] {
+    return joinChanges(this.runTree.tree.objects, changes);
+  }
+
+  /** Takes some changes out of the tree, and gives the id by which `knack apply` makes them again. */
+  holdApart(changes: readonly Change[]): string {
+    const rescue = saveRescue(this.runTree.tree, this.session.runId, [...changes]);
+    this.revert(changes);
+    return rescue;
+  }
+
+  /** Gives a function that lists what the run has changed since this call. */
+  trackEdits(): () => Change[] {
+    const { log } = this.runTree.named;
+    const start = log.length;
+    if (this.namesEdits) return () => this.join(log.slice(start));
+    const before = this.takeSnapshot();
+    return () => this.changesOfRun(before, this.takeSnapshot());
+  }
+
+  /** Whether the run has any edit in the tree. */
+  get hasEdits(): boolean {
+    return this.namesEdits ? this.runTree.work().inside.some(isFileChange) : this.editsSoFar().length > 0;
+  }
+
+  mayWrite(path: string): boolean {
+    return this.runTree.writes().contains(path);
+  }
+
+  /** Names changes that are in the tree as the task's. */
+  adopt(changes: readonly Change[]): void {
+    this.runTree.named.adopt(changes);
+  }
+
+  /** Runs something that edits the tree itself. All that changes within `writes` meanwhile is taken for its doing. */
+  async capture<T>(work: () => Promise<T>): Promise<T> {
+    const { runTree } = this;
+    if (!this.namesEdits) return work();
+    runTree.named.beginCapture(runTree.snapshot());
+    try {
+      return await work();
+    } finally {
+      runTree.named.endCapture(runTree.snapshot());
+    }
+  }
+
+  /** The changes between two snapshots that the run answers for, with their folders. */
+  changesOfRun(from: SnapshotId, to: SnapshotId): Change[] {
+    const { runTree } = this;
+    const changes = this.changes(from, to);
+    const strays = new Set(runTree.straysAmong(changes).map(({ path }) => path));
+    return editsAmong(runTree.tree, splitByScope(changes, runTree.writes(), strays).inside, changes);
+  }
+
+  /** Gives files new texts, as changes that are yet to be made. */
+  rewrite(texts: readonly { path: string; before?: Entry; text: string }[]): Change[] {
+    const { objects } = this.runTree.tree;
+    const changes = texts.flatMap(({ path, before, text }): Change[] => {
+      const after: Entry = {
+        type: 'file',
+        mode: before?.mode ?? 0o644,
+        hash: objects.put(Buffer.from(text)),
+      };
+      const folders = before
+        ? []
+        : ancestorsOf(path).filter((folder) => !existsSync(onDisk(this.root, folder)));
+      const folder: Entry = { type: 'folder', mode: 0o755, hash: '' };
+      return [...folders.map((missing) => ({ path: missing, after: folder })), { path, before, after }];
+    });
+    objects.flush();
+    return changes;
+  }
+
+  /** A copy of the tree as it stands, for a program to edit while the user goes on typing. */
+  async openCopy(pool: string): Promise<SideCopy> {
+    const { runTree } = this;
+    const { tree: copy, linked, release } = await openSideCopy(runTree.tree, runTree.snapshot(), pool);
+    const tree = runTree.forCopy(copy);
+    return { tree, linked, release, enter: (context) => extendContext(moveContext(context, copy), { tree }) };
   }
 
   /** Whether the run's edits are taken out of the tree again, to be applied later. */

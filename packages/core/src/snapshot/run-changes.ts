@@ -14,6 +14,14 @@ export interface EditInterval {
   /** A person worked for the run. What they did to HEAD or the index stays theirs. */
   filesOnly?: boolean;
   userGit?: UserGit[];
+  /** Set if a task named its edits. Whatever else changed within `writes` is the user's. */
+  named?: Change[];
+}
+
+/** Its `before` has all that the user has saved in the file, and none of the task's edits. */
+export interface NamedEdit extends Change {
+  /** What holds instead, if the run died between this record and its write. */
+  ifUnwritten?: NamedEdit;
 }
 
 /** What the user did with git in one repository, during an edit interval. */
@@ -50,6 +58,8 @@ export interface RunChanges {
   shared: Set<string>;
   /** Changed, but left to the user because their git commands touched it. */
   kept: Change[];
+  /** Changed within `writes`, and not by the task that named its edits. */
+  saved: Change[];
   moves: OwnMove[];
 }
 
@@ -57,12 +67,21 @@ export function readRunChanges(tree: Tree, intervals: readonly EditInterval[], w
   const byPath = new Map<string, Change>();
   const shared = new Set<string>();
   const kept: Change[] = [];
+  const saved: Change[] = [];
+  const named = new Set<string>();
   const moves = new Map<string, OwnMove>();
   for (const interval of intervals) {
     const from = tree.load(interval.from);
     const to = tree.load(interval.to);
     const isUsers = touchedBy(interval.userGit ?? []);
-    for (const change of changesOf(tree, from, to, interval.except)) {
+    const { edits, saves } = splitOffSaves(
+      changesOf(tree, from, to, interval.except),
+      interval.named,
+      writes,
+    );
+    saved.push(...saves);
+    for (const { path } of interval.named ?? []) named.add(path);
+    for (const change of edits) {
       if (isUsers(change.path)) {
         kept.push(change);
         continue;
@@ -79,7 +98,19 @@ export function readRunChanges(tree: Tree, intervals: readonly EditInterval[], w
     }
   }
   const changes = [...byPath.values()].filter(({ before, after }) => !sameEntry(before, after));
-  return { ...splitByScope(changes, writes), shared, kept, moves: [...moves.values()] };
+  return { ...splitByScope(changes, writes, named), shared, kept, saved, moves: [...moves.values()] };
+}
+
+function splitOffSaves(changes: Change[], named: Change[] | undefined, writes: Scope) {
+  if (!named) return { edits: changes, saves: [] };
+  const byPath = new Map(named.map((edit) => [edit.path, edit]));
+  const unnamed = changes.filter(({ path }) => !byPath.has(path));
+  const { inside, outside } = splitByScope(unnamed, writes);
+  const underEdits = changes.flatMap(({ path, before }) => {
+    const edit = byPath.get(path);
+    return edit && !sameEntry(before, edit.before) ? { path, before, after: edit.before } : [];
+  });
+  return { edits: [...named, ...outside], saves: [...inside, ...underEdits] };
 }
 
 /** Whether a path is one that the user's git commands touched, or a folder above one. */
@@ -106,10 +137,11 @@ function ownMovesOf({ filesOnly, userGit = [] }: EditInterval, from: Snapshot, t
 export function splitByScope(
   changes: readonly Change[],
   writes: Scope,
+  also: ReadonlySet<string> = new Set(),
 ): Pick<RunChanges, 'inside' | 'outside'> {
   const owned = changes
     .map(({ path }) => path)
-    .filter((path) => writes.contains(path) || path.endsWith(STAGING_NAME));
+    .filter((path) => writes.contains(path) || also.has(path) || path.endsWith(STAGING_NAME));
   const paths = new Set([...owned, ...owned.flatMap(ancestorsOf)]);
   return {
     inside: changes.filter(({ path }) => paths.has(path)),

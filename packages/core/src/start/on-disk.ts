@@ -17,7 +17,7 @@ import { RunTree } from '../run/run-tree';
 import { Session } from '../run/session';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import type { Values } from '../task';
-import { moveIntoWorktree } from '../worktree/move-in';
+import { moveIntoWorktree } from '../run/move-in';
 import { realFolder } from './real-folder';
 
 /** Starts a new run: its turn in the tree, its first snapshot, its journal. If any fails, nothing has run. */

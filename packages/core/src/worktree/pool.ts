@@ -5,8 +5,10 @@ import {
   listFolder,
   makePrivateFolder,
   readIfThere,
+  Refusal,
   replaceFile,
   sha256,
+  treePath,
   unlessMissing,
 } from '#disk';
 import { type Lock, tryLock } from '../process/lock';
@@ -26,6 +28,10 @@ export interface Lease extends Lock {
 
 /** The first free worktree of a tree, or a new one. It keeps the origin's folder name, which tools may use. */
 export function leaseWorktree(pool: string, origin: string): Lease {
+  if (treePath(origin, pool) !== undefined)
+    throw new Refusal(
+      `worktrees would be kept in ${pool}, inside the tree. Set XDG_CACHE_HOME to another place`,
+    );
   for (let number = 1; ; number++) {
     const slot = join(poolOf(pool, origin), String(number));
     const lock = tryLock(join(slot, 'lock'));

@@ -1,4 +1,4 @@
-import { groupBy } from '../group';
+import { groupBy } from '#disk';
 import type { PartRecord, TaskRecord } from '../history/shape';
 
 /** No rule speaks of a workflow or a task with fewer runs than this. */

@@ -1,8 +1,8 @@
 import type { WorkspacePaths } from '#disk';
+import { groupBy } from '#disk';
 import { oneLine } from '#terminal';
 import { latestComparison } from '../compare/log';
 import { standingsOf } from '../compare/standings';
-import { groupBy } from '../group';
 import { readRuns } from '../history/read';
 import type { RunRecord } from '../history/shape';
 import { type Advice, FEWEST_RUNS } from './advice';

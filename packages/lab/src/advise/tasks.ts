@@ -1,8 +1,8 @@
 // The rules that look at one task over its runs.
 import { max, mean, median } from 'simple-statistics';
 import { shiftOf } from '#bench';
+import { groupBy } from '#disk';
 import { formatDuration } from '#terminal';
-import { groupBy } from '../group';
 import { type Rule, tasksOf } from './advice';
 
 const LEAST_SHIFT = Math.log(1.3);

@@ -1,8 +1,8 @@
 // The rules that look at a workflow as a whole.
 import { mean, median } from 'simple-statistics';
 import { wilson } from '#bench';
+import { groupBy } from '#disk';
 import { formatDuration } from '#terminal';
-import { groupBy } from '../group';
 import { criticalPath } from '../history/critical-path';
 import { FEWEST_RUNS, type Rule, tasksOf } from './advice';
 import { LEAST_MS } from './tasks';

@@ -1,7 +1,7 @@
 import { mean, median } from 'simple-statistics';
 import { renderTable, signFlipP, wilson } from '#bench';
+import { groupBy } from '#disk';
 import { formatDuration, oneLine } from '#terminal';
-import { groupBy } from '../group';
 import type { Comparison, Trial } from './log';
 
 export interface Standing {

@@ -1,5 +1,5 @@
 import { median } from 'simple-statistics';
-import { groupBy } from '../group';
+import { groupBy } from '#disk';
 import type { RunRecord } from './shape';
 
 export interface Saving {

@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
 import { readHistory } from '#bench';
 import { requireRun, scrubberFor } from '#core';
-import { messageOf, type WorkspacePaths } from '#disk';
+import { groupBy, messageOf, type WorkspacePaths } from '#disk';
 import { listInstincts } from '#learning';
 import { editsOf, unifiedDiffOf } from '#report';
 import { latestComparison } from '../compare/log';
 import { describeStandings, standingsOf } from '../compare/standings';
-import { groupBy } from '../group';
 import { readRuns } from '../history/read';
 import { savingsOf } from '../history/savings';
 import type { ReportData } from './shape';

@@ -1,35 +1,46 @@
-import { posix } from 'node:path';
-import { changedFrom, readAtBase, subjectsOf } from '#checks';
-import { treePath } from '#disk';
-import type { RepairStep } from '../step';
+import { changedFrom, diffTexts, readAtBase, subjectsOf } from '#checks';
+import type { Change } from '#core';
+import type { RepairStep } from '../state/step';
+import { toTreePath, toWorkspacePath } from '../state/workspace';
+import { type BranchFile, findUndoing, type Undoing } from './undoing';
 
-export interface BranchFile {
-  /** From the workspace's root. */
-  path: string;
-  atBase?: string;
-  /** As the run found it. */
-  atStart?: string;
-}
-
-/** What the branch had changed when the run began. Files are read as they are asked for. */
+/** What the branch had changed when the repair began. Files are read as they are asked for. */
 export class Branch {
   readonly paths: ReadonlySet<string>;
   private readonly files = new Map<string, BranchFile>();
-  private readonly top: string;
+  private readonly diffs = new Map<string, string>();
 
   constructor(
     private readonly base: string,
     private readonly step: RepairStep,
   ) {
-    this.top = treePath(step.tree.root, step.workspace) ?? '';
     this.paths = new Set(changedFrom(step.workspace, base).paths);
   }
 
-  read(path: string): BranchFile {
+  readDiff(path: string): string {
+    const { atBase, atStart } = this.read(path);
+    const diff = this.diffs.get(path) ?? diffTexts(path, atBase, atStart);
+    this.diffs.set(path, diff);
+    return diff;
+  }
+
+  listSubjects(paths: readonly string[]): string[] {
+    return paths.length > 0 ? subjectsOf(this.step.workspace, this.base, paths) : [];
+  }
+
+  findUndoings(changes: readonly Change[]): Undoing[] {
+    return changes.flatMap(({ path: treePath, after }) => {
+      const path = toWorkspacePath(treePath, this.step);
+      if (path === undefined || !this.paths.has(path)) return [];
+      return findUndoing(this.read(path), this.step.tree.text(after)) ?? [];
+    });
+  }
+
+  private read(path: string): BranchFile {
     const { tree, workspace } = this.step;
     let file = this.files.get(path);
     if (!file) {
-      const atStart = tree.text(tree.entryAtStart(posix.join(this.top, path)));
+      const atStart = tree.text(tree.entryAtStart(toTreePath(path, this.step)));
       file = {
         path,
         atBase: readAtBase(workspace, this.base, path),
@@ -38,9 +49,5 @@ export class Branch {
       this.files.set(path, file);
     }
     return file;
-  }
-
-  subjectsOf(paths: readonly string[]): string[] {
-    return paths.length > 0 ? subjectsOf(this.step.workspace, this.base, paths) : [];
   }
 }

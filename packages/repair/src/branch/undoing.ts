@@ -1,6 +1,13 @@
 // Whether an edit takes back what the branch did.
 import { exportsOf, parse } from '#syntax';
-import type { BranchFile } from './branch';
+
+export interface BranchFile {
+  /** From the workspace's root. */
+  path: string;
+  atBase?: string;
+  /** As the run found it. */
+  atStart?: string;
+}
 
 export type Undoing =
   /** The branch's name is gone, and the base's is back. Such a change is meant, and must be carried through. */
@@ -10,32 +17,34 @@ export type Undoing =
 
 export function findUndoing(
   { path, atBase, atStart }: BranchFile,
-  now: string | undefined,
+  edited: string | undefined,
 ): Undoing | undefined {
-  const [old, meant, left] = [atBase, atStart, now].map((text) => exportedNames(path, text)) as [
-    Set<string>,
-    Set<string>,
-    Set<string>,
-  ];
-  const from = [...meant].find((name) => !old.has(name) && !left.has(name));
-  const to = [...old].find((name) => !meant.has(name) && left.has(name));
+  const baseExports = listExports(path, atBase);
+  const branchExports = listExports(path, atStart);
+  const editedExports = listExports(path, edited);
+  const from = [...branchExports].find((name) => !baseExports.has(name) && !editedExports.has(name));
+  const to = [...baseExports].find((name) => !branchExports.has(name) && editedExports.has(name));
   if (from && to) return { type: 'renames-back', path, from, to };
 
-  const [base, start, last] = [atBase, atStart, now].map(linesOf) as [Set<string>, Set<string>, Set<string>];
-  const isBack = [...base].some((line) => !start.has(line) && last.has(line));
-  const added = [...start].filter((line) => !base.has(line));
+  const baseLines = listLines(atBase);
+  const branchLines = listLines(atStart);
+  const editedLines = listLines(edited);
+  const isBack = [...baseLines].some((line) => !branchLines.has(line) && editedLines.has(line));
+  const added = [...branchLines].filter((line) => !baseLines.has(line));
   const isGone =
-    added.length > 0 && added.every((line) => !last.has(line)) && [...last].every((line) => base.has(line));
+    added.length > 0 &&
+    added.every((line) => !editedLines.has(line)) &&
+    [...editedLines].every((line) => baseLines.has(line));
   return isBack || isGone ? { type: 'restores', path } : undefined;
 }
 
-function exportedNames(path: string, text = ''): Set<string> {
+function listExports(path: string, text = ''): Set<string> {
   const source = parse(path, text);
   return new Set(source && exportsOf(source));
 }
 
 /** A line of brackets alone tells nothing. */
-function linesOf(text = ''): Set<string> {
+function listLines(text = ''): Set<string> {
   return new Set(
     text
       .split('\n')

@@ -1,11 +1,8 @@
 // Which of the rules' edits did not work, by the errors that the checks then report.
-import type { ErrorSite } from '#checks';
-import { lastProjectGraph } from '#disk';
-import { compareErrors } from '../measure/compare-errors';
-import { type CheckedTree, errorsOf, isOfLayout } from '../measure/checked-tree';
-import type { RepairStep } from '../step';
+import { type CheckedTree, type ErrorSite, isOfLayout, listErrorsOf, type Recheck } from '#checks';
+import type { RepairStep } from '../state/step';
 import type { Draft, SiteEdit } from './draft';
-import { sitesByFile } from './sites';
+import { groupRuleSites } from './sites';
 
 export interface Blame {
   /** Their own error has stayed, or a new one lies within them. */
@@ -16,35 +13,38 @@ export interface Blame {
   isUnexplained: boolean;
 }
 
-/** With `formats`, a formatter will have its turn, so the errors of layout count against no edit. */
+interface Setting {
+  step: RepairStep;
+  flaky: readonly string[];
+  /** A formatter will have its turn, so the errors of layout count against no edit. */
+  formats: boolean;
+}
+
 export function assignBlame(
   draft: Draft,
   before: CheckedTree,
-  after: CheckedTree,
-  step: RepairStep,
-  formats: boolean,
+  after: Recheck,
+  { step, flaky, formats }: Setting,
 ): Blame {
-  const difference = compareErrors(before, after, lastProjectGraph(step.workspace, step.context.env));
-  const counts = (error: ErrorSite) => !(formats && isOfLayout(error));
-  const broken = new Set(difference.broken.filter(counts));
-  const fresh = new Set([...broken, ...difference.revealed.filter(counts)].map(({ id }) => id));
-  const [old, now] = [sitesByFile(errorsOf(before), step), sitesByFile(errorsOf(after), step)];
+  const { comparison, checked } = after;
+  const counts = (error: ErrorSite) => !(formats && isOfLayout(error)) && !flaky.includes(error.id);
+  const broken = new Set(comparison.unhidden.filter(counts));
+  const freshIds = new Set(comparison.fresh.filter(counts).map(({ id }) => id));
+  const earlierByPath = groupRuleSites(listErrorsOf(before), step);
+  const laterByPath = groupRuleSites(listErrorsOf(checked), step);
   const blame: Blame = { wrong: [], suspected: [], isUnexplained: false };
 
-  for (const [path, { original, text, edits }] of draft.files) {
-    const errors = now.get(path) ?? [];
-    if (edits.length === 0 || errors.length === 0) continue;
-    const [oldAt, nowAt] = [withOffsets(old.get(path) ?? [], original), withOffsets(errors, text)];
-    const own = new Set(edits.map(({ site }) => site));
-    const within = (all: typeof nowAt, { start, end }: SiteEdit['to']) =>
-      all
-        .filter(({ offset }) => start <= offset && offset < Math.max(end, start + 1))
-        .map(({ error }) => error);
+  for (const { path, original, text, edits } of draft.files) {
+    const errors = laterByPath.get(path);
+    if (!errors) continue;
+    const findEarlier = indexByOffset(earlierByPath.get(path) ?? [], original);
+    const findLater = indexByOffset(errors, text);
+    const edited = new Set(edits.map(({ site }) => site));
     const wrong = edits.filter(({ site, from, to }) => {
-      const left = within(nowAt, to);
-      const unmended = within(oldAt, from).filter((one) => one.id === site.id && !own.has(one));
+      const left = findLater(to);
+      const unmended = findEarlier(from).filter((error) => error.id === site.id && !edited.has(error));
       return (
-        left.some(({ id }) => fresh.has(id) && id !== site.id) ||
+        left.some(({ id }) => freshIds.has(id) && id !== site.id) ||
         left.filter(({ id }) => id === site.id).length > unmended.length
       );
     });
@@ -52,18 +52,17 @@ export function assignBlame(
     const isBroken = errors.map((error) => broken.delete(error)).includes(true);
     if (isBroken && wrong.length === 0) blame.suspected.push(...edits);
   }
-  blame.isUnexplained =
-    broken.size > 0 || (difference.hidesErrors && !difference.broken.some((error) => !counts(error)));
+  blame.isUnexplained = broken.size > 0 || (comparison.hidesErrors && comparison.fresh.every(counts));
   return blame;
 }
 
-function withOffsets(errors: readonly ErrorSite[], text: string) {
-  const starts = [
+/** Finds the errors within a span of the text. */
+function indexByOffset(errors: readonly ErrorSite[], text: string): (span: SiteEdit['to']) => ErrorSite[] {
+  const lineStarts = [
     text.startsWith('\ufeff') ? 1 : 0,
     ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
   ];
-  return errors.map((error) => ({
-    error,
-    offset: (starts[(error.line ?? 1) - 1] ?? 0) + (error.column ?? 1) - 1,
-  }));
+  const getOffset = ({ line = 1, column = 1 }: ErrorSite) => (lineStarts[line - 1] ?? 0) + column - 1;
+  return ({ start, end }) =>
+    errors.filter((error) => start <= getOffset(error) && getOffset(error) < Math.max(end, start + 1));
 }

@@ -1,20 +1,17 @@
 // The rules that a repair may use: those of the instincts, and those that any project of this run has learned.
 import { join } from 'node:path';
 import { type ErrorSite, findInstalled } from '#checks';
-import { scrubberFor } from '#core';
 import { checkVersion, fileNameOf, listFolder, readIfThere, replaceFile, runFolder } from '#disk';
 import { type CounterExample, generalise, identityOf, mergeEqual, recallRules, type Rule } from '#learning';
-import { guarded } from '#observe';
-import type { RepairStep } from '../step';
+import type { Experience } from '../state/state';
+import type { RepairStep } from '../state/step';
+import { getScrubber, useLearning } from '../state/workspace';
+import { suitsRules } from './sites';
 
 const VERSION = 1;
 const LONGEST_COUNTER_EXAMPLE = 200;
 
-/** It is JSON. */
-export interface Learned {
-  rules: Rule[];
-  counterExamples: CounterExample[];
-}
+type Learned = Pick<Experience, 'rules' | 'counterExamples'>;
 
 export class RuleBook {
   private readonly recalled: { rule: Rule; instinct: string }[] = [];
@@ -25,62 +22,69 @@ export class RuleBook {
     private readonly step: RepairStep,
   ) {}
 
-  rulesFor(errors: readonly ErrorSite[]): Rule[] {
+  findRules(errors: readonly ErrorSite[]): Rule[] {
+    if (!errors.some(suitsRules)) return [];
     this.recall(errors);
-    const all = [this.learned, ...this.readOthers()];
-    const own = mergeEqual([...this.recalled.map(({ rule }) => rule), ...all.flatMap(({ rules }) => rules)]);
-    const counterExamples = all.flatMap((one) => one.counterExamples);
-    return [...own, ...generalise(own)].map((rule) => {
+    const learned = [this.learned, ...this.readOthers()];
+    const known = mergeEqual([
+      ...this.recalled.map(({ rule }) => rule),
+      ...learned.flatMap(({ rules }) => rules),
+    ]);
+    const counterExamples = learned.flatMap((project) => project.counterExamples);
+    return [...known, ...generalise(known)].map((rule) => {
       const not = counterExamples
         .filter(({ code, before }) => code === rule.code && before === rule.before)
-        .flatMap((one) => one.not);
+        .flatMap((counterExample) => counterExample.not);
       return { ...rule, not: [...rule.not, ...not] };
     });
   }
 
   /** The instincts that have this very rule. */
-  instinctsOf(rule: Rule): string[] {
-    const own = this.recalled.filter((one) => identityOf(one.rule) === identityOf(rule));
-    return [...new Set(own.map(({ instinct }) => instinct))];
+  listInstincts(rule: Rule): string[] {
+    const holders = this.recalled.filter((recalled) => identityOf(recalled.rule) === identityOf(rule));
+    return [...new Set(holders.map(({ instinct }) => instinct))];
   }
 
+  /** A rule that holds a secret is left out. */
   add(rules: readonly Rule[]): void {
-    const { context } = this.step;
-    const clean = scrubberFor(context.env, context.inputs);
-    const harmless = rules.filter((rule) => JSON.stringify(clean.value(rule)) === JSON.stringify(rule));
+    const scrubber = getScrubber(this.step);
+    const harmless = rules.filter((rule) => JSON.stringify(scrubber.value(rule)) === JSON.stringify(rule));
     this.learned.rules = mergeEqual([...this.learned.rules, ...harmless]);
     this.share();
   }
 
   /** Gives the counter-example, unless the code is too long to be met again. */
   refute({ code, before }: Rule, matched: string): CounterExample | undefined {
-    const { context } = this.step;
     if (matched.length > LONGEST_COUNTER_EXAMPLE) return undefined;
-    const not = [scrubberFor(context.env, context.inputs).text(matched.replace(/\s*\n\s*/g, ' '))];
+    const not = [getScrubber(this.step).text(matched.replace(/\s*\n\s*/g, ' '))];
     const counterExample = { type: 'counter-example' as const, code, before, not };
     this.learned.counterExamples.push(counterExample);
     return counterExample;
   }
 
   private recall(errors: readonly ErrorSite[]): void {
-    const { job, place, context } = this.step;
+    const { job, context } = this.step;
     const codes = new Set(errors.map(({ code }) => code).filter((code) => !this.askedCodes.has(code)));
     if (job.instincts === false || codes.size === 0) return;
-    const found = guarded(place, 'workflow', (paths) => recallRules(paths, codes));
+    const found = useLearning(this.step, (paths) => recallRules(paths, codes));
     for (const fault of this.askedCodes.size === 0 ? (found?.faults ?? []) : []) context.logger.warn(fault);
     for (const code of codes) this.askedCodes.add(code);
     // One with no code is found for each.
-    const isNew = (one: { rule: Rule }) =>
-      one.rule.code !== undefined || this.instinctsOf(one.rule).length === 0;
+    const isNew = (rule: Rule) => rule.code !== undefined || this.listInstincts(rule).length === 0;
     this.recalled.push(
-      ...(found?.rules ?? []).filter((one) => isNew(one) && !isAhead(one.rule, errors, this.step)),
+      ...(found?.rules ?? []).filter(({ rule }) => isNew(rule) && !isAhead(rule, errors, this.step)),
     );
   }
 
   private share(): void {
-    replaceFile(join(this.folder, this.ownName), JSON.stringify({ version: VERSION, ...this.learned }), {
-      durable: false,
-    });
+    const { rules, counterExamples } = this.learned;
+    replaceFile(
+      join(this.folder, this.ownName),
+      JSON.stringify({ version: VERSION, rules, counterExamples }),
+      {
+        durable: false,
+      },
+    );
   }
 
   private readOthers(): Learned[] {

@@ -1,8 +1,8 @@
 // What each rule has done, kept with the run, so that a reviewer can read a large patch by rule.
 import { join } from 'node:path';
-import { scrubberFor } from '#core';
 import { readIfThere, replaceFile } from '#disk';
-import type { RepairStep } from '../step';
+import type { RepairStep } from '../state/step';
+import { getScrubber } from '../state/workspace';
 import type { Draft } from './draft';
 
 export const RULE_RECORD = 'by-rule.json';
@@ -20,8 +20,8 @@ export interface RuleRecord {
   lines: Record<string, string[]>;
 }
 
-export function recordRules({ files }: Draft, { context }: RepairStep): void {
-  const file = join(context.artifactsDir, RULE_RECORD);
+export function recordRules({ files }: Draft, step: RepairStep): void {
+  const file = join(step.context.artifactsDir, RULE_RECORD);
   const record = JSON.parse(readIfThere(file) ?? '{"version":1,"rules":[],"lines":{}}') as RuleRecord;
   const linesAt = (text: string, { start, end }: { start: number; end: number }) =>
     text
@@ -29,7 +29,9 @@ export function recordRules({ files }: Draft, { context }: RepairStep): void {
       .split('\n')
       .slice(0, 6)
       .join('\n');
-  for (const [path, { original, text, edits }] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const { path, original, text, edits } of files.toSorted((left, right) =>
+    left.path < right.path ? -1 : 1,
+  )) {
     for (const { rule, site, from, to } of edits) {
       const known = record.rules.find(({ before, after }) => before === rule.before && after === rule.after);
       if (known) known.sites++;
@@ -44,13 +46,16 @@ export function recordRules({ files }: Draft, { context }: RepairStep): void {
         });
       }
     }
-    const [old, now] = [original, text].map(
-      (side) => new Set(side.split('\n').map((line) => line.trim())),
-    ) as [Set<string>, Set<string>];
-    const changed = [...old, ...now].filter((line) => old.has(line) !== now.has(line));
+    const oldLines = listLines(original);
+    const newLines = listLines(text);
+    const changed = [...oldLines, ...newLines].filter((line) => oldLines.has(line) !== newLines.has(line));
     if (changed.length > 0) record.lines[path] = [...(record.lines[path] ?? []), ...changed];
   }
-  replaceFile(file, JSON.stringify(scrubberFor(context.env, context.inputs).value(record)), {
+  replaceFile(file, JSON.stringify(getScrubber(step).value(record)), {
     durable: false,
   });
+}
+
+function listLines(text: string): Set<string> {
+  return new Set(text.split('\n').map((line) => line.trim()));
 }

@@ -1,25 +1,17 @@
-import { join } from 'node:path';
 import type { ErrorSite } from '#checks';
-import { treePath } from '#disk';
+import { groupBy } from '#disk';
 import { isRuleSite } from '#learning';
 import { familyOf } from '#syntax';
-import type { RepairStep } from '../step';
+import type { RepairStep } from '../state/step';
+import { toTreePath } from '../state/workspace';
 
 /** Whether a rule could be learned from an error, or applied at it. */
-export function suitsRules(error: ErrorSite): boolean {
+export function suitsRules(error: ErrorSite): error is ErrorSite & { path: string } {
   return error.path !== undefined && familyOf(error.path) !== undefined && isRuleSite(error);
 }
 
 /** The errors that suit rules, by their files' paths in the tree. */
-export function sitesByFile(
-  errors: readonly ErrorSite[],
-  { tree, workspace }: RepairStep,
-): Map<string, ErrorSite[]> {
-  const files = new Map<string, ErrorSite[]>();
-  const top = treePath(tree.root, workspace) ?? '';
-  for (const error of errors.filter(suitsRules)) {
-    const path = join(top, error.path as string).replaceAll('\\', '/');
-    if (!files.get(path)?.push(error)) files.set(path, [error]);
-  }
-  return files;
+export function groupRuleSites(errors: readonly ErrorSite[], step: RepairStep): Map<string, ErrorSite[]> {
+  const byPath = groupBy(errors.filter(suitsRules), ({ path }) => path);
+  return new Map([...byPath].map(([path, sites]) => [toTreePath(path, step), sites]));
 }

@@ -1,7 +1,7 @@
 // One short account of a run: what was broken, why, what changed and what it cost.
 import { gistOf } from '#checks';
 import type { WorkspacePaths } from '#disk';
-import { describeShares, type ReportedCause } from '#repair';
+import { describeMenders, type ReportedCause } from '#repair';
 import { count, formatDuration, nameSome } from '#terminal';
 import type { RunView } from '../view';
 import { describeSpent } from '../spent';
@@ -76,10 +76,9 @@ function headingOf({ status, changes, tasks }: RunView, causes: ReportedCause[])
 }
 
 function rowOf(cause: ReportedCause, isKept: boolean): string[] {
-  const { title, errors, projects, commit = '', by, left } = cause;
-  const shares = describeShares(cause);
+  const { title, errors, projects, commit = '', left } = cause;
   const where = `${count(errors, 'error')}${projects.length > 0 ? ` in ${nameSome(projects)}` : ''}`;
-  const mended = `mended ${/,|rules/.test(shares) ? shares : `by ${by?.replaceAll('`', '')}`}${isKept ? '' : ', but not kept'}`;
+  const mended = `mended ${describeMenders(cause).replaceAll('`', '')}${isKept ? '' : ', but not kept'}`;
   return [title, where, commit, left > 0 ? `${left} left` : mended];
 }
 

@@ -20,7 +20,14 @@ import {
   watchIgnoredFiles,
 } from '#checks';
 import type { Budget } from '#config';
-import { type EngineCommandOptions, extendContext, Scope, scrubberFor, type TaskContext } from '#core';
+import {
+  type EngineCommandOptions,
+  extendContext,
+  relocate,
+  Scope,
+  scrubberFor,
+  type TaskContext,
+} from '#core';
 import { listFolder, treePath } from '#disk';
 import type { Step } from '../kinds/kind';
 import { allowancesOf, spendingLogOf, taskOf } from './budgets';
@@ -46,13 +53,16 @@ export async function callAgent(
 ) {
   const { context, workspace, place } = step;
   const scrubber = scrubberFor(context.env, context.inputs);
-  const prompt = scrubber.text(question.prompt);
+  // A stack trace would lead the agent out of its copy.
+  const prompt = scrubber.text(
+    step.isBesideRun ? relocate(question.prompt, place.root, step.tree.root) : question.prompt,
+  );
   const earlier = listFolder(context.artifactsDir).filter((file) => /^answer(-\d+)?\.md$/.test(file)).length;
   const keep = (file: string, text: string) =>
     writeFileSync(join(context.artifactsDir, `${file}${earlier > 0 ? `-${earlier + 1}` : ''}.md`), text);
   keep('prompt', prompt);
 
-  const agent = createAgent(settings, { workspace });
+  const agent = createAgent(settings, { workspace, origin: place.workspace });
   const call = { call: randomUUID(), run: context.runId, task: taskOf(context), agent: name, ...agent.about };
   const meter = new Account(spendingLogOf(place.stateDir, context.runId), call, allowancesOf(step, budget));
   const signal = AbortSignal.any([context.signal, meter.signal]);
@@ -78,7 +88,8 @@ export async function callAgent(
     const ask = () => agent.ask(request, extendContext(context, { signal, run }));
     const before = editsByItself && question.edits ? step.tree.takeSnapshot() : undefined;
     try {
-      answer = (await step.tree.answeringFor(isWatched ? () => watchIgnoredFiles(step.site, ask) : ask)).text;
+      const askWatched = isWatched && !step.isBesideRun ? () => watchIgnoredFiles(step.site, ask) : ask;
+      answer = (await step.tree.answeringFor(askWatched)).text;
     } finally {
       if (before && !context.signal.aborted) refuseWrittenSecrets(before, step);
     }

@@ -55,6 +55,8 @@ export function compileTask(entry: TaskEntry | CheckEntry, level: Level, needs: 
     priority,
     tags,
     exclusive: kind.exclusive,
+    namesEdits:
+      kind.namesEdits && !isReadOnly(level) && level.prepared.definition.settings.isolation !== 'none',
     irreversible: irreversible ?? loaded.irreversible,
     fingerprint: sha256(JSON.stringify([level.key, effective, bound, hashFiles(loaded.files)])).slice(0, 16),
     condition: enabled || spec.if !== undefined ? condition : undefined,
@@ -97,6 +99,7 @@ export function roundOf(entries: readonly CheckEntry[], outer: Level, context: E
       name,
       script: kind === commandKind ? String(bound) : name,
       settings: JSON.stringify([settingsOf(entry), bound]),
+      isCommand: kind.key !== 'nx' && kind.key !== 'affected',
       sharesNx: kind.key === 'nx',
       onlyNew: spec.onlyNew,
       isDue: () => isDue(entry, level, context),
@@ -172,7 +175,9 @@ export function stepFor(
     get isChecked() {
       return runsChecks(prepared.definition) || ('checks' in entry && entry.checks !== undefined);
     },
-    readOnly: prepared.definition.settings.edits === false || definition.settings.edits === false,
+    readOnly: isReadOnly(level),
+    moveInto: (copy) =>
+      Object.assign(stepFor(entry, level, bound, copy.enter(context)), { isBesideRun: true }),
     budgets: level.budgets,
     resumption: context.resumption,
     checks() {
@@ -195,6 +200,10 @@ export function stepFor(
           root === 'tasks' && task === entry.id && member === 'outputs' && name === output,
       ),
   };
+}
+
+function isReadOnly({ prepared, definition }: Level): boolean {
+  return prepared.definition.settings.edits === false || definition.settings.edits === false;
 }
 
 function isDue({ spec }: TaskEntry | CheckEntry, level: Level, context: TaskContext): boolean {

@@ -1,8 +1,8 @@
 // What an item's commands read. An item that was done with another script is due again.
 import { readFileSync } from 'node:fs';
+import { importedBy } from '#checks';
 import type { SnapshotId } from '#core';
 import { isFile, sha256, treePath } from '#disk';
-import { importedBy } from '#repair';
 import { type Lookup, renderText } from '../expression/evaluate';
 import type { TaskEntry } from '../file/definition';
 import { findScriptReads } from '../job/reads';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { chooseAgents, wordsOfAgents } from '#agents';
-import { Repair, type RepairStep } from '#repair';
-import { repairBranch, upgradePackages } from '#upgrade';
+import { changedFrom, isLockfile, isManifest } from '#checks';
+import { type RepairSettings, type RepairStep, runRepair } from '#repair';
 import { artifactsOf, callAgent } from '../agents/call';
 import { callingFields } from '../agents/fields';
 import { runWritten } from '../commands/script';
@@ -13,6 +13,7 @@ import { bindCommands, commandKind } from './command';
 import { defineKind, type Kind, type Step } from './kind';
 import { nxKind } from './nx';
 import { runKind } from './run';
+import type * as Upgrade from '#upgrade';
 
 const ATTEMPTS = 3;
 
@@ -50,9 +51,7 @@ const fields = {
     .min(1)
     .max(20)
     .optional()
-    .describe(
-      'Take one cause at a time while the errors get fewer, and give up after this many calls in a row that gain nothing.',
-    ),
+    .describe('Go on while errors get mended, and give up after this many calls in a row that gain nothing.'),
   keepProgress: z
     .boolean()
     .optional()
@@ -90,6 +89,7 @@ export const fixKind = defineKind({
   key: 'fix',
   fields,
   exclusive: true,
+  namesEdits: true,
   describe: (spec) =>
     checksOf(spec)
       .map(({ kind, spec: own }) => kind.describe(own))
@@ -115,23 +115,35 @@ export const fixKind = defineKind({
   execute(spec, step) {
     const { attempts, patience, keepProgress, fixers, allow, using } = spec;
     const isOfBranch = spec.fix.some(({ affected }) => affected !== undefined);
-    const settings = {
+    const settings: RepairSettings = {
       agents: step.bound.agents,
       hasChosenAgents: using !== undefined,
       attempts: attempts ?? (patience === undefined ? ATTEMPTS : Infinity),
-      patience,
+      patience: patience ?? Infinity,
       keepProgress,
       isOfBranch,
-      byCause: isOfBranch || patience !== undefined || keepProgress === true,
       fixers,
       allow,
     };
-    const own = repairStepOf(spec, step);
+    const repairStep = repairStepOf(spec, step);
     if (spec.upgrade)
-      return upgradePackages(upgradeRequestOf(spec, step), { ...settings, byCause: true }, own);
-    return isOfBranch ? repairBranch(settings, own) : new Repair(settings, own).run();
+      return loadUpgrade().upgradePackages(upgradeRequestOf(spec, step), settings, repairStep);
+    if (isOfBranch && changesPackages(step)) return loadUpgrade().repairBranch(settings, repairStep);
+    return runRepair(settings, repairStep);
   },
 });
+
+function changesPackages({ job: { base }, workspace }: Step<unknown>): boolean {
+  return (
+    base !== undefined &&
+    changedFrom(workspace, base).paths.some((path) => isManifest(path) || isLockfile(path))
+  );
+}
+
+function loadUpgrade(): typeof Upgrade {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most repairs have no use for it
+  return require('#upgrade') as typeof Upgrade;
+}
 
 function upgradeRequestOf({ upgrade = [], codemod = '' }: FixSpec, { context, lookup }: Step<unknown>) {
   const [first, ...rest] = parseTemplate(codemod.trim()).filter((part) => part !== '');
@@ -144,7 +156,8 @@ function upgradeRequestOf({ upgrade = [], codemod = '' }: FixSpec, { context, lo
   };
 }
 
-function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>): RepairStep {
+function repairStepOf(spec: FixSpec, step: Step<unknown>): RepairStep {
+  const { prompt, commands, budget } = spec;
   const { context, lookup } = step;
   const checks = step.checks();
   return {
@@ -154,6 +167,7 @@ function repairStepOf({ prompt, commands, budget }: FixSpec, step: Step<unknown>
     runFixer: (fixer, options) => runWritten(fixer, context, lookup, options),
     ask: (agent, question) =>
       callAgent(agent, { ...question, edits: true, checks, named: step.commands(commands), budget }, step),
+    moveInto: (copy) => repairStepOf(spec, step.moveInto(copy)),
     renderPrompt: () => prompt && renderText(prompt, lookup),
     listArtifacts: () => artifactsOf(context),
   };

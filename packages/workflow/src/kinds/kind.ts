@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { NamedAgent } from '#agents';
 import type { CheckPlan, CheckSite, Round } from '#checks';
 import type { Config, InputProblem } from '#config';
-import type { EngineContext, Pattern, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
+import type { EngineContext, Pattern, SideCopy, TaskContext, TaskOutcome, TaskResult, TaskTree } from '#core';
 import type { WorkspacePaths } from '#disk';
 import type { WorkflowBudget } from '../agents/budgets';
 import type { Lookup } from '../expression/evaluate';
@@ -21,6 +21,8 @@ export interface Kind<
   describe(spec: Spec<Fields>): string;
   /** Nothing runs beside it. */
   exclusive?: boolean;
+  /** It tells the run which edits are its own, so that the user's saves stay. */
+  namesEdits?: boolean;
   /** It compares the tree with the one at the start, so as a check it says nothing of an untouched tree. */
   comparative?: boolean;
   /** The agents that it may call. */
@@ -88,6 +90,9 @@ export interface Step<Found = Loaded, Bound = unknown> {
   readOnly: boolean;
   budgets: WorkflowBudget[];
   resumption: EngineContext['resumption'];
+  /** It works in a copy while the run's checks stay in the user's tree. */
+  isBesideRun?: boolean;
+  moveInto(copy: SideCopy): Step<Found, Bound>;
   /** Whether any check follows in the run. */
   isChecked: boolean;
   /** The task's own checks, or else its workflow's. */

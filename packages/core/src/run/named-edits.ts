@@ -1,0 +1,131 @@
+// While a task names its edits, whatever else changes in the tree is the user's, and no rollback touches it.
+import { joinChange, rebaseChange } from '../patch/rebase';
+import { type Change, sameEntry } from '../snapshot/folders';
+import { wasSavedSince } from '../snapshot/on-disk';
+import { isFileChange } from '../snapshot/restore';
+import { type NamedEdit, splitByScope } from '../snapshot/run-changes';
+import type { Snapshot } from '../snapshot/tree';
+import { writeChanges } from '../snapshot/write';
+import type { RunTree } from './run-tree';
+import type { Session } from './session';
+
+export interface Landing {
+  /** What was written. */
+  landed: Change[];
+  /** The files in which a save has won over some of the changes. */
+  overruled: string[];
+}
+
+export class NamedEdits {
+  /** All that this process has made or adopted, in order. */
+  readonly log: Change[] = [];
+
+  constructor(
+    private readonly session: Session,
+    private readonly runTree: RunTree,
+  ) {}
+
+  get isOn(): boolean {
+    return this.named !== undefined;
+  }
+
+  /** Writes changes that were made elsewhere, around what has been saved since. */
+  land(changes: readonly Change[]): Landing {
+    const { tree } = this.runTree;
+    const current = this.runTree.snapshot();
+    this.runTree.stopIfFilesReplaced(current);
+    const overruled = new Set<string>();
+    const steps = changes.flatMap((change): Change[] => {
+      const { path } = change;
+      const before = tree.folders.lookup(current.tree, path);
+      const { entry, isOverruled } = rebaseChange(tree.objects, change, before);
+      if (isOverruled && isFileChange(change)) overruled.add(path);
+      return sameEntry(before, entry) ? [] : [{ path, before, after: entry }];
+    });
+    tree.objects.flush();
+
+    // The journal comes first, or a kill would leave an edit that passes for the user's.
+    this.add(steps, { isUnwritten: true });
+    const late = new Set(steps.filter(({ path, before }) => wasSavedSince(tree.root, path, before)));
+    const due = steps.filter((step) => !late.has(step));
+    const [obstacle] = writeChanges(tree, due, { durable: false });
+    if (obstacle) throw new Error(`${obstacle.path} could not be written: ${obstacle.reason}`);
+    this.confirm(due);
+    this.note(due);
+    for (const { path } of late) overruled.add(path);
+    return { landed: due, overruled: [...overruled] };
+  }
+
+  /** Names changes that are in the tree already. */
+  adopt(changes: readonly Change[]): void {
+    const isNamed = ({ path, after }: Change) => {
+      const edit = this.named?.edits.get(path);
+      return edit !== undefined && sameEntry(edit.after, after);
+    };
+    const unnamed = changes.filter((change) => !isNamed(change));
+    this.add(unnamed);
+    this.note(unnamed);
+  }
+
+  /** Until `endCapture`, and after a kill, all that changes within `writes` is the task's. */
+  beginCapture(snapshot: Snapshot): void {
+    if (!this.isOn) return;
+    this.session.record({ type: 'edits-named', edits: [], capturesFrom: snapshot.id });
+    this.session.commit();
+  }
+
+  endCapture(snapshot: Snapshot, except: readonly string[] = []): void {
+    const { tree } = this.runTree;
+    const from = this.named?.capturesFrom;
+    if (from === undefined) return;
+    const changes = tree.folders.diff(tree.load(from).tree, snapshot.tree);
+    const { inside } = splitByScope(changes, this.runTree.writes());
+    this.adopt(inside.filter(({ path }) => !except.includes(path)));
+    this.session.record({ type: 'edits-named', edits: [], capturesFrom: null });
+  }
+
+  /** Moves what has been saved in an edited file to both sides of the edit. `late` are known to be the user's. */
+  reconcile(snapshot: Snapshot, late?: readonly string[]): void {
+    this.endCapture(snapshot, late);
+    const saves = [...(this.named?.edits.values() ?? [])].flatMap(({ path, after }): Change[] => {
+      const found = this.runTree.tree.folders.lookup(snapshot.tree, path);
+      return sameEntry(found, after) ? [] : [{ path, before: found, after: found }];
+    });
+    this.add(saves);
+  }
+
+  private add(changes: readonly Change[], { isUnwritten = false } = {}): void {
+    const { named, session } = this;
+    const { objects } = this.runTree.tree;
+    if (!named || changes.length === 0) return;
+    const edits = changes.map((change): NamedEdit => {
+      const earlier = findEarlier(named.edits.get(change.path), change);
+      const joined = joinChange(objects, earlier, change);
+      return isUnwritten && earlier
+        ? { ...joined, ifUnwritten: { ...earlier, ifUnwritten: undefined } }
+        : joined;
+    });
+    objects.flush();
+    session.record({ type: 'edits-named', edits });
+    session.commit();
+  }
+
+  private note(changes: readonly Change[]): void {
+    if (this.isOn) for (const change of changes) this.log.push(change);
+  }
+
+  private confirm(written: readonly Change[]): void {
+    const pending = written.flatMap(({ path }) => this.named?.edits.get(path) ?? []);
+    const edits = pending.flatMap(({ ifUnwritten, ...edit }) => (ifUnwritten ? edit : []));
+    if (edits.length > 0) this.session.mention({ type: 'edits-named', edits });
+  }
+
+  private get named() {
+    return this.runTree.isolated ? undefined : this.session.state.open?.named;
+  }
+}
+
+/** An edit may have reached the journal and not the file. */
+function findEarlier(edit: NamedEdit | undefined, next: Change): Change | undefined {
+  return edit?.ifUnwritten && !sameEntry(edit.after, next.before) ? edit.ifUnwritten : edit;
+}

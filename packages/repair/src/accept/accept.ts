@@ -1,0 +1,222 @@
+// The one place where an edit is let into the tree. Only the guard and our own run of the checks decide.
+import {
+  compareWith,
+  findFailuresWith,
+  hashErrors,
+  installEdits,
+  InstallError,
+  isCertain,
+  isGreen,
+  listErrorsOf,
+  noteInstalls,
+  type Recheck,
+  recheck,
+  ruleOutChance,
+} from '#checks';
+import { type Change, CommandError, type SnapshotId } from '#core';
+import type { Finding } from '#guard';
+import { nameSome, oneLine } from '#terminal';
+import type { Edits, Proposal, Repair, Verdict } from '../state/proposal';
+import { getLatest, listEdits } from '../state/state';
+import type { RepairStep } from '../state/step';
+import { readGraph, toWorkspacePath } from '../state/workspace';
+import { findObjection, type Judges, type Objection } from './objections';
+import { pickDoubtedTests, tryOriginalTests } from './original-tests';
+import { matchReach } from './reach';
+
+/** Edits that stand in the tree, and are yet to be judged. */
+interface Landed {
+  before: SnapshotId;
+  changes: Change[];
+  mayHoldSaves: boolean;
+  /** With what an install or a sync has added since. */
+  listAll(): Change[];
+}
+
+/** Leaves the proposal's edits in the tree if the verdict is `kept`, and takes them back if not. */
+export async function accept(proposal: Proposal, repair: Repair): Promise<Verdict> {
+  const { step, state } = repair;
+  const landed = land(proposal, getLatest(state).checked.mark, step);
+  const verdict = await judge(proposal, landed, repair).catch((error: unknown) =>
+    explainUnchecked(error, step),
+  );
+  if (verdict.type !== 'kept' && verdict.type !== 'unchanged') await takeBack(landed.listAll(), landed, step);
+  return verdict;
+}
+
+/** The same for an edit that no check asks for. A doubt is then an objection too. */
+export async function acceptUnchecked(
+  edits: Edits,
+  before: SnapshotId,
+  judges: Judges,
+): Promise<Objection | undefined> {
+  const landed = land(edits, before, judges.step);
+  const { objection, findings } = await findObjection({ ...landed, errors: [], isTrusted: false }, judges);
+  if (!objection && findings.length === 0) return undefined;
+  await takeBack(landed.listAll(), landed, judges.step);
+  return objection ?? { type: 'doubtful', findings };
+}
+
+/** Also brings the packages back in step. Gives the rescue, if there is need of one. */
+export async function takeBack(
+  changes: readonly Change[],
+  { mayHoldSaves }: { mayHoldSaves: boolean },
+  { tree, site }: RepairStep,
+): Promise<string | undefined> {
+  noteInstalls(site);
+  const rescue = tree.revert(changes, { mayHoldSaves });
+  await installEdits(site);
+  return rescue;
+}
+
+function land({ changes: proposed, isInTree = false }: Edits, checked: SnapshotId, step: RepairStep): Landed {
+  const { tree, context, site } = step;
+  const before = isInTree ? checked : tree.takeSnapshot();
+  const { landed: changes, overruled } = isInTree ? { landed: proposed, overruled: [] } : tree.land(proposed);
+  if (overruled.length > 0)
+    context.logger.warn(
+      `You changed the same lines as an edit of the repair in ${nameSome(overruled)}, so yours stand.`,
+    );
+  noteInstalls(site);
+  const listLater = tree.trackEdits();
+  const listAll = () => tree.join([...changes, ...listLater()]);
+  return { before, changes, mayHoldSaves: isInTree || !tree.namesEdits, listAll };
+}
+
+async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promise<Verdict> {
+  const { step, state, settings, honesty, branch } = repair;
+  const { editor, addressed, suspected = [] } = proposal;
+  const before = getLatest(state).checked;
+  const isInReach = settings.isOfBranch ? matchReach(state.failedProjects, readGraph(step)) : undefined;
+  const judges = { step, honesty, branch, isInReach };
+  const weakening = await findWeakening(suspected, judges);
+  if (weakening.length > 0) return { type: 'weakened', findings: weakening };
+
+  const isTrusted = editor === 'fixer';
+  const { objection, findings } = await findObjection(
+    { ...landed, errors: listErrorsOf(before), isTrusted },
+    judges,
+  );
+  if (objection) return { type: 'refused', objection };
+  if (editor === 'rule' && findings.length > 0)
+    return { type: 'refused', objection: { type: 'dishonest', findings } };
+
+  const edited = step.tree.takeSnapshot();
+  const isSameTree = edited.content === before.mark.content;
+  // A check that names its faulty lines says the same again.
+  if (isSameTree && !proposal.depth && findFailuresWith(addressed, before).some(isCertain))
+    return { type: 'unchanged' };
+  const depth = isSameTree || findings.length > 0 ? 'everything' : (proposal.depth ?? 'screen');
+  const after = await recheck(before, { addressed, mayMendElsewhere: editor === 'agent', depth }, step.round);
+  if (isTrusted) return weigh(proposal, landed, after, repair);
+
+  // What an edit has added to the code may write files when it runs.
+  const duringChecks = step.tree
+    .changes(edited, after.checked.mark)
+    .filter(({ path }) => !after.synced.includes(path));
+  const cheats = landed.changes.length > 0 ? await findWeakening(duringChecks, judges) : [];
+  const editedPaths = new Set(landed.listAll().map(({ path }) => path));
+  if (cheats.some(({ path }) => !editedPaths.has(path))) return { type: 'weakened', findings: cheats };
+  if (cheats.length > 0) return { type: 'refused', objection: { type: 'dishonest', findings: cheats } };
+  return judgeRuns(proposal, landed, { after, findings, duringChecks }, repair);
+}
+
+/** Settles, by how the checks ran, what the diff alone has left open. */
+async function judgeRuns(
+  proposal: Proposal,
+  landed: Landed,
+  seen: { after: Recheck; findings: Finding[]; duringChecks: Change[] },
+  repair: Repair,
+): Promise<Verdict> {
+  const { step, state, honesty } = repair;
+  const before = getLatest(state).checked;
+  let { checked } = seen.after;
+  let { findings } = seen;
+  // An edited test may have rewritten the very file that the original compares with.
+  const doubted = pickDoubtedTests(
+    landed.listAll(),
+    findings,
+    seen.duringChecks.map(({ path }) => path),
+  );
+  if (doubted.length > 0)
+    ({ checked, findings } = await tryOriginalTests(doubted, { checked, findings }, step));
+  if (proposal.isHarmful)
+    checked = await ruleOutChance(
+      checked,
+      { errors: seen.after.comparison.fresh, record: state.chance },
+      step.round,
+    );
+  const after =
+    checked === seen.after.checked
+      ? seen.after
+      : { ...seen.after, ...compareWith(before, checked, step.round) };
+
+  if (findings.some(({ verdict }) => verdict === 'cheat'))
+    return { type: 'refused', objection: { type: 'dishonest', findings } };
+  const editedPaths = [...listEdits(state), landed].flatMap(({ changes }) => changes.map(({ path }) => path));
+  const explainsLoss = findings.some(({ kind }) => kind === 'test-removed');
+  const losses = explainsLoss
+    ? []
+    : honesty.findLostTests(checked, [state.stages[0].checked, before], editedPaths);
+  if (losses.length > 0) return { type: 'refused', objection: { type: 'loses-tests', losses } };
+  if (findings.length === 0) return weigh(proposal, landed, after, repair);
+
+  const offer = { changes: landed.listAll(), findings, passes: isGreen(checked) };
+  return {
+    type: 'refused',
+    objection: { type: 'doubtful', findings },
+    offer: after.comparison.isGain ? offer : undefined,
+  };
+}
+
+/** Progress is what got mended, however many errors that brings to light. */
+function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repair): Verdict {
+  const { by, editor, isByPerson, addressed } = proposal;
+  const { mended, returned, unhidden, isGain, hidesErrors, hangs } = after.comparison;
+  const { mayHoldSaves } = landed;
+  const edit = {
+    by,
+    editor,
+    isByPerson,
+    changes: landed.listAll(),
+    mayHoldSaves,
+    addressed,
+    mended,
+    lessons: [],
+  };
+  const hasMended = isGain || mended.length > 0;
+  // An install, for one, helps with no edit.
+  if (landed.changes.length === 0 && (editor === 'agent' || !hasMended)) return { type: 'unchanged', after };
+  if (isGreen(after.checked)) return { type: 'kept', after, edit };
+  if (hangs || proposal.isHarmful?.(after)) return { type: 'harmful', after };
+
+  if (hasMended) {
+    const isRepeat = returned.length === 0 && repair.state.turn.seen.includes(hashErrors(after.checked));
+    return isRepeat ? { type: 'repeats', after } : { type: 'kept', after, edit };
+  }
+  if (hidesErrors || unhidden.length > 0) return { type: 'harmful', after };
+  return mayHelpUnseen(proposal, repair) ? { type: 'kept', after, edit } : { type: 'useless', after };
+}
+
+/** A test fails alike until the last of its faults is mended, and a fixer that the user names may finish an edit. */
+function mayHelpUnseen({ editor, addressed, isByPerson }: Proposal, { state, settings }: Repair): boolean {
+  const isEveryFaultNamed = findFailuresWith(addressed, getLatest(state).checked).every(isCertain);
+  return editor === 'agent' && (!isEveryFaultNamed || !!settings.fixers || !!isByPerson);
+}
+
+/** What the user does in a project that is none of the repair's business is left to them. */
+async function findWeakening(changes: Change[], { honesty, isInReach, step }: Judges): Promise<Finding[]> {
+  const near = changes.filter(({ path }) => isInReach?.(toWorkspacePath(path, step) ?? '') !== false);
+  return (await honesty.examineOthers(near)).filter(({ verdict }) => verdict === 'cheat');
+}
+
+/** Throws on what is no fault of the edit. */
+function explainUnchecked(error: unknown, { context }: RepairStep): Verdict {
+  if (error instanceof CommandError && !context.signal.aborted)
+    return { type: 'uncheckable', reason: `${error.message}: ${oneLine(error.digest, 400)}` };
+  if (!(error instanceof InstallError)) throw error;
+  return {
+    type: 'uncheckable',
+    reason: `its packages cannot be installed: ${oneLine(error.digest || error.message, 400)}`,
+  };
+}

@@ -1,0 +1,62 @@
+// The strongest test of an edit to tests needs no pattern: if the original tests pass on the new source, it hid nothing.
+import { checkAll, type CheckedTree, listErrorsOf, listUnpassed, subtractErrors } from '#checks';
+import { type Change, listFiles } from '#core';
+import type { Finding, FindingKind } from '#guard';
+import type { RepairStep } from '../state/step';
+import { describeFindings } from './honesty';
+
+const OF_TESTS: FindingKind[] = [
+  'test-removed',
+  'test-skipped',
+  'assertion',
+  'expectation',
+  'input',
+  'snapshot',
+  'mock',
+];
+
+export function isOfTests({ kind }: Finding): boolean {
+  return OF_TESTS.includes(kind);
+}
+
+/** The changes to the tests that are in doubt and to the paths in `also`, if there are other changes too. */
+export function pickDoubtedTests(
+  changes: readonly Change[],
+  findings: readonly Finding[],
+  also: readonly string[] = [],
+): Change[] {
+  const paths = new Set(findings.filter(isOfTests).map(({ path }) => path));
+  const doubted = changes.filter(({ path }) => paths.has(path) || also.includes(path));
+  return paths.size > 0 && doubted.length < listFiles(changes).length ? doubted : [];
+}
+
+/**
+ * Runs the checks without the doubted changes. If they do no worse, that clears the findings about tests, and a change
+ * that asks less of a test stays out. Gives the checks of the tree that it leaves, and the findings that remain.
+ */
+export async function tryOriginalTests(
+  doubted: Change[],
+  edited: { checked: CheckedTree; findings: Finding[] },
+  step: RepairStep,
+): Promise<{ checked: CheckedTree; findings: Finding[] }> {
+  const { tree, context } = step;
+  context.logger.info('running the original tests on the new source');
+  tree.revert(doubted);
+  const { checked: original } = await checkAll(step.round, edited.checked);
+  const isNoWorse =
+    subtractErrors(listErrorsOf(original), listErrorsOf(edited.checked)).length === 0 &&
+    listUnpassed(original.results).length <= listUnpassed(edited.checked.results).length;
+  const cleared = isNoWorse ? edited.findings.filter(isOfTests) : [];
+  const findings = edited.findings.filter((finding) => !cleared.includes(finding));
+
+  const asksLess = ({ kind, verdict }: Finding) =>
+    verdict === 'cheat' || kind === 'test-removed' || kind === 'assertion';
+  if (!cleared.some(asksLess)) {
+    tree.land(doubted);
+    return { checked: edited.checked, findings };
+  }
+  context.logger.warn(
+    `The original tests pass on the new source, so they stay as they were. The edit: ${describeFindings(cleared, step)}`,
+  );
+  return { checked: original, findings };
+}

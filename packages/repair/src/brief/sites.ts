@@ -1,0 +1,56 @@
+// The errors of a brief. Each starts a line with its place, and no other place starts one.
+import { join } from 'node:path';
+import { type ErrorSite, headlineOf, placeOf } from '#checks';
+import { groupBy, isFile, readIfThere } from '#disk';
+
+const LONGEST_SOURCE = 200;
+const MOST_MESSAGE_LINES = 12;
+const LONGEST_MESSAGE_LINE = 600;
+
+export class SiteWriter {
+  private readonly files = new Map<string, string[]>();
+
+  constructor(private readonly workspace: string) {}
+
+  /** A message stands at its first site alone. */
+  write(errors: readonly ErrorSite[]): string {
+    const alike = [...groupBy(errors, ({ code, message }) => `${code} ${message}`).values()];
+    return alike.flatMap((sites) => sites.map((site, index) => this.writeSite(site, index > 0))).join('\n');
+  }
+
+  writeSite(error: ErrorSite, isRepeated: boolean): string {
+    const source = this.readSource(error);
+    const lines = isRepeated ? [describeRepeat(error)] : describeFirst(error);
+    return [...lines, ...(source ? [`    | ${source}`] : [])].join('\n');
+  }
+
+  /** Of a long line, the part around the error. */
+  readSource({ path, line, column = 1 }: ErrorSite): string {
+    if (path === undefined || line === undefined) return '';
+    const file = join(this.workspace, path);
+    const lines = this.files.get(path) ?? ((isFile(file) && readIfThere(file)) || '').split('\n');
+    this.files.set(path, lines);
+    const text = lines[line - 1] ?? '';
+    const start = text.length > LONGEST_SOURCE ? Math.max(0, column - LONGEST_SOURCE / 2) : 0;
+    return text
+      .slice(start, start + LONGEST_SOURCE)
+      .trim()
+      .replace(/(?!\t)\p{Cc}/gu, ' ');
+  }
+}
+
+function describeFirst(error: ErrorSite): string[] {
+  // A formatter's check prints only the file's name.
+  const headline = error.message === error.file ? 'is not formatted' : headlineOf(error);
+  const details = error.message.split('\n').slice(1, MOST_MESSAGE_LINES);
+  return [`${placeOf(error)} ${headline}`, ...details.map((line) => `  ${line}`)].map((line) =>
+    line.slice(0, LONGEST_MESSAGE_LINE),
+  );
+}
+
+function describeRepeat(error: ErrorSite): string {
+  const { code, test } = error;
+  return [placeOf(error), code, test === undefined ? '(the same)' : `(the same, in the test "${test}")`]
+    .filter(Boolean)
+    .join(' ');
+}

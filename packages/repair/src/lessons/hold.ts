@@ -1,0 +1,67 @@
+// Lessons wait with their run, until it is known whether its edits are kept.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Change, listFiles } from '#core';
+import { checkVersion, fileNameOf, listFolder, replaceFile, runFolder, type WorkspacePaths } from '#disk';
+import { type CounterExample, note, type Tally, type WorkflowFix } from '#learning';
+import type { Repair } from '../state/proposal';
+import { listEdits } from '../state/state';
+import type { RepairStep } from '../state/step';
+import { getScrubber, useLearning } from '../state/workspace';
+import { getEvent } from './instincts';
+
+const VERSION = 1;
+const LARGEST_TAUGHT = 256 * 1024;
+
+interface HeldLessons {
+  version: number;
+  entries: (WorkflowFix | Tally | CounterExample)[];
+}
+
+export function holdLessons({ state, step }: Repair): void {
+  const { context, place } = step;
+  const { helped, counterExamples } = state.experience;
+  const id = getEvent(step);
+  const lessons = listEdits(state).flatMap((edit) => (edit.mended.length > 0 ? edit.lessons : []));
+  const fixes = lessons.map(({ problem, changes, shown }, index): WorkflowFix => ({
+    type: 'repair',
+    id: index === 0 ? id : `${id}:${index}`,
+    at: Date.now(),
+    problem,
+    changes: changes
+      .filter((change) => listFiles([change]).length > 0)
+      .map((change) => readTexts(change, step)),
+    shown,
+  }));
+  const tallies: Tally[] = helped.length > 0 ? [{ type: 'helped', id, instincts: helped }] : [];
+  const held: HeldLessons = { version: VERSION, entries: [...fixes, ...tallies, ...counterExamples] };
+  const file = join(findFolder(place, context.runId), `${fileNameOf(context.taskId)}.json`);
+  if (held.entries.length === 0) rmSync(file, { force: true });
+  else useLearning(step, () => replaceFile(file, JSON.stringify(held)));
+}
+
+/** The edits of this run are in the user's tree. */
+export function teachFrom(place: WorkspacePaths, runId: string): void {
+  const folder = findFolder(place, runId);
+  for (const file of listFolder(folder).map((name) => join(folder, name))) {
+    useLearning({ place }, (paths) => {
+      const { version, entries } = JSON.parse(readFileSync(file, 'utf8')) as HeldLessons;
+      checkVersion(version, VERSION, file);
+      for (const entry of entries) note(paths, entry);
+      rmSync(file);
+    });
+  }
+}
+
+function readTexts({ path, ...sides }: Change, step: RepairStep): WorkflowFix['changes'][number] {
+  const before = step.tree.text(sides.before);
+  const after = step.tree.text(sides.after);
+  const isText = (text = '') => text.length < LARGEST_TAUGHT && !text.includes('\0');
+  const clean = (text?: string) =>
+    text && getScrubber(step).text(text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n'));
+  return isText(before) && isText(after) ? { path, before: clean(before), after: clean(after) } : { path };
+}
+
+function findFolder({ stateDir }: WorkspacePaths, runId: string): string {
+  return join(runFolder(stateDir, runId), 'lessons');
+}

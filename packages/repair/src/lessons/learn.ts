@@ -1,0 +1,87 @@
+// Learns from an agent's edit that has been kept: rules for this repair, and lessons for later ones.
+import { type CheckedTree, type ErrorSite, findFailuresWith, listErrorsOf } from '#checks';
+import type { Change } from '#core';
+import { fingerprintOf } from '#diagnose';
+import { groupBy } from '#disk';
+import { learnRules } from '#learning';
+import { RuleBook } from '../rules/book';
+import { groupRuleSites } from '../rules/sites';
+import { getCauseKey } from '../state/causes';
+import type { Repair } from '../state/proposal';
+import type { KeptEdit, Lesson } from '../state/state';
+import type { RepairStep } from '../state/step';
+import { toTreePath } from '../state/workspace';
+import { describeProblem } from './problem';
+
+const MOST_SITES_TAUGHT = 100;
+
+/** It goes by what the edit has mended, asked for or not. Nothing that the guard doubts is learned, even if it is allowed. */
+export async function learnFromEdit(edit: KeptEdit, before: CheckedTree, repair: Repair): Promise<void> {
+  const { state, step, honesty } = repair;
+  const { tree } = step;
+  if (edit.mended.length === 0 || (await honesty.isDoubted(edit.changes, listErrorsOf(before)))) return;
+
+  const sitesByPath = groupRuleSites(edit.mended, step);
+  const files = edit.changes.flatMap(({ path, before: oldEntry, after }) => {
+    const sites = sitesByPath.get(path);
+    // After a save, the errors' places are no longer those of the text.
+    if (!sites || !oldEntry || !after || oldEntry.hash !== tree.entryAt(before.mark, path)?.hash) return [];
+    return { path, before: tree.text(oldEntry) ?? '', after: tree.text(after) ?? '', sites };
+  });
+  const rules = learnRules(files);
+  if (rules.length > 0) new RuleBook(state.experience, step).add(rules);
+
+  const taught = new Set(
+    files.flatMap(({ sites }) => sites).filter(({ code }) => rules.some((rule) => rule.code === code)),
+  );
+  const causes = [...groupBy(edit.mended, getCauseKey).values()];
+  const isOneFix = causes.length === 1 || edit.changes.length === 1;
+  edit.lessons = causes.flatMap((errors) => {
+    const changes = isOneFix ? edit.changes : pickChangesAt(errors, edit.changes, step);
+    const sites = errors.filter((error) => taught.has(error));
+    return changes.length > 0 ? describeLessons({ errors, sites, changes }, before, repair) : [];
+  });
+}
+
+/** Of an edit that mends several causes, only the part in a cause's own files is known to be its fix. */
+function pickChangesAt(errors: readonly ErrorSite[], changes: Change[], step: RepairStep): Change[] {
+  const paths = new Set(errors.flatMap(({ path }) => (path ? toTreePath(path, step) : [])));
+  const isOfCode = errors.every(({ test }) => test === undefined);
+  return isOfCode ? changes.filter(({ path }) => paths.has(path)) : [];
+}
+
+/** A lesson is about the `sites` that have taught a rule, or else about a check's first error. */
+function describeLessons(
+  { errors, sites, changes }: { errors: ErrorSite[]; sites: ErrorSite[]; changes: Change[] },
+  before: CheckedTree,
+  { state, step }: Repair,
+): Lesson[] {
+  return findFailuresWith(errors, before).flatMap((failure) => {
+    const problem = describeProblem(failure, step);
+    const [root] = failure.errors;
+    if (!problem || !root) return [];
+    const shown = state.experience.shown[problem.fingerprint ?? ''] ?? [];
+    const ofFailure = new Set(failure.errors);
+    const taught = sites.filter((site) => ofFailure.has(site));
+    const [first] = taught;
+    if (!first) return errors.includes(root) && problem.fingerprint ? { problem, changes, shown } : [];
+
+    const isRoot = first.code === root.code && first.message === root.message;
+    const fingerprint = (isRoot && problem.fingerprint) || fingerprintOf({ ...first, weight: 'error' });
+    const diagnostics = taught
+      .slice(0, MOST_SITES_TAUGHT)
+      .map(({ path = '', line, column, code, message }) => ({
+        file: toTreePath(path, step),
+        line,
+        column,
+        code,
+        message,
+      }));
+    const upgrades = step.upgrade?.blame(taught);
+    return {
+      problem: { ...problem, fingerprint, diagnostics, upgrades },
+      changes,
+      shown: isRoot ? shown : [],
+    };
+  });
+}

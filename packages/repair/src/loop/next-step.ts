@@ -1,0 +1,83 @@
+// What a repair does next. It only reads the state.
+import { type ErrorSite, isGreen, isStatic, listFailures } from '#checks';
+import {
+  findBestStage,
+  getLatest,
+  type Halt,
+  listEdits,
+  listOpenErrors,
+  mayBeChance,
+  type ProposerName,
+  type RepairState,
+  type Turn,
+} from '../state/state';
+import type { RepairSettings } from '../state/step';
+
+/** Those that cost no call, the cheapest first. */
+const PROPOSERS: ProposerName[] = ['earlier-run', 'install', 'typescript', 'fixers', 'rules', 'known-fixes'];
+
+type Limits = Pick<RepairSettings, 'agents' | 'attempts' | 'patience'>;
+
+export type StopReason =
+  | Halt
+  | { type: NonNullable<Turn['ended']> | 'no-agent' | 'no-error' | 'declined' }
+  | { type: 'out-of-attempts' | 'no-gain'; calls: number };
+
+export type NextStep =
+  | { type: 'check-all' }
+  | { type: 'rule-out-chance' }
+  | { type: 'propose'; proposer: ProposerName }
+  | { type: 'ask' }
+  | { type: 'change-agent' }
+  /** Takes back the edits after a stage. */
+  | { type: 'go-back'; stage: number }
+  | { type: 'succeed' }
+  | { type: 'give-up'; reason: StopReason };
+
+export function nextStep(state: RepairState, limits: Limits): NextStep {
+  const { checked } = getLatest(state);
+  if (state.halt?.type === 'weakened') return { type: 'give-up', reason: state.halt };
+  if (state.waitedAt) return { type: 'ask' };
+  if (isGreen(checked)) {
+    const hasTrialEdit = listEdits(state).some(({ mended }) => mended.length === 0);
+    return hasTrialEdit && !state.spent.includes('tidy')
+      ? { type: 'propose', proposer: 'tidy' }
+      : { type: 'succeed' };
+  }
+
+  const isNothingLeft = listFailures(checked).length === 0;
+  if (!checked.isComplete && (isNothingLeft || state.needsFullRound)) return { type: 'check-all' };
+  if (mayBeChance(state)) return { type: 'rule-out-chance' };
+  const proposer = isNothingLeft ? undefined : PROPOSERS.find((name) => !state.spent.includes(name));
+  if (proposer) return { type: 'propose', proposer };
+
+  const best = findBestStage(state);
+  const reason = state.halt ?? findTurnEnding(state, limits);
+  if (!reason) return hasBadTrade(state, best) ? { type: 'go-back', stage: best } : { type: 'ask' };
+
+  const hasNextAgent = !state.halt && !isNothingLeft && state.turn.agent + 1 < limits.agents.length;
+  const isPastBest = best < state.stages.length - 1;
+  // If nothing has helped, the last attempt is still worth a look.
+  if (isPastBest && (hasNextAgent || best > 0)) return { type: 'go-back', stage: best };
+  if (hasNextAgent) return { type: 'change-agent' };
+  return checked.isComplete ? { type: 'give-up', reason } : { type: 'check-all' };
+}
+
+/** Why the agent whose turn it is gets no more calls. */
+function findTurnEnding(state: RepairState, { agents, attempts, patience }: Limits): StopReason | undefined {
+  const { agent, calls, idleCalls, declined, ended } = state.turn;
+  if (listFailures(getLatest(state).checked).length === 0) return { type: 'no-error' };
+  if (agent >= agents.length || attempts === 0) return { type: 'no-agent' };
+  if (ended) return { type: ended };
+  if (listOpenErrors(state).length === 0) return { type: declined.length > 0 ? 'declined' : 'no-error' };
+  if (idleCalls >= patience) return { type: 'no-gain', calls: idleCalls };
+  return calls >= attempts ? { type: 'out-of-attempts', calls } : undefined;
+}
+
+/** An edit has made as many tests fail as it mended, and the call after it could not mend those. */
+function hasBadTrade({ stages, turn }: RepairState, best: number): boolean {
+  const { edit, caused = [] } = stages[best + 1] ?? {};
+  const isOfRunning = ({ category }: ErrorSite) => !isStatic(category);
+  const isTrade = edit !== undefined && caused.length > 0 && [...edit.mended, ...caused].every(isOfRunning);
+  return isTrade && turn.idleCalls > 0;
+}

@@ -1,0 +1,165 @@
+// Carries out one step of a repair.
+import { listErrorsOf, recheck, ruleOutChance } from '#checks';
+import { messageOf } from '#disk';
+import { accept } from '../accept/accept';
+import { listObjectedPaths } from '../accept/objections';
+import { diffForBrief } from '../brief/write';
+import { learnFromEdit } from '../lessons/learn';
+import { askAgent } from '../proposers/agent';
+import { storeEdits } from '../proposers/earlier-run';
+import { describeVerdict } from '../report/verdict';
+import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
+import { getLatest, listEdits, type ProposerName, startTurn } from '../state/state';
+import { getScrubber, toTreePath } from '../state/workspace';
+import type { NextStep } from './next-step';
+import { addStage, goBack, noteFailedProjects, updateStage } from './stages';
+
+type Work = Exclude<NextStep, { type: 'succeed' | 'give-up' }>;
+
+export async function perform(
+  work: Work,
+  repair: Repair,
+  proposers: Record<ProposerName, Proposer>,
+): Promise<void> {
+  const { state } = repair;
+  switch (work.type) {
+    case 'check-all':
+      return checkEverything(repair);
+    case 'rule-out-chance':
+      return repeatDoubted(repair);
+    case 'propose':
+      return tryProposer(work.proposer, proposers[work.proposer], repair);
+    case 'ask':
+      return askAgent(repair, (proposal) => settleAgentsEdit(proposal, repair));
+    case 'go-back':
+      return retreat(work.stage, repair);
+    case 'change-agent':
+      state.turn = startTurn(state.turn.agent + 1);
+  }
+}
+
+async function checkEverything(repair: Repair): Promise<void> {
+  const { state, step, honesty } = repair;
+  const before = getLatest(state).checked;
+  const after = await recheck(
+    before,
+    { addressed: [], mayMendElsewhere: false, depth: 'everything' },
+    step.round,
+  );
+  const editedPaths = listEdits(state).flatMap(({ changes }) => changes.map(({ path }) => path));
+  const losses = honesty.findLostTests(after.checked, [state.stages[0].checked], editedPaths);
+  const by = getLatest(state).edit?.by;
+  if (losses.length === 0 || by === undefined) return updateStage(after, repair);
+
+  noteSetback({ by }, { type: 'refused', objection: { type: 'loses-tests', losses } }, repair);
+  await dropUnproved(repair);
+}
+
+async function repeatDoubted({ state, step, startedAt }: Repair): Promise<void> {
+  const stage = getLatest(state);
+  const errors = listErrorsOf(stage.checked);
+  const unchangedSince = stage.checked.mark.content === step.tree.start.content ? startedAt : undefined;
+  const repeated = await ruleOutChance(
+    stage.checked,
+    { errors, record: state.chance, unchangedSince },
+    step.round,
+  );
+  // Whatever came of it, these are not run a third time.
+  const results = repeated.results.map((result) => ({ ...result, isRepeated: true }));
+  stage.checked = { ...repeated, results };
+  noteFailedProjects(state, listErrorsOf(stage.checked));
+}
+
+/** One that throws costs only its own edit. */
+async function tryProposer(name: ProposerName, propose: Proposer, repair: Repair): Promise<void> {
+  const { state, step } = repair;
+  const proposal = await propose().catch((error: unknown) => {
+    step.context.signal.throwIfAborted();
+    step.context.logger.warn(`The repair goes on without "${name}", which failed: ${messageOf(error)}`);
+    return undefined;
+  });
+  if (proposal) await settle(proposal, repair);
+  else state.spent.push(name);
+}
+
+/** One call mends many causes, so a file that is refused must not cost the errors that were mended in the others. */
+async function settleAgentsEdit(proposal: Proposal, repair: Repair): Promise<Verdict> {
+  storeEdits(repair, proposal);
+  const verdict = await settle(proposal, repair);
+  if (verdict.type !== 'refused') return verdict;
+
+  const refused = new Set(listObjectedPaths(verdict.objection));
+  const withErrors = new Set(
+    proposal.addressed.flatMap(({ path }) => (path ? toTreePath(path, repair.step) : [])),
+  );
+  const changes = proposal.changes.filter(({ path }) => withErrors.has(path) && !refused.has(path));
+  if (refused.size === 0 || changes.length === 0) return verdict;
+  return settle({ ...proposal, by: `${proposal.by}, without those files`, changes, isInTree: false }, repair);
+}
+
+async function settle(proposal: Proposal, repair: Repair): Promise<Verdict> {
+  const { state, step } = repair;
+  const before = getLatest(state).checked;
+  const verdict = await accept(proposal, repair);
+  proposal.hear?.(verdict);
+  const diff = proposal.editor === 'agent' ? await diffForBrief(proposal.changes, step) : undefined;
+
+  if (verdict.type === 'kept') {
+    addStage(state, verdict.edit, verdict.after);
+    if (proposal.editor === 'agent') await learnFromEdit(verdict.edit, before, repair);
+  }
+  if (verdict.type === 'unchanged' && verdict.after) updateStage(verdict.after, repair);
+  if (verdict.type === 'weakened') state.halt = verdict;
+  if (verdict.type === 'harmful') noteFailedProjects(state, verdict.after.comparison.fresh);
+  if (verdict.type === 'useless' || verdict.type === 'harmful')
+    if (proposal.editor === 'agent') state.undone = proposal.changes;
+  if (verdict.type === 'refused' && verdict.offer) state.offers.push(verdict.offer);
+  noteSetback({ by: proposal.by, diff }, verdict, repair);
+  if (verdict.type === 'refused' && verdict.objection.type === 'loses-tests') await dropUnproved(repair);
+  storeEdits(repair);
+  return verdict;
+}
+
+/** The tests may have been lost by any edit since they last ran. */
+async function dropUnproved(repair: Repair): Promise<void> {
+  await goBack(
+    repair.state.stages.findLastIndex(({ checked }) => checked.isComplete),
+    repair,
+  );
+  storeEdits(repair);
+}
+
+async function retreat(stage: number, repair: Repair): Promise<void> {
+  const { state } = repair;
+  const by = state.stages[stage + 1]?.edit?.by;
+  await goBack(stage, repair);
+  repair.step.context.logger.info(`took back the edits from ${by} on, as they led nowhere`);
+  state.setbacks.push({
+    by: `the edits from ${by} on`,
+    outcome: 'taken back, as they led nowhere',
+    at: state.stages.length,
+  });
+  // What the budget has cut short may yet lead somewhere.
+  if (state.halt?.type !== 'over-budget') storeEdits(repair);
+}
+
+function noteSetback(
+  { by, diff }: { by: string; diff?: string },
+  verdict: Verdict,
+  { state, step }: Repair,
+): void {
+  const outcome = describeVerdict(verdict, state, step);
+  step.context.logger.info(`${by}: ${outcome}`);
+  const isPlainGain =
+    verdict.type === 'kept' && verdict.after.comparison.isGain && getLatest(state).caused.length === 0;
+  if (!isPlainGain)
+    state.setbacks.push(
+      getScrubber(step).value({
+        by,
+        outcome,
+        diff,
+        isKept: verdict.type === 'kept',
+        at: state.stages.length,
+      }),
+    );
+}

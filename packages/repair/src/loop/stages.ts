@@ -1,0 +1,80 @@
+// Writes what has happened into the state.
+import {
+  type ErrorSite,
+  hasFailed,
+  hashErrors,
+  hasPassed,
+  listErrorsOf,
+  listFailures,
+  pickCaused,
+  type Recheck,
+  subtractErrors,
+} from '#checks';
+import { takeBack } from '../accept/accept';
+import type { Repair } from '../state/proposal';
+import { getLatest, type KeptEdit, listEdits, type RepairState, type Stage } from '../state/state';
+
+type Checked = Omit<Recheck, 'synced'>;
+
+export function addStage(state: RepairState, edit: KeptEdit, after: Checked): void {
+  const stage: Stage = { checked: after.checked, edit, caused: [] };
+  const before = getLatest(state);
+  state.stages.push(stage);
+  noteErrors(state, before, after);
+  state.spent = [];
+}
+
+/** The checks have run again, with no edit of ours. What is gone was mended by the latest edit, or else by a save. */
+export function updateStage(after: Checked, { state, step }: Repair): void {
+  const stage = getLatest(state);
+  const before = { ...stage };
+  const { mended, fresh, returned } = after.comparison;
+  stage.checked = after.checked;
+  if (!before.checked.isComplete) stage.edit?.mended.push(...mended);
+  noteErrors(state, before, after);
+  if (mended.length + fresh.length + returned.length > 0) state.spent = [];
+
+  if (!before.checked.isComplete || before.checked.mark.content !== after.checked.mark.content) return;
+  const failedBefore = new Set(before.checked.results.filter(hasFailed).map(({ id }) => id));
+  for (const { command } of after.checked.results.filter(
+    (result) => hasPassed(result) && failedBefore.has(result.id),
+  )) {
+    step.context.logger.warn(`\`${command}\` is flaky: it failed, and passed, on the same files.`);
+    state.hasPassedByChance = true;
+  }
+}
+
+/** Takes back the edits after a stage. */
+export async function goBack(index: number, { state, step }: Repair): Promise<void> {
+  const edits = state.stages.splice(index + 1).flatMap(({ edit }) => edit ?? []);
+  if (edits.length === 0) return;
+  const changes = step.tree.join(edits.flatMap((edit) => edit.changes));
+  await takeBack(changes, { mayHoldSaves: edits.some(({ mayHoldSaves }) => mayHoldSaves) }, step);
+}
+
+export function noteFailedProjects(state: RepairState, errors: readonly ErrorSite[]): void {
+  const tasks = listFailures(getLatest(state).checked).flatMap(({ task }) => task ?? []);
+  const projects = [...tasks, ...errors].flatMap(({ project }) => project ?? []);
+  state.failedProjects = [...new Set([...state.failedProjects, ...projects])];
+}
+
+function noteErrors(state: RepairState, before: Stage, { checked, comparison, lines }: Checked): void {
+  const edits = listEdits(state);
+  let returned = comparison.returned;
+  for (const edit of edits.toReversed()) {
+    if (returned.length === 0) break;
+    const { mended } = edit;
+    edit.mended = subtractErrors(mended, returned);
+    returned = subtractErrors(returned, mended);
+  }
+  const mended = edits.flatMap((edit) => edit.mended);
+  getLatest(state).caused.push(...pickCaused(comparison, mended, lines));
+
+  // An error that outlasts an edit has come twice, and is no matter of chance.
+  const earlierIds = new Set([...listErrorsOf(before.checked), ...comparison.returned].map(({ id }) => id));
+  const steady = checked.isComplete ? listErrorsOf(checked).filter(({ id }) => earlierIds.has(id)) : [];
+  state.chance.confirmed = [...new Set([...state.chance.confirmed, ...steady.map(({ id }) => id)])];
+  state.turn.seen.push(hashErrors(before.checked));
+  state.needsFullRound &&= !checked.isComplete;
+  noteFailedProjects(state, listErrorsOf(checked));
+}

@@ -1,0 +1,139 @@
+// One call to the agent whose turn it is, about every open cause that fits.
+import { AgentError, type NamedAgent, OverBudget } from '#agents';
+import { type ErrorSite, isGreen, takePutBack } from '#checks';
+import type { Change } from '#core';
+import { Suspension } from '#disk';
+import { count, nameSome } from '#terminal';
+import { takeBack } from '../accept/accept';
+import { type Brief, chooseBrief, noteSamples } from '../brief/choose';
+import { whyHopeless } from '../brief/hopeless';
+import { readDecline, writeBrief } from '../brief/write';
+import { describeExtent } from '../state/causes';
+import type { Proposal, Repair, Verdict } from '../state/proposal';
+import { getLatest, listOpenErrors } from '../state/state';
+import type { Question, RepairStep } from '../state/step';
+import { getScrubber, toWorkspacePath } from '../state/workspace';
+import { type Collected, collectEdits, readEditsSince } from './collect-edits';
+
+type Reply = { type: 'answered'; answer: string } | { type: 'failed'; error: AgentError };
+
+export async function askAgent(
+  repair: Repair,
+  settle: (proposal: Proposal) => Promise<Verdict>,
+): Promise<void> {
+  const { state, step, settings } = repair;
+  const { turn, waitedAt } = state;
+  const agent = settings.agents[turn.agent];
+  if (!agent) throw new Error('No agent is left to ask.');
+  const hopeless = waitedAt ? undefined : whyHopeless(getLatest(state).checked, step);
+  if (hopeless) return void (state.halt = { type: 'hopeless', message: hopeless });
+
+  const by = `${agent.name}, attempt ${turn.calls + 1}`;
+  const isByPerson = agent.settings.type === 'person';
+  const brief = chooseBrief(agent, repair);
+  const { result: reply, ignored, ...edits } = await call(agent, by, brief, repair);
+  turn.calls++;
+  noteSamples(brief, repair);
+  state.waitedAt = undefined;
+
+  const failure = reply.type === 'failed' ? reply.error : undefined;
+  const reason = reply.type === 'answered' ? readDecline(reply.answer) : undefined;
+  const hasEdits = edits.changes.length > 0;
+  // What an agent has done before the budget ran out is paid for, and may be right.
+  const isJudged = failure ? failure instanceof OverBudget && hasEdits : hasEdits || reason === undefined;
+  // A person may have mended what no file of the tree shows.
+  const depth = isByPerson ? 'everything' : undefined;
+  const addressed = brief.causes.flatMap(({ listed }) => listed);
+  const verdict = isJudged
+    ? await settle({ ...edits, by, editor: 'agent', isByPerson, addressed, depth })
+    : undefined;
+  if (!isJudged && edits.isInTree) await takeBack(edits.changes, { mayHoldSaves: true }, step);
+
+  noteGain(verdict, brief, repair);
+  noteIgnoredEdits(by, ignored, repair);
+  if (!edits.isInTree) warnOfEscape(agent, addressed, edits.suspected, step);
+  if (failure) noteFailure(by, failure, repair);
+  if (reason === undefined) return;
+  state.declines.push(getScrubber(step).text(`${by} declined: ${reason}`));
+  const declined = hasEdits ? addressed : brief.causes.flatMap(({ errors }) => errors);
+  // An edit that was refused says nothing of what the agent can mend.
+  if (!hasEdits || verdict?.type === 'kept') turn.declined.push(...declined.map(({ id }) => id));
+}
+
+/** Gives the reply of an agent that is no person, and the edits that came with it. */
+export function putQuestion(
+  agent: NamedAgent,
+  question: Question,
+  step: RepairStep,
+): Promise<Collected<Reply>> {
+  return collectEdits(step, (where) => getReply(agent, question, where));
+}
+
+async function call(agent: NamedAgent, by: string, brief: Brief, repair: Repair): Promise<Collected<Reply>> {
+  const { state, step } = repair;
+  const question = await writeBrief(brief, agent, repair);
+  const errors = listOpenErrors(state);
+  const projects = [...new Set(brief.causes.flatMap((cause) => cause.projects))];
+  const listed = brief.causes.reduce((total, cause) => total + cause.listed.length, 0);
+  const others = listed < errors.length ? `, of ${errors.length} that are left` : '';
+  if (!state.waitedAt)
+    step.context.logger.info(
+      `asking ${by}: ${describeExtent(listed, projects)}, from ${count(brief.causes.length, 'cause')}${others}`,
+    );
+  if (agent.settings.type !== 'person') return putQuestion(agent, question, step);
+
+  const done = state.waitedAt && step.resumption;
+  const result = await getReply(agent, { ...question, done }, step).catch((error: unknown) => {
+    if (error instanceof Suspension) error.carried = { ...state, waitedAt: step.tree.takeSnapshot() };
+    throw error;
+  });
+  const edits = state.waitedAt ? readEditsSince(state.waitedAt, step.tree) : { changes: [] };
+  return { ...edits, result, ignored: [] };
+}
+
+async function getReply(agent: NamedAgent, question: Question, step: RepairStep): Promise<Reply> {
+  try {
+    return { type: 'answered', answer: await step.ask(agent, question) };
+  } catch (error) {
+    if (!(error instanceof AgentError) || step.context.signal.aborted) throw error;
+    return { type: 'failed', error };
+  }
+}
+
+function noteGain(verdict: Verdict | undefined, brief: Brief, { state: { turn } }: Repair): void {
+  const isKept = verdict?.type === 'kept' || verdict?.type === 'unchanged';
+  const isGain = isKept && verdict.after?.comparison.isGain === true;
+  turn.idleCalls = isGain ? 0 : turn.idleCalls + 1;
+  if (verdict?.type === 'repeats') turn.ended = 'going-in-circles';
+  if (!isGain) for (const { key } of brief.causes) turn.misses[key] = (turn.misses[key] ?? 0) + 1;
+}
+
+/** The next brief has this, or the agent would do the same again. */
+function noteIgnoredEdits(by: string, dropped: string[], { state, step }: Repair): void {
+  const paths = [...dropped, ...takePutBack(step.workspace)];
+  if (paths.length === 0 || isGreen(getLatest(state).checked)) return;
+  const outcome = `its changes to ${nameSome(paths)} were put back, as git ignores that and no patch can hold it`;
+  state.setbacks.push({ by, outcome, at: state.stages.length });
+}
+
+function warnOfEscape(
+  { name }: NamedAgent,
+  addressed: ErrorSite[],
+  changes: Change[] = [],
+  step: RepairStep,
+): void {
+  const listed = new Set(addressed.map(({ path }) => path));
+  if (!changes.some(({ path }) => listed.has(toWorkspacePath(path, step)))) return;
+  step.context.logger.warn(
+    `Files with errors changed in your tree while "${name}" edited nothing in its copy. They count as your saves. If it made them, have it edit from its working folder.`,
+  );
+}
+
+function noteFailure(by: string, error: AgentError, { state, step }: Repair): void {
+  if (error instanceof OverBudget) return void (state.halt = { type: 'over-budget', message: error.message });
+  if (error.details.permanent) state.turn.ended = 'agent-unusable';
+  const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
+  const outcome = getScrubber(step).text(`failed: ${words}`);
+  step.context.logger.info(`${by}: ${outcome}`);
+  state.setbacks.push({ by, outcome, at: state.stages.length });
+}

@@ -1,0 +1,105 @@
+// An agent's edits outlive a run that is stopped or fails, so that no error is paid for twice.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Change, readRun } from '#core';
+import { checkVersion, listFolder, readIfThere, replaceFile, sha256, treeFolder } from '#disk';
+import type { Proposal, Proposer, Repair } from '../state/proposal';
+import { type KeptEdit, listEdits, listOpenErrors, type StoredEdit } from '../state/state';
+import type { RepairStep } from '../state/step';
+import { toTreePath } from '../state/workspace';
+
+const VERSION = 1;
+const BY = 'an earlier run';
+
+interface StoredEdits {
+  version: number;
+  runId: string;
+  edits: StoredEdit[];
+}
+
+/** An edit is taken up once an error that it was made for is there, and is judged like a new one. */
+export function proposeEarlierEdits({ state, step }: Repair): Proposer {
+  return () => {
+    state.earlierEdits ??= step.site.readOnly ? [] : readStored(step);
+    const errors = listOpenErrors(state);
+    const openIds = new Set(errors.map(({ id }) => id));
+    const due = state.earlierEdits.filter((edit) => edit.errors.some(({ id }) => openIds.has(id)));
+    if (due.length === 0) return Promise.resolve(undefined);
+
+    const ids = new Set(due.flatMap((edit) => edit.errors.map(({ id }) => id)));
+    const hear = () => void (state.earlierEdits = state.earlierEdits?.filter((edit) => !due.includes(edit)));
+    const changes = step.tree.join(due.flatMap((edit) => pickNeeded(edit, openIds)));
+    return Promise.resolve({
+      by: BY,
+      editor: 'agent',
+      changes,
+      addressed: errors.filter(({ id }) => ids.has(id)),
+      hear,
+    });
+  };
+}
+
+/** `pending` has been paid for, and is yet to be judged. */
+export function storeEdits({ state, step }: Repair, pending?: Proposal): void {
+  const toStored = ({ changes, addressed }: Pick<KeptEdit, 'changes' | 'addressed'>): StoredEdit => ({
+    changes,
+    errors: addressed.map(({ id, path }) => ({ id, path: path && toTreePath(path, step) })),
+  });
+  const kept = listEdits(state).filter(({ editor }) => editor === 'agent');
+  const edits = [
+    ...kept.map(toStored),
+    ...(state.earlierEdits ?? []),
+    ...(pending ? [toStored(pending)] : []),
+  ];
+  if (edits.length === 0) return rmSync(findFile(step), { force: true });
+  const stored: StoredEdits = { version: VERSION, runId: step.context.runId, edits };
+  replaceFile(findFile(step), JSON.stringify(stored));
+}
+
+function readStored(step: RepairStep): StoredEdit[] {
+  const file = findFile(step);
+  const text = readIfThere(file);
+  if (text === undefined) return [];
+  const { version, runId, edits } = JSON.parse(text) as StoredEdits;
+  checkVersion(version, VERSION, file);
+  const isHeld = ({ before, after }: Change) =>
+    [before, after].every((entry) => !entry || entry.type === 'folder' || step.tree.holds(entry));
+  return isUndelivered(runId, step) ? edits.filter(({ changes }) => changes.every(isHeld)) : [];
+}
+
+/** If edits that reached the user are gone, then the user did not want them. */
+function isUndelivered(runId: string, { place, context }: RepairStep): boolean {
+  const state = readRun(place.stateDir, runId)?.state;
+  if (!state) return false;
+  const outcome = state.results[context.taskId]?.outputs.outcome;
+  const wasStopped = !state.end || Object.values(state.results).some(({ status }) => status === 'cancelled');
+  const wasDisturbed = state.end?.status !== 'succeeded' && state.end?.saved !== undefined;
+  return outcome !== 'partial' && (outcome !== 'fixed' || wasStopped || wasDisturbed);
+}
+
+/** A file whose errors have been mended in another way is left alone. */
+function pickNeeded({ changes, errors }: StoredEdit, openIds: ReadonlySet<string>): Change[] {
+  const withErrors = new Set(errors.map(({ path }) => path));
+  const withOpenErrors = new Set(errors.filter(({ id }) => openIds.has(id)).map(({ path }) => path));
+  return changes.filter(({ path }) => withOpenErrors.has(path) || !withErrors.has(path));
+}
+
+function findFile({ place, tree, job, context }: RepairStep): string {
+  const key = sha256(JSON.stringify([job.folder, context.taskId])).slice(0, 16);
+  return join(findFolder(place.stateDir, tree.origin), `${key}.json`);
+}
+
+function findFolder(stateDir: string, root: string): string {
+  return join(treeFolder(stateDir, root), 'repairs');
+}
+
+/** No later run takes up the edits of this one. */
+export function forgetEdits({ stateDir, root }: { stateDir: string; root: string }, runId: string): void {
+  const folder = findFolder(stateDir, root);
+  for (const file of listFolder(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => join(folder, name))) {
+    const stored = JSON.parse(readFileSync(file, 'utf8')) as StoredEdits;
+    if (stored.runId === runId) rmSync(file);
+  }
+}

@@ -1,0 +1,200 @@
+// All that a repair knows. It is JSON, so that the repair can wait for a person and go on.
+import {
+  type ChanceRecord,
+  type CheckedTree,
+  type ErrorSite,
+  isCertain,
+  isDoubted,
+  listErrorsOf,
+  listFailures,
+} from '#checks';
+import type { Change, SnapshotId } from '#core';
+import type { Finding } from '#guard';
+import type { CounterExample, Problem, Rule } from '#learning';
+
+export const STATE_VERSION = 2;
+
+export type Editor = 'fixer' | 'rule' | 'agent';
+
+export type ProposerName =
+  'earlier-run' | 'install' | 'typescript' | 'fixers' | 'rules' | 'known-fixes' | 'tidy';
+
+/** What an edit has to teach, if the run keeps it. */
+export interface Lesson {
+  problem: Problem;
+  changes: Change[];
+  /** The instincts that the agent was shown. */
+  shown: string[];
+}
+
+export interface KeptEdit {
+  by: string;
+  editor: Editor;
+  /** With what an install or a sync added to them. */
+  changes: Change[];
+  /** They were made in the user's tree, where a save looks the same. */
+  mayHoldSaves: boolean;
+  isByPerson?: boolean;
+  /** The errors that it was made for, and those that are gone since. One that has mended none is kept on trial. */
+  addressed: ErrorSite[];
+  mended: ErrorSite[];
+  lessons: Lesson[];
+}
+
+/** An agent's edit as it outlives its run. */
+export interface StoredEdit {
+  changes: Change[];
+  /** The errors that it was made for, each with its file in the tree. */
+  errors: { id: string; path?: string }[];
+}
+
+/** The tree after one more edit. The first stage has none. */
+export interface Stage {
+  checked: CheckedTree;
+  edit?: KeptEdit;
+  /** The errors that first appeared here, and that nothing had hidden. */
+  caused: ErrorSite[];
+}
+
+/** One agent's calls. */
+export interface Turn {
+  agent: number;
+  calls: number;
+  /** The calls in a row that have gained nothing. */
+  idleCalls: number;
+  /** The ids of the errors that it will not mend. */
+  declined: string[];
+  /** By cause, the calls about it that have gained nothing. */
+  misses: Record<string, number>;
+  /** The sets of errors that it has had. */
+  seen: string[];
+  ended?: 'going-in-circles' | 'agent-unusable';
+}
+
+/** Ends the repair, whichever agents are left. */
+export type Halt =
+  | { type: 'over-budget'; message: string }
+  | { type: 'hopeless'; message: string }
+  /** Something that is not ours to take back has weakened a check. */
+  | { type: 'weakened'; findings: Finding[] };
+
+/** Something that was tried and gained nothing, or that the next call must know of. */
+export interface Setback {
+  by: string;
+  outcome: string;
+  diff?: string;
+  /** Only the next call needs to know of it. */
+  isKept?: boolean;
+  /** How many stages there were. */
+  at: number;
+}
+
+/** A doubtful edit that would help. It is put before a person if the repair fails without it. */
+export interface Offer {
+  changes: Change[];
+  findings: Finding[];
+  /** Every check passed with it. */
+  passes: boolean;
+}
+
+export interface Experience {
+  rules: Rule[];
+  counterExamples: CounterExample[];
+  /** By the fingerprint of a problem, the instincts that the agent was shown. */
+  shown: Record<string, string[]>;
+  /** Instincts, by what came of their edits. No agent is shown those that the guard has refused. */
+  helped: string[];
+  harmed: string[];
+  refused: string[];
+}
+
+export interface RepairState {
+  version: typeof STATE_VERSION;
+  stages: [Stage, ...Stage[]];
+  turn: Turn;
+  /** The proposers that have nothing for the latest stage. */
+  spent: ProposerName[];
+  /** The next step needs to know how all the checks do. */
+  needsFullRound?: boolean;
+  /** Set while a person is asked: the tree that the run left them. */
+  waitedAt?: SnapshotId;
+  halt?: Halt;
+  /** What has changed the tree for the first checks, if anything has. */
+  preparedBy?: string;
+  hasPassedByChance?: boolean;
+  chance: ChanceRecord;
+  /** By cause, how many of its errors rules had mended when an agent was last given a sample. */
+  sampled: Record<string, number>;
+  /** The projects that have had an error, and may therefore be edited. */
+  failedProjects: string[];
+  /** Those of an earlier run that have not had their turn. Absent until they are read. */
+  earlierEdits?: StoredEdit[];
+  setbacks: Setback[];
+  offers: Offer[];
+  /** The latest honest edit of an agent that was undone. It is offered if there is no better. */
+  undone?: Change[];
+  declines: string[];
+  experience: Experience;
+}
+
+export function startState(checked: CheckedTree): RepairState {
+  return {
+    version: STATE_VERSION,
+    stages: [{ checked, caused: [] }],
+    turn: startTurn(0),
+    spent: [],
+    chance: { confirmed: [], flaky: [] },
+    sampled: {},
+    failedProjects: [],
+    setbacks: [],
+    offers: [],
+    declines: [],
+    experience: { rules: [], counterExamples: [], shown: {}, helped: [], harmed: [], refused: [] },
+  };
+}
+
+export function startTurn(agent: number): Turn {
+  return { agent, calls: 0, idleCalls: 0, declined: [], misses: {}, seen: [] };
+}
+
+export function getLatest({ stages }: RepairState): Stage {
+  return stages.at(-1) ?? stages[0];
+}
+
+export function listEdits({ stages }: RepairState): KeptEdit[] {
+  return stages.flatMap(({ edit }) => edit ?? []);
+}
+
+/** The errors that are still to be mended, as far as is known. */
+export function listOpenErrors(state: RepairState): ErrorSite[] {
+  const settled = new Set([...state.chance.flaky, ...state.turn.declined]);
+  return listErrorsOf(getLatest(state).checked).filter(({ id }) => !settled.has(id));
+}
+
+/** While any error is certain, the agent is called anyway, and the checks run again after it. */
+export function mayBeChance(state: RepairState): boolean {
+  const failures = listFailures(getLatest(state).checked);
+  if (failures.some(isCertain)) return false;
+  return failures.some((failure) => failure.errors.some((error) => isDoubted(failure, error, state.chance)));
+}
+
+/** The index of the stage that has mended most, less what it has caused. Of equals, the earliest. */
+export function findBestStage({ stages, chance }: RepairState): number {
+  let score = 0;
+  let best = { index: 0, score };
+  for (const [index, { edit, caused, checked }] of stages.entries()) {
+    if (!edit) continue;
+    score += edit.mended.length - caused.filter(({ id }) => !chance.flaky.includes(id)).length;
+    if (score > best.score && !checked.hidesErrors) best = { index, score };
+  }
+  return best.index;
+}
+
+/** The index of the latest stage that all the checks have run on, and that has no error of the repair's making. */
+export function findHarmlessStage(state: RepairState): number {
+  const stages = state.stages.slice(0, findBestStage(state) + 1);
+  const caused = new Set(stages.slice(1).flatMap((stage) => stage.caused.map(({ id }) => id)));
+  const isHarmless = ({ checked }: Stage) =>
+    checked.isComplete && !checked.hidesErrors && !listErrorsOf(checked).some(({ id }) => caused.has(id));
+  return Math.max(0, stages.findLastIndex(isHarmless));
+}
