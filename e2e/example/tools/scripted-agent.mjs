@@ -3,9 +3,11 @@ import console from 'node:console';
 import { readFileSync, writeFileSync } from 'node:fs';
 
 const prompt = readFileSync(0, 'utf8');
-const errors = [...prompt.matchAll(/^(?:- )?([\w./@-]+\.\w+)(?::(\d+))?(?::\d+)? (.*)/gm)].map(
-  ([, path, line, message]) => ({ path, line: Number(line), message }),
-);
+const errors = [];
+for (const [, path, line, words] of prompt.matchAll(/^([\w./@-]+\.\w+)(?::(\d+))?(?::\d+)? (.*)/gm)) {
+  const message = words.includes('(the same') ? errors.at(-1).message : words;
+  errors.push({ path, line: Number(line), message });
+}
 const changes = prompt
   .split(/^\+\+\+ b\//m)
   .slice(1)
