@@ -76,9 +76,18 @@ test.each([{}, { CI: 'true' }, { NX_DAEMON: 'true' }])(
 );
 
 test.each([
-  ['nx sync', 0],
-  [`nx sync; sed -i 's/"rootDir"/"strict": false, "rootDir"/' tsconfig.lib.json`, 1],
-])('an agent that runs `%s` gives exit code %d', (then, status) => {
+  [
+    'nx sync',
+    [
+      ' M package-lock.json',
+      ' M packages/cart/package.json',
+      ' M packages/cart/src/index.ts',
+      ` M ${SOURCE}`,
+      ` M ${REFERENCES}`,
+    ],
+  ],
+  [`nx sync; sed -i 's/"rootDir"/"strict": false, "rootDir"/' tsconfig.lib.json`, [` M ${SOURCE}`]],
+])('of an agent that runs `%s`, no more than the sync gets past the guard', (then, kept) => {
   const flow = { cache: false, tasks: [{ id: 'repair', fix: { nx: 'typecheck' }, attempts: 1 }] };
   const workspace = generated(
     {
@@ -87,6 +96,6 @@ test.each([
     },
     `sed -i "s/return 1/return 'cart'/" src/lib/cart.ts; ${USE_MONEY}; ${then}`,
   );
-  expect(workspace.nx('run', 'cart:agent-workflow')).toMatchObject({ status });
-  expect(workspace.read(REFERENCES).includes('../money')).toBe(status === 0);
+  workspace.passes('run', 'cart:agent-workflow');
+  expect(workspace.status()).toEqual(kept);
 });

@@ -39,9 +39,7 @@ test('an edit may not break a dependent that the branch had not affected, nor go
   const workspace = shop({}, agent);
   workspace.sh("sed -i 's/double(3)/double(4)/' cart/index.mjs; git commit -qam Four");
   const { status, text } = workspace.knack('heal', '--agent=a', '--targets=test');
-  expect(text).toMatch(
-    /attempt 1: undone, as it made things worse: till\/[^]*attempt 2: rejected: it changed docs\//,
-  );
+  expect(text).toMatch(/attempt 1: .* these came with it: till\/[^]*attempt 2: rejected: it changed docs\//);
   expect([status, workspace.status()]).toEqual([0, [' M cart/index.mjs']]);
 });
 

@@ -26,7 +26,7 @@ test.each(['false', 'true'])(
     ]);
 
     expect(workspace.nx('run', 'b:pipeline').text).toContain('This error was fixed here before');
-    expect(workspace.passes('run', 'b:agent-workflow')).toContain('fixed by the known fix');
+    expect(workspace.passes('run', 'b:agent-workflow')).toContain('mended by the known fix');
     expect(workspace.status()).toEqual([' M a/main.js', ' M b/main.js']);
     // The Nx commands inside the pipeline and the workflow taught nothing of their own.
     expect(workspace.json('fixes').length).toBe(1);

@@ -177,7 +177,7 @@ test('a heal mends the branch after a fresh failure that `heal --check` left', (
   box.write({ [file]: JSON.stringify({ ...JSON.parse(box.read(file)), at: Date.now() }) });
   expectExit(box, 0, 'heal', '--agent=script');
   expect(box.picture(NOT_SOURCE)).toEqual(pictureBefore('checked-heal', HEALED));
-  expect(box.marks('calls')).toHaveLength(2);
+  expect(box.marks('calls')).toHaveLength(1);
 });
 
 test("the patch of a project's fix applies again with no agent", () => {

@@ -23,7 +23,7 @@ test("an agent's edit to a package leaves no pass in Nx's cache, though the agen
   );
   workspace.write({ 'libs/coverage/index.js': "require('node:assert').equal(require('money').rate, 2);" });
   const { status, text } = workspace.knack('heal');
-  expect(text).toContain('Put back node_modules/money/index.js');
+  expect(text).toContain('its changes to node_modules/money/index.js were put back');
   expect(status).toBe(1);
   expect(workspace.nx('test', 'coverage').status).toBe(1);
 });

@@ -46,6 +46,7 @@ export { startRun } from './start/start';
 export { hideKeys, withholdKeys } from './process/keys';
 export { noteSecrets, scrubberFor } from './process/secrets';
 export type { Execution } from './journal/state';
+export type { Landing } from './run/named-edits';
 export type { SideCopy, SnapshotId, TaskTree } from './run/task-tree';
 export { enclosingRun, findInterrupted, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './journal/turn';
 export { rollbackStored } from './recovery/take-over';

@@ -40,7 +40,11 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
     ...errorLines(part, options),
     ...changeLines(part, options),
     ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
-    ...list('Changed meanwhile by you or by a check, and left alone', part.savedMeanwhile, options),
+    ...list(
+      'Changed meanwhile by you or by a check. Those changes stay, and are not in the patch',
+      part.savedMeanwhile,
+      options,
+    ),
     ...(part.outsideRescue && (part.outside.length > 0 || options.full)
       ? [`If a task did that, get back what was there: knack apply ${part.outsideRescue}`]
       : []),

@@ -135,8 +135,12 @@ function needsOf({ tree, workspace, context }: RunSite): Need[] {
 
       const path = treePath(tree.root, installation.lockfile) ?? '';
       const atStart = tree.entryAtStart(path);
-      const isCovered = atStart !== undefined || lockfiles.some((one) => one.path === path);
-      const locked = isCovered ? unlessMissing(() => sha256(readFileSync(installation.lockfile))) : undefined;
+      const isEdited = lockfiles.some((one) => one.path === path);
+      // Where the run names its edits, any other change to the lockfile is the user's own install.
+      const isCovered = isEdited || (atStart !== undefined && !tree.namesEdits);
+      const locked = isCovered
+        ? unlessMissing(() => sha256(readFileSync(installation.lockfile)))
+        : atStart?.hash;
       const lockfileChanged = locked !== atStart?.hash;
       const manifests = own.map((one) => one.path);
       const key = lockfileChanged || own.length > 0 ? JSON.stringify([manifests, asked, locked]) : '';

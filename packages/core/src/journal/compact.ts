@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, messageOf, Refusal } from '#disk';
-import type { Change } from '../snapshot/folders';
+import type { NamedEdit } from '../snapshot/run-changes';
 import { readRescue, rescuesOf } from '../snapshot/rescue';
 import type { Tree } from '../snapshot/tree';
 import { readRun } from './history';
@@ -33,8 +33,9 @@ export function compact(tree: Tree, waste: number): void {
   tree.objects.compact(live, waste);
 }
 
-function markSides(changes: readonly Change[], live: Set<string>): void {
-  for (const { before, after } of changes) {
-    for (const entry of [before, after]) if (entry && entry.type !== 'folder') live.add(entry.hash);
+function markSides(changes: readonly NamedEdit[], live: Set<string>): void {
+  for (const { before, after, beforeRun } of changes) {
+    for (const entry of [before, after, beforeRun])
+      if (entry && entry.type !== 'folder') live.add(entry.hash);
   }
 }

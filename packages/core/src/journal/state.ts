@@ -229,7 +229,8 @@ export class RunState {
     const named = this.open?.named;
     if (!named) return;
     for (const edit of edits) {
-      if (sameEntry(edit.before, edit.after) && !edit.ifUnwritten) named.edits.delete(edit.path);
+      if (sameEntry(edit.beforeRun ?? edit.before, edit.after) && !edit.ifUnwritten)
+        named.edits.delete(edit.path);
       else named.edits.set(edit.path, edit);
     }
     if (capturesFrom) this.snapshots.add(capturesFrom);

@@ -24,6 +24,8 @@ test.each([
     'a\nS\nb\nc\n',
     true,
   ],
+  ['an addition that the save has too', 'a\n', 'E\nS\na\n', 'E\na\n', 'E\nS\na\n', false],
+  ['a line that both add, among others', 'a\n', 'X\nS\na\n', 'X\nE\n', 'X\nS\na\n', true],
   ['additions with no line end', 'a\n', 'a\nS', 'a\nE\n', 'a\nS', true],
   ['other line ends', 'a\r\nb\r\n', 'a\r\nS\r\n', '\ufeffE\r\nb\r\n', '\ufeffE\r\nS\r\n', false],
   ['a binary file', 'a\n\0b\n', 'a\n\0S\n', 'E\n\0b\n', 'a\n\0S\n', true],

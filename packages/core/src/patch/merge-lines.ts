@@ -19,7 +19,7 @@ export function mergeLines(versions: { base: Buffer; saved: Buffer; edited: Buff
   const savedHunks = findHunks(baseLines, splitLines(saved));
   const editedHunks = findHunks(baseLines, splitLines(edited));
 
-  const missing = editedHunks.filter((hunk) => !savedHunks.some((savedHunk) => isSame(hunk, savedHunk)));
+  const missing = editedHunks.filter((hunk) => !savedHunks.some((savedHunk) => isWithin(hunk, savedHunk)));
   const fitting = missing.filter((hunk) => !savedHunks.some((savedHunk) => overlap(hunk, savedHunk)));
   const hunks = [...savedHunks, ...fitting].sort(
     (left, right) => left.start - right.start || left.end - right.end,
@@ -38,13 +38,25 @@ function splitLines(content: Buffer): string[] {
   return content.toString(BYTES).match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-function isSame(left: Hunk, right: Hunk): boolean {
-  return left.start === right.start && left.end === right.end && left.lines.join('') === right.lines.join('');
+/** Whether the save has made the same change, or has added the same lines there among others. */
+function isWithin(edit: Hunk, save: Hunk): boolean {
+  const editText = edit.lines.join('');
+  const saveText = save.lines.join('');
+  if (edit.start === save.start && edit.end === save.end && editText === saveText) return true;
+  return edit.start === edit.end && touch(edit, save) && `\n${saveText}`.includes(`\n${editText}`);
 }
 
-/** A last line with no end would run into whatever is added after it. */
-function overlap(left: Hunk, right: Hunk): boolean {
+/** A last line with no end would run into whatever is added after it, and a line that both add would stand twice. */
+function overlap(edit: Hunk, save: Hunk): boolean {
   const runsInto = (first: Hunk, second: Hunk) =>
     first.end === second.start && first.lines.at(-1)?.endsWith('\n') === false;
-  return (left.start < right.end && right.start < left.end) || runsInto(left, right) || runsInto(right, left);
+  const grows = ({ start, end, lines }: Hunk) => lines.length > end - start;
+  if (!touch(edit, save)) return false;
+  const sharesLine = grows(edit) && edit.lines.some((line) => /\w/.test(line) && save.lines.includes(line));
+  const crosses = edit.start < save.end && save.start < edit.end;
+  return crosses || sharesLine || runsInto(edit, save) || runsInto(save, edit);
+}
+
+function touch(left: Hunk, right: Hunk): boolean {
+  return left.start <= right.end && right.start <= left.end;
 }

@@ -27,18 +27,25 @@ export function rebaseChange(
   return { entry: { type: 'file', mode, hash: objects.put(content) }, isOverruled };
 }
 
-/** Two changes to one path, as one. What was saved between them stands on both its sides. */
-export function joinChange(objects: Objects, earlier: Change | undefined, later: Change): Change {
-  if (!earlier) return later;
+/** Two changes to one path, as one. What was saved between them stands on both its sides, and may overrule the first. */
+export function joinChange(
+  objects: Objects,
+  earlier: Change,
+  later: Change,
+): Change & { isOverruled: boolean } {
   const { path, before, after } = earlier;
-  const { entry } = rebaseChange(objects, { path, before: after, after: before }, later.before);
-  return { path, before: entry, after: later.after };
+  const { entry, isOverruled } = rebaseChange(objects, { path, before: after, after: before }, later.before);
+  return { path, before: entry, after: later.after, isOverruled };
 }
 
 /** Changes in the order in which they were made, as one for each path. */
 export function joinChanges(objects: Objects, changes: readonly Change[]): Change[] {
   const byPath = new Map<string, Change>();
-  for (const change of changes) byPath.set(change.path, joinChange(objects, byPath.get(change.path), change));
+  for (const change of changes) {
+    const earlier = byPath.get(change.path);
+    const { path, before, after } = earlier ? joinChange(objects, earlier, change) : change;
+    byPath.set(path, { path, before, after });
+  }
   objects.flush();
   return [...byPath.values()].filter(({ before, after }) => !sameEntry(before, after));
 }

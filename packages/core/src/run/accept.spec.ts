@@ -76,7 +76,7 @@ describe('a pass that rests on an edit outside writes', () => {
 
 describe('a save that is taken back is named, and can be had back', () => {
   test.each([
-    ['an undone attempt', { tasks: [{ id: 'a', fix: { run: 'test -e good' } }] }],
+    ['an undone attempt', { isolation: 'none', tasks: [{ id: 'a', fix: { run: 'test -e good' } }] }],
     ['a read-only workflow', { edits: false, tasks: [{ id: 'a', run: pauseAt('paused') }] }],
   ])('by %s', async (_, flow) => {
     const box = withAgents(scripted('a', `echo '// @ts-ignore' > x.ts; ${pauseAt('paused')}`, 'touch good'), {

@@ -82,14 +82,13 @@ class EditJudge {
     const message = workflow.accept?.({ inside: work.inside, outside: runTree.straysAmong(work.outside) });
     if (message) return { error: { message } };
 
+    // A named edit that the user has committed has been judged like any other.
+    const others = session.state.knowsItsEdits ? work.outside : [...work.outside, ...work.kept];
     // What changed only once the checks had begun did not make them pass the first time.
-    const others = [...work.outside, ...work.kept].filter(({ path }) => !changedDuringChecks.includes(path));
-    if (runTree.isolated || others.length === 0 || !workflow.prove || this.isProven) return {};
+    const hasHelped = others.some(({ path }) => !changedDuringChecks.includes(path));
+    if (runTree.isolated || !hasHelped || !workflow.prove || this.isProven) return {};
     this.isProven = true;
-    const error = await workflow.prove(
-      [...work.outside, ...work.kept],
-      new Context(session, 'patch alone', signal),
-    );
+    const error = await workflow.prove(others, new Context(session, 'patch alone', signal));
     if (error) runTree.noteStrays(work.outside);
     return { error: error && session.failure(error), tookTime: true };
   }

@@ -1,4 +1,6 @@
 // While a task names its edits, whatever else changes in the tree is the user's, and no rollback touches it.
+import { nameSome } from '#terminal';
+import { changesDuring } from '../journal/edits';
 import { joinChange, rebaseChange } from '../patch/rebase';
 import { type Change, sameEntry } from '../snapshot/folders';
 import { wasSavedSince } from '../snapshot/on-disk';
@@ -14,6 +16,8 @@ export interface Landing {
   landed: Change[];
   /** The files in which a save has won over some of the changes. */
   overruled: string[];
+  /** Why a path could not be written. The others were. */
+  obstacle?: string;
 }
 
 export class NamedEdits {
@@ -27,6 +31,11 @@ export class NamedEdits {
 
   get isOn(): boolean {
     return this.named !== undefined;
+  }
+
+  /** All that changes within `writes` is the task's for now. */
+  get isCapturing(): boolean {
+    return this.named?.capturesFrom !== undefined;
   }
 
   /** Writes changes that were made elsewhere, around what has been saved since. */
@@ -45,15 +54,17 @@ export class NamedEdits {
     tree.objects.flush();
 
     // The journal comes first, or a kill would leave an edit that passes for the user's.
-    this.add(steps, { isUnwritten: true });
+    if (!this.isCapturing)
+      this.add(steps, { isUnwritten: true, isInGit: this.runTree.matchUserGit(current) });
     const late = new Set(steps.filter(({ path, before }) => wasSavedSince(tree.root, path, before)));
     const due = steps.filter((step) => !late.has(step));
-    const [obstacle] = writeChanges(tree, due, { durable: false });
-    if (obstacle) throw new Error(`${obstacle.path} could not be written: ${obstacle.reason}`);
-    this.confirm(due);
-    this.note(due);
+    const obstacles = writeChanges(tree, due, { durable: false });
+    const landed = due.filter((step) => !obstacles.some(({ path }) => path === step.path));
+    this.confirm(landed);
+    if (!this.isCapturing) this.note(landed);
     for (const { path } of late) overruled.add(path);
-    return { landed: due, overruled: [...overruled] };
+    const obstacle = obstacles.map(({ path, reason }) => `${path} could not be written: ${reason}`).at(0);
+    return { landed, overruled: [...overruled], obstacle };
   }
 
   /** Names changes that are in the tree already. */
@@ -62,9 +73,7 @@ export class NamedEdits {
       const edit = this.named?.edits.get(path);
       return edit !== undefined && sameEntry(edit.after, after);
     };
-    const unnamed = changes.filter((change) => !isNamed(change));
-    this.add(unnamed);
-    this.note(unnamed);
+    if (!this.isCapturing) this.name(changes.filter((change) => !isNamed(change)));
   }
 
   /** Until `endCapture`, and after a kill, all that changes within `writes` is the task's. */
@@ -80,7 +89,7 @@ export class NamedEdits {
     if (from === undefined) return;
     const changes = tree.folders.diff(tree.load(from).tree, snapshot.tree);
     const { inside } = splitByScope(changes, this.runTree.writes());
-    this.adopt(inside.filter(({ path }) => !except.includes(path)));
+    this.name(inside.filter(({ path }) => !except.includes(path)));
     this.session.record({ type: 'edits-named', edits: [], capturesFrom: null });
   }
 
@@ -92,22 +101,62 @@ export class NamedEdits {
       return sameEntry(found, after) ? [] : [{ path, before: found, after: found }];
     });
     this.add(saves);
+    this.joinEarlierTasks(snapshot);
   }
 
-  private add(changes: readonly Change[], { isUnwritten = false } = {}): void {
+  /** An earlier task's edit to a file stays the run's, though the user has saved that file since. */
+  private joinEarlierTasks(snapshot: Snapshot): void {
     const { named, session } = this;
+    const { tree } = this.runTree;
+    if (!named) return;
+    const { inside } = changesDuring(
+      tree,
+      session.state,
+      session.state.intervals.slice(session.state.settled),
+    );
+    const edits = inside.flatMap((earlier): NamedEdit[] => {
+      const found = tree.folders.lookup(snapshot.tree, earlier.path);
+      const edit = named.edits.get(earlier.path) ?? { path: earlier.path, before: found, after: found };
+      if (sameEntry(earlier.after, edit.before)) return [];
+      return [{ ...edit, beforeRun: joinChange(tree.objects, earlier, edit).before }];
+    });
+    this.record(edits);
+  }
+
+  private name(changes: readonly Change[]): void {
+    this.add(changes);
+    this.note(changes);
+  }
+
+  private add(
+    changes: readonly Change[],
+    { isUnwritten, isInGit }: { isUnwritten?: boolean; isInGit?: (path: string) => boolean } = {},
+  ): void {
+    const { named } = this;
     const { objects } = this.runTree.tree;
-    if (!named || changes.length === 0) return;
+    if (!named) return;
+    const mixed: string[] = [];
     const edits = changes.map((change): NamedEdit => {
       const earlier = findEarlier(named.edits.get(change.path), change);
-      const joined = joinChange(objects, earlier, change);
-      return isUnwritten && earlier
-        ? { ...joined, ifUnwritten: { ...earlier, ifUnwritten: undefined } }
-        : joined;
+      if (!earlier) return { ...change, isAfterGit: isInGit?.(change.path) || undefined };
+      const { isOverruled, ...joined } = joinChange(objects, earlier, change);
+      if (isOverruled && isFileChange(earlier)) mixed.push(change.path);
+      const ifUnwritten = isUnwritten ? { ...earlier, ifUnwritten: undefined } : undefined;
+      return { ...joined, isAfterGit: earlier.isAfterGit, ifUnwritten };
     });
-    objects.flush();
-    session.record({ type: 'edits-named', edits });
-    session.commit();
+    this.record(edits);
+    if (mixed.length > 0)
+      this.session.log(
+        'warn',
+        `You changed lines that the run had edited in ${nameSome(mixed)}. They stay as you saved them, also after a rollback.`,
+      );
+  }
+
+  private record(edits: NamedEdit[]): void {
+    if (edits.length === 0) return;
+    this.runTree.tree.objects.flush();
+    this.session.record({ type: 'edits-named', edits });
+    this.session.commit();
   }
 
   private note(changes: readonly Change[]): void {
@@ -126,6 +175,6 @@ export class NamedEdits {
 }
 
 /** An edit may have reached the journal and not the file. */
-function findEarlier(edit: NamedEdit | undefined, next: Change): Change | undefined {
+function findEarlier(edit: NamedEdit | undefined, next: Change): NamedEdit | undefined {
   return edit?.ifUnwritten && !sameEntry(edit.after, next.before) ? edit.ifUnwritten : edit;
 }

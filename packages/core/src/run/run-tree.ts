@@ -242,13 +242,17 @@ export class RunTree {
     if (!open || this.isolated) return [];
     const traces = new Set([open.gitTrace && resolve(tree.stateDir, open.gitTrace), this.gitTrace?.file]);
     const readCalls = () => [...traces].flatMap((file) => (file ? readGitCalls(file) : []));
-    return findUserGit(tree, {
+    const interval = {
       from: tree.load(open.from),
       to: now,
       openedAt: open.at,
       writes: this.writes(),
       readCalls,
-    });
+    };
+    const isInGit = (path: string) => !open.named?.edits.get(path)?.isAfterGit;
+    return findUserGit(tree, interval).map((found) =>
+      found.replacedFiles ? found : { ...found, paths: found.paths.filter(isInGit) },
+    );
   }
 }
 

@@ -113,6 +113,8 @@ export class TaskTree {
 
   /** What the run has changed within its `writes` so far. It reads no more of the user's tree than that. */
   editsSoFar(): Change[] {
+    if (this.namesEdits && !this.runTree.named.isCapturing)
+      return this.runTree.work().inside.filter(isFileChange);
     const { id, tree } = this.runTree.snapshotOfWrites();
     return this.edits(this.start, { id, content: tree }).inside;
   }
@@ -153,8 +155,9 @@ export class TaskTree {
     const { runTree, session } = this;
     const isRescued = mayHoldSaves && !this.isolated && !this.isUnattended && changes.some(isFileChange);
     const rescue = isRescued ? saveRescue(runTree.tree, session.runId, [...changes]) : undefined;
-    const isUsers = runTree.matchUserGit();
-    const { landed } = this.land(reverseChanges(changes.filter(({ path }) => !isUsers(path))));
+    const isUsers = mayHoldSaves ? runTree.matchUserGit() : undefined;
+    const { landed, obstacle } = this.land(reverseChanges(changes.filter(({ path }) => !isUsers?.(path))));
+    if (obstacle) throw new Error(obstacle);
     const paths = landed.filter(isFileChange).map(({ path }) => path);
     if (rescue && paths.length > 0) session.log('warn', describeTakenBack(paths, rescue));
     return rescue;
@@ -183,7 +186,8 @@ export class TaskTree {
 
   /** Whether the run has any edit in the tree. */
   get hasEdits(): boolean {
-    return this.namesEdits ? this.runTree.work().inside.some(isFileChange) : this.editsSoFar().length > 0;
+    if (this.namesEdits) this.runTree.named.reconcile(this.runTree.snapshot());
+    return this.editsSoFar().length > 0;
   }
 
   mayWrite(path: string): boolean {

@@ -1,5 +1,5 @@
 import { ancestorsOf } from '#disk';
-import { type Change, sameEntry } from './folders';
+import { type Change, type Entry, sameEntry } from './folders';
 import { type RepositoryState, sameHead } from './repository';
 import type { Scope } from './scope';
 import type { Snapshot, Tree } from './tree';
@@ -15,13 +15,17 @@ export interface EditInterval {
   filesOnly?: boolean;
   userGit?: UserGit[];
   /** Set if a task named its edits. Whatever else changed within `writes` is the user's. */
-  named?: Change[];
+  named?: NamedEdit[];
 }
 
 /** Its `before` has all that the user has saved in the file, and none of the task's edits. */
 export interface NamedEdit extends Change {
   /** What holds instead, if the run died between this record and its write. */
   ifUnwritten?: NamedEdit;
+  /** The user's git commands had recorded the file before it was edited, so git has none of the edit. */
+  isAfterGit?: boolean;
+  /** Its `before` without the edits of the run's earlier tasks either, if a save has come between. */
+  beforeRun?: Entry;
 }
 
 /** What the user did with git in one repository, during an edit interval. */
@@ -81,15 +85,15 @@ export function readRunChanges(tree: Tree, intervals: readonly EditInterval[], w
     );
     saved.push(...saves);
     for (const { path } of interval.named ?? []) named.add(path);
-    for (const change of edits) {
-      if (isUsers(change.path)) {
-        kept.push(change);
+    for (const { path, before, after, beforeRun } of edits) {
+      if (isUsers(path)) {
+        kept.push({ path, before, after });
         continue;
       }
-      const earlier = byPath.get(change.path);
-      const continues = earlier && sameEntry(earlier.after, change.before);
-      if (earlier && !continues && !sameEntry(earlier.before, change.before)) shared.add(change.path);
-      byPath.set(change.path, continues ? { ...change, before: earlier.before } : change);
+      const earlier = byPath.get(path);
+      const continues = earlier && (beforeRun !== undefined || sameEntry(earlier.after, before));
+      if (earlier && !continues && !sameEntry(earlier.before, before)) shared.add(path);
+      byPath.set(path, { path, before: continues ? (beforeRun ?? earlier.before) : before, after });
     }
     for (const move of ownMovesOf(interval, from, to)) {
       const earlier = moves.get(move.folder);
@@ -101,7 +105,11 @@ export function readRunChanges(tree: Tree, intervals: readonly EditInterval[], w
   return { ...splitByScope(changes, writes, named), shared, kept, saved, moves: [...moves.values()] };
 }
 
-function splitOffSaves(changes: Change[], named: Change[] | undefined, writes: Scope) {
+function splitOffSaves(
+  changes: Change[],
+  named: NamedEdit[] | undefined,
+  writes: Scope,
+): { edits: NamedEdit[]; saves: Change[] } {
   if (!named) return { edits: changes, saves: [] };
   const byPath = new Map(named.map((edit) => [edit.path, edit]));
   const unnamed = changes.filter(({ path }) => !byPath.has(path));

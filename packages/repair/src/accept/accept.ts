@@ -13,22 +13,25 @@ import {
   recheck,
   ruleOutChance,
 } from '#checks';
-import { type Change, CommandError, type SnapshotId } from '#core';
+import { type Change, CommandError, type Landing, type SnapshotId } from '#core';
 import type { Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
 import type { Edits, Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, listEdits } from '../state/state';
+import { getLatest, listEditedPaths } from '../state/state';
 import type { RepairStep } from '../state/step';
-import { readGraph, toWorkspacePath } from '../state/workspace';
+import { readGraph } from '../state/workspace';
 import { findObjection, type Judges, type Objection } from './objections';
 import { pickDoubtedTests, tryOriginalTests } from './original-tests';
 import { matchReach } from './reach';
+import { findWeakening, matchSaved } from './saves';
 
 /** Edits that stand in the tree, and are yet to be judged. */
 interface Landed {
   before: SnapshotId;
   changes: Change[];
   mayHoldSaves: boolean;
+  /** Why some of them could not be written. */
+  obstacle?: string;
   /** With what an install or a sync has added since. */
   listAll(): Change[];
 }
@@ -69,27 +72,34 @@ export async function takeBack(
   return rescue;
 }
 
-function land({ changes: proposed, isInTree = false }: Edits, checked: SnapshotId, step: RepairStep): Landed {
+function land(
+  { changes: proposed, isInTree = false, isOld }: Edits,
+  checked: SnapshotId,
+  step: RepairStep,
+): Landed {
   const { tree, context, site } = step;
   const before = isInTree ? checked : tree.takeSnapshot();
-  const { landed: changes, overruled } = isInTree ? { landed: proposed, overruled: [] } : tree.land(proposed);
-  if (overruled.length > 0)
+  const landing: Landing = isInTree ? { landed: proposed, overruled: [] } : tree.land(proposed);
+  const { landed: changes, overruled, obstacle } = landing;
+  if (overruled.length > 0 && !isOld)
     context.logger.warn(
       `You changed the same lines as an edit of the repair in ${nameSome(overruled)}, so yours stand.`,
     );
   noteInstalls(site);
   const listLater = tree.trackEdits();
   const listAll = () => tree.join([...changes, ...listLater()]);
-  return { before, changes, mayHoldSaves: isInTree || !tree.namesEdits, listAll };
+  return { before, changes, mayHoldSaves: isInTree || !tree.namesEdits, obstacle, listAll };
 }
 
 async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promise<Verdict> {
   const { step, state, settings, honesty, branch } = repair;
   const { editor, addressed, suspected = [] } = proposal;
+  if (landed.obstacle) return { type: 'uncheckable', reason: landed.obstacle };
   const before = getLatest(state).checked;
+  if (isGreen(before) && addressed.length > 0) return { type: 'overtaken' };
   const isInReach = settings.isOfBranch ? matchReach(state.failedProjects, readGraph(step)) : undefined;
   const judges = { step, honesty, branch, isInReach };
-  const weakening = await findWeakening(suspected, judges);
+  const weakening = await findWeakening(suspected, judges, repair);
   if (weakening.length > 0) return { type: 'weakened', findings: weakening };
 
   const isTrusted = editor === 'fixer';
@@ -114,9 +124,11 @@ async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promis
   const duringChecks = step.tree
     .changes(edited, after.checked.mark)
     .filter(({ path }) => !after.synced.includes(path));
-  const cheats = landed.changes.length > 0 ? await findWeakening(duringChecks, judges) : [];
-  const editedPaths = new Set(landed.listAll().map(({ path }) => path));
-  if (cheats.some(({ path }) => !editedPaths.has(path))) return { type: 'weakened', findings: cheats };
+  const cheats = landed.changes.length > 0 ? await findWeakening(duringChecks, judges, repair) : [];
+  const edits = new Map(landed.listAll().map((change) => [change.path, change]));
+  const isOurs = ({ path }: Finding) =>
+    edits.has(path) && edits.get(path)?.after?.hash === step.tree.entryAt(after.checked.mark, path)?.hash;
+  if (!cheats.every(isOurs)) return { type: 'weakened', findings: cheats };
   if (cheats.length > 0) return { type: 'refused', objection: { type: 'dishonest', findings: cheats } };
   return judgeRuns(proposal, landed, { after, findings, duringChecks }, repair);
 }
@@ -153,11 +165,8 @@ async function judgeRuns(
 
   if (findings.some(({ verdict }) => verdict === 'cheat'))
     return { type: 'refused', objection: { type: 'dishonest', findings } };
-  const editedPaths = [...listEdits(state), landed].flatMap(({ changes }) => changes.map(({ path }) => path));
   const explainsLoss = findings.some(({ kind }) => kind === 'test-removed');
-  const losses = explainsLoss
-    ? []
-    : honesty.findLostTests(checked, [state.stages[0].checked, before], editedPaths);
+  const losses = explainsLoss ? [] : honesty.findLostTests(checked, state, listPaths(landed, repair));
   if (losses.length > 0) return { type: 'refused', objection: { type: 'loses-tests', losses } };
   if (findings.length === 0) return weigh(proposal, landed, after, repair);
 
@@ -172,7 +181,7 @@ async function judgeRuns(
 /** Progress is what got mended, however many errors that brings to light. */
 function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repair): Verdict {
   const { by, editor, isByPerson, addressed } = proposal;
-  const { mended, returned, unhidden, isGain, hidesErrors, hangs } = after.comparison;
+  const { mended, returned, fresh, unhidden, isGain, hidesErrors, hangs } = after.comparison;
   const { mayHoldSaves } = landed;
   const edit = {
     by,
@@ -194,20 +203,23 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
     const isRepeat = returned.length === 0 && repair.state.turn.seen.includes(hashErrors(after.checked));
     return isRepeat ? { type: 'repeats', after } : { type: 'kept', after, edit };
   }
-  if (hidesErrors || unhidden.length > 0) return { type: 'harmful', after };
+  const isInSave = matchSaved(after.checked.mark, listPaths(landed, repair), repair);
+  // A line that the user has half typed may keep a check from showing what the edit has mended.
+  if (hidesErrors && editor === 'agent' && fresh.length > 0 && fresh.every(isInSave))
+    return { type: 'kept', after, edit };
+  if (hidesErrors || !unhidden.every(isInSave)) return { type: 'harmful', after };
   return mayHelpUnseen(proposal, repair) ? { type: 'kept', after, edit } : { type: 'useless', after };
+}
+
+/** The files of an edit, and of those before it. */
+function listPaths({ changes }: Landed, { state }: Repair): string[] {
+  return [...listEditedPaths(state), ...changes.map(({ path }) => path)];
 }
 
 /** A test fails alike until the last of its faults is mended, and a fixer that the user names may finish an edit. */
 function mayHelpUnseen({ editor, addressed, isByPerson }: Proposal, { state, settings }: Repair): boolean {
   const isEveryFaultNamed = findFailuresWith(addressed, getLatest(state).checked).every(isCertain);
   return editor === 'agent' && (!isEveryFaultNamed || !!settings.fixers || !!isByPerson);
-}
-
-/** What the user does in a project that is none of the repair's business is left to them. */
-async function findWeakening(changes: Change[], { honesty, isInReach, step }: Judges): Promise<Finding[]> {
-  const near = changes.filter(({ path }) => isInReach?.(toWorkspacePath(path, step) ?? '') !== false);
-  return (await honesty.examineOthers(near)).filter(({ verdict }) => verdict === 'cheat');
 }
 
 /** Throws on what is no fault of the edit. */

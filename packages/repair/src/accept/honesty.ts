@@ -4,6 +4,7 @@ import { type Change, listFiles } from '#core';
 import { programsIn } from '#diagnose';
 import { isFile, readIfThere, treePath } from '#disk';
 import { describeFinding, type Finding, type FindingKind, isTestFile, judgeEdits, lostTests } from '#guard';
+import { getLatest, type RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
 import { type Allow, Allowances } from './allow';
@@ -70,12 +71,9 @@ export class Honesty {
     );
   }
 
-  /** How the checks that pass have run fewer tests than on some earlier trees. `edited` are the repair's paths. */
-  findLostTests(
-    after: CheckedTree,
-    earlier: [CheckedTree, ...CheckedTree[]],
-    edited: readonly string[],
-  ): string[] {
+  /** How the checks that pass have run fewer tests than at first, or than last. `edited` are the repair's paths. */
+  findLostTests(after: CheckedTree, state: RepairState, edited: readonly string[]): string[] {
+    const earlier = [state.stages[0].checked, getLatest(state).checked];
     const kinds = ['test-removed', 'test-skipped'] as const;
     const mayLose = ({ path }: Change) => {
       if (this.allowed.coversAll(path)) return true;
@@ -83,7 +81,7 @@ export class Honesty {
       const isUsers = this.step.tree.namesEdits && !edited.includes(path);
       return isUsers || kinds.some((kind) => this.allowed.covers({ path, kind }));
     };
-    if (this.step.tree.changes(earlier[0].mark, after.mark).some(mayLose)) return [];
+    if (this.step.tree.changes(state.firstMark, after.mark).some(mayLose)) return [];
     return after.results.filter(hasPassed).flatMap(({ id, command, diagnosis, output }) => {
       const counts = earlier.map(
         ({ results }) => results.find((result) => result.id === id)?.diagnosis?.tests,

@@ -1,6 +1,6 @@
 // The strongest test of an edit to tests needs no pattern: if the original tests pass on the new source, it hid nothing.
 import { checkAll, type CheckedTree, listErrorsOf, listUnpassed, subtractErrors } from '#checks';
-import { type Change, listFiles } from '#core';
+import { type Change, listFiles, reverseChanges } from '#core';
 import type { Finding, FindingKind } from '#guard';
 import type { RepairStep } from '../state/step';
 import { describeFindings } from './honesty';
@@ -41,7 +41,11 @@ export async function tryOriginalTests(
 ): Promise<{ checked: CheckedTree; findings: Finding[] }> {
   const { tree, context } = step;
   context.logger.info('running the original tests on the new source');
-  tree.revert(doubted);
+  const { landed, obstacle } = tree.land(reverseChanges(doubted));
+  if (obstacle) {
+    tree.revert(landed);
+    return edited;
+  }
   const { checked: original } = await checkAll(step.round, edited.checked);
   const isNoWorse =
     subtractErrors(listErrorsOf(original), listErrorsOf(edited.checked)).length === 0 &&
@@ -52,7 +56,7 @@ export async function tryOriginalTests(
   const asksLess = ({ kind, verdict }: Finding) =>
     verdict === 'cheat' || kind === 'test-removed' || kind === 'assertion';
   if (!cleared.some(asksLess)) {
-    tree.land(doubted);
+    tree.revert(landed);
     return { checked: edited.checked, findings };
   }
   context.logger.warn(

@@ -43,14 +43,19 @@ function describeFirst(error: ErrorSite): string[] {
   // A formatter's check prints only the file's name.
   const headline = error.message === error.file ? 'is not formatted' : headlineOf(error);
   const details = error.message.split('\n').slice(1, MOST_MESSAGE_LINES);
-  return [`${placeOf(error)} ${headline}`, ...details.map((line) => `  ${line}`)].map((line) =>
+  return [`${describePlace(error)} ${headline}`, ...details.map((line) => `  ${line}`)].map((line) =>
     line.slice(0, LONGEST_MESSAGE_LINE),
   );
 }
 
 function describeRepeat(error: ErrorSite): string {
   const { code, test } = error;
-  return [placeOf(error), code, test === undefined ? '(the same)' : `(the same, in the test "${test}")`]
+  return [describePlace(error), code, test === undefined ? '(the same)' : `(the same, in the test "${test}")`]
     .filter(Boolean)
     .join(' ');
+}
+
+/** An error in no file has only its check for a place. */
+function describePlace(error: ErrorSite): string {
+  return (error.file ?? error.path) === undefined ? `\`${error.check}\`:` : placeOf(error);
 }

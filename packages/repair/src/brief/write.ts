@@ -106,7 +106,10 @@ function quoteOutputs({ causes, room }: Brief, failures: readonly KnownResult[])
     const isTold = (line: string) => told.some((words) => words !== '' && line.trim() === words);
     const lines = telling.digest.split('\n').filter((line) => line.trim() !== '' && !isTold(line));
     // Its first line is a count, and a line with a listed place only heads what follows.
-    const isNews = lines.slice(1).some((line) => !listed.some((error) => line.startsWith(placeOf(error))));
+    const headings = listed.filter(({ path }) => path !== undefined).map(placeOf);
+    const isNews = lines
+      .slice(headings.length > 0 ? 1 : 0)
+      .some((line) => !headings.some((place) => line.startsWith(place)));
     if (isNews) left -= telling.digest.length;
     return isNews ? [`More from \`${telling.command}\`:`, ...lines].join('\n  ') : [];
   });

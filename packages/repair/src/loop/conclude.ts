@@ -29,8 +29,6 @@ export async function concludeFailure(reason: StopReason, repair: Repair): Promi
   const offered = step.tree.join(offers.flatMap(({ changes }) => changes));
   // An offer joins the run's patch. Where that patch stays in the tree, the offer is held apart.
   const heldApart = isPartial && offers.length > 0 ? step.tree.holdApart(offered) : undefined;
-  const hasNothing = state.stages.length === 1 && offers.length === 0;
-  if (hasNothing && state.undone) step.tree.land(state.undone);
 
   const hasEdits = step.tree.hasEdits;
   const leftovers: Leftovers = {
@@ -71,10 +69,10 @@ async function keepProgress(
 
 /** An offer that a later edit or a save has overtaken is left out whole. */
 function landOffer(offer: Offer, { step: { tree } }: Repair): Offer[] {
-  const { landed, overruled } = tree.land(offer.changes);
+  const { landed, overruled, obstacle } = tree.land(offer.changes);
   const isNews = (changes: Change[]) =>
     offer.findings.some(({ path }) => changes.some((change) => change.path === path));
-  if (overruled.length === 0 && isNews(landed)) return [{ ...offer, changes: landed }];
+  if (overruled.length === 0 && !obstacle && isNews(landed)) return [{ ...offer, changes: landed }];
   tree.revert(landed);
   return [];
 }

@@ -1,5 +1,5 @@
 // Carries out one step of a repair.
-import { listErrorsOf, recheck, ruleOutChance } from '#checks';
+import { isGreen, listErrorsOf, recheck, ruleOutChance } from '#checks';
 import { messageOf } from '#disk';
 import { accept } from '../accept/accept';
 import { listObjectedPaths } from '../accept/objections';
@@ -9,10 +9,10 @@ import { askAgent } from '../proposers/agent';
 import { storeEdits } from '../proposers/earlier-run';
 import { describeVerdict } from '../report/verdict';
 import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
-import { getLatest, listEdits, type ProposerName, startTurn } from '../state/state';
+import { getLatest, listEditedPaths, listEdits, type ProposerName, startTurn } from '../state/state';
 import { getScrubber, toTreePath } from '../state/workspace';
 import type { NextStep } from './next-step';
-import { addStage, goBack, noteFailedProjects, updateStage } from './stages';
+import { addStage, followSaves, goBack, noteFailedProjects, updateStage } from './stages';
 
 type Work = Exclude<NextStep, { type: 'succeed' | 'give-up' }>;
 
@@ -30,7 +30,8 @@ export async function perform(
     case 'propose':
       return tryProposer(work.proposer, proposers[work.proposer], repair);
     case 'ask':
-      return askAgent(repair, (proposal) => settleAgentsEdit(proposal, repair));
+      await askAgent(repair, (proposal) => settleAgentsEdit(proposal, repair));
+      return followSaves(repair);
     case 'go-back':
       return retreat(work.stage, repair);
     case 'change-agent':
@@ -46,8 +47,7 @@ async function checkEverything(repair: Repair): Promise<void> {
     { addressed: [], mayMendElsewhere: false, depth: 'everything' },
     step.round,
   );
-  const editedPaths = listEdits(state).flatMap(({ changes }) => changes.map(({ path }) => path));
-  const losses = honesty.findLostTests(after.checked, [state.stages[0].checked], editedPaths);
+  const losses = honesty.findLostTests(after.checked, state, listEditedPaths(state));
   const by = getLatest(state).edit?.by;
   if (losses.length === 0 || by === undefined) return updateStage(after, repair);
 
@@ -99,46 +99,42 @@ async function settleAgentsEdit(proposal: Proposal, repair: Repair): Promise<Ver
 
 async function settle(proposal: Proposal, repair: Repair): Promise<Verdict> {
   const { state, step } = repair;
+  if (proposal.changes.length > 0 && !proposal.isInTree) await followSaves(repair);
   const before = getLatest(state).checked;
   const verdict = await accept(proposal, repair);
   proposal.hear?.(verdict);
   const diff = proposal.editor === 'agent' ? await diffForBrief(proposal.changes, step) : undefined;
 
   if (verdict.type === 'kept') {
-    addStage(state, verdict.edit, verdict.after);
+    addStage(verdict.edit, verdict.after, repair);
     if (proposal.editor === 'agent') await learnFromEdit(verdict.edit, before, repair);
   }
   if (verdict.type === 'unchanged' && verdict.after) updateStage(verdict.after, repair);
   if (verdict.type === 'weakened') state.halt = verdict;
   if (verdict.type === 'harmful') noteFailedProjects(state, verdict.after.comparison.fresh);
-  if (verdict.type === 'useless' || verdict.type === 'harmful')
-    if (proposal.editor === 'agent') state.undone = proposal.changes;
   if (verdict.type === 'refused' && verdict.offer) state.offers.push(verdict.offer);
   noteSetback({ by: proposal.by, diff }, verdict, repair);
   if (verdict.type === 'refused' && verdict.objection.type === 'loses-tests') await dropUnproved(repair);
-  storeEdits(repair);
+  // The edit itself may be right, and is paid for.
+  storeEdits(repair, verdict.type === 'weakened' && proposal.editor === 'agent' ? proposal : undefined);
   return verdict;
 }
 
 /** The tests may have been lost by any edit since they last ran. */
 async function dropUnproved(repair: Repair): Promise<void> {
-  await goBack(
-    repair.state.stages.findLastIndex(({ checked }) => checked.isComplete),
-    repair,
-  );
+  const proved = repair.state.stages.findLastIndex(({ checked }) => checked.isComplete);
+  await goBack(Math.max(0, proved), repair);
   storeEdits(repair);
 }
 
 async function retreat(stage: number, repair: Repair): Promise<void> {
   const { state } = repair;
-  const by = state.stages[stage + 1]?.edit?.by;
+  const by = listEdits(state)[stage]?.by;
+  if (by === undefined) throw new Error(`No edit follows stage ${stage}.`);
   await goBack(stage, repair);
-  repair.step.context.logger.info(`took back the edits from ${by} on, as they led nowhere`);
-  state.setbacks.push({
-    by: `the edits from ${by} on`,
-    outcome: 'taken back, as they led nowhere',
-    at: state.stages.length,
-  });
+  const outcome = 'taken back after all, with any later edit, as that led nowhere';
+  repair.step.context.logger.info(`${by}: ${outcome}`);
+  state.setbacks.push({ by, outcome, at: state.stages.length });
   // What the budget has cut short may yet lead somewhere.
   if (state.halt?.type !== 'over-budget') storeEdits(repair);
 }
@@ -152,7 +148,7 @@ function noteSetback(
   step.context.logger.info(`${by}: ${outcome}`);
   const isPlainGain =
     verdict.type === 'kept' && verdict.after.comparison.isGain && getLatest(state).caused.length === 0;
-  if (!isPlainGain)
+  if (!isPlainGain && (verdict.type === 'overtaken' || !isGreen(getLatest(state).checked)))
     state.setbacks.push(
       getScrubber(step).value({
         by,

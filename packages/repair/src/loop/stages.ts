@@ -8,30 +8,57 @@ import {
   listFailures,
   pickCaused,
   type Recheck,
+  recheck,
   subtractErrors,
 } from '#checks';
 import { takeBack } from '../accept/accept';
+import { matchSaved } from '../accept/saves';
 import type { Repair } from '../state/proposal';
-import { getLatest, type KeptEdit, listEdits, type RepairState, type Stage } from '../state/state';
+import {
+  getLatest,
+  type KeptEdit,
+  listEditedPaths,
+  listEdits,
+  type RepairState,
+  type Stage,
+} from '../state/state';
+import { toTreePath } from '../state/workspace';
 
 type Checked = Omit<Recheck, 'synced'>;
 
-export function addStage(state: RepairState, edit: KeptEdit, after: Checked): void {
-  const stage: Stage = { checked: after.checked, edit, caused: [] };
+export function addStage(edit: KeptEdit, after: Checked, repair: Repair): void {
+  const { state } = repair;
   const before = getLatest(state);
-  state.stages.push(stage);
-  noteErrors(state, before, after);
+  state.stages.push({ checked: after.checked, edit, caused: [] });
+  noteErrors(before, after, repair);
   state.spent = [];
 }
 
+/** A save moves the errors in its file, and may mend them. No check runs while any is known to be left. */
+export async function followSaves(repair: Repair): Promise<void> {
+  const { state, step } = repair;
+  const stage = getLatest(state);
+  if (!step.tree.namesEdits || state.halt?.type === 'weakened') return;
+  const withErrors = new Set(
+    listErrorsOf(stage.checked).flatMap(({ path }) => (path ? toTreePath(path, step) : [])),
+  );
+  const saves = step.tree.changes(stage.checked.mark, step.tree.takeSnapshot());
+  if (!saves.some(({ path }) => withErrors.has(path))) return;
+  const request = { addressed: [], mayMendElsewhere: false, depth: 'screen' } as const;
+  const after = await recheck(stage.checked, request, step.round);
+  if (after.checked.isComplete) updateStage(after, repair);
+  else stage.checked = after.checked;
+}
+
 /** The checks have run again, with no edit of ours. What is gone was mended by the latest edit, or else by a save. */
-export function updateStage(after: Checked, { state, step }: Repair): void {
+export function updateStage(after: Checked, repair: Repair): void {
+  const { state, step } = repair;
   const stage = getLatest(state);
   const before = { ...stage };
   const { mended, fresh, returned } = after.comparison;
   stage.checked = after.checked;
   if (!before.checked.isComplete) stage.edit?.mended.push(...mended);
-  noteErrors(state, before, after);
+  noteErrors(before, after, repair);
   if (mended.length + fresh.length + returned.length > 0) state.spent = [];
 
   if (!before.checked.isComplete || before.checked.mark.content !== after.checked.mark.content) return;
@@ -58,7 +85,8 @@ export function noteFailedProjects(state: RepairState, errors: readonly ErrorSit
   state.failedProjects = [...new Set([...state.failedProjects, ...projects])];
 }
 
-function noteErrors(state: RepairState, before: Stage, { checked, comparison, lines }: Checked): void {
+function noteErrors(before: Stage, { checked, comparison, lines }: Checked, repair: Repair): void {
+  const { state } = repair;
   const edits = listEdits(state);
   let returned = comparison.returned;
   for (const edit of edits.toReversed()) {
@@ -68,7 +96,8 @@ function noteErrors(state: RepairState, before: Stage, { checked, comparison, li
     returned = subtractErrors(returned, mended);
   }
   const mended = edits.flatMap((edit) => edit.mended);
-  getLatest(state).caused.push(...pickCaused(comparison, mended, lines));
+  const isInSave = matchSaved(checked.mark, listEditedPaths(state), repair);
+  getLatest(state).caused.push(...pickCaused(comparison, mended, lines).filter((error) => !isInSave(error)));
 
   // An error that outlasts an edit has come twice, and is no matter of chance.
   const earlierIds = new Set([...listErrorsOf(before.checked), ...comparison.returned].map(({ id }) => id));

@@ -1,21 +1,14 @@
 import { promptOf, scripted, withAgents } from '../../../../tools/testing/agents';
+import { flow, mend, save, TYPES } from '../../../../tools/testing/faulty-files';
 import { pauseAt } from '../../../../tools/testing/sandbox';
 
-const TYPES = `grep -noH 'bad[0-9]' *.ts | sed -E "s/(.*):(.*):bad(.)/\\1(\\2,1): error TS230\\3: Name 'x' is bad./" | grep . && exit 2; exit 0`;
 const FILES = {
   'types.sh': TYPES,
   'a.ts': 'bad1\nplain\nbad2\n',
   'page.ts': 'empty\n',
   '.gitignore': 'local\n',
 };
-const mend = (word) => `sed -i 's/${word}/good/' a.ts`;
-/** What the user does in their own tree, at this moment. */
-const save = (script) => `(cd $OUT/../tree; ${script})`;
 const TYPING = save("echo '// @ts-ignore' > page.ts; echo mine > NOTES.md; sed -i s/plain/typed/ a.ts");
-
-function flow(box, task = {}) {
-  return box.workflow({ tasks: [{ id: 'heal', fix: { run: 'sh types.sh' }, patience: 1, ...task }] });
-}
 
 function expectOnlySaves(box) {
   expect(box.read('a.ts')).toBe('bad1\ntyped\nbad2\n');
@@ -137,6 +130,26 @@ test('a fixer that is killed costs only its own edit', async () => {
   const box = withAgents({}, FILES);
   const fixers = [mend('bad1'), 'echo half > page.ts; kill -9 $$', mend('bad2')];
   expect((await box.callJson('run', flow(box, { fixers }))).status).toBe('succeeded');
+  expect(box.status()).toEqual([' M a.ts']);
+});
+
+test('the rollback after a killed fixer leaves uncommitted work in the file that it had begun on', async () => {
+  const box = withAgents({}, FILES);
+  box.write({ 'page.ts': 'uncommitted\n' });
+  await box.call('run', flow(box, { fixers: [mend('bad1'), 'echo half > page.ts; kill -9 $$'] }));
+  expect(box.read('page.ts')).toBe('uncommitted\n');
+});
+
+test.each([
+  ['turns a folder into a file', 'rm -r docs; echo text > docs'],
+  ['turns a folder of tests into a file', 'rm -r test; echo text > test'],
+  ['turns a file into a folder', 'rm notes; mkdir notes; touch notes/first'],
+  ['cannot be written', `${mend('bad.')}; rm -r lib; echo text > lib`],
+])('an edit that %s is undone, and the next call goes on', async (_, script) => {
+  const files = { ...FILES, 'docs/page': 'x\n', 'test/input': 'x\n', notes: 'x\n', 'lib/index': 'x\n' };
+  const box = withAgents(scripted('a', script, mend('bad.')), files);
+  box.write({ 'lib/local': 'ignored\n' });
+  await box.call('run', flow(box, { patience: 2 }));
   expect(box.status()).toEqual([' M a.ts']);
 });
 

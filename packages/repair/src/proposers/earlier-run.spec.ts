@@ -1,7 +1,7 @@
 import { scripted, withAgents } from '../../../../tools/testing/agents';
+import { MEND_SUM, SUM, TYPES } from '../../../../tools/testing/faulty-files';
 import { pauseAt } from '../../../../tools/testing/sandbox';
 
-const TYPES = `grep -noH 'bad[0-9]' *.ts | sed -E "s/(.*):(.*):bad(.)/\\1(\\2,1): error TS230\\3: Name 'x' is bad./" | grep . && exit 2; exit 0`;
 const FILES = { 'types.sh': TYPES, 'a.ts': 'bad1\nplain\n', 'b.ts': 'bad2\n', 'c.ts': 'bad3\n' };
 const MEND_FIRST = 'sed -i "s/bad./good$n/" $(grep -l bad *.ts | head -1)';
 
@@ -55,6 +55,25 @@ test('only the edits that still fit are taken up', async () => {
   await box.call('run', flow(box));
   expect(box.read('a.ts')).toBe('good1\ntyped\n');
   expect(box.read('b.ts')).toBe('by hand\n');
+});
+
+test('the part of an edit whose errors are hidden at first is taken up once they show', async () => {
+  const waves =
+    'sh types.sh > $OUT/said || { grep -q TS2301 $OUT/said && sed -i /TS2303/d $OUT/said; cat $OUT/said; exit 2; }';
+  const agent = scripted('a', MEND_FIRST, 'sed -i s/bad./good/ b.ts c.ts', MEND_FIRST);
+  const box = withAgents(agent, { ...FILES, 'd.ts': 'bad4\n' });
+  await box.call('run', flow(box, waves), '--budget', 'turns=2', '--no-instincts');
+  await box.call('run', flow(box, waves), '--no-instincts');
+  expect(box.marks('calls')).toHaveLength(3);
+});
+
+test('an edit that had mended nothing does not come back with one that had', async () => {
+  const agent = scripted('a', "echo 'console.log(1);' >> sum.js", MEND_SUM, 'sed -i s/bad./good/ *.ts');
+  const box = withAgents(agent, { ...FILES, ...SUM });
+  const file = box.workflow({ tasks: [{ id: 'heal', fix: { run: 'node --test && sh types.sh' } }] });
+  await box.call('run', file, '--budget', 'turns=2', '--no-instincts');
+  expect((await box.callJson('run', file, '--no-instincts')).status).toBe('succeeded');
+  expect(box.read('sum.js')).toBe(SUM['sum.js'].replace('a - b', 'a + b'));
 });
 
 test('a run that is stopped again still hands on what it had taken up', async () => {

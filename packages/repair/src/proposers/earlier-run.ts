@@ -23,16 +23,23 @@ export function proposeEarlierEdits({ state, step }: Repair): Proposer {
     state.earlierEdits ??= step.site.readOnly ? [] : readStored(step);
     const errors = listOpenErrors(state);
     const openIds = new Set(errors.map(({ id }) => id));
-    const due = state.earlierEdits.filter((edit) => edit.errors.some(({ id }) => openIds.has(id)));
-    if (due.length === 0) return Promise.resolve(undefined);
+    const open = state.earlierEdits.filter((edit) => edit.errors.some(({ id }) => openIds.has(id)));
+    if (open.length === 0) return Promise.resolve(undefined);
 
+    // An edit that had mended nothing must not pass with one that had.
+    const end = open.findIndex(({ isOnTrial }) => isOnTrial !== open[0]?.isOnTrial);
+    const parts = new Map(
+      open.slice(0, end < 0 ? undefined : end).map((edit) => [edit, splitEdit(edit, openIds)]),
+    );
+    const due = [...parts.values()].map((part) => part.due);
     const ids = new Set(due.flatMap((edit) => edit.errors.map(({ id }) => id)));
-    const hear = () => void (state.earlierEdits = state.earlierEdits?.filter((edit) => !due.includes(edit)));
-    const changes = step.tree.join(due.flatMap((edit) => pickNeeded(edit, openIds)));
+    const hear = () =>
+      void (state.earlierEdits = state.earlierEdits?.flatMap((edit) => parts.get(edit)?.later ?? edit));
     return Promise.resolve({
       by: BY,
       editor: 'agent',
-      changes,
+      changes: step.tree.join(due.flatMap(({ changes }) => changes)),
+      isOld: true,
       addressed: errors.filter(({ id }) => ids.has(id)),
       hear,
     });
@@ -47,7 +54,7 @@ export function storeEdits({ state, step }: Repair, pending?: Proposal): void {
   });
   const kept = listEdits(state).filter(({ editor }) => editor === 'agent');
   const edits = [
-    ...kept.map(toStored),
+    ...kept.map((edit) => ({ ...toStored(edit), isOnTrial: edit.mended.length === 0 || undefined })),
     ...(state.earlierEdits ?? []),
     ...(pending ? [toStored(pending)] : []),
   ];
@@ -77,11 +84,16 @@ function isUndelivered(runId: string, { place, context }: RepairStep): boolean {
   return outcome !== 'partial' && (outcome !== 'fixed' || wasStopped || wasDisturbed);
 }
 
-/** A file whose errors have been mended in another way is left alone. */
-function pickNeeded({ changes, errors }: StoredEdit, openIds: ReadonlySet<string>): Change[] {
-  const withErrors = new Set(errors.map(({ path }) => path));
-  const withOpenErrors = new Set(errors.filter(({ id }) => openIds.has(id)).map(({ path }) => path));
-  return changes.filter(({ path }) => withOpenErrors.has(path) || !withErrors.has(path));
+/** A file whose errors are not there waits: they have been mended in another way, or are still hidden. */
+function splitEdit(edit: StoredEdit, openIds: ReadonlySet<string>): { due: StoredEdit; later: StoredEdit[] } {
+  const withOpenErrors = new Set(edit.errors.filter(({ id }) => openIds.has(id)).map(({ path }) => path));
+  const waiting = new Set(edit.errors.map(({ path }) => path).filter((path) => !withOpenErrors.has(path)));
+  const pick = (isWaiting: boolean): StoredEdit => ({
+    ...edit,
+    changes: edit.changes.filter(({ path }) => waiting.has(path) === isWaiting),
+    errors: edit.errors.filter(({ path }) => waiting.has(path) === isWaiting),
+  });
+  return { due: pick(false), later: [pick(true)].filter(({ changes }) => changes.length > 0) };
 }
 
 function findFile({ place, tree, job, context }: RepairStep): string {

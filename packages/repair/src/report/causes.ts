@@ -71,7 +71,7 @@ export function reportCauses({ state, step, branch }: Repair): ReportedCause[] {
 /** As in "by claude, attempt 1", or "40 by rules, 2 by agents" where that says more. */
 export function describeMenders({ mended, by }: Pick<ReportedCause, 'mended' | 'by'>): string {
   const shares = Object.entries(mended ?? {}).filter(([, errors]) => errors > 0);
-  const isOneHand = by !== undefined && shares.length <= 1 && !mended?.rules;
+  const isOneHand = by !== undefined && shares.length <= 1 && (mended?.rules ?? 0) <= 1;
   return isOneHand ? `by ${by}` : shares.map(([who, errors]) => `${errors} by ${who}`).join(', ');
 }
 

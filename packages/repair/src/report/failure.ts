@@ -15,7 +15,7 @@ import { describeFindings, listFindings } from '../accept/honesty';
 import type { StopReason } from '../loop/next-step';
 import { groupByCause } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { getLatest, listEdits, type Offer } from '../state/state';
+import { getLatest, type Offer } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { offerSuppressions } from './suppressions';
@@ -42,8 +42,6 @@ export function describeFailure(reason: StopReason, leftovers: Leftovers, repair
   const isUnstaffed = reason.type === 'no-agent' && settings.agents.length === 0 && !settings.hasChosenAgents;
   // A run that its budget has stopped goes on by itself, and needs no patch applied.
   const isOffered = hasEdits && !isPartial && offers.length === 0 && reason.type !== 'over-budget';
-  const hasHelped =
-    state.stages.length === 1 ? !state.undone : listEdits(state).some(({ mended }) => mended.length > 0);
   const lines = [
     `${[describeLeft(checked), describeReason(reason, step)].filter(Boolean).join(': ')}.`,
     isUnstaffed && `No agent is named. ${howToName(step.config)}`,
@@ -52,10 +50,7 @@ export function describeFailure(reason: StopReason, leftovers: Leftovers, repair
     isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
     settings.keepProgress && (isPartial || !hasEdits) && offerSuppressions(checked, step),
     offers.length > 0 && describeOffers(offers, patch, step),
-    isOffered &&
-      (hasHelped
-        ? `The best attempt is kept. To go on from it by hand: knack apply ${patch}`
-        : `No edit helped. To see the last attempt: knack diff ${patch}`),
+    isOffered && `The best attempt is kept. To go on from it by hand: knack apply ${patch}`,
   ];
   return { message: lines.filter(Boolean).join('\n'), digest: listLeft(checked, step) };
 }

@@ -24,6 +24,8 @@ export function describeVerdict(verdict: Verdict, state: RepairState, step: Guar
     }
     case 'repeats':
       return 'undone, as it brought back the errors of an earlier attempt';
+    case 'overtaken':
+      return 'not needed, as the checks pass with what you have saved';
     case 'uncheckable':
       return `undone, as ${verdict.reason}`;
     case 'weakened':

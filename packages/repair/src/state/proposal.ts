@@ -23,6 +23,8 @@ export interface Edits {
   changes: Change[];
   /** The program that made them has written the tree itself. */
   isInTree?: boolean;
+  /** They were drawn up on an earlier tree, so it is no news if some do not fit. */
+  isOld?: boolean;
   /** What else changed in the tree meanwhile, and may be that program's doing too. It is never taken back. */
   suspected?: Change[];
 }
@@ -50,6 +52,8 @@ export type Verdict =
   | { type: 'unchanged'; after?: Recheck }
   | { type: 'refused'; objection: Objection; offer?: Offer }
   | { type: 'useless' | 'harmful' | 'repeats'; after: Recheck }
+  /** The user's saves have made the checks pass without it. */
+  | { type: 'overtaken' }
   | { type: 'uncheckable'; reason: string }
   /** Changes that are not ours to take back weaken a check. */
   | { type: 'weakened'; findings: Finding[] };

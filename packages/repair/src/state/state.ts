@@ -46,6 +46,7 @@ export interface StoredEdit {
   changes: Change[];
   /** The errors that it was made for, each with its file in the tree. */
   errors: { id: string; path?: string }[];
+  isOnTrial?: boolean;
 }
 
 /** The tree after one more edit. The first stage has none. */
@@ -111,6 +112,8 @@ export interface Experience {
 export interface RepairState {
   version: typeof STATE_VERSION;
   stages: [Stage, ...Stage[]];
+  /** The tree after the first checks. The first stage moves on from it with the user's saves. */
+  firstMark: SnapshotId;
   turn: Turn;
   /** The proposers that have nothing for the latest stage. */
   spent: ProposerName[];
@@ -131,8 +134,6 @@ export interface RepairState {
   earlierEdits?: StoredEdit[];
   setbacks: Setback[];
   offers: Offer[];
-  /** The latest honest edit of an agent that was undone. It is offered if there is no better. */
-  undone?: Change[];
   declines: string[];
   experience: Experience;
 }
@@ -141,6 +142,7 @@ export function startState(checked: CheckedTree): RepairState {
   return {
     version: STATE_VERSION,
     stages: [{ checked, caused: [] }],
+    firstMark: checked.mark,
     turn: startTurn(0),
     spent: [],
     chance: { confirmed: [], flaky: [] },
@@ -163,6 +165,10 @@ export function getLatest({ stages }: RepairState): Stage {
 
 export function listEdits({ stages }: RepairState): KeptEdit[] {
   return stages.flatMap(({ edit }) => edit ?? []);
+}
+
+export function listEditedPaths(state: RepairState): string[] {
+  return listEdits(state).flatMap(({ changes }) => changes.map(({ path }) => path));
 }
 
 /** The errors that are still to be mended, as far as is known. */
