@@ -1,8 +1,7 @@
 import { plainText } from '#diagnose';
+import { mergeEqual, parseRule, renderRule, type Rule } from '#rules';
 import { renderHunks } from '../lesson/hunks';
 import { idOf, type Lesson, type Solution } from '../lesson/lesson';
-import { mergeEqual } from '../rules/learn/generalise';
-import { parseRule, renderRule, type Rule } from '../rules/rule';
 import { confidenceOf, dayOf } from './confidence';
 import { filesOf, type Instinct } from './file';
 import { fenced } from './markdown';

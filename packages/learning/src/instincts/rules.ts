@@ -1,7 +1,6 @@
 // The rules of an instinct: its `rule` blocks, or else what its diff gives.
+import { learnRules, parseRule, renderRule, type Rule } from '#rules';
 import { parseHunks } from '../lesson/hunks';
-import { learnRules } from '../rules/learn/learn';
-import { parseRule, renderRule, type Rule } from '../rules/rule';
 import type { Instinct } from './file';
 import { blockIn, blocksIn, fenced } from './markdown';
 

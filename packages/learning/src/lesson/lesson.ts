@@ -1,9 +1,8 @@
 import { identifyChecks } from '#diagnose';
 import { isTestFile, judgeEditsNow } from '#guard';
+import { isRuleSite, learnRules, renderRule } from '#rules';
 import { hashOf } from '../pair/changed-files';
 import type { TextChange, Problem } from '../record/observation';
-import { learnRules } from '../rules/learn/learn';
-import { isRuleSite, renderRule } from '../rules/rule';
 import { coreOf, type Hunk, hunksOf } from './hunks';
 import { relevantHunks } from './relevance';
 

@@ -1,14 +1,12 @@
 // The rules that the instincts have for some errors, and the other places that a fresh fix fits.
 import { join } from 'node:path';
 import { listPaths, readIfThere } from '#disk';
+import { fixedWordsOf, matchAt, matchMessage, type Rule } from '#rules';
 import { familyOf, KINDS, parse } from '#syntax';
 import { withLibrary } from '../instincts/open';
 import { errorOf, rulesOf, writtenRulesOf } from '../instincts/rules';
 import type { FixReport } from '../instincts/store-lessons';
 import type { LearningPaths } from '../record/paths';
-import { fixedWordsOf, matchMessage } from '../rules/message';
-import { matchAt } from '../rules/place';
-import type { Rule } from '../rules/rule';
 
 /** A hook must not keep its client waiting. */
 const PATIENCE_MS = 1500;

@@ -3,7 +3,7 @@ import { type CheckedTree, type ErrorSite, findFailuresWith, listErrorsOf } from
 import type { Change } from '#core';
 import { fingerprintOf } from '#diagnose';
 import { groupBy } from '#disk';
-import { learnRules } from '#learning';
+import { learnRules } from '#rules';
 import { RuleBook } from '../rules/book';
 import { groupRuleSites } from '../rules/sites';
 import { getCauseKey } from '../state/causes';

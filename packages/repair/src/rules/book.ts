@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import { type ErrorSite, findInstalled } from '#checks';
 import { checkVersion, fileNameOf, listFolder, readIfThere, replaceFile, runFolder } from '#disk';
-import { type CounterExample, generalise, identityOf, mergeEqual, recallRules, type Rule } from '#learning';
+import { type CounterExample, recallRules } from '#learning';
+import { generalise, identityOf, mergeEqual, type Rule } from '#rules';
 import type { Experience } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { getScrubber, useLearning } from '../state/workspace';

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ErrorSite } from '#checks';
 import { type Change, Scope, type SnapshotId } from '#core';
-import { applyRules, fitsError, type Rule, type RuleEdit } from '#learning';
+import { applyRules, fitsError, type Rule, type RuleEdit } from '#rules';
 import type { RepairStep } from '../state/step';
 import { groupRuleSites } from './sites';
 

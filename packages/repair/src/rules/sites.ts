@@ -1,6 +1,6 @@
 import type { ErrorSite } from '#checks';
 import { groupBy } from '#disk';
-import { isRuleSite } from '#learning';
+import { isRuleSite } from '#rules';
 import { familyOf } from '#syntax';
 import type { RepairStep } from '../state/step';
 import { toTreePath } from '../state/workspace';

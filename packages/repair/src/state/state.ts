@@ -10,7 +10,8 @@ import {
 } from '#checks';
 import type { Change, SnapshotId } from '#core';
 import type { Finding } from '#guard';
-import type { CounterExample, Problem, Rule } from '#learning';
+import type { CounterExample, Problem } from '#learning';
+import type { Rule } from '#rules';
 
 export const STATE_VERSION = 2;
 
