@@ -1,6 +1,7 @@
 // A round of checks: what `verify`, `fix`, an agent and the joint checks all run.
 import { type EngineCommandOptions, extendContext, type TaskContext } from '#core';
 import { listDotenvValues, messageOf, Refusal, sha256 } from '#disk';
+import { Types } from '#types';
 import { checkWithoutIgnoredEdits } from '../ignored/set-aside';
 import { shieldCache } from '../nx/keys-in-tests';
 import { UnknownTargetError } from '../nx/refs';
@@ -25,13 +26,17 @@ export interface RoundOptions extends BatchOptions {
 export class Round {
   /** What the results of a read-only round are kept under. */
   private keptKey?: string;
+  /** The workspace's own TypeScript. It costs nothing until it is asked, and whoever asks must see that it is closed. */
+  readonly types: Types;
 
   constructor(
     readonly checks: readonly Check[],
     /** The run's, before any check's own settings. */
     readonly context: TaskContext,
     readonly site: CheckSite,
-  ) {}
+  ) {
+    this.types = new Types(context);
+  }
 
   /** Gives a result for each task and command, and the paths that a sync changed. */
   async run(options: RoundOptions = {}): Promise<{ results: CheckResult[]; synced: string[] }> {

@@ -112,7 +112,7 @@ export const fixKind = defineKind({
   }),
   scripts: ({ fixers }) => fixers || [],
   words: (_, config) => wordsOfAgents(config),
-  execute(spec, step) {
+  async execute(spec, step) {
     const { attempts, patience, keepProgress, fixers, allow, using } = spec;
     const isOfBranch = spec.fix.some(({ affected }) => affected !== undefined);
     const settings: RepairSettings = {
@@ -126,10 +126,14 @@ export const fixKind = defineKind({
       allow,
     };
     const repairStep = repairStepOf(spec, step);
-    if (spec.upgrade)
-      return loadUpgrade().upgradePackages(upgradeRequestOf(spec, step), settings, repairStep);
-    if (isOfBranch && changesPackages(step)) return loadUpgrade().repairBranch(settings, repairStep);
-    return runRepair(settings, repairStep);
+    try {
+      if (spec.upgrade)
+        return await loadUpgrade().upgradePackages(upgradeRequestOf(spec, step), settings, repairStep);
+      if (isOfBranch && changesPackages(step)) return await loadUpgrade().repairBranch(settings, repairStep);
+      return await runRepair(settings, repairStep);
+    } finally {
+      await repairStep.round.types.close();
+    }
   },
 });
 

@@ -1,0 +1,12 @@
+export type {
+  CompilerError,
+  FileInHand,
+  FixRequest,
+  PlaceInfo,
+  Reference,
+  Span,
+  StandIn,
+  TscCall,
+  TypeKind,
+} from './questions';
+export { Types } from './types';

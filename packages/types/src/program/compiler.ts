@@ -1,0 +1,55 @@
+// What is needed of any version of TypeScript. Its nodes, types and symbols are typed as version 6 has them.
+import type * as TypeScript from 'typescript';
+import type { CompilerError, Span } from '../questions';
+
+export interface Compiler {
+  readConfig(path: string): Config | undefined;
+  /** On the files as they are at this moment. */
+  openProgram(config: string): Program;
+}
+
+export interface Config {
+  files: ReadonlySet<string>;
+  /** The paths of the tsconfigs that it refers to. */
+  references: string[];
+  options: Pick<TypeScript.CompilerOptions, 'composite' | 'declaration' | 'noEmit' | 'noEmitOnError'>;
+}
+
+/** The part of the checker that all versions share. */
+export type Checker = Pick<
+  TypeScript.TypeChecker,
+  | 'getAliasedSymbol'
+  | 'getBaseConstraintOfType'
+  | 'getPropertyOfType'
+  | 'getShorthandAssignmentValueSymbol'
+  | 'getSignaturesOfType'
+  | 'getSymbolAtLocation'
+  | 'getTypeAtLocation'
+  | 'isArrayLikeType'
+  | 'typeToString'
+>;
+
+/** The numbers behind these names differ between versions. */
+export type Vocabulary = Pick<
+  typeof TypeScript,
+  | 'isExpression'
+  | 'isShorthandPropertyAssignment'
+  | 'SignatureKind'
+  | 'SymbolFlags'
+  | 'TypeFlags'
+  | 'TypeFormatFlags'
+>;
+
+export type ErrorStage = 'config' | 'syntax' | 'options' | 'types' | 'declarations';
+
+/** Its offsets leave out a BOM. */
+export interface Program {
+  ts: Vocabulary;
+  checker: Checker;
+  getSourceFile(path: string): TypeScript.SourceFile | undefined;
+  /** Those of a union or an intersection. */
+  listMembers(type: TypeScript.Type): readonly TypeScript.Type[];
+  listDeclarations(symbol: TypeScript.Symbol): readonly TypeScript.NamedDeclaration[];
+  listReferences(name: TypeScript.Node): (Span & { path: string })[];
+  listErrors(stage: ErrorStage): CompilerError[];
+}

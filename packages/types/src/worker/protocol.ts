@@ -1,0 +1,37 @@
+// The messages between the worker and its parent.
+import type {
+  CompilerError,
+  FixRequest,
+  Installation,
+  PlaceInfo,
+  Reference,
+  Span,
+  StandIn,
+  TscCall,
+} from '../questions';
+
+export type Question =
+  | { type: 'describe'; path: string; spans: Span[] }
+  | { type: 'references'; path: string; offset: number }
+  | { type: 'errors'; path: string; call: TscCall }
+  | { type: 'fix'; path: string; fixes: FixRequest[] };
+
+export interface Answers {
+  describe: (PlaceInfo | undefined)[];
+  references: Reference[];
+  errors: CompilerError[];
+  fix: string;
+}
+
+export type Answer = Answers[Question['type']] | undefined;
+
+export interface Request {
+  addressed: { question: Question; typescript?: Installation }[];
+  standIns: StandIn[];
+}
+
+export interface Reply {
+  answers: Answer[];
+  /** Why some questions have no answer. */
+  problems: string[];
+}
