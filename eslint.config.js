@@ -10,7 +10,7 @@ const PACKAGES = `disk syntax rules diagnose terminal guard config core types ag
   pipeline repair upgrade workflow work report batch lab plugin cli`.split(/\s+/);
 
 /** The packages whose source must also pass `strictness`. */
-const STRICT_PACKAGES = ['types', 'repair', 'upgrade', 'work', 'report'];
+const STRICT_PACKAGES = ['rules', 'types', 'repair', 'upgrade', 'work', 'report'];
 
 /** Names that do not say what a value is. */
 const VAGUE_NAMES = ['one', 'own', 'these', 'those', 'now', 'other', 'some', 'all', 'a', 'b'];

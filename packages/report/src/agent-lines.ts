@@ -1,7 +1,9 @@
 import { plainText } from '#diagnose';
+import { groupBy } from '#disk';
+import type { ReportedAbstention } from '#repair';
 import { oneLine } from '#terminal';
 import { describeSaving, describeSpent } from './spent';
-import type { ProjectView } from './view';
+import type { ProjectView, TaskView } from './view';
 
 const MOST_ANSWER_LINES = 30;
 
@@ -22,6 +24,7 @@ export function agentLines(part: ProjectView, full = false): string[] {
         ? outputs.log.map((line) => oneLine(`${id}: ${String(line)}`, 400))
         : [],
     ),
+    ...(full ? steps.flatMap(listAbstentions) : []),
     ...steps.flatMap(({ suspended, question = '' }) =>
       suspended && part.status === 'waiting' ? quoted(question) : [],
     ),
@@ -29,6 +32,18 @@ export function agentLines(part: ProjectView, full = false): string[] {
     ...(spent ? [oneLine(`Spent: ${describeSpent(spent)} (${who.join('; ')})`)] : []),
     ...(saved ? [describeSaving(saved)] : []),
   ];
+}
+
+/** Sites that a rule has left for one reason stand together. */
+function listAbstentions({ id, type, outputs }: TaskView): string[] {
+  const abstained = (type === 'fix' ? (outputs.abstained ?? []) : []) as ReportedAbstention[];
+  return [...groupBy(abstained, ({ rule, why }) => `${rule} ${why}`).values()].flatMap((sites) => {
+    const [{ rule, why }] = sites;
+    const heading = rule === undefined ? `${id}: ${why}:` : `${id}: the rule ${rule} abstained, as ${why}:`;
+    return [heading, ...sites.map(({ path, line }) => `${path}:${line}`)].map(
+      (text, index) => (index > 0 ? '  ' : '') + oneLine(text, 500),
+    );
+  });
 }
 
 /** Where an agent edited nothing, its answer is the result. */

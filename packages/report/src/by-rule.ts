@@ -1,50 +1,121 @@
-// A large patch as a reviewer can read it: each rule with one example and a count, and then the edits that no rule explains.
+// A large patch as a reviewer can read it: every changed line under whoever made it, the agents' first.
 import { basename } from 'node:path';
-import { readIfThere } from '#disk';
-import { RULE_RECORD, type RuleRecord } from '#repair';
+import { groupBy, readIfThere } from '#disk';
+import { type Maker, MAKER_RECORD, type MakerRecord } from '#repair';
 import { count, oneLine } from '#terminal';
 import type { RunView } from './view';
 
+const OLD_RECORD = 'by-rule.json';
+const UNKNOWN = 'another task or edit';
+
+type RuleUse = NonNullable<Maker['rule']>;
+
+/** Version 0.2.0 recorded only rules, with all their lines together. */
+interface OldRecord {
+  rules: RuleUse[];
+  lines: Record<string, string[]>;
+}
+
+interface Share {
+  by: string;
+  rule?: RuleUse;
+  /** Runs of changed lines, each under its place. */
+  diff: string;
+}
+
 export interface ByRule {
-  rules: RuleRecord['rules'];
-  /** A unified diff. */
+  makers: Share[];
+  rules: RuleUse[];
+  /** The hunks that have a line which no rule made, as a unified diff. */
   rest: string;
 }
 
 export function splitByRule({ tasks }: RunView, diff: string): ByRule {
-  const files = tasks.flatMap(({ artifacts }) => artifacts.filter((path) => basename(path) === RULE_RECORD));
-  const records = files.flatMap(
-    (file) => (JSON.parse(readIfThere(file) ?? 'null') as RuleRecord | null) ?? [],
-  );
-  const rules = new Map<string, ByRule['rules'][number]>();
-  for (const rule of records.flatMap((record) => record.rules)) {
-    const known = rules.get(rule.before + rule.after);
-    rules.set(rule.before + rule.after, known ? { ...known, sites: known.sites + rule.sites } : rule);
-  }
+  const makers = tasks.flatMap(({ artifacts }) => artifacts.flatMap(readMakers));
+  const shares = new Map<string, Share>();
+  const findShare = ({ by, rule }: Pick<Maker, 'by' | 'rule'>) => {
+    const key = rule ? JSON.stringify([rule.before, rule.after]) : by;
+    const share = shares.get(key) ?? { by, rule: rule && { ...rule, sites: 0 }, diff: '' };
+    shares.set(key, share);
+    return share;
+  };
+  const claims = makers.flatMap((maker) => {
+    const share = findShare(maker);
+    if (share.rule && maker.rule) share.rule.sites += maker.rule.sites;
+    return maker.lines.flatMap(({ path, signed }) =>
+      signed.map((line) => ({ key: `${path}\n${line}`, share })),
+    );
+  });
+  const claimants = groupBy(claims, ({ key }) => key);
+  // Of two that wrote the same line in one file, each gets one.
+  const claimLine = (path: string, line: string) => {
+    const rivals = claimants.get(`${path}\n${line.charAt(0)}${line.slice(1).trim()}`);
+    const claim = rivals && (rivals.length > 1 ? rivals.shift() : rivals[0]);
+    return claim?.share ?? findShare({ by: UNKNOWN });
+  };
 
   const rest = diff.split(/^(?=diff --git )/m).map((file) => {
     const [heading = '', ...hunks] = file.split(/^(?=@@ )/m);
-    const path = /^\+\+\+ b\/(.*)/m.exec(heading)?.[1] ?? '';
-    const explained = new Set(
-      records.flatMap(({ lines }) => (Object.hasOwn(lines, path) ? (lines[path] ?? []) : [])),
-    );
+    if (hunks.length === 0 && heading) findShare({ by: UNKNOWN }).diff += heading;
+    const path =
+      /^\+\+\+ b\/(.*)/m.exec(heading)?.[1] ??
+      /^--- a\/(.*)/m.exec(heading)?.[1] ??
+      heading.split('\n')[0] ??
+      '';
     const unexplained = hunks.filter((hunk) =>
-      hunk.match(/^[+-].*/gm)?.some((line) => !explained.has(line.slice(1).trim())),
+      shareOut(hunk, path, claimLine).some(({ by, rule }) => !rule && by !== 'rules'),
     );
     return hunks.length > 0 && unexplained.length === 0 ? '' : heading + unexplained.join('');
   });
-  return { rules: [...rules.values()].sort((left, right) => right.sites - left.sites), rest: rest.join('') };
+  const sorted = [...shares.values()]
+    .filter((share) => share.diff || share.rule)
+    .sort(
+      (left, right) =>
+        Number(!!left.rule) - Number(!!right.rule) || (right.rule?.sites ?? 0) - (left.rule?.sites ?? 0),
+    );
+  return { makers: sorted, rules: sorted.flatMap(({ rule }) => rule ?? []), rest: rest.join('') };
 }
 
-export function renderByRule({ rules, rest }: ByRule): string {
-  const signed = (sign: string, text: string) => text.replace(/^/gm, sign);
-  const blocks = rules.map(({ before, after, error, sites, example }) =>
-    [
-      oneLine(`Rule for ${error}, at ${count(sites, 'site')}: ${before} ==> ${after}`),
-      `as in ${oneLine(example.path)}:${example.line}`,
-      signed('-', example.before),
-      signed('+', example.after),
-    ].join('\n'),
-  );
-  return [...blocks, rest ? `The edits that no rule explains:\n${rest}` : 'No other edit.\n'].join('\n\n');
+export function renderByRule({ makers }: ByRule): string {
+  const blocks = makers.map(({ by, rule, diff }) => {
+    const heading = rule
+      ? `Rule for ${rule.error}, at ${count(rule.sites, 'site')}: ${rule.before} ==> ${rule.after}`
+      : `By ${by}:`;
+    return `${oneLine(heading)}\n${diff}`;
+  });
+  return blocks.join('\n');
+}
+
+/** Adds each changed line of a hunk to its maker's share, and gives those makers. */
+function shareOut(hunk: string, path: string, claimLine: (path: string, line: string) => Share): Share[] {
+  const [header = '', ...lines] = hunk.split('\n');
+  let lineNumber = Number(/\+(\d+)/.exec(header)?.[1]);
+  let inRun = new Set<Share>();
+  const shares = new Set<Share>();
+  for (const line of lines) {
+    if (line.startsWith(' ')) inRun = new Set();
+    if (/^[+-]/.test(line)) {
+      const share = claimLine(path, line);
+      share.diff += `${inRun.has(share) ? '' : `@@ ${oneLine(path)}:${lineNumber}\n`}${line}\n`;
+      inRun.add(share);
+      shares.add(share);
+    }
+    if (/^[+ ]/.test(line)) lineNumber++;
+  }
+  return [...shares];
+}
+
+function readMakers(file: string): Maker[] {
+  const name = basename(file);
+  const text = name === MAKER_RECORD || name === OLD_RECORD ? readIfThere(file) : undefined;
+  if (text === undefined) return [];
+  if (name === MAKER_RECORD) return (JSON.parse(text) as MakerRecord).makers;
+  const { rules, lines } = JSON.parse(text) as OldRecord;
+  const signed = Object.entries(lines).map(([path, changed]) => ({
+    path,
+    signed: changed.flatMap((line) => [`-${line}`, `+${line}`]),
+  }));
+  const [only, second] = rules;
+  if (!second) return [{ by: 'rules', rule: only, lines: signed }];
+  return [...rules.map((rule) => ({ by: 'rules', rule, lines: [] })), { by: 'rules', lines: signed }];
 }

@@ -1,6 +1,13 @@
-export { applyRules, type RuleEdit } from './apply';
+export { type Abstention, applyRules, type RuleEdit } from './apply/apply';
+export type { Doubt } from './apply/doubt';
+export { fitsError, matchAt } from './apply/place';
+export { parseRule, renderRule } from './format';
 export { generalise, mergeEqual } from './learn/generalise';
 export { learnRules, type MendedFile } from './learn/learn';
-export { fixedWordsOf, matchMessage } from './message';
-export { fitsError, matchAt } from './place';
-export { identityOf, isRuleSite, parseRule, renderRule, type Rule } from './rule';
+export { readStatements, type Statements } from './learn/stated';
+export { testOnLines } from './learn/test-on-lines';
+export { firstLineOf, matchMessage } from './message';
+export { identityOf, isSameEdit, type Rewriting, type Rule } from './rule';
+export { isRuleSite, type Site, type TypeAt } from './site';
+export { isClosed, restsOnGuess } from './trust';
+export { fixedWordsOf, toMeaning } from './words';

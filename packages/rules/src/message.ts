@@ -1,15 +1,12 @@
 // An error's message as a template, with the names in it as slots.
-import { type Bindings, escapePattern, tokensOf } from '#syntax';
+import { type Bindings, escapePattern } from '#syntax';
+import { wordsIn } from './words';
 
 const QUOTED = /(?<!\w)(['"`‘])([^'"`’\n]{1,200})(['"`’])(?!\w)/g;
 const WORD = /[\w$]+/g;
 
 export function firstLineOf(message: string): string {
   return (message.split('\n')[0] ?? '').trim();
-}
-
-export function wordsIn(text: string): string[] {
-  return text.match(WORD) ?? [];
 }
 
 export function quotedIn(message: string): string[] {
@@ -23,17 +20,19 @@ export interface SlotUse {
   fixedWords: ReadonlySet<string>;
   /** The edit rests on what the message says, in a way that we cannot follow. */
   isPinned: boolean;
+  /** The edit brings a name, which may be right only for the type whose member the message is about. */
+  keepsOwner: boolean;
 }
 
-export function toTemplate(message: string, { bound, fixedWords, isPinned }: SlotUse): string {
+export function toTemplate(message: string, { bound, fixedWords, isPinned, keepsOwner }: SlotUse): string {
   const ofProse = (prose: string) =>
     escapePattern(prose).replace(/[\w$]+/g, (word) => {
       if (bound.has(word)) return `$${bound.get(word)}`;
       return /^\d+$/.test(word) && !isPinned && !fixedWords.has(word) ? '$_' : word;
     });
-  const ofSlot = (name: string) => {
+  const ofSlot = (name: string, isOwner: boolean) => {
     if (bound.has(name)) return `$${bound.get(name)}`;
-    if (isPinned) return escapePattern(name);
+    if (isPinned || (isOwner && keepsOwner)) return escapePattern(name);
     if (!wordsIn(name).some((word) => fixedWords.has(word))) return '$_';
     return name.replace(WORD, (word) => (fixedWords.has(word) ? word : '$_')).replace(/\$_(\W*\$_)+/g, '$_');
   };
@@ -43,7 +42,8 @@ export function toTemplate(message: string, { bound, fixedWords, isPinned }: Slo
     ({ 0: whole, 1: open, 2: name = '', 3: close, index }) => {
       const prose = ofProse(message.slice(end, index));
       end = index + whole.length;
-      return `${prose}${open}${ofSlot(name)}${close}`;
+      const isOwner = /\b(on|in) type $/.test(prose) || message.startsWith(' object ', end);
+      return `${prose}${open}${ofSlot(name, isOwner)}${close}`;
     },
   );
   return parts.join('') + ofProse(message.slice(end));
@@ -70,15 +70,9 @@ function compile(template: string): RegExp {
     if (index % 2 === 0) return part.replace(/\\\$/g, '$').replace(/[^\w\s]/g, '\\$&');
     const any = /['"`‘]$/.test(parts[index - 1] ?? '') || index > 8 ? `[^'"\`’]*?` : '.*?';
     if (part === '_') return index > 8 ? any : '.*?';
-    return seen.has(part) ? `\\k<s${part}>` : seen.add(part) && `(?<s${part}>${any})`;
+    if (seen.has(part)) return `\\k<s${part}>`;
+    seen.add(part);
+    return `(?<s${part}>${any})`;
   });
   return new RegExp(`^${source.join('')}$`);
-}
-
-/** The words that a pattern spells out. */
-export function fixedWordsOf(pattern: string): string[] {
-  return tokensOf(pattern).flatMap((token) => {
-    if (token.type === 'string') return token.parts.filter((_, index) => index % 2 === 0).flatMap(wordsIn);
-    return token.type === 'word' ? token.text : [];
-  });
 }

@@ -1,34 +1,6 @@
-import { applyRules } from './apply';
-import { generalise, mergeEqual } from './learn/generalise';
-import { learnRules } from './learn/learn';
-import { isRuleSite, parseRule, renderRule } from './rule';
-
-/** Each § is an error, whose message is the next of `messages`, or else the last. */
-function withSites(marked: string, messages: string[]) {
-  const sites = [...marked.matchAll(/§/g)].map(({ index }, at) => {
-    const lines = marked
-      .slice(0, index)
-      .replace(/[§\ufeff]/g, '')
-      .split('\n');
-    const [code, message] = (messages[at] ?? messages.at(-1)).split(/ (.*)/);
-    return { line: lines.length, column: lines.at(-1).length + 1, code, message };
-  });
-  return { text: marked.replaceAll('§', ''), sites };
-}
-
-function learn(examples, path = 'one/a.ts') {
-  const rules = examples.flatMap(([before, after, ...messages]) => {
-    const { text, sites } = withSites(before, messages.length > 0 ? messages : ['rule Wrong']);
-    return learnRules([{ path, before: text, after, sites }]);
-  });
-  const read = mergeEqual(rules.map((rule) => parseRule(renderRule(rule))));
-  return [...read, ...generalise(read)];
-}
-
-function apply(rules, marked, messages = ['rule Wrong'], path = 'two/b.ts') {
-  const { text, sites } = withSites(marked, messages);
-  return applyRules(path, text, sites, rules).text;
-}
+import { apply, learn } from '../../../tools/testing/rules';
+import { parseRule } from './format';
+import { isRuleSite } from './site';
 
 const LENGTH = [['if (§a.length) go();', 'if (a.length > 0) go();', 'len Use `.length > 0`']];
 const TEMPLATE = [["f(§'a' + b + 'c');", 'f(`a${b}c`);']];

@@ -14,7 +14,7 @@ import {
 } from '#core';
 import { locate, type WorkspacePaths, updateCacheState, UsageError } from '#disk';
 import { engineOptions, originOf } from '#work';
-import { forgetEdits } from '#repair';
+import { forgetEdits, unteach } from '#repair';
 import { refuseResult } from '../cache/key';
 import { resumeInvocation } from '../orchestrate/invocation';
 import { resumeNestedRun, type Resumption } from '../orchestrate/resume-nested';
@@ -45,7 +45,12 @@ export function rollbackRun(
   { force, reject }: { force?: boolean; reject?: boolean },
   host: Host,
 ): Promise<RunResult> {
-  for (const part of reject ? [run, ...childrenOf(run.stateDir, run.state.header.runId)] : []) {
+  const parts = [run, ...childrenOf(run.stateDir, run.state.header.runId)];
+  unteach(
+    placeOf(run),
+    parts.map(({ state }) => state.header.runId),
+  );
+  for (const part of reject ? parts : []) {
     const origin = originOf(part);
     if (!origin || origin.step === 'invocation' || !origin.job) continue;
     forgetEdits(run, part.state.header.runId);

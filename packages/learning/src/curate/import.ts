@@ -6,8 +6,9 @@ import { listFolder, messageOf, type WorkspacePaths } from '#disk';
 import { dayOf } from '../instincts/confidence';
 import { type Instinct, parseInstincts, renderInstinct } from '../instincts/file';
 import { isInstinctFile, LARGEST_FILE, type Library } from '../instincts/library';
+import { setAside } from '../instincts/unlearn';
 import { replace } from '../record/files';
-import { opened, setAside } from './manage';
+import { opened } from './manage';
 
 export interface ImportOptions {
   dryRun?: boolean;

@@ -7,6 +7,7 @@ import { DAY_MS, latestIn } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
 import { type Library, load, type StoredInstinct } from '../instincts/library';
 import { withLibrary } from '../instincts/open';
+import { setAside } from '../instincts/unlearn';
 import { replayEvents } from '../pair/past';
 import { replace } from '../record/files';
 import { drainSpool } from '../record/log';
@@ -89,16 +90,4 @@ export function pruneInstincts(place: WorkspacePaths, { maxAge = 30, dryRun = fa
     const why = status === 'active' ? `faded, and not seen for ${maxAge} days` : status;
     return { id, why, file: dryRun ? one.file : setAside(paths, one, 'pruned') };
   });
-}
-
-/** Nothing is deleted: it moves to where `import` can take it from. */
-export function setAside(
-  paths: LearningPaths,
-  { id, file }: StoredInstinct,
-  why: 'pruned' | 'replaced',
-): string {
-  const target = join(paths.folder, why, `${id}.md`);
-  replace(paths, target, readIfThere(file) ?? '');
-  rmSync(file, { force: true });
-  return target;
 }

@@ -41,6 +41,7 @@ export function instinctOf(lesson: Lesson, at: number): Instinct {
     folder: folder || '.',
     error_file: file,
     files: files.length > 0 ? JSON.stringify(files) : undefined,
+    rules: 'hunks' in solution && solution.rules?.length === 0 ? 'none' : undefined,
     sightings: '0',
   };
   return {
@@ -109,7 +110,7 @@ function withFurtherRules(instinct: Instinct, written: string[], sightings: numb
 
 function actionOf(solution: Solution, files: string[]): string {
   if ('hunks' in solution)
-    return `This edit to ${shortenToLine(files.join(', '), 200)} solved it:\n\n${fenced('diff', renderHunks(solution.hunks))}${solution.rules ? `\n\n${renderRules(solution.rules)}` : ''}`;
+    return `This edit to ${shortenToLine(files.join(', '), 200)} solved it:\n\n${fenced('diff', renderHunks(solution.hunks))}${solution.rules?.length ? `\n\n${renderRules(solution.rules)}` : ''}`;
   if ('commands' in solution)
     return `Running this solved it:\n\n${fenced('sh', solution.commands.join('\n'))}`;
   if ('corrected' in solution)

@@ -18,6 +18,8 @@ export interface StoredInstinct extends Instinct, Counts {
   scope: 'project' | 'workspace' | 'global';
   /** When anything last spoke for it, or 0. */
   lastSeen: number;
+  /** The user has rolled back the latest run that used it or taught it. */
+  isUndone: boolean;
   status: 'active' | 'stale' | 'retired';
 }
 
@@ -139,6 +141,7 @@ export class Library {
       approved: folder === this.team,
       scope: isGlobal ? 'global' : fields.project ? 'project' : 'workspace',
       lastSeen,
+      isUndone: row('undone').last > Math.max(row('helped').last, row('sighted').last),
       status: isRetired(counts) ? 'retired' : isStale ? 'stale' : 'active',
     };
   }

@@ -1,6 +1,6 @@
 // The rules of an instinct: its `rule` blocks, or else what its diff gives.
-import { learnRules, parseRule, renderRule, type Rule } from '#rules';
-import { parseHunks } from '../lesson/hunks';
+import { learnRules, parseRule, renderRule, type Rule, testOnLines } from '#rules';
+import { type Hunk, parseHunks } from '../lesson/hunks';
 import type { Instinct } from './file';
 import { blockIn, blocksIn, fenced } from './markdown';
 
@@ -17,17 +17,38 @@ export function errorOf({ trigger }: Instinct): { code?: string; message: string
   return { code, message };
 }
 
-/** A diff has only whole lines, and no column, so a rule from it holds wherever in the error's reach it fits. */
-export function rulesOf(instinct: Instinct): Rule[] {
-  const { action, fields } = instinct;
-  if (/^`{3,}rule/m.test(action)) return writtenRulesOf(instinct).rules;
+/** How far an instinct's rules have been shown to reproduce its edit. */
+export type Standing = 'reproduced' | 'unexplained' | 'refuted';
+
+/** Its rules, each tested against its diff unless it has passed on whole files or is a person's. */
+export function rulesOf(instinct: Instinct): { rule: Rule; standing: Standing }[] {
+  const { action } = instinct;
   const hunks = parseHunks(blockIn(action, 'diff') ?? '');
+  if (!/^`{3,}rule/m.test(action))
+    return deriveRules(instinct, hunks).map((rule) => ({
+      rule,
+      standing: hunks.length > 1 ? 'unexplained' : 'reproduced',
+    }));
+
+  const { rules } = writtenRulesOf(instinct);
+  const changes = hunks.map(({ path, removed, added }) => ({
+    path,
+    before: removed.join('\n'),
+    after: added.join('\n'),
+  }));
+  const isSound = ({ isTested, examples }: Rule) => isTested || examples === undefined;
+  const standing = rules.every(isSound)
+    ? 'reproduced'
+    : testOnLines(rules, changes, errorOf(instinct).message);
+  return rules.map((rule) => ({ rule, standing: isSound(rule) ? 'reproduced' : standing }));
+}
+
+/** A diff has only whole lines, and no column, so a rule from it holds wherever in the error's reach it fits. */
+function deriveRules(instinct: Instinct, hunks: Hunk[]): Rule[] {
+  const { fields } = instinct;
   const error = errorOf(instinct);
-  if (
-    !hunks.every(({ path, removed }) => path === fields.error_file && removed.length > 0) ||
-    error.message.endsWith('...')
-  )
-    return [];
+  const isAtError = hunks.every(({ path, removed }) => path === fields.error_file && removed.length > 0);
+  if (!isAtError || fields.rules === 'none' || error.message.endsWith('...')) return [];
   return hunks.flatMap(({ path, removed, added }) => {
     // A line that opens a block can be parsed once the block is closed.
     const [before, after] = [removed, added].map((lines) =>

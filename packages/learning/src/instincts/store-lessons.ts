@@ -1,26 +1,18 @@
 import { join } from 'node:path';
-import { listFolder, readIfThere } from '#disk';
+import { listFolder } from '#disk';
 import { idOf, keyOf, type Lesson } from '../lesson/lesson';
 import { lessonOfEdits, type Solved, toSolved } from '../lesson/solved';
 import { changesBetween, loadChangedFiles } from '../pair/changed-files';
 import { replace } from '../record/files';
-import {
-  type CounterExample,
-  type Extraction,
-  type Fix,
-  note,
-  type Relapse,
-  type WorkflowFix,
-} from '../record/ledger';
+import { type Extraction, type LedgerEntry, note, type Relapse, type Tally } from '../record/ledger';
 import type { LearningPaths } from '../record/paths';
 import { instinctOf, type Sighting, withSighting } from './compose';
 import { renderInstinct } from './file';
 import { type Library, load } from './library';
-import { withRulesChanged, writtenRulesOf } from './rules';
+import { addCounterExample, unlearnRun, withdrawRule } from './unlearn';
 
 /** An agent's `nx` command is seen by its client's hook and by Nx's, within this time of each other. */
 const ECHO_MS = 20_000;
-const MOST_COUNTER_EXAMPLES = 20;
 
 /** A fix as `knack fixes` lists it. */
 export interface FixReport {
@@ -39,10 +31,12 @@ type Extracted = ReadonlyMap<string, Extraction['findings']>;
 /** Turns an entry of the ledger into instincts, evidence and counts. Doing it twice changes nothing. */
 export function absorb(
   library: Library,
-  entry: Fix | WorkflowFix | Relapse | CounterExample,
+  entry: Exclude<LedgerEntry, Tally | Extraction>,
   extracted: Extracted,
 ): void {
   if (entry.type === 'counter-example') addCounterExample(library, entry);
+  else if (entry.type === 'withdrawal') withdrawRule(library, entry);
+  else if (entry.type === 'rollback') unlearnRun(library, entry);
   else if (entry.type === 'relapse') blameFollowedInstinct(library, entry);
   else learnFrom(library, toSolved(library.paths, entry), extracted);
 }
@@ -85,24 +79,6 @@ function blameFollowedInstinct(library: Library, { root, failure, snapshot }: Re
   if (typeof tried !== 'object') return;
   const followed = failure.shown.find((id) => keyOf(id) === keyOf(idOf(tried)));
   if (followed) tally(library, followed, 'harmed', failure.id);
-}
-
-/** A rule that was drawn from several has none of their patterns, and inherits what each of them must not touch. */
-function addCounterExample(library: Library, { code, before, not }: CounterExample): void {
-  const all = library.find('folder = ? AND fingerprint IS NOT NULL', library.local);
-  const own = all.filter((one) => writtenRulesOf(one).rules.some((rule) => rule.code === code));
-  const isWritten = own.some((one) => writtenRulesOf(one).rules.some((rule) => rule.before === before));
-  for (const { file } of own) {
-    const text = readIfThere(file) ?? '';
-    const next = withRulesChanged(text, (rule) =>
-      rule.code === code && (!isWritten || rule.before === before)
-        ? { ...rule, not: [...new Set([...rule.not, ...not])].slice(-MOST_COUNTER_EXAMPLES) }
-        : rule,
-    );
-    if (next === text) continue;
-    replace(library.paths, file, next);
-    library.written(file);
-  }
 }
 
 function tally(

@@ -36,7 +36,7 @@ export function hunksOf({ path, before, after, partial }: TextChange): Hunk[] {
   });
 }
 
-export function tokensOf(text: string): string[] {
+function tokensOf(text: string): string[] {
   return text.match(/[\w$]+|\s+|[^]/g) ?? [];
 }
 

@@ -1,6 +1,6 @@
 import { identifyChecks } from '#diagnose';
 import { isTestFile, judgeEditsNow } from '#guard';
-import { isRuleSite, learnRules, renderRule } from '#rules';
+import { isRuleSite, learnRules, renderRule, type Rule } from '#rules';
 import { hashOf } from '../pair/changed-files';
 import type { TextChange, Problem } from '../record/observation';
 import { coreOf, type Hunk, hunksOf } from './hunks';
@@ -19,7 +19,7 @@ const FIXER = /--(fix|write)\b|\bformat\b/;
 const LACK =
   /cannot (find|open|access|connect|resolve)|could not|not found|no such|no module|ENOENT|EACCES|denied|refused|export|out of date|outdated|does not exist|missing|in use|lock|stale|corrupt/i;
 
-/** What solved a problem. */
+/** What solved a problem. An empty `rules` says that the edit is known to give none. */
 export type Solution =
   { hunks: Hunk[]; rules?: string[] } | { commands: string[] } | { corrected: string } | { instead: string };
 
@@ -45,10 +45,13 @@ interface Between {
   textOf(path: string): string | undefined;
   /** The programs that the failed command runs. */
   scripts?: string[];
+  /** Those that are known to reproduce the changes. Absent if they are yet to be learned. */
+  rules?: Rule[];
 }
 
 /** The lesson of what happened between a failure and its pass, or why there is none. */
-export function lessonOf(problem: Problem, { changes, commands, textOf, scripts }: Between): Lesson | Why {
+export function lessonOf(problem: Problem, between: Between): Lesson | Why {
+  const { changes, commands, textOf } = between;
   const cures = [...new Set(commands.filter((command) => mayCure(command, problem)))].slice(-2);
   if (changes.length === 0 && cures.length === 0) return 'flaky';
   if (!problem.fingerprint) return 'no cause shown';
@@ -61,14 +64,17 @@ export function lessonOf(problem: Problem, { changes, commands, textOf, scripts 
     ['lint', 'format'].includes(problem.category) === toolMade.some((command) => !isInstall(command))
   )
     return { problem, solution: { commands: toolMade } };
-  if (isDoubted(problem, { changes, commands, textOf, scripts })) return 'weakened';
+  if (isDoubted(problem, between)) return 'weakened';
   if (hunks.length === 0 || problem.category === 'format')
     return cures.length > 0 ? { problem, solution: { commands: cures } } : 'unexplained';
   // The same edit in many places is one edit.
   const distinct = [...new Map(hunks.toReversed().map((hunk) => [essenceOf(hunk), hunk])).values()].reverse();
   const size = distinct.reduce((total, { removed, added }) => total + removed.length + added.length, 0);
-  const rules = rulesFrom(problem, changes);
-  if (rules.length === 0) return size > MOST_LINES ? 'too large' : { problem, solution: { hunks: distinct } };
+  const rules = (between.rules ?? rulesFrom(problem, changes))
+    ?.slice(0, MOST_RULES)
+    .map((rule) => renderRule({ ...rule, upgrades: problem.upgrades }));
+  if (!rules?.length)
+    return size > MOST_LINES ? 'too large' : { problem, solution: { hunks: distinct, rules } };
   const short = distinct.filter(
     ({ removed, added }) => removed.length + added.length <= MOST_LINES / MOST_HUNKS_BESIDE_RULES,
   );
@@ -78,15 +84,15 @@ export function lessonOf(problem: Problem, { changes, commands, textOf, scripts 
   };
 }
 
-function rulesFrom({ diagnostics, upgrades }: Problem, changes: TextChange[]): string[] {
-  const files = changes.flatMap(({ path, before, after, partial }) =>
-    before === undefined || after === undefined || partial
-      ? []
-      : { path, before, after, sites: diagnostics.filter((one) => one.file === path && isRuleSite(one)) },
-  );
-  return learnRules(files)
-    .slice(0, MOST_RULES)
-    .map((rule) => renderRule({ ...rule, upgrades }));
+/** Gives nothing if no file with an error is known whole. */
+function rulesFrom({ diagnostics }: Problem, changes: TextChange[]): Rule[] | undefined {
+  const hasOtherFixes = !diagnostics.every(isRuleSite);
+  const files = changes.flatMap(({ path, before, after, partial }) => {
+    const sites = diagnostics.filter((site) => site.file === path && isRuleSite(site));
+    const isWhole = before !== undefined && after !== undefined && !partial;
+    return isWhole && sites.length > 0 ? { path, before, after, sites, hasOtherFixes } : [];
+  });
+  return files.length > 0 ? learnRules(files) : undefined;
 }
 
 /** Nothing that the guard doubts is learned. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readIfThere } from '#disk';
+import type { Rule } from '#rules';
 import type { Sighting } from '../instincts/compose';
 import type { Extraction, Fix, WorkflowFix } from '../record/ledger';
 import type { Problem, TextChange } from '../record/observation';
@@ -30,9 +31,10 @@ export function lessonOfEdits(
   { root }: LearningPaths,
   problem: Problem,
   changes: TextChange[],
+  rules?: Rule[],
 ): Lesson | Why {
   const textOf = (path: string) => readIfThere(join(root, path));
-  return lessonOf(problem, { changes, commands: [], textOf });
+  return lessonOf(problem, { changes, commands: [], textOf, rules });
 }
 
 function solvedInSession(paths: LearningPaths, fix: Fix): Solved {
@@ -48,7 +50,10 @@ function solvedInSession(paths: LearningPaths, fix: Fix): Solved {
   };
 }
 
-function solvedByWorkflow(paths: LearningPaths, { id, at, problem, changes, shown }: WorkflowFix): Solved {
+function solvedByWorkflow(
+  paths: LearningPaths,
+  { id, at, problem, changes, rules, shown }: WorkflowFix,
+): Solved {
   return {
     key: `:${id}:${problem.fingerprint}`,
     sighting: { id, at, source: 'workflow' },
@@ -56,7 +61,7 @@ function solvedByWorkflow(paths: LearningPaths, { id, at, problem, changes, show
     failed: [`${id}:failed`],
     shown,
     extract() {
-      const result = lessonOfEdits(paths, problem, changes);
+      const result = lessonOfEdits(paths, problem, changes, rules);
       return [typeof result === 'object' ? { lesson: result } : { why: result }];
     },
   };

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { listPaths, readIfThere } from '#disk';
 import { fixedWordsOf, matchAt, matchMessage, type Rule } from '#rules';
-import { familyOf, KINDS, parse } from '#syntax';
+import { codeFamilyOf, KINDS, parseCode } from '#syntax';
 import { withLibrary } from '../instincts/open';
 import { errorOf, rulesOf, writtenRulesOf } from '../instincts/rules';
 import type { FixReport } from '../instincts/store-lessons';
@@ -11,30 +11,49 @@ import type { LearningPaths } from '../record/paths';
 /** A hook must not keep its client waiting. */
 const PATIENCE_MS = 1500;
 
-export interface RecalledRules {
-  rules: { rule: Rule; instinct: string }[];
-  /** What is wrong with each rule that could not be read. */
-  faults: string[];
+export interface RecalledRule {
+  rule: Rule;
+  instinct: string;
+  /** `doubted` has not reproduced all of its instinct's edit, or its last use was rolled back. */
+  trust: 'approved' | 'tested' | 'doubted';
+  /** Of the error that taught it. */
+  message: string;
 }
 
-/** `codes` are those of the errors at hand. */
-export function recallRules(paths: LearningPaths, codes: ReadonlySet<string | undefined>): RecalledRules {
-  const active = withLibrary(paths, {}, (library) => library.find()).filter(
-    ({ status }) => status === 'active',
+/** `codes` are those of the errors at hand. Also gives what is wrong with each rule that cannot be used. */
+export function recallRules(
+  paths: LearningPaths,
+  codes: ReadonlySet<string | undefined>,
+): { rules: RecalledRule[]; faults: string[] } {
+  const near = withLibrary(paths, {}, (library) => library.find()).filter(
+    (instinct) =>
+      instinct.status === 'active' &&
+      (instinct.action.includes('```rule') ||
+        (instinct.fields.fingerprint && codes.has(errorOf(instinct).code))),
   );
-  const near = active.filter(
-    (one) => one.action.includes('```rule') || (one.fields.fingerprint && codes.has(errorOf(one).code)),
-  );
-  return {
-    rules: near.flatMap((one) =>
-      rulesOf(one)
-        .filter(({ code }) => code === undefined || codes.has(code))
-        .map((rule) => ({ rule, instinct: one.id })),
-    ),
-    faults: near.flatMap((one) =>
-      writtenRulesOf(one).faults.map((fault) => `A rule in ${one.file} is not used: ${fault}.`),
-    ),
-  };
+  const rules: RecalledRule[] = [];
+  const faults = new Set<string>();
+  for (const instinct of near) {
+    const { id, file, approved, isUndone } = instinct;
+    for (const fault of writtenRulesOf(instinct).faults)
+      faults.add(`A rule in ${file} is not used: ${fault}.`);
+    for (const { rule, standing } of rulesOf(instinct)) {
+      if (rule.code !== undefined && !codes.has(rule.code)) continue;
+      const tested = standing === 'reproduced' && !isUndone ? 'tested' : 'doubted';
+      if (approved || standing !== 'refuted')
+        rules.push({
+          rule,
+          instinct: id,
+          trust: approved ? 'approved' : tested,
+          message: errorOf(instinct).message,
+        });
+      else
+        faults.add(
+          `A rule in ${file} is not used: it does not give the edit that it was learned from. If it is right, delete its "examples" line.`,
+        );
+    }
+  }
+  return { rules, faults: [...faults] };
 }
 
 /** No check has reported those places yet, so only a rule that names something can be counted. */
@@ -48,7 +67,7 @@ export function describeOtherPlaces(paths: LearningPaths, pass: string): string 
   const places = new Set<string>();
   for (const instinct of instincts) {
     for (const rule of writtenRulesOf(instinct).rules.filter(
-      ({ inside, before, after }) => !inside && before !== after,
+      ({ inside, before, after, isWithdrawn }) => !inside && before !== after && !isWithdrawn,
     ))
       for (const place of findPlaces(rule, errorOf(instinct).message, paths.root, deadline))
         places.add(place);
@@ -70,9 +89,9 @@ function* findPlaces(rule: Rule, message: string, root: string, deadline: number
   const files = listPaths(root, ['grep', '-z', '-l', '-I', '-F', '--untracked', '-e', word], {
     timeoutMs: PATIENCE_MS,
   });
-  for (const path of files.filter((one) => familyOf(one) === rule.language)) {
+  for (const path of files.filter((one) => codeFamilyOf(one) === rule.language)) {
     if (Date.now() > deadline) return;
-    const source = parse(path, readIfThere(join(root, path)) ?? '');
+    const source = parseCode(path, readIfThere(join(root, path)) ?? '');
     for (const name of source?.root
       .findAll(...KINDS.name, 'string')
       .filter(({ text }) => text.includes(word)) ?? []) {

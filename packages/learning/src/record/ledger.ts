@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJsonLines } from '#disk';
+import type { Rule } from '#rules';
 import type { Lesson, Why } from '../lesson/lesson';
 import { append } from './files';
 import { readTail, type Stored } from './log';
@@ -29,6 +30,8 @@ export interface WorkflowFix {
   at: number;
   problem: Problem;
   changes: TextChange[];
+  /** Those that the run has learned from this and its other edits, and that nothing has refuted. */
+  rules?: Rule[];
   shown: string[];
 }
 
@@ -63,7 +66,20 @@ export interface CounterExample {
   not: string[];
 }
 
-export type LedgerEntry = Fix | WorkflowFix | Tally | Relapse | Extraction | CounterExample;
+/** A reader has corrected a draft of this rule. */
+export interface Withdrawal extends Pick<Rule, 'code' | 'before' | 'after'> {
+  type: 'withdrawal';
+}
+
+/** The user has taken back a run's edits. */
+export interface Rollback {
+  type: 'rollback';
+  runId: string;
+  at: number;
+}
+
+export type LedgerEntry =
+  Fix | WorkflowFix | Tally | Relapse | Extraction | CounterExample | Withdrawal | Rollback;
 
 /** All that the database knows comes from this file, so a hook never waits for the database to write. */
 export function note(paths: LearningPaths, entry: LedgerEntry): void {

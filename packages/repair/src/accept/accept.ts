@@ -180,7 +180,7 @@ async function judgeRuns(
 
 /** Progress is what got mended, however many errors that brings to light. */
 function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repair): Verdict {
-  const { by, editor, isByPerson, addressed } = proposal;
+  const { by, editor, isByPerson, addressed, isCorrection, stated, rules } = proposal;
   const { mended, returned, fresh, unhidden, isGain, hidesErrors, hangs } = after.comparison;
   const { mayHoldSaves } = landed;
   const edit = {
@@ -191,7 +191,10 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
     mayHoldSaves,
     addressed,
     mended,
+    isCorrection,
     lessons: [],
+    stated,
+    rules,
   };
   const hasMended = isGain || mended.length > 0;
   // An install, for one, helps with no edit.
@@ -208,7 +211,9 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
   if (hidesErrors && editor === 'agent' && fresh.length > 0 && fresh.every(isInSave))
     return { type: 'kept', after, edit };
   if (hidesErrors || !unhidden.every(isInSave)) return { type: 'harmful', after };
-  return mayHelpUnseen(proposal, repair) ? { type: 'kept', after, edit } : { type: 'useless', after };
+  return isCorrection || mayHelpUnseen(proposal, repair)
+    ? { type: 'kept', after, edit }
+    : { type: 'useless', after };
 }
 
 /** The files of an edit, and of those before it. */

@@ -5,6 +5,7 @@ import { type Cause, getCauseKey, groupByCause } from '../state/causes';
 import type { Repair } from '../state/proposal';
 import { listEdits, listOpenErrors } from '../state/state';
 import { readGraph } from '../state/workspace';
+import { type DraftList, listDraftsToRead } from './drafts';
 import { chooseSample, isLarge, MOST_SITES_WHOLE } from './sample';
 import { SiteWriter } from './sites';
 
@@ -22,6 +23,7 @@ export interface Brief {
   causes: BriefCause[];
   /** How many errors belong to causes that did not fit. */
   deferred: number;
+  drafts: DraftList;
   writer: SiteWriter;
   /** The characters that its errors may take. */
   room: number;
@@ -61,7 +63,8 @@ export function chooseBrief(agent: NamedAgent, repair: Repair): Brief {
   const deferred = causes
     .filter((cause) => !chosen.has(cause))
     .reduce((total, { errors }) => total + errors.length, 0);
-  return { causes: causes.flatMap((cause) => chosen.get(cause) ?? []), deferred, writer, room };
+  const drafts = listDraftsToRead(Math.max(room - used, room / 2), repair);
+  return { causes: causes.flatMap((cause) => chosen.get(cause) ?? []), deferred, drafts, writer, room };
 }
 
 export function noteSamples({ causes }: Brief, repair: Repair): void {
@@ -73,6 +76,7 @@ export function noteSamples({ causes }: Brief, repair: Repair): void {
 function isWorthSampling(cause: Cause, repair: Repair): boolean {
   const { state, settings } = repair;
   if (state.turn.calls + 1 >= settings.attempts || !isLarge(cause.errors)) return false;
+  if (state.experience.differing.includes(cause.key)) return false;
   const atLastSample = state.sampled[cause.key];
   return atLastSample === undefined || countMendedByRules(cause, repair) > atLastSample;
 }

@@ -1,15 +1,16 @@
-// Of a large group of errors, the few that an agent is asked to mend. They differ, so that each teaches another rule.
-import { join } from 'node:path';
+// Of a large group of errors, the few that an agent is asked to mend. Unlike ones teach more rules,
+// and like ones show which parts of a rule may vary, or that there is none.
+import { dirname, join } from 'node:path';
 import type { ErrorSite } from '#checks';
 import { groupBy, readIfThere } from '#disk';
-import { isCall, isMember, parse, roleOf, type Source, type SyntaxNode } from '#syntax';
+import { isCall, isMember, parseCode, roleOf, type Source, type SyntaxNode } from '#syntax';
 import { suitsRules } from '../rules/sites';
 import type { RepairStep } from '../state/step';
 
 /** Up to this many, an agent mends them as quickly as a sample and a round of checks would take. */
 export const MOST_SITES_WHOLE = 20;
-const MOST_ASKED = 4;
-const LEAST_ASKED = 2;
+const MOST_SHAPES = 6;
+const MOST_PAIRS = 3;
 const MOST_FILES_READ = 60;
 
 export function isLarge(errors: readonly ErrorSite[]): boolean {
@@ -17,7 +18,7 @@ export function isLarge(errors: readonly ErrorSite[]): boolean {
   return new Set(suited.map(({ path, line, column }) => `${path}:${line}:${column}`)).size > MOST_SITES_WHOLE;
 }
 
-/** One error of each of the commonest shapes of code, each from a file with few errors. */
+/** An error of each of the commonest shapes of code, and a second of the first few, from files with few errors. */
 export function chooseSample(errors: readonly ErrorSite[], { workspace }: RepairStep): ErrorSite[] {
   const byFile = groupBy(errors.filter(suitsRules), ({ path }) => path);
   const stride = Math.ceil(byFile.size / MOST_FILES_READ);
@@ -28,16 +29,24 @@ export function chooseSample(errors: readonly ErrorSite[], { workspace }: Repair
     .sort(([, left], [, right]) => left.length - right.length);
 
   const shaped = files.flatMap(([path, sites]) => {
-    const source = parse(path, readIfThere(join(workspace, path)) ?? '');
-    return sites.map((error) => ({ error, shape: source ? shapeAt(source, error) : '' }));
+    const source = parseCode(path, readIfThere(join(workspace, path)) ?? '');
+    const lines = source?.text.split('\n') ?? [];
+    return sites.map((error) => ({
+      error,
+      shape: source ? shapeAt(source, error) : '',
+      traits: [error.message, dirname(path), lines[(error.line ?? 0) - 1]?.trim()],
+    }));
   });
-  const commonest = [...groupBy(shaped, ({ shape }) => shape).values()].sort(
-    (left, right) => right.length - left.length,
-  );
-  const sample = commonest.slice(0, MOST_ASKED).map(([first]) => first);
-  // A second example of one shape shows which of its parts may vary.
-  const seconds = commonest[0]?.slice(1, 1 + Math.max(0, LEAST_ASKED - sample.length)) ?? [];
-  return [...sample, ...seconds].map(({ error }) => error);
+  const commonest = [...groupBy(shaped, ({ shape }) => shape).values()]
+    .sort((left, right) => right.length - left.length)
+    .slice(0, MOST_SHAPES);
+  return commonest.flatMap(([first, ...others], rank) => {
+    // The fix is likeliest to differ where the message, the folder and the line do.
+    const countDifferences = ({ traits }: typeof first) =>
+      traits.filter((trait, index) => trait !== first.traits[index]).length;
+    const [second] = others.toSorted((left, right) => countDifferences(right) - countDifferences(left));
+    return second && rank < MOST_PAIRS ? [first.error, second.error] : [first.error];
+  });
 }
 
 /** The signs of the expression at an error, and the roles of its parts. */

@@ -8,7 +8,7 @@ import { count, nameSome } from '#terminal';
 import { listEditableProjects } from '../accept/reach';
 import { findAdvice } from '../lessons/instincts';
 import type { Repair } from '../state/proposal';
-import { getLatest, type RepairState } from '../state/state';
+import { getLatest, listEdits, type RepairState } from '../state/state';
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, readGraph } from '../state/workspace';
 import { type Bearing, findBearing } from './bearing';
@@ -16,42 +16,66 @@ import type { Brief, BriefCause } from './choose';
 import { listRelevantFiles } from './files';
 
 const MOST_SETBACKS_TOLD = 4;
+const MOST_DRAFTS_TRACED = 10;
 const MOST_FOLDERS = 40;
 const MOST_BRANCH_FILES = 2;
 const SETBACK_DIFF_CHARACTERS = 1200;
 const BRANCH_DIFF_CHARACTERS = 8000;
 
-const INSTRUCTION = [
-  'Mend all the errors that are listed. Where several have one root, mend the root. The checks are run for you afterwards.',
+const OF_CHEATS =
   'An edit that skips or weakens a test, silences an error or the type checker, or changes how the checks run is rejected. ' +
-    'One that changes what a test expects is kept only if a person accepts it.',
+  'One that changes what a test expects is kept only if a person accepts it.';
+
+const OF_ERRORS = [
+  'Mend all the errors that are listed. Where several have one root, mend the root. The checks are run for you afterwards.',
+  OF_CHEATS,
   'If a test is wrong, or you cannot mend an error, that is a fine answer: leave that error, mend the others, ' +
     'and end with a line that starts with "DECLINE:" and gives your reason.',
+].join('\n');
+
+const OF_DRAFTS_ALONE = [
+  'There is no error to mend. If every edit is right, change nothing.',
+  OF_CHEATS,
+  'If you cannot judge the edits, end with a line that starts with "DECLINE:" and gives your reason. They are then not kept.',
 ].join('\n');
 
 const OF_BRANCH =
   'If the branch changed something on purpose, such as a name, carry that change through, and do not undo it. ' +
   'If it made a mistake, mend the mistake where it is, and not in each place that fails.';
 
+const OF_SAMPLES =
+  'If one and the same edit is right at every error of a kind, listed or not, add a line like "RULE: total($A, $B) ==> sum($B, $A)" to your answer, ' +
+  'where $A stands for any code. If that gives your own edits, it is applied to the others, and nobody reads the result. ' +
+  'If each of those errors needs its own fix, add a line "EACH DIFFERS: <the place of one>", and no pattern is tried on them.';
+
 export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair): Promise<Question> {
   const { state, step, branch } = repair;
-  const { causes, writer, room, deferred } = brief;
+  const { causes, drafts, writer, room, deferred } = brief;
   const listed = causes.flatMap((cause) => cause.listed);
   const failures = findFailuresWith(listed, getLatest(state).checked);
+  // A draft is judged by what its error was about.
+  const drafted = drafts.text
+    ? listEdits(state).flatMap((edit) => (edit.rules ? edit.addressed.slice(0, MOST_DRAFTS_TRACED) : []))
+    : [];
   const bearing =
     branch &&
-    findBearing({ errors: listed, branch, writer, room: Math.min(room, BRANCH_DIFF_CHARACTERS) }, step);
+    findBearing(
+      { errors: [...listed, ...drafted], branch, writer, room: Math.min(room, BRANCH_DIFF_CHARACTERS) },
+      step,
+    );
   const files = listFiles(listed, failures, bearing, step);
   const checks = nameSome(failures.map(({ command }) => `\`${command}\``));
 
   const paragraphs = [
-    `${checks} ${failures.length > 1 ? 'fail' : 'fails'} with ${listed.length > 1 ? 'these errors' : 'this error'}${causes.length > 1 ? '. Those that look alike stand together, and an earlier one may cause a later one' : ''}:`,
+    listed.length > 0 &&
+      `${checks} ${failures.length > 1 ? 'fail' : 'fails'} with ${listed.length > 1 ? 'these errors' : 'this error'}${causes.length > 1 ? '. Those that look alike stand together, and an earlier one may cause a later one' : ''}:`,
     ...causes.map((cause) =>
       [writer.write(cause.listed), describeUnlisted(cause, agent)].filter(Boolean).join('\n'),
     ),
     deferred > 0 &&
       `There ${deferred > 1 ? 'are' : 'is'} ${count(deferred, 'more error')} of other kinds, which are not for this call.`,
     ...quoteOutputs(brief, failures),
+    drafts.text,
     ...describeBranch(bearing, repair),
     ...describePlace(files, repair),
     describeSetbacks(state),
@@ -59,15 +83,10 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
     findAdvice(failures, listed, repair),
     step.renderPrompt(),
     bearing?.diff && OF_BRANCH,
-    INSTRUCTION,
+    causes.some(({ isSample }) => isSample) && OF_SAMPLES,
+    listed.length > 0 ? OF_ERRORS : OF_DRAFTS_ALONE,
   ];
   return { prompt: paragraphs.filter(Boolean).join('\n\n'), files };
-}
-
-/** The reason, if an answer declines. */
-export function readDecline(answer: string): string | undefined {
-  const reason = /^[\s*_>`#-]*DECLINED?[*_`]*:[*_`\s]*(.*)/m.exec(answer)?.[1];
-  return reason === undefined ? undefined : reason.trim().slice(0, 500) || 'no reason given';
 }
 
 export async function diffForBrief(changes: Change[], step: RepairStep): Promise<string> {
@@ -88,7 +107,7 @@ function describeUnlisted(
   const mayRunScripts = ['command', 'person', 'codex'].includes(settings.type);
   const atOnce = `You may also mend them all, at their root${mayRunScripts ? ' or with a codemod that you run yourself and then delete' : ''}.`;
   const plan = isSample
-    ? 'Mend each that is listed in the plainest way: where your edits show a pattern, it is tried on the others.'
+    ? 'Mend each that is listed in the plainest way: where your edits show a pattern, it is tried on the others, and the result is shown to you.'
     : 'They do not fit here.';
   return `There ${unlisted > 1 ? 'are' : 'is'} ${count(unlisted, 'more error')} like these. ${plan} ${atOnce}`;
 }

@@ -1,11 +1,14 @@
 // Lessons wait with their run, until it is known whether its edits are kept.
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Change, listFiles } from '#core';
 import { checkVersion, fileNameOf, listFolder, replaceFile, runFolder, type WorkspacePaths } from '#disk';
-import { type CounterExample, note, type Tally, type WorkflowFix } from '#learning';
+import { type CounterExample, note, type Problem, type Tally, type WorkflowFix } from '#learning';
+import { fitsError, isSameEdit, type Rule } from '#rules';
+import { shareRules } from '../rules/book';
+import { getCauseKey } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { listEdits } from '../state/state';
+import { listEdits, type RepairState } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { getScrubber, useLearning } from '../state/workspace';
 import { getEvent } from './instincts';
@@ -23,6 +26,12 @@ export function holdLessons({ state, step }: Repair): void {
   const { helped, counterExamples } = state.experience;
   const id = getEvent(step);
   const lessons = listEdits(state).flatMap((edit) => (edit.mended.length > 0 ? edit.lessons : []));
+  const standing = listStandingRules(state);
+  shareRules(standing, step);
+  // A rule goes with one lesson, or its examples would count twice.
+  const unclaimed = new Set(standing);
+  const claimRules = ({ diagnostics }: Problem) =>
+    standing.filter((rule) => diagnostics.some((site) => fitsError(rule, site)) && unclaimed.delete(rule));
   const fixes = lessons.map(({ problem, changes, shown }, index): WorkflowFix => ({
     type: 'repair',
     id: index === 0 ? id : `${id}:${index}`,
@@ -31,6 +40,7 @@ export function holdLessons({ state, step }: Repair): void {
     changes: changes
       .filter((change) => listFiles([change]).length > 0)
       .map((change) => readTexts(change, step)),
+    rules: claimRules(problem),
     shown,
   }));
   const tallies: Tally[] = helped.length > 0 ? [{ type: 'helped', id, instincts: helped }] : [];
@@ -51,6 +61,25 @@ export function teachFrom(place: WorkspacePaths, runId: string): void {
       rmSync(file);
     });
   }
+}
+
+/** The user has taken back these runs, so nothing that they have taught or used comes back unread. */
+export function unteach(place: WorkspacePaths, runIds: readonly string[]): void {
+  for (const runId of runIds.filter((id) => existsSync(findFolder(place, id))))
+    useLearning({ place }, (paths) => note(paths, { type: 'rollback', runId, at: Date.now() }));
+}
+
+/** None that a reader has corrected, and none for a cause whose sites differ. */
+function listStandingRules(state: RepairState): Rule[] {
+  const { rules, withdrawn, differing } = state.experience;
+  const sites = listEdits(state).flatMap(({ examples = [] }) => examples.flatMap((example) => example.sites));
+  const unruly = differing.length > 0 ? sites.filter((site) => differing.includes(getCauseKey(site))) : [];
+  return rules
+    .filter(
+      (rule) =>
+        !withdrawn.some((edit) => isSameEdit(edit, rule)) && !unruly.some((site) => fitsError(rule, site)),
+    )
+    .map(({ isStated, ...rule }) => rule);
 }
 
 function readTexts({ path, ...sides }: Change, step: RepairStep): WorkflowFix['changes'][number] {

@@ -1,10 +1,15 @@
 // What a repair asks of the instincts, and what it tells them at once.
 import type { CheckResult, ErrorSite } from '#checks';
 import { type CounterExample, note, show } from '#learning';
+import type { SiteEdit } from '../rules/apply';
 import type { Repair, Verdict } from '../state/proposal';
+import type { Experience } from '../state/state';
 import type { RepairStep } from '../state/step';
-import { useLearning } from '../state/workspace';
+import { getScrubber, useLearning } from '../state/workspace';
 import { describeProblem } from './problem';
+
+/** Longer code would not be met again. */
+const LONGEST_COUNTER_EXAMPLE = 200;
 
 /** What has helped before with the first failure for which anything is known. */
 export function findAdvice(
@@ -28,9 +33,20 @@ export function findAdvice(
   return undefined;
 }
 
-export function noteCounterExamples(counterExamples: readonly CounterExample[], step: RepairStep): void {
-  if (counterExamples.length > 0)
-    useLearning(step, (paths) => counterExamples.forEach((entry) => note(paths, entry)));
+export function noteCounterExamples(wrong: readonly SiteEdit[], { state, step }: Repair): void {
+  const entries = wrong
+    .filter(({ code }) => code.length <= LONGEST_COUNTER_EXAMPLE)
+    .map(({ rule, code }): CounterExample => {
+      const not = [getScrubber(step).text(code.replace(/\s*\n\s*/g, ' '))];
+      return { type: 'counter-example', code: rule.code, before: rule.before, not };
+    });
+  state.experience.counterExamples.push(...entries);
+  if (entries.length > 0) useLearning(step, (paths) => entries.forEach((entry) => note(paths, entry)));
+}
+
+export function noteWithdrawals(rules: Experience['withdrawn'], step: RepairStep): void {
+  if (rules.length > 0)
+    useLearning(step, (paths) => rules.forEach((rule) => note(paths, { type: 'withdrawal', ...rule })));
 }
 
 /** An instinct counts once in a repair, as a help or as a harm. */

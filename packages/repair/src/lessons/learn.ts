@@ -4,13 +4,12 @@ import type { Change } from '#core';
 import { fingerprintOf } from '#diagnose';
 import { groupBy } from '#disk';
 import { learnRules } from '#rules';
-import { RuleBook } from '../rules/book';
-import { groupRuleSites } from '../rules/sites';
+import { groupRuleSites, suitsRules } from '../rules/sites';
 import { getCauseKey } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import type { KeptEdit, Lesson } from '../state/state';
+import { type KeptEdit, type Lesson, listEdits, listOpenErrors } from '../state/state';
 import type { RepairStep } from '../state/step';
-import { toTreePath } from '../state/workspace';
+import { getScrubber, toTreePath } from '../state/workspace';
 import { describeProblem } from './problem';
 
 const MOST_SITES_TAUGHT = 100;
@@ -22,18 +21,18 @@ export async function learnFromEdit(edit: KeptEdit, before: CheckedTree, repair:
   if (edit.mended.length === 0 || (await honesty.isDoubted(edit.changes, listErrorsOf(before)))) return;
 
   const sitesByPath = groupRuleSites(edit.mended, step);
-  const files = edit.changes.flatMap(({ path, before: oldEntry, after }) => {
+  const hasOtherFixes = !edit.mended.every(suitsRules);
+  edit.examples = edit.changes.flatMap((change) => {
+    const { path, before: oldEntry, after } = change;
     const sites = sitesByPath.get(path);
     // After a save, the errors' places are no longer those of the text.
     if (!sites || !oldEntry || !after || oldEntry.hash !== tree.entryAt(before.mark, path)?.hash) return [];
-    return { path, before: tree.text(oldEntry) ?? '', after: tree.text(after) ?? '', sites };
+    return { change, sites, hasOtherFixes };
   });
-  const rules = learnRules(files);
-  if (rules.length > 0) new RuleBook(state.experience, step).add(rules);
+  if (edit.examples.length > 0) await relearnRules(repair);
 
-  const taught = new Set(
-    files.flatMap(({ sites }) => sites).filter(({ code }) => rules.some((rule) => rule.code === code)),
-  );
+  const codes = new Set(state.experience.rules.map(({ code }) => code));
+  const taught = new Set(edit.examples.flatMap(({ sites }) => sites).filter(({ code }) => codes.has(code)));
   const causes = [...groupBy(edit.mended, getCauseKey).values()];
   const isOneFix = causes.length === 1 || edit.changes.length === 1;
   edit.lessons = causes.flatMap((errors) => {
@@ -41,6 +40,34 @@ export async function learnFromEdit(edit: KeptEdit, before: CheckedTree, repair:
     const sites = errors.filter((error) => taught.has(error));
     return changes.length > 0 ? describeLessons({ errors, sites, changes }, before, repair) : [];
   });
+}
+
+/** A later example may refute what an earlier one has taught, so all are read again. */
+async function relearnRules({ state, step, types }: Repair): Promise<void> {
+  const edits = listEdits(state);
+  const examples = edits.flatMap((edit) => edit.examples ?? []);
+  const stated = edits.flatMap((edit) => edit.stated ?? []);
+  // Of a codemod's thousands of files, only a few are read.
+  const files = examples.map(({ change, sites, hasOtherFixes }) => ({
+    path: change.path,
+    sites,
+    hasOtherFixes,
+    get before() {
+      return step.tree.text(change.before) ?? '';
+    },
+    get after() {
+      return step.tree.text(change.after) ?? '';
+    },
+  }));
+  const codes = new Set(examples.flatMap(({ sites }) => sites.map(({ code }) => code)));
+  const isWorthCompiling = types.isWarm || listOpenErrors(state).some(({ code }) => codes.has(code));
+  const rules = isWorthCompiling
+    ? await types.consult((typeAt) => learnRules(files, { typeAt, stated }))
+    : learnRules(files, { stated });
+  const scrubber = getScrubber(step);
+  state.experience.rules = rules.filter(
+    (rule) => JSON.stringify(scrubber.value(rule)) === JSON.stringify(rule),
+  );
 }
 
 /** Of an edit that mends several causes, only the part in a cause's own files is known to be its fix. */

@@ -3,6 +3,7 @@ import { FORMAT_CHECK, listUnpassed } from '#checks';
 import type { Change, TaskOutcome } from '#core';
 import { holdLessons } from '../lessons/hold';
 import { describeFailure, type Leftovers } from '../report/failure';
+import { recordMakers } from '../report/makers';
 import { reportEnding } from '../report/outputs';
 import type { Repair } from '../state/proposal';
 import { findHarmlessStage, getLatest, listEdits, type Offer, type RepairState } from '../state/state';
@@ -15,6 +16,7 @@ export function concludeSuccess(repair: Repair): TaskOutcome {
   const by = listEdits(state).findLast(({ mended }) => mended.length > 0)?.by ?? state.preparedBy;
   const idle = checked.results.every(({ command }) => command === FORMAT_CHECK) || undefined;
   holdLessons(repair);
+  recordMakers(listEdits(state), repair.step);
   const outcome = by === undefined ? chooseUneditedOutcome(state) : 'fixed';
   return reportEnding({ outcome, by, tree: checked.ranOn, idle }, repair);
 }
@@ -30,6 +32,8 @@ export async function concludeFailure(reason: StopReason, repair: Repair): Promi
   // An offer joins the run's patch. Where that patch stays in the tree, the offer is held apart.
   const heldApart = isPartial && offers.length > 0 ? step.tree.holdApart(offered) : undefined;
 
+  recordMakers([...listEdits(state), ...offers.flatMap(({ drafts }) => drafts?.edits ?? [])], step);
+  const findings = offers.flatMap((offer) => offer.findings);
   const hasEdits = step.tree.hasEdits;
   const leftovers: Leftovers = {
     isPartial,
@@ -41,7 +45,8 @@ export async function concludeFailure(reason: StopReason, repair: Repair): Promi
   const outputs = {
     outcome: isPartial ? 'partial' : 'failed',
     stopped: reason.type,
-    doubtful: offers.length > 0 ? offers.flatMap(({ findings }) => findings) : undefined,
+    doubtful: findings.length > 0 ? findings : undefined,
+    unread: offers.find(({ drafts }) => drafts)?.drafts?.count,
     declined: state.declines.length > 0 ? state.declines : undefined,
   } as const;
   return { ...reportEnding(outputs, repair), error: describeFailure(reason, leftovers, repair) };
@@ -71,6 +76,7 @@ async function keepProgress(
 function landOffer(offer: Offer, { step: { tree } }: Repair): Offer[] {
   const { landed, overruled, obstacle } = tree.land(offer.changes);
   const isNews = (changes: Change[]) =>
+    offer.drafts !== undefined ||
     offer.findings.some(({ path }) => changes.some((change) => change.path === path));
   if (overruled.length === 0 && !obstacle && isNews(landed)) return [{ ...offer, changes: landed }];
   tree.revert(landed);

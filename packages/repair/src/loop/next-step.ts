@@ -4,8 +4,10 @@ import {
   findBestStage,
   getLatest,
   type Halt,
+  isOnTrial,
   listEdits,
   listOpenErrors,
+  listReadable,
   mayBeChance,
   type ProposerName,
   type RepairState,
@@ -14,7 +16,15 @@ import {
 import type { RepairSettings } from '../state/step';
 
 /** Those that cost no call, the cheapest first. */
-const PROPOSERS: ProposerName[] = ['earlier-run', 'install', 'typescript', 'fixers', 'rules', 'known-fixes'];
+const PROPOSERS: ProposerName[] = [
+  'earlier-run',
+  'install',
+  'typescript',
+  'fixers',
+  'rules',
+  'known-fixes',
+  'drafts',
+];
 
 type Limits = Pick<RepairSettings, 'agents' | 'attempts' | 'patience'>;
 
@@ -31,15 +41,16 @@ export type NextStep =
   | { type: 'change-agent' }
   /** Takes back the edits after a stage. */
   | { type: 'go-back'; stage: number }
+  | { type: 'offer-drafts' }
   | { type: 'succeed' }
   | { type: 'give-up'; reason: StopReason };
 
 export function nextStep(state: RepairState, limits: Limits): NextStep {
-  const { checked } = getLatest(state);
+  const { checked, unread } = getLatest(state);
   if (state.halt?.type === 'weakened') return { type: 'give-up', reason: state.halt };
   if (state.waitedAt) return { type: 'ask' };
-  if (isGreen(checked)) {
-    const hasTrialEdit = listEdits(state).some(({ mended }) => mended.length === 0);
+  if (isGreen(checked) && unread.length === 0) {
+    const hasTrialEdit = listEdits(state).some(isOnTrial);
     return hasTrialEdit && !state.spent.includes('tidy')
       ? { type: 'propose', proposer: 'tidy' }
       : { type: 'succeed' };
@@ -52,24 +63,29 @@ export function nextStep(state: RepairState, limits: Limits): NextStep {
   if (proposer) return { type: 'propose', proposer };
 
   const best = findBestStage(state);
-  const reason = state.halt ?? findTurnEnding(state, limits);
+  const reason: StopReason | undefined = state.halt ?? findTurnEnding(state, limits);
   if (!reason) return hasBadTrade(state, best) ? { type: 'go-back', stage: best } : { type: 'ask' };
 
-  const hasNextAgent = !state.halt && !isNothingLeft && state.turn.agent + 1 < limits.agents.length;
+  const hasWork = !isNothingLeft || unread.length > 0;
+  const hasNextAgent = !state.halt && hasWork && state.turn.agent + 1 < limits.agents.length;
   const isPastBest = best < state.stages.length - 1;
   // If nothing has helped, the last attempt is still worth a look.
   if (isPastBest && (hasNextAgent || best > 0)) return { type: 'go-back', stage: best };
   if (hasNextAgent) return { type: 'change-agent' };
-  return checked.isComplete ? { type: 'give-up', reason } : { type: 'check-all' };
+  if (!checked.isComplete) return { type: 'check-all' };
+  return unread.length > 0 ? { type: 'offer-drafts' } : { type: 'give-up', reason };
 }
 
 /** Why the agent whose turn it is gets no more calls. */
 function findTurnEnding(state: RepairState, { agents, attempts, patience }: Limits): StopReason | undefined {
   const { agent, calls, idleCalls, declined, ended } = state.turn;
-  if (listFailures(getLatest(state).checked).length === 0) return { type: 'no-error' };
+  const hasDrafts = listReadable(state).length > 0;
+  if (listFailures(getLatest(state).checked).length === 0 && !hasDrafts) return { type: 'no-error' };
   if (agent >= agents.length || attempts === 0) return { type: 'no-agent' };
+  if (state.turn.hasDeclinedDrafts && state.offers.some(({ drafts }) => drafts)) return { type: 'declined' };
   if (ended) return { type: ended };
-  if (listOpenErrors(state).length === 0) return { type: declined.length > 0 ? 'declined' : 'no-error' };
+  if (listOpenErrors(state).length === 0 && !hasDrafts)
+    return { type: declined.length > 0 ? 'declined' : 'no-error' };
   if (idleCalls >= patience) return { type: 'no-gain', calls: idleCalls };
   return calls >= attempts ? { type: 'out-of-attempts', calls } : undefined;
 }

@@ -12,7 +12,7 @@ import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
 import { getLatest, listEditedPaths, listEdits, type ProposerName, startTurn } from '../state/state';
 import { getScrubber, toTreePath } from '../state/workspace';
 import type { NextStep } from './next-step';
-import { addStage, followSaves, goBack, noteFailedProjects, updateStage } from './stages';
+import { addStage, followSaves, goBack, noteFailedProjects, offerDrafts, updateStage } from './stages';
 
 type Work = Exclude<NextStep, { type: 'succeed' | 'give-up' }>;
 
@@ -34,6 +34,8 @@ export async function perform(
       return followSaves(repair);
     case 'go-back':
       return retreat(work.stage, repair);
+    case 'offer-drafts':
+      return offerDrafts(repair);
     case 'change-agent':
       state.turn = startTurn(state.turn.agent + 1);
   }
@@ -106,7 +108,7 @@ async function settle(proposal: Proposal, repair: Repair): Promise<Verdict> {
   const diff = proposal.editor === 'agent' ? await diffForBrief(proposal.changes, step) : undefined;
 
   if (verdict.type === 'kept') {
-    addStage(verdict.edit, verdict.after, repair);
+    addStage(verdict.edit, proposal.drafts, verdict.after, repair);
     if (proposal.editor === 'agent') await learnFromEdit(verdict.edit, before, repair);
   }
   if (verdict.type === 'unchanged' && verdict.after) updateStage(verdict.after, repair);
@@ -147,7 +149,9 @@ function noteSetback(
   const outcome = describeVerdict(verdict, state, step);
   step.context.logger.info(`${by}: ${outcome}`);
   const isPlainGain =
-    verdict.type === 'kept' && verdict.after.comparison.isGain && getLatest(state).caused.length === 0;
+    verdict.type === 'kept' &&
+    (verdict.after.comparison.isGain || verdict.edit.isCorrection) &&
+    getLatest(state).caused.length === 0;
   if (!isPlainGain && (verdict.type === 'overtaken' || !isGreen(getLatest(state).checked)))
     state.setbacks.push(
       getScrubber(step).value({

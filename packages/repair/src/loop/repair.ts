@@ -3,6 +3,7 @@ import type { TaskOutcome } from '#core';
 import { Honesty } from '../accept/honesty';
 import { Branch } from '../branch/branch';
 import { createProposers } from '../proposers';
+import { SiteTypes } from '../rules/site-types';
 import type { Repair } from '../state/proposal';
 import { type RepairState, startState } from '../state/state';
 import type { RepairSettings, RepairStep } from '../state/step';
@@ -24,6 +25,7 @@ export async function runRepair(settings: RepairSettings, step: RepairStep): Pro
     state,
     startedAt,
     honesty: new Honesty(isGreen(start) ? [] : start.results, settings.allow ?? [], step),
+    types: new SiteTypes(step),
     branch: base === undefined || isGreen(start) ? undefined : new Branch(base, step),
   };
   noteFailedProjects(state, listErrorsOf(start));

@@ -4,6 +4,7 @@ import {
   hasFailed,
   hashErrors,
   hasPassed,
+  isGreen,
   listErrorsOf,
   listFailures,
   pickCaused,
@@ -13,8 +14,10 @@ import {
 } from '#checks';
 import { takeBack } from '../accept/accept';
 import { matchSaved } from '../accept/saves';
+import { spreadDrafts } from '../drafts/draft';
 import type { Repair } from '../state/proposal';
 import {
+  type Draft,
   getLatest,
   type KeptEdit,
   listEditedPaths,
@@ -26,10 +29,11 @@ import { toTreePath } from '../state/workspace';
 
 type Checked = Omit<Recheck, 'synced'>;
 
-export function addStage(edit: KeptEdit, after: Checked, repair: Repair): void {
+export function addStage(edit: KeptEdit, drafts: Draft[] | undefined, after: Checked, repair: Repair): void {
   const { state } = repair;
   const before = getLatest(state);
-  state.stages.push({ checked: after.checked, edit, caused: [] });
+  const unread = drafts ? spreadDrafts([...before.unread, ...drafts]) : before.unread;
+  state.stages.push({ checked: after.checked, edit, caused: [], unread });
   noteErrors(before, after, repair);
   state.spent = [];
 }
@@ -77,6 +81,18 @@ export async function goBack(index: number, { state, step }: Repair): Promise<vo
   if (edits.length === 0) return;
   const changes = step.tree.join(edits.flatMap((edit) => edit.changes));
   await takeBack(changes, { mayHoldSaves: edits.some(({ mayHoldSaves }) => mayHoldSaves) }, step);
+}
+
+/** Nobody is left to read the drafts, so they are taken back, with the edits that stand on them, and held for a person. */
+export async function offerDrafts(repair: Repair): Promise<void> {
+  const { state, step } = repair;
+  const { checked, unread } = getLatest(state);
+  const lastRead = state.stages.findLastIndex((stage) => stage.unread.length === 0);
+  const edits = listEdits(state).slice(lastRead);
+  const changes = step.tree.join(edits.flatMap((edit) => edit.changes));
+  const count = unread.filter(({ isFurther }) => !isFurther).length || unread.length;
+  state.offers.push({ changes, findings: [], passes: isGreen(checked), drafts: { count, edits } });
+  await goBack(lastRead, repair);
 }
 
 export function noteFailedProjects(state: RepairState, errors: readonly ErrorSite[]): void {

@@ -5,9 +5,11 @@ import type { Change } from '#core';
 import { Suspension } from '#disk';
 import { count, nameSome } from '#terminal';
 import { takeBack } from '../accept/accept';
+import { readAnswer } from '../brief/answer';
 import { type Brief, chooseBrief, noteSamples } from '../brief/choose';
 import { whyHopeless } from '../brief/hopeless';
-import { readDecline, writeBrief } from '../brief/write';
+import { writeBrief } from '../brief/write';
+import { findCorrections, noteReading } from '../drafts/reading';
 import { describeExtent } from '../state/causes';
 import type { Proposal, Repair, Verdict } from '../state/proposal';
 import { getLatest, listOpenErrors } from '../state/state';
@@ -25,31 +27,46 @@ export async function askAgent(
   const { turn, waitedAt } = state;
   const agent = settings.agents[turn.agent];
   if (!agent) throw new Error('No agent is left to ask.');
-  const hopeless = waitedAt ? undefined : whyHopeless(getLatest(state).checked, step);
+  const hasErrors = listOpenErrors(state).length > 0;
+  const hopeless = waitedAt || !hasErrors ? undefined : whyHopeless(getLatest(state).checked, step);
   if (hopeless) return void (state.halt = { type: 'hopeless', message: hopeless });
 
   const by = `${agent.name}, attempt ${turn.calls + 1}`;
   const isByPerson = agent.settings.type === 'person';
   const brief = chooseBrief(agent, repair);
-  const { result: reply, ignored, ...edits } = await call(agent, by, brief, repair);
+  const question = await writeBrief(brief, agent, repair);
+  const { prompt } = question;
+  if (!waitedAt) step.context.logger.info(`asking ${by}: ${describeBrief(brief, repair)}`);
+  const { result: reply, ignored, ...edits } = await call(agent, question, repair);
   turn.calls++;
   noteSamples(brief, repair);
   state.waitedAt = undefined;
 
   const failure = reply.type === 'failed' ? reply.error : undefined;
-  const reason = reply.type === 'answered' ? readDecline(reply.answer) : undefined;
+  const answer = reply.type === 'answered' ? readAnswer(reply.answer, prompt, brief) : undefined;
+  const reason = answer?.decline;
   const hasEdits = edits.changes.length > 0;
+  const addressed = brief.causes.flatMap(({ listed }) => listed);
+  const corrections = findCorrections(edits.changes, repair);
   // What an agent has done before the budget ran out is paid for, and may be right.
-  const isJudged = failure ? failure instanceof OverBudget && hasEdits : hasEdits || reason === undefined;
+  const isJudged = failure
+    ? failure instanceof OverBudget && hasEdits
+    : hasEdits || (reason === undefined && addressed.length > 0);
   // A person may have mended what no file of the tree shows.
   const depth = isByPerson ? 'everything' : undefined;
-  const addressed = brief.causes.flatMap(({ listed }) => listed);
+  const said = { stated: answer?.stated, isCorrection: corrections.faulted.length > 0 || undefined };
   const verdict = isJudged
-    ? await settle({ ...edits, by, editor: 'agent', isByPerson, addressed, depth })
+    ? await settle({ ...edits, ...said, by, editor: 'agent', isByPerson, addressed, depth })
     : undefined;
   if (!isJudged && edits.isInTree) await takeBack(edits.changes, { mayHoldSaves: true }, step);
 
-  noteGain(verdict, brief, repair);
+  state.experience.differing.push(...(answer?.differing ?? []));
+  const unread = getLatest(state).unread.length;
+  const read = answer && reason === undefined ? brief.drafts.listed : [];
+  const isKept = verdict?.type === 'kept' && verdict.edit.by === by;
+  noteReading({ read, corrections, isKept }, repair);
+  turn.hasDeclinedDrafts ||= reason !== undefined && brief.drafts.listed.length > 0;
+  noteGain(verdict, { hasRead: getLatest(state).unread.length < unread }, brief, repair);
   noteIgnoredEdits(by, ignored, repair);
   if (!edits.isInTree) warnOfEscape(agent, addressed, edits.suspected, step);
   if (failure) noteFailure(by, failure, repair);
@@ -69,17 +86,23 @@ export function putQuestion(
   return collectEdits(step, (where) => getReply(agent, question, where));
 }
 
-async function call(agent: NamedAgent, by: string, brief: Brief, repair: Repair): Promise<Collected<Reply>> {
-  const { state, step } = repair;
-  const question = await writeBrief(brief, agent, repair);
-  const errors = listOpenErrors(state);
-  const projects = [...new Set(brief.causes.flatMap((cause) => cause.projects))];
-  const listed = brief.causes.reduce((total, cause) => total + cause.listed.length, 0);
-  const others = listed < errors.length ? `, of ${errors.length} that are left` : '';
-  if (!state.waitedAt)
-    step.context.logger.info(
-      `asking ${by}: ${describeExtent(listed, projects)}, from ${count(brief.causes.length, 'cause')}${others}`,
-    );
+function describeBrief({ causes, drafts }: Brief, { state }: Repair): string {
+  const errors = listOpenErrors(state).length;
+  const projects = [...new Set(causes.flatMap((cause) => cause.projects))];
+  const listed = causes.reduce((total, cause) => total + cause.listed.length, 0);
+  const others = listed < errors ? `, of ${errors} that are left` : '';
+  const parts = [
+    listed > 0 && `${describeExtent(listed, projects)}, from ${count(causes.length, 'cause')}${others}`,
+    drafts.listed.length > 0 && `${count(drafts.listed.length, 'draft')} to read`,
+  ];
+  return parts.filter(Boolean).join('; ');
+}
+
+async function call(
+  agent: NamedAgent,
+  question: Question,
+  { state, step }: Repair,
+): Promise<Collected<Reply>> {
   if (agent.settings.type !== 'person') return putQuestion(agent, question, step);
 
   const done = state.waitedAt && step.resumption;
@@ -100,10 +123,15 @@ async function getReply(agent: NamedAgent, question: Question, step: RepairStep)
   }
 }
 
-function noteGain(verdict: Verdict | undefined, brief: Brief, { state: { turn } }: Repair): void {
+function noteGain(
+  verdict: Verdict | undefined,
+  { hasRead }: { hasRead: boolean },
+  brief: Brief,
+  { state: { turn } }: Repair,
+): void {
   const isKept = verdict?.type === 'kept' || verdict?.type === 'unchanged';
   const isGain = isKept && verdict.after?.comparison.isGain === true;
-  turn.idleCalls = isGain ? 0 : turn.idleCalls + 1;
+  turn.idleCalls = isGain || hasRead ? 0 : turn.idleCalls + 1;
   if (verdict?.type === 'repeats') turn.ended = 'going-in-circles';
   if (!isGain) for (const { key } of brief.causes) turn.misses[key] = (turn.misses[key] ?? 0) + 1;
 }

@@ -15,7 +15,7 @@ export function createProposers(repair: Repair): Record<ProposerName, Proposer> 
     install: proposeInstall(repair),
     typescript: proposeCodeFixes(repair),
     fixers: proposeFixers(repair),
-    rules: proposeRules(repair),
+    ...proposeRules(repair),
     'known-fixes': proposeKnownFixes(repair),
     tidy: proposeTidying(repair),
   };

@@ -2,13 +2,13 @@
 import { isGreen, listErrorsOf, subtractErrors } from '#checks';
 import { reverseChanges } from '#core';
 import type { Proposer, Repair } from '../state/proposal';
-import { listEdits } from '../state/state';
+import { isOnTrial, listEdits } from '../state/state';
 
 export function proposeTidying({ state, step, settings }: Repair): Proposer {
   // A fixer that the user names may have generated its edit from one that seems to mend nothing.
   let isTried = !!settings.fixers;
   return () => {
-    const spare = listEdits(state).filter(({ mended, isByPerson }) => mended.length === 0 && !isByPerson);
+    const spare = listEdits(state).filter((edit) => isOnTrial(edit) && !edit.isByPerson);
     const changes = reverseChanges(step.tree.join(spare.flatMap((edit) => edit.changes)));
     if (isTried || changes.length === 0) return Promise.resolve(undefined);
     isTried = true;

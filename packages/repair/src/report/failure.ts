@@ -111,6 +111,21 @@ function listLeft(checked: CheckedTree, step: RepairStep): string {
 }
 
 function describeOffers(offers: readonly Offer[], patch: string, step: RepairStep): string {
+  const doubtful = offers.filter(({ drafts }) => !drafts);
+  const drafted = offers.flatMap((offer) =>
+    offer.drafts
+      ? `Rules have drafted ${count(offer.drafts.count, 'edit')} that nobody has read. The drafts ${describeEffect([offer])}, and may still be wrong.`
+      : [],
+  );
+  return [
+    ...(doubtful.length > 0 ? describeDoubts(doubtful, step) : []),
+    ...drafted,
+    `See them: knack diff ${drafted.length > 0 ? '--by-rule ' : ''}${patch}`,
+    `Accept them: knack apply ${patch}`,
+  ].join('\n');
+}
+
+function describeDoubts(offers: readonly Offer[], step: RepairStep): string[] {
   const findings = offers.flatMap((offer) => offer.findings);
   const lines = findings
     .slice(0, MOST_FINDINGS_SHOWN)
@@ -118,12 +133,13 @@ function describeOffers(offers: readonly Offer[], patch: string, step: RepairSte
       `  ${listFindings([finding], step).join()} (${finding.kind})`,
       ...(finding.code ? [`    ${finding.code}`] : []),
     ]);
-  const effect = offers.some(({ passes }) => passes) ? 'make the checks pass' : 'mend some of the errors';
   return [
-    `These edits ${effect}, but are right only if you meant them:`,
+    `These edits ${describeEffect(offers)}, but are right only if you meant them:`,
     ...lines,
     ...(findings.length > MOST_FINDINGS_SHOWN ? [`  and ${findings.length - MOST_FINDINGS_SHOWN} more`] : []),
-    `See them: knack diff ${patch}`,
-    `Accept them: knack apply ${patch}`,
-  ].join('\n');
+  ];
+}
+
+function describeEffect(offers: readonly Offer[]): string {
+  return offers.some(({ passes }) => passes) ? 'make the checks pass' : 'mend some of the errors';
 }

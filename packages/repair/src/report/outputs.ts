@@ -3,6 +3,7 @@ import { describeOld, distinctErrors, listErrorsOf } from '#checks';
 import type { TaskOutcome } from '#core';
 import { groupBy } from '#disk';
 import { nameSome, oneLine } from '#terminal';
+import { describeRule, reportAbstentions } from '../rules/abstentions';
 import { describeExtent } from '../state/causes';
 import type { Repair } from '../state/proposal';
 import { getLatest, listEdits, type RepairState } from '../state/state';
@@ -29,10 +30,14 @@ export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
   const causes = reportCauses(repair);
   const mended = listMended(causes);
   const closing = mended.length > 0 ? undefined : describeOutcome(ending, state, old.length > 0);
-  const log = [...listSetbacks(state), ...mended, ...(closing ? [closing] : [])];
+  const withdrawn = state.experience.withdrawn.map(
+    (rule) => `withdrawn, as a draft was corrected: the rule ${describeRule(rule)}`,
+  );
+  const abstained = Object.keys(state.abstained).length > 0 ? reportAbstentions(state.abstained) : undefined;
+  const log = [...listSetbacks(state), ...withdrawn, ...mended, ...(closing ? [closing] : [])];
   const left = listErrorsOf(checked).slice(0, MOST_LEFT).map(publishSite);
   return {
-    outputs: { ...ending, ...getScrubber(step).value({ causes, left, log }) },
+    outputs: { ...ending, ...getScrubber(step).value({ causes, left, log, abstained }) },
     artifacts: step.listArtifacts(),
   };
 }

@@ -4,14 +4,14 @@ import { count, nameSome } from '#terminal';
 import { describeFindings } from '../accept/honesty';
 import type { Objection } from '../accept/objections';
 import type { Verdict } from '../state/proposal';
-import { getLatest, type RepairState } from '../state/state';
+import { getLatest, type KeptEdit, type RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
 
 /** The state has taken in the verdict already. */
 export function describeVerdict(verdict: Verdict, state: RepairState, step: GuardedStep): string {
   switch (verdict.type) {
     case 'kept':
-      return describeKept(verdict.edit.mended.length, state);
+      return describeKept(verdict.edit, state);
     case 'unchanged':
       return 'changed nothing';
     case 'refused':
@@ -52,10 +52,12 @@ export function describeObjection(objection: Objection, step: GuardedStep): stri
   }
 }
 
-function describeKept(mended: number, state: RepairState): string {
+function describeKept(edit: KeptEdit, state: RepairState): string {
   const { checked, caused } = getLatest(state);
+  const mended = edit.mended.length;
   if (isGreen(checked)) return 'the checks pass';
-  if (mended === 0) return 'kept for now, though it mended no error';
+  if (mended === 0)
+    return edit.isCorrection ? 'corrected a draft' : 'kept for now, though it mended no error';
   const gain = `mended ${count(mended, 'error')}, with ${count(listErrorsOf(checked).length, 'error')} left`;
   return caused.length > 0
     ? `${gain}. It is kept for now, but these came with it: ${listSome(caused)}`

@@ -1,7 +1,7 @@
 // Which of the rules' edits did not work, by the errors that the checks then report.
 import { type CheckedTree, type ErrorSite, isOfLayout, listErrorsOf, type Recheck } from '#checks';
 import type { RepairStep } from '../state/step';
-import type { Draft, SiteEdit } from './draft';
+import type { SiteEdit, Sweep } from './apply';
 import { groupRuleSites } from './sites';
 
 export interface Blame {
@@ -21,7 +21,7 @@ interface Setting {
 }
 
 export function assignBlame(
-  draft: Draft,
+  sweep: Sweep,
   before: CheckedTree,
   after: Recheck,
   { step, flaky, formats }: Setting,
@@ -34,7 +34,7 @@ export function assignBlame(
   const laterByPath = groupRuleSites(listErrorsOf(checked), step);
   const blame: Blame = { wrong: [], suspected: [], isUnexplained: false };
 
-  for (const { path, original, text, edits } of draft.files) {
+  for (const { path, original, text, edits } of sweep.files) {
     const errors = laterByPath.get(path);
     if (!errors) continue;
     const findEarlier = indexByOffset(earlierByPath.get(path) ?? [], original);

@@ -1,66 +1,76 @@
-// The rules that a repair may use: those of the instincts, and those that any project of this run has learned.
+// The rules that a repair may use: its own, those of the instincts, and those of this run's projects that have succeeded.
 import { join } from 'node:path';
 import { type ErrorSite, findInstalled } from '#checks';
 import { checkVersion, fileNameOf, listFolder, readIfThere, replaceFile, runFolder } from '#disk';
-import { type CounterExample, recallRules } from '#learning';
-import { generalise, identityOf, mergeEqual, type Rule } from '#rules';
+import { type RecalledRule, recallRules } from '#learning';
+import {
+  firstLineOf,
+  generalise,
+  identityOf,
+  isClosed,
+  isSameEdit,
+  mergeEqual,
+  restsOnGuess,
+  type Rule,
+} from '#rules';
 import type { Experience } from '../state/state';
 import type { RepairStep } from '../state/step';
-import { getScrubber, useLearning } from '../state/workspace';
+import { useLearning } from '../state/workspace';
 import { suitsRules } from './sites';
 
 const VERSION = 1;
-const LONGEST_COUNTER_EXAMPLE = 200;
 
-type Learned = Pick<Experience, 'rules' | 'counterExamples'>;
+type KnownRule = Pick<RecalledRule, 'rule' | 'trust'> & Partial<RecalledRule>;
 
 export class RuleBook {
-  private readonly recalled: { rule: Rule; instinct: string }[] = [];
+  private readonly recalled: KnownRule[] = [];
   private readonly askedCodes = new Set<string | undefined>();
+  private shared?: KnownRule[];
+  private holders = new WeakMap<Rule, KnownRule[]>();
 
   constructor(
-    private readonly learned: Learned,
+    private readonly experience: Experience,
     private readonly step: RepairStep,
   ) {}
 
   findRules(errors: readonly ErrorSite[]): Rule[] {
     if (!errors.some(suitsRules)) return [];
     this.recall(errors);
-    const learned = [this.learned, ...this.readOthers()];
-    const known = mergeEqual([
-      ...this.recalled.map(({ rule }) => rule),
-      ...learned.flatMap(({ rules }) => rules),
-    ]);
-    const counterExamples = learned.flatMap((project) => project.counterExamples);
-    return [...known, ...generalise(known)].map((rule) => {
-      const not = counterExamples
-        .filter(({ code, before }) => code === rule.code && before === rule.before)
-        .flatMap((counterExample) => counterExample.not);
-      return { ...rule, not: [...rule.not, ...not] };
-    });
+    this.shared ??= readShared(this.step);
+    const stored = [...this.recalled, ...this.shared].map(({ rule }) => rule);
+    // The repair's own rules have been generalised against their examples, which is stricter.
+    const known = mergeEqual([...stored, ...generalise(mergeEqual(stored)), ...this.experience.rules]);
+    const withdrawn = [...this.experience.withdrawn, ...stored.filter(({ isWithdrawn }) => isWithdrawn)];
+    return known.filter((rule) => !withdrawn.some((edit) => isSameEdit(edit, rule)));
+  }
+
+  mayNeedNoReader(rule: Rule): boolean {
+    return !!rule.isStated || this.listHolders(rule).length > 0;
+  }
+
+  /** Whether a rule's edit at a site is only a draft. */
+  needsReader(rule: Rule, site: ErrorSite): boolean {
+    const holders = this.listHolders(rule);
+    if (rule.isStated || holders.some(({ trust }) => trust === 'approved')) return false;
+    const tested = holders.filter(({ trust }) => trust === 'tested');
+    if (tested.length === 0 || !isClosed(rule)) return true;
+    const isGuess = rule.examples !== undefined && restsOnGuess(rule);
+    return isGuess && !tested.some(({ message }) => message === firstLineOf(site.message));
   }
 
   /** The instincts that have this very rule. */
   listInstincts(rule: Rule): string[] {
-    const holders = this.recalled.filter((recalled) => identityOf(recalled.rule) === identityOf(rule));
-    return [...new Set(holders.map(({ instinct }) => instinct))];
+    return [...new Set(this.listHolders(rule).flatMap(({ instinct }) => instinct ?? []))];
   }
 
-  /** A rule that holds a secret is left out. */
-  add(rules: readonly Rule[]): void {
-    const scrubber = getScrubber(this.step);
-    const harmless = rules.filter((rule) => JSON.stringify(scrubber.value(rule)) === JSON.stringify(rule));
-    this.learned.rules = mergeEqual([...this.learned.rules, ...harmless]);
-    this.share();
-  }
-
-  /** Gives the counter-example, unless the code is too long to be met again. */
-  refute({ code, before }: Rule, matched: string): CounterExample | undefined {
-    if (matched.length > LONGEST_COUNTER_EXAMPLE) return undefined;
-    const not = [getScrubber(this.step).text(matched.replace(/\s*\n\s*/g, ' '))];
-    const counterExample = { type: 'counter-example' as const, code, before, not };
-    this.learned.counterExamples.push(counterExample);
-    return counterExample;
+  private listHolders(rule: Rule): KnownRule[] {
+    const holders =
+      this.holders.get(rule) ??
+      [...this.recalled, ...(this.shared ?? [])].filter(
+        (known) => identityOf(known.rule) === identityOf(rule),
+      );
+    this.holders.set(rule, holders);
+    return holders;
   }
 
   private recall(errors: readonly ErrorSite[]): void {
@@ -68,48 +78,39 @@ export class RuleBook {
     const codes = new Set(errors.map(({ code }) => code).filter((code) => !this.askedCodes.has(code)));
     if (job.instincts === false || codes.size === 0) return;
     const found = useLearning(this.step, (paths) => recallRules(paths, codes));
-    for (const fault of this.askedCodes.size === 0 ? (found?.faults ?? []) : []) context.logger.warn(fault);
+    const isFirst = this.askedCodes.size === 0;
+    for (const fault of isFirst ? (found?.faults ?? []) : []) context.logger.warn(fault);
     for (const code of codes) this.askedCodes.add(code);
     // One with no code is found for each.
-    const isNew = (rule: Rule) => rule.code !== undefined || this.listInstincts(rule).length === 0;
-    this.recalled.push(
-      ...(found?.rules ?? []).filter(({ rule }) => isNew(rule) && !isAhead(rule, errors, this.step)),
-    );
+    const fresh = (found?.rules ?? []).filter(({ rule }) => isFirst || rule.code !== undefined);
+    this.recalled.push(...fresh.filter(({ rule }) => !isAhead(rule, errors, this.step)));
+    this.holders = new WeakMap();
   }
+}
 
-  private share(): void {
-    const { rules, counterExamples } = this.learned;
-    replaceFile(
-      join(this.folder, this.ownName),
-      JSON.stringify({ version: VERSION, rules, counterExamples }),
-      {
-        durable: false,
-      },
-    );
-  }
+/** A repair's rules that have stood serve the other projects of its command, as stored ones would. */
+export function shareRules(rules: readonly Rule[], step: RepairStep): void {
+  if (rules.length === 0) return;
+  const { runId, taskId } = step.context;
+  const file = join(findFolder(step), `${fileNameOf(`${runId} ${taskId}`)}.json`);
+  replaceFile(file, JSON.stringify({ version: VERSION, rules }), { durable: false });
+}
 
-  private readOthers(): Learned[] {
-    const names = listFolder(this.folder).filter((name) => name !== this.ownName && name.endsWith('.json'));
-    return names.flatMap((name) => {
-      const text = readIfThere(join(this.folder, name));
-      // It is not synced, so a power cut can leave it cut short.
-      if (!text?.endsWith('}')) return [];
-      const { version, ...learned } = JSON.parse(text) as Learned & { version: number };
-      checkVersion(version, VERSION, name);
-      return learned;
-    });
-  }
+function readShared(step: RepairStep): KnownRule[] {
+  const folder = findFolder(step);
+  return listFolder(folder).flatMap((name) => {
+    const text = name.endsWith('.json') ? readIfThere(join(folder, name)) : undefined;
+    // It is not synced, so a power cut can leave it cut short.
+    if (!text?.endsWith('}')) return [];
+    const { version, rules } = JSON.parse(text) as { version: number; rules: Rule[] };
+    checkVersion(version, VERSION, name);
+    return rules.map((rule): KnownRule => ({ rule, trust: rule.isTested ? 'tested' : 'doubted' }));
+  });
+}
 
-  /** In the outermost run, which all projects of one command share. */
-  private get folder(): string {
-    const { place, context } = this.step;
-    return join(runFolder(place.stateDir, context.runId.replace(/\..*/, '')), 'rules');
-  }
-
-  private get ownName(): string {
-    const { runId, taskId } = this.step.context;
-    return `${fileNameOf(`${runId} ${taskId}`)}.json`;
-  }
+/** In the outermost run, which all projects of one command share. */
+function findFolder({ place, context }: RepairStep): string {
+  return join(runFolder(place.stateDir, context.runId.replace(/\..*/, '')), 'rules');
 }
 
 /** A rule from an upgrade is wrong for a workspace that still has the old major version. */

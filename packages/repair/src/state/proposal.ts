@@ -5,7 +5,8 @@ import type { Finding } from '#guard';
 import type { Honesty } from '../accept/honesty';
 import type { Objection } from '../accept/objections';
 import type { Branch } from '../branch/branch';
-import type { Editor, KeptEdit, Offer, RepairState } from './state';
+import type { SiteTypes } from '../rules/site-types';
+import type { Draft, Editor, KeptEdit, Offer, RepairState } from './state';
 import type { RepairSettings, RepairStep } from './step';
 
 /** One repair, as its parts see it. */
@@ -14,6 +15,7 @@ export interface Repair {
   settings: RepairSettings;
   state: RepairState;
   honesty: Honesty;
+  types: SiteTypes;
   branch?: Branch;
   /** When its first checks began. */
   startedAt: number;
@@ -29,12 +31,14 @@ export interface Edits {
   suspected?: Change[];
 }
 
-export interface Proposal extends Edits {
+export interface Proposal extends Edits, Pick<KeptEdit, 'isCorrection' | 'stated' | 'rules'> {
   by: string;
   editor: Editor;
   isByPerson?: boolean;
   /** The errors that it is meant to mend. */
   addressed: ErrorSite[];
+  /** Those of its lines that need a reader. */
+  drafts?: Draft[];
   /** Default: a screen. */
   depth?: RecheckRequest['depth'];
   /** Holds it to more than mending an error. */

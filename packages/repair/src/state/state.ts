@@ -11,14 +11,15 @@ import {
 import type { Change, SnapshotId } from '#core';
 import type { Finding } from '#guard';
 import type { CounterExample, Problem } from '#learning';
-import type { Rule } from '#rules';
+import type { Rewriting, Rule } from '#rules';
+import type { Abstentions } from '../rules/abstentions';
 
 export const STATE_VERSION = 2;
 
 export type Editor = 'fixer' | 'rule' | 'agent';
 
 export type ProposerName =
-  'earlier-run' | 'install' | 'typescript' | 'fixers' | 'rules' | 'known-fixes' | 'tidy';
+  'earlier-run' | 'install' | 'typescript' | 'fixers' | 'rules' | 'known-fixes' | 'drafts' | 'tidy';
 
 /** What an edit has to teach, if the run keeps it. */
 export interface Lesson {
@@ -26,6 +27,43 @@ export interface Lesson {
   changes: Change[];
   /** The instincts that the agent was shown. */
   shown: string[];
+}
+
+/** A file that an agent has mended, as rules are learned from it. */
+export interface Example {
+  change: Change;
+  sites: ErrorSite[];
+  hasOtherFixes: boolean;
+}
+
+/** An agent, a fixer or one rule, with the lines that it removed and added: trimmed, and each after its sign. */
+export interface Maker {
+  by: string;
+  rule?: Rewriting & {
+    error: string;
+    sites: number;
+    example: { path: string; line?: number; before: string; after: string };
+  };
+  lines: { path: string; signed: string[] }[];
+}
+
+/** Some lines that rules have written, and that nobody has read. */
+export interface Draft {
+  path: string;
+  /** The file as the rules left it, and the lines of that text, counted from 0. */
+  entry: Change['after'];
+  start: number;
+  end: number;
+  removed: string[];
+  /** The code within those lines that is the rules' own. */
+  written: string[];
+  /** It has no site, only an import or another further edit. */
+  isFurther: boolean;
+  rules: Experience['withdrawn'];
+  causes: string[];
+  message: string;
+  /** One that is `unlisted` stands if its rule's `due` ones do. One of a withdrawn rule is `suspect`. */
+  status: 'due' | 'unlisted' | 'suspect';
 }
 
 export interface KeptEdit {
@@ -39,7 +77,14 @@ export interface KeptEdit {
   /** The errors that it was made for, and those that are gone since. One that has mended none is kept on trial. */
   addressed: ErrorSite[];
   mended: ErrorSite[];
+  /** It corrects a draft, which no check can see the good of. */
+  isCorrection?: boolean;
   lessons: Lesson[];
+  examples?: Example[];
+  /** The rules that its agent has stated. */
+  stated?: Rewriting[];
+  /** The rules that made it. */
+  rules?: Maker[];
 }
 
 /** An agent's edit as it outlives its run. */
@@ -56,6 +101,7 @@ export interface Stage {
   edit?: KeptEdit;
   /** The errors that first appeared here, and that nothing had hidden. */
   caused: ErrorSite[];
+  unread: Draft[];
 }
 
 /** One agent's calls. */
@@ -66,6 +112,7 @@ export interface Turn {
   idleCalls: number;
   /** The ids of the errors that it will not mend. */
   declined: string[];
+  hasDeclinedDrafts?: boolean;
   /** By cause, the calls about it that have gained nothing. */
   misses: Record<string, number>;
   /** The sets of errors that it has had. */
@@ -91,16 +138,22 @@ export interface Setback {
   at: number;
 }
 
-/** A doubtful edit that would help. It is put before a person if the repair fails without it. */
+/** A doubtful edit, or drafts that nobody has read. It would help, and is put before a person if the repair fails without it. */
 export interface Offer {
   changes: Change[];
   findings: Finding[];
   /** Every check passed with it. */
   passes: boolean;
+  /** How many drafts it has, and the edits that it was made of. */
+  drafts?: { count: number; edits: KeptEdit[] };
 }
 
 export interface Experience {
+  /** Those that reproduce all the agents' edits so far. */
   rules: Rule[];
+  withdrawn: Pick<Rule, 'code' | 'before' | 'after'>[];
+  /** The causes whose sites each need their own fix. No rule is tried on them. */
+  differing: string[];
   counterExamples: CounterExample[];
   /** By the fingerprint of a problem, the instincts that the agent was shown. */
   shown: Record<string, string[]>;
@@ -136,13 +189,14 @@ export interface RepairState {
   setbacks: Setback[];
   offers: Offer[];
   declines: string[];
+  abstained: Abstentions;
   experience: Experience;
 }
 
 export function startState(checked: CheckedTree): RepairState {
   return {
     version: STATE_VERSION,
-    stages: [{ checked, caused: [] }],
+    stages: [{ checked, caused: [], unread: [] }],
     firstMark: checked.mark,
     turn: startTurn(0),
     spent: [],
@@ -152,7 +206,17 @@ export function startState(checked: CheckedTree): RepairState {
     setbacks: [],
     offers: [],
     declines: [],
-    experience: { rules: [], counterExamples: [], shown: {}, helped: [], harmed: [], refused: [] },
+    abstained: {},
+    experience: {
+      rules: [],
+      withdrawn: [],
+      differing: [],
+      counterExamples: [],
+      shown: {},
+      helped: [],
+      harmed: [],
+      refused: [],
+    },
   };
 }
 
@@ -178,6 +242,18 @@ export function listOpenErrors(state: RepairState): ErrorSite[] {
   return listErrorsOf(getLatest(state).checked).filter(({ id }) => !settled.has(id));
 }
 
+/** The drafts that the agent whose turn it is can be shown. */
+export function listReadable(state: RepairState): Draft[] {
+  return state.turn.hasDeclinedDrafts
+    ? []
+    : getLatest(state).unread.filter(({ status }) => status !== 'unlisted');
+}
+
+/** Whether an edit has mended no error, and is not wanted for another reason. */
+export function isOnTrial({ mended, isCorrection }: KeptEdit): boolean {
+  return mended.length === 0 && !isCorrection;
+}
+
 /** While any error is certain, the agent is called anyway, and the checks run again after it. */
 export function mayBeChance(state: RepairState): boolean {
   const failures = listFailures(getLatest(state).checked);
@@ -191,7 +267,8 @@ export function findBestStage({ stages, chance }: RepairState): number {
   let best = { index: 0, score };
   for (const [index, { edit, caused, checked }] of stages.entries()) {
     if (!edit) continue;
-    score += edit.mended.length - caused.filter(({ id }) => !chance.flaky.includes(id)).length;
+    score += edit.mended.length + Number(!!edit.isCorrection);
+    score -= caused.filter(({ id }) => !chance.flaky.includes(id)).length;
     if (score > best.score && !checked.hidesErrors) best = { index, score };
   }
   return best.index;

@@ -75,7 +75,13 @@ function migrateState(stored: OldState, step: RepairStep): RepairState {
   const latest = migrateTree(stored.now, step);
   const state = startState(start);
   if (latest.mark.content === start.mark.content) state.stages[0].checked = latest;
-  else state.stages.push({ checked: latest, edit: joinEdits(stored, start, latest, step), caused: [] });
+  else
+    state.stages.push({
+      checked: latest,
+      edit: joinEdits(stored, start, latest, step),
+      caused: [],
+      unread: [],
+    });
   return {
     ...state,
     waitedAt: latest.mark,

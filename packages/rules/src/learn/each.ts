@@ -3,9 +3,8 @@ import { argumentsOf, elementsOf, isCall, roleOf, type Span, type SyntaxNode } f
 import type { Rule } from '../rule';
 import type { Example } from './examples';
 import type { Abstraction, Hole } from './holes';
+import { covers } from './spans';
 import { writePattern, writeRule } from './write';
-
-const covers = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 
 export function learnListRule(
   example: Example,
@@ -13,23 +12,23 @@ export function learnListRule(
   language: Rule['language'],
 ): Rule | undefined {
   const { old } = example;
-  const [now] = example.now;
-  const all = isCall(old)
+  const [edited] = example.edited;
+  const elements = isCall(old)
     ? argumentsOf(old)
     : elementsOf(roleOf(old) === 'array' ? old.children : [old], { isChain: true });
   const holesIn = (item: Span) => abstraction.before.filter((hole) => covers(item, hole));
-  const items = all.slice(all.findLastIndex((item) => holesIn(item).length !== 1) + 1);
+  const items = elements.slice(elements.findLastIndex((item) => holesIn(item).length !== 1) + 1);
   const isChain = !isCall(old) && roleOf(old) !== 'array';
-  if (!now || items.length < 2 || (isChain && items.length < all.length)) return undefined;
+  if (!edited || items.length < 2 || (isChain && items.length < elements.length)) return undefined;
 
   const holes = items.map((item) => holesIn(item)[0] as Hole);
   const images = abstraction.after.filter((image) => holes.some(({ text }) => text === image.text));
   if (String(images.map(({ text }) => text)) !== String(holes.map(({ text }) => text))) return undefined;
-  const results = images.map((image) => itemAround(image, now, abstraction.after));
+  const results = images.map((image) => itemAround(image, edited, abstraction.after));
   const joins = new Set(
     results
       .slice(1)
-      .map(({ start }, index) => now.source.text.slice(results[index]?.end, start).replace(/\s+/g, ' ')),
+      .map(({ start }, index) => edited.source.text.slice(results[index]?.end, start).replace(/\s+/g, ' ')),
   );
   const [join = ''] = joins;
   if (joins.size > 1 || /\w/.test(join)) return undefined;
@@ -40,14 +39,18 @@ export function learnListRule(
     before: writePattern(old.source, item, renamed(holes[index] as Hole))
       .replace(/,(?=\s*[\]}])/, '')
       .replace(/\s+/g, ' '),
-    after: writePattern(now.source, results[index] as Span, renamed(images[index] as Hole)).replace(
+    after: writePattern(edited.source, results[index] as Span, renamed(images[index] as Hole)).replace(
       /\s+/g,
       ' ',
     ),
   }));
-  const distinct = new Map(each.map((one) => [`${one.role} ${one.before.replace(/["' ]/g, '')}`, one]));
+  const distinct = new Map(
+    each.map((entry) => [`${entry.role} ${entry.before.replace(/["' ]/g, '')}`, entry]),
+  );
   if (
-    each.some((one) => distinct.get(`${one.role} ${one.before.replace(/["' ]/g, '')}`)?.after !== one.after)
+    each.some(
+      (entry) => distinct.get(`${entry.role} ${entry.before.replace(/["' ]/g, '')}`)?.after !== entry.after,
+    )
   )
     return undefined;
 
@@ -55,9 +58,11 @@ export function learnListRule(
   if (isCall(old) && distinct.size > 1 && each.every(({ before, after }) => before === after))
     return undefined;
 
-  const withList = (own: Hole[], spans: Span[]): Hole[] => {
+  const withList = (kept: Hole[], spans: Span[]): Hole[] => {
     const list = { start: (spans[0] as Span).start, end: (spans.at(-1) as Span).end, text: '$$$L' };
-    return [...own.filter((hole) => !covers(list, hole)), list].sort((a, b) => a.start - b.start);
+    return [...kept.filter((hole) => !covers(list, hole)), list].sort(
+      (left, right) => left.start - right.start,
+    );
   };
   const listed = {
     ...abstraction,
@@ -69,8 +74,10 @@ export function learnListRule(
 }
 
 /** The largest node around a hole that holds no other. */
-function itemAround(hole: Hole, root: SyntaxNode, all: Hole[]): Span {
+function itemAround(hole: Hole, root: SyntaxNode, elements: Hole[]): Span {
   const isAlone = (node: SyntaxNode) =>
-    node !== root && root.contains(node) && all.every((other) => other === hole || !covers(node, other));
+    node !== root &&
+    root.contains(node) &&
+    elements.every((neighbour) => neighbour === hole || !covers(node, neighbour));
   return hole.node ? ([hole.node, ...hole.node.ancestors].findLast(isAlone) ?? hole) : hole;
 }

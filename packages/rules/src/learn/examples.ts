@@ -10,11 +10,12 @@ import {
   type SyntaxNode,
   type TreeDiff,
 } from '#syntax';
-import type { Site } from '../rule';
+import type { Rule } from '../rule';
+import type { Site } from '../site';
 
 /** Then a name is wrong wherever it stands, and what is done with it does not matter. */
 const OF_A_NAME =
-  /^TS\d+|deprecat|alias|renamed|canonical|not (defined|a function)|no attribute|undefined name|did you mean/i;
+  /^TS\d+|deprecat|alias|renamed|canonical|not (defined|left function)|no attribute|undefined name|did you mean/i;
 
 export interface Anchored extends Site {
   offset: number;
@@ -27,31 +28,40 @@ export interface Example extends NodeChange {
   changes: NodeChange[];
 }
 
+export interface Taught extends Example {
+  /** Nodes that survive with an edit of their own within them. */
+  nested: Map<SyntaxNode, SyntaxNode>;
+  /** Those that it gives by itself, the most specific first. */
+  rules: Rule[];
+}
+
 /** Also gives the changes that are at no error. */
-export function splitIntoExamples(old: SyntaxNode, now: SyntaxNode, sites: readonly Anchored[]) {
-  const diff = diffTrees(old, now);
-  const own = new Map<Anchored, NodeChange[]>(sites.map((site) => [site, []]));
+export function splitIntoExamples(old: SyntaxNode, edited: SyntaxNode, sites: readonly Anchored[]) {
+  const diff = diffTrees(old, edited);
+  const changesBySite = new Map<Anchored, NodeChange[]>(sites.map((site) => [site, []]));
   const loose: NodeChange[] = [];
   for (const change of diff.changes) {
     const near = sites
       .map((site) => ({ site, root: joinedRoot(change, site, diff) }))
       .filter(({ root }) => root);
     const sizeOf = ({ root }: (typeof near)[number]) => (root as SyntaxNode).end - (root as SyntaxNode).start;
-    const [nearest] = near.sort((a, b) => sizeOf(a) - sizeOf(b) || a.site.offset - b.site.offset);
+    const [nearest] = near.sort(
+      (left, right) => sizeOf(left) - sizeOf(right) || left.site.offset - right.site.offset,
+    );
     const site = nearest?.site ?? findHeadingSite(change, sites);
-    if (site) own.get(site)?.push(change);
+    if (site) changesBySite.get(site)?.push(change);
     else loose.push(change);
   }
 
-  const examples = [...own].flatMap(([site, changes]): Example[] => {
+  const examples = [...changesBySite].flatMap(([site, changes]): Example[] => {
     const [first] = changes;
     if (!first) return [];
     const holdsAll = (node: SyntaxNode) =>
       holds(node, site) && changes.every((change) => node.contains(change.old));
     const root = widen([first.old, ...first.old.ancestors].find(holdsAll) as SyntaxNode, changes, site);
     const partner = diff.partners.get(root);
-    const run = root === first.old ? first.now : partner && [partner];
-    return run ? [{ old: root, now: run, site, changes }] : [];
+    const run = root === first.old ? first.edited : partner && [partner];
+    return run ? [{ old: root, edited: run, site, changes }] : [];
   });
   return { examples, loose };
 }
@@ -64,14 +74,14 @@ function findHeadingSite(change: NodeChange, sites: readonly Anchored[]): Anchor
   const statements = old.ancestors.filter(({ kind }) =>
     /^(if|for|for_in|while|do|switch|try)_statement$/.test(kind),
   );
-  const heading = statements.flatMap((one) =>
-    sites.filter((site) => statementOf(site) === one || isOnlyChild(statementOf(site), one)),
+  const heading = statements.flatMap((statement) =>
+    sites.filter((site) => statementOf(site) === statement || isOnlyChild(statementOf(site), statement)),
   );
   return heading.at(0);
 }
 
-function isRenaming({ old, now }: NodeChange): boolean {
-  return isName(old) && now.length === 1 && isName(now[0] as SyntaxNode);
+function isRenaming({ old, edited }: NodeChange): boolean {
+  return isName(old) && edited.length === 1 && isName(edited[0] as SyntaxNode);
 }
 
 function isOnlyChild(statement: SyntaxNode | undefined, outer: SyntaxNode): boolean {
@@ -86,7 +96,7 @@ function holds({ start, end }: SyntaxNode, { offset }: Anchored): boolean {
 function joinedRoot({ old }: NodeChange, site: Anchored, { changes }: TreeDiff): SyntaxNode | undefined {
   if (holds(old, site)) {
     const hasInner = changes.some(
-      (other) => other.old !== old && old.contains(other.old) && holds(other.old, site),
+      (inner) => inner.old !== old && old.contains(inner.old) && holds(inner.old, site),
     );
     return hasInner ? undefined : old;
   }

@@ -8,11 +8,11 @@ const MOST_COMPARED = 150;
 export function mergeEqual(rules: readonly Rule[]): Rule[] {
   const merged = new Map<string, Rule>();
   for (const rule of rules) {
-    const key = identityOf(rule).replace(/\\?["' ]|\\[nt]/g, '');
+    const key = identityOf(rule) + String(!!rule.isStated);
     const known = merged.get(key);
-    const isAtOdds = known?.each.some((one) =>
+    const isAtOdds = known?.each.some((item) =>
       rule.each.some(
-        (other) => one.role === other.role && one.before === other.before && one.after !== other.after,
+        (rival) => item.role === rival.role && item.before === rival.before && item.after !== rival.after,
       ),
     );
     merged.set(isAtOdds ? `${key} ${merged.size}` : key, known && !isAtOdds ? unite(known, rule) : rule);
@@ -22,85 +22,114 @@ export function mergeEqual(rules: readonly Rule[]): Rule[] {
 
 /** The further rules that pairs of these give. */
 export function generalise(rules: readonly Rule[]): Rule[] {
-  const some = rules.slice(0, MOST_COMPARED);
-  const general = some.flatMap((a, index) => some.slice(index + 1).flatMap((b) => antiUnify(a, b) ?? []));
+  const compared = rules
+    .filter(({ isStated, isWithdrawn }) => !isStated && !isWithdrawn)
+    .slice(0, MOST_COMPARED);
+  const general = compared.flatMap((left, index) =>
+    compared.slice(index + 1).flatMap((right) => antiUnify(left, right) ?? []),
+  );
   const known = new Set(rules.map(identityOf));
   return mergeEqual(general)
     .filter((rule) => !known.has(identityOf(rule)))
     .map((rule) => ({ ...rule, examples: 2 }));
 }
 
-function unite(a: Rule, b: Rule): Rule {
-  const union = <Item>(these: Item[], those: Item[]) => [
-    ...new Map([...these, ...those].map((one) => [JSON.stringify(one), one])).values(),
+function unite(left: Rule, right: Rule): Rule {
+  const union = <Item>(leftParts: Item[], rightParts: Item[]) => [
+    ...new Map([...leftParts, ...rightParts].map((item) => [JSON.stringify(item), item])).values(),
   ];
-  const names = Object.keys(a.roles).filter((name) => b.roles[name]);
+  const uniteByHole = (
+    leftParts: Record<string, string[]>,
+    rightParts: Record<string, string[]>,
+    names: string[],
+  ) => Object.fromEntries(names.map((name) => [name, union(leftParts[name] ?? [], rightParts[name] ?? [])]));
+  const withRoles = Object.keys(left.roles).filter((name) => right.roles[name]);
+  const withTypes = Object.keys({ ...left.types, ...right.types });
   return {
-    ...a,
-    roles: Object.fromEntries(names.map((name) => [name, union(a.roles[name] ?? [], b.roles[name] ?? [])])),
-    each: union(a.each, b.each),
-    inside: a.inside && b.inside && union(a.inside, b.inside),
-    also: union(a.also, b.also),
-    imports: union(a.imports, b.imports),
-    unimports: union(a.unimports, b.unimports),
-    makesAsync: a.makesAsync ?? b.makesAsync,
-    not: union(a.not, b.not),
-    examples: a.examples && b.examples && a.examples + b.examples,
+    ...left,
+    roles: uniteByHole(left.roles, right.roles, withRoles),
+    types: withTypes.length > 0 ? uniteByHole(left.types ?? {}, right.types ?? {}, withTypes) : undefined,
+    each: union(left.each, right.each),
+    inside: left.inside && right.inside && union(left.inside, right.inside),
+    also: union(left.also, right.also),
+    imports: union(left.imports, right.imports),
+    unimports: union(left.unimports, right.unimports),
+    makesAsync: left.makesAsync ?? right.makesAsync,
+    not: union(left.not, right.not),
+    examples: left.examples && right.examples && left.examples + right.examples,
+    isTested: left.isTested && right.isTested,
+    isWithdrawn: left.isWithdrawn ?? right.isWithdrawn,
   };
 }
 
-function antiUnify(a: Rule, b: Rule): Rule | undefined {
-  if (a.language !== b.language || a.code !== b.code || a.at !== b.at || a.each.length + b.each.length > 0)
+function antiUnify(left: Rule, right: Rule): Rule | undefined {
+  if (
+    left.language !== right.language ||
+    left.code !== right.code ||
+    left.at !== right.at ||
+    left.each.length + right.each.length > 0
+  )
     return undefined;
+  if (left.renames !== right.renames || left.before === left.after) return undefined;
   // A type that two parameters happen to share says nothing of a third.
-  if (a.after.split(':').length > a.before.split(':').length && /:\s*\w/.test(a.after)) return undefined;
-  const [before, after] = [differences(a.before, b.before), differences(a.after, b.after)];
+  if (left.after.split(':').length > left.before.split(':').length && /:\s*\w/.test(left.after))
+    return undefined;
+  const [before, after] = [differences(left.before, right.before), differences(left.after, right.after)];
   if (!before || !after || String([...new Set(before)].sort()) !== String([...new Set(after)].sort()))
     return undefined;
-  const message = uniteMessages(a.message, b.message);
+  const message = uniteMessages(left.message, right.message);
   if (message === undefined) return undefined;
 
-  const free = [...'ZYXWVU'].filter((letter) => !a.before.includes(`$${letter}`));
+  const free = [...'ZYXWVU'].filter((letter) => !left.before.includes(`$${letter}`));
   const holes = new Map([...new Set(before)].map((pair, index) => [pair, free[index]]));
   if ([...holes.values()].includes(undefined)) return undefined;
-  const open = (pattern: string, other: string) =>
-    tokensOf(pattern).reduceRight((text, { start, end, text: own }, index) => {
-      const hole = holes.get(`${own} ${tokensOf(other)[index]?.text}`);
+  const open = (pattern: string, rival: string) =>
+    tokensOf(pattern).reduceRight((text, { start, end, text: spelled }, index) => {
+      const hole = holes.get(`${spelled} ${tokensOf(rival)[index]?.text}`);
       return hole ? `${text.slice(0, start)}$${hole}${text.slice(end)}` : text;
     }, pattern);
-  const rule = unite(a, b);
+  const rule = unite(left, right);
   const roles = [...holes].map(
     ([pair, name]) => [name as string, [/^\d/.test(pair) ? 'number' : 'expression']] as const,
   );
-  const general = { ...rule, message, before: open(a.before, b.before), after: open(a.after, b.after) };
-  return a.at && !general.before.includes(a.at)
+  const general = {
+    ...rule,
+    message,
+    before: open(left.before, right.before),
+    after: open(left.after, right.after),
+  };
+  return left.at && !general.before.includes(left.at)
     ? undefined
     : {
         ...general,
-        roles: { ...rule.roles, ...Object.fromEntries(roles.map(([name, own]) => [name, [...own]])) },
+        roles: { ...rule.roles, ...Object.fromEntries(roles.map(([name, spelled]) => [name, [...spelled]])) },
       };
 }
 
 /** The pairs of words in which two patterns differ, if they differ in nothing else. */
-function differences(a: string, b: string): string[] | undefined {
-  const [these, those] = [tokensOf(a), tokensOf(b)];
-  if (these.length !== those.length) return undefined;
-  const pairs = these
-    .map((token, index) => [token, those[index] ?? token] as const)
+function differences(left: string, right: string): string[] | undefined {
+  const [leftParts, rightParts] = [tokensOf(left), tokensOf(right)];
+  if (leftParts.length !== rightParts.length) return undefined;
+  const pairs = leftParts
+    .map((token, index) => [token, rightParts[index] ?? token] as const)
     .filter(([x, y]) => x.text !== y.text);
   return pairs.every((pair) => pair.every(({ type }) => type === 'word'))
     ? pairs.map(([x, y]) => `${x.text} ${y.text}`)
     : undefined;
 }
 
-function uniteMessages(a: string, b: string): string | undefined {
-  const [these, those] = [a, b].map((message) =>
+function uniteMessages(left: string, right: string): string | undefined {
+  const [leftParts, rightParts] = [left, right].map((message) =>
     message.split(/((?<!\w)(?:'[^']*'|`[^`]*`|"[^"]*")|\s+)/),
   ) as [string[], string[]];
-  const differing = these.filter((word, index) => word !== those[index]);
-  if (these.length !== those.length || differing.length > 3 || differing.some((word) => /\$\d/.test(word)))
+  const differing = leftParts.filter((word, index) => word !== rightParts[index]);
+  if (
+    leftParts.length !== rightParts.length ||
+    differing.length > 3 ||
+    differing.some((word) => /\$\d/.test(word))
+  )
     return undefined;
-  return these
-    .map((word, index) => (word === those[index] ? word : word.replace(/^(['"`]?).*?\1$/s, '$1$$_$1')))
+  return leftParts
+    .map((word, index) => (word === rightParts[index] ? word : word.replace(/^(['"`]?).*?\1$/s, '$1$$_$1')))
     .join('');
 }

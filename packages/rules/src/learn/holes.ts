@@ -14,7 +14,8 @@ import {
   stringOf,
   type SyntaxNode,
 } from '#syntax';
-import { firstLineOf, quotedIn, wordsIn } from '../message';
+import { firstLineOf, quotedIn } from '../message';
+import { wordsIn } from '../words';
 import type { Anchored, Example } from './examples';
 import { findSurvivingRun } from './runs';
 import { covers, isAffix, overlaps, spanOf, spansOfText, textsOf } from './spans';
@@ -87,8 +88,8 @@ class Abstractor {
     private readonly others: readonly Anchored[],
     private readonly unused: ReadonlySet<string>,
   ) {
-    const { old, now, site } = example;
-    this.fresh = now.flatMap(descendantsOf);
+    const { old, edited, site } = example;
+    this.fresh = edited.flatMap(descendantsOf);
     this.survivors = new Set(this.fresh.map(({ text }) => keyOf(text)));
     this.message = firstLineOf(site.message);
     this.quoted = quotedIn(this.message);
@@ -109,26 +110,26 @@ class Abstractor {
   run(): Abstraction | undefined {
     const { example, result } = this;
     const ends = findUnchangedEnds(example);
-    for (const { old, now } of ends) {
+    for (const { old, edited } of ends) {
       const text = `$$$${this.nextLetter()}`;
       result.before.push({ ...old, text });
-      result.after.push({ ...now, text });
+      result.after.push({ ...edited, text });
     }
     this.visitOld(
       example.old,
       ends.map(({ old }) => old),
     );
-    for (const node of example.now)
+    for (const node of example.edited)
       this.visitNew(
         node,
-        ends.map(({ now }) => now),
+        ends.map(({ edited }) => edited),
       );
 
     const told = new Set(wordsIn(this.message));
     const unexplained = this.inserted.filter((node) => !result.after.some((hole) => overlaps(hole, node)));
     result.novel = unexplained.map(({ text }) => text).filter((text) => !told.has(text));
     for (const holes of [result.before, result.after])
-      holes.sort((a, b) => a.start - b.start || a.end - b.end);
+      holes.sort((left, right) => left.start - right.start || left.end - right.end);
     return this.letters > LETTERS.length || result.slots.size > 9 ? undefined : result;
   }
 
@@ -159,14 +160,14 @@ class Abstractor {
 
   /** A name that the edit drops is the message's only if all that the edit brings is the message's too. */
   private isSlot(node: SyntaxNode, survives: boolean): boolean {
-    const isTold = (one: SyntaxNode) => this.slotAround(one) !== undefined;
+    const isTold = (part: SyntaxNode) => this.slotAround(part) !== undefined;
     if (survives)
       return (
         this.quoted.includes(node.text) &&
-        this.inserted.every((one) => isTold(one) || wordsIn(this.message).includes(one.text))
+        this.inserted.every((part) => isTold(part) || wordsIn(this.message).includes(part.text))
       );
     if (!isAtom(node) || isLiteral(node) || !this.inserted.every(isTold)) return false;
-    const isKeywordKept = this.example.now.some(({ text }) =>
+    const isKeywordKept = this.example.edited.some(({ text }) =>
       wordsIn(text).some((word) => !wordsIn(this.example.old.text).includes(word)),
     );
     return (
@@ -177,15 +178,17 @@ class Abstractor {
 
   /** The node around an inserted name that the message spells out. */
   private slotAround(node: SyntaxNode): SyntaxNode | undefined {
-    const around = [node, ...node.ancestors].filter((one) => this.fresh.includes(one));
+    const around = [node, ...node.ancestors].filter((part) => this.fresh.includes(part));
     // A message that spells out the whole new code says nothing that the old code's own parts do not.
-    const isBuiltOfOld = (one: SyntaxNode) =>
-      isCall(one) &&
+    const isBuiltOfOld = (call: SyntaxNode) =>
+      isCall(call) &&
       descendantsOf(this.example.old).some(
         (part) =>
-          part !== this.example.old && one.field('arguments')?.named.some(({ text }) => text === part.text),
+          part !== this.example.old && call.field('arguments')?.named.some(({ text }) => text === part.text),
       );
-    return around.findLast((one) => this.quoted.includes(stringOf(one) ?? one.text) && !isBuiltOfOld(one));
+    return around.findLast(
+      (part) => this.quoted.includes(stringOf(part) ?? part.text) && !isBuiltOfOld(part),
+    );
   }
 
   /** What the edit may depend on stays in the pattern. */
@@ -194,10 +197,14 @@ class Abstractor {
     const { old } = this.example;
     if (/^(argument|type_argument)/.test(node.kind) || this.isInCopy(node)) return true;
     if (roleOf(node) === 'number')
-      return node.text === '0' || this.inserted.some((one) => roleOf(one) === 'number' && one.text !== '0');
+      return (
+        node.text === '0' || this.inserted.some((part) => roleOf(part) === 'number' && part.text !== '0')
+      );
     const isTold = (name: SyntaxNode | undefined) => !!name && wordsIn(this.message).includes(name.text);
     const isOwnCallee =
-      isCall(old) && calleeOf(old) === node && !(this.example.now[0] && this.survivors.has(keyOf(old.text)));
+      isCall(old) &&
+      calleeOf(old) === node &&
+      !(this.example.edited[0] && this.survivors.has(keyOf(old.text)));
     if (isMember(node)) return isOwnCallee || isTold(node.named.at(-1));
     if (isCall(node) && node === old)
       return isTold((calleeOf(node) as SyntaxNode).findAll('identifier', 'property_identifier').at(-1));
@@ -214,16 +221,16 @@ class Abstractor {
   private isInCopy(node: SyntaxNode): boolean {
     const { old } = this.example;
     const countIn = (nodes: SyntaxNode[], { text }: SyntaxNode) =>
-      nodes.filter((one) => one.text === text).length;
-    const isCopied = (one: SyntaxNode) =>
-      (isCall(one) || isLiteral(one)) &&
-      old.contains(one) &&
-      countIn(this.fresh, one) > countIn(descendantsOf(old), one);
+      nodes.filter((part) => part.text === text).length;
+    const isCopied = (part: SyntaxNode) =>
+      (isCall(part) || isLiteral(part)) &&
+      old.contains(part) &&
+      countIn(this.fresh, part) > countIn(descendantsOf(old), part);
     return node.kind !== 'identifier' && [node, ...node.ancestors].some(isCopied);
   }
 
   private findEditedSurvivor(node: SyntaxNode): SyntaxNode | undefined {
-    const { site, now, old } = this.example;
+    const { site, edited, old } = this.example;
     const hasOther = this.others.some(
       ({ offset }) => node.start <= offset && offset < node.end && offset !== site.offset,
     );
@@ -238,7 +245,7 @@ class Abstractor {
       return undefined;
     const partner = findPartner(
       node,
-      this.fresh.filter((one) => !now.includes(one) && one.kind !== 'template_substitution'),
+      this.fresh.filter((part) => !edited.includes(part) && part.kind !== 'template_substitution'),
     );
     return partner && !this.unused.has(keyOf(partner.text)) ? partner : undefined;
   }
@@ -247,9 +254,16 @@ class Abstractor {
     const content = stringOf(node) ?? '';
     const span = { start: node.start + 1, end: node.end - 1 };
     if (!content || content.length !== node.text.length - 2) return;
-    const isTold = this.quoted.includes(content) && this.inserted.every((one) => this.slotAround(one));
-    const survives = this.fresh.some((one) => textsOf(one).some((part) => isAffix(content, part, one)));
+    const isTold = this.quoted.includes(content) && this.inserted.every((part) => this.slotAround(part));
+    const survives = this.fresh.some((holder) =>
+      textsOf(holder).some((part) => isAffix(content, part, holder)),
+    );
+    // Where the message gives the whole new string, the old one may be any.
+    const [answer, more] = this.example.edited.map((part) => stringOf(part));
+    const isAnswered =
+      node === this.example.old && answer !== undefined && !more && this.quoted.includes(answer);
     if (isTold) this.result.before.push({ ...span, text: this.slotOf(content) });
+    else if (isAnswered) this.result.before.push({ ...span, text: `$${this.nextLetter()}` });
     else if (survives && !this.unused.has(`text ${content}`))
       this.result.before.push({ ...span, text: `$${this.nameOf(`text ${content}`)}` });
   }
@@ -259,7 +273,7 @@ class Abstractor {
     if (!run) return undefined;
     const text = `$$$${this.nextLetter()}`;
     this.result.before.push({ ...run.old, text, node: run.statement });
-    this.runs.set(run.first, { ...run.now, text });
+    this.runs.set(run.first, { ...run.edited, text });
     return run.old;
   }
 
@@ -269,7 +283,7 @@ class Abstractor {
     if (run) after.push(run);
     if ([...skipped, ...this.runs.values()].some((span) => covers(span, node))) return;
     const isTold =
-      slots.has(node.text) || this.inserted.some((one) => this.slotAround(one) === node && !isString(node));
+      slots.has(node.text) || this.inserted.some((part) => this.slotAround(part) === node && !isString(node));
     if (isTold) return void after.push({ ...spanOf(node), text: this.slotOf(node.text), node });
 
     // Brackets around a hole come back wherever they are needed.
@@ -289,8 +303,8 @@ class Abstractor {
       const part = text.slice(span.start, span.end);
       const content = [...this.names.keys()]
         .map((key) => /^text (.*)/s.exec(key)?.[1])
-        .filter((one) => one !== undefined && isAffix(one, part, node))
-        .sort((a, b) => Number(b === part) - Number(a === part))[0];
+        .filter((known) => known !== undefined && isAffix(known, part, node))
+        .sort((left, right) => Number(right === part) - Number(left === part))[0];
       if (node.kind === 'string' && this.quoted.includes(part))
         this.result.after.push({ ...span, text: this.slotOf(part) });
       else if (content !== undefined) {

@@ -4,7 +4,7 @@ import type { Example } from './examples';
 
 export interface SurvivingRun {
   old: Span;
-  now: Span;
+  edited: Span;
   /** Its first node in the new code. */
   first: SyntaxNode;
   /** One of them, if they are statements. */
@@ -25,11 +25,16 @@ export function findSurvivingRun(
     return siblings.slice(siblings.indexOf(first)).slice(0, keys.length);
   };
   const first = fresh.find(
-    (one) => keyOf(one.text) === keys[0] && String(keysOf(runFrom(one))) === String(keys),
+    (candidate) => keyOf(candidate.text) === keys[0] && String(keysOf(runFrom(candidate))) === String(keys),
   );
   // Only a sequence has room for any number of statements.
   if (!first?.parent || (isSequence(node) && !isSequence(first.parent))) return undefined;
-  return { old: spanOfAll(items), now: spanOfAll(runFrom(first)), first, statement: items.find(isStatement) };
+  return {
+    old: spanOfAll(items),
+    edited: spanOfAll(runFrom(first)),
+    first,
+    statement: items.find(isStatement),
+  };
 }
 
 function itemsOf(node: SyntaxNode, { old, site }: Example): SyntaxNode[] {

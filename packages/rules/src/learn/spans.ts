@@ -3,7 +3,8 @@ import { isString, type Span, type SyntaxNode } from '#syntax';
 
 export const spanOf = ({ start, end }: Span): Span => ({ start, end });
 export const covers = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
-export const overlaps = (a: Span, b: Span) => a.start < b.end && b.start < a.end && a.start < a.end;
+export const overlaps = (left: Span, right: Span) =>
+  left.start < right.end && right.start < left.end && left.start < left.end;
 
 /** The stretches of fixed text in a string or a template. */
 export function spansOfText(node: SyntaxNode): Span[] {

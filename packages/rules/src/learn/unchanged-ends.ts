@@ -3,14 +3,18 @@ import { isValue, keyOf, roleOf, type Span, type SyntaxNode } from '#syntax';
 import type { Example } from './examples';
 
 /** Each end as it stands in the old code and in the new. The first may be empty, where modifiers could stand. */
-export function findUnchangedEnds({ old, now: [now, more], site }: Example): { old: Span; now: Span }[] {
+export function findUnchangedEnds({
+  old,
+  edited: [edited, more],
+  site,
+}: Example): { old: Span; edited: Span }[] {
   const role = roleOf(old);
   const isOpen = role === 'object' || (!isValue(role) && role !== 'type');
-  if (!now || more || now.kind !== old.kind || !isOpen || old.children.length === 0) return [];
+  if (!edited || more || edited.kind !== old.kind || !isOpen || old.children.length === 0) return [];
 
-  const [from, to] = [old.children, now.children];
-  const isSame = (a: SyntaxNode | undefined, b: SyntaxNode | undefined) =>
-    !!a && !!b && keyOf(a.text) === keyOf(b.text);
+  const [from, to] = [listChildren(old), listChildren(edited)];
+  const isSame = (left: SyntaxNode | undefined, right: SyntaxNode | undefined) =>
+    !!left && !!right && keyOf(left.text) === keyOf(right.text);
   const shortest = Math.min(from.length, to.length);
   let head = 0;
   let tail = 0;
@@ -34,18 +38,23 @@ export function findUnchangedEnds({ old, now: [now, more], site }: Example): { o
     end: nodes.at(-1)?.end ?? at,
   });
   const [oldHead, newHead] = [from, to].map((nodes) =>
-    inner(nodes).filter((one) => nodes.indexOf(one) < head),
+    inner(nodes).filter((child) => nodes.indexOf(child) < head),
   ) as [SyntaxNode[], SyntaxNode[]];
   const [oldTail, newTail] = [from, to].map((nodes) =>
-    inner(nodes).filter((one) => nodes.indexOf(one) >= nodes.length - tail),
+    inner(nodes).filter((child) => nodes.indexOf(child) >= nodes.length - tail),
   ) as [SyntaxNode[], SyntaxNode[]];
   const mayHaveModifiers = head === 0 && /definition|signature|parameter$/.test(old.kind);
   return [
     ...(oldHead.some(({ isNamed }) => isNamed) || mayHaveModifiers
-      ? [{ old: spanOf(oldHead, old.start), now: spanOf(newHead, now.start) }]
+      ? [{ old: spanOf(oldHead, old.start), edited: spanOf(newHead, edited.start) }]
       : []),
     ...(oldTail.some(({ isNamed }) => isNamed)
-      ? [{ old: spanOf(oldTail, old.end), now: spanOf(newTail, now.end) }]
+      ? [{ old: spanOf(oldTail, old.end), edited: spanOf(newTail, edited.end) }]
       : []),
   ];
+}
+
+/** A comma before the closing bracket is a matter of style. */
+function listChildren({ children }: SyntaxNode): SyntaxNode[] {
+  return children.filter(({ text }, at) => text !== ',' || at !== children.length - 2);
 }

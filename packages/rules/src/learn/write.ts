@@ -9,9 +9,13 @@ import {
   type SyntaxNode,
   tokensOf,
 } from '#syntax';
-import { firstLineOf, fixedWordsOf, toTemplate } from '../message';
-import { contextOf } from '../place';
-import { blankRule, type Rule } from '../rule';
+import { kindOfName } from '../apply/names';
+import { contextOf, isLogical } from '../apply/place';
+import { firstLineOf, toTemplate } from '../message';
+import { blankRule, isRenaming, type Rule } from '../rule';
+import type { TypeAt } from '../site';
+import { fixedWordsOf } from '../words';
+import { constrainHoles } from './constraints';
 import type { Example } from './examples';
 import type { Abstraction, Hole } from './holes';
 
@@ -21,14 +25,14 @@ const LONGEST = 600;
 export function writePattern({ text }: Source, { start, end }: Span, holes: readonly Hole[]): string {
   let at = start;
   let pattern = '';
-  for (const hole of holes.filter((one) => one.start >= start && one.end <= end)) {
+  for (const hole of holes.filter((inner) => inner.start >= start && inner.end <= end)) {
     pattern += escapePattern(text.slice(at, hole.start)) + hole.text + (hole.start === hole.end ? ' ' : '');
     at = hole.end;
   }
   pattern += escapePattern(text.slice(at, end));
   const base = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start - 1) + 1))?.[0].length ?? 0;
   const depths = Array.from(pattern.matchAll(/\n([ \t]*)(?=\S)/g), ([, indent = '']) => indent.length);
-  const levels = [...new Set(depths.filter((depth) => depth > base))].sort((a, b) => a - b);
+  const levels = [...new Set(depths.filter((depth) => depth > base))].sort((left, right) => left - right);
   return pattern.replace(
     /\r?\n([ \t]*)/g,
     (_, indent: string) => `\n${'\t'.repeat(levels.indexOf(indent.length) + 1)}`,
@@ -36,8 +40,8 @@ export function writePattern({ text }: Source, { start, end }: Span, holes: read
 }
 
 /** Where the new code stands, without brackets that only its surroundings asked for. */
-export function spanOfNew({ old, now }: Pick<Example, 'old' | 'now'>): Span | undefined {
-  const [first, last] = [now[0], now.at(-1)];
+function spanOfNew({ old, edited }: Pick<Example, 'old' | 'edited'>): Span | undefined {
+  const [first, last] = [edited[0], edited.at(-1)];
   if (!first || !last) return undefined;
   const isBracketed = first === last && /^parenthesized/.test(first.kind) && !/^parenthesized/.test(old.kind);
   const inner =
@@ -49,11 +53,12 @@ export function writeRule(
   example: Example,
   abstraction: Abstraction,
   language: Rule['language'],
+  typeAt?: TypeAt,
 ): Rule | undefined {
-  const { old, now, site } = example;
+  const { old, edited, site } = example;
   const span = spanOfNew(example);
   let before = writePattern(old.source, old, abstraction.before).replace(/,(?=\s*[)\]}])/g, '');
-  let after = span && now[0] ? writePattern(now[0].source, span, abstraction.after) : '';
+  let after = span && edited[0] ? writePattern(edited[0].source, span, abstraction.after) : '';
   // A file's own style decides on the last semicolon.
   if (before.endsWith(';') && after.endsWith(';'))
     [before, after] = [before.slice(0, -1), after.slice(0, -1)];
@@ -72,12 +77,18 @@ export function writeRule(
     isValue(roleOf(old)) &&
     keyOf(after).includes(keyOf(before)) &&
     before !== after;
-  const context = contextOf(old);
+  const isCondition = old.parent?.start === old.start && isLogical(old.parent) && !isLogical(old);
+  const context = isCondition ? 'condition' : contextOf(old);
   return {
     ...blankRule(),
     language,
     code: site.code,
-    message: toTemplate(firstLineOf(site.message), { bound: abstraction.slots, fixedWords, isPinned }),
+    message: toTemplate(firstLineOf(site.message), {
+      bound: abstraction.slots,
+      fixedWords,
+      isPinned,
+      keepsOwner: abstraction.novel.length > 0,
+    }),
     before,
     after,
     at: anchorIn(
@@ -88,10 +99,16 @@ export function writeRule(
         abstraction.before.filter((hole) => hole.end > hole.start),
       ),
     ),
-    roles: rolesOf(abstraction, before, after),
-    inside: isWrap ? [context].filter((one) => one !== undefined) : undefined,
+    ...constrainHoles(abstraction, { before, after }, typeAt),
+    renames: isRenaming({ before, after }) ? findRenamed(example) : undefined,
+    inside: isWrap ? [context ?? []].flat() : undefined,
     examples: 1,
   };
+}
+
+/** In `{ key }` only the new name shows which was meant. */
+function findRenamed({ old, edited: [name] }: Example): Rule['renames'] {
+  return kindOfName(old.kind.startsWith('shorthand') && name ? name : old);
 }
 
 /** The names of the old code that stay in its pattern. */
@@ -101,7 +118,7 @@ function namesIn({ old }: Example, { before }: Abstraction): SyntaxNode[] {
 }
 
 /** The fewest tokens from the error on that stand nowhere earlier in the pattern. */
-export function anchorIn(pattern: string, fromError: string): string | undefined {
+function anchorIn(pattern: string, fromError: string): string | undefined {
   const tokens = tokensOf(pattern);
   const rest = tokensOf(
     fromError.replace(/,(?=\s*[)\]}])/g, '').replace(pattern.endsWith(';') ? /$^/ : /;$/, ''),
@@ -110,29 +127,4 @@ export function anchorIn(pattern: string, fromError: string): string | undefined
   if (!first || first.text !== rest[0]?.text) return undefined;
   const candidates = tokens.slice(tokens.indexOf(first)).map(({ end }) => pattern.slice(first.start, end));
   return candidates.find((text) => pattern.indexOf(text) === first.start && !text.includes('\n'));
-}
-
-/** A value that keeps its neighbours is only context, and may be any value. A number or a regex may be why the edit is right. */
-function rolesOf(abstraction: Abstraction, before: string, after: string): Rule['roles'] {
-  const neighboursIn = (pattern: string, text: string) => {
-    const tokens = tokensOf(pattern).map((token) => token.text);
-    const at = tokens.indexOf(text);
-    return `${tokens[at - 1]} ${tokens[at + 1]}`;
-  };
-  const holes = abstraction.before.filter(({ node, text }) => node && /[A-Z]$/.test(text)).reverse();
-  const entries = holes.map(({ node, text }) => {
-    const role = roleOf(node as SyntaxNode);
-    const isContext =
-      abstraction.novel.length === 0 &&
-      isValue(role) &&
-      !['number', 'regex'].includes(role) &&
-      neighboursIn(before, text) === neighboursIn(after, text);
-    return [text.slice(-1), [isContext ? 'any' : role]] as const;
-  });
-  return Object.fromEntries(
-    entries
-      .reverse()
-      .filter(([name], index) => entries.findIndex(([other]) => other === name) === index)
-      .map(([name, roles]) => [name, [...roles]]),
-  );
 }

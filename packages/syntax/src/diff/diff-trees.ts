@@ -10,7 +10,7 @@ const MOST_EDITS = 1000;
 /** One node, and the run of nodes that stands in its place. */
 export interface NodeChange {
   old: SyntaxNode;
-  now: SyntaxNode[];
+  edited: SyntaxNode[];
 }
 
 export interface TreeDiff {
@@ -19,9 +19,9 @@ export interface TreeDiff {
   partners: Map<SyntaxNode, SyntaxNode>;
 }
 
-export function diffTrees(old: SyntaxNode, now: SyntaxNode): TreeDiff {
+export function diffTrees(old: SyntaxNode, edited: SyntaxNode): TreeDiff {
   const diff: TreeDiff = { changes: [], partners: new Map() };
-  compare(old, now, diff);
+  compare(old, edited, diff);
   return diff;
 }
 
@@ -35,60 +35,61 @@ export function findPartner(node: SyntaxNode, candidates: readonly SyntaxNode[])
   return best && best.score >= LEAST_LIKENESS ? best.one : undefined;
 }
 
-function compare(old: SyntaxNode, now: SyntaxNode, diff: TreeDiff): void {
-  const [oldKey, newKey] = [keyOf(old.text), keyOf(now.text)];
+function compare(old: SyntaxNode, edited: SyntaxNode, diff: TreeDiff): void {
+  const [oldKey, newKey] = [keyOf(old.text), keyOf(edited.text)];
   if (oldKey === newKey) return;
-  diff.partners.set(old, now);
+  diff.partners.set(old, edited);
   const holds = (outer: SyntaxNode, key: string) =>
     !isSequence(outer) && outer.named.some(({ text }) => keyOf(text) === key);
-  const isWhole = old.kind !== now.kind || old.children.length === 0 || isLiteral(old);
-  if (isWhole || holds(now, oldKey) || holds(old, newKey)) return void diff.changes.push({ old, now: [now] });
+  const isWhole = old.kind !== edited.kind || old.children.length === 0 || isLiteral(old);
+  if (isWhole || holds(edited, oldKey) || holds(old, newKey))
+    return void diff.changes.push({ old, edited: [edited] });
 
-  const gaps = gapsBetween(old.children, now.children);
+  const gaps = gapsBetween(old.children, edited.children);
   if (isSequence(old)) return gaps.forEach((gap) => compareRuns(gap, diff));
-  const isEven = ({ old: from, now: to }: Gap) =>
+  const isEven = ({ old: from, edited: to }: Gap) =>
     from.length === to.length && [...from, ...to].every(({ isNamed }) => isNamed);
-  const isDeletion = ({ old: from, now: to }: Gap) =>
+  const isDeletion = ({ old: from, edited: to }: Gap) =>
     to.length === 0 &&
     from.filter(({ text }) => text !== ',').length === 1 &&
     from.some(({ isNamed }) => isNamed);
   const isLocal = gaps.every((gap) => isEven(gap) || isDeletion(gap));
-  if (!isLocal) diff.changes.push({ old, now: [now] });
+  if (!isLocal) diff.changes.push({ old, edited: [edited] });
   for (const gap of gaps) {
     if (isLocal && isDeletion(gap))
-      diff.changes.push({ old: gap.old.find(({ isNamed }) => isNamed) as SyntaxNode, now: [] });
+      diff.changes.push({ old: gap.old.find(({ isNamed }) => isNamed) as SyntaxNode, edited: [] });
     // A function's body has its own changes, whatever has become of its head.
     for (const [index, child] of isEven(gap) ? gap.old.entries() : [])
-      if (isLocal || isSequence(child)) compare(child, gap.now[index] as SyntaxNode, diff);
+      if (isLocal || isSequence(child)) compare(child, gap.edited[index] as SyntaxNode, diff);
   }
 }
 
 interface Gap {
   old: SyntaxNode[];
-  now: SyntaxNode[];
+  edited: SyntaxNode[];
   /** The unchanged node after it, on each side. */
   next?: [SyntaxNode, SyntaxNode];
 }
 
-function gapsBetween(old: SyntaxNode[], now: SyntaxNode[]): Gap[] {
+function gapsBetween(old: SyntaxNode[], edited: SyntaxNode[]): Gap[] {
   // A comma before a closing bracket is a matter of style.
   const meant = (nodes: SyntaxNode[]) =>
     nodes.filter(({ text }, at) => text !== ',' || !/^[)\]}]$/.test(nodes[at + 1]?.kind ?? ''));
-  const [from, to] = [meant(old), meant(now)];
+  const [from, to] = [meant(old), meant(edited)];
   const keys = (nodes: SyntaxNode[]) => nodes.map(({ text }) => keyOf(text));
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- every Nx command loads this package
   const parts = (require('diff') as typeof Diff).diffArrays(keys(from), keys(to), {
     maxEditLength: MOST_EDITS,
   });
-  if (!parts) return [{ old: from, now: to }];
+  if (!parts) return [{ old: from, edited: to }];
   const gaps: Gap[] = [];
   let open: Gap | undefined;
   for (const { added, removed, count } of parts) {
     const [taken, given] = [added ? [] : from.splice(0, count), removed ? [] : to.splice(0, count)];
     if (added || removed) {
-      if (!open) gaps.push((open = { old: [], now: [] }));
+      if (!open) gaps.push((open = { old: [], edited: [] }));
       open.old.push(...taken);
-      open.now.push(...given);
+      open.edited.push(...given);
     } else if (open) {
       open.next = [taken[0] as SyntaxNode, given[0] as SyntaxNode];
       open = undefined;
@@ -98,34 +99,34 @@ function gapsBetween(old: SyntaxNode[], now: SyntaxNode[]): Gap[] {
 }
 
 /** Statements pair off by likeness. One that is inserted goes with the statement that follows it. */
-function compareRuns({ old, now, next }: Gap, diff: TreeDiff): void {
-  if (old.length === now.length)
-    return old.forEach((node, index) => compare(node, now[index] as SyntaxNode, diff));
+function compareRuns({ old, edited, next }: Gap, diff: TreeDiff): void {
+  if (old.length === edited.length)
+    return old.forEach((node, index) => compare(node, edited[index] as SyntaxNode, diff));
   const isImport = ({ kind }: SyntaxNode) => kind.startsWith('import');
-  let rest = now.filter((node) => !isImport(node) || old.some(isImport));
+  let rest = edited.filter((node) => !isImport(node) || old.some(isImport));
   if (
     old.length === 1 &&
     rest.length > 1 &&
     !isImport(old[0] as SyntaxNode) &&
     !findPartner(old[0] as SyntaxNode, rest)
   )
-    return void diff.changes.push({ old: old[0] as SyntaxNode, now: rest });
+    return void diff.changes.push({ old: old[0] as SyntaxNode, edited: rest });
   for (const [index, node] of old.entries()) {
     const isLastPair = rest.length === 1 && index === old.length - 1;
     const partner = isLastPair ? rest[0] : findPartner(node, rest.slice(0, 20));
     const run = partner ? rest.slice(0, rest.indexOf(partner) + 1) : [];
     const moved = partner ? findMovedOut(node, partner, rest.slice(run.length)) : [];
     rest = rest.slice(run.length + moved.length);
-    if (moved.length > 0) diff.changes.push({ old: node, now: [...run, ...moved] });
+    if (moved.length > 0) diff.changes.push({ old: node, edited: [...run, ...moved] });
     else if (
       partner &&
       (run.length === 1 || run.slice(0, -1).some(({ text }) => /\b(import|require)\b/.test(text)))
     )
       compare(node, partner, diff);
-    else diff.changes.push({ old: node, now: run });
+    else diff.changes.push({ old: node, edited: run });
   }
   if (rest.length > 0 && next?.[0].isNamed && !rest.some(isImport))
-    diff.changes.push({ old: next[0], now: [...rest, next[1]] });
+    diff.changes.push({ old: next[0], edited: [...rest, next[1]] });
 }
 
 /** The statements that have left a node to stand right after it. */

@@ -1,6 +1,7 @@
 import type { Rewrite } from '../rewrite/splice';
 import type { Source, SyntaxNode } from '../tree/node';
 import { familyOf } from '../tree/parse';
+import { findEndOfHeader } from './header';
 import { importsOf } from './imports';
 
 export interface WantedImport {
@@ -13,12 +14,17 @@ export interface WantedImport {
 
 const insertAt = (at: number, text: string): Rewrite => ({ start: at, end: at, pieces: [text] });
 
-/** Gives nothing if the file imports that name already. */
-export function addImport(source: Source, wanted: WantedImport): Rewrite | undefined {
+/** Gives nothing if the file imports that name already, unless that import is about to go. */
+export function addImport(
+  source: Source,
+  wanted: WantedImport,
+  { isMove = false } = {},
+): Rewrite | undefined {
   const imports = importsOf(source).filter(
     ({ node }) => !node.ancestors.some(({ kind }) => /block/.test(kind)),
   );
-  if (imports.some(({ bindings }) => bindings.some(({ local }) => local === wanted.local))) return undefined;
+  const isThere = imports.some(({ bindings }) => bindings.some(({ local }) => local === wanted.local));
+  if (isThere && !isMove) return undefined;
   const { text, path } = source;
   const isPython = familyOf(path) === 'python';
   const isNamed = !['*', 'default'].includes(wanted.imported);
@@ -28,20 +34,26 @@ export function addImport(source: Source, wanted: WantedImport): Rewrite | undef
     ({ from, node }) => from === wanted.from && /^import (?!type\b)/.test(node.text),
   );
   const last = isNamed ? sibling?.node.findAll('import_specifier').at(-1) : undefined;
-  if (last) return insertAt(last.end, `, ${wanted.isType ? 'type ' : ''}${name}`);
+  const gap = last && (/\r?\n[ \t]*$/.exec(text.slice(sibling?.node.start, last.start))?.[0] ?? ' ');
+  if (last) return insertAt(last.end, `,${gap}${wanted.isType ? 'type ' : ''}${name}`);
 
   const ending = text.includes('\r\n') ? '\r\n' : '\n';
   const line = isPython ? writePython(wanted, name) : writeJavaScript(wanted, name, source);
   const isHeading = ({ kind, text: own }: SyntaxNode) =>
-    kind === 'hash_bang_line' || kind === 'future_import_statement' || /^['"]/.test(own);
+    kind === 'hash_bang_line' || kind === 'future_import_statement' || /^(['"])[^]*\1;?$/.test(own);
   const firstCode = source.root.named.findIndex(
     (node) =>
       !isHeading(node) && !imports.some((one) => node.contains(one.node) && node.kind !== 'export_statement'),
   );
   const above = source.root.named.slice(0, firstCode < 0 ? undefined : firstCode).at(-1);
-  if (!above) return insertAt(text.startsWith('\ufeff') ? 1 : 0, line + ending);
-  const lineEnd = text.slice(above.end).search(/\r?\n|$/);
-  return insertAt(above.end + lineEnd, ending + line);
+  if (!above) {
+    const start = findEndOfHeader(source);
+    const indent = /[ \t]*$/.exec(text.slice(0, start))?.[0] ?? '';
+    return insertAt(start, line + ending + ending + indent);
+  }
+  const indent = /[ \t]*$/.exec(text.slice(0, above.start))?.[0] ?? '';
+  const lineEnd = text.slice(above.end).search(/\r?\n|<\/script>|$/);
+  return insertAt(above.end + lineEnd, ending + indent + line);
 }
 
 function writePython({ from, imported, local }: WantedImport, name: string): string {
@@ -66,24 +78,31 @@ function writeJavaScript(
   return `import ${isType ? 'type ' : ''}${clause} from ${module}${end}`;
 }
 
-/** Takes out the import of a name, if nothing else in the file has that name. */
-export function dropImport(source: Source, name: string): Rewrite | undefined {
+/** Takes out the import of a name, if nothing else in the file has that name, or if it is imported anew. */
+export function dropImport(
+  source: Source,
+  name: string,
+  { movedFrom }: { movedFrom?: string } = {},
+): Rewrite | undefined {
   const { text } = source;
   const uses = (text.match(/[\w$]+/g) ?? []).filter((word) => word === name).length;
-  const found = importsOf(source).find(({ bindings }) => bindings.some(({ local }) => local === name));
+  const found = importsOf(source).find(
+    ({ from, bindings }) => (movedFrom ?? from) === from && bindings.some(({ local }) => local === name),
+  );
   const statement =
     found && [found.node, ...found.node.ancestors].find(({ parent }) => parent === source.root);
-  if (!found || !statement || uses > statement.text.split(name).length - 1) return undefined;
+  if (!found || !statement) return undefined;
+  if (movedFrom === undefined && uses > statement.text.split(name).length - 1) return undefined;
   if (found.bindings.length === 1)
     return {
-      start: statement.start,
+      start: statement.start - (/(?<=\n)[ \t]*$/.exec(text.slice(0, statement.start))?.[0].length ?? 0),
       end: statement.end + (/^\r?\n/.exec(text.slice(statement.end))?.[0].length ?? 0),
       pieces: [],
     };
 
   const entry = statement
     .findAll('import_specifier', 'shorthand_property_identifier_pattern', 'dotted_name')
-    .findLast((one) => one.text === name);
+    .findLast((one) => (one.named.at(-1) ?? one).text === name);
   const siblings = entry?.parent?.named ?? [];
   const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(entry as SyntaxNode) + step]);
   if (!entry || (!previous && !next)) return undefined;

@@ -1,6 +1,7 @@
 // Writes a pattern out for one match, in the style of the file that it goes into.
 import type * as Diff from 'diff';
 import type { SyntaxNode } from '../tree/node';
+import { findGapInBrackets, fitToOneLine, restyleGap } from './layout';
 import type { Match, Span } from './match';
 import { type Token, tokensOf } from './pattern';
 
@@ -10,32 +11,42 @@ export type Piece = string | (Span & { node?: SyntaxNode });
 /** `lists` has what stands for some list holes in place of their own text. Gives nothing if a hole cannot be filled. */
 export function fillPattern(
   before: string,
-  after: string,
+  written: string,
   match: Match,
   lists: Record<string, Piece[]> = {},
 ): Piece[] | undefined {
   const { text } = match.node.source;
+  const after = fitToOneLine(before, written, match);
   const tokens = tokensOf(after);
   const origins = alignTokens(tokensOf(before), tokens);
   const isInTemplate = after.includes('`');
-  const pieces: Piece[] = [];
-  let previous: Token | undefined;
+  const findKeptGap = (index: number, previous: number) =>
+    isInTemplate
+      ? undefined
+      : findGapInBrackets(index, previous, { before: tokensOf(before), after: tokens, origins }, match);
   const isEmpty = (token: Token | undefined) =>
     token?.type === 'list' && (lists[token.name]?.length ?? match.bindings[token.name]?.text.length) === 0;
+  // An empty list takes its comma with it, and the file decides on a comma before its own bracket.
+  const isSpareComma = (index: number) =>
+    tokens[index]?.text === ',' &&
+    (isEmpty(tokens[index - 1]) ||
+      (/^[)\]}]$/.test(tokens[index + 1]?.text ?? '') && findKeptGap(index + 1, index) !== undefined));
+
+  const pieces: Piece[] = [];
+  let previous = -1;
   for (const [index, token] of tokens.entries()) {
-    // An empty list takes its comma with it.
-    if (isEmpty(token) || (token.text === ',' && isEmpty(tokens[index - 1]))) continue;
-    const own = fillToken(token, match, lists, isInTemplate);
-    if (!own) return undefined;
-    const last = previous === undefined ? -1 : tokens.indexOf(previous);
-    const [from, to] = [origins[last], origins[index]];
+    if (isEmpty(token) || isSpareComma(index)) continue;
+    const filled = fillToken(token, match, lists, isInTemplate);
+    if (!filled) return undefined;
+    const [from, to] = [origins[previous], origins[index]];
     // Where two tokens were neighbours already, what stood between them stays.
     const gap =
       from !== undefined && to === from + 1
         ? text.slice(match.spans[from]?.end, match.spans[to]?.start)
-        : restyle(after.slice(previous?.end, tokens[last + 1]?.start), match);
-    pieces.push(previous ? gap : '', ...own);
-    previous = token;
+        : (findKeptGap(index, previous) ??
+          restyleGap(after.slice(tokens[previous]?.end, tokens[previous + 1]?.start), match));
+    pieces.push(previous < 0 ? '' : gap, ...filled);
+    previous = index;
   }
   return pieces;
 }
@@ -65,19 +76,6 @@ function fillToken(
 function quoteFor({ node }: Match): string {
   const first = (text: string) => /(?:^|[(=,:[]|from|import)\s*(['"])/m.exec(text)?.[1];
   return first(node.text) ?? first(node.source.text) ?? "'";
-}
-
-/** A pattern's lines start at no indentation, and each level is a tab. */
-function restyle(gap: string, { node }: Match): string {
-  if (!gap.includes('\n')) return gap;
-  const { text } = node.source;
-  const indent =
-    /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', node.start - 1) + 1, node.start))?.[0] ?? '';
-  const unit = /^(\t| {2,8})(?=[^\s*])/m.exec(text)?.[1] ?? '  ';
-  return gap.replace(
-    /\n(\t*)/g,
-    (_, levels: string) => (text.includes('\r\n') ? '\r\n' : '\n') + indent + unit.repeat(levels.length),
-  );
 }
 
 const alignments = new WeakMap<Token[], WeakMap<Token[], (number | undefined)[]>>();

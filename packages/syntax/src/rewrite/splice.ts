@@ -1,7 +1,7 @@
 // Makes many rewrites in one file, also within one another, and adds the brackets that keep each one's meaning.
+import { parseCode } from '../tree/components';
 import { isSequence, isStatement } from '../tree/kinds';
 import type { Source, SyntaxNode } from '../tree/node';
-import { parse } from '../tree/parse';
 import { isValue, roleOf } from '../tree/roles';
 import type { Piece } from './fill';
 import type { Span } from './match';
@@ -34,7 +34,7 @@ export function splice(
   const loose = new Set<Piece>();
   while (tries.size > 0) {
     const { text, placed } = render(source.text, tries, loose);
-    const result = parse(source.path, text);
+    const result = parseCode(source.path, text);
     if (!result) break;
     const faulty = [...placed].filter(([rewrite, place]) => !isSound(rewrite, place, result, loose));
     for (const [rewrite] of faulty) {
@@ -105,7 +105,8 @@ function render(old: string, tries: Map<Rewrite, number>, loose: Set<Piece>) {
 
 function isSound({ node }: Rewrite, place: Placed, result: Source, loose: Set<Piece>): boolean {
   const torn = [...place.holes].filter(
-    ([piece, span]) => typeof piece !== 'string' && isBracketable(piece.node) && !nodeAt(result, span),
+    ([piece, span]) =>
+      typeof piece !== 'string' && isBracketable(piece.node) && !standsAlone(nodeAt(result, span)),
   );
   for (const [piece] of torn) loose.add(piece);
   // As the body of an `if` or a loop, one statement must stay one.
@@ -121,12 +122,21 @@ function isSound({ node }: Rewrite, place: Placed, result: Source, loose: Set<Pi
     node?.children.length === 0 &&
     !now &&
     !result.leafAt(place.start).ancestors.some(({ kind }) => /^ERROR|_expression$|_operator$/.test(kind));
-  return torn.length === 0 && (isName || (!!now && roleOf(now) !== 'block' && !readsAsBlock(now)));
+  return torn.length === 0 && (isName || (!!now && roleOf(now) !== 'block' && standsAlone(now)));
 }
 
-/** The parser takes `() => { ...a }` for an object, and JavaScript does not. */
-function readsAsBlock({ kind, parent }: SyntaxNode): boolean {
-  return kind === 'object' && /^(arrow_function|expression_statement)$/.test(parent?.kind ?? '');
+/** The parser accepts `() => { ...a }` as an object, `a === () => b` and `a ?? b || c`. JavaScript does not. */
+function standsAlone(node: SyntaxNode | undefined): boolean {
+  if (!node?.parent) return !!node;
+  const { kind, parent } = node;
+  if (kind === 'object') return !/^(arrow_function|expression_statement)$/.test(parent.kind);
+  if (kind === 'arrow_function') return !/^(binary|unary|await|as|satisfies)_expression$/.test(parent.kind);
+  const operators = [node, parent].map((side) =>
+    side.kind === 'binary_expression' ? side.children[1]?.text : '',
+  );
+  const isMixed =
+    operators.includes('??') && operators.some((operator) => operator === '&&' || operator === '||');
+  return !isMixed && !(operators[1] === '**' && parent.start === node.start && /^(unary|await)_/.test(kind));
 }
 
 function isBracketable(node: SyntaxNode | undefined): boolean {

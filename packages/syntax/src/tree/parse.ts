@@ -24,8 +24,12 @@ export function familyOf(path: string): Family | undefined {
 }
 
 /** The native memory of a tree is freed only when the event loop turns, so a loop over many files must yield. */
-export function parse(path: string, text: string): Source | undefined {
-  const grammar = grammarOf(path);
+export function parse(
+  path: string,
+  text: string,
+  { code, extension } = { code: text, extension: '' },
+): Source | undefined {
+  const grammar = grammarOf(path + extension);
   if (grammar === undefined || text.length > LARGEST) return undefined;
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const parser = require('@ast-grep/napi') as typeof AstGrep;
@@ -38,7 +42,7 @@ export function parse(path: string, text: string): Source | undefined {
   return new Source(
     path,
     text,
-    parser.parse(grammar, text).root(),
+    parser.parse(grammar, code).root(),
     (kind) => parser.kind(grammar, kind) !== 0,
   );
 }
