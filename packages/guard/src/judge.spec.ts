@@ -126,3 +126,10 @@ test('a check must not run fewer tests', () => {
   expect(lostTests(counts(2, 1), counts(2, 0), '')).toBe('ran 3 tests before, and runs 2 now');
   expect(lostTests(counts(0, 1), undefined, 'No tests found')).toContain('runs none now');
 });
+
+test('a constant callback that gets a key is no stub of another function with that key', () => {
+  const before = 'use({ load: () => read() });\nuse(() => 0);\n';
+  const judge = (after) => findWeakenings([{ path: 'use.ts', before, after }]).map(({ reason }) => reason);
+  expect(judge('use({ load: () => read() });\nuse({ load: () => 0 });\n')).toEqual([]);
+  expect(judge('use({ load: () => 0 });\nuse({ load: () => 0 });\n')).not.toEqual([]);
+});

@@ -20,11 +20,16 @@ export interface SlotUse {
   fixedWords: ReadonlySet<string>;
   /** The edit rests on what the message says, in a way that we cannot follow. */
   isPinned: boolean;
+  /** A slot that may be anything all the same. */
+  free?: string;
   /** The edit brings a name, which may be right only for the type whose member the message is about. */
   keepsOwner: boolean;
 }
 
-export function toTemplate(message: string, { bound, fixedWords, isPinned, keepsOwner }: SlotUse): string {
+export function toTemplate(
+  message: string,
+  { bound, fixedWords, isPinned, free, keepsOwner }: SlotUse,
+): string {
   const ofProse = (prose: string) =>
     escapePattern(prose).replace(/[\w$]+/g, (word) => {
       if (bound.has(word)) return `$${bound.get(word)}`;
@@ -32,6 +37,7 @@ export function toTemplate(message: string, { bound, fixedWords, isPinned, keeps
     });
   const ofSlot = (name: string, isOwner: boolean) => {
     if (bound.has(name)) return `$${bound.get(name)}`;
+    if (name === free) return '$_';
     if (isPinned || (isOwner && keepsOwner)) return escapePattern(name);
     if (!wordsIn(name).some((word) => fixedWords.has(word))) return '$_';
     return name.replace(WORD, (word) => (fixedWords.has(word) ? word : '$_')).replace(/\$_(\W*\$_)+/g, '$_');

@@ -67,13 +67,25 @@ function findStubs(change: Change, before: Source, after: Source): Suspicion[] {
   const stubs = after.root.findAll(...KINDS.function).filter((one) => stubOf(one) !== undefined);
   if (stubs.length === 0) return [];
   const old = before.root.findAll(...KINDS.function);
-  const wereStubs = new Set(old.filter((one) => stubOf(one) !== undefined).map(nameOfFunction));
+  const oldStubs = old.filter((one) => stubOf(one) !== undefined);
+  const wereStubs = new Set(oldStubs.map(nameOfFunction));
+  // A callback that was a constant already may have got a key, and so a name that another function has.
+  const callbacks = oldStubs.filter((one) => !nameOfFunction(one)).map(({ text }) => text);
+  const countCallbacks = (texts: string[], { text }: SyntaxNode) =>
+    texts.filter((one) => one === text).length;
+  const isMoved = (stub: SyntaxNode) =>
+    countCallbacks(
+      stubs.map(({ text }) => text),
+      stub,
+    ) <= countCallbacks(callbacks, stub);
   const worked = new Set(old.map(nameOfFunction).filter((name) => name && !wereStubs.has(name)));
   const isWanted = change.diff
     .errorsIn(change.path)
     .some(({ message, isStatic }) => isStatic && WANTS_DELETING.test(message));
   return stubs
-    .filter((one) => worked.has(nameOfFunction(one)) && !(isWanted && stubOf(one) !== 'throws'))
+    .filter(
+      (one) => worked.has(nameOfFunction(one)) && !isMoved(one) && !(isWanted && stubOf(one) !== 'throws'),
+    )
     .map((one) => suspect('shortcut', `replaces the body of ${nameOfFunction(one)} with a stub`, one.line));
 }
 

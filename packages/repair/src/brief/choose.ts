@@ -6,11 +6,12 @@ import type { Repair } from '../state/proposal';
 import { listEdits, listOpenErrors } from '../state/state';
 import { readGraph } from '../state/workspace';
 import { type DraftList, listDraftsToRead } from './drafts';
-import { chooseSample, isLarge, MOST_SITES_WHOLE } from './sample';
+import { chooseSample, MOST_SITES_WHOLE, pickLarge } from './sample';
 import { SiteWriter } from './sites';
 
 /** The characters that a brief's errors may take. A model needs most of its context for the files and its replies. */
 const ROOM = { ofProgram: 60_000, ofPerson: 12_000, perToken: 0.75 };
+const MOST_SITES_AFTER_SAMPLE = 100;
 const USUAL_CONTEXT_TOKENS = { ollama: 16_384, others: 32_768 };
 
 export interface BriefCause extends Cause {
@@ -34,19 +35,20 @@ export function chooseBrief(agent: NamedAgent, repair: Repair): Brief {
   const writer = new SiteWriter(step.workspace);
   const room = measureRoom(agent);
   const causes = groupByCause(listOpenErrors(state), readGraph(step));
+  const sampled = new Set(pickLarge(causes).filter((cause) => isWorthSampling(cause, repair)));
   const chosen = new Map<Cause, BriefCause>();
   let used = 0;
 
   // A cause that calls have failed on waits, if there is no room for all.
   const countMisses = ({ key }: Cause) => state.turn.misses[key] ?? 0;
   for (const cause of causes.toSorted((left, right) => countMisses(left) - countMisses(right))) {
-    const isSample = isWorthSampling(cause, repair);
+    const isSample = sampled.has(cause);
     const listed = isSample ? chooseSample(cause.errors, step) : cause.errors.slice(0, MOST_SITES_WHOLE);
     while (chosen.size === 0 && listed.length > 1 && writer.write(listed).length > room) listed.pop();
     const length = writer.write(listed).length;
     if (chosen.size > 0 && used + length > room) continue;
     used += length;
-    chosen.set(cause, { ...cause, listed, isSample });
+    chosen.set(cause, { ...cause, listed, isSample: isSample && listed.length < cause.errors.length });
   }
 
   // A large cause that rules cannot help with gets the room that is left.
@@ -72,13 +74,14 @@ export function noteSamples({ causes }: Brief, repair: Repair): void {
     repair.state.sampled[cause.key] = countMendedByRules(cause, repair);
 }
 
-/** A large cause is sampled for as long as rules then mend more of it, and while a call is left for the rest. */
+/** A large cause is sampled while a call is left for the rest. It is sampled again only if that has paid, and much is left. */
 function isWorthSampling(cause: Cause, repair: Repair): boolean {
   const { state, settings } = repair;
-  if (state.turn.calls + 1 >= settings.attempts || !isLarge(cause.errors)) return false;
+  if (state.turn.calls + 1 >= settings.attempts) return false;
   if (state.experience.differing.includes(cause.key)) return false;
   const atLastSample = state.sampled[cause.key];
-  return atLastSample === undefined || countMendedByRules(cause, repair) > atLastSample;
+  if (atLastSample === undefined) return true;
+  return cause.errors.length > MOST_SITES_AFTER_SAMPLE && countMendedByRules(cause, repair) > atLastSample;
 }
 
 function countMendedByRules({ key }: Cause, { state }: Repair): number {

@@ -5,6 +5,7 @@ import type { ErrorSite } from '#checks';
 import { groupBy, readIfThere } from '#disk';
 import { isCall, isMember, parseCode, roleOf, type Source, type SyntaxNode } from '#syntax';
 import { suitsRules } from '../rules/sites';
+import type { Cause } from '../state/causes';
 import type { RepairStep } from '../state/step';
 
 /** Up to this many, an agent mends them as quickly as a sample and a round of checks would take. */
@@ -12,10 +13,15 @@ export const MOST_SITES_WHOLE = 20;
 const MOST_SHAPES = 6;
 const MOST_PAIRS = 3;
 const MOST_FILES_READ = 60;
+const SUBJECT = /(?:[Pp]roperty|member(?: named)?|attribute|properties, (?:and|but)) '([\w$]+)'/;
 
-export function isLarge(errors: readonly ErrorSite[]): boolean {
-  const suited = errors.filter(suitsRules);
-  return new Set(suited.map(({ path, line, column }) => `${path}:${line}:${column}`)).size > MOST_SITES_WHOLE;
+/** One changed name gives errors under several codes. The few under one code are then part of the large cause. */
+export function pickLarge(causes: readonly Cause[]): Cause[] {
+  const large = causes.filter(({ errors }) => isLarge(errors));
+  const names = new Set(large.map(findSubject).filter(Boolean));
+  return causes.filter(
+    (cause) => large.includes(cause) || (cause.errors.every(suitsRules) && names.has(findSubject(cause))),
+  );
 }
 
 /** An error of each of the commonest shapes of code, and a second of the first few, from files with few errors. */
@@ -47,6 +53,17 @@ export function chooseSample(errors: readonly ErrorSite[], { workspace }: Repair
     const [second] = others.toSorted((left, right) => countDifferences(right) - countDifferences(left));
     return second && rank < MOST_PAIRS ? [first.error, second.error] : [first.error];
   });
+}
+
+/** The member or export that all of a cause's errors are about. */
+function findSubject({ errors }: Cause): string | undefined {
+  const names = new Set(errors.map(({ message }) => SUBJECT.exec(message)?.[1]));
+  return names.size === 1 ? [...names][0] : undefined;
+}
+
+function isLarge(errors: readonly ErrorSite[]): boolean {
+  const suited = errors.filter(suitsRules);
+  return new Set(suited.map(({ path, line, column }) => `${path}:${line}:${column}`)).size > MOST_SITES_WHOLE;
 }
 
 /** The signs of the expression at an error, and the roles of its parts. */

@@ -38,6 +38,11 @@ test.each([
   ['unknown-callers', AWAIT, 'function locale() { return §session(); }\nf(`${locale()}`);'],
   ['unknown-callers', AWAIT, 'function locale() { return §session(); }\nexport { locale };'],
   ['unknown-callers', AWAIT, 'class A { locale() { return §session(); } }'],
+  [
+    'unknown-callers',
+    ruleOf('() => $A.get()', 'async () => (await $A).get()'),
+    'export const f = () => jar().§get();',
+  ],
   ['public-name', ruleOf('old', 'fresh'), 'export const §old = 1;'],
 ])('%s: it abstains at %#', (doubt, rule, code) => {
   expect(tryRules([rule], code)).toMatchObject({ text: code.replace('§', ''), abstentions: [{ doubt }] });

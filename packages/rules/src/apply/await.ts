@@ -1,5 +1,14 @@
 // An `await` needs an async function, and whoever calls that function then gets a promise. Most such calls still compile.
-import { isCall, isFunction, listUses, markupOf, namesOf, type Rewrite, type SyntaxNode } from '#syntax';
+import {
+  isCall,
+  isFunction,
+  KINDS,
+  listUses,
+  markupOf,
+  namesOf,
+  type Rewrite,
+  type SyntaxNode,
+} from '#syntax';
 import { wordsIn } from '../words';
 import type { Doubt } from './doubt';
 import type { Placed } from './write';
@@ -8,6 +17,7 @@ import type { Placed } from './write';
 const TEST_CALLS = /^(it|test|(before|after)(Each|All)?)$/;
 
 export function doubtAwait(placed: Placed): Doubt | undefined {
+  if (!listRewrittenOwners(placed).every(isAlwaysAwaited)) return 'unknown-callers';
   const owner = findSyncOwner(placed);
   if (!owner) return undefined;
   return placed.rule.makesAsync && isAlwaysAwaited(owner) ? undefined : 'unknown-callers';
@@ -28,6 +38,14 @@ export function makeAsync(placed: Placed): Rewrite[] {
 
 export function isAsync(owner: SyntaxNode): boolean {
   return owner.children.some(({ kind }) => kind === 'async');
+}
+
+/** The functions that a rule makes async by its own patterns. */
+function listRewrittenOwners({ rule, match: { node } }: Placed): SyntaxNode[] {
+  const countAsync = (pattern: string) => wordsIn(pattern).filter((word) => word === 'async').length;
+  if (countAsync(rule.after) <= countAsync(rule.before)) return [];
+  const [owner] = [...node.findAll(...KINDS.function), ...node.ancestors.filter(isFunction)];
+  return owner && !isAsync(owner) ? [owner] : [];
 }
 
 function findSyncOwner({ rule, match }: Placed): SyntaxNode | undefined {

@@ -10,7 +10,7 @@ import {
   type SyntaxNode,
   tokensOf,
 } from '#syntax';
-import { matchMessage } from '../message';
+import { matchMessage, quotedIn } from '../message';
 import { isRenaming, type Rule } from '../rule';
 import type { Site, TypeAt } from '../site';
 import { toMeaning } from '../words';
@@ -38,9 +38,14 @@ export function placeRule(rule: Rule, source: Source, site: Site): Placed | unde
     return (isAnchored && placeAtMatch(rule, match)) || [];
   });
   // An error at the start of `a && b` may be about `a` or about both. Only an example shows which.
-  const meant = rule.inside?.includes('condition')
+  const operands = rule.inside?.includes('condition')
     ? fits.filter(({ match }) => !isLogical(match.node))
     : fits;
+  const named =
+    operands.length > 1
+      ? operands.filter(({ match }) => quotedIn(site.message).includes(match.node.text))
+      : [];
+  const meant = named.length > 0 ? named : operands;
   // Two wraps may differ only in the brackets that they have yet to get.
   const describe = rule.inside ? ({ match }: Placed) => `${match.start} ${match.end}` : describeResult;
   return new Set(meant.map(describe)).size === 1 ? meant[0] : undefined;

@@ -1,6 +1,7 @@
 // An example that does the same to each item of a list holds for lists of any length.
 import { argumentsOf, elementsOf, isCall, roleOf, type Span, type SyntaxNode } from '#syntax';
 import type { Rule } from '../rule';
+import { listNewNames } from '../words';
 import type { Example } from './examples';
 import type { Abstraction, Hole } from './holes';
 import { covers } from './spans';
@@ -54,9 +55,10 @@ export function learnListRule(
   )
     return undefined;
 
-  // Arguments of several kinds that all stay as they are each have their own meaning, and are no list.
-  if (isCall(old) && distinct.size > 1 && each.every(({ before, after }) => before === after))
-    return undefined;
+  // Arguments of several kinds that all stay as they are, or that get names, each have their own meaning.
+  const areAlike =
+    each.some(({ before, after }) => before !== after) && each.flatMap(listNewNames).length === 0;
+  if (isCall(old) && distinct.size > 1 && !areAlike) return undefined;
 
   const withList = (kept: Hole[], spans: Span[]): Hole[] => {
     const list = { start: (spans[0] as Span).start, end: (spans.at(-1) as Span).end, text: '$$$L' };

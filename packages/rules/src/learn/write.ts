@@ -11,7 +11,7 @@ import {
 } from '#syntax';
 import { kindOfName } from '../apply/names';
 import { contextOf, isLogical } from '../apply/place';
-import { firstLineOf, toTemplate } from '../message';
+import { firstLineOf, quotedIn, toTemplate } from '../message';
 import { blankRule, isRenaming, type Rule } from '../rule';
 import type { TypeAt } from '../site';
 import { fixedWordsOf } from '../words';
@@ -77,6 +77,9 @@ export function writeRule(
     isValue(roleOf(old)) &&
     keyOf(after).includes(keyOf(before)) &&
     before !== after;
+  // A call around the code that the message names does not depend on that code's name.
+  const isAboutHole = isWrap && /\(\$[A-Z]\)$/.test(after) && quotedIn(site.message).includes(old.text);
+  const free = isAboutHole ? old.text : undefined;
   const isCondition = old.parent?.start === old.start && isLogical(old.parent) && !isLogical(old);
   const context = isCondition ? 'condition' : contextOf(old);
   return {
@@ -87,6 +90,7 @@ export function writeRule(
       bound: abstraction.slots,
       fixedWords,
       isPinned,
+      free,
       keepsOwner: abstraction.novel.length > 0,
     }),
     before,
