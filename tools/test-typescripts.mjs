@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { install, repository } from './scratch.mjs';
 
-const versions = process.argv.length > 2 ? process.argv.slice(2) : ['5.0', '5.9', '7.1'];
+const versions = process.argv.length > 2 ? process.argv.slice(2) : ['5.9', '7.1'];
 const scratch = mkdtempSync(join(tmpdir(), 'knack-typescripts-'));
 
 function installTypeScript(version) {

@@ -11,7 +11,7 @@ const compilerOptions = {
   composite: true,
   module: 'nodenext',
   target: 'es2022',
-  lib: ['es2015'],
+  lib: ['es2018'],
   types: [],
   skipLibCheck: true,
 };
@@ -187,6 +187,19 @@ describe.each(folders)('%s', (folder) => {
     expect(left?.map(({ code }) => code)).toEqual([2339]);
   });
 
+  test('an edit to a library shows in the errors of the projects that use it', async () => {
+    box.write({ 'libs/cart/src/index.ts': `${CART}amount.toFixed();` });
+    const listCodes = async (text: string) => {
+      const call = { config: box.path('libs/cart/tsconfig.json'), isBuild: true };
+      const errors = await types.listErrors(call, [{ path: box.path('libs/money/src/price.ts'), text }]);
+      return errors?.map(({ code }) => code);
+    };
+    expect(await listCodes(PRICE)).toEqual([]);
+    expect(await listCodes('export const price = true;')).toEqual([2339]);
+    expect(await listCodes('export const price = 1, Hidden = class { private secret = 1 };')).toEqual([4094]);
+    expect(await listCodes(PRICE)).toEqual([]);
+  });
+
   test('a file that no tsconfig has gets no answer, and the log says so', async () => {
     box.write({ 'script.ts': 'const loose = 1;' });
     expect(await describeWord('script.ts', 'loose')).toBeUndefined();
@@ -210,7 +223,7 @@ describe.each(folders)('%s', (folder) => {
 
   test('a missing await is added, and the code around it stays as it was written', async () => {
     await expectAwaits(`${DECLARED}
-      async function uses(isOn: boolean) {
+      async function uses(isOn: boolean, stream: AsyncIterable<number>) {
         take(«await »count());
         take(«await (»isOn ? count() : count()«)»);
         const size =
@@ -223,6 +236,7 @@ describe.each(folders)('%s', (folder) => {
         for (const item of «await »list()) take(«await »count() + item + «(await »count()«)» ** 2);
         const once = «await »load();
         take(once.size + [1].map(() => once.size).length);
+        for «await »(const item of stream) take(item);
         const shared = load();
         return [«(await »shared«)».size, shared.then(String)];
       }`);

@@ -1,3 +1,4 @@
+export { AWAIT_CODES } from './await-codes';
 export type {
   CompilerError,
   FileInHand,

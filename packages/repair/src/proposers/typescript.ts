@@ -1,42 +1,79 @@
 // The code fixes of the workspace's own TypeScript.
 import { join } from 'node:path';
 import type { ErrorSite } from '#checks';
-import { Scope } from '#core';
+import { type Change, Scope } from '#core';
+import { groupBy } from '#disk';
+import { AWAIT_CODES, type FixRequest } from '#types';
 import type { Proposer, Repair } from '../state/proposal';
+import type { RepairStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
-import { collectEdits } from './collect-edits';
 import { watchNewFailures } from './untried';
 
 const NAME = "TypeScript's code fixes";
 
 /** By error, TypeScript's own name for a fix that has only one right answer and changes no behaviour. */
-const SAFE_FIXES = new Map<string | undefined, string>([
-  ['TS4114', 'fixAddOverrideModifier'],
-  ['TS4115', 'fixAddOverrideModifier'],
-  ['TS4116', 'fixAddOverrideModifier'],
-  ['TS1484', 'convertToTypeOnlyImport'],
-  ['TS1485', 'convertToTypeOnlyImport'],
-  ['TS1205', 'convertToTypeOnlyExport'],
-  ['TS4111', 'fixNoPropertyAccessFromIndexSignature'],
+const SAFE_FIXES = new Map([
+  [4114, 'fixAddOverrideModifier'],
+  [4115, 'fixAddOverrideModifier'],
+  [4116, 'fixAddOverrideModifier'],
+  [1484, 'convertToTypeOnlyImport'],
+  [1485, 'convertToTypeOnlyImport'],
+  [1205, 'convertToTypeOnlyExport'],
+  [4111, 'fixNoPropertyAccessFromIndexSignature'],
 ]);
+
+/** Most errors with one of `AWAIT_CODES` are not worth the start of a compiler. */
+const ABOUT_PROMISE = /Promise|Did you forget to use 'await'/;
+
+interface Site {
+  error: ErrorSite;
+  /** From the tree's root. */
+  path: string;
+  fix: FixRequest;
+}
 
 export function proposeCodeFixes({ state, step, settings }: Repair): Proposer {
   const writes = new Scope(step.writes);
-  const isFixable = ({ code, path }: ErrorSite) =>
-    SAFE_FIXES.has(code) && path !== undefined && writes.contains(toTreePath(path, step));
-  const listNewFailures = watchNewFailures(state, isFixable);
+  const findSite = (error: ErrorSite): Site | undefined => {
+    const fix = chooseFix(error);
+    if (!fix || error.path === undefined) return undefined;
+    const path = toTreePath(error.path, step);
+    return writes.contains(path) ? { error, path, fix } : undefined;
+  };
+  const listNewFailures = watchNewFailures(state, (error) => findSite(error) !== undefined);
   return async () => {
     const failures = settings.fixers === undefined ? listNewFailures() : [];
-    const addressed = failures.flatMap(({ errors }) => errors.filter(isFixable));
-    if (addressed.length === 0) return undefined;
+    const sites = failures.flatMap(({ errors }) => errors).flatMap((error) => findSite(error) ?? []);
+    if (sites.length === 0) return undefined;
 
-    const input = [
-      ...new Set(addressed.map(({ code, path }) => `${SAFE_FIXES.get(code)} ${code} ${path}`)),
-    ].join('\n');
-    const { result, ...edits } = await collectEdits(step, ({ context, workspace }) => {
-      const options = { label: NAME, input, cwd: workspace, reject: false };
-      return context.run([process.execPath, join(__dirname, 'apply-code-fixes.js')], options);
-    });
-    return edits.changes.length > 0 ? { ...edits, by: NAME, editor: 'fixer', addressed } : undefined;
+    const changes = await fixFiles(sites, step);
+    if (changes.length === 0) return undefined;
+    const changedPaths = new Set(changes.map(({ path }) => path));
+    const addressed = sites.filter(({ path }) => changedPaths.has(path)).map(({ error }) => error);
+    return { changes, by: NAME, editor: 'fixer', addressed };
   };
+}
+
+function chooseFix(error: ErrorSite): FixRequest | undefined {
+  const code = Number(/^TS(\d+)$/.exec(error.code ?? '')?.[1]);
+  if (AWAIT_CODES.has(code) && ABOUT_PROMISE.test(error.message)) return { name: 'addMissingAwait', code };
+  const name = SAFE_FIXES.get(code);
+  return name === undefined ? undefined : { name, code };
+}
+
+async function fixFiles(sites: Site[], { tree, round, context }: RepairStep): Promise<Change[]> {
+  const mark = tree.takeSnapshot();
+  const fixed = [];
+  for (const [path, sitesOfFile] of groupBy(sites, (site) => site.path)) {
+    const before = tree.entryAt(mark, path);
+    const original = before?.type === 'file' ? tree.text(before) : undefined;
+    // Bytes that are no UTF-8 would not survive being written back.
+    if (original === undefined || original.includes('\ufffd')) continue;
+
+    const fixes = sitesOfFile.map(({ fix }) => fix);
+    const text = await round.types.applyFixes({ path: join(tree.root, path), text: original }, fixes);
+    context.signal.throwIfAborted();
+    if (text !== undefined && text !== original) fixed.push({ path, before, text });
+  }
+  return tree.rewrite(fixed);
 }

@@ -1,5 +1,5 @@
-// TypeScript says where an `await` is missing, and the edit is ours. Its own reprints the expression, and is also
-// offered where no `await` is allowed.
+// TypeScript says where an `await` is missing, and the edit is ours. TypeScript's own edit reprints the expression,
+// is offered in functions that are not async, and is not offered at the top level.
 import type { Diagnostic, Node, TextChange } from 'typescript';
 import { canAwaitAt } from './can-await';
 import { applyChanges, type FileUnderFix, listFileErrors, readWholeText } from './file-under-fix';
@@ -8,9 +8,16 @@ import { writeAwait } from './write-await';
 
 /** The errors about `await` at the top level, by the module's format and target, are all below this code. */
 const FIRST_TYPE_ERROR = 2000;
+/** An expression with an error has the type `any`, which hides the next missing `await` until it is mended. */
+const MOST_WAVES = 5;
 
 /** Adds each `await` that is allowed where it stands, and that mends its error. */
 export function addMissingAwaits(file: FileUnderFix): void {
+  for (let wave = 0; wave < MOST_WAVES; wave++) if (!addWave(file)) return;
+}
+
+/** Says whether it added any. */
+function addWave(file: FileUnderFix): boolean {
   const { path, project, files } = file;
   const { ts } = project;
   const original = readWholeText(file);
@@ -20,7 +27,7 @@ export function addMissingAwaits(file: FileUnderFix): void {
     const planned = moveToInitializers(missing, file).filter(({ operands }) =>
       operands.every((operand) => canAwaitAt(operand, ts)),
     );
-    if (planned.length === 0) return;
+    if (planned.length === 0) return false;
 
     const checker = project.update().program.getTypeChecker();
     const operands = new Set(planned.flatMap((site) => site.operands));
@@ -30,7 +37,7 @@ export function addMissingAwaits(file: FileUnderFix): void {
     applyChanges(insertions, file);
     const errorsAfter = listFileErrors(file);
     const failed = sites.filter(({ isLeft }) => errorsAfter.some(isLeft));
-    if (failed.length === 0) return;
+    if (failed.length === 0) return true;
     for (const { start } of failed) givenUp.add(start);
     files.layOver({ path, text: original });
   }

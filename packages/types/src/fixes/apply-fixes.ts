@@ -10,12 +10,11 @@ import {
   listOfferedFixes,
   readWholeText,
 } from './file-under-fix';
-import { AWAIT_FIX } from './missing-awaits';
 
 /** Gives the file's new text. What a fix would change in other files is left out. */
 export function applyFixes(fixes: FixRequest[], file: FileUnderFix): string {
   for (const [name, requests] of groupBy(fixes, (fix) => fix.name)) {
-    if (name === AWAIT_FIX) addMissingAwaits(file);
+    if (name === 'addMissingAwait') addMissingAwaits(file);
     else applyEverywhere(name, new Set(requests.map(({ code }) => code)), file);
   }
   return readWholeText(file);

@@ -1,11 +1,10 @@
 // Which expressions lack an `await`.
 import { resolve } from 'node:path';
 import type * as TypeScript from 'typescript';
+import { AWAIT_CODES } from '../await-codes';
 import { findNodeAt } from '../program/nodes';
 import { canAwaitAt } from './can-await';
-import { type FileUnderFix, listFileErrors, listOfferedFixes } from './file-under-fix';
-
-export const AWAIT_FIX = 'addMissingAwait';
+import { type FileUnderFix, listFileErrors } from './file-under-fix';
 
 const DID_YOU_FORGET_AWAIT = 2773;
 const NO_SUCH_PROPERTY = 2339;
@@ -15,19 +14,16 @@ const OPERATOR_ERRORS = [2365, 2367];
 export interface MissingAwait {
   error: { code: number; start: number; length: number };
   operands: TypeScript.Node[];
-  /** TypeScript offers to await the initializer of a variable instead. */
-  hasInitializerFix: boolean;
 }
 
 export function findMissingAwaits(file: FileUnderFix): MissingAwait[] {
   return listFileErrors(file).flatMap((error) => {
     const { code, start = 0, length = 0, relatedInformation = [] } = error;
-    if (!error.file || !relatedInformation.some((hint) => hint.code === DID_YOU_FORGET_AWAIT)) return [];
-    const offered = listOfferedFixes(error, file).map(({ fixName }) => fixName);
+    const isHinted = relatedInformation.some((hint) => hint.code === DID_YOU_FORGET_AWAIT);
+    if (!error.file || !isHinted || !AWAIT_CODES.has(code)) return [];
     const node = findNodeAt(error.file, { start, end: start + length });
-    const operands = node && offered.includes(AWAIT_FIX) ? findOperands(node, code, file) : [];
-    const hasInitializerFix = offered.includes('addMissingAwaitToInitializer');
-    return operands.length > 0 ? { error: { code, start, length }, operands, hasInitializerFix } : [];
+    const operands = node && file.project.ts.isExpression(node) ? findOperands(node, code, file) : [];
+    return operands.length > 0 ? { error: { code, start, length }, operands } : [];
   });
 }
 
@@ -39,7 +35,6 @@ export function moveToInitializers(missing: MissingAwait[], file: FileUnderFix):
       .map((name) => name.getStart()),
   );
   return missing.map((site) => {
-    if (!site.hasInitializerFix) return site;
     const operands = site.operands.map((operand) => findInitializer(operand, awaitedStarts, file) ?? operand);
     return { ...site, operands };
   });

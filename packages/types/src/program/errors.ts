@@ -9,12 +9,14 @@ export function listErrors(call: TscCall, compiler: Compiler): CompilerError[] {
       'without --build, tsc reads what was last built of its references, and not their sources',
     );
   const isSolution = ({ files, references }: Config) => files.size === 0 && references.length > 0;
-  return configs
+  const errors = configs
     .filter(([, config]) => !isSolution(config))
     .flatMap(([path, { options }]) => {
       const noEmit = call.noEmit || options.noEmit;
       return listErrorsOfProject(path, { ...options, noEmit }, compiler);
     });
+  // Several projects may hold one file.
+  return [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()];
 }
 
 function listInBuildOrder(path: string, compiler: Compiler, seen: Set<string>): [string, Config][] {

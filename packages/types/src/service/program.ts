@@ -11,8 +11,8 @@ export function readProgram(project: Project): Program {
     config: () => ts.getConfigFileParsingDiagnostics(project.readConfig()),
     syntax: () => program.getSyntacticDiagnostics(),
     options: () => [...program.getOptionsDiagnostics(), ...program.getGlobalDiagnostics()],
-    types: () => program.getSemanticDiagnostics(),
-    declarations: () => program.getDeclarationDiagnostics(),
+    types: () => project.updateBuilder().getSemanticDiagnostics(),
+    declarations: () => project.updateBuilder().getDeclarationDiagnostics(),
   };
   return {
     ts,

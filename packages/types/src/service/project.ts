@@ -25,6 +25,7 @@ export class Project {
   readonly ts: ServiceApi;
   private readonly service: TypeScript.LanguageService;
   private readonly probes = new Probes();
+  private builder?: TypeScript.EmitAndSemanticDiagnosticsBuilderProgram;
   private epoch = 0;
   private mustResolveAgain = false;
 
@@ -48,6 +49,21 @@ export class Project {
     this.mustResolveAgain = false;
     if (!program) throw new Error(`${this.config} gives no program`);
     return { service, program };
+  }
+
+  /** As under `tsc --watch`, it keeps the errors of the files that no change has reached. */
+  updateBuilder(): TypeScript.BuilderProgram {
+    const { ts } = this;
+    const host = {
+      useCaseSensitiveFileNames: () => ts.sys.useCaseSensitiveFileNames,
+      createHash: ts.sys.createHash,
+    };
+    this.builder = ts.createEmitAndSemanticDiagnosticsBuilderProgram(
+      this.update().program,
+      host,
+      this.builder,
+    );
+    return this.builder;
   }
 
   readConfig(): TypeScript.ParsedCommandLine {
