@@ -6,6 +6,8 @@ import { type CheckResult, hasFailed, listUnpassed } from '../judge/result';
 export interface KnownResult extends CheckResult {
   /** Errors that are no longer in `errors`, though no run of this check has shown that they are gone. */
   presumed?: ErrorSite[];
+  /** The check did not run: a warm TypeScript gave this result, for a tree with this content. */
+  warmOn?: string;
 }
 
 /** A state of the tree, and what is known of the checks on it. It is JSON. */

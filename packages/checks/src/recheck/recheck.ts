@@ -6,8 +6,9 @@ import type { CheckedTree } from './checked-tree';
 import { compareErrors, type Comparison, noteHiddenErrors } from './compare';
 import { LineMap } from './line-map';
 import { presumeResults } from './presume';
-import { checkAll, checkSome } from './run-checks';
+import { checkAll, type Checking, checkSome, mergeScreen } from './run-checks';
 import { chooseScreen } from './screen';
+import { screenWarm } from './warm-screen';
 
 export interface RecheckRequest {
   addressed: readonly ErrorSite[];
@@ -35,11 +36,23 @@ export async function recheck(before: CheckedTree, request: RecheckRequest, roun
     lastProjectGraph(site.workspace, site.context.env),
   );
   const screen = chooseScreen(presumption, { addressed, isThorough: depth === 'thorough' }, round);
-  const checking =
-    depth === 'everything' || screen.type === 'everything'
-      ? await checkAll(round, before)
-      : await checkSome(round, presumption.results, screen.results);
-  return { ...compareWith(before, checking.checked, round), synced: checking.synced };
+  const conclude = ({ checked, synced }: Pick<Checking, 'checked' | 'synced'>) => ({
+    ...compareWith(before, checked, round),
+    synced,
+  });
+  if (depth === 'everything' || screen.type === 'everything') return conclude(await checkAll(round, before));
+
+  const known = presumption.results;
+  const chosen = screen.results;
+  const screened = await screenWarm(chosen, before, round);
+  const warm = screened && conclude({ checked: mergeScreen(known, chosen, screened), synced: [] });
+  // Only the real check may speak against an edit.
+  if (warm?.comparison.isGain && warm.comparison.fresh.length === 0) {
+    round.context.logger.debug('the edit was screened by a warm TypeScript');
+    return warm;
+  }
+  const isEveryCheck = chosen.length === known.length;
+  return conclude(await (isEveryCheck ? checkAll(round, before) : checkSome(round, known, chosen)));
 }
 
 export function compareWith(before: CheckedTree, after: CheckedTree, round: Round): Omit<Recheck, 'synced'> {

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SnapshotId } from '#core';
 import type { ErrorSite } from '../errors/sites';
-import { type CheckResult, listUnpassed, toStorable, updateResults } from '../judge/result';
+import { type CheckResult, hasPassed, listUnpassed, toStorable, updateResults } from '../judge/result';
 import { type ChanceRecord, repeatDoubted } from '../round/flaky';
 import type { Round } from '../round/round';
 import { type CheckedTree, isGreen, type KnownResult, listErrorsOf } from './checked-tree';
@@ -17,9 +17,11 @@ export interface Checking {
   hasPruned: boolean;
 }
 
-/** The tasks that did not pass in `earlier` run too, even if an edit has left them unaffected. */
+/** The tasks that did not run and pass in `earlier` run too, even if an edit has left them unaffected. */
 export function checkAll(round: Round, earlier?: CheckedTree): Promise<Checking> {
-  return runRound(round, { owed: earlier && listUnpassed(earlier.results) });
+  const results = earlier?.results ?? [];
+  const passedWarm = results.filter((result) => result.warmOn !== undefined && hasPassed(result));
+  return runRound(round, { owed: earlier && [...listUnpassed(results), ...passedWarm] });
 }
 
 /** Runs the checks of `chosen` again. The other results stand as they are. */
@@ -35,16 +37,24 @@ export async function checkSome(
       hasPruned: false,
     };
   const checking = await runRound(round, { again: chosen });
+  return { ...checking, checked: mergeScreen(known, chosen, checking.checked) };
+}
+
+/** What is known once the checks of `chosen` have given the results in `screened`. */
+export function mergeScreen(
+  known: KnownResult[],
+  chosen: KnownResult[],
+  screened: Pick<CheckedTree, 'mark' | 'results'>,
+): CheckedTree {
   // Several tasks may report one error, as a library's type check and its build do.
   const gone = new Set(chosen.flatMap(({ errors }) => errors.map(({ id }) => id)));
-  for (const { id } of listErrorsOf(checking.checked)) gone.delete(id);
+  for (const { id } of listErrorsOf(screened)) gone.delete(id);
   const others = known.map((result) => ({
     ...result,
     errors: result.errors.filter(({ id }) => !gone.has(id)),
     presumed: [...(result.presumed ?? []), ...result.errors.filter(({ id }) => gone.has(id))],
   }));
-  const results = updateResults(others, checking.checked.results);
-  return { ...checking, checked: { mark: checking.checked.mark, results, isComplete: false } };
+  return { mark: screened.mark, results: updateResults(others, screened.results), isComplete: false };
 }
 
 /** A run that only checks must not report a failure that a save has mended meanwhile. */

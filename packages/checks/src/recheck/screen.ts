@@ -37,7 +37,7 @@ export function chooseScreen({ results, concerned }: Presumption, request: Reque
     chosen.push(...check);
     for (const id of check.flatMap(listIds)) unseen.delete(id);
   }
-  return chosen.length === results.length ? { type: 'everything' } : { type: 'results', results: chosen };
+  return { type: 'results', results: chosen };
 }
 
 /** One that reads the code comes before one that runs it, then one with errors left, then the quickest. */
