@@ -2,20 +2,15 @@
 // Each time is the CPU time of the whole machine, since Nx's daemon and plugin workers are no children of a command.
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { defineBenchmark } from 'nx-knack/bench';
 import { generateWorkspace } from '../generated-workspace.mjs';
 import { pack, quietly, scratchEnv } from '../scratch.mjs';
-import { check, format, inTurn, ratio } from './figures.mjs';
+import { busyMs, check, format, inTurn, ratio } from './figures.mjs';
 
 const SOURCE = 'packages/cart/src/lib/cart.ts';
 const CHECKS = ['run-many', '--targets=typecheck,lint,test'];
 const MEND = ['sed', '-i', "s/return 1;/return 'cart';/"];
-
-function busyMs() {
-  return cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
-}
 
 function setup({ scratch }) {
   const root = join(scratch, 'tree');

@@ -1,3 +1,10 @@
+import { cpus } from 'node:os';
+
+/** The CPU time of the whole machine so far. */
+export function busyMs() {
+  return cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
+}
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** One process, in which the contenders have one call each in turn. Their set-up is too slow for more. */
