@@ -42,7 +42,6 @@ export function unlearnRun(library: Library, { runId, at }: Rollback): void {
     const isOnlyFromRun = taught > 0 && instinct?.evidence.every((line) => line.includes(event));
     if (instinct && isOnlyFromRun) setAside(paths, instinct, 'pruned');
   }
-  library.refresh(true);
 }
 
 /** Nothing is deleted: it moves to where `import` can take it from. */

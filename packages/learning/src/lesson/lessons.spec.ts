@@ -27,9 +27,7 @@ test('an instinct has the problem, only the edit that bears on it, and the evide
     'b.ts': '1\n',
   });
   fail('cd app && tsc');
-  box.sh(
-    "sed -i 's/trimm/trim/; s/1;/2;/' app/a.ts; echo 2 > b.ts; echo more >> README.md; git commit -qam all",
-  );
+  box.sh("sed -i 's/trimm/trim/' app/a.ts; echo 2 > b.ts; echo more >> README.md; git commit -qam all");
   pass('cd app && tsc');
   expect(instincts()).toMatchObject([
     {
@@ -43,6 +41,16 @@ test('an instinct has the problem, only the edit that bears on it, and the evide
     },
   ]);
   expect(box.sh('git status --porcelain')).toBe('');
+});
+
+test('a file that changed in more than the fix gives its lines as advice, and no rule', () => {
+  const { box, fail, pass, instincts } = session({ 'a.ts': `${BROKEN}const other = 1;\n` });
+  fail();
+  box.sh("sed -i 's/trimm/trim/; s/1;/2;/' a.ts");
+  pass();
+  expect(instincts()).toMatchObject([
+    { action: expect.stringMatching(/\+.*trim\(\);\n```$/), fields: { rules: 'none' } },
+  ]);
 });
 
 test.each([

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { type Change, findHunks, type SnapshotId, type TaskTree } from '#core';
 import { groupBy } from '#disk';
-import { toMeaning } from '#rules';
+import { isSameEdit, toMeaning } from '#rules';
 import type { SweptFile } from '../rules/apply';
 import { listRuleHunks, splitLines } from '../rules/hunks';
 import { getCauseKey } from '../state/causes';
@@ -66,6 +66,17 @@ export function spreadDrafts(drafts: readonly Draft[]): Draft[] {
     if (draft.status === 'suspect') return draft;
     return { ...draft, status: due.has(draft) ? 'due' : 'unlisted' };
   });
+}
+
+/** No sample vouches for the drafts of a rule that an example has refuted. */
+export function doubtUnlisted(drafts: readonly Draft[], refuted: Draft['rules']): Draft[] {
+  return drafts.map((draft) =>
+    draft.status === 'unlisted' && isByAny(draft, refuted) ? { ...draft, status: 'suspect' } : draft,
+  );
+}
+
+export function isByAny(draft: Draft, rules: Draft['rules']): boolean {
+  return draft.rules.some((rule) => rules.some((known) => isSameEdit(known, rule)));
 }
 
 /** Later edits and saves move a draft, and a formatter may have rewritten it. */

@@ -10,7 +10,7 @@ import { groupRuleSites } from '../rules/sites';
 import type { Repair } from '../state/proposal';
 import { type Draft, getLatest, listOpenErrors } from '../state/state';
 import type { RepairStep } from '../state/step';
-import { type Located, locateDrafts } from './draft';
+import { isByAny, type Located, locateDrafts } from './draft';
 
 export interface Corrections {
   /** Their lines are now the reader's. */
@@ -39,8 +39,7 @@ export function noteReading(
 ): void {
   const { experience } = state;
   const stage = getLatest(state);
-  const faultedRules = corrections.faulted.flatMap(({ rules }) => rules);
-  const wrong = [...new Map(faultedRules.map((rule) => [JSON.stringify(rule), rule])).values()];
+  const wrong = listRules(corrections.faulted);
   const fresh = wrong.filter((rule) => !experience.withdrawn.some((known) => isSameEdit(known, rule)));
   for (const rule of fresh)
     step.context.logger.info(`a draft was corrected, so this rule is withdrawn: ${describeRule(rule)}`);
@@ -50,21 +49,23 @@ export function noteReading(
     ...new Set([...experience.differing, ...corrections.faulted.flatMap(({ causes }) => causes)]),
   ];
 
-  const isOf = (draft: Draft, rules: Draft['rules']) =>
-    draft.rules.some((rule) => rules.some((known) => isSameEdit(known, rule)));
   const settled = new Set([
     ...(isKept ? corrections.rewritten : []),
-    ...read.filter((draft) => !isOf(draft, wrong)),
+    ...read.filter((draft) => !isByAny(draft, wrong)),
   ]);
   const shown = new Set(read);
   const left = stage.unread
     .filter((draft) => !settled.has(draft))
     .toSorted((first, second) => Number(shown.has(first)) - Number(shown.has(second)))
-    .map((draft): Draft => (isOf(draft, wrong) ? { ...draft, status: 'suspect' } : draft));
+    .map((draft): Draft => (isByAny(draft, wrong) ? { ...draft, status: 'suspect' } : draft));
   // The drafts that were not listed stand or fall with those that were.
-  const waiting = left.filter(({ status }) => status === 'due').flatMap(({ rules }) => rules);
-  const distinct = [...new Map(waiting.map((rule) => [JSON.stringify(rule), rule])).values()];
-  stage.unread = left.filter((draft) => draft.status !== 'unlisted' || isOf(draft, distinct));
+  const waiting = listRules(left.filter(({ status }) => status === 'due'));
+  stage.unread = left.filter((draft) => draft.status !== 'unlisted' || isByAny(draft, waiting));
+}
+
+function listRules(drafts: readonly Draft[]): Draft['rules'] {
+  const rules = drafts.flatMap((draft) => draft.rules);
+  return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
 }
 
 function compareFile(

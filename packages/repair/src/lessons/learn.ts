@@ -3,11 +3,12 @@ import { type CheckedTree, type ErrorSite, findFailuresWith, listErrorsOf } from
 import type { Change } from '#core';
 import { fingerprintOf } from '#diagnose';
 import { groupBy } from '#disk';
-import { learnRules } from '#rules';
+import { isSameEdit, learnRules } from '#rules';
+import { doubtUnlisted } from '../drafts/draft';
 import { groupRuleSites, suitsRules } from '../rules/sites';
 import { getCauseKey } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { type KeptEdit, type Lesson, listEdits, listOpenErrors } from '../state/state';
+import { getLatest, type KeptEdit, type Lesson, listEdits, listOpenErrors } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { getScrubber, toTreePath } from '../state/workspace';
 import { describeProblem } from './problem';
@@ -64,6 +65,11 @@ async function relearnRules({ state, step, types }: Repair): Promise<void> {
   const rules = isWorthCompiling
     ? await types.consult((typeAt) => learnRules(files, { typeAt, stated }))
     : learnRules(files, { stated });
+  const refuted = state.experience.rules.filter(
+    (earlier) => !rules.some((rule) => isSameEdit(rule, earlier)),
+  );
+  const stage = getLatest(state);
+  stage.unread = doubtUnlisted(stage.unread, refuted);
   const scrubber = getScrubber(step);
   state.experience.rules = rules.filter(
     (rule) => JSON.stringify(scrubber.value(rule)) === JSON.stringify(rule),

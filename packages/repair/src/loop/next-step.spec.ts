@@ -1,7 +1,7 @@
 import { startState } from '../state/state';
 import { nextStep } from './next-step';
 
-const FREE = ['earlier-run', 'install', 'typescript', 'fixers', 'rules', 'known-fixes'];
+const FREE = ['earlier-run', 'install', 'typescript', 'fixers', 'rules', 'known-fixes', 'drafts'];
 const LIMITS = { agents: [{ name: 'cheap' }], attempts: 3, patience: 2 };
 const TWO_AGENTS = { agents: [{ name: 'cheap' }, { name: 'strong' }] };
 const BUDGET = { type: 'over-budget', message: 'used up' };
@@ -14,7 +14,8 @@ const tree = (errors, more = {}) => ({
   ...more,
 });
 const screened = (errors) => tree(errors, { isComplete: false });
-const edited = (checked, mended, caused = []) => ({ checked, edit: { mended }, caused });
+const edited = (checked, mended, caused = []) => ({ checked, edit: { mended }, caused, unread: [] });
+const drafted = (checked, mended) => ({ ...edited(checked, mended), unread: [{ status: 'due' }] });
 const [A, B] = [typeError('a'), typeError('b')];
 
 /** By default one type error is left, and nothing that is free has helped. */
@@ -50,6 +51,25 @@ test.each([
     { later: [edited(tree([A]), []), edited(tree([]), [A])] },
     {},
     { type: 'propose', proposer: 'tidy' },
+  ],
+  ['they pass with drafts', { later: [drafted(tree([]), [A])] }, {}, { type: 'ask' }],
+  [
+    'nobody can read the drafts',
+    { later: [drafted(tree([]), [A])] },
+    { agents: [] },
+    { type: 'offer-drafts' },
+  ],
+  [
+    'the budget is used up before a reading',
+    { later: [drafted(tree([]), [A])], halt: BUDGET },
+    {},
+    { type: 'offer-drafts' },
+  ],
+  [
+    'one agent has declined the drafts',
+    { later: [drafted(tree([]), [A])], turn: { hasDeclinedDrafts: true } },
+    TWO_AGENTS,
+    { type: 'change-agent' },
   ],
   ['a test has failed once', { start: tree([failedTest('adds')]) }, {}, { type: 'rule-out-chance' }],
   [

@@ -1,41 +1,51 @@
 import { promptOf, scripted, withAgents } from '../../../../tools/testing/agents';
-
-/** A linter that forbids `.substr(`, and that also reports `.slice(` on what is called `odd`. */
-const LINT = `const fs = require('fs');
-fs.appendFileSync(process.env.OUT + '/checks', '\\n');
-for (const file of fs.readdirSync('src').map((name) => 'src/' + name))
-  fs.readFileSync(file, 'utf8').split('\\n').forEach((line, index) => {
-    for (const { 0: found, index: at } of line.matchAll(/(?<=\\.)substr|(?<=odd\\.)slice/g)) {
-      console.log(file + '(' + (index + 1) + ',' + (at + 1) + '): error ' + (found === 'slice' ? 'TS2349: Not callable.' : 'TS9999: Old method.'));
-      process.exitCode = 2;
-    }
-  });`;
-const filesOf = (count, more = {}) => ({
-  'lint.js': LINT,
-  ...Object.fromEntries(
-    Array.from({ length: count }, (_, n) => [`src/f${n}.js`, `exports.a = (x${n}) => x${n}.substr(1);\n`]),
-  ),
-  ...more,
-});
-const MEND_LISTED = "grep -o '^src/[a-z0-9]*.js' $OUT/a-$n | xargs sed -i s/substr/slice/";
-
-async function fix(box, task = {}, ...flags) {
-  const flow = box.workflow({
-    tasks: [{ id: 'repair', fix: { run: 'node lint.js' }, fixers: false, ...task }],
-  });
-  const result = await box.callJson('run', flow, ...flags);
-  return { ...result, outputs: result.tasks[0].outputs };
-}
+import { filesOf, fix, LINT, MEND_LISTED } from '../../../../tools/testing/old-method';
 
 test('a few are asked for, and the rest follow in one run of the checks', async () => {
   const box = withAgents(scripted('a', MEND_LISTED), filesOf(40));
   const { status, outputs } = await fix(box);
-  expect([status, box.marks('calls').length, box.marks('checks').length]).toEqual(['succeeded', 1, 3]);
+  expect(status).toBe('succeeded');
+  expect(box.marks('checks')).toHaveLength(3);
   expect(promptOf(box, 'a-1')).toContain('There are 38 more errors like these');
   expect(outputs.causes).toMatchObject([{ mended: { agents: 2, rules: 38, fixers: 0 } }]);
-  expect((await box.call('diff', '--by-rule')).stdout).toMatch(
-    /^Rule for TS9999, at 38 sites: substr ==> slice\nas in [^]*no rule explains:\n(diff [^]*?){2}$/,
+  const { stdout } = await box.call('diff', '--by-rule');
+  expect(stdout).toMatch(
+    /^By a, attempt 1:\n(@@ .*\n-.*\n\+.*\n){2}\nRule for TS9999, at 38 sites: substr ==> slice\n(@@ .*\n-.*\n\+.*\n){38}$/,
   );
+});
+
+test("a rule's further edits stand under that rule", async () => {
+  const rule = '```rule\ncode: TS9999\nbefore: substr\nafter: slice\nalso: user.isAdmin ==> true\n```';
+  const box = withAgents(
+    {},
+    {
+      ...filesOf(1, { 'src/f0.js': 'a.substr(1);\n\nexports.may = user.isAdmin;\n' }),
+      '.knack/instincts/old.md': `---\nid: old\ntrigger: when lint fails\n---\n\n# Old\n\n## Action\n\n${rule}\n`,
+    },
+  );
+  await fix(box);
+  expect((await box.call('diff', '--by-rule')).stdout).toMatch(
+    /^Rule for TS9999[^]*\n\+exports.may = true;\n$/,
+  );
+});
+
+test('a site is tried again once its rule has gained an import', async () => {
+  const check = `${LINT}
+    for (const file of fs.readdirSync('src').map((name) => 'src/' + name))
+      if (/^exports.a = cut/.test(fs.readFileSync(file, 'utf8'))) (console.log(file + '(1,13): error TS2304: No cut.'), (process.exitCode = 2));`;
+  const files = Object.fromEntries(
+    ['a', 'b', 'c', 'd'].map((name) => [`src/${name}.js`, 'exports.a = x.substr(1);\n']),
+  );
+  const cut = (name, above) => `printf "${above}\\nexports.a = cut(x, 1);\\n" > src/${name}.js`;
+  const agent = scripted('a', cut('a', '// A global.'), cut('b', "const { cut } = require('kit');"), 'true');
+  const box = withAgents(agent, {
+    ...files,
+    'src/a.js': `// A global.\n${files['src/a.js']}`,
+    'lint.js': check,
+  });
+  const { status } = await fix(box, { attempts: 4 });
+  expect(status).toBe('succeeded');
+  expect(box.read('src/d.js')).toMatch(/require\('kit'\)[^]*cut\(x, 1\)/);
 });
 
 test('a cause of twenty sites goes whole', async () => {
@@ -61,7 +71,7 @@ test('a rule works through a tool that shows only its first errors', async () =>
   const box = withAgents(scripted('a', MEND_LISTED), filesOf(70));
   const { status } = await fix(box, { fix: { run: 'node lint.js | sed -n 1,20p' } });
   expect(status).toBe('succeeded');
-  expect(box.marks('calls')).toHaveLength(1);
+  expect(box.marks('calls')).toHaveLength(2);
 });
 
 test('no rule goes where the agent has declined to', async () => {
@@ -81,14 +91,14 @@ test('what a kept run has learned mends the next with no agent, and a failed run
   expect([status, outputs.by]).toEqual(['succeeded', expect.stringMatching(/^the known fix /)]);
 });
 
-test('a site that causes a new error is undone, goes to the agent, and becomes a counter-example', async () => {
+test('a site that causes a new error is undone, goes to the agent, and refutes the rule', async () => {
   const agent = scripted('a', MEND_LISTED, "sed -i 's/odd.substr(1)/odd.cut()/' src/odd.js");
   const box = withAgents(agent, filesOf(24, { 'src/odd.js': 'fine.substr(1);\nodd.substr(1);\n' }));
   const { status } = await fix(box);
   expect([status, box.read('src/odd.js')]).toEqual(['succeeded', 'fine.slice(1);\nodd.cut();\n']);
   expect(promptOf(box, 'a-2')).toMatch(/src\/odd.js:2:5 TS9999/);
   await box.call('instincts', 'list');
-  expect(box.sh('cat .git/knack/learning/instincts/*')).toMatch(/^not: .*substr/m);
+  expect(box.sh('cat .git/knack/learning/instincts/*')).not.toContain('```rule');
 });
 
 test('a failure with no place is bisected', async () => {
