@@ -33,10 +33,11 @@ test('one correction is kept, withdraws the rule, and has its other drafts read 
   expect(await readInstincts(box)).not.toContain('```rule');
 });
 
-test('a change of layout is no correction', async () => {
+test('a change of layout is kept, and withdraws no rule', async () => {
   const box = withAgents(scripted('a', MEND_LISTED, "sed -i 's/(1);/( 1 )/' src/f7.js"), filesOf(24));
   await fix(box);
   expect(box.marks('calls')).toHaveLength(2);
+  expect(box.read('src/f7.js')).toContain('( 1 )');
 });
 
 test.each([

@@ -17,6 +17,8 @@ export interface Corrections {
   rewritten: Draft[];
   /** Those, and the drafts whose files needed more. */
   faulted: Draft[];
+  /** The drafted files that it changes, if only in their brackets or their layout. */
+  paths: string[];
 }
 
 export function findCorrections(changes: readonly Change[], { state, step }: Repair): Corrections {
@@ -29,6 +31,7 @@ export function findCorrections(changes: readonly Change[], { state, step }: Rep
   return {
     rewritten: byFile.flatMap(({ rewritten }) => rewritten),
     faulted: byFile.flatMap(({ faulted }) => faulted),
+    paths: byFile.flatMap(({ paths }) => paths),
   };
 }
 
@@ -49,10 +52,10 @@ export function noteReading(
     ...new Set([...experience.differing, ...corrections.faulted.flatMap(({ causes }) => causes)]),
   ];
 
-  const settled = new Set([
-    ...(isKept ? corrections.rewritten : []),
-    ...read.filter((draft) => !isByAny(draft, wrong)),
-  ]);
+  // An edit that was not kept may have held a correction.
+  const unsettled = new Set(isKept ? [] : corrections.paths);
+  const standing = read.filter((draft) => !isByAny(draft, wrong) && !unsettled.has(draft.path));
+  const settled = new Set([...(isKept ? corrections.rewritten : []), ...standing]);
   const shown = new Set(read);
   const left = stage.unread
     .filter((draft) => !settled.has(draft))
@@ -94,5 +97,5 @@ function compareFile(
     .filter(isCorrected)
     .map(({ draft }) => draft);
   const neededMore = rewritten.length === 0 && errors.length === 0 && hunks.length > 0;
-  return { rewritten, faulted: neededMore ? drafts : rewritten };
+  return { rewritten, faulted: neededMore ? drafts : rewritten, paths: [change.path] };
 }

@@ -54,7 +54,7 @@ export async function askAgent(
     : hasEdits || (reason === undefined && addressed.length > 0);
   // A person may have mended what no file of the tree shows.
   const depth = isByPerson ? 'everything' : undefined;
-  const said = { stated: answer?.stated, isCorrection: corrections.faulted.length > 0 || undefined };
+  const said = { stated: answer?.stated, isCorrection: corrections.paths.length > 0 || undefined };
   const verdict = isJudged
     ? await settle({ ...edits, ...said, by, editor: 'agent', isByPerson, addressed, depth })
     : undefined;

@@ -187,6 +187,11 @@ describe("a component's script", () => {
 });
 
 describe('an edit follows the layout around it', () => {
+  test('and keeps new brackets on one line', () => {
+    const rule = ruleOf('$A.substr(0, $B)', '$A.slice(0, Math.max(0, $B))');
+    expect(apply([rule], 'a.§substr(\n  0,\n  size\n);')).toBe('a.slice(\n  0,\n  Math.max(0, size)\n);');
+  });
+
   const onOneLine = ['f(§{ a: 1, b: 2 });', 'f({ a: 1, b: 2, tags: [] });'];
   const onSeveral = ['f(§{\n  a: 1,\n  b: 2,\n});', 'f({\n  a: 1,\n  b: 2,\n  tags: [],\n});'];
 

@@ -1,7 +1,7 @@
 // Writes a pattern out for one match, in the style of the file that it goes into.
 import type * as Diff from 'diff';
 import type { SyntaxNode } from '../tree/node';
-import { findGapInBrackets, fitToOneLine, restyleGap } from './layout';
+import { findGapInBrackets, fitToOneLine, pairClosers, restyleGap } from './layout';
 import type { Match, Span } from './match';
 import { type Token, tokensOf } from './pattern';
 
@@ -87,13 +87,14 @@ function alignTokens(before: Token[], after: Token[]): (number | undefined)[] {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- every Nx command loads this package
   const { diffArrays } = require('diff') as typeof Diff;
   let at = 0;
-  const origins = diffArrays(
+  const aligned = diffArrays(
     before.map(({ text }) => text),
     after.map(({ text }) => text),
   ).flatMap(({ added, removed, count }) => {
     const own = Array.from({ length: count }, () => (added ? undefined : at++));
     return removed ? [] : own;
   });
+  const origins = pairClosers({ before, after, origins: aligned });
   alignments.set(before, (alignments.get(before) ?? new WeakMap()).set(after, origins));
   return origins;
 }

@@ -34,6 +34,17 @@ export function findGapInBrackets(
   return leading?.includes('\n') ? leading : ' ';
 }
 
+/** A closing bracket is an old one only if its opening bracket is, and then it is that one's partner. */
+export function pairClosers({ before, after, origins }: Alignment): Alignment['origins'] {
+  return origins.map((origin, index) => {
+    const { opener } = findBrackets(after, index);
+    if (!CLOSER.test(after[index]?.text ?? '') || opener < 0) return origin;
+    const oldOpener = origins[opener];
+    const closer = oldOpener === undefined ? -1 : findBrackets(before, oldOpener + 1).closer;
+    return closer < 0 ? undefined : closer;
+  });
+}
+
 /** A pattern's lines start at no indentation, and each level is a tab. */
 export function restyleGap(gap: string, { node }: Match): string {
   if (!gap.includes('\n')) return gap;

@@ -25,6 +25,7 @@ export function roleOf(node: SyntaxNode): Role {
   if (isStatement(node)) return 'statement';
   if (isFunction(node)) return node.kind === 'method_definition' ? 'part' : 'function';
   if (/^unary/.test(node.kind) && /^-\s*[\d.]+$/.test(node.text)) return 'number';
+  if (node.kind === 'member_expression' && node.text.endsWith('.length')) return 'number';
   if (isConcatenation(node)) return 'concatenation';
   return ROLES.find(([, kinds]) => kinds.test(node.kind))?.[0] ?? 'part';
 }
