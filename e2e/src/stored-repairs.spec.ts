@@ -140,6 +140,8 @@ describe.each([
   test("goes on from the person's edit with no agent, and can then be rolled back", () => {
     const box = open(repository);
     box.write(TIDY);
+    // The rule that it had learned makes a draft, which the person reads.
+    expectExit(box, 3, 'resume');
     expectExit(box, 0, 'resume');
     expect(box.picture(NOT_SOURCE)).toEqual(pictureBefore(repository, edits));
     expect(box.marks('calls')).toEqual([]);
@@ -177,7 +179,7 @@ test('a heal mends the branch after a fresh failure that `heal --check` left', (
   box.write({ [file]: JSON.stringify({ ...JSON.parse(box.read(file)), at: Date.now() }) });
   expectExit(box, 0, 'heal', '--agent=script');
   expect(box.picture(NOT_SOURCE)).toEqual(pictureBefore('checked-heal', HEALED));
-  expect(box.marks('calls')).toHaveLength(1);
+  expect(box.marks('calls')).toHaveLength(2);
 });
 
 test("the patch of a project's fix applies again with no agent", () => {
@@ -239,12 +241,12 @@ describe('the learned rules', () => {
     'import.py': ['short = basename(folder)', 'from os.path import basename\nshort = basename(folder)'],
     'only-diff.js': ['title.trimLeft();', 'title.trimStart();'],
     'only-diff.go': [
-      'package lib\n\nvar text, fault = ioutil.ReadFile(name)',
-      'package lib\n\nvar text, fault = os.ReadFile(name)',
+      'package lib\n\nvar data, err = ioutil.ReadFile(path)',
+      'package lib\n\nvar data, err = os.ReadFile(path)',
     ],
   };
 
-  test('each mend a new error with no agent', () => {
+  test('each mend a new error, and the agent only reads the drafts', () => {
     const box = open('rules');
     const names = Object.keys(SITES);
     for (const name of names) box.write({ [`lib/src/fresh-${name}`]: `${SITES[name][0]}\n` });
@@ -253,7 +255,7 @@ describe('the learned rules', () => {
     const { status } = box.knack('heal', '--keep-progress', '--agent=script');
     const mended = Object.fromEntries(names.map((name) => [name, box.read(`lib/src/fresh-${name}`)]));
     expect(mended).toEqual(Object.fromEntries(names.map((name) => [name, `${SITES[name][1]}\n`])));
-    expect(box.marks('calls')).toEqual([]);
+    expect(box.read('../out/calls')).toBe('\n');
     expect(status).toBe(0);
   });
 

@@ -6,6 +6,7 @@ import { count, oneLine } from '#terminal';
 import type { RunView } from './view';
 
 const OLD_RECORD = 'by-rule.json';
+const OLD_RULES = 'rules';
 const UNKNOWN = 'another task or edit';
 
 type RuleUse = NonNullable<Maker['rule']>;
@@ -63,7 +64,7 @@ export function splitByRule({ tasks }: RunView, diff: string): ByRule {
       heading.split('\n')[0] ??
       '';
     const unexplained = hunks.filter((hunk) =>
-      shareOut(hunk, path, claimLine).some(({ by, rule }) => !rule && by !== 'rules'),
+      shareOut(hunk, { path, heading }, claimLine).some((share) => !isOfRules(share)),
     );
     return hunks.length > 0 && unexplained.length === 0 ? '' : heading + unexplained.join('');
   });
@@ -87,22 +88,35 @@ export function renderByRule({ makers }: ByRule): string {
 }
 
 /** Adds each changed line of a hunk to its maker's share, and gives those makers. */
-function shareOut(hunk: string, path: string, claimLine: (path: string, line: string) => Share): Share[] {
+function shareOut(
+  hunk: string,
+  { path, heading }: { path: string; heading: string },
+  claimLine: (path: string, line: string) => Share,
+): Share[] {
   const [header = '', ...lines] = hunk.split('\n');
+  const makers = lines.map((line) => (/^[+-]/.test(line) ? claimLine(path, line) : undefined));
+  const shares = [...new Set(makers)].filter((share) => share !== undefined);
+  const [only, second] = shares;
+  // What was written by hand is read with the lines around it.
+  if (only && !second && !isOfRules(only)) {
+    only.diff += (only.diff.includes(heading, only.diff.lastIndexOf('diff --git ')) ? '' : heading) + hunk;
+    return shares;
+  }
+
   let lineNumber = Number(/\+(\d+)/.exec(header)?.[1]);
-  let inRun = new Set<Share>();
-  const shares = new Set<Share>();
-  for (const line of lines) {
-    if (line.startsWith(' ')) inRun = new Set();
-    if (/^[+-]/.test(line)) {
-      const share = claimLine(path, line);
-      share.diff += `${inRun.has(share) ? '' : `@@ ${oneLine(path)}:${lineNumber}\n`}${line}\n`;
-      inRun.add(share);
-      shares.add(share);
-    }
+  const inRun = new Set<Share>();
+  for (const [index, line] of lines.entries()) {
+    const share = makers[index];
+    if (share) share.diff += `${inRun.has(share) ? '' : `@@ ${oneLine(path)}:${lineNumber}\n`}${line}\n`;
+    if (share) inRun.add(share);
+    else inRun.clear();
     if (/^[+ ]/.test(line)) lineNumber++;
   }
-  return [...shares];
+  return shares;
+}
+
+function isOfRules({ by, rule }: Share): boolean {
+  return rule !== undefined || by === OLD_RULES;
 }
 
 function readMakers(file: string): Maker[] {
@@ -116,6 +130,6 @@ function readMakers(file: string): Maker[] {
     signed: changed.flatMap((line) => [`-${line}`, `+${line}`]),
   }));
   const [only, second] = rules;
-  if (!second) return [{ by: 'rules', rule: only, lines: signed }];
-  return [...rules.map((rule) => ({ by: 'rules', rule, lines: [] })), { by: 'rules', lines: signed }];
+  if (!second) return [{ by: OLD_RULES, rule: only, lines: signed }];
+  return [...rules.map((rule) => ({ by: OLD_RULES, rule, lines: [] })), { by: OLD_RULES, lines: signed }];
 }

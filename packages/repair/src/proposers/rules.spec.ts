@@ -10,7 +10,7 @@ test('a few are asked for, and the rest follow in one run of the checks', async 
   expect(outputs.causes).toMatchObject([{ mended: { agents: 2, rules: 38, fixers: 0 } }]);
   const { stdout } = await box.call('diff', '--by-rule');
   expect(stdout).toMatch(
-    /^By a, attempt 1:\n(@@ .*\n-.*\n\+.*\n){2}\nRule for TS9999, at 38 sites: substr ==> slice\n(@@ .*\n-.*\n\+.*\n){38}$/,
+    /^By a, attempt 1:\n(diff .*\n(.+\n){5}){2}\nRule for TS9999, at 38 sites: substr ==> slice\n(@@ .*\n-.*\n\+.*\n){38}$/,
   );
 });
 

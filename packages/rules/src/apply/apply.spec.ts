@@ -171,7 +171,7 @@ describe("a component's script", () => {
       `a.${extension}`,
     );
     expect(apply(rules, wrap('load(§b);'), [], `b.${extension}`)).toBe(
-      wrap("import { at } from 'm';\n\nload(at(b));"),
+      wrap("import { at } from 'm';\nload(at(b));"),
     );
   });
 

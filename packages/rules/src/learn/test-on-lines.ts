@@ -27,7 +27,10 @@ export function testOnLines(
       .split('\n')
       .every((line) => !line.trim() || IMPORT_LINE.test(line));
     if (isOfImports && hasImports) return 'reproduced';
-    return results.length > 0 ? 'refuted' : 'unexplained';
+    // Lines that open or close a block show only a part of their edit.
+    return results.length > 0 && isBalanced(change.before) === isBalanced(change.after)
+      ? 'refuted'
+      : 'unexplained';
   });
   if (verdicts.length === 0) return 'unexplained';
   return (['refuted', 'unexplained'] as const).find((verdict) => verdicts.includes(verdict)) ?? 'reproduced';
@@ -59,4 +62,8 @@ function listResults(rules: readonly Rule[], { path, before }: ChangedLines, mes
       ? [rewrites, ...rewrites.map((rewrite) => [rewrite])]
       : rewrites.map((rewrite) => [rewrite]);
   return tries.map((chosen) => splice(source, chosen).text.slice(0, closing ? -1 : undefined));
+}
+
+function isBalanced(code: string): boolean {
+  return code.split(/[([{]/).length === code.split(/[)\]}]/).length;
 }

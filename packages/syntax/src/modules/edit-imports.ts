@@ -49,7 +49,7 @@ export function addImport(
   if (!above) {
     const start = findEndOfHeader(source);
     const indent = /[ \t]*$/.exec(text.slice(0, start))?.[0] ?? '';
-    return insertAt(start, line + ending + ending + indent);
+    return insertAt(start, line + ending + (/\n\r?\n/.test(text) ? ending : '') + indent);
   }
   const indent = /[ \t]*$/.exec(text.slice(0, above.start))?.[0] ?? '';
   const lineEnd = text.slice(above.end).search(/\r?\n|<\/script>|$/);
