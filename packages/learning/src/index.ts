@@ -22,7 +22,7 @@ export * from './observer';
 export { type LearningPaths, findLearningPaths, learningPathsOf } from './record/paths';
 export type { Problem } from './record/observation';
 export { type RecalledRule, recallRules } from './recall/rules';
-export { type CounterExample, note, type WorkflowFix, type Tally, type Withdrawal } from './record/ledger';
+export { type CounterExample, note, type WorkflowFix, type Tally } from './record/ledger';
 export { learnFromTranscripts } from './pair/past';
 export { problemOf } from './pair/problem';
 export { forgetOld } from './retention/forget';

@@ -11,7 +11,7 @@ import { setAside } from '../instincts/unlearn';
 import { replayEvents } from '../pair/past';
 import { replace } from '../record/files';
 import { drainSpool } from '../record/log';
-import { type LearningPaths, learningPathsOf } from '../record/paths';
+import { learningPathsOf } from '../record/paths';
 import { register } from '../record/workspaces';
 
 /** An `unlisted` place is a scratch one, and does not join the user's workspaces. */

@@ -2,14 +2,15 @@
 import type { ErrorSite } from '#checks';
 import { type Change, findHunks } from '#core';
 import { groupBy } from '#disk';
+import { note } from '#learning';
 import { isSameEdit, toMeaning } from '#rules';
-import { noteWithdrawals } from '../lessons/instincts';
 import { describeRule } from '../rules/abstentions';
 import { splitLines } from '../rules/hunks';
 import { groupRuleSites } from '../rules/sites';
 import type { Repair } from '../state/proposal';
 import { type Draft, getLatest, listOpenErrors } from '../state/state';
 import type { RepairStep } from '../state/step';
+import { useLearning } from '../state/workspace';
 import { isByAny, type Located, locateDrafts } from './draft';
 
 export interface Corrections {
@@ -44,9 +45,10 @@ export function noteReading(
   const stage = getLatest(state);
   const wrong = listRules(corrections.faulted);
   const fresh = wrong.filter((rule) => !experience.withdrawn.some((known) => isSameEdit(known, rule)));
-  for (const rule of fresh)
+  for (const rule of fresh) {
     step.context.logger.info(`a draft was corrected, so this rule is withdrawn: ${describeRule(rule)}`);
-  noteWithdrawals(fresh, step);
+    useLearning(step, (paths) => note(paths, { type: 'withdrawal', ...rule }));
+  }
   experience.withdrawn.push(...fresh);
   experience.differing = [
     ...new Set([...experience.differing, ...corrections.faulted.flatMap(({ causes }) => causes)]),

@@ -3,7 +3,6 @@ import type { CheckResult, ErrorSite } from '#checks';
 import { type CounterExample, note, show } from '#learning';
 import type { SiteEdit } from '../rules/apply';
 import type { Repair, Verdict } from '../state/proposal';
-import type { Experience } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { getScrubber, useLearning } from '../state/workspace';
 import { describeProblem } from './problem';
@@ -42,11 +41,6 @@ export function noteCounterExamples(wrong: readonly SiteEdit[], { state, step }:
     });
   state.experience.counterExamples.push(...entries);
   if (entries.length > 0) useLearning(step, (paths) => entries.forEach((entry) => note(paths, entry)));
-}
-
-export function noteWithdrawals(rules: Experience['withdrawn'], step: RepairStep): void {
-  if (rules.length > 0)
-    useLearning(step, (paths) => rules.forEach((rule) => note(paths, { type: 'withdrawal', ...rule })));
 }
 
 /** An instinct counts once in a repair, as a help or as a harm. */
