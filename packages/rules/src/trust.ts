@@ -1,5 +1,6 @@
 // How much of what a rule writes follows from the site and the message.
 import { keyOf, tokensOf } from '#syntax';
+import { quotedIn } from './message';
 import { isRenaming, type Rewriting, type Rule } from './rule';
 import { listNames, listNewNames, listNewValues, listNewVariables, wordsIn } from './words';
 
@@ -12,7 +13,7 @@ export function isClosed(rule: Rule): boolean {
   const renamed = isRenaming(rule) && rule.imports.length === 0 ? [after] : [];
   const variables = listRewritings(rule)
     .flatMap(listNewVariables)
-    .filter((name) => !renamed.includes(name) && !isTold(name, message));
+    .filter((name) => !renamed.includes(name) && !isSuggested(name, rule));
   return !isSpreadBlindly && !isForAnyCode && variables.length === 0 && !bringsValue(rule);
 }
 
@@ -40,7 +41,15 @@ export function needsSecondExample(rule: Rule): boolean {
 function bringsValue(rule: Rule): boolean {
   return listRewritings(rule)
     .flatMap(listNewValues)
-    .some((value) => !isTold(value, rule.message));
+    .some((value) => !isSuggested(value, rule));
+}
+
+/** A linter's message may spell out the code to write. A number or a type that a message only mentions says nothing. */
+function isSuggested(code: string, { message, after }: Rule): boolean {
+  const isWritten = (snippet: string) =>
+    snippet.split(/\$[_\d]/).every((part) => keyOf(after).includes(keyOf(part).replace(/\(?\)$/, '')));
+  const snippets = /\b(use|prefer|should|instead|replace)\b/i.test(message) ? quotedIn(message) : [];
+  return snippets.some((snippet) => isTold(code, snippet) && isWritten(snippet));
 }
 
 function isTold(code: string, message: string): boolean {

@@ -8,6 +8,9 @@ const KEYWORDS = new Set(
   or override pass private protected public raise readonly require return satisfies static super switch this throw try type
   typeof var void while with yield`.split(/\s+/),
 );
+/** Any other keyword with nothing after it is a variable of that name, or `this`. */
+const LAST_WORDS = /^(return|break|continue|pass|raise|yield|const|void|default|else)$/;
+const TEMPLATE_OR_REGEX = /`[^`]*`|(?<=^|[(,=:]\s*)\/(?:\\.|[^/\n])+\/[a-z]*/g;
 const STRING_OR_BRACKET = /'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|,\s*(?=\))|[();]/g;
 const CONSTANT = /^(\d.*|true|false|null|undefined|NaN|Infinity|True|False|None)$/;
 
@@ -37,7 +40,7 @@ export function listNewVariables({ before, after }: Rewriting): string[] {
   return [...new Set(listVariablesOf(after))].filter((word) => !oldVariables.includes(word));
 }
 
-/** Strings, numbers, constants and empty collections. */
+/** Strings, numbers, constants, regexes and empty collections. */
 export function listNewValues({ before, after }: Rewriting): string[] {
   const added = listValuesOf(after);
   for (const value of listValuesOf(before)) if (added.includes(value)) added.splice(added.indexOf(value), 1);
@@ -72,7 +75,12 @@ function listVariablesOf(pattern: string): string[] {
       !isArrow(tokens, index + 1);
     const isText =
       /^[^`]*(`[^`]*`[^`]*)*`[^`]*$/.test(ahead) && ahead.lastIndexOf('${') <= ahead.lastIndexOf('}');
-    const isName = token.type === 'word' && !KEYWORDS.has(token.text) && !CONSTANT.test(token.text);
+    const isOperand =
+      /^[,.)\]};]?$/.test(tokens[index + 1]?.text ?? '') &&
+      !LAST_WORDS.test(token.text) &&
+      !/^\s*\.\.\./.test(pattern.slice(token.end));
+    const isName =
+      token.type === 'word' && (!KEYWORDS.has(token.text) || isOperand) && !CONSTANT.test(token.text);
     return isName && !isMember && !isKey && !isText ? token.text : [];
   });
 }
@@ -87,5 +95,8 @@ function listValuesOf(pattern: string): string[] {
     return token.type === 'word' && CONSTANT.test(token.text) ? token.text : [];
   });
   const collections = pattern.match(/(?<=(?:[=:,(?|]|return)\s*)(?:\[\s*\]|\{\s*\})/g) ?? [];
-  return [...literals, ...collections.map(keyOf)];
+  const texts = (pattern.match(TEMPLATE_OR_REGEX) ?? []).map((text) =>
+    text.replace(/\$\{[^}]*\}|\$+[A-Z1-9]|`/g, ''),
+  );
+  return [...literals, ...collections.map(keyOf), ...texts.filter(Boolean)];
 }

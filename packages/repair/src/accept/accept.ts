@@ -1,6 +1,7 @@
 // The one place where an edit is let into the tree. Only the guard and our own run of the checks decide.
 import {
   compareWith,
+  type ErrorSite,
   findFailuresWith,
   hashErrors,
   installEdits,
@@ -17,7 +18,7 @@ import { type Change, CommandError, type Landing, type SnapshotId } from '#core'
 import type { Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
 import type { Edits, Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, listEditedPaths } from '../state/state';
+import { getLatest, listEditedPaths, listEdits } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { findObjection, type Judges, type Objection } from './objections';
@@ -206,14 +207,21 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
     const isRepeat = returned.length === 0 && repair.state.turn.seen.includes(hashErrors(after.checked));
     return isRepeat ? { type: 'repeats', after } : { type: 'kept', after, edit };
   }
+  // A reader may take a draft out, and its error is then back.
+  if (isCorrection && !hidesErrors && unhidden.every(matchDrafted(repair)))
+    return { type: 'kept', after, edit };
   const isInSave = matchSaved(after.checked.mark, listPaths(landed, repair), repair);
   // A line that the user has half typed may keep a check from showing what the edit has mended.
   if (hidesErrors && editor === 'agent' && fresh.length > 0 && fresh.every(isInSave))
     return { type: 'kept', after, edit };
   if (hidesErrors || !unhidden.every(isInSave)) return { type: 'harmful', after };
-  return isCorrection || mayHelpUnseen(proposal, repair)
-    ? { type: 'kept', after, edit }
-    : { type: 'useless', after };
+  return mayHelpUnseen(proposal, repair) ? { type: 'kept', after, edit } : { type: 'useless', after };
+}
+
+function matchDrafted({ state }: Repair): (error: ErrorSite) => boolean {
+  const drafted = listEdits(state).flatMap(({ rules, addressed }) => (rules ? addressed : []));
+  const ids = new Set(drafted.map(({ id }) => id));
+  return ({ id }) => ids.has(id);
 }
 
 /** The files of an edit, and of those before it. */

@@ -1,5 +1,6 @@
 // What an agent's answer says, beside its edits.
 import { readStatements, type Rewriting } from '#rules';
+import type { Draft } from '../state/state';
 import type { Brief } from './choose';
 
 export interface Answer {
@@ -8,22 +9,39 @@ export interface Answer {
   stated: Rewriting[];
   /** The causes whose sites each need their own fix. */
   differing: string[];
+  /** The listed drafts of those causes. */
+  disputed: Draft[];
 }
 
-export function readAnswer(answer: string, prompt: string, { causes }: Brief): Answer {
+export function readAnswer(answer: string, prompt: string, { causes, drafts }: Brief): Answer {
   // A program may print its prompt back.
   const ofPrompt = new Set(prompt.split('\n'));
   const lines = answer.split('\n').filter((line) => !ofPrompt.has(line));
-  const { rules, differing } = readStatements(lines.join('\n'));
-  const meant = differing.flatMap((line) => {
-    const pick = (part: 'path' | 'code') =>
-      causes.filter(({ listed }) => listed.some((error) => line.includes(error[part] ?? '\n')));
-    return [pick('path'), pick('code')].find((named) => named.length > 0) ?? causes;
+  const statements = readStatements(lines.join('\n'));
+  const places = [
+    ...causes.flatMap(({ key, listed }) => listed.map(({ path, code }) => ({ key, path, code }))),
+    ...drafts.listed.flatMap((draft) =>
+      draft.causes.map((key) => ({ key, path: draft.path, code: draft.rules[0]?.code })),
+    ),
+  ];
+  const meant = statements.differing.flatMap((line) => {
+    const pick = (part: 'path' | 'code') => places.filter((place) => line.includes(place[part] ?? '\n'));
+    return [pick('path'), pick('code')].find((named) => named.length > 0) ?? places;
   });
-  return { decline: readDecline(answer), stated: rules, differing: meant.map(({ key }) => key) };
+  const differing = [...new Set(meant.map(({ key }) => key))];
+  const decline = readDecline(answer);
+  return {
+    decline,
+    // An agent that leaves an error to someone else has not vouched for every site.
+    stated: decline === undefined ? statements.rules : [],
+    differing,
+    disputed: drafts.listed.filter(
+      (draft) => draft.status === 'due' && draft.causes.some((key) => differing.includes(key)),
+    ),
+  };
 }
 
 export function readDecline(answer: string): string | undefined {
-  const reason = /^[\s*_>`#-]*DECLINED?[*_`]*:[*_`\s]*(.*)/m.exec(answer)?.[1];
+  const reason = /^[\s*_>`#-]*DECLINED?[*_`]*:[*_`\s]*(.*)/im.exec(answer)?.[1];
   return reason === undefined ? undefined : reason.trim().slice(0, 500) || 'no reason given';
 }

@@ -65,7 +65,10 @@ export function chooseBrief(agent: NamedAgent, repair: Repair): Brief {
   const deferred = causes
     .filter((cause) => !chosen.has(cause))
     .reduce((total, { errors }) => total + errors.length, 0);
-  const drafts = listDraftsToRead(Math.max(room - used, room / 2), repair);
+  const drafts = listDraftsToRead(
+    isModel(agent.settings) ? Math.max(room - used, room / 2) : ROOM.ofProgram,
+    repair,
+  );
   return { causes: causes.flatMap((cause) => chosen.get(cause) ?? []), deferred, drafts, writer, room };
 }
 

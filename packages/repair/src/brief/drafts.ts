@@ -8,7 +8,8 @@ import { type Draft, getLatest, listReadable } from '../state/state';
 import { toWorkspacePath } from '../state/workspace';
 
 const MOST_LINES = 12;
-const LONGEST_LINE = 240;
+const LONGEST_CONTEXT = 120;
+const LONGEST_LINE = 2000;
 
 export interface DraftList {
   listed: Draft[];
@@ -27,7 +28,10 @@ export function listDraftsToRead(room: number, { state, step }: Repair): DraftLi
     for (const alike of groupBy(ofRule, quoteChange).values())
       for (const [index, place] of alike.entries()) {
         const heading = `${toWorkspacePath(place.draft.path, step) ?? place.draft.path}:${place.start + 1}`;
-        const entry = index === 0 ? `${heading}\n${quoteChange(place)}` : `${heading} (the same)`;
+        const demand =
+          place.draft.status === 'rejected' ? ' (your correction was not kept, and this cannot stay)' : '';
+        const entry =
+          index === 0 ? `${heading}${demand}\n${quoteChange(place)}` : `${heading} (the same)${demand}`;
         used += entry.length + 1;
         if (used > room && listed.length > 0) continue;
         entries.push(entry);
@@ -53,24 +57,29 @@ function introduce(unlisted: number): string {
 
 function describeHeading({ rules: [rule], status }: Draft): string {
   const warning =
-    status === 'suspect' ? ', which has been wrong elsewhere, so look at each of these with care' : '';
+    status !== 'due' ? ', which has been wrong elsewhere, so look at each of these with care' : '';
   return `By the rule \`${rule ? describeRule(rule) : ''}\`${warning}:`;
 }
 
 function quoteChange({ draft: { removed }, lines }: Located): string {
-  // Of a long line, the part around the change.
-  const [oldLine = '', newLine = ''] = [removed[0], lines[0]];
-  const changedAt = [...newLine].findIndex((sign, index) => sign !== oldLine[index]);
-  const start = newLine.length > LONGEST_LINE ? Math.max(0, changedAt - LONGEST_LINE / 2) : 0;
-  const quote = (sign: string, side: string[]) => [
-    ...side.slice(0, MOST_LINES).map((line, index) => {
-      const from = index === 0 ? start : 0;
-      return `    ${sign} ${line
-        .slice(from, from + LONGEST_LINE)
-        .trim()
-        .replace(/(?!\t)\p{Cc}/gu, ' ')}`;
-    }),
-    ...(side.length > MOST_LINES ? ['    (and more)'] : []),
+  const quote = (sign: string, side: string[], counterpart: string[]) => [
+    ...side.slice(0, MOST_LINES).map((line, index) => `    ${sign} ${shorten(line, counterpart[index])}`),
+    ...(side.length > MOST_LINES ? ['    (and more: read it in the file)'] : []),
   ];
-  return [...quote('-', removed), ...quote('+', lines)].join('\n');
+  return [...quote('-', removed, lines), ...quote('+', lines, removed)].join('\n');
+}
+
+/** Of a long line, all that differs from its counterpart, and a little around that. */
+function shorten(line: string, counterpart = ''): string {
+  let head = 0;
+  let tail = 0;
+  while (head < line.length && line[head] === counterpart[head]) head++;
+  while (head + tail < line.length && line.at(-1 - tail) === counterpart.at(-1 - tail)) tail++;
+  const start = head > LONGEST_CONTEXT ? head - LONGEST_CONTEXT : 0;
+  const end = Math.min(line.length - tail + LONGEST_CONTEXT, start + LONGEST_LINE);
+  const shown = line
+    .slice(start, end)
+    .trim()
+    .replace(/(?!\t)\p{Cc}/gu, ' ');
+  return `${start > 0 ? '... ' : ''}${shown}${end < line.length ? ' ... (read the rest in the file)' : ''}`;
 }

@@ -46,7 +46,7 @@ export function listDrafts(files: readonly SweptFile[], changes: readonly Change
 
 /** Settles which drafts a reader is shown. Their types show in their errors' messages. */
 export function spreadDrafts(drafts: readonly Draft[]): Draft[] {
-  const open = drafts.filter(({ status }) => status !== 'suspect');
+  const open = drafts.filter(({ status }) => status === 'due' || status === 'unlisted');
   const aspects = [
     () => '',
     ({ path }: Draft) => posix.dirname(path),
@@ -63,7 +63,7 @@ export function spreadDrafts(drafts: readonly Draft[]): Draft[] {
   ).flat();
   const due = new Set([...new Set([...inTurn, ...thinOut(open), ...open])].slice(0, MOST_DUE));
   return drafts.map((draft) => {
-    if (draft.status === 'suspect') return draft;
+    if (draft.status === 'suspect' || draft.status === 'rejected') return draft;
     return { ...draft, status: due.has(draft) ? 'due' : 'unlisted' };
   });
 }
@@ -73,6 +73,11 @@ export function doubtUnlisted(drafts: readonly Draft[], refuted: Draft['rules'])
   return drafts.map((draft) =>
     draft.status === 'unlisted' && isByAny(draft, refuted) ? { ...draft, status: 'suspect' } : draft,
   );
+}
+
+export function listRules(drafts: readonly Draft[]): Draft['rules'] {
+  const rules = drafts.flatMap((draft) => draft.rules);
+  return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
 }
 
 export function isByAny(draft: Draft, rules: Draft['rules']): boolean {

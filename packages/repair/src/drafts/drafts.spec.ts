@@ -33,6 +33,59 @@ test('one correction is kept, withdraws the rule, and has its other drafts read 
   expect(await readInstincts(box)).not.toContain('```rule');
 });
 
+test.each([
+  ['beside another error', 'x = z.substr(1) && odd.substr(1);', 'x = !z.slice(1) && odd.cut(1);'],
+  ['in its brackets', 'x = z.substr(1) + 1 * 2;', 'x = (z.slice(1) + 1) * 2;'],
+  [
+    'further down in its function',
+    'function f() {\n  const r = z.substr(1);\n  return r;\n}\nodd.substr(1);',
+    'function f() {\n  const r = z.slice(1);\n  return !r;\n}\nodd.cut(1);',
+  ],
+])('a correction %s withdraws the rule', async (_, before, after) => {
+  const agent = scripted('a', 'sed -i s/substr/slice/ src/f[01].js', 'cp right src/z.js', 'true');
+  const box = withAgents(agent, filesOf(3, { 'src/z.js': `${before}\n`, right: `${after}\n` }));
+  const { outputs } = await fix(box);
+  expect(outputs.log).toContainEqual(expect.stringContaining('withdrawn'));
+  expect(box.read('src/z.js')).toBe(`${after}\n`);
+});
+
+test('a draft that the reader takes out is an error again', async () => {
+  const agent = scripted(
+    'a',
+    'sed -i s/substr/slice/ src/f[01].js',
+    'sed -i s/slice/substr/ src/f3.js',
+    'true',
+  );
+  const box = withAgents(agent, filesOf(4));
+  expect((await fix(box)).status).toBe('rolled-back');
+  expect(promptOf(box, 'a-3')).toMatch(/^src\/f3.js:1:\d+ TS9999/m);
+});
+
+test('a draft whose correction is refused does not stay', async () => {
+  const agent = scripted(
+    'a',
+    'sed -i s/substr/slice/ src/f[01].js',
+    "sed -i 's,.slice(1);,; // @ts-ignore,' src/f3.js",
+    'true',
+  );
+  expect((await fix(withAgents(agent, filesOf(4)))).outputs).toMatchObject({ outcome: 'failed', unread: 1 });
+});
+
+test('a rule stays withdrawn in the run that goes on from a failed one', async () => {
+  const agent = scripted('a', 'sed -i s/substr/slice/ src/f[01].js', 'sed -i s/slice/cut/ src/f3.js');
+  const box = withAgents(agent, filesOf(4));
+  await fix(box, { attempts: 2 });
+  expect((await fix(box, { using: [] })).outputs.unread).toBeUndefined();
+});
+
+test('drafts are read again if the reader only says that each differs', async () => {
+  const box = withAgents(
+    scripted('a', 'sed -i s/substr/slice/ src/f[01].js', 'echo EACH DIFFERS: src/f3.js:1'),
+    filesOf(4),
+  );
+  expect((await fix(box, { attempts: 2 })).outputs).toMatchObject({ outcome: 'failed', unread: 2 });
+});
+
 test('a change of layout is kept, and withdraws no rule', async () => {
   const box = withAgents(scripted('a', MEND_LISTED, "sed -i 's/(1);/( 1 )/' src/f7.js"), filesOf(24));
   await fix(box);
@@ -42,7 +95,7 @@ test('a change of layout is kept, and withdraws no rule', async () => {
 
 test.each([
   ['fails', 'exit 1'],
-  ['declines', 'echo DECLINE: I cannot tell'],
+  ['declines', 'echo Decline: I cannot tell'],
 ])('if the reader %s, drafts are offered and not kept', async (_, reading) => {
   const box = withAgents(scripted('a', MEND_LISTED, reading), filesOf(24));
   const { status, runId, tasks } = await fix(box, { attempts: 2 });
@@ -68,6 +121,7 @@ test('kept progress has no draft that nobody has read', async () => {
   const { outputs } = await fix(box, { attempts: 1, keepProgress: true });
   expect(outputs).toMatchObject({ outcome: 'partial', unread: 3 });
   expect(box.sh('git status --porcelain')).toBe(' M src/f0.js\n M src/f1.js\n');
+  expect(await readInstincts(box)).not.toContain('```rule');
 });
 
 test('a person reads drafts after a wait', async () => {

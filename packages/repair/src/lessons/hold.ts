@@ -69,15 +69,16 @@ export function unteach(place: WorkspacePaths, runIds: readonly string[]): void 
     useLearning({ place }, (paths) => note(paths, { type: 'rollback', runId, at: Date.now() }));
 }
 
-/** None that a reader has corrected, and none for a cause whose sites differ. */
+/** None whose drafts were corrected or left unread, and none for a cause whose sites differ. */
 function listStandingRules(state: RepairState): Rule[] {
   const { rules, withdrawn, differing } = state.experience;
+  const fallen = [...withdrawn, ...state.offers.flatMap(({ drafts }) => drafts?.rules ?? [])];
   const sites = listEdits(state).flatMap(({ examples = [] }) => examples.flatMap((example) => example.sites));
   const unruly = differing.length > 0 ? sites.filter((site) => differing.includes(getCauseKey(site))) : [];
   return rules
     .filter(
       (rule) =>
-        !withdrawn.some((edit) => isSameEdit(edit, rule)) && !unruly.some((site) => fitsError(rule, site)),
+        !fallen.some((edit) => isSameEdit(edit, rule)) && !unruly.some((site) => fitsError(rule, site)),
     )
     .map(({ isStated, ...rule }) => rule);
 }

@@ -91,10 +91,11 @@ async function settleAgentsEdit(proposal: Proposal, repair: Repair): Promise<Ver
   if (verdict.type !== 'refused') return verdict;
 
   const refused = new Set(listObjectedPaths(verdict.objection));
-  const withErrors = new Set(
-    proposal.addressed.flatMap(({ path }) => (path ? toTreePath(path, repair.step) : [])),
-  );
-  const changes = proposal.changes.filter(({ path }) => withErrors.has(path) && !refused.has(path));
+  const asked = new Set([
+    ...proposal.addressed.flatMap(({ path }) => (path ? toTreePath(path, repair.step) : [])),
+    ...getLatest(repair.state).unread.map(({ path }) => path),
+  ]);
+  const changes = proposal.changes.filter(({ path }) => asked.has(path) && !refused.has(path));
   if (refused.size === 0 || changes.length === 0) return verdict;
   return settle({ ...proposal, by: `${proposal.by}, without those files`, changes, isInTree: false }, repair);
 }

@@ -14,7 +14,7 @@ import {
 } from '#checks';
 import { takeBack } from '../accept/accept';
 import { matchSaved } from '../accept/saves';
-import { spreadDrafts } from '../drafts/draft';
+import { listRules, spreadDrafts } from '../drafts/draft';
 import type { Repair } from '../state/proposal';
 import {
   type Draft,
@@ -91,7 +91,12 @@ export async function offerDrafts(repair: Repair): Promise<void> {
   const edits = listEdits(state).slice(lastRead);
   const changes = step.tree.join(edits.flatMap((edit) => edit.changes));
   const count = unread.filter(({ isFurther }) => !isFurther).length || unread.length;
-  state.offers.push({ changes, findings: [], passes: isGreen(checked), drafts: { count, edits } });
+  state.offers.push({
+    changes,
+    findings: [],
+    passes: isGreen(checked),
+    drafts: { count, rules: listRules(unread), edits },
+  });
   await goBack(lastRead, repair);
 }
 

@@ -9,13 +9,15 @@ import { readAnswer } from '../brief/answer';
 import { type Brief, chooseBrief, noteSamples } from '../brief/choose';
 import { whyHopeless } from '../brief/hopeless';
 import { writeBrief } from '../brief/write';
-import { findCorrections, noteReading } from '../drafts/reading';
+import { findCorrections } from '../drafts/corrections';
+import { noteReading } from '../drafts/reading';
 import { describeExtent } from '../state/causes';
 import type { Proposal, Repair, Verdict } from '../state/proposal';
 import { getLatest, listOpenErrors } from '../state/state';
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, toWorkspacePath } from '../state/workspace';
 import { type Collected, collectEdits, readEditsSince } from './collect-edits';
+import { storeEdits } from './earlier-run';
 
 type Reply = { type: 'answered'; answer: string } | { type: 'failed'; error: AgentError };
 
@@ -63,8 +65,10 @@ export async function askAgent(
   state.experience.differing.push(...(answer?.differing ?? []));
   const unread = getLatest(state).unread.length;
   const read = answer && reason === undefined ? brief.drafts.listed : [];
-  const isKept = verdict?.type === 'kept' && verdict.edit.by === by;
-  noteReading({ read, corrections, isKept }, repair);
+  const keptPaths = verdict?.type === 'kept' ? verdict.edit.changes.map(({ path }) => path) : [];
+  corrections.faulted.push(...(answer?.disputed ?? []));
+  noteReading({ read, corrections, keptPaths }, repair);
+  if (corrections.faulted.length > 0) storeEdits(repair);
   turn.hasDeclinedDrafts ||= reason !== undefined && brief.drafts.listed.length > 0;
   noteGain(verdict, { hasRead: getLatest(state).unread.length < unread }, brief, repair);
   noteIgnoredEdits(by, ignored, repair);

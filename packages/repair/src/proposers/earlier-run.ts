@@ -1,10 +1,10 @@
 // An agent's edits outlive a run that is stopped or fails, so that no error is paid for twice.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Change, readRun } from '#core';
+import { type Change, readRun, type StoredRun } from '#core';
 import { checkVersion, listFolder, readIfThere, replaceFile, sha256, treeFolder } from '#disk';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { type KeptEdit, listEdits, listOpenErrors, type StoredEdit } from '../state/state';
+import { type Experience, type KeptEdit, listEdits, listOpenErrors, type StoredEdit } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
 
@@ -15,12 +15,17 @@ interface StoredEdits {
   version: number;
   runId: string;
   edits: StoredEdit[];
+  withdrawn?: Experience['withdrawn'];
 }
 
 /** An edit is taken up once an error that it was made for is there, and is judged like a new one. */
 export function proposeEarlierEdits({ state, step }: Repair): Proposer {
   return () => {
-    state.earlierEdits ??= step.site.readOnly ? [] : readStored(step);
+    if (!state.earlierEdits) {
+      const stored = step.site.readOnly ? undefined : readStored(step);
+      state.earlierEdits = stored?.edits ?? [];
+      state.experience.withdrawn.push(...(stored?.withdrawn ?? []));
+    }
     const errors = listOpenErrors(state);
     const openIds = new Set(errors.map(({ id }) => id));
     const open = state.earlierEdits.filter((edit) => edit.errors.some(({ id }) => openIds.has(id)));
@@ -58,27 +63,33 @@ export function storeEdits({ state, step }: Repair, pending?: Proposal): void {
     ...(state.earlierEdits ?? []),
     ...(pending ? [toStored(pending)] : []),
   ];
-  if (edits.length === 0) return rmSync(findFile(step), { force: true });
-  const stored: StoredEdits = { version: VERSION, runId: step.context.runId, edits };
+  const { withdrawn } = state.experience;
+  if (edits.length + withdrawn.length === 0) return rmSync(findFile(step), { force: true });
+  const stored: StoredEdits = { version: VERSION, runId: step.context.runId, edits, withdrawn };
   replaceFile(findFile(step), JSON.stringify(stored));
 }
 
-function readStored(step: RepairStep): StoredEdit[] {
+/** A rule stays withdrawn until its errors are mended. */
+function readStored(step: RepairStep): Pick<StoredEdits, 'edits' | 'withdrawn'> | undefined {
   const file = findFile(step);
   const text = readIfThere(file);
-  if (text === undefined) return [];
-  const { version, runId, edits } = JSON.parse(text) as StoredEdits;
+  if (text === undefined) return undefined;
+  const { version, runId, edits, withdrawn } = JSON.parse(text) as StoredEdits;
   checkVersion(version, VERSION, file);
   const isHeld = ({ before, after }: Change) =>
     [before, after].every((entry) => !entry || entry.type === 'folder' || step.tree.holds(entry));
-  return isUndelivered(runId, step) ? edits.filter(({ changes }) => changes.every(isHeld)) : [];
+  const run = readRun(step.place.stateDir, runId)?.state;
+  if (!run) return undefined;
+  const outcome = run.results[step.context.taskId]?.outputs.outcome;
+  const isOpen = isUndelivered(run, outcome);
+  return {
+    edits: isOpen ? edits.filter(({ changes }) => changes.every(isHeld)) : [],
+    withdrawn: isOpen || outcome === 'partial' ? withdrawn : [],
+  };
 }
 
 /** If edits that reached the user are gone, then the user did not want them. */
-function isUndelivered(runId: string, { place, context }: RepairStep): boolean {
-  const state = readRun(place.stateDir, runId)?.state;
-  if (!state) return false;
-  const outcome = state.results[context.taskId]?.outputs.outcome;
+function isUndelivered(state: StoredRun['state'], outcome: unknown): boolean {
   const wasStopped = !state.end || Object.values(state.results).some(({ status }) => status === 'cancelled');
   const wasDisturbed = state.end?.status !== 'succeeded' && state.end?.saved !== undefined;
   return outcome !== 'partial' && (outcome !== 'fixed' || wasStopped || wasDisturbed);

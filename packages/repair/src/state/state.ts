@@ -62,8 +62,11 @@ export interface Draft {
   rules: Experience['withdrawn'];
   causes: string[];
   message: string;
-  /** One that is `unlisted` stands if its rule's `due` ones do. One of a withdrawn rule is `suspect`. */
-  status: 'due' | 'unlisted' | 'suspect';
+  /**
+   * One that is `unlisted` stands if its rule's `due` ones do. One of a withdrawn rule is `suspect`. One whose correction
+   * was not kept is `rejected`, and never stands as it is.
+   */
+  status: 'due' | 'unlisted' | 'suspect' | 'rejected';
 }
 
 export interface KeptEdit {
@@ -144,8 +147,8 @@ export interface Offer {
   findings: Finding[];
   /** Every check passed with it. */
   passes: boolean;
-  /** How many drafts it has, and the edits that it was made of. */
-  drafts?: { count: number; edits: KeptEdit[] };
+  /** How many drafts it has, their rules, and the edits that it was made of. */
+  drafts?: { count: number; rules: Draft['rules']; edits: KeptEdit[] };
 }
 
 export interface Experience {

@@ -20,6 +20,16 @@ test.each([
   ['evaluates-differently', ruleOf('$A.name', '$A.first + $A.last'), 'jobs[at++].§name;'],
   ['evaluates-differently', ruleOf('log($A, $B)', 'log($A)'), '§log(a, flush());'],
   ['evaluates-differently', ruleOf('swap($A, $B)', 'swap($B, $A)'), '§swap(next(), next(1));'],
+  ['evaluates-differently', ruleOf('swap($A, $B)', 'swap($B, $A)'), '§swap(q.pop(), q.length);'],
+  ['evaluates-differently', ruleOf('orElse($A, $B)', '$A ?? $B'), 'x = §orElse(q, next());'],
+  ['evaluates-differently', ruleOf('pluck($A, $B)', '$A.map((item) => item[$B])'), '§pluck(q, next());'],
+  ['drops-code', ruleOf('function () { $$$A }', '() => { $$$A }'), 'on(§function () { this.n++; });'],
+  ['drops-code', ruleOf('init();', ''), 'if (q) §init();\ngo(q);'],
+  ['no-room', ruleOf('toArray($A)', '[...$A]'), 'const a = b\n§toArray(q).forEach(go)'],
+  ['name-clash', LIMIT, "import { other as limit } from 'limits';\nf(settings.§max);"],
+  ['no-fit', ruleOf('$A', 'await $A', 'inside: anything else'), 'x = §load(1).id;'],
+  ['unknown-callers', AWAIT, 'exports.g = function g() { return §session(); };'],
+  ['unknown-callers', AWAIT, '(function init() { §session(); })();'],
   ['drops-code', ruleOf('return $A ** 2', 'const last = $A'), 'function f() { return §a ** 2; }'],
   ['name-clash', LIMIT, 'function f(limit) { return settings.§max; }'],
   ['name-clash', LIMIT, 'function f({ a: [limit] }) { return settings.§max; }'],
@@ -50,6 +60,7 @@ test.each([
 
 test.each([
   [ruleOf('$A.name', '$A.first + $A.last'), 'row.jobs[0].§name;', 'row.jobs[0].first + row.jobs[0].last;'],
+  [ruleOf('$A.cut($B)', '$A.split(/,/, $B)'), 'a.§cut(2);', 'a.split(/,/, 2);'],
   [AWAIT, "test('a', () => { §session(); });", "test('a', async () => { await session(); });"],
   [
     AWAIT,
@@ -58,6 +69,11 @@ test.each([
   ],
 ])('it edits where the meaning is safe: %#', (rule, code, expected) => {
   expect(apply([rule], code)).toBe(expected);
+});
+
+test('a Python expression does not lose the brackets that hold its lines together', () => {
+  const rule = ruleOf('is_empty($A)', 'not $A', 'language: python');
+  expect(tryRules([rule], 'r = §is_empty(a +\n  b)\n', [], 'b.py').edits).toEqual([]);
 });
 
 test('two sites do not both declare one name', () => {
@@ -175,6 +191,16 @@ describe("a component's script", () => {
     );
   });
 
+  test('keeps the name of a Svelte store', () => {
+    const { abstentions } = tryRules(
+      RENAME,
+      wrap("import { §getUser } from 'm';\nf($getUser);"),
+      NO_EXPORT,
+      'b.svelte',
+    );
+    expect(abstentions).toMatchObject([{ doubt: 'public-name' }]);
+  });
+
   test('keeps a name that the markup uses', () => {
     const { abstentions } = tryRules(
       RENAME,
@@ -215,6 +241,13 @@ test.each([
   [false, '$A', '$A !== null'],
   [false, '{ $$$A }', '{ $$$A, tags: [] }'],
   [false, 'save($A)', 'save($A, context)'],
+  [false, 'save($A)', 'save($A, this.currency)'],
+  [false, 'save($A)', 'save($A, type)'],
+  [false, 'save($A)', 'save($A, `EUR`)'],
+  [false, 'save($A)', 'save($A, /,/)'],
+  [false, 'retry($A)', 'retry($A, 2)', 'message: Expected 2 arguments, but got 1.'],
+  [false, 'open($A)', 'open($A ?? null)', "message: Type 'undefined' is not assignable to type 'null'."],
+  [true, 'parseInt($A)', 'Number.parseInt($A)', 'message: Prefer `Number.parseInt()` over `parseInt()`.'],
   [false, 'save($A)', 'store($A)', 'also: user.isAdmin ==> true'],
   [false, '$A.concat($B)', '[...$A, ...$B]'],
 ])('closed is %s for %s ==> %s', (expected, ...rule) => {

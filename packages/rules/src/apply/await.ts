@@ -2,6 +2,8 @@
 import {
   isCall,
   isFunction,
+  isMember,
+  isSequence,
   KINDS,
   listUses,
   markupOf,
@@ -17,10 +19,15 @@ import type { Placed } from './write';
 const TEST_CALLS = /^(it|test|(before|after)(Each|All)?)$/;
 
 export function doubtAwait(placed: Placed): Doubt | undefined {
+  const { rule, match } = placed;
+  // An error at the start of `load().id` does not say which of the two to await.
+  const isMemberOfCall =
+    isMember(match.node) && match.node.findAll(...KINDS.call).some(({ start }) => start === match.start);
+  if (rule.inside && rule.after.startsWith('await ') && isMemberOfCall) return 'no-fit';
   if (!listRewrittenOwners(placed).every(isAlwaysAwaited)) return 'unknown-callers';
   const owner = findSyncOwner(placed);
   if (!owner) return undefined;
-  return placed.rule.makesAsync && isAlwaysAwaited(owner) ? undefined : 'unknown-callers';
+  return rule.makesAsync && isAlwaysAwaited(owner) ? undefined : 'unknown-callers';
 }
 
 export function makeAsync(placed: Placed): Rewrite[] {
@@ -60,18 +67,14 @@ function isAlwaysAwaited(owner: SyntaxNode): boolean {
   const { parent, source } = owner;
   const call = parent?.kind === 'arguments' ? parent.parent : undefined;
   if (call) return TEST_CALLS.test(namesOf(call)[0] ?? '');
-  const declaration = parent?.kind === 'variable_declarator' ? parent : owner;
-  const name = declaration.field('name');
-  const isPublic =
-    [declaration.parent, declaration.parent?.parent].some((node) => node?.kind === 'export_statement') ||
-    (owner.kind === 'function_definition' && !owner.ancestors.some(isFunction));
-  if (
-    !name ||
-    isPublic ||
-    owner.kind === 'method_definition' ||
-    wordsIn(markupOf(source)).includes(name.text)
-  )
-    return false;
+  const declaration = parent?.kind === 'variable_declarator' ? parent.parent : owner;
+  const name = (declaration === owner ? owner : parent)?.field('name');
+  const holder = declaration?.parent;
+  const isLocal =
+    owner.kind === 'function_definition'
+      ? !!holder?.parent && isFunction(holder.parent)
+      : !!declaration?.kind.endsWith('_declaration') && !!holder && isSequence(holder);
+  if (!name || !isLocal || wordsIn(markupOf(source)).includes(name.text)) return false;
   return listUses(name).every(
     (use) => !!use.parent && isCall(use.parent) && /^await/.test(use.parent.parent?.kind ?? ''),
   );

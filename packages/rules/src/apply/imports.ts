@@ -23,9 +23,11 @@ export function doubtImports(placed: Placed): Doubt | undefined {
     const paths = rule.imports
       .filter(({ local }) => local === wanted.local)
       .map((option) => spellPath(option, match.node.source));
-    return existing.some(
-      ({ from, bindings }) =>
-        ![wanted.from, ...paths].includes(from) && bindings.some(({ local }) => local === wanted.local),
+    return existing.some(({ from, bindings }) =>
+      bindings.some(
+        ({ local, imported }) =>
+          local === wanted.local && (imported !== wanted.imported || ![wanted.from, ...paths].includes(from)),
+      ),
     );
   });
   return isTaken ? 'name-clash' : undefined;

@@ -129,7 +129,9 @@ function changesPublicName({ binding }: Renaming): boolean {
   if (!binding || scopeOfBinding(binding) !== binding.source.root) return false;
   const isExported = binding.ancestors.some(({ kind }) => kind === 'export_statement');
   const flatten = (text: string) => text.replaceAll('-', '').toLowerCase();
-  return isExported || wordsIn(flatten(markupOf(binding.source))).includes(flatten(binding.text));
+  const { path, text } = binding.source;
+  const isStore = path.endsWith('.svelte') && wordsIn(text).includes(`$${binding.text}`);
+  return isExported || isStore || wordsIn(flatten(markupOf(binding.source))).includes(flatten(binding.text));
 }
 
 /** A learned rule brings only globals and its own imports. A person's may mean a variable that the site has. */

@@ -161,6 +161,15 @@ describe("an agent's statement", () => {
   );
 
   test.each([
+    'Before: load($A, $B)\nAfter: load({ path: $A, tries: $B })',
+    'RULE: none. I changed `load($A, $B)` to `load({ path: $A, tries: $B })` here.',
+    'RULE: `load($A, $B)` ==> `load({ path: $A, tries: $B })`, mostly',
+    'RULE: load($A, $B) ==> load({ path: $A, tries: $B })\nException: src/b.ts',
+  ])('is not read into %j', (answer) =>
+    expect(learnWith(answer).filter(({ isStated }) => isStated)).toEqual([]),
+  );
+
+  test.each([
     'EACH DIFFERS: src/a.ts:1',
     'Sorry, **each differs**.',
     'Each site is different',

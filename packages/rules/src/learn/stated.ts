@@ -10,7 +10,11 @@ import { reproducesExample } from './reproduce';
 const MOST_STATED = 20;
 const LONGEST_LINE = 1000;
 const RULE_LINE = /^[\s>*_`#\d.)-]*(?:the |general |mechanical )*rule\b[^:`\n]{0,60}[*_`]*:[*_]*\s*(.+)/gim;
-const RULE_BLOCK = /^[ \t]*before:[ \t]*(.+)\r?\n[ \t]*after:[ \t]*(.+)/gim;
+const RULE_BLOCK =
+  /^[ \t]*(?:```rule|rule:)\s*(?:(?:code|message):.*\s*)*before:[ \t]*(.+)\r?\n[ \t]*after:[ \t]*(.+)/gim;
+const RESERVATION = /\b(except|exceptions?|unless|but not|apart from|other than|only where|only if)\b/i;
+const QUOTED_SIDES =
+  /^(?:(?:replace|rename|change)\s+)?`([^`]+)`\s*(?:[=-]+>|[→⇒⟶]|becomes|with|to|by|into)\s*`([^`]+)`\.?$/i;
 const ARROWS = [/\s*(?:==+>|→|⇒|⟶|--?>)\s*/, /\s+(?:becomes|with|to|by|into)\s+/, /\s+=>\s+/];
 const DIFFERS =
   /\beach(?: one| site| place| case| error| fix| of (?:them|these))? (?:differs|is different)\b|\bthey all differ\b/i;
@@ -32,7 +36,8 @@ export function readStatements(answer: string): Statements {
     before && after ? nameHoles(unquote(before), unquote(after)) : [],
   );
   return {
-    rules: rules.slice(0, MOST_STATED),
+    // A rule with an exception needs a reader.
+    rules: RESERVATION.test(text) ? [] : rules.slice(0, MOST_STATED),
     differing: lines.filter((line) =>
       DIFFERS.test(line.replace(/[*_`]/g, '').replace(/(?<=each)(?=differs)/i, ' ')),
     ),
@@ -72,12 +77,11 @@ function adopt({ before, after }: Rewriting, { rules: [learned], site }: Taught)
   return { ...learned, ...form, message, before, after, isStated: true };
 }
 
+/** A line that says more than the two sides is no statement. */
 function splitSides(statement: string): string[] {
-  const quoted = Array.from(statement.matchAll(/`([^`]+)`/g), ([, code = '']) => code);
-  if (quoted.length > 1) return quoted;
-  const bare = (quoted[0] ?? statement)
-    .replace(/^(?:replace|rename|change)\s+/i, '')
-    .replace(/(?<=\S)\.$/, '');
+  const quoted = QUOTED_SIDES.exec(statement);
+  if (quoted) return quoted.slice(1);
+  const bare = unquote(statement.replace(/(?<=\S)\.$/, '')).replace(/^(?:replace|rename|change)\s+/i, '');
   return ARROWS.map((arrow) => bare.split(arrow)).find((sides) => sides.length === 2) ?? [];
 }
 

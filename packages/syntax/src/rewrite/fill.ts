@@ -20,8 +20,9 @@ export function fillPattern(
   const tokens = tokensOf(after);
   const origins = alignTokens(tokensOf(before), tokens);
   const isInTemplate = after.includes('`');
+  // Within a template, a regex or JSX, a space is text.
   const findKeptGap = (index: number, previous: number) =>
-    isInTemplate
+    /[`/]/.test(after)
       ? undefined
       : findGapInBrackets(index, previous, { before: tokensOf(before), after: tokens, origins }, match);
   const isEmpty = (token: Token | undefined) =>

@@ -1,5 +1,5 @@
 // Makes many rewrites in one file, also within one another, and adds the brackets that keep each one's meaning.
-import { parseCode } from '../tree/components';
+import { codeFamilyOf, parseCode } from '../tree/components';
 import { isSequence, isStatement } from '../tree/kinds';
 import type { Source, SyntaxNode } from '../tree/node';
 import { isValue, roleOf } from '../tree/roles';
@@ -36,7 +36,9 @@ export function splice(
     const { text, placed } = render(source.text, tries, loose);
     const result = parseCode(source.path, text);
     if (!result) break;
-    const faulty = [...placed].filter(([rewrite, place]) => !isSound(rewrite, place, result, loose));
+    const faulty = [...placed].filter(
+      ([rewrite, place]) => !isSound(rewrite, place, result, loose) || joinsLineAbove(rewrite, place, text),
+    );
     for (const [rewrite] of faulty) {
       const next = (tries.get(rewrite) as number) + 1;
       if (next < BRACKETS.length) tries.set(rewrite, next);
@@ -123,6 +125,25 @@ function isSound({ node }: Rewrite, place: Placed, result: Source, loose: Set<Pi
     !now &&
     !result.leafAt(place.start).ancestors.some(({ kind }) => /^ERROR|_expression$|_operator$/.test(kind));
   return torn.length === 0 && (isName || (!!now && roleOf(now) !== 'block' && standsAlone(now)));
+}
+
+/** With no semicolon before it, a statement that starts with a bracket goes on from the line above. */
+function joinsLineAbove({ node, start }: Rewrite, place: Span, text: string): boolean {
+  const statement = node && [node, ...node.ancestors].find(isStatement);
+  const siblings =
+    statement?.start === start && statement.parent && isSequence(statement.parent)
+      ? statement.parent.named
+      : [];
+  const above = statement && siblings[siblings.indexOf(statement) - 1];
+  if (!above || above.text.endsWith(';') || codeFamilyOf(above.source.path) === 'python') return false;
+  const endsInBlock =
+    above.text.endsWith('}') &&
+    !/^(expression_statement|(lexical|variable)_declaration|export_statement)$/.test(above.kind);
+  return (
+    !endsInBlock &&
+    place.start < place.end &&
+    (text[place.start - 1] === '(' || /[([`+/<-]/.test(text.charAt(place.start)))
+  );
 }
 
 /** The parser accepts `() => { ...a }` as an object, `a === () => b` and `a ?? b || c`. JavaScript does not. */
