@@ -23,7 +23,7 @@ export interface Rule extends Rewriting {
   /** What becomes of each item of the list `$$$L`, by the item's role, and what then stands between them. */
   each: (Rewriting & { role: string })[];
   join?: string;
-  /** For a rule that wraps what it matches: whether that may be the `receiver` or `operand` of a larger expression. */
+  /** For a rule that wraps what it matches: whether that may be a `receiver`, an `operand`, `negated` or a `condition`. */
   inside?: string[];
   /** Made wherever else in the file they fit. */
   also: Rewriting[];

@@ -80,9 +80,10 @@ export function hasTypes({ rule, match }: Placed, typeAt: TypeAt | undefined): b
   });
 }
 
-/** What a node is to a larger expression that starts where it does. An error at that place may be about either. */
+/** What a node is to a larger expression that starts where it does, or to a `!`. The fix may be about either. */
 export function contextOf(node: SyntaxNode): string | undefined {
   const { parent } = node;
+  if (parent && /^(!|not)$/.test(parent.children[0]?.kind ?? '')) return 'negated';
   if (!parent || parent.start !== node.start) return undefined;
   if (isMember(parent) || isCall(parent) || /^subscript/.test(parent.kind)) return 'receiver';
   const isOperation = /^(binary|comparison|update|assignment|augmented)/.test(parent.kind);

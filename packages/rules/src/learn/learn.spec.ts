@@ -126,6 +126,7 @@ test('an error at the start of `a && b` is about the left operand', () => {
   const rules = learn(
     [1, 2].map((n) => [`if (§job.a${n} && size) go();`, `if (job.a${n} === true && size) go();`]),
   );
+  expect(apply(rules, 'x = !§task.done;')).toBe('x = !task.done;');
   expect(apply(rules, 'x = §task.done && y || z;')).toBe('x = task.done === true && y || z;');
 });
 

@@ -11,9 +11,16 @@ export interface Import {
 }
 
 const LOADERS = ['require', 'require.resolve', 'import', 'URL'];
+const importsBySource = new WeakMap<Source, Import[]>();
 
 /** Static and dynamic imports, re-exports, `require` and `new URL`. A computed name is left out. */
-export function importsOf({ root, path, text }: Source): Import[] {
+export function importsOf(source: Source): Import[] {
+  const imports = importsBySource.get(source) ?? readImports(source);
+  importsBySource.set(source, imports);
+  return [...imports];
+}
+
+function readImports({ root, path, text }: Source): Import[] {
   if (/\.pyi?$/.test(path))
     return root.findAll('import_statement', 'import_from_statement').flatMap(readPython);
   const mayLoad = /\b(require|import\s*\(|URL)/.test(text);
