@@ -107,9 +107,6 @@ test('a finished heal has taught its fixes, so that new errors of the same cause
 
 test('a finished heal still tells the edit of a rule from those of the agent', () => {
   const box = open('finished-heal');
-  // The journal names its artifacts by absolute paths, so the run must seem to have been made here.
-  const journal = box.sh('ls .git/knack/runs/*/journal.jsonl').trim();
-  box.write({ [journal]: box.read(journal).replaceAll('/srv/sample/finished-heal', box.root) });
   const { stdout } = box.knack('diff', '--by-rule');
   expect(stdout).toContain('title.slice(3)');
   expect(stdout).not.toContain('+++ b/app/src/label.js');

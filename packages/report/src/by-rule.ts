@@ -1,9 +1,10 @@
 // A large patch as a reviewer can read it: every changed line under whoever made it, the agents' first.
-import { basename } from 'node:path';
-import { groupBy, readIfThere } from '#disk';
+import { join } from 'node:path';
+import type { StoredRun } from '#core';
+import { groupBy, readIfThere, runFolder, taskArtifactFolder } from '#disk';
 import { type Maker, MAKER_RECORD, type MakerRecord } from '#repair';
 import { count, oneLine } from '#terminal';
-import type { RunView } from './view';
+import { viewOf } from './view';
 
 const OLD_RECORD = 'by-rule.json';
 const OLD_RULES = 'rules';
@@ -31,8 +32,11 @@ export interface ByRule {
   rest: string;
 }
 
-export function splitByRule({ tasks }: RunView, diff: string): ByRule {
-  const makers = tasks.flatMap(({ artifacts }) => artifacts.flatMap(readMakers));
+export function splitByRule(run: StoredRun, diff: string): ByRule {
+  const folders = viewOf(run).parts.flatMap(({ runIds, steps }) =>
+    runIds.flatMap((runId) => steps.map(({ id }) => taskArtifactFolder(runFolder(run.stateDir, runId), id))),
+  );
+  const makers = [...new Set(folders)].flatMap(readMakers);
   const shares = new Map<string, Share>();
   const findShare = ({ by, rule }: Pick<Maker, 'by' | 'rule'>) => {
     const key = rule ? JSON.stringify([rule.before, rule.after]) : by;
@@ -119,11 +123,11 @@ function isOfRules({ by, rule }: Share): boolean {
   return rule !== undefined || by === OLD_RULES;
 }
 
-function readMakers(file: string): Maker[] {
-  const name = basename(file);
-  const text = name === MAKER_RECORD || name === OLD_RECORD ? readIfThere(file) : undefined;
+function readMakers(folder: string): Maker[] {
+  const record = readIfThere(join(folder, MAKER_RECORD));
+  if (record !== undefined) return (JSON.parse(record) as MakerRecord).makers;
+  const text = readIfThere(join(folder, OLD_RECORD));
   if (text === undefined) return [];
-  if (name === MAKER_RECORD) return (JSON.parse(text) as MakerRecord).makers;
   const { rules, lines } = JSON.parse(text) as OldRecord;
   const signed = Object.entries(lines).map(([path, changed]) => ({
     path,

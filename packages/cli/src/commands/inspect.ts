@@ -37,7 +37,7 @@ export async function printDiff(
   const edits = run ? editsOf(run) : [rescue ?? { changes: [] }];
   const diff = await unifiedDiffOf(run ?? place, edits);
   if (byRule && run) {
-    const split = splitByRule(viewOf(run), diff);
+    const split = splitByRule(run, diff);
     return json
       ? printJson(split)
       : void process.stdout.write(showDiff(renderByRule(split), styleFor(process.stdout)));

@@ -130,6 +130,7 @@ test('a person reads drafts after a wait', async () => {
   box.sh('sed -i s/substr/slice/ src/f[01].js');
   const waiting = await box.callJson('resume');
   expect(waiting.tasks[0].question).toContain('src/f4.js:1\n    - ');
+  expect((await box.call('diff', '--by-rule')).stdout).toContain('at 3 sites: substr ==> slice');
   expect((await box.callJson('resume')).status).toBe('succeeded');
 });
 

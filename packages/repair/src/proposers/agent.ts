@@ -11,9 +11,10 @@ import { whyHopeless } from '../brief/hopeless';
 import { writeBrief } from '../brief/write';
 import { findCorrections } from '../drafts/corrections';
 import { noteReading } from '../drafts/reading';
+import { recordMakers } from '../report/makers';
 import { describeExtent } from '../state/causes';
 import type { Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, listOpenErrors } from '../state/state';
+import { getLatest, listEdits, listOpenErrors } from '../state/state';
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, toWorkspacePath } from '../state/workspace';
 import { type Collected, collectEdits, readEditsSince } from './collect-edits';
@@ -109,6 +110,7 @@ async function call(
 ): Promise<Collected<Reply>> {
   if (agent.settings.type !== 'person') return putQuestion(agent, question, step);
 
+  recordMakers(listEdits(state), step);
   const done = state.waitedAt && step.resumption;
   const result = await getReply(agent, { ...question, done }, step).catch((error: unknown) => {
     if (error instanceof Suspension) error.carried = { ...state, waitedAt: step.tree.takeSnapshot() };
