@@ -16,6 +16,7 @@ import type { Placed } from './write';
 export type ImportStep = (source: Source) => Rewrite | undefined;
 
 export function doubtImports(placed: Placed): Doubt | undefined {
+  if (placed.rule.imports.length === 0) return undefined;
   if (findMoved(placed)) return listMoveSteps(placed).length > 0 ? undefined : 'unknown-import';
   const { rule, match } = placed;
   const existing = importsOf(match.node.source);
@@ -54,8 +55,8 @@ export function isRelative(path: string): boolean {
 
 function listWanted({ rule, match: { node } }: Placed): WantedImport[] {
   const names = new Set(rule.imports.map(({ local }) => local));
-  const existing = importsOf(node.source).map(({ from }) => from);
   return [...names].flatMap((name) => {
+    const existing = importsOf(node.source).map(({ from }) => from);
     const options = rule.imports
       .filter(({ local }) => local === name)
       .map((option) => ({ ...option, from: spellPath(option, node.source) }));
