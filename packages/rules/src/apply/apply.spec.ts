@@ -61,6 +61,11 @@ test.each([
 test.each([
   [ruleOf('$A.name', '$A.first + $A.last'), 'row.jobs[0].§name;', 'row.jobs[0].first + row.jobs[0].last;'],
   [ruleOf('$A.cut($B)', '$A.split(/,/, $B)'), 'a.§cut(2);', 'a.split(/,/, 2);'],
+  [
+    ruleOf('$A.record($B)', '$A.record($A.string(), $B)'),
+    'z.§record(z.date());',
+    'z.record(z.string(), z.date());',
+  ],
   [AWAIT, "test('a', () => { §session(); });", "test('a', async () => { await session(); });"],
   [
     AWAIT,

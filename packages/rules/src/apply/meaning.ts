@@ -40,7 +40,7 @@ function evaluatesDifferently({ rule, match, rewrite }: Placed): boolean {
     });
   const [oldUses, newUses] = [listUses(rule.before), listUses(rule.after)];
   const pick = (uses: typeof oldUses, ...holes: string[]) => uses.filter(({ hole }) => holes.includes(hole));
-  const spell = (uses: typeof oldUses) => uses.map(({ hole }) => hole).join();
+  const spell = (uses: typeof oldUses) => [...new Set(uses.map(({ hole }) => hole))].join();
   // Branches may change places, as only one of them runs.
   const hasBranches = /\belse\b|\?[^.?]/.test(rule.before);
 
@@ -50,10 +50,12 @@ function evaluatesDifferently({ rule, match, rewrite }: Placed): boolean {
     if (uses.length !== pick(oldUses, hole).length) return true;
     if (hasBranches || nodes.some(({ kind }) => /statement|block/.test(kind))) return false;
     const variables = listVariableWords(nodes);
-    const affected = oldUses.filter(
-      (use) =>
-        use.nodes.some(hasEffects) || listVariableWords(use.nodes).some((word) => variables.includes(word)),
-    );
+    // A call may change what a variable holds, but not which value that is.
+    const assigns = nodes.some((node) => node.findAll(...KINDS.assignment, 'update_expression').length > 0);
+    const mayChange = (read: SyntaxNode[]) =>
+      (assigns || read.some(({ kind }) => kind !== 'identifier')) &&
+      listVariableWords(read).some((word) => variables.includes(word));
+    const affected = oldUses.filter((use) => use.nodes.some(hasEffects) || mayChange(use.nodes));
     return (
       uses.every((use) => use.conditions > conditions) ||
       affected.some((use) => spell(pick(oldUses, hole, use.hole)) !== spell(pick(newUses, hole, use.hole)))

@@ -15,7 +15,7 @@ import type { Site } from '../site';
 
 /** Then a name is wrong wherever it stands, and what is done with it does not matter. */
 const OF_A_NAME =
-  /^TS\d+|deprecat|alias|renamed|canonical|not (defined|left function)|no attribute|undefined name|did you mean/i;
+  /^TS\d+|deprecat|alias|renamed|canonical|not (defined|a function)|no attribute|undefined name|did you mean/i;
 
 export interface Anchored extends Site {
   offset: number;

@@ -116,6 +116,12 @@ test("a member is renamed only for the example's type", () => {
   );
 });
 
+test('a function that is gone is renamed whatever its arguments', () => {
+  const message = 'TypeError spy.toThrowError is not a function';
+  const rules = learn([['spy.§toThrowError();', 'spy.toThrow();', message]]);
+  expect(apply(rules, 'spy.§toThrowError(/a/);', [message])).toBe('spy.toThrow(/a/);');
+});
+
 test('an answer that the message gives holds for any path', () => {
   const message = (path) => `TS2835 Relative paths need extensions. Did you mean '${path}'?`;
   const rules = learn([["import a from §'./a';", "import a from './a.js';", message('./a.js')]]);
