@@ -1,6 +1,15 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { generateWorkspace } from '../../../tools/generated-workspace.mjs';
 import { install, pack, quietly, repository, scratchEnv } from '../../../tools/scratch.mjs';
 
@@ -33,13 +42,28 @@ export default function installTemplates() {
   mkdirSync(join(templates, 'bare'));
   writeFileSync(join(templates, 'bare/package.json'), '{ "name": "bare", "private": true }\n');
   install(join(templates, 'bare'), env, ...nx, tarball);
+  lighten(join(templates, 'bare'), { hasCompiler: false });
 
   cpSync(join(repository, 'e2e/example'), join(templates, 'example'), { recursive: true });
   install(join(templates, 'example'), env, ...nx, tarball);
+  lighten(join(templates, 'example'), { hasCompiler: true });
 }
 
 /** Only the tests that need this one pay for it. */
 export function installGenerated() {
   const templates = process.env.E2E_TEMPLATES;
   generateWorkspace(join(templates, 'generated'), scratchEnv(templates), process.env.E2E_TARBALL);
+  lighten(join(templates, 'generated'), { hasCompiler: true });
+}
+
+/** Each test copies the packages, and each repair does so again. Half of their files are never read. */
+function lighten(workspace, { hasCompiler }) {
+  const packages = join(workspace, 'node_modules');
+  const unread = hasCompiler
+    ? /\.(map|md)$|^(@ai-sdk|ai|@opentelemetry|ajv|tar)\/.*\.ts$/
+    : /\.(map|md|[cm]?ts)$/;
+  for (const entry of readdirSync(packages, { recursive: true, withFileTypes: true })) {
+    const path = relative(packages, join(entry.parentPath, entry.name));
+    if (entry.isFile() && unread.test(path) && !path.startsWith('nx-knack/')) rmSync(join(packages, path));
+  }
 }
