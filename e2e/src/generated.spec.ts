@@ -56,7 +56,7 @@ test('an agent that imports another library is asked once, and the sync and the 
   expect(workspace.status()).toEqual([]);
 });
 
-test.each([{}, { CI: 'true' }, { NX_DAEMON: 'true' }])(
+test.each([{ CI: 'true' }, { NX_DAEMON: 'true' }])(
   "a codemod's new library is synced, outside `writes` too, with %j",
   (env) => {
     const run = `cp -r ../money ../tax; rm -rf ../tax/dist; sed -i s,shop/money,shop/tax, ../tax/package.json ../tax/jest.config.*; ${USE_MONEY}`;

@@ -10,7 +10,7 @@ export function isClosed(rule: Rule): boolean {
   const isSpreadBlindly = !types && listRewritings(rule).some(addsSpread);
   const isForAnyCode =
     listNames(before).length === 0 && listNewNames(rule).some((name) => !isTold(name, message));
-  const renamed = isRenaming(rule) && rule.imports.length === 0 ? [after] : [];
+  const renamed = isRenaming(rule) && rule.imports.length === 0 ? [after] : listRenamedCallee(rule);
   const variables = listRewritings(rule)
     .flatMap(listNewVariables)
     .filter((name) => !renamed.includes(name) && !isSuggested(name, rule));
@@ -36,6 +36,12 @@ export function needsSecondExample(rule: Rule): boolean {
   const bringsString = listNewValues(rule).some((value) => value.startsWith('"') && !isTold(value, message));
   const replacesString = listNewValues({ before: '', after: before }).some((value) => value.startsWith('"'));
   return (bringsString && !replacesString) || (bringsName && listNames(before).length === 0);
+}
+
+/** A function that takes another's place is a rename, and no further variable. */
+function listRenamedCallee({ before, after }: Rewriting): string[] {
+  const [oldName, newName] = [before, after].map((pattern) => /^(?!\$[A-Z$])([\w$]+)\(/.exec(pattern)?.[1]);
+  return oldName && newName && !wordsIn(after).includes(oldName) ? [newName] : [];
 }
 
 function bringsValue(rule: Rule): boolean {

@@ -237,6 +237,8 @@ describe('an edit follows the layout around it', () => {
 
 test.each([
   [true, 'substr', 'slice'],
+  [true, 'fetch($A, $B)', 'load($B, $A)'],
+  [false, 'fetch($A)', 'retry(fetch($A))'],
   [true, '$A.json($B, $C)', '$A.status($C).json($B)'],
   [true, 'load($A, $B)', 'load({ key: $A, run: $B })'],
   [true, '$A.length', '$A.length > 0', 'message: Use `.length > 0`'],
