@@ -129,7 +129,7 @@ describe.each(Object.entries(CLIENTS))('the real %s', (type, client) => {
     expect([status, workspace.status(), text]).toEqual([
       0,
       [' M app/sum.js'],
-      expect.stringContaining('fixed by real'),
+      expect.stringContaining('mended by real'),
     ]);
     expect(requests[0].text).toContain('-1 == 3');
     expect(view.spent).toMatchObject({ turns: requests.length, tokens: 110 * requests.length });
