@@ -3,8 +3,7 @@ import { posix } from 'node:path';
 import { type Change, findHunks, type SnapshotId, type TaskTree } from '#core';
 import { groupBy } from '#disk';
 import { isSameEdit, toMeaning } from '#rules';
-import type { SweptFile } from '../rules/apply';
-import { listRuleHunks, splitLines } from '../rules/hunks';
+import { type HunkedFile, splitLines } from '../rules/hunks';
 import { getCauseKey } from '../state/causes';
 import type { Draft } from '../state/state';
 
@@ -19,10 +18,10 @@ export interface Located {
   lines: string[];
 }
 
-export function listDrafts(files: readonly SweptFile[], changes: readonly Change[]): Draft[] {
+export function listDrafts(files: readonly HunkedFile[], changes: readonly Change[]): Draft[] {
   const entries = new Map(changes.map(({ path, after }) => [path, after]));
   return files.flatMap((file) =>
-    listRuleHunks(file).map(({ start, removed, added, edits, isFurther }) => ({
+    file.hunks.map(({ start, removed, added, edits, isFurther }) => ({
       path: file.path,
       entry: entries.get(file.path),
       start,

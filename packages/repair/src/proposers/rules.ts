@@ -9,6 +9,7 @@ import { forgetAbstentions, noteAbstentions } from '../rules/abstentions';
 import { type PlannedEdit, type SiteEdit, type Sweep, sweepFiles, toChanges } from '../rules/apply';
 import { assignBlame, type Blame } from '../rules/blame';
 import { RuleBook } from '../rules/book';
+import { addHunks } from '../rules/hunks';
 import { getCauseKey } from '../state/causes';
 import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
 import { getLatest, listOpenErrors } from '../state/state';
@@ -58,7 +59,8 @@ class Sweeper {
     this.suspects = this.suspects.filter((key) => keys.has(key));
     const half = new Set(this.suspects.slice(0, Math.ceil(this.suspects.length / 2)));
     const sweep = half.size > 0 ? await sweepWith((key) => half.has(key)) : whole;
-    const { edits, files } = sweep;
+    const { edits } = sweep;
+    const files = sweep.files.map(addHunks);
     const ruleCount = count(new Set(edits.map(({ rule }) => rule)).size, 'rule');
     step.context.logger.info(
       `${areDrafts ? 'drafting with' : 'applying'} ${ruleCount} at ${count(edits.length, 'site')}`,

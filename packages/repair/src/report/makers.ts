@@ -2,8 +2,7 @@
 import { join } from 'node:path';
 import { type Change, findHunks } from '#core';
 import { groupBy, replaceFile } from '#disk';
-import type { SweptFile } from '../rules/apply';
-import { listRuleHunks, splitLines } from '../rules/hunks';
+import { type HunkedFile, splitLines } from '../rules/hunks';
 import type { KeptEdit, Maker } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { getScrubber } from '../state/workspace';
@@ -26,9 +25,9 @@ export function recordMakers(edits: readonly KeptEdit[], step: RepairStep): void
 }
 
 /** A line that two rules have edited is the first's. */
-export function listRuleMakers(files: readonly SweptFile[], by: string): Maker[] {
+export function listRuleMakers(files: readonly HunkedFile[], by: string): Maker[] {
   const sorted = files.toSorted((left, right) => (left.path < right.path ? -1 : 1));
-  const hunks = sorted.flatMap((file) => listRuleHunks(file).map((hunk) => ({ ...hunk, path: file.path })));
+  const hunks = sorted.flatMap((file) => file.hunks.map((hunk) => ({ ...hunk, path: file.path })));
   const hunksByRule = groupBy(hunks, ({ edits }) => edits[0]?.rule);
   const editsByRule = groupBy(
     sorted.flatMap(({ edits }) => edits),

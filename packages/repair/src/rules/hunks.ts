@@ -13,7 +13,15 @@ export interface RuleHunk {
   isFurther: boolean;
 }
 
-export function listRuleHunks({ original, text, edits }: SweptFile): RuleHunk[] {
+export interface HunkedFile extends SweptFile {
+  hunks: RuleHunk[];
+}
+
+export function addHunks(file: SweptFile): HunkedFile {
+  return { ...file, hunks: listRuleHunks(file) };
+}
+
+function listRuleHunks({ original, text, edits }: SweptFile): RuleHunk[] {
   const oldLines = splitLines(original);
   const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
   let growth = 0;

@@ -20,12 +20,17 @@ export function findComment(source: Source, offset: number): SyntaxNode | undefi
   return source.root.findAll('comment').find((comment) => comment.start <= start && start < comment.end);
 }
 
+/** In JSX a comment stands in braces of its own. */
+export function widenToBraces(comment: SyntaxNode): SyntaxNode {
+  const { parent } = comment;
+  return parent?.kind === 'jsx_expression' && parent.named.length === 0 ? parent : comment;
+}
+
 export function placeAtComment(rule: Rule, source: Source, offset: number): Placed | undefined {
   const comment = findComment(source, offset);
   if (!comment || readDirective(comment.text) !== readDirective(rule.before) || comment.text.includes('\n'))
     return undefined;
-  const { parent } = comment;
-  const node = parent?.kind === 'jsx_expression' && parent.named.length === 0 ? parent : comment;
+  const node = widenToBraces(comment);
   const space = /[ \t]*$/.exec(source.text.slice(Math.max(0, node.start - 200), node.start))?.[0] ?? '';
   const rewrite = removeLine(node) ?? { start: node.start - space.length, end: node.end, pieces: [] };
   return { rule, rewrite, match: { node, start: node.start, end: node.end, bindings: {}, spans: [] } };

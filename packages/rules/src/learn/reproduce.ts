@@ -1,6 +1,6 @@
 // Whether a rule gives what an example's author wrote.
 import { importsOf, parseCode, type Rewrite, type Source, type Span, type SyntaxNode } from '#syntax';
-import { isCommentRule } from '../apply/comments';
+import { isCommentRule, widenToBraces } from '../apply/comments';
 import { editFile } from '../apply/edit-file';
 import { hasTypes, placeInAnyRole } from '../apply/place';
 import { type Placed, rewriteOf } from '../apply/write';
@@ -83,9 +83,7 @@ function writeVerbatim({ old, edited }: Taught): Rewrite {
 /** All but its comments and imports. */
 function readBody(source: Source): string {
   const { root, text } = source;
-  const comments = root
-    .findAll('comment')
-    .map((comment) => (isLoneInBraces(comment) && comment.parent) || comment);
+  const comments = root.findAll('comment').map(widenToBraces);
   const skipped = [...comments, ...listImportStatements(source)].sort(
     (left, right) => left.start - right.start,
   );
@@ -96,10 +94,6 @@ function readBody(source: Source): string {
     offset = Math.max(offset, end);
   }
   return body + text.slice(offset);
-}
-
-function isLoneInBraces({ parent }: SyntaxNode): boolean {
-  return parent?.kind === 'jsx_expression' && parent.named.length === 0;
 }
 
 function listImportStatements(source: Source): SyntaxNode[] {
