@@ -6,11 +6,11 @@ const tseslint = require('typescript-eslint');
 const knack = { rules: { 'no-cycles': require('./tools/lint/no-cycles') } };
 
 /** Each package imports only from those before it. docs/architecture.md gives their jobs. */
-const PACKAGES = `disk syntax rules diagnose terminal guard config core types agents bench learning checks
-  pipeline repair upgrade workflow work report batch lab plugin cli`.split(/\s+/);
+const PACKAGES = `disk syntax rules diagnose terminal guard config core types refactor agents bench learning
+  checks pipeline repair upgrade workflow work report batch lab plugin cli`.split(/\s+/);
 
 /** The packages whose source must also pass `strictness`. */
-const STRICT_PACKAGES = ['rules', 'types', 'repair', 'upgrade', 'work', 'report'];
+const STRICT_PACKAGES = ['rules', 'types', 'refactor', 'repair', 'upgrade', 'work', 'report'];
 
 /** Names that do not say what a value is. */
 const VAGUE_NAMES = ['one', 'own', 'these', 'those', 'now', 'other', 'some', 'all', 'a', 'b'];

@@ -50,7 +50,14 @@ export { type Host, maxBytesOf, optionsForHost } from './host';
 export { execLogged } from './exec';
 export { checkingOptions, runCheck } from './logged';
 export { defaultBaseOf, findBase, refuseBase } from './branch/base';
-export { changedFrom, diffFromBase, diffTexts, readAtBase, subjectsOf } from './branch/changes';
+export {
+  changedFrom,
+  diffFromBase,
+  diffTexts,
+  readAllAtBase,
+  readAtBase,
+  subjectsOf,
+} from './branch/changes';
 export { describeOld, gistOf, headlineOf, listErrors, placeOf } from './errors/describe';
 export { distinctErrors, type ErrorSite, identifyError, subtractErrors } from './errors/sites';
 export { importedBy } from './judge/script-imports';

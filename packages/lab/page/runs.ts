@@ -59,8 +59,8 @@ function partView(part: PartRecord, open: boolean): HTMLElement {
   );
   const causes = tasks
     .flatMap((task) => task.causes ?? [])
-    .map(({ title, fixers, rules, agents: byAgents, left }) =>
-      [title, fixers, rules, byAgents, left].map(String),
+    .map(({ title, fixers, refactorings = 0, rules, agents: byAgents, left }) =>
+      [title, fixers, refactorings, rules, byAgents, left].map(String),
     );
   const view = el(
     'details',
@@ -78,7 +78,9 @@ function partView(part: PartRecord, open: boolean): HTMLElement {
       ...(ran.length > 0
         ? [timeline(ran.slice(0, MOST_DRAWN)), el('p', {}, el('b', {}, 'Critical path: '), path.join(' → '))]
         : []),
-      ...(causes.length > 0 ? [table(['Cause', 'By fixers', 'By rules', 'By agents', 'Left'], causes)] : []),
+      ...(causes.length > 0
+        ? [table(['Cause', 'By fixers', 'By refactorings', 'By rules', 'By agents', 'Left'], causes)]
+        : []),
       ...errors.map(block),
     );
   if (open) fill();

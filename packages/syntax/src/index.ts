@@ -28,5 +28,5 @@ export { escapePattern, type Token, tokensOf } from './rewrite/pattern';
 export { fillPattern, type Piece } from './rewrite/fill';
 export { type Rewrite, splice } from './rewrite/splice';
 export { addImport, dropImport, type WantedImport } from './modules/edit-imports';
-export { findBinding, isVariable, listUses, listVariables, scopeOfBinding } from './tree/scopes';
-export { codeFamilyOf, markupOf, parseCode } from './tree/components';
+export { findBinding, findWords, isVariable, listUses, listVariables, scopeOfBinding } from './tree/scopes';
+export { codeFamilyOf, extractScripts, isComponent, markupOf, parseCode } from './tree/components';

@@ -148,21 +148,53 @@ describe.each(folders)('%s', (folder) => {
     expect((await describeWord('libs/money/src/price.ts', 'rate'))?.kinds).toEqual(['number']);
   });
 
-  test('references lead through aliases and re-exports', async () => {
-    const file = { path: box.path('libs/cart/src/index.ts') };
-    const references = await types.findReferences(file, CART.lastIndexOf('amount'));
-    const found = references?.map(({ path, start, end, isDefinition }) => {
-      const name = path.slice(box.root.length + 1);
-      return `${name} ${box.read(name).slice(start, end)}${isDefinition ? ' (definition)' : ''}`;
-    });
-    expect(found).toEqual([
-      'libs/cart/src/index.ts cost',
-      'libs/cart/src/index.ts amount',
-      'libs/cart/src/index.ts amount',
-      'libs/money/src/index.ts price',
-      'libs/money/src/index.ts cost',
-      'libs/money/src/price.ts price (definition)',
+  const describePlace = ({ path, start }: { path: string; start?: number }) => {
+    const name = path.slice(box.root.length + 1);
+    return start === undefined ? name : `${name} ${/\w+/.exec(box.read(name).slice(start))?.[0]}`;
+  };
+
+  test('a name is followed through aliases and re-exports', async () => {
+    const names = [{ offset: CART.lastIndexOf('amount') }, { offset: CART.indexOf('@acme') }];
+    const [[amount, module] = []] = await types.resolveNames([
+      { path: box.path('libs/cart/src/index.ts'), names },
     ]);
+    expect(amount?.steps.map(describePlace)).toEqual([
+      'libs/cart/src/index.ts amount',
+      'libs/money/src/index.ts cost',
+      'libs/money/src/price.ts price',
+    ]);
+    expect(amount?.roots.map(describePlace)).toEqual(['libs/money/src/price.ts price']);
+    expect(module?.roots.map(describePlace)).toEqual(['libs/money/src/index.ts']);
+  });
+
+  test('a key stands for the property that it fills, reads or implements', async () => {
+    const lines = [
+      'interface Item { cost: number }',
+      'declare const item: Item | undefined, cost: number;',
+      'declare function pluck<T, K extends keyof T>(value: T, key: K): T[K];',
+      'export const made: Item[] = [{ /*1*/cost }, { /*1*/cost: 1 }];',
+      'export const { /*1*/cost: taken } = item!, picked = pluck(item!, /*1*/"cost");',
+      'export type Keys = [Pick<Item, /*1*/"cost">, Item[/*1*/"cost"]];',
+      'class Book implements Item { /*1*/cost = 1 }',
+      'class Pen implements Item { constructor(public /*1*/cost: number) {} }',
+      'export const read = [item?./*1*/cost, new Book()./*1*/cost, item![/*1*/"cost"], /*1*/"cost" in item!];',
+      'export const unrelated = [{ /*0*/cost: 1 }./*0*/cost, (item as any)./*0*/cost, /*0*/"cost"];',
+    ];
+    const text = lines.join('\n');
+    const marks = [...text.matchAll(/\/\*(\d)\*\//g)];
+    const path = box.path('libs/money/src/keys.ts');
+    const names = marks.map(({ index }) => ({ offset: index + 5, isKey: true }));
+    const [meanings = []] = await types.resolveNames([{ path, names }], [{ path, text }]);
+    const isOfItem = meanings.map(
+      ({ roots }) => roots.length === 1 && roots[0].start === text.indexOf('cost'),
+    );
+    expect(isOfItem).toEqual(marks.map(([, expected]) => expected === '1'));
+  });
+
+  test("a file's own errors are listed", async () => {
+    const path = box.path('libs/money/src/price.ts');
+    const [errors] = await types.listFileErrors([path], [{ path, text: 'export const price: 1 = 2;' }]);
+    expect(errors).toMatchObject([{ code: 2322, place: { line: 1, column: 14 } }]);
   });
 
   test('the errors are those that tsc prints', async () => {

@@ -44,9 +44,24 @@ export interface PlaceInfo {
   symbol?: { name: string; path: string; start: number };
 }
 
-export interface Reference extends Span {
+export interface NameRequest {
+  offset: number;
+  /** In `{ price }`, the property is meant and not the variable. A string is then a key too, as in `Pick<T, 'price'>`. */
+  isKey?: boolean;
+}
+
+/** Where a declaration's name starts, or else the declaration. A whole module has no `start`. */
+export interface Place {
   path: string;
-  isDefinition: boolean;
+  start?: number;
+}
+
+/** What a name stands for. One of type `any`, or one that is not declared, has no roots. */
+export interface Meaning {
+  /** Each import, re-export, override and implementation on the way, and the roots. */
+  steps: Place[];
+  /** The declarations that lead no further. A member of a union has several. */
+  roots: Place[];
 }
 
 /** What a command line asks of `tsc`. */

@@ -18,7 +18,7 @@ function openTypes(box: Sandbox, { patienceMs = undefined, env = {} } = {}) {
   const controller = new AbortController();
   const context = { runId: 'test', env: { ...box.env, ...env }, logger, signal: controller.signal };
   const types = new Types(context, patienceMs);
-  return { types, logged, controller, ask: () => types.findReferences({ path: box.path('a.ts') }, 0) };
+  return { types, logged, controller, ask: () => types.listErrors({ config: box.path('tsconfig.json') }) };
 }
 
 test.each([
@@ -68,7 +68,7 @@ test('a busy worker ends by itself when its parent is killed', async () => {
   const box = withTypeScript('6.0.0', HANG);
   const script = `const { Types } = require('${REPOSITORY}/dist/packages/types/src');
     const context = { env: process.env, logger: console, signal: new AbortController().signal };
-    new Types(context).findReferences({ path: '${box.path('a.ts')}' }, 0);`;
+    new Types(context).listErrors({ config: '${box.path('tsconfig.json')}' });`;
   const parent = box.start(['-e', script], [process.execPath]);
   const pid = await box.marked('pid');
   await parent.kill();

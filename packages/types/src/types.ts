@@ -5,8 +5,9 @@ import type {
   FileInHand,
   FixRequest,
   Installation,
+  Meaning,
+  NameRequest,
   PlaceInfo,
-  Reference,
   Span,
   StandIn,
   TscCall,
@@ -40,15 +41,19 @@ export class Types {
     return this.ask(questions, toStandIns(requests));
   }
 
-  /** All references to the symbol at an offset, through imports, aliases and re-exports, in the file's own program. */
-  async findReferences(
-    file: FileInHand,
-    offset: number,
+  /** For each file, what some of its names stand for. A file that no tsconfig has gets no answer. */
+  resolveNames(
+    requests: { path: string; names: NameRequest[] }[],
     standIns: StandIn[] = [],
-  ): Promise<Reference[] | undefined> {
-    const question = { type: 'references' as const, path: file.path, offset };
-    const [references] = await this.ask([question], [...standIns, ...toStandIns([file])]);
-    return references;
+  ): Promise<(Meaning[] | undefined)[]> {
+    const questions = requests.map((request) => ({ type: 'resolve' as const, ...request }));
+    return this.ask(questions, standIns);
+  }
+
+  /** For each file, its own type errors. */
+  listFileErrors(paths: string[], standIns: StandIn[]): Promise<(CompilerError[] | undefined)[]> {
+    const questions = paths.map((path) => ({ type: 'file-errors' as const, path }));
+    return this.ask(questions, standIns);
   }
 
   /** The errors that `tsc` would print. */

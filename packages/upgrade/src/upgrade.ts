@@ -1,15 +1,17 @@
 // What a repair knows of the packages that have been bumped.
-import { join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { major } from 'semver';
 import { type ErrorSite, findInstalled } from '#checks';
 import type { Change } from '#core';
 import { readIfThere } from '#disk';
 import { fenced } from '#learning';
+import type { ChangedFile } from '#refactor';
 import type { RepairStep, UpgradeInHand } from '#repair';
 import { type Bump, describeBump, moduleOf } from './bumps';
 import { findPassages } from './notes/changelog';
 import { namesOf } from './notes/names';
-import { fetchTypes, readInstalled } from './notes/package-text';
+import { fetchTypes, isOfTypes, readInstalled } from './notes/package-text';
 import { compareDeclarations, isTypes } from './notes/types';
 import { findPinning } from './pinning';
 
@@ -22,6 +24,8 @@ const CHARACTERS = 8000;
 interface PackageTexts {
   oldFiles: Map<string, string>;
   newFiles: Map<string, string>;
+  /** Where the new one really is, from the workspace's root. */
+  folder?: string;
 }
 
 export class Upgrade implements UpgradeInHand {
@@ -59,6 +63,20 @@ export class Upgrade implements UpgradeInHand {
     return [this.describe(), ...(notes.length > 0 ? [warning, ...notes] : [])].join('\n\n');
   }
 
+  async readDeclarations(errors: readonly ErrorSite[]): Promise<ChangedFile[]> {
+    const files: ChangedFile[] = [];
+    for (const bump of this.suspectsOf(errors)) {
+      const { oldFiles, newFiles, folder } = await this.read(bump);
+      if (folder === undefined || oldFiles.size === 0) continue;
+      const installed = { name: moduleOf(bump.name), folder };
+      for (const path of new Set([...oldFiles.keys(), ...newFiles.keys()].filter(isOfTypes))) {
+        const [before, after] = [oldFiles.get(path), newFiles.get(path)];
+        files.push({ path: `${folder}/${path}`, before, after, installed });
+      }
+    }
+    return files;
+  }
+
   findPinning(edits: readonly Change[]): string | undefined {
     const { tree } = this.step;
     for (const { path, before, after } of edits) {
@@ -88,7 +106,8 @@ export class Upgrade implements UpgradeInHand {
       const oldFiles = [...newFiles.keys()].some(isTypes)
         ? await fetchTypes(name, from, this.step)
         : new Map<string, string>();
-      texts = { oldFiles, newFiles };
+      const folder = installed && relative(realpathSync(this.step.workspace), realpathSync(installed.folder));
+      texts = { oldFiles, newFiles, folder: folder?.replaceAll('\\', '/') };
       this.texts.set(name, texts);
     }
     return texts;

@@ -38,6 +38,28 @@ export function readAtBase(
   return status === 0 && stdout.length <= largest && !stdout.includes(0) ? stdout.toString() : undefined;
 }
 
+/** The same for many files, with one start of git. */
+export function readAllAtBase(
+  workspace: string,
+  base: string,
+  paths: readonly string[],
+): Map<string, string> {
+  const asked = paths.filter((path) => !/[\r\n]/.test(path));
+  const input = asked.map((path) => `${base}:./${path}\n`).join('');
+  const output =
+    asked.length > 0 ? spawnGit(workspace, ['cat-file', '--batch'], { input }).stdout : Buffer.alloc(0);
+  const texts = new Map<string, string>();
+  let start = 0;
+  for (const path of asked) {
+    const headerEnd = output.indexOf('\n', start);
+    const [, type, size] = /^\w+ (\w+) (\d+)$/.exec(output.toString('utf8', start, headerEnd)) ?? [];
+    start = headerEnd + 1;
+    if (type === 'blob') texts.set(path, output.toString('utf8', start, start + Number(size)));
+    if (type !== undefined) start += Number(size) + 1;
+  }
+  return texts;
+}
+
 /** Of the branch's commits that touch any of some paths, the latest first. */
 export function subjectsOf(workspace: string, base: string, paths: readonly string[]): string[] {
   const range = ['--no-merges', '--no-show-signature', `-${MOST_SUBJECTS}`, `${base}..HEAD`];

@@ -17,6 +17,8 @@ export interface ErrorSite extends Diagnostic {
   /** The command that reported it. */
   check: string;
   category: Category;
+  /** The library's change that explains it, once a repair has found that. */
+  cause?: string;
 }
 
 interface Failure {

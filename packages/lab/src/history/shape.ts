@@ -19,7 +19,14 @@ export interface TaskRecord {
   outcome?: string;
   replayed?: boolean;
   /** For each cause, how many of its errors each kind of editor has mended. */
-  causes?: { title: string; fixers: number; rules: number; agents: number; left: number }[];
+  causes?: {
+    title: string;
+    fixers: number;
+    refactorings?: number;
+    rules: number;
+    agents: number;
+    left: number;
+  }[];
   /** On the longest chain of its project's tasks. */
   critical: boolean;
   /** What its agents cost. */

@@ -18,7 +18,7 @@ import { type Change, CommandError, type Landing, type SnapshotId } from '#core'
 import type { Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
 import type { Edits, Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, listEditedPaths, listEdits } from '../state/state';
+import { getLatest, isWantedUnseen, listEditedPaths, listEdits } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { findObjection, type Judges, type Objection } from './objections';
@@ -103,7 +103,7 @@ async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promis
   const weakening = await findWeakening(suspected, judges, repair);
   if (weakening.length > 0) return { type: 'weakened', findings: weakening };
 
-  const isTrusted = editor === 'fixer';
+  const isTrusted = editor === 'fixer' || editor === 'refactoring';
   const { objection, findings } = await findObjection(
     { ...landed, errors: listErrorsOf(before), isTrusted },
     judges,
@@ -181,7 +181,7 @@ async function judgeRuns(
 
 /** Progress is what got mended, however many errors that brings to light. */
 function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repair): Verdict {
-  const { by, editor, isByPerson, addressed, isCorrection, stated, rules } = proposal;
+  const { by, editor, isByPerson, addressed, isCorrection, stated, rules, carried } = proposal;
   const { mended, returned, fresh, unhidden, isGain, hidesErrors, hangs } = after.comparison;
   const { mayHoldSaves } = landed;
   const edit = {
@@ -196,6 +196,7 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
     lessons: [],
     stated,
     rules,
+    carried,
   };
   const hasMended = isGain || mended.length > 0;
   // An install, for one, helps with no edit.
@@ -208,7 +209,7 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
     return isRepeat ? { type: 'repeats', after } : { type: 'kept', after, edit };
   }
   // A reader may take a draft out, and its error is then back.
-  if (isCorrection && !hidesErrors && unhidden.every(matchDrafted(repair)))
+  if (isWantedUnseen(edit) && !hidesErrors && unhidden.every(matchDrafted(repair)))
     return { type: 'kept', after, edit };
   const isInSave = matchSaved(after.checked.mark, listPaths(landed, repair), repair);
   // A line that the user has half typed may keep a check from showing what the edit has mended.

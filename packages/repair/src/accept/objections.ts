@@ -28,7 +28,7 @@ interface Edit {
   /** The tree before it. */
   before: SnapshotId;
   errors: readonly ErrorSite[];
-  /** A tool's own fix needs no guard. */
+  /** A tool's own fix needs no guard, and nor does a refactoring. */
   isTrusted: boolean;
 }
 

@@ -2,10 +2,12 @@
 import { groupBy } from '#disk';
 import { count } from '#terminal';
 import { locateAt, type Located } from '../drafts/draft';
+import { describeUnproved, listRefactoringTitles } from '../report/refactorings';
 import { describeRule } from '../rules/abstentions';
 import type { Repair } from '../state/proposal';
-import { type Draft, getLatest, listReadable } from '../state/state';
+import { type Draft, getLatest, listReadable, type RepairState } from '../state/state';
 import { toWorkspacePath } from '../state/workspace';
+import { quoteDeclarations } from './changes';
 
 const MOST_LINES = 12;
 const LONGEST_CONTEXT = 120;
@@ -37,7 +39,7 @@ export function listDraftsToRead(room: number, { state, step }: Repair): DraftLi
         entries.push(entry);
         listed.push(place.draft);
       }
-    if (entries.length > 0) paragraphs.push([describeHeading(ofRule[0].draft), ...entries].join('\n'));
+    if (entries.length > 0) paragraphs.push([describeHeading(ofRule[0].draft, state), ...entries].join('\n'));
   }
   const unlisted = unread.filter(({ status }) => status === 'unlisted').length;
   return { listed, text: listed.length > 0 ? [introduce(unlisted), ...paragraphs].join('\n\n') : undefined };
@@ -45,7 +47,7 @@ export function listDraftsToRead(room: number, { state, step }: Repair): DraftLi
 
 function introduce(unlisted: number): string {
   return [
-    'Rules have made the edits below by analogy with earlier fixes. No check can tell whether they mean the right thing.',
+    'The edits below are drafts, made with no regard to what each place is for. No check can tell whether they mean the right thing.',
     'Read each, and correct in its file any that is wrong. What you leave as it is, is kept.',
     ...(unlisted > 0
       ? [
@@ -55,7 +57,13 @@ function introduce(unlisted: number): string {
   ].join(' ');
 }
 
-function describeHeading({ rules: [rule], status }: Draft): string {
+function describeHeading({ rules, status }: Draft, state: RepairState): string {
+  const [rule] = rules;
+  const [title] = listRefactoringTitles(rules);
+  if (title !== undefined) {
+    const care = status === 'due' ? '' : ' Some of these edits were wrong, so look at each with care.';
+    return [describeUnproved(title, state) + care, ...quoteDeclarations(title, state)].join('\n');
+  }
   const warning =
     status !== 'due' ? ', which has been wrong elsewhere, so look at each of these with care' : '';
   return `By the rule \`${rule ? describeRule(rule) : ''}\`${warning}:`;

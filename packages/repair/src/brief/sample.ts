@@ -39,7 +39,7 @@ export function chooseSample(errors: readonly ErrorSite[], { workspace }: Repair
     const lines = source?.text.split('\n') ?? [];
     return sites.map((error) => ({
       error,
-      shape: source ? shapeAt(source, error) : '',
+      shape: `${error.code} ${source ? shapeAt(source, error) : ''}`,
       traits: [error.message, dirname(path), lines[(error.line ?? 0) - 1]?.trim()],
     }));
   });

@@ -12,6 +12,7 @@ import { getLatest, listEdits, type RepairState } from '../state/state';
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, readGraph } from '../state/workspace';
 import { type Bearing, findBearing } from './bearing';
+import { describeUntyped, quoteDeclarations } from './changes';
 import type { Brief, BriefCause } from './choose';
 import { listRelevantFiles } from './files';
 
@@ -70,11 +71,14 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
     listed.length > 0 &&
       `${checks} ${failures.length > 1 ? 'fail' : 'fails'} with ${listed.length > 1 ? 'these errors' : 'this error'}${causes.length > 1 ? '. Those that look alike stand together, and an earlier one may cause a later one' : ''}:`,
     ...causes.map((cause) =>
-      [writer.write(cause.listed), describeUnlisted(cause, agent)].filter(Boolean).join('\n'),
+      [...describeChange(cause, state), writer.write(cause.listed), describeUnlisted(cause, agent)]
+        .filter(Boolean)
+        .join('\n'),
     ),
     deferred > 0 &&
       `There ${deferred > 1 ? 'are' : 'is'} ${count(deferred, 'more error')} of other kinds, which are not for this call.`,
     ...quoteOutputs(brief, failures),
+    ...describeUntyped(listed, repair),
     drafts.text,
     ...describeBranch(bearing, repair),
     ...describePlace(files, repair),
@@ -95,6 +99,10 @@ export async function diffForBrief(changes: Change[], step: RepairStep): Promise
   return scrubbed.length > SETBACK_DIFF_CHARACTERS
     ? `${scrubbed.slice(0, SETBACK_DIFF_CHARACTERS)}\n(and more)`
     : scrubbed;
+}
+
+function describeChange({ key, title }: BriefCause, state: RepairState): string[] {
+  return key === title ? [`It seems that ${title}.`, ...quoteDeclarations(title, state)] : [];
 }
 
 function describeUnlisted(

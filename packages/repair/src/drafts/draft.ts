@@ -1,4 +1,5 @@
-// A draft is an edit that a rule has made by analogy. Passing checks say nothing of it: it stays only once it has been read.
+// A draft is an edit that a rule has made by analogy, or that follows from what only looks like a refactoring.
+// Passing checks say nothing of it: it stays only once it has been read.
 import { posix } from 'node:path';
 import { type Change, findHunks, type SnapshotId, type TaskTree } from '#core';
 import { groupBy } from '#disk';
@@ -9,6 +10,9 @@ import type { Draft } from '../state/state';
 
 /** Of more than this many, a reader gets a spread. */
 const MOST_DUE = 300;
+
+/** The drafts of a refactoring stand or fall together, as those of a rule do. Their rule has this code, and the change's title. */
+export const REFACTORING = 'refactoring';
 
 /** A draft at its lines in a later text, counted from 0. */
 export interface Located {

@@ -6,7 +6,7 @@ import type { Repair } from '../state/proposal';
 import { type Draft, getLatest } from '../state/state';
 import { useLearning } from '../state/workspace';
 import type { Corrections } from './corrections';
-import { isByAny, listRules } from './draft';
+import { isByAny, listRules, REFACTORING } from './draft';
 
 interface Reading {
   /** Those that were listed to a reader who then answered. */
@@ -49,7 +49,9 @@ function withdrawRules(
   faulted: readonly Draft[],
   { state: { experience }, step }: Repair,
 ): void {
-  const fresh = rules.filter((rule) => !experience.withdrawn.some((known) => isSameEdit(known, rule)));
+  const fresh = rules.filter(
+    (rule) => rule.code !== REFACTORING && !experience.withdrawn.some((known) => isSameEdit(known, rule)),
+  );
   for (const rule of fresh) {
     step.context.logger.info(`a draft was corrected, so this rule is withdrawn: ${describeRule(rule)}`);
     useLearning(step, (paths) => note(paths, { type: 'withdrawal', ...rule }));

@@ -44,9 +44,9 @@ export async function learnFromEdit(edit: KeptEdit, before: CheckedTree, repair:
 }
 
 /** A later example may refute what an earlier one has taught, so all are read again. */
-async function relearnRules({ state, step, types }: Repair): Promise<void> {
+export async function relearnRules({ state, step, types }: Repair): Promise<void> {
   const edits = listEdits(state);
-  const examples = edits.flatMap((edit) => edit.examples ?? []);
+  const examples = [state.experience, ...edits].flatMap((teacher) => teacher.examples ?? []);
   const stated = edits.flatMap((edit) => edit.stated ?? []);
   // Of a codemod's thousands of files, only a few are read.
   const files = examples.map(({ change, sites, hasOtherFixes }) => ({

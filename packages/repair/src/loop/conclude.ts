@@ -13,7 +13,8 @@ import { goBack } from './stages';
 export function concludeSuccess(repair: Repair): TaskOutcome {
   const { state } = repair;
   const { checked } = getLatest(state);
-  const by = listEdits(state).findLast(({ mended }) => mended.length > 0)?.by ?? state.preparedBy;
+  const by =
+    listEdits(state).findLast(({ mended, carried }) => mended.length > 0 || carried)?.by ?? state.preparedBy;
   const idle = checked.results.every(({ command }) => command === FORMAT_CHECK) || undefined;
   holdLessons(repair);
   recordMakers(listEdits(state), repair.step);

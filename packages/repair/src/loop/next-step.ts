@@ -19,12 +19,17 @@ import type { RepairSettings } from '../state/step';
 const PROPOSERS: ProposerName[] = [
   'earlier-run',
   'install',
+  'refactorings',
   'typescript',
   'fixers',
   'rules',
   'known-fixes',
+  'drafted-refactorings',
   'drafts',
 ];
+
+/** Checks may pass while callers have two arguments of one type in the old order. */
+const DESPITE_PASSING: ProposerName[] = ['refactorings', 'drafted-refactorings'];
 
 type Limits = Pick<RepairSettings, 'agents' | 'attempts' | 'patience'>;
 
@@ -50,10 +55,11 @@ export function nextStep(state: RepairState, limits: Limits): NextStep {
   if (state.halt?.type === 'weakened') return { type: 'give-up', reason: state.halt };
   if (state.waitedAt) return { type: 'ask' };
   if (isGreen(checked) && unread.length === 0) {
-    const hasTrialEdit = listEdits(state).some(isOnTrial);
-    return hasTrialEdit && !state.spent.includes('tidy')
-      ? { type: 'propose', proposer: 'tidy' }
-      : { type: 'succeed' };
+    const wanted: ProposerName[] = listEdits(state).some(isOnTrial)
+      ? [...DESPITE_PASSING, 'tidy']
+      : DESPITE_PASSING;
+    const proposer = wanted.find((name) => !state.spent.includes(name));
+    return proposer ? { type: 'propose', proposer } : { type: 'succeed' };
   }
 
   const isNothingLeft = listFailures(checked).length === 0;

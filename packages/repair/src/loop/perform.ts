@@ -9,7 +9,14 @@ import { askAgent } from '../proposers/agent';
 import { storeEdits } from '../proposers/earlier-run';
 import { describeVerdict } from '../report/verdict';
 import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
-import { getLatest, listEditedPaths, listEdits, type ProposerName, startTurn } from '../state/state';
+import {
+  getLatest,
+  isWantedUnseen,
+  listEditedPaths,
+  listEdits,
+  type ProposerName,
+  startTurn,
+} from '../state/state';
 import { getScrubber, toTreePath } from '../state/workspace';
 import type { NextStep } from './next-step';
 import { addStage, followSaves, goBack, noteFailedProjects, offerDrafts, updateStage } from './stages';
@@ -151,7 +158,7 @@ function noteSetback(
   step.context.logger.info(`${by}: ${outcome}`);
   const isPlainGain =
     verdict.type === 'kept' &&
-    (verdict.after.comparison.isGain || verdict.edit.isCorrection) &&
+    (verdict.after.comparison.isGain || isWantedUnseen(verdict.edit)) &&
     getLatest(state).caused.length === 0;
   if (!isPlainGain && (verdict.type === 'overtaken' || !isGreen(getLatest(state).checked)))
     state.setbacks.push(

@@ -3,6 +3,7 @@ import type { TaskOutcome } from '#core';
 import { Honesty } from '../accept/honesty';
 import { Branch } from '../branch/branch';
 import { createProposers } from '../proposers';
+import { LibraryChanges } from '../refactorings/library-changes';
 import { SiteTypes } from '../rules/site-types';
 import type { Repair } from '../state/proposal';
 import { type RepairState, startState } from '../state/state';
@@ -26,6 +27,7 @@ export async function runRepair(settings: RepairSettings, step: RepairStep): Pro
     startedAt,
     honesty: new Honesty(isGreen(start) ? [] : start.results, settings.allow ?? [], step),
     types: new SiteTypes(step),
+    library: new LibraryChanges(state, step),
     branch: base === undefined || isGreen(start) ? undefined : new Branch(base, step),
   };
   noteFailedProjects(state, listErrorsOf(start));
@@ -33,6 +35,7 @@ export async function runRepair(settings: RepairSettings, step: RepairStep): Pro
 
   for (;;) {
     step.context.signal.throwIfAborted();
+    repair.library.nameCauses();
     const next = nextStep(state, settings);
     if (next.type === 'succeed') return concludeSuccess(repair);
     if (next.type === 'give-up') return concludeFailure(next.reason, repair);

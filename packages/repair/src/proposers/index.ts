@@ -4,6 +4,7 @@ import { proposeEarlierEdits } from './earlier-run';
 import { proposeFixers } from './fixers';
 import { proposeInstall } from './install';
 import { proposeKnownFixes } from './known-fixes';
+import { proposeRefactorings } from './refactorings';
 import { proposeRules } from './rules';
 import { proposeTidying } from './tidy';
 import { proposeCodeFixes } from './typescript';
@@ -13,6 +14,7 @@ export function createProposers(repair: Repair): Record<ProposerName, Proposer> 
   return {
     'earlier-run': proposeEarlierEdits(repair),
     install: proposeInstall(repair),
+    ...proposeRefactorings(repair),
     typescript: proposeCodeFixes(repair),
     fixers: proposeFixers(repair),
     ...proposeRules(repair),

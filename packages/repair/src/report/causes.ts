@@ -11,18 +11,25 @@ import { readGraph } from '../state/workspace';
 const MOST_SITES = 10;
 /** To look for the commit of more would take longer than anyone reads. */
 const MOST_TRACED = 15;
-const SHARES = { fixer: 'fixers', rule: 'rules', agent: 'agents' } as const satisfies Record<Editor, string>;
+const SHARES = {
+  fixer: 'fixers',
+  refactoring: 'refactorings',
+  rule: 'rules',
+  agent: 'agents',
+} as const satisfies Record<Editor, string>;
 
-export type ReportedSite = Omit<ErrorSite, 'id' | 'category'>;
+export type ReportedSite = Omit<ErrorSite, 'id' | 'category' | 'cause'>;
 
 export interface ReportedCause {
   title: string;
   errors: number;
+  /** How many places a refactoring has edited, whether or not they had an error. */
+  places?: number;
   projects: string[];
   /** A few of its errors. */
   sites: ReportedSite[];
   /** How many of its errors each kind of editor has mended, and how many are left. */
-  mended?: Record<(typeof SHARES)[Editor], number>;
+  mended?: Partial<Record<(typeof SHARES)[Editor], number>>;
   left: number;
   /** Who mended its last error. */
   by?: string;
@@ -45,12 +52,19 @@ export function reportCauses({ state, step, branch }: Repair): ReportedCause[] {
   const writer = new SiteWriter(step.workspace);
 
   const causes = groupByCause([...mended, ...listErrorsOf(getLatest(state).checked)], readGraph(step));
-  return causes.map(({ title, errors, projects }, position) => {
+  const carried = groupBy(
+    listEdits(state).flatMap(({ by, carried: changes = [] }) => changes.map((change) => ({ ...change, by }))),
+    ({ title }) => title,
+  );
+  const silent = [...carried.keys()].filter((title) => !causes.some((cause) => cause.title === title));
+  const silentCauses = silent.map((title) => ({ title, errors: [], projects: [] }));
+  return [...causes, ...silentCauses].map(({ title, errors, projects }, position) => {
+    const refactorings = carried.get(title) ?? [];
     const edits = errors
       .flatMap((error) => menders.get(error) ?? [])
       .sort((left, right) => left.index - right.index);
-    const shares = { fixers: 0, rules: 0, agents: 0 };
-    for (const { editor } of edits) shares[SHARES[editor]]++;
+    const shares: ReportedCause['mended'] = { fixers: 0, rules: 0, agents: 0 };
+    for (const [editor, made] of groupBy(edits, (edit) => edit.editor)) shares[SHARES[editor]] = made.length;
     const left = errors.length - edits.length;
     const sites = spreadOverFiles(errors);
     const bearing =
@@ -58,11 +72,13 @@ export function reportCauses({ state, step, branch }: Repair): ReportedCause[] {
     return {
       title,
       errors: errors.length,
-      projects,
+      places:
+        refactorings.length > 0 ? refactorings.reduce((total, { places }) => total + places, 0) : undefined,
+      projects: [...new Set([...projects, ...refactorings.flatMap((change) => change.projects)])],
       sites: sites.map(publishSite),
-      mended: edits.length > 0 ? shares : undefined,
+      mended: edits.length + refactorings.length > 0 ? shares : undefined,
       left,
-      by: left === 0 ? edits.at(-1)?.by : undefined,
+      by: left === 0 ? (edits.at(-1) ?? refactorings.at(-1))?.by : undefined,
       commit: bearing ? branch.listSubjects(bearing.paths.slice(0, 1)).at(0) : undefined,
     };
   });
@@ -75,7 +91,7 @@ export function describeMenders({ mended, by }: Pick<ReportedCause, 'mended' | '
   return isOneHand ? `by ${by}` : shares.map(([who, errors]) => `${errors} by ${who}`).join(', ');
 }
 
-export function publishSite({ id, category, ...site }: ErrorSite): ReportedSite {
+export function publishSite({ id, category, cause, ...site }: ErrorSite): ReportedSite {
   return site;
 }
 

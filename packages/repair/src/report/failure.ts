@@ -18,6 +18,7 @@ import type { Repair } from '../state/proposal';
 import { getLatest, type Offer } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
+import { describeUnproved, listRefactoringTitles } from './refactorings';
 import { offerSuppressions } from './suppressions';
 
 const MOST_LEFT_SHOWN = 30;
@@ -43,13 +44,13 @@ export function describeFailure(reason: StopReason, leftovers: Leftovers, repair
   // A run that its budget has stopped goes on by itself, and needs no patch applied.
   const isOffered = hasEdits && !isPartial && offers.length === 0 && reason.type !== 'over-budget';
   const lines = [
-    `${[describeLeft(checked), describeReason(reason, step)].filter(Boolean).join(': ')}.`,
+    `${[describeLeft(checked) || 'The checks pass, but some callers may be wrong', describeReason(reason, step)].filter(Boolean).join(': ')}.`,
     isUnstaffed && `No agent is named. ${howToName(step.config)}`,
     ...state.declines,
     brokenCheck && `No edit is kept, as \`${brokenCheck}\` fails with them.`,
     isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
     settings.keepProgress && (isPartial || !hasEdits) && offerSuppressions(checked, step),
-    offers.length > 0 && describeOffers(offers, patch, step),
+    offers.length > 0 && describeOffers(offers, patch, repair),
     isOffered && `The best attempt is kept. To go on from it by hand: knack apply ${patch}`,
   ];
   return { message: lines.filter(Boolean).join('\n'), digest: listLeft(checked, step) };
@@ -110,11 +111,14 @@ function listLeft(checked: CheckedTree, step: RepairStep): string {
     .join('\n\n');
 }
 
-function describeOffers(offers: readonly Offer[], patch: string, step: RepairStep): string {
+function describeOffers(offers: readonly Offer[], patch: string, { state, step }: Repair): string {
   const doubtful = offers.filter(({ drafts }) => !drafts);
   const drafted = offers.flatMap((offer) =>
     offer.drafts
-      ? `Rules have drafted ${count(offer.drafts.count, 'edit')} that nobody has read. The drafts ${describeEffect([offer])}, and may still be wrong.`
+      ? [
+          ...listRefactoringTitles(offer.drafts.rules).map((title) => describeUnproved(title, state)),
+          `Nobody has read ${count(offer.drafts.count, 'drafted edit')}. The drafts ${describeEffect([offer])}, and may still be wrong.`,
+        ]
       : [],
   );
   return [

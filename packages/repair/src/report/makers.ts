@@ -68,6 +68,6 @@ function listLines(changes: readonly Change[], { tree }: RepairStep): Maker['lin
   });
 }
 
-function signLines({ removed, added }: { removed: string[]; added: string[] }): string[] {
+export function signLines({ removed, added }: { removed: string[]; added: string[] }): string[] {
   return [...removed.map((line) => `-${line.trim()}`), ...added.map((line) => `+${line.trim()}`)];
 }

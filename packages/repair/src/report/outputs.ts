@@ -3,12 +3,14 @@ import { describeOld, distinctErrors, listErrorsOf } from '#checks';
 import type { TaskOutcome } from '#core';
 import { groupBy } from '#disk';
 import { nameSome, oneLine } from '#terminal';
+import { listUntyped } from '../refactorings/untyped';
 import { describeRule, reportAbstentions } from '../rules/abstentions';
 import { describeExtent } from '../state/causes';
 import type { Repair } from '../state/proposal';
 import { getLatest, listEdits, type RepairState } from '../state/state';
 import { getScrubber } from '../state/workspace';
 import { describeMenders, publishSite, reportCauses, type ReportedCause } from './causes';
+import { describePlaces, warnOfUndone, warnOfUntyped } from './refactorings';
 
 const MOST_LEFT = 1000;
 const MOST_CAUSES_TOLD = 15;
@@ -27,6 +29,9 @@ export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
   const old = distinctErrors(checked.results.flatMap((result) => result.old ?? []));
   for (const note of describeOld(old)) step.context.logger.warn(note);
 
+  const untyped = listUntyped(state, step).map(({ path, line, title }) => ({ path, line, title }));
+  for (const note of [...warnOfUndone(state), ...warnOfUntyped(untyped)]) step.context.logger.warn(note);
+
   const causes = reportCauses(repair);
   const mended = listMended(causes);
   const closing = mended.length > 0 ? undefined : describeOutcome(ending, state, old.length > 0);
@@ -37,7 +42,16 @@ export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
   const log = [...listSetbacks(state), ...withdrawn, ...mended, ...(closing ? [closing] : [])];
   const left = listErrorsOf(checked).slice(0, MOST_LEFT).map(publishSite);
   return {
-    outputs: { ...ending, ...getScrubber(step).value({ causes, left, log, abstained }) },
+    outputs: {
+      ...ending,
+      ...getScrubber(step).value({
+        causes,
+        left,
+        log,
+        abstained,
+        untyped: untyped.length > 0 ? untyped : undefined,
+      }),
+    },
     artifacts: step.listArtifacts(),
   };
 }
@@ -55,11 +69,13 @@ function listSetbacks({ setbacks }: RepairState): string[] {
 function listMended(causes: readonly ReportedCause[]): string[] {
   const lines = causes
     // A failure with no place has no title worth a line.
-    .filter(({ mended, sites }) => mended && sites.some(({ file, test }) => file ?? test))
-    .map(
-      (cause) =>
-        `mended ${describeMenders(cause)}: ${oneLine(cause.title, 120)} (${describeExtent(cause.errors, cause.projects)})`,
-    );
+    .filter(({ mended, places, sites }) => mended && (places ?? sites.some(({ file, test }) => file ?? test)))
+    .map(({ title, errors, places, projects, ...cause }) => {
+      const extent = places
+        ? `: ${describePlaces({ places, projects })}`
+        : ` (${describeExtent(errors, projects)})`;
+      return `mended ${describeMenders(cause)}: ${oneLine(title, places ? 300 : 120)}${extent}`;
+    });
   const untold = lines.length - MOST_CAUSES_TOLD;
   return untold > 0 ? [...lines.slice(0, MOST_CAUSES_TOLD), `and ${untold} more causes`] : lines;
 }

@@ -56,6 +56,7 @@ function describeKept(edit: KeptEdit, state: RepairState): string {
   const { checked, caused } = getLatest(state);
   const mended = edit.mended.length;
   if (isGreen(checked)) return 'the checks pass';
+  if (mended === 0 && edit.carried) return 'kept, though no check has shown a difference';
   if (mended === 0)
     return edit.isCorrection ? 'corrected a draft' : 'kept for now, though it mended no error';
   const gain = `mended ${count(mended, 'error')}, with ${count(listErrorsOf(checked).length, 'error')} left`;

@@ -1,27 +1,32 @@
-// The changed lines of a file that rules have edited, each with the edits that made it.
+// The changed lines of a file that rules or refactorings have edited, each with the edits that made it.
 import { findHunks } from '#core';
 import type { Span } from '#syntax';
 import type { SiteEdit, SweptFile } from './apply';
 
-export interface RuleHunk {
+export interface Hunk<Edit> {
   /** Of the new text, counted from 0. */
   start: number;
   removed: string[];
   added: string[];
-  edits: SiteEdit[];
+  edits: Edit[];
   /** It has no site, only an import or another further edit. */
   isFurther: boolean;
 }
 
 export interface HunkedFile extends SweptFile {
-  hunks: RuleHunk[];
+  hunks: Hunk<SiteEdit>[];
 }
 
 export function addHunks(file: SweptFile): HunkedFile {
-  return { ...file, hunks: listRuleHunks(file) };
+  return { ...file, hunks: listHunks(file) };
 }
 
-function listRuleHunks({ original, text, edits }: SweptFile): RuleHunk[] {
+export function listHunks<Edit extends { to: Span; further: Span[] }>(file: {
+  original: string;
+  text: string;
+  edits: Edit[];
+}): Hunk<Edit>[] {
+  const { original, text, edits } = file;
   const oldLines = splitLines(original);
   const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
   let growth = 0;

@@ -1,4 +1,4 @@
-// A cause is the errors that share a code and the shape of a message, in any project.
+// A cause is the errors that one changed symbol explains, or else that share a code and the shape of a message.
 import { dependenciesOf, type ErrorSite, gistOf, headlineOf } from '#checks';
 import { type Category, shapeOf } from '#diagnose';
 import { groupBy } from '#disk';
@@ -33,15 +33,15 @@ export function groupByCause(errors: readonly ErrorSite[], graph: Graph): Cause[
 
   return [...groupBy(sorted, getCauseKey)].map(([key, sites]) => ({
     key,
-    title: sites.length > 1 ? gistOf(sites[0]) : headlineOf(sites[0]),
+    title: sites[0].cause ?? (sites.length > 1 ? gistOf(sites[0]) : headlineOf(sites[0])),
     errors: sites,
     projects: [...new Set(sites.flatMap(({ project }) => project ?? []))],
   }));
 }
 
 /** A message that is only a file's name, as from a formatter, has no shape. */
-export function getCauseKey({ code, message, file, category }: ErrorSite): string {
-  return JSON.stringify([code, message === file ? category : shapeOf(message)]);
+export function getCauseKey({ cause, code, message, file, category }: ErrorSite): string {
+  return cause ?? JSON.stringify([code, message === file ? category : shapeOf(message)]);
 }
 
 /** As in "3 errors in cart, till". */

@@ -5,6 +5,7 @@ import type { Finding } from '#guard';
 import type { Honesty } from '../accept/honesty';
 import type { Objection } from '../accept/objections';
 import type { Branch } from '../branch/branch';
+import type { LibraryChanges } from '../refactorings/library-changes';
 import type { SiteTypes } from '../rules/site-types';
 import type { Draft, Editor, KeptEdit, Offer, RepairState } from './state';
 import type { RepairSettings, RepairStep } from './step';
@@ -16,6 +17,7 @@ export interface Repair {
   state: RepairState;
   honesty: Honesty;
   types: SiteTypes;
+  library: LibraryChanges;
   branch?: Branch;
   /** When its first checks began. */
   startedAt: number;
@@ -31,7 +33,7 @@ export interface Edits {
   suspected?: Change[];
 }
 
-export interface Proposal extends Edits, Pick<KeptEdit, 'isCorrection' | 'stated' | 'rules'> {
+export interface Proposal extends Edits, Pick<KeptEdit, 'isCorrection' | 'stated' | 'rules' | 'carried'> {
   by: string;
   editor: Editor;
   isByPerson?: boolean;

@@ -11,15 +11,25 @@ import {
 import type { Change, SnapshotId } from '#core';
 import type { Finding } from '#guard';
 import type { CounterExample, Problem } from '#learning';
+import type { Declared, Refactoring } from '#refactor';
 import type { Rewriting, Rule } from '#rules';
 import type { Abstentions } from '../rules/abstentions';
 
 export const STATE_VERSION = 2;
 
-export type Editor = 'fixer' | 'rule' | 'agent';
+export type Editor = 'fixer' | 'refactoring' | 'rule' | 'agent';
 
 export type ProposerName =
-  'earlier-run' | 'install' | 'typescript' | 'fixers' | 'rules' | 'known-fixes' | 'drafts' | 'tidy';
+  | 'earlier-run'
+  | 'install'
+  | 'refactorings'
+  | 'typescript'
+  | 'fixers'
+  | 'rules'
+  | 'known-fixes'
+  | 'drafted-refactorings'
+  | 'drafts'
+  | 'tidy';
 
 /** What an edit has to teach, if the run keeps it. */
 export interface Lesson {
@@ -29,14 +39,14 @@ export interface Lesson {
   shown: string[];
 }
 
-/** A file that an agent has mended, as rules are learned from it. */
+/** A file that an agent has mended, or the branch has, as rules are learned from it. */
 export interface Example {
   change: Change;
   sites: ErrorSite[];
   hasOtherFixes: boolean;
 }
 
-/** An agent, a fixer or one rule, with the lines that it removed and added: trimmed, and each after its sign. */
+/** An agent, a fixer, one refactoring or one rule, with the lines that it removed and added: trimmed, and each after its sign. */
 export interface Maker {
   by: string;
   rule?: Rewriting & {
@@ -47,7 +57,7 @@ export interface Maker {
   lines: { path: string; signed: string[] }[];
 }
 
-/** Some lines that rules have written, and that nobody has read. */
+/** Some lines that a rule or a refactoring in doubt has written, and that nobody has read. */
 export interface Draft {
   path: string;
   /** The file as the rules left it, and the lines of that text, counted from 0. */
@@ -69,6 +79,33 @@ export interface Draft {
   status: 'due' | 'unlisted' | 'suspect' | 'rejected';
 }
 
+/** A refactoring of a library, as far as one edit has carried it. */
+export interface Carried {
+  title: string;
+  places: number;
+  projects: string[];
+  isDraft: boolean;
+}
+
+export interface UntypedUse {
+  /** From the workspace's root. */
+  path: string;
+  line: number;
+  text: string;
+  /** The change, and the old name. */
+  title: string;
+  name: string;
+}
+
+/** What is known of the libraries' changes, each by its title. */
+export interface LibraryRecord {
+  changes: Record<string, { before: Declared[]; after: Declared[]; doubt?: Refactoring['doubt'] }>;
+  /** No refactoring is proposed twice. */
+  tried: string[];
+  undone: Carried[];
+  untyped: UntypedUse[];
+}
+
 export interface KeptEdit {
   by: string;
   editor: Editor;
@@ -86,8 +123,9 @@ export interface KeptEdit {
   examples?: Example[];
   /** The rules that its agent has stated. */
   stated?: Rewriting[];
-  /** The rules that made it. */
+  /** The rules or the refactorings that made it. */
   rules?: Maker[];
+  carried?: Carried[];
 }
 
 /** An agent's edit as it outlives its run. */
@@ -154,6 +192,8 @@ export interface Offer {
 export interface Experience {
   /** Those that reproduce all the agents' edits so far. */
   rules: Rule[];
+  /** Those of the branch itself. Absent until they are looked for. */
+  examples?: Example[];
   withdrawn: Pick<Rule, 'code' | 'before' | 'after'>[];
   /** The causes whose sites each need their own fix. No rule is tried on them. */
   differing: string[];
@@ -194,6 +234,7 @@ export interface RepairState {
   declines: string[];
   abstained: Abstentions;
   experience: Experience;
+  library: LibraryRecord;
 }
 
 export function startState(checked: CheckedTree): RepairState {
@@ -220,6 +261,7 @@ export function startState(checked: CheckedTree): RepairState {
       harmed: [],
       refused: [],
     },
+    library: { changes: {}, tried: [], undone: [], untyped: [] },
   };
 }
 
@@ -253,8 +295,16 @@ export function listReadable(state: RepairState): Draft[] {
 }
 
 /** Whether an edit has mended no error, and is not wanted for another reason. */
-export function isOnTrial({ mended, isCorrection }: KeptEdit): boolean {
-  return mended.length === 0 && !isCorrection;
+export function isOnTrial(edit: KeptEdit): boolean {
+  return edit.mended.length === 0 && !isWantedUnseen(edit);
+}
+
+/** No check need see the good of a correction, or of swapping two arguments of one type. */
+export function isWantedUnseen({
+  isCorrection,
+  carried,
+}: Pick<KeptEdit, 'isCorrection' | 'carried'>): boolean {
+  return isCorrection === true || carried !== undefined;
 }
 
 /** While any error is certain, the agent is called anyway, and the checks run again after it. */
@@ -270,7 +320,7 @@ export function findBestStage({ stages, chance }: RepairState): number {
   let best = { index: 0, score };
   for (const [index, { edit, caused, checked }] of stages.entries()) {
     if (!edit) continue;
-    score += edit.mended.length + Number(!!edit.isCorrection);
+    score += edit.mended.length + Number(isWantedUnseen(edit));
     score -= caused.filter(({ id }) => !chance.flaky.includes(id)).length;
     if (score > best.score && !checked.hidesErrors) best = { index, score };
   }

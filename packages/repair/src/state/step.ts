@@ -13,6 +13,7 @@ import type {
   TaskTree,
 } from '#core';
 import type { WorkspacePaths } from '#disk';
+import type { ChangedFile } from '#refactor';
 import type { Allow } from '../accept/allow';
 
 export interface RepairSettings {
@@ -34,6 +35,8 @@ export interface RepairSettings {
 export interface UpgradeInHand {
   /** What the agent is told of the bumps that bear on some errors. */
   explain(errors: readonly ErrorSite[]): Promise<string>;
+  /** The old and the new declarations of those packages. */
+  readDeclarations(errors: readonly ErrorSite[]): Promise<ChangedFile[]>;
   /** How some edits bring an old version back, if they do. */
   findPinning(edits: readonly Change[]): string | undefined;
   /** The bumps that may have caused some errors, each as "zod 3.25.0 to 4.1.0". */

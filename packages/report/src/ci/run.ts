@@ -76,8 +76,8 @@ function headingOf({ status, changes, tasks }: RunView, causes: ReportedCause[])
 }
 
 function rowOf(cause: ReportedCause, isKept: boolean): string[] {
-  const { title, errors, projects, commit = '', left } = cause;
-  const where = `${count(errors, 'error')}${projects.length > 0 ? ` in ${nameSome(projects)}` : ''}`;
+  const { title, errors, places, projects, commit = '', left } = cause;
+  const where = `${places ? count(places, 'place') : count(errors, 'error')}${projects.length > 0 ? ` in ${nameSome(projects)}` : ''}`;
   const mended = `mended ${describeMenders(cause).replaceAll('`', '')}${isKept ? '' : ', but not kept'}`;
   return [title, where, commit, left > 0 ? `${left} left` : mended];
 }

@@ -12,13 +12,22 @@ export function codeFamilyOf(path: string): Family | undefined {
 /** Like `parse`. A component's tree has only its scripts, and its text is the whole file. */
 export function parseCode(path: string, text: string): Source | undefined {
   if (!COMPONENT.test(path)) return parse(path, text);
+  return parse(path, text, extractScripts(text));
+}
+
+export function isComponent(path: string): boolean {
+  return COMPONENT.test(path);
+}
+
+/** A component's text with all but its scripts blanked, and the extension of a file that could hold that. */
+export function extractScripts(text: string): { code: string; extension: string } {
   const scripts = listScripts(text);
-  const blanked = scripts.reduce(
-    (code, { start, body }) => code + blank(text.slice(code.length, start)) + body,
+  const code = scripts.reduce(
+    (before, { start, body }) => before + blank(text.slice(before.length, start)) + body,
     '',
   );
   const isTsx = scripts.some(({ tag }) => /lang=["']?[jt]sx/.test(tag));
-  return parse(path, text, { code: blanked, extension: isTsx ? '.tsx' : '.ts' });
+  return { code, extension: isTsx ? '.tsx' : '.ts' };
 }
 
 /** What a component has beside its scripts. It may use any name that they declare at the top. */

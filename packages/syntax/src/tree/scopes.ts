@@ -27,7 +27,7 @@ export function isVariable(name: SyntaxNode): boolean {
 export function listVariables(source: Source, word: string): SyntaxNode[] {
   const byWord = variablesBySource.get(source) ?? new Map<string, SyntaxNode[]>();
   variablesBySource.set(source, byWord);
-  const names = byWord.get(word) ?? findVariables(source, word);
+  const names = byWord.get(word) ?? findWords(source, word).filter(isVariable);
   byWord.set(word, names);
   return names;
 }
@@ -61,7 +61,8 @@ export function scopeOfBinding(name: SyntaxNode): SyntaxNode | undefined {
     : findJavaScriptScope(target, holder);
 }
 
-function findVariables(source: Source, word: string): SyntaxNode[] {
+/** The tokens that are just this word, whether as a name or as all of a string. */
+export function findWords(source: Source, word: string): SyntaxNode[] {
   const names = [];
   for (
     let at = source.text.indexOf(word);
@@ -70,7 +71,7 @@ function findVariables(source: Source, word: string): SyntaxNode[] {
   ) {
     if (/[\w$]/.test(source.text.charAt(at - 1) + source.text.charAt(at + word.length))) continue;
     const leaf = source.leafAt(at);
-    if (leaf.start === at && leaf.text === word && isVariable(leaf)) names.push(leaf);
+    if (leaf.start === at && leaf.text === word) names.push(leaf);
   }
   return names;
 }

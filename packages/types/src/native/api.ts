@@ -21,11 +21,8 @@ type DiagnosticKind = 'ConfigFileParsing' | 'Syntactic' | 'Program' | 'Global' |
 
 export interface NativeProject {
   checker: Checker;
-  program: Record<`get${DiagnosticKind}Diagnostics`, () => NativeDiagnostic[]> & {
+  program: Record<`get${DiagnosticKind}Diagnostics`, (path?: string) => NativeDiagnostic[]> & {
     getSourceFile(path: string): TypeScript.SourceFile | undefined;
-  };
-  languageService: {
-    getReferencedSymbolsForNode(node: TypeScript.Node, position: number): { references: NodeHandle[] }[];
   };
 }
 

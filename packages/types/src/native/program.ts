@@ -6,7 +6,7 @@ import type { NativeApi, NativeDiagnostic, NativeProject, NodeHandle } from './a
 
 type NativeUnion = TypeScript.Type & { getTypes(): TypeScript.Type[] };
 
-export function readProgram({ program, checker, languageService }: NativeProject, ts: NativeApi): Program {
+export function readProgram({ program, checker }: NativeProject, ts: NativeApi): Program {
   const stages: Record<ErrorStage, () => NativeDiagnostic[]> = {
     config: () => program.getConfigFileParsingDiagnostics(),
     syntax: () => program.getSyntacticDiagnostics(),
@@ -14,25 +14,19 @@ export function readProgram({ program, checker, languageService }: NativeProject
     types: () => program.getSemanticDiagnostics(),
     declarations: () => program.getDeclarationDiagnostics(),
   };
+  const toErrors = (diagnostics: NativeDiagnostic[]) =>
+    ts
+      .sortAndDeduplicateDiagnostics(diagnostics)
+      .filter(({ category }) => category === ts.DiagnosticCategory.Error)
+      .map(toError);
   return {
     ts,
     checker,
     getSourceFile: (path) => program.getSourceFile(path),
     listMembers: (type) => (type as NativeUnion).getTypes(),
     listDeclarations: (symbol) => resolveHandles(symbol.declarations as unknown as NodeHandle[]),
-    listReferences(name) {
-      const groups = languageService.getReferencedSymbolsForNode(name, name.getStart());
-      return resolveHandles(groups.flatMap(({ references }) => references)).map((node) => ({
-        path: resolve(node.getSourceFile().fileName),
-        start: node.getStart(),
-        end: node.end,
-      }));
-    },
-    listErrors: (stage) =>
-      ts
-        .sortAndDeduplicateDiagnostics(stages[stage]())
-        .filter(({ category }) => category === ts.DiagnosticCategory.Error)
-        .map(toError),
+    listErrors: (stage) => toErrors(stages[stage]()),
+    listFileErrors: (path) => toErrors(program.getSemanticDiagnostics(path)),
   };
 }
 

@@ -1,6 +1,6 @@
 // What is needed of any version of TypeScript. Its nodes, types and symbols are typed as version 6 has them.
 import type * as TypeScript from 'typescript';
-import type { CompilerError, Span } from '../questions';
+import type { CompilerError } from '../questions';
 
 export interface Compiler {
   readConfig(path: string): Config | undefined;
@@ -19,7 +19,9 @@ export interface Config {
 export type Checker = Pick<
   TypeScript.TypeChecker,
   | 'getAliasedSymbol'
+  | 'getApparentType'
   | 'getBaseConstraintOfType'
+  | 'getImmediateAliasedSymbol'
   | 'getPropertyOfType'
   | 'getShorthandAssignmentValueSymbol'
   | 'getSignaturesOfType'
@@ -27,13 +29,15 @@ export type Checker = Pick<
   | 'getTypeAtLocation'
   | 'isArrayLikeType'
   | 'typeToString'
->;
+> & {
+  getContextualType(node: TypeScript.Expression, flags?: number): TypeScript.Type | undefined;
+};
 
 /** The numbers behind these names differ between versions. */
 export type Vocabulary = Pick<
   typeof TypeScript,
-  | 'isExpression'
-  | 'isShorthandPropertyAssignment'
+  | Extract<keyof typeof TypeScript, `is${string}`>
+  | 'SyntaxKind'
   | 'SignatureKind'
   | 'SymbolFlags'
   | 'TypeFlags'
@@ -50,6 +54,6 @@ export interface Program {
   /** Those of a union or an intersection. */
   listMembers(type: TypeScript.Type): readonly TypeScript.Type[];
   listDeclarations(symbol: TypeScript.Symbol): readonly TypeScript.NamedDeclaration[];
-  listReferences(name: TypeScript.Node): (Span & { path: string })[];
+  listFileErrors(path: string): CompilerError[];
   listErrors(stage: ErrorStage): CompilerError[];
 }

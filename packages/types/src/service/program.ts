@@ -6,7 +6,7 @@ import type { Project } from './project';
 
 export function readProgram(project: Project): Program {
   const { ts } = project;
-  const { service, program } = project.update();
+  const { program } = project.update();
   const stages: Record<ErrorStage, () => readonly TypeScript.Diagnostic[]> = {
     config: () => ts.getConfigFileParsingDiagnostics(project.readConfig()),
     syntax: () => program.getSyntacticDiagnostics(),
@@ -14,27 +14,22 @@ export function readProgram(project: Project): Program {
     types: () => project.updateBuilder().getSemanticDiagnostics(),
     declarations: () => project.updateBuilder().getDeclarationDiagnostics(),
   };
+  const toErrors = (diagnostics: readonly TypeScript.Diagnostic[]) =>
+    ts
+      .sortAndDeduplicateDiagnostics(diagnostics)
+      .filter(({ category }) => category === ts.DiagnosticCategory.Error)
+      .map((diagnostic) => toError(diagnostic, ts));
   return {
     ts,
     checker: program.getTypeChecker(),
     getSourceFile: (path) => program.getSourceFile(path),
     listMembers: (type) => (type.isUnionOrIntersection() ? type.types : []),
     listDeclarations: (symbol) => symbol.declarations ?? [],
-    listReferences(name) {
-      const groups = service.findReferences(name.getSourceFile().fileName, name.getStart()) ?? [];
-      return groups
-        .flatMap(({ references }) => references)
-        .map(({ fileName, textSpan }) => ({
-          path: resolve(fileName),
-          start: textSpan.start,
-          end: ts.textSpanEnd(textSpan),
-        }));
+    listErrors: (stage) => toErrors(stages[stage]()),
+    listFileErrors(path) {
+      const source = program.getSourceFile(path);
+      return source ? toErrors(program.getSemanticDiagnostics(source)) : [];
     },
-    listErrors: (stage) =>
-      ts
-        .sortAndDeduplicateDiagnostics(stages[stage]())
-        .filter(({ category }) => category === ts.DiagnosticCategory.Error)
-        .map((diagnostic) => toError(diagnostic, ts)),
   };
 }
 

@@ -6,7 +6,7 @@ import type { Compiler } from '../program/compiler';
 import { describeSpans } from '../program/describe';
 import { listErrors } from '../program/errors';
 import { findConfig } from '../program/find-config';
-import { findReferences } from '../program/references';
+import { resolveNames } from '../program/resolve';
 import type { Installation } from '../questions';
 import { ServiceCompiler } from '../service/compiler';
 import type { Answer, Question, Reply, Request } from './protocol';
@@ -37,8 +37,10 @@ function answerQuestion(question: Question, compiler: Compiler): Answer {
   switch (question.type) {
     case 'describe':
       return describeSpans(path, question.spans, compiler.openProgram(config), files);
-    case 'references':
-      return findReferences(path, question.offset, compiler.openProgram(config), files);
+    case 'resolve':
+      return resolveNames(path, question.names, compiler.openProgram(config), files);
+    case 'file-errors':
+      return compiler.openProgram(config).listFileErrors(path);
     case 'fix':
       if (!(compiler instanceof ServiceCompiler)) throw new Error('this TypeScript has no code fixes');
       return applyFixes(question.fixes, { path, project: compiler.openProject(config), files });

@@ -3,8 +3,9 @@ import type {
   CompilerError,
   FixRequest,
   Installation,
+  Meaning,
+  NameRequest,
   PlaceInfo,
-  Reference,
   Span,
   StandIn,
   TscCall,
@@ -12,13 +13,15 @@ import type {
 
 export type Question =
   | { type: 'describe'; path: string; spans: Span[] }
-  | { type: 'references'; path: string; offset: number }
+  | { type: 'resolve'; path: string; names: NameRequest[] }
+  | { type: 'file-errors'; path: string }
   | { type: 'errors'; path: string; call: TscCall }
   | { type: 'fix'; path: string; fixes: FixRequest[] };
 
 export interface Answers {
   describe: (PlaceInfo | undefined)[];
-  references: Reference[];
+  resolve: Meaning[];
+  'file-errors': CompilerError[];
   errors: CompilerError[];
   fix: string;
 }

@@ -79,6 +79,6 @@ export async function fetchTypes(
   }
 }
 
-function isOfTypes(path: string): boolean {
+export function isOfTypes(path: string): boolean {
   return isTypes(path) || path === 'package.json';
 }

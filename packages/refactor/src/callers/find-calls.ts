@@ -1,0 +1,111 @@
+// From the names of a function whose parameters have changed, to its calls and its other uses.
+import { isTestFile } from '#guard';
+import { findBinding, isFunction, KINDS, listUses, type SyntaxNode } from '#syntax';
+import { type CallChange, isGathered, type Refactoring } from '../change';
+import { findAccess, findCall, readCalledName } from '../code/nodes';
+import type { Undoing } from '../code/same-code';
+import type { CallerFile, FoundName } from './find-names';
+import { followNodes } from './follow-lines';
+import { isNamedInNewOrder, judgeCalls } from './stale-calls';
+import type { Use } from './use';
+
+/** A test's tools take a function for its identity. */
+const OF_TESTS = /^(expect|mocked|spyOn|fn)$|^to[A-Z]/;
+
+export interface CallSearch {
+  change: Refactoring;
+  call: CallChange;
+  file: CallerFile;
+  names: FoundName[];
+}
+
+export function findCalls({ change, call, file, names }: CallSearch, renames: Undoing['renames']): Use[] {
+  const { source, base } = file;
+  const declared = base?.path === change.before.path && change.type === 'export' ? change.before.starts : [];
+  const ownUses = declared.flatMap((start) => (base ? listUses(base.leafAt(start)) : []));
+  const classify = (found: SyntaxNode[]) =>
+    [...new Set(found)].flatMap((name) => classifyName(name, change, call));
+  const olds = classify([
+    ...names.flatMap(({ atBase }) => (atBase ? listReferences(atBase) : [])),
+    ...ownUses,
+  ]);
+  const vet = (use: Use): Use =>
+    use.kind === 'call' && isNamedInNewOrder(use.node, call) ? { ...use, kind: 'untyped' } : use;
+  if (base === source) return olds.map(vet);
+
+  const listCalls = (uses: Use[]) => uses.filter(({ kind }) => kind === 'call').map(({ node }) => node);
+  const news = classify(names.flatMap(({ node }) => (node ? listReferences(node) : [])));
+  const verdicts = judgeCalls(
+    { change, call, source, atBase: listCalls(olds), current: listCalls(news) },
+    renames,
+  );
+  // An object in the wrong place is an error, and a test or the function's own file has been looked at.
+  const mayBeSilent =
+    !call.parameters.some(({ slot }) => isGathered(slot)) &&
+    !isTestFile(source) &&
+    source.path !== change.after.path;
+  const calls = [...verdicts].flatMap(([node, verdict]): Use[] => {
+    if (verdict === 'stale') return [vet({ change, node, kind: 'call' })];
+    return verdict === 'unsure' && mayBeSilent ? [{ change, node, kind: 'untyped' }] : [];
+  });
+
+  const follow = followNodes(base, source);
+  const others = olds.flatMap((use) => {
+    const [first = use.node] = use.node.children;
+    const followed = use.kind === 'call' ? undefined : follow(first);
+    const node = first === use.node ? followed : followed?.parent;
+    return node?.text === use.node.text ? { ...use, node } : [];
+  });
+  return [...calls, ...others];
+}
+
+/** The name under which a file hands the function on to others, if it does. */
+export function listExportedNames(name: SyntaxNode): string[] {
+  return [name, ...listReferences(name)].flatMap(({ parent }) => {
+    if (parent?.kind === 'export_statement') return 'default';
+    return parent?.kind === 'export_specifier' ? (parent.named.at(-1)?.text ?? []) : [];
+  });
+}
+
+/** An import and a pattern give the function a variable, whose uses are meant. */
+function listReferences(name: SyntaxNode): SyntaxNode[] {
+  const { parent } = name;
+  const isBound = /^(import_specifier|pair_pattern)$/.test(parent?.kind ?? '');
+  if (!isBound && parent?.kind !== 'import_clause' && !name.kind.endsWith('_pattern')) return [name];
+  const variable = isBound ? parent?.named.at(-1) : name;
+  const binding = variable && findBinding(variable.text, variable);
+  return binding ? listUses(binding) : [];
+}
+
+function classifyName(name: SyntaxNode, change: Refactoring, { isConstructor }: CallChange): Use[] {
+  const call = findCall(name);
+  if (call) return [{ change, node: call, kind: 'call' }];
+  const { parent } = findAccess(name);
+  if (!parent || /^export_|type|^implements_clause$/.test(parent.kind)) return [];
+  if (isConstructor)
+    return /^(extends_clause|class_heritage)$/.test(parent.kind) ? listSuperCalls(name, change) : [];
+
+  const implementation = parent.field('value') ?? parent;
+  const isDeclared =
+    [parent.field('name'), parent.field('key')].includes(name) && parent.kind !== 'variable_declarator';
+  const parameters =
+    isDeclared && isFunction(implementation) ? implementation.field('parameters') : undefined;
+  if (parameters) return [{ change, node: parameters, kind: 'implementation' }];
+  const taker = parent.kind === 'arguments' && parent.parent ? readCalledName(parent.parent) : undefined;
+  const isPlain =
+    change.type === 'export' && parent.kind !== 'member_expression' && !OF_TESTS.test(taker ?? '');
+  return [{ change, node: name, kind: isPlain ? 'value' : 'untyped' }];
+}
+
+/** A class with no constructor of its own has the changed one, and its callers are not looked for. */
+function listSuperCalls(name: SyntaxNode, change: Refactoring): Use[] {
+  const findClass = (node: SyntaxNode) =>
+    node.ancestors.find(({ kind }) => /class(_declaration)?$/.test(kind));
+  const calls = findClass(name)?.findAll(...KINDS.call) ?? [];
+  const supers = calls.filter(
+    (call) => readCalledName(call) === 'super' && findClass(call) === findClass(name),
+  );
+  return supers.length > 0
+    ? supers.map((node) => ({ change, node, kind: 'call' }))
+    : [{ change, node: name, kind: 'untyped' }];
+}

@@ -1,0 +1,64 @@
+// Places where no type shows whether a name is the changed one.
+import { findWords, importsOf, isComponent, type SyntaxNode } from '#syntax';
+import type { Refactoring } from '../change';
+import { findAccess, readKey } from '../code/nodes';
+import { matchWord } from '../code/words';
+import type { Workspace } from '../workspace';
+import { isTakenFromModule } from './searches';
+import type { LeftPlace } from './use';
+
+const TEMPLATE = /\.(html?|vue|svelte|astro|hbs|handlebars|ejs|njk|pug|liquid|mdx)$/;
+
+/** Most strings, and most keys of objects that nothing types, are something else that has the same word. */
+export function isWorthListing(node: SyntaxNode, { type, before }: Refactoring): boolean {
+  if (type === 'file') return false;
+  if (type === 'export') return isTakenFromModule(node) || isFromModule(node);
+  const key = node.kind === 'string_fragment' ? (node.parent ?? node) : node;
+  const object = [key.parent, key.parent?.parent].find((holder) => holder?.kind === 'object');
+  if (!object) return key === node || key.parent?.kind === 'subscript_expression';
+  const keys = object.named.map((entry) => readKey(entry.named[0] ?? entry));
+  const hasSibling = keys.some((name) => name !== before.name && before.siblings?.includes(name ?? ''));
+  const taker = object.ancestors.find(({ kind }) => !/^(object|pair|array)$/.test(kind));
+  return hasSibling || keys.length === 1 || taker?.kind === 'arguments';
+}
+
+/** In templates, and in the strings of a file that holds its own template. */
+export function findInTemplates(changes: readonly Refactoring[], workspace: Workspace): LeftPlace[] {
+  const members = changes.filter(({ type, call }) => type === 'member' || call);
+  const paths = members.length > 0 ? workspace.search(members.map(({ before }) => before.name)) : [];
+  return paths.flatMap((path) => {
+    const markup = readMarkup(path, workspace.read(path) ?? '').split('\n');
+    return members
+      .filter(({ before }) => workspace.mayUse(path, before.path))
+      .flatMap((change) => {
+        const word = matchWord(change.before.name).source;
+        const pattern = new RegExp(
+          change.type === 'member' ? `\\.${word}|${word}\\]?=|\\{\\{\\s*${word}` : `${word}\\(`,
+        );
+        return markup.flatMap((text, index) => (pattern.test(text) ? { change, path, line: index + 1 } : []));
+      });
+  });
+}
+
+/** All else is blanked, but for the ends of its lines. */
+function readMarkup(path: string, text: string): string {
+  const blank = (code: string) => code.replace(/[^\n]/g, '');
+  if (isComponent(path) || TEMPLATE.test(path)) return text.replace(/<(script|style)\b[^]*?<\/\1>/g, blank);
+  if (!/\.[jt]s$/.test(path) || !text.includes('template:')) return '';
+  return text
+    .split(/(?<=template:\s*)(`[^`]*`|'[^'\n]*')/)
+    .map((part, index) => (index % 2 ? part : blank(part)))
+    .join('');
+}
+
+/** As in `money.format` after `const money = require('money')`, or a key of the pattern there. */
+function isFromModule(node: SyntaxNode): boolean {
+  const holder = findAccess(node).named[0]?.text;
+  return importsOf(node.source).some(({ bindings }) =>
+    bindings.some(({ local, imported }) =>
+      imported === '*'
+        ? local === holder
+        : imported === node.text && findWords(node.source, imported)[0] === node,
+    ),
+  );
+}

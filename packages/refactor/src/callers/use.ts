@@ -1,0 +1,25 @@
+import type { SyntaxNode } from '#syntax';
+import type { Refactoring } from '../change';
+
+/** A place, in a file as it is now, that a refactoring has left behind. */
+export interface Use {
+  change: Refactoring;
+  node: SyntaxNode;
+  /**
+   * - `member`: the name of a member.
+   * - `import`: a name that is imported or re-exported, read from a module's namespace, or used in the file that declared it.
+   * - `module`: the specifier of a file that has moved.
+   * - `call`: a call whose arguments stand as they did.
+   * - `value`: the name of a function with other parameters, which is handed on and not called.
+   * - `implementation`: the parameters of a function that implements such a member.
+   * - `untyped`: it may be any of these, and no type shows it.
+   */
+  kind: 'member' | 'import' | 'module' | 'call' | 'value' | 'implementation' | 'untyped';
+}
+
+/** A place that may need an edit, and gets none. */
+export interface LeftPlace {
+  change: Refactoring;
+  path: string;
+  line: number;
+}

@@ -1,0 +1,40 @@
+// What the parts of this package ask of a syntax tree.
+import { calleeOf, isCall, isStatement, stringOf, type SyntaxNode } from '#syntax';
+
+const MEMBER = /_signature$|^(enum_assignment|field_definition)$/;
+
+/** A key may stand in quotes. */
+export function readKey(key: SyntaxNode | undefined): string | undefined {
+  return key && (key.kind === 'computed_property_name' ? undefined : (stringOf(key) ?? key.text));
+}
+
+/** The last name of what a call calls. */
+export function readCalledName(call: SyntaxNode): string | undefined {
+  const callee = calleeOf(call);
+  return (callee?.kind === 'member_expression' ? callee.field('property') : callee)?.text;
+}
+
+/** The name with what it is read from, as `cart.total` for `total`. */
+export function findAccess(name: SyntaxNode): SyntaxNode {
+  const { parent } = name;
+  const isLast = parent?.named.at(-1) === name;
+  return isLast && /^(member_expression|nested_(type_)?identifier)$/.test(parent.kind) ? parent : name;
+}
+
+/** The call that calls this name. */
+export function findCall(name: SyntaxNode): SyntaxNode | undefined {
+  let callee = findAccess(name);
+  while (callee.parent && /^(non_null|parenthesized)_expression$/.test(callee.parent.kind))
+    callee = callee.parent;
+  const call = callee.parent;
+  return call && isCall(call) && calleeOf(call) === callee ? call : undefined;
+}
+
+/** The nearest statement or member around a node. */
+export function findStatement(node: SyntaxNode): SyntaxNode {
+  return node.ancestors.find((ancestor) => isStatement(ancestor) || MEMBER.test(ancestor.kind)) ?? node;
+}
+
+export function hasKeyword(node: SyntaxNode, keyword: string): boolean {
+  return node.children.some(({ kind }) => kind === keyword);
+}

@@ -1,0 +1,146 @@
+// Whether new code is the old code, once some refactorings are undone. Layout, comments and the names of locals do not count.
+import { argumentsOf, isCall, isVariable, scopeOfBinding, stringOf, type SyntaxNode } from '#syntax';
+import { type CallChange, isGathered, type Slot } from '../change';
+import type { Side } from '../workspace';
+import { readCalledName, readKey } from './nodes';
+import { matchWord, splitName } from './words';
+
+const SIGNS_OF_LAYOUT = /^[,;()|]$/;
+
+export interface Undoing {
+  /** Each old name may have become any of its new ones, or have stayed: another type may have a member of that name. */
+  renames: readonly { from: string; to: string }[];
+  calls: readonly { from: string; to: string; call: CallChange }[];
+}
+
+export interface Token {
+  text: string;
+  /** Set for a name or a string. */
+  node?: SyntaxNode;
+  isVariable?: boolean;
+}
+
+/** Gives what stands for a node in place of its own tokens, if anything does. */
+export type Substitute = (node: SyntaxNode, side: Side) => (SyntaxNode | string)[] | undefined;
+
+export interface Comparison {
+  undoing: Undoing;
+  /** By default the calls are either all as they were, or all updated. */
+  calls?: 'as-they-were' | 'updated';
+  substitute?: Substitute;
+}
+
+/** Gives the old tokens that were renamed, or nothing if the code differs. */
+export function compareCode(
+  before: readonly SyntaxNode[],
+  after: readonly SyntaxNode[],
+  { undoing, calls, substitute }: Comparison,
+): Token[] | undefined {
+  const compareWith = (replace: Substitute | undefined) =>
+    compareTokens(listTokens(before, 'before', replace), listTokens(after, 'after', replace), undoing);
+  const asTheyWere = calls === 'updated' ? undefined : compareWith(substitute);
+  if (asTheyWere || calls === 'as-they-were' || undoing.calls.length === 0) return asTheyWere;
+  return compareWith((node, side) => substitute?.(node, side) ?? arrangeArguments(node, side, undoing));
+}
+
+export function labelSlot({ index, key, isSpread }: Slot): string {
+  return isSpread ? `§${index}...` : `§${index}.${key ?? ''}`;
+}
+
+function listTokens(nodes: readonly SyntaxNode[], side: Side, substitute?: Substitute): Token[] {
+  const tokens: Token[] = [];
+  const visit = (node: SyntaxNode | string): void => {
+    if (typeof node === 'string') return void tokens.push({ text: node });
+    const isShorthand = node.kind.startsWith('shorthand_property_identifier');
+    if (isShorthand) tokens.push({ text: node.text, node });
+    const replacement = substitute?.(node, side);
+    if (replacement) return replacement.forEach(visit);
+
+    const content = node.kind === 'string' ? stringOf(node) : undefined;
+    if (content !== undefined || node.children.length === 0) {
+      const text = (content ?? node.text).replaceAll('\r\n', '\n');
+      if (node.kind === 'jsx_text')
+        return void tokens.push(...text.split(/\s+/).filter(Boolean).map(toToken));
+      if (node.isNamed) return void tokens.push({ text, node, isVariable: isVariable(node) });
+      const isOperator = node.parent?.kind === 'binary_expression';
+      if (isOperator || !SIGNS_OF_LAYOUT.test(text)) tokens.push({ text });
+      return;
+    }
+    if (/^pair(_pattern)?$/.test(node.kind)) return node.named.forEach(visit);
+    // Brackets are left out, so the tree must tell how the code is grouped.
+    const isGroup = /(?<!parenthesized)_expression$|^arguments$/.test(node.kind);
+    [...(isGroup ? ['('] : []), ...node.children, ...(isGroup ? [')'] : [])].forEach(visit);
+  };
+  nodes.forEach(visit);
+  return tokens;
+}
+
+function toToken(text: string): Token {
+  return { text };
+}
+
+function compareTokens(before: Token[], after: Token[], { renames }: Undoing): Token[] | undefined {
+  if (before.length !== after.length) return undefined;
+  const oldLocals = numberLocals(before);
+  const newLocals = numberLocals(after);
+  const renamed: Token[] = [];
+  for (const [index, oldToken] of before.entries()) {
+    const newToken = after[index] as Token;
+    const oldLocal = oldToken.isVariable ? oldLocals.get(oldToken.text) : undefined;
+    const newLocal = newToken.isVariable ? newLocals.get(newToken.text) : undefined;
+    if (oldLocal !== newLocal || !!oldToken.isVariable !== !!newToken.isVariable) return undefined;
+    if (oldLocal !== undefined || oldToken.text === newToken.text) continue;
+    if (!renames.some((rename) => isRenamed(oldToken, newToken, rename))) return undefined;
+    renamed.push(oldToken);
+  }
+  return renamed;
+}
+
+/** In the order in which they are declared. */
+function numberLocals(tokens: readonly Token[]): Map<string, number> {
+  const isLocal = ({ node, isVariable: isNamed }: Token) => isNamed && node && scopeOfBinding(node)?.parent;
+  const names = new Set(tokens.filter(isLocal).map(({ text }) => text));
+  return new Map([...names].map((name, index) => [name, index]));
+}
+
+/** A string follows a rename if it spells the name in any case, as an enum's value does, or has it as a word. */
+function isRenamed(before: Token, after: Token, { from, to }: Undoing['renames'][number]): boolean {
+  if (before.text === from) return after.text === to;
+  if (!before.node?.kind.startsWith('string')) return false;
+  const spells = (text: string, name: string) => splitName(text).join() === splitName(name).join();
+  if (spells(before.text, from)) return spells(after.text, to);
+  return before.text.replace(matchWord(from, 'g'), () => to) === after.text;
+}
+
+/** The arguments of a changed function, each after its slot, in an order that both sides share. */
+function arrangeArguments(node: SyntaxNode, side: Side, { calls }: Undoing): ReturnType<Substitute> {
+  const call = node.kind === 'arguments' ? node.parent : undefined;
+  const name = call && isCall(call) ? readCalledName(call) : undefined;
+  const changed = calls.find(({ from, to }) => name === from || (side === 'after' && name === to));
+  if (!call || !changed) return undefined;
+
+  const slots = changed.call.parameters.map(({ slot }) => slot);
+  const labelled = argumentsOf(call).flatMap((argument, index): [string, SyntaxNode][] => {
+    const isObject = slots.some((slot) => slot.index === index && isGathered(slot));
+    const slot = side === 'before' ? (slots[index] ?? { index }) : { index, isSpread: isObject };
+    if (argument.kind === 'undefined') return [];
+    if (!slot.isSpread || argument.kind !== 'object') return [[labelSlot(slot), argument]];
+    return argument.named.map((entry) => labelEntry(entry, slot.index));
+  });
+  labelled.sort(([left], [right]) => left.localeCompare(right, 'en'));
+  return labelled.flatMap(([label, value]) =>
+    value.kind.startsWith('shorthand') ? [label, value] : [label, readLastKey(label), value],
+  );
+}
+
+/** A shorthand gives its key and its value, so every other value gets its key too. */
+function readLastKey(label: string): string {
+  return label.slice(label.indexOf('.') + 1);
+}
+
+function labelEntry(entry: SyntaxNode, index: number): [string, SyntaxNode] {
+  const value = entry.named.at(-1) ?? entry;
+  if (entry.kind === 'spread_element') return [labelSlot({ index, isSpread: true }), value];
+  const key = readKey(entry.named[0] ?? entry);
+  return [labelSlot({ index, key }), entry.kind === 'method_definition' ? entry : value];
+}

@@ -1,0 +1,46 @@
+// A file that was moved as it was has paths of its own that lead nowhere now.
+import { posix } from 'node:path';
+import { importsOf, type Source } from '#syntax';
+import { findSpecifier } from '../callers/searches';
+import type { Refactoring } from '../change';
+import { EXTENSION } from '../modules/packages';
+import { isRelative, toRelative } from '../modules/specifiers';
+import { findProjectFolder, type Workspace } from '../workspace';
+import type { Edit } from './edit';
+import { replaceSpecifier } from './import-statements';
+
+const ENDINGS = [
+  '',
+  '.ts',
+  '.tsx',
+  '.mts',
+  '.cts',
+  '.d.ts',
+  '.js',
+  '.jsx',
+  '/index.ts',
+  '/index.tsx',
+  '/index.js',
+];
+
+export function mendOwnPaths(source: Source, change: Refactoring, workspace: Workspace): Edit[] {
+  const findFile = (holder: string, specifier: string) => {
+    const path = posix.join(holder, '..', specifier);
+    const candidates = [path, ...ENDINGS.map((ending) => path.replace(EXTENSION, '') + ending)];
+    return candidates.find((candidate) => workspace.paths.has(candidate));
+  };
+  return importsOf(source).flatMap(({ from, node }) => {
+    const isBroken = isRelative(from) && !findFile(source.path, from);
+    const target = isBroken ? findFile(change.before.path, from) : undefined;
+    const specifier = findSpecifier(node);
+    // Which public name another project's file has is not for a path to say.
+    const isAtHome =
+      target && findProjectFolder(target, workspace) === findProjectFolder(source.path, workspace);
+    if (!isAtHome || !specifier) return [];
+    return replaceSpecifier(
+      specifier,
+      toRelative(source.path, posix.join(change.before.path, '..', from)),
+      change,
+    );
+  });
+}

@@ -1,0 +1,96 @@
+// One file with some of its uses carried through.
+import { findWords, type Source, type Span, splice, stringOf, type SyntaxNode } from '#syntax';
+import type { Use } from '../callers/use';
+import type { Refactoring } from '../change';
+import { readCalledName } from '../code/nodes';
+import { rebind, type RoutedUse } from '../edits/bindings';
+import { CallEditor } from '../edits/calls';
+import type { Edit } from '../edits/edit';
+import { type BindingChange, editImports, replaceSpecifier } from '../edits/import-statements';
+import { mendOwnPaths } from '../edits/moved-file';
+import { renameKey } from '../edits/names';
+import { findProjectFolder, type Workspace } from '../workspace';
+import type { Routes } from './routes';
+
+const MOCK = /^((do|un|doUn)?[mM]ock|(require|import)(Actual|Mock))$/;
+
+export interface FileWork {
+  source: Source;
+  uses: Use[];
+  /** Set if the file itself has moved. */
+  move?: Refactoring;
+}
+
+export interface EditedFile {
+  text: string;
+  /** Each with where it stands in the new text. */
+  edits: (Edit & { placed: Span })[];
+  /** The uses for which no edit is safe. */
+  left: Use[];
+}
+
+export function editFile({ source, uses, move }: FileWork, routes: Routes, workspace: Workspace): EditedFile {
+  const home = findProjectFolder(source.path, workspace);
+  const routed = uses.flatMap((use): RoutedUse[] => {
+    const route = routes.get(use);
+    const isHandedOn = home === findProjectFolder(use.change.before.path, workspace);
+    return typeof route === 'object' ? [{ ...use, route, isHandedOn }] : [];
+  });
+  const imports = routed.filter(({ kind }) => kind === 'import');
+  const calls = new CallEditor(source, new Set(imports.map(({ node }) => node.text)));
+  const bindings: BindingChange[] = [];
+
+  const editUse = (use: Use): Edit[] | undefined => {
+    const { node, change, kind } = use;
+    if (kind === 'untyped') return undefined;
+    if (kind === 'member') return renameKey(node, change.after.name, change);
+    if (kind !== 'import' && kind !== 'module') return change.call && calls.edit(use, change.call);
+    const found = routed.find((candidate) => candidate.node === node && candidate.change === change);
+    if (!found) return routes.get(use) === 'as-it-is' ? [] : undefined;
+    if (kind === 'module')
+      return [node, ...listMocks(node)].map((specifier) =>
+        replaceSpecifier(specifier, String(found.route.from), change),
+      );
+    const rebinding = rebind(found, imports);
+    bindings.push(...(rebinding?.bindings ?? []));
+    return rebinding?.edits;
+  };
+  const editsByUse = uses.map((use) => ({ use, edits: editUse(use) }));
+  const edits = [
+    ...editsByUse.flatMap((edited) => edited.edits ?? []),
+    ...editImports(source, bindings, listModules(uses, routes)),
+    ...(move ? mendOwnPaths(source, move, workspace) : []),
+  ];
+  const { text, placed } = splice(source, edits);
+  const isMade = (edit: Edit) =>
+    placed.has(edit) ||
+    edits.some((outer) => placed.has(outer) && outer.start <= edit.start && edit.end <= outer.end);
+  return {
+    text,
+    edits: edits.flatMap((edit) =>
+      [placed.get(edit)].flatMap((span) => (span ? { ...edit, placed: span } : [])),
+    ),
+    left: editsByUse.filter((edited) => !edited.edits?.every(isMade)).map(({ use }) => use),
+  };
+}
+
+/** The specifiers of moved files, each with its new text. */
+export function listModules(uses: Iterable<Use>, routes: Routes): Map<SyntaxNode, string> {
+  const modules = new Map<SyntaxNode, string>();
+  for (const use of uses) {
+    const route = routes.get(use);
+    if (use.kind === 'module' && typeof route === 'object') modules.set(use.node, String(route.from));
+  }
+  return modules;
+}
+
+/** `jest.mock('./cart')` and its like, beside an import of the same module. */
+function listMocks(specifier: SyntaxNode): SyntaxNode[] {
+  const strings = findWords(specifier.source, stringOf(specifier) ?? '').flatMap(
+    ({ parent }) => parent ?? [],
+  );
+  return strings.filter(
+    ({ parent }) =>
+      parent?.kind === 'arguments' && parent.parent && MOCK.test(readCalledName(parent.parent) ?? ''),
+  );
+}

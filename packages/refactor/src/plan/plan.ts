@@ -1,0 +1,194 @@
+// The edits that carry some refactorings to their callers, in two grades.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { groupBy } from '#disk';
+import { parseCode, type Span, type SyntaxNode } from '#syntax';
+import { listExportedNames } from '../callers/find-calls';
+import { findUses } from '../callers/find-uses';
+import { findInTemplates } from '../callers/untyped';
+import type { LeftPlace, Use } from '../callers/use';
+import { View } from '../callers/view';
+import type { Refactoring } from '../change';
+import { findStatement } from '../code/nodes';
+import { addDependencies } from '../edits/dependencies';
+import type { Workspace } from '../workspace';
+import { type EditedFile, editFile, type FileWork, listModules } from './edit-file';
+import { Router, type Routes } from './routes';
+
+export interface Grade {
+  text: string;
+  /** Where each edit stands in that text. */
+  edits: (Span & { change: Refactoring })[];
+}
+
+export interface PlannedFile {
+  path: string;
+  original: string;
+  /** With the edits that are proved, and then with the drafts as well. */
+  proved: Grade;
+  drafted: Grade;
+}
+
+/** The lines, counted from 1, of a statement that uses a changed symbol. */
+export interface UsingStatement {
+  change: Refactoring;
+  path: string;
+  line: number;
+  first: number;
+  last: number;
+}
+
+export interface Plan {
+  files: PlannedFile[];
+  statements: UsingStatement[];
+  left: LeftPlace[];
+}
+
+/** `isWanted` hears of each change with the files that use it. */
+export async function planEdits(
+  changes: readonly Refactoring[],
+  workspace: Workspace,
+  isWanted: (change: Refactoring, paths: string[]) => boolean,
+): Promise<Plan> {
+  const view = new View(workspace);
+  const found = groupBy(await findUses(changes, view, workspace), ({ change }) => change);
+  const wanted = changes.filter((change) =>
+    isWanted(change, found.get(change)?.map(({ node }) => node.source.path) ?? []),
+  );
+  const uses = wanted.flatMap((change) => found.get(change) ?? []);
+  const works = listWorks(uses, wanted, workspace);
+  const routes = await routeImports(works, new Router(view, workspace), workspace);
+
+  const plan: Plan = { files: [], statements: [], left: findInTemplates(wanted, workspace) };
+  const provedUses: Use[] = [];
+  for (const work of works) {
+    const { path, text: original } = work.source;
+    const drafted = editFile(work, routes, workspace);
+    const awkward = drafted.edits.filter(({ isAwkward }) => isAwkward).map(({ change }) => change);
+    const isProved = (change: Refactoring) => !change.doubt && !awkward.includes(change);
+    const ofProved = work.uses.filter(({ change }) => isProved(change));
+    const move = work.move && isProved(work.move) ? work.move : undefined;
+    const isAllProved = ofProved.length === work.uses.length && move === work.move;
+    const proved = isAllProved ? drafted : editFile({ ...work, uses: ofProved, move }, routes, workspace);
+    provedUses.push(...ofProved);
+    if (drafted.text !== original)
+      plan.files.push({ path, original, proved: toGrade(proved), drafted: toGrade(drafted) });
+
+    const touched = drafted.edits.map(({ change, start }) => ({ change, node: work.source.leafAt(start) }));
+    plan.statements.push(
+      ...[...touched, ...drafted.left].map(({ change, node }) => locateStatement(node, change)),
+    );
+    plan.left.push(...drafted.left.map(({ change, node }) => ({ change, path, line: node.line })));
+    await nextTurn();
+  }
+  plan.files.push(
+    ...planDependencies(
+      { proved: provedUses, drafted: works.flatMap((work) => work.uses) },
+      routes,
+      workspace,
+    ),
+  );
+  return plan;
+}
+
+function listWorks(uses: Use[], changes: readonly Refactoring[], workspace: Workspace): FileWork[] {
+  const byPath = groupBy(uses, ({ node }) => node.source.path);
+  const moves = new Map(changes.filter(({ type }) => type === 'file').map((move) => [move.after.path, move]));
+  return [...new Set([...byPath.keys(), ...moves.keys()])].filter(workspace.mayWrite).flatMap((path) => {
+    const ofFile = byPath.get(path) ?? [];
+    const source = ofFile[0]?.node.source ?? parseCode(path, workspace.read(path) ?? '');
+    // Bytes that are no UTF-8 would not survive being written back.
+    const isText = !source?.text.includes('\ufffd');
+    const edited = isText ? ofFile : ofFile.map((use): Use => ({ ...use, kind: 'untyped' }));
+    return source ? { source, uses: edited, move: isText ? moves.get(path) : undefined } : [];
+  });
+}
+
+/** What a file can import depends on what the files that re-export it are given, so those come first. */
+async function routeImports(works: FileWork[], router: Router, workspace: Workspace): Promise<Routes> {
+  const uses = works.flatMap((work) => work.uses);
+  const routes: Routes = await router.route(
+    uses.filter(({ kind }) => kind === 'module'),
+    new Map(),
+    new Map(),
+  );
+  const modules = listModules(uses, routes);
+  const imports = uses.filter(({ kind }) => kind === 'import');
+  const handsOn = ({ node, kind }: Use) =>
+    kind === 'module' ? node.parent?.kind === 'export_statement' : listExportedNames(node).length > 0;
+  const barrels = works.filter(
+    (work) =>
+      work.move ?? work.uses.some((use) => (routes.has(use) || use.kind === 'import' ? handsOn(use) : false)),
+  );
+  const readBarrels = () =>
+    new Map(barrels.map((work) => [work.source.path, editFile(work, routes, workspace).text]));
+
+  let waiting = imports.filter(handsOn);
+  while (waiting.length > 0) {
+    const found = await router.route(waiting, readBarrels(), modules);
+    // One that must change its module may only be waiting for another.
+    const staying = waiting.filter((use) =>
+      [found.get(use)].some((route) => route === 'as-it-is' || (route && route.from === undefined)),
+    );
+    const nearest = waiting.filter(({ node, change }) => isBeside(node, change));
+    const settled = [staying, nearest, waiting].find((candidates) => candidates.length > 0) ?? [];
+    for (const use of settled) routes.set(use, found.get(use));
+    waiting = waiting.filter((use) => !routes.has(use));
+  }
+  const others = imports.filter((use) => !routes.has(use));
+  return new Map([...routes, ...(await router.route(others, readBarrels(), modules))]);
+}
+
+/** Whether a re-export names the very file that declared the symbol. */
+function isBeside(node: SyntaxNode, { before }: Refactoring): boolean {
+  const stem = (path: string) =>
+    path
+      .replace(/['"]|\.\w+['"]?$/g, '')
+      .split('/')
+      .at(-1);
+  return stem(findStatement(node).field('source')?.text ?? '') === stem(before.path);
+}
+
+function planDependencies(
+  uses: Record<'proved' | 'drafted', Use[]>,
+  routes: Routes,
+  workspace: Workspace,
+): PlannedFile[] {
+  const addFor = (ofGrade: Use[]) => {
+    const imports = ofGrade.flatMap((use) => {
+      const route = routes.get(use);
+      return typeof route === 'object' && route.from
+        ? { path: use.node.source.path, specifier: route.from, change: use.change }
+        : [];
+    });
+    return addDependencies(imports, workspace);
+  };
+  const proved = addFor(uses.proved);
+  return [...addFor(uses.drafted)]
+    .filter(([path]) => workspace.mayWrite(path))
+    .map(([path, drafted]) => {
+      const original = workspace.read(path) ?? '';
+      const toWhole = ({ text, change }: typeof drafted) => ({
+        text,
+        edits: text === original ? [] : [{ start: 0, end: text.length, change }],
+      });
+      return {
+        path,
+        original,
+        proved: toWhole(proved.get(path) ?? { ...drafted, text: original }),
+        drafted: toWhole(drafted),
+      };
+    });
+}
+
+function toGrade({ text, edits }: EditedFile): Grade {
+  return {
+    text,
+    edits: edits.map(({ placed, change }) => ({ start: placed.start, end: placed.end, change })),
+  };
+}
+
+function locateStatement(node: SyntaxNode, change: Refactoring): UsingStatement {
+  const { source, line } = node;
+  const statement = findStatement(node);
+  return { change, path: source.path, line, first: statement.line, last: source.lineAt(statement.end) };
+}

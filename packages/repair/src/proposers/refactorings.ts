@@ -1,0 +1,172 @@
+// Carries the library's own refactorings to its callers: first those that are proved, and later the drafts.
+import { type ErrorSite, isStatic, ownerOf } from '#checks';
+import type { Change } from '#core';
+import { groupBy } from '#disk';
+import type { Plan, PlannedFile, Refactoring } from '#refactor';
+import { count } from '#terminal';
+import { REFACTORING } from '../drafts/draft';
+import { learnFromBranch } from '../refactorings/examples';
+import { followEdit } from '../refactorings/untyped';
+import { signLines } from '../report/makers';
+import { type Hunk, listHunks } from '../rules/hunks';
+import type { Proposal, Proposer, Repair } from '../state/proposal';
+import { type Carried, type Draft, listOpenErrors } from '../state/state';
+import { readGraph, toTreePath } from '../state/workspace';
+
+type Grade = 'proved' | 'drafted';
+type FileHunk = Hunk<{ change: Refactoring }> & { path: string; title: string };
+
+export function proposeRefactorings(
+  repair: Repair,
+): Record<'refactorings' | 'drafted-refactorings', Proposer> {
+  const { library, state } = repair;
+  /** The plans that have had their turn, in each grade. */
+  const proposed = { proved: new WeakSet<Plan>(), drafted: new WeakSet<Plan>() };
+  return {
+    async refactorings() {
+      const analysis = await library.analyse();
+      if (!analysis) return undefined;
+      await learnFromBranch(analysis, repair);
+      if (proposed.proved.has(analysis.plan)) return undefined;
+      proposed.proved.add(analysis.plan);
+      return toProposal(analysis.plan, 'proved', repair);
+    },
+    async 'drafted-refactorings'() {
+      const earlier = await library.analyse();
+      const files = earlier && !proposed.drafted.has(earlier.plan) ? listFiles(earlier.plan, 'drafted') : [];
+      if (!earlier || files.length === 0 || state.offers.some(({ drafts }) => drafts)) return undefined;
+      const isFresh = files.some(({ path, proved }) => earlier.workspace.read(path) !== proved.text);
+      const { plan } = (await library.analyse({ isFresh })) ?? earlier;
+      for (const plans of Object.values(proposed)) plans.add(plan);
+      return toProposal(isFresh ? withNothingProved(plan) : plan, 'drafted', repair);
+    },
+  };
+}
+
+function listFiles({ files }: Plan, grade: Grade): PlannedFile[] {
+  return files.filter((file) => file[grade].text !== readStart(file, grade));
+}
+
+function readStart({ original, proved }: PlannedFile, grade: Grade): string {
+  return grade === 'proved' ? original : proved.text;
+}
+
+function withNothingProved(plan: Plan): Plan {
+  return {
+    ...plan,
+    files: plan.files.map((file) => ({ ...file, proved: { text: file.original, edits: [] } })),
+  };
+}
+
+function toProposal(plan: Plan, grade: Grade, repair: Repair): Proposal | undefined {
+  const { state, step, library } = repair;
+  const mark = step.tree.takeSnapshot();
+  const files = listFiles(plan, grade).flatMap((file) => {
+    const before = step.tree.entryAt(mark, toTreePath(file.path, step));
+    // The user may have saved it meanwhile.
+    return before?.type === 'file' && step.tree.text(before) === readStart(file, grade)
+      ? { ...file, before }
+      : [];
+  });
+  if (files.length === 0) return undefined;
+
+  const hunks = files.flatMap((file) => listFileHunks(file, grade));
+  const carried = listCarried(hunks, grade, repair);
+  const titles = new Set<string | undefined>(carried.map(({ title }) => title));
+  const later =
+    grade === 'proved' ? listFiles(plan, 'drafted').flatMap((file) => listFileHunks(file, 'drafted')) : [];
+  state.library.tried.push(
+    ...carried.map(({ title }) => title).filter((title) => !later.some((hunk) => hunk.title === title)),
+  );
+  for (const { edits } of hunks) for (const { change } of edits) library.keepForBrief(change);
+
+  const paths = new Set<string | undefined>(files.map(({ path }) => path));
+  const isAddressed = ({ cause, path, category }: ErrorSite) =>
+    cause === undefined ? paths.has(path) && category !== 'lint' && category !== 'format' : titles.has(cause);
+  const errors = listOpenErrors(state);
+  const mayBeAll =
+    later.length === 0 && errors.every((error) => isAddressed(error) || !isStatic(error.category));
+  const changes = step.tree.rewrite(
+    files.map((file) => ({ path: toTreePath(file.path, step), before: file.before, text: file[grade].text })),
+  );
+  const by = grade === 'proved' ? 'refactoring' : 'drafted refactoring';
+  for (const { title, places } of carried)
+    step.context.logger.info(
+      `${grade === 'proved' ? 'editing' : 'drafting'} ${count(places, 'place')}: ${title}`,
+    );
+  return {
+    by,
+    editor: 'refactoring',
+    changes,
+    addressed: errors.filter(isAddressed),
+    carried,
+    rules: [...groupBy(hunks, ({ title }) => title)].map(([title, ofChange]) => ({
+      by: `${by}, as ${title}`,
+      lines: [...groupBy(ofChange, ({ path }) => toTreePath(path, step))].map(([path, ofFile]) => ({
+        path,
+        signed: ofFile.flatMap(signLines),
+      })),
+    })),
+    drafts: grade === 'drafted' ? listDrafts(hunks, changes, repair) : undefined,
+    depth: mayBeAll ? 'everything' : 'screen',
+    hear(verdict) {
+      if (verdict.type !== 'kept') return void state.library.undone.push(...carried);
+      state.failedProjects = [
+        ...new Set([...state.failedProjects, ...carried.flatMap(({ projects }) => projects)]),
+      ];
+      for (const [path, ofFile] of groupBy(hunks, (hunk) => hunk.path))
+        followEdit(state.library.untyped, path, ofFile);
+    },
+  };
+}
+
+/** A line that two changes have edited is the first's. Of a draft's, it is that of a change in doubt. */
+function listFileHunks(file: PlannedFile, grade: Grade): FileHunk[] {
+  const { text, edits } = file[grade];
+  const placed = edits.map(({ change, ...to }) => ({ change, to, further: [] }));
+  return listHunks({ original: readStart(file, grade), text, edits: placed }).map((hunk) => {
+    const changes = hunk.edits.map(({ change }) => change);
+    const change = changes.find(({ doubt }) => doubt) ?? changes[0];
+    if (!change) throw new Error(`No change has made the edit to ${file.path}.`);
+    return { ...hunk, path: file.path, title: change.title };
+  });
+}
+
+function listCarried(hunks: readonly FileHunk[], grade: Grade, { step }: Repair): Carried[] {
+  const graph = readGraph(step);
+  const titled = hunks.flatMap(({ path, title, edits }) => {
+    const shown = grade === 'proved' ? edits : edits.filter(({ change }) => change.doubt);
+    return [...new Set([title, ...shown.map(({ change }) => change.title)])].map((found) => ({
+      path,
+      title: found,
+    }));
+  });
+  return [...groupBy(titled, ({ title }) => title)].map(([title, places]) => {
+    const projects = [...new Set(places.map(({ path }) => path))].flatMap(
+      (path) => ownerOf(graph, path)?.name ?? [],
+    );
+    return {
+      title,
+      places: places.length,
+      projects: [...new Set(projects)].sort(),
+      isDraft: grade === 'drafted',
+    };
+  });
+}
+
+function listDrafts(hunks: readonly FileHunk[], changes: readonly Change[], { step }: Repair): Draft[] {
+  const entries = new Map(changes.map(({ path, after }) => [path, after]));
+  return hunks.map(({ path, title, start, removed, added }) => ({
+    path: toTreePath(path, step),
+    entry: entries.get(toTreePath(path, step)),
+    start,
+    end: start + added.length,
+    removed,
+    written: [],
+    isFurther: false,
+    rules: [{ code: REFACTORING, before: title, after: '' }],
+    causes: [title],
+    message: '',
+    status: 'due',
+  }));
+}
