@@ -44,7 +44,11 @@ export async function compareApis(workspace: Workspace, interest: Interest): Pro
     changes.push(
       ...[...forwarded.values()].flatMap((replacement) => replacement ?? []),
       ...(installed === undefined ? listFileMoves(match, refactorings) : []),
-      ...listOtherChanges(match, (declaration) => isWanted(declaration) && !forwarded.get(declaration)),
+      ...listOtherChanges(
+        match,
+        prover,
+        (declaration) => isWanted(declaration) && !forwarded.get(declaration),
+      ),
     );
   }
   return changes;
@@ -139,7 +143,11 @@ function describeFileMove(from: string, to: string): string {
 }
 
 /** A change is told of the innermost declaration that shows it. */
-function listOtherChanges(match: Match, isWanted: (declaration: Declaration) => boolean): OtherChange[] {
+function listOtherChanges(
+  match: Match,
+  { differences }: Prover,
+  isWanted: (declaration: Declaration) => boolean,
+): OtherChange[] {
   const isPublic = (declaration: Declaration) =>
     declaration.kind !== 're-export' &&
     findTopOwner(declaration).exportedAs.length > 0 &&
@@ -153,12 +161,15 @@ function listOtherChanges(match: Match, isWanted: (declaration: Declaration) => 
     before: toDeclared(before),
     after: after.map((declaration) => toDeclared(declaration)),
   });
-  const oldOwners = new Map(match.pairs.map(({ before, after }) => [after, before]));
+  const oldOwners = new Map(
+    match.pairs.filter(({ signature }) => !signature).map(({ before, after }) => [after, before]),
+  );
   const hasOtherHead = ({ before, after, signature }: MatchedPair) =>
     before.name === after.name &&
     !signature &&
     !hasSameText(before, after) &&
-    readHead(before) !== readHead(after);
+    readHead(before) !== readHead(after) &&
+    differences.differs(before);
 
   return [
     ...match.gone
@@ -168,7 +179,7 @@ function listOtherChanges(match: Match, isWanted: (declaration: Declaration) => 
       ),
     ...match.pairs
       .filter((pair) => isPublic(pair.before) && hasOtherHead(pair))
-      .map(({ before, after }) => toChange('changed', `${nameOf(before)} has another type`, before, [after])),
+      .map(({ before, after }) => toChange('changed', `${nameOf(before)} has changed`, before, [after])),
     ...match.come.flatMap((member) => {
       const owner = member.owner && oldOwners.get(member.owner);
       return owner && isPublic(member)

@@ -108,15 +108,19 @@ function listCandidates(gone: Declaration[], come: Declaration[], votes: Votes):
   const words = new Map(
     [...gone, ...(gone.length > 0 ? come : [])].map((found) => [found, readWords(found)]),
   );
+  const shapes = new Map(
+    [...words].map(([found, ofCode]) => [found, ofCode.map((word) => ofCode.indexOf(word)).join()]),
+  );
   const getGroup = ({ kind, source }: Declaration) => `${kind} ${isMany ? source.path : ''}`;
   const groups = groupBy(come, getGroup);
   return gone.flatMap((before) =>
     (groups.get(getGroup(before)) ?? []).flatMap((after) => {
       if (isReExport(before) && readOrigin(before) !== readOrigin(after)) return [];
       const oldWords = words.get(before) ?? [];
-      const code = measureLikeness(oldWords, words.get(after) ?? []);
-      const name = measureLikeness(splitName(before.name), splitName(after.name));
       const isNear = before.owner !== undefined || before.source.path === after.source.path;
+      const hasSameShape = isNear && oldWords.length > 5 && shapes.get(before) === shapes.get(after);
+      const code = Math.max(measureLikeness(oldWords, words.get(after) ?? []), hasSameShape ? 0.6 : 0);
+      const name = measureLikeness(splitName(before.name), splitName(after.name));
       const isInPlace = isNear && standsInPlace(before, after);
       // Its own declaration is one line that has the new name for the old.
       const updates = Math.min(votes.count(before.name, after.name), 4);

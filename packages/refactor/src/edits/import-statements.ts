@@ -6,6 +6,15 @@ import { hasKeyword } from '../code/nodes';
 import { type Edit, insert, readLineBreak, replace, type Route } from './edit';
 import { writeAlias } from './names';
 
+type Order = (left: string, right: string) => number;
+
+const readName = (specifier: string) => specifier.replace(/^type\s+/, '');
+/** With no regard to case, or with capitals first. */
+const ORDERS: Order[] = [
+  (left, right) => readName(left).localeCompare(readName(right), 'en'),
+  (left, right) => (readName(left) < readName(right) ? -1 : 1),
+];
+
 export interface BindingChange {
   change: Refactoring;
   /** A specifier, a default import or a namespace import. */
@@ -81,20 +90,13 @@ function editStatement(statement: Statement, statements: Statement[]): Edit[] {
   const { node, changes, leaving, whole, specifiers } = statement;
   const [first] = changes;
   if (!first) return [];
-  const moving = changes.filter((binding) =>
-    (binding.stays ?? leaving.has(binding.node)) ? true : leaving.has(binding.node),
-  );
+  const moving = changes.filter((binding) => binding.stays || leaving.has(binding.node));
   const arrivals = moving.flatMap((binding) => toArrival(binding, statement) ?? []);
   const merged = new Map(arrivals.map((arrival) => [arrival, merge(arrival, statement, statements)]));
   const alone = groupBy(
     arrivals.filter((arrival) => !merged.get(arrival)),
     ({ from }) => from,
   );
-  const rewriteInPlace = (bindings: BindingChange[]) =>
-    bindings.flatMap((binding) => {
-      const text = toArrival(binding, statement)?.text ?? '';
-      return text === binding.node.text ? [] : replace(binding.node, binding.change, text);
-    });
 
   const isEmptied = leaving.size === whole.length + specifiers.length;
   const [from = ''] = alone.keys();
@@ -103,7 +105,10 @@ function editStatement(statement: Statement, statements: Statement[]): Edit[] {
     binding.node.kind !== 'namespace_import' &&
     (binding.node.kind === 'identifier') === toArrival(binding, statement)?.isDefault;
   if (movesWhole && moving.every(keepsForm))
-    return [...rewriteInPlace(moving), replaceSpecifier(node.field('source') ?? node, from, first.change)];
+    return [
+      ...rewriteInPlace(moving, statement),
+      replaceSpecifier(node.field('source') ?? node, from, first.change),
+    ];
 
   const lineBreak = readLineBreak(node.source.text, node.start);
   const added = [...alone.values()].map((group) => writeStatement(group, statement));
@@ -121,10 +126,35 @@ function editStatement(statement: Statement, statements: Statement[]): Edit[] {
   const lineEnd = node.end + (/^[ \t]*\/\/.*/.exec(node.source.text.slice(node.end))?.[0].length ?? 0);
   return [
     ...merges,
-    ...rewriteInPlace(changes.filter((binding) => !moving.includes(binding))),
+    ...rewriteInPlace(
+      changes.filter((binding) => !moving.includes(binding)),
+      statement,
+    ),
     ...listRemovals(statement).map((span) => replace(span, first.change)),
     ...added.map((text) => insert(lineEnd, first.change, lineBreak + text)),
   ];
+}
+
+/** Names that were sorted stay sorted, unless a comment stands among them. */
+function rewriteInPlace(bindings: BindingChange[], statement: Statement): Edit[] {
+  const { node, specifiers, leaving } = statement;
+  const [first] = bindings;
+  if (!first) return [];
+  const texts = new Map(bindings.map((binding) => [binding.node, toArrival(binding, statement)?.text]));
+  const staying = specifiers.filter((specifier) => texts.has(specifier) || !leaving.has(specifier));
+  const written = staying.map((specifier) => texts.get(specifier) ?? specifier.text);
+  const order = /\/[/*]/.test(node.text) ? undefined : findOrder(staying);
+  return (order ? written.toSorted(order) : written).flatMap((text, index) => {
+    const specifier = staying[index];
+    const { change } = bindings.find((binding) => binding.node === specifier) ?? first;
+    return specifier && specifier.text !== text ? replace(specifier, change, text) : [];
+  });
+}
+
+/** The order in which some specifiers stand, if they stand in one. */
+function findOrder(specifiers: readonly SyntaxNode[]): Order | undefined {
+  const texts = specifiers.map(({ text }) => text);
+  return ORDERS.find((order) => texts.length > 1 && texts.toSorted(order).join() === texts.join());
 }
 
 export function replaceSpecifier(specifier: SyntaxNode, from: string, change: Refactoring): Edit {
@@ -152,13 +182,12 @@ function merge(
     if (!last?.parent) continue;
     if (isDefault && keywords === 'import' && target.whole.length === 0)
       return insert(last.parent.start, change, `${text}, `);
-    const isOnOwnLine = last.line > target.node.line;
-    if (!isDefault)
-      return insert(
-        last.end,
-        change,
-        `,${isOnOwnLine ? readLineBreak(last.source.text, last.start) : ' '}${text}`,
-      );
+    if (isDefault) continue;
+    const comma = `,${last.line > target.node.line ? readLineBreak(last.source.text, last.start) : ' '}`;
+    const staying = target.specifiers.filter((specifier) => !target.leaving.has(specifier));
+    const order = findOrder(staying);
+    const next = order && staying.find((specifier) => order(text, specifier.text) < 0);
+    return next ? insert(next.start, change, text, comma) : insert(last.end, change, comma, text);
   }
   return undefined;
 }

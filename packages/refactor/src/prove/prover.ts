@@ -14,7 +14,7 @@ const DECLARATIONS = /\.d\.[cm]?ts$/;
 
 export class Prover {
   private readonly undoing: Undoing;
-  private readonly differences: Differences;
+  readonly differences: Differences;
   private readonly reach: Reach;
 
   constructor(

@@ -101,7 +101,7 @@ test.each([
   const { status, runId, tasks } = await fix(box, { attempts: 2 });
   expect(status).toBe('rolled-back');
   expect(box.sh('git status --porcelain')).toBe('');
-  expect(tasks[0].error.message).toContain('22 edits that nobody has read');
+  expect(tasks[0].error.message).toContain('Nobody has read 22 drafted edits');
   await box.call('apply', runId);
   expect(box.sh('grep -l slice src/* | wc -l').trim()).toBe('24');
 });

@@ -1,0 +1,344 @@
+import { expectCarried, OPTIONS } from '../../../../tools/testing/refactoring';
+
+const SUM = 'export const «sum¦total» = (a: number, b: number) => a + b;';
+const ITEM = `export interface Item { id: number; «price¦cost»: number }
+export const show = (item: Item) => item.«price¦cost» / 100;`;
+const GAP = 'export const gap = («late: number, early: number¦early: number, late: number») => late - early;';
+const FETCH = `export interface Tuning { retries?: number }
+export function load(«key: string, page?: number, tuning?: Tuning¦{ key, page, retries }: { key: string; page?: number } & Tuning») {
+  return [key, page, «tuning?.retries¦retries»];
+}`;
+const lines = (...texts: string[]) => `${texts.join('\n')}\n`;
+
+describe('a renamed export', () => {
+  test('is followed through aliases, namespaces and shorthands', () =>
+    expectCarried({
+      'lib/index.ts': SUM,
+      'app/plain.ts': lines(
+        "import { ‹sum¦total› } from '@acme/lib';",
+        'export const table = { ‹sum¦sum: total›, first: ‹sum¦total›(1, 2) };',
+        'export type Sum = typeof ‹sum¦total›;',
+        'export const shadowed = (sum: number) => sum;',
+        'export { ‹sum¦total as sum› };',
+      ),
+      'app/alias.ts': "import { ‹sum as add, sum as total¦total, total as add› } from '../lib';",
+      'app/taken.ts': "import { ‹sum¦total as sum› } from '@acme/lib';\nexport const total = sum(1, 2);",
+      'app/whole.ts': lines(
+        "import * as lib from '@acme/lib';",
+        'export const { ‹sum¦total: sum› } = lib, three = lib.‹sum¦total›(1, 2), other = { sum: 1 }.sum;',
+        "export type Loaded = typeof import('@acme/lib').‹sum¦total›;",
+      ),
+      'app/further.ts': "import { sum } from './plain';",
+    }));
+
+  test("goes on through the library's own index, and stops at another project's", () =>
+    expectCarried({
+      'lib/math/sum.ts': `${SUM}\nexport const three = ‹sum¦total›(1, 2);`,
+      'lib/math/index.ts': "export { ‹sum¦total› } from './sum';",
+      'lib/index.ts': "export { ‹sum¦total› } from './math';",
+      'app/index.ts': "export { ‹sum¦total as sum› } from '@acme/lib';",
+      'app/use.ts': "import { sum } from './index';\nimport { ‹sum as add¦total as add› } from '@acme/lib';",
+    }));
+
+  test('is left alone where the old name is still exported', () =>
+    expectCarried({
+      'lib/sum.ts': SUM,
+      'lib/index.ts': "export { «sum¦total as sum» } from './sum';",
+      'app/use.ts': "import { sum } from '@acme/lib';",
+    }));
+
+  test('may be renamed in an index alone', () =>
+    expectCarried({
+      'lib/sum.ts': 'export const add = 1;',
+      'lib/index.ts': "export { add as «sum¦total» } from './sum';",
+      'app/use.ts': "import { ‹sum¦total› } from '@acme/lib';",
+    }));
+
+  test('is found in code that the branch has written', () =>
+    expectCarried({
+      'lib/index.ts': `${SUM}\nexport const zero = 0;`,
+      'app/new.ts': "«¦import { ‹sum¦total› } from '@acme/lib';»",
+      'app/half.ts':
+        "import { ‹sum, ¦›«zero¦total» } from '@acme/lib';\n«sum¦total»(1, 2);\n‹sum¦total›(3, 4);",
+    }));
+
+  test('keeps a BOM and CRLF, and the names that a template uses', () =>
+    expectCarried({
+      'lib/index.ts': `\ufeff${SUM}\r\n`,
+      'app/use.ts': '\ufeffimport { ‹sum¦total› } from "@acme/lib"\r\n// é\r\n‹sum¦total›(1, 2)\r\n',
+      'app/Sum.vue': `<script setup lang="ts">\nimport { ‹sum¦total as sum› } from '@acme/lib';\n</script>\n<template>{{ sum(1, 2) }}</template>`,
+    }));
+
+  test('goes from default to named, and back', () =>
+    expectCarried({
+      'lib/money.ts':
+        'export «default ¦»function format(cents: number) { return cents / 100; }\nexport const ZERO = 0;',
+      'lib/clock.ts':
+        'export «¦default »function tick(time: number) { return time + 1; }\nexport const START = 0;',
+      'lib/index.ts': "export { ‹default as format¦format› } from './money';",
+      'app/one.ts':
+        "import ‹format¦{ format }› from '../lib/money';\nimport ‹{ tick }¦tick› from '../lib/clock';",
+      'app/two.ts': lines(
+        "import ‹show, { ZERO }¦{ ZERO, format as show }› from '../lib/money';",
+        "import ‹{ START, tick as next }¦next, { START }› from '../lib/clock';",
+      ),
+      'app/three.ts': "import { format } from '@acme/lib';",
+    }));
+});
+
+describe('a renamed member', () => {
+  test('is followed to keys, patterns and implementations, and not to a namesake', () =>
+    expectCarried({
+      'lib/index.ts': ITEM,
+      'app/use.ts': lines(
+        "import type { Item } from '@acme/lib';",
+        'export const make = (price: number, cost: number): Item[] => [{ id: 1, ‹price¦cost: price› }, { id: 2, ‹price: cost¦cost› }];',
+        "export const read = ({ ‹price¦cost: price› = 0 }: Partial<Item>, item: Item) => price + item[‹'price'¦'cost'›];",
+        "export type Priced = Omit<Item, ‹'price'¦'cost'›>;",
+        'export class Book implements Item { id = 1; ‹price¦cost› = 2; }',
+        'export class Pen implements Item { id = 1; constructor(public ‹price¦cost›: number) { void ‹price¦cost›; } }',
+        'export const book = new Book().‹price¦cost›;',
+        'export const namesake = (offer: { price: number }) => offer.price;',
+      ),
+    }));
+
+  test('may be a prop, of a type that is renamed too', () =>
+    expectCarried({
+      'lib/tag.tsx': `export interface «Props¦TagProps» { «text¦label»: string }
+        export const Tag = ({ «text¦label» }: «Props¦TagProps») => <b>{«text¦label»}</b>;`,
+      'app/page.tsx': lines(
+        "import { ‹type Props, Tag¦Tag, type TagProps› } from '../lib/tag';",
+        'export const Page = (props: ‹Props¦TagProps›) => <Tag ‹text¦label›={props.‹text¦label›} />;',
+      ),
+    }));
+
+  test('is found where the branch has updated only a part', () =>
+    expectCarried({
+      'lib/index.ts': ITEM.replaceAll('Item', '«Item¦Product»'),
+      'app/use.ts': lines(
+        "import type { «Item¦Product» } from '@acme/lib';",
+        'export function read(item: «Item¦Product») {',
+        '  const first = item.«price¦cost»;',
+        '  return first + item.‹price¦cost›;',
+        '}',
+      ),
+    }));
+
+  test('is listed where no type shows it', async () => {
+    const left = await expectCarried({
+      'lib/index.ts': ITEM,
+      'app/use.spec.ts': lines(
+        "import type { Item } from '@acme/lib';",
+        'expect(save).toBeCalledWith({ price: 1 });',
+        'export const either = (item: Item | { price: string }) => item.price;',
+        "export const unrelated = ['price', { price: 1, room: 2 }];",
+      ),
+      'app/plain.js': 'module.exports = (item) => item.price;',
+      'app/page.html': '<p>The price</p>\n<b>{{ item.price }}</b>',
+    });
+    expect(left).toEqual(['app/page.html:2', 'app/plain.js:1', 'app/use.spec.ts:2', 'app/use.spec.ts:3']);
+  });
+
+  test('is drafted if it is in doubt', () =>
+    expectCarried(
+      {
+        'lib/index.ts': 'export interface Panel { «shown¦folded»: boolean }',
+        'app/use.ts':
+          "import type { Panel } from '@acme/lib';\nexport const panel: Panel = { ‹shown¦folded›: true };",
+      },
+      { grade: 'drafted' },
+    ));
+
+  test('is left alone if it has only gone to a base type', () =>
+    expectCarried(
+      {
+        'lib/index.ts':
+          '«¦interface Named { name: string }»\nexport interface User «{ name¦extends Named { mail»: string }',
+        'app/use.ts':
+          "import type { User } from '@acme/lib';\nexport const read = (user: User) => user.name;",
+      },
+      { grade: 'drafted' },
+    ));
+});
+
+describe('changed parameters', () => {
+  const caller = (...texts: string[]) =>
+    lines("import { gap } from '@acme/lib';", 'declare function next(): number;', ...texts);
+
+  test('are swapped through aliases and re-exports, with their comments', () =>
+    expectCarried({
+      'lib/index.ts': GAP,
+      'app/use.ts': caller(
+        'gap(‹gap(1, 2), /* early */ 3¦/* early */ 3, gap(2, 1)›);',
+        'gap(\n  ‹1, // late\n  2,¦2,\n  1, // late›\n);',
+        'export { gap as between };',
+      ),
+      'app/further.ts': "import { between as span } from './use';\nspan(‹1, 2¦2, 1›);",
+    }));
+
+  test('keep the order of effects', () =>
+    expectCarried({
+      'lib/index.ts': GAP,
+      'app/use.ts': caller(
+        'export function run(fixed: number) {',
+        '  gap(‹next(), fixed¦fixed, next()›);',
+        '  ‹return gap(next(), next() + 1)¦const late = next();\n  return gap(next() + 1, late)›;',
+        '}',
+      ),
+    }));
+
+  test('need a reader where only a function in between keeps the meaning', () =>
+    expectCarried(
+      {
+        'lib/index.ts': GAP,
+        'app/use.ts': caller(
+          'export const sum = next() + ‹gap¦((late, early) => gap(early, late))›(next(), next());',
+          'export const least = [1, 2].reduce(‹gap¦(late, early) => gap(early, late)›);',
+        ),
+      },
+      { grade: 'drafted' },
+    ));
+
+  test('are left where the branch, or a first heal, has swapped them', async () => {
+    const left = await expectCarried({
+      'lib/index.ts': GAP,
+      'app/healed.ts': caller('gap(«1, 2¦2, 1»);', 'gap(«2, 1¦1, 2»);'),
+      'app/half.ts': caller('gap(«1, 2¦2, 1»);', 'gap(‹3, 4¦4, 3›);', '«¦gap(5, 6);»'),
+      'app/right.ts': caller('export const run = (early: number, late: number) => gap(early, late);'),
+    });
+    expect(left).toEqual(['app/half.ts:5', 'app/right.ts:3']);
+  });
+
+  test('are swapped in a call that has only been given the new name', () =>
+    expectCarried({
+      'lib/index.ts': GAP.replace('gap', '«gap¦span»'),
+      'app/use.ts': "import { «gap¦span» } from '@acme/lib';\n«gap¦span»(‹1, 2¦2, 1›);",
+    }));
+
+  test('are followed for methods, their implementations and constructors', () =>
+    expectCarried({
+      'lib/index.ts': `export interface Ledger { move(«from: string, to: string¦to: string, from: string»): string }
+        export class Bank implements Ledger {
+          constructor(«readonly name: string, readonly size = 1¦readonly size = 1, readonly name: string») {}
+          move(«from: string, to: string¦to: string, from: string») { return from + to; }
+        }`,
+      'app/use.ts': lines(
+        "import { Bank, type Ledger } from '@acme/lib';",
+        "export const run = (ledger: Ledger) => ledger.move(‹'a', 'b'¦'b', 'a'›) + new Bank(‹'x'¦undefined, 'x'›).move(‹'c', 'd'¦'d', 'c'›);",
+        'export const fake: Ledger = { move: (‹from, to¦to, from›) => to + from };',
+        "export class Branch extends Bank { constructor() { super(‹'y', 2¦2, 'y'›); } }",
+      ),
+    }));
+
+  test('are gathered in the layout that they have', () =>
+    expectCarried({
+      'lib/index.ts': FETCH,
+      'app/use.ts': lines(
+        "import { load, type Tuning } from '@acme/lib';",
+        'declare const key: string, tuning: Tuning;',
+        'load(‹key¦{ key }›);',
+        "load(‹'a', 2, tuning¦{ key: 'a', page: 2, ...tuning }›);",
+        "load(‹'a', 2, {}¦{ key: 'a', page: 2 }›);",
+        'load(‹key, 2, {\n  retries: 1,\n}¦{\n  key,\n  page: 2,\n  retries: 1,\n}›);',
+        'load(‹\n  key, // why\n  2,\n¦{\n  key, // why\n  page: 2,\n}›);',
+      ),
+    }));
+
+  test('follow a wrapper that only forwards', () =>
+    expectCarried({
+      'lib/index.ts': `export const span = (range: { from: number; to: number }) => range.to - range.from;
+        «export const gap = (to: number, start: number) => span({ from: start, to });¦»`,
+      'app/use.ts': "import { ‹gap¦span› } from '@acme/lib';\n‹gap(2, 1)¦span({ to: 2, from: 1 })›;",
+    }));
+});
+
+describe('a move', () => {
+  const CLIP = 'export const clip = (text: string) => text.slice(0, 20);';
+  const MOVED = {
+    'lib/index.ts': `export const zero = 0;\n«${CLIP}¦»`,
+    'text/index.ts': `export const space = ' ';\n«¦${CLIP}»`,
+  };
+
+  test('splits, joins and replaces imports', () =>
+    expectCarried({
+      ...MOVED,
+      'text/project.json': '{}',
+      'lib/index.ts': `‹¦import { clip } from '@acme/text';\n›export const zero = clip('');\n«${CLIP}¦»`,
+      'app/split.ts': "import { ‹clip, ¦›zero } from '@acme/lib';‹¦\nimport { clip } from '@acme/text';›\n",
+      'app/join.ts': "‹import { clip } from '@acme/lib';\n¦›import { space‹¦, clip› } from '@acme/text';\n",
+      'app/whole.ts': "import ‹* as lib from '@acme/lib'¦{ clip } from '@acme/text'›;\n‹lib.¦›clip('');",
+      'app/path.ts': "export { clip } from '../‹lib¦text›/index.js';",
+    }));
+
+  test('of a file reaches every kind of import, and its own', () => {
+    const text = "import { zero } from '‹.¦..›/zero';\nexport const one = zero + 1;";
+    return expectCarried({
+      'lib/zero.ts': 'export const zero = 0;',
+      'lib/one.ts': `«${text.replace('‹.¦..›', '.')}¦»`,
+      'lib/numbers/first.ts': `«¦${text}»`,
+      'lib/index.ts': "export * from './‹one¦numbers/first›';",
+      'lib/one.spec.ts': lines(
+        "import * as whole from './‹one¦numbers/first›';",
+        "import { one } from './‹one¦numbers/first›';",
+        "jest.mock('./‹one¦numbers/first›');",
+        "void import('./‹one¦numbers/first›');",
+      ),
+      'app/use.ts': "import { one } from '@acme/lib';",
+    });
+  });
+
+  test('between packages that were never built brings the dependency and the reference', () => {
+    const json = (value: object) => JSON.stringify(value, null, 2);
+    const describePackage = (name: string) => ({
+      [`${name}/package.json`]: json({
+        name: `@acme/${name}`,
+        exports: { '.': { types: './dist/index.d.ts' } },
+      }),
+      [`${name}/tsconfig.lib.json`]: json({ compilerOptions: { ...OPTIONS, composite: true } }),
+    });
+    const config = (...names: string[]) =>
+      json({
+        compilerOptions: OPTIONS,
+        references: names.map((name) => ({ path: `../${name}/tsconfig.lib.json` })),
+      });
+    const manifest = (...names: string[]) =>
+      `\ufeff${json({ dependencies: Object.fromEntries(names.map((name) => [`@acme/${name}`, 'workspace:*'])) })}`;
+    return expectCarried(
+      {
+        'tsconfig.json': '',
+        ...describePackage('lib'),
+        ...describePackage('text'),
+        'lib/src/index.ts': MOVED['lib/index.ts'],
+        'text/src/index.ts': "export * from './clip';",
+        'text/src/clip.ts': MOVED['text/index.ts'],
+        'app/package.json': `‹${manifest('lib')}¦${manifest('lib', 'text')}›`,
+        'app/tsconfig.json': `‹${config('lib')}¦${config('lib', 'text')}›`,
+        'app/use.ts': "import { clip } from '@acme/‹lib¦text›';",
+      },
+      { links: { 'node_modules/@acme/lib': 'lib' } },
+    );
+  });
+});
+
+describe("an upgraded package's declarations", () => {
+  const MANIFEST = { 'node_modules/money/package.json': '{ "name": "money", "types": "index.d.ts" }' };
+
+  test('give drafts', () =>
+    expectCarried(
+      {
+        ...MANIFEST,
+        'node_modules/money/index.d.ts':
+          'export declare function «show¦format»(cents: number, options?: { «digits¦places»: number }): string;',
+        'app/use.ts': "import { ‹show¦format› } from 'money';\n‹show¦format›(1, { ‹digits¦places›: 2 });",
+      },
+      { grade: 'drafted' },
+    ));
+
+  test('prove a name that forwarded to the new one', () =>
+    expectCarried({
+      ...MANIFEST,
+      'node_modules/money/index.d.ts': `export declare function format(cents: number): string;
+        «/** @deprecated */ export declare const show: typeof format;¦»`,
+      'app/use.ts': "import { ‹show¦format› } from 'money';",
+    }));
+});
