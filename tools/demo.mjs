@@ -1,4 +1,4 @@
-// `npm start`: the main job, five ways, on a scratch copy of e2e/example.
+// `npm start`: the main job, six ways, on a scratch copy of e2e/example.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -29,35 +29,32 @@ heading('Building nx-knack, and installing it in a copy of the example workspace
 quietly(repository, env, process.execPath, 'tools/build.mjs');
 copyExample(shop, pack(scratch, env), env);
 
-heading('1. A branch renames an export, and one command carries the change through');
-quietly(shop, env, 'git', 'switch', '--quiet', '--create', 'rename');
+heading('1. You rename an export, and one command carries the change through, with no agent');
 for (const file of [sourceOf('money'), sourceOf('money').replace(/ts$/, 'spec.ts')])
   writeFileSync(file, readFileSync(file, 'utf8').replaceAll('parseMoney', 'parsePrice'));
-quietly(
-  shop,
-  env,
-  'git',
-  'commit',
-  '--quiet',
-  '--all',
-  '--no-verify',
-  '--message=Rename parseMoney to parsePrice',
+const rename = npx('knack heal');
+confirm(
+  rename.status === 0 && !latestRun().spent && diff().includes('parsePrice(price)'),
+  'the checks of all three projects pass, and no agent was called.',
 );
+quietly(shop, env, 'git', 'checkout', '--quiet', '.');
+
+heading('2. A slip in a library fails the tests of three projects, and needs an agent');
+writeFileSync(sourceOf('money'), readFileSync(sourceOf('money'), 'utf8').replace('toFixed(2)', 'toFixed(1)'));
 console.log('The agent here is a script, which knows only what the prompt tells it.\n');
 const heal = npx('knack heal --agent=script');
 confirm(
-  heal.status === 0 && latestRun().spent.calls === 1 && diff().includes('parsePrice(price)'),
-  'one call of the agent made the checks of all three projects pass.',
+  heal.status === 0 && latestRun().spent.calls === 1 && diff() === '',
+  'one call of the agent mended the slip where it was.',
 );
-quietly(shop, env, 'git', 'switch', '--quiet', '--discard-changes', 'main');
 
-heading('2. A codemod on three projects, kept because tsc, ESLint and Jest pass');
+heading('3. A codemod on three projects, kept because tsc, ESLint and Jest pass');
 const first = npx('nx run-many -t agent-workflow');
 const edits = diff();
 npx('knack diff');
 confirm(first.status === 0 && edits.includes('sku.slice(4, 7)'), 'the edits are in the tree.');
 
-heading('3. Undone, and then replayed from the cache');
+heading('4. Undone, and then replayed from the cache');
 confirm(npx('knack rollback').status === 0 && diff() === '', 'the tree is as it was.');
 const second = npx('nx run-many -t agent-workflow');
 const { projects, tasks } = latestRun();
@@ -69,7 +66,7 @@ confirm(
   'the same edits are in the tree, and no task ran.',
 );
 
-heading('4. A careless edit that breaks a test, on a tree with uncommitted work');
+heading('5. A careless edit that breaks a test, on a tree with uncommitted work');
 npx('knack rollback', { quiet: true });
 appendFileSync(sourceOf('cart'), '// unfinished thought\n');
 const uncommitted = diff();
@@ -79,7 +76,7 @@ confirm(
   'the edit is gone, and the uncommitted work is still there.',
 );
 
-heading('5. A fix made once by hand, replayed in another project with no model');
+heading('6. A fix made once by hand, replayed in another project with no model');
 appendFileSync(sourceOf('money'), '\nexport const tidy = (price: string) => price.strip();\n');
 appendFileSync(
   sourceOf('checkout'),

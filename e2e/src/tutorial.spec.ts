@@ -32,5 +32,5 @@ test('the tutorial runs, and prints what it shows', () => {
         ),
       );
   }
-  expect(box.read('cart/list.ts')).toMatch(/item\.title;\nexport const version = 1;\n$/);
+  expect(box.read('cart/list.ts')).toMatch(/item\.title\.en\.trim\(\);\nexport const version = 1;\n$/);
 });

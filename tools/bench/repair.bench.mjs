@@ -1,9 +1,12 @@
 // What a repair spends on many faults: calls to an agent that is an instant script, runs of the checks, CPU and memory.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineBenchmark } from 'nx-knack/bench';
 import { metered } from './cost.bench.mjs';
 import { check, format, inTurn, median, ratio } from './figures.mjs';
 import { renamedProperty, unrelatedErrors } from './repair/faults.mjs';
 import { FaultyWorkspace } from './repair/faulty-workspace.mjs';
+import { RenamedWorkspace } from './repair/renamed-workspace.mjs';
 import { runRepair } from './repair/run-task.mjs';
 
 const AFFECTED = ['nx', 'affected', '-t', 'typecheck,test'];
@@ -61,6 +64,52 @@ export const nineFaults = defineBenchmark({
     ];
   },
 });
+
+export const refactoring = defineBenchmark({
+  ...inTurn(1, 0),
+  setup({ scratch }) {
+    const [large, small] = [50, 5].map((projectCount) => {
+      const folder = join(scratch, String(projectCount));
+      mkdirSync(folder);
+      return new RenamedWorkspace(folder, projectCount);
+    });
+    return { large, small, megabytes: {} };
+  },
+  cases: {
+    direct({ large }) {
+      large.startSample();
+      return metered(() => {
+        large.run(['nx', 'affected', '-t', 'typecheck'], 1);
+        large.mendByHand();
+        large.run(['nx', 'affected', '-t', 'typecheck'], 0);
+      });
+    },
+    large: (context) => healRename('large', context),
+    small: (context) => healRename('small', context),
+  },
+  figures: (ms, { megabytes }) => [
+    compareCpu('2,000 callers in 50 projects, with no agent, against the checks twice', ms.large, ms.direct, {
+      atMost: 1.3,
+    }),
+    compareCpu('2,000 callers against 200 in 5 projects: CPU', ms.large, ms.small, { atMost: 11 }),
+    ratio(
+      '2,000 callers against 200: peak memory of knack and its TypeScript',
+      megabytes.large / megabytes.small,
+      {
+        atMost: 11,
+        detail: `${format(megabytes.large)} MB; ${format(megabytes.small)} MB`,
+      },
+    ),
+  ],
+});
+
+function healRename(size, context) {
+  const workspace = context[size];
+  workspace.startSample();
+  const duration = metered(() => workspace.run(['knack', 'heal'], 0));
+  context.megabytes[size] = workspace.endSample();
+  return duration;
+}
 
 export const sixtyCauses = defineScripted(
   () => runRepair(unrelatedErrors(60), { patience: 3 }),

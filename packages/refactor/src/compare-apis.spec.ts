@@ -154,6 +154,10 @@ describe('a change is only a draft', () => {
       "import { round } from './«up¦down»';\nexport const «price¦cost» = (cents: number) => round(cents);",
     ],
     [
+      'code-differs',
+      'export function read(s: number) { const t = s«¦ * 1000»; return { «wait¦delay»: t }; }',
+    ],
+    [
       'several-fit',
       'export const «sum¦total» = (a: number) => a + 1;\n«¦export const next = (a: number) => a + 1;»',
     ],

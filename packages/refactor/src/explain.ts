@@ -1,11 +1,12 @@
 // Which change an error is about.
 import { groupBy } from '#disk';
-import { type ApiChange, isRefactoring } from './change';
+import { type ApiChange, isRefactoring } from './model/change';
 import { listWords } from './code/words';
 import type { UsingStatement } from './plan/plan';
-import type { Workspace } from './workspace';
+import type { Workspace } from './model/workspace';
 
 const QUOTED = /['"`‘]([^'"`’\n]+)['"`’]|([\w$.]+)\)? is not /g;
+const MISSED = /'([\w$]+)' is missing|missing the following properties from type .*': (.*)/g;
 
 export interface Failure {
   path: string;
@@ -45,7 +46,7 @@ export class Explainer {
       (change) => !isRefactoring(change) && this.workspace.mayUse(path, change.before.path),
     );
     const [best] = others
-      .map((change) => ({ change, weight: weigh(change, quoted, written) }))
+      .map((change) => ({ change, weight: weigh(change, message, written) }))
       .filter(({ weight }) => weight > 0)
       .sort((left, right) => right.weight - left.weight);
     return best?.change ?? around[0]?.change;
@@ -73,16 +74,20 @@ export class Explainer {
   }
 }
 
+/** A type that is spelled out has names that the error is not about. */
 export function listQuotedNames(message: string): Set<string> {
-  return new Set(
-    Array.from(message.matchAll(QUOTED), ([, quoted, subject]) => listWords(quoted ?? subject ?? '')).flat(),
-  );
+  const phrases = Array.from(message.matchAll(QUOTED), ([, quoted, subject]) => quoted ?? subject ?? '');
+  return new Set(phrases.filter((phrase) => !/[{(]/.test(phrase)).flatMap(listWords));
 }
 
-/** A member that was added explains only an error that names it. */
-function weigh({ type, before, after }: ApiChange, quoted: Set<string>, written: Set<string>): number {
-  const name = type === 'added' ? [after].flat()[0]?.name : before.name;
-  const namesOwner = quoted.has(before.owner ?? before.name);
-  if (quoted.has(name ?? '')) return 2 + Number(namesOwner);
+/** A member that was added explains only an error that misses it. */
+function weigh({ type, before, after }: ApiChange, message: string, written: Set<string>): number {
+  const quoted = listQuotedNames(message);
+  const missed = listWords(
+    [...message.matchAll(MISSED)].map(([, single, listed]) => single ?? listed).join(),
+  );
+  const isNamed =
+    type === 'added' ? [after].flat().some(({ name }) => missed.includes(name)) : quoted.has(before.name);
+  if (isNamed) return 2 + Number(quoted.has(before.owner ?? before.name));
   return type === 'changed' && written.has(before.name) ? 1 : 0;
 }

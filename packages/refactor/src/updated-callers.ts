@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { familyOf } from '#syntax';
 import type { CompilerError } from '#types';
 import { toStandIns, View } from './callers/view';
-import type { ApiChange } from './change';
+import type { ApiChange } from './model/change';
 import { matchWord } from './code/words';
-import type { Workspace } from './workspace';
+import type { Workspace } from './model/workspace';
 
 const MOST_FILES = 12;
 

@@ -1,6 +1,6 @@
 // What a file declares, by its syntax.
 import { keyOf, type Source, stringOf, type SyntaxNode } from '#syntax';
-import type { Declared } from '../change';
+import type { Declared } from '../model/change';
 import { hasKeyword, readKey } from '../code/nodes';
 
 const MOST_LINES = 14;

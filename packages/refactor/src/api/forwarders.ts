@@ -1,6 +1,6 @@
 // A declaration that does nothing but hand on to another.
 import { argumentsOf, calleeOf, type SyntaxNode } from '#syntax';
-import type { CallChange, Slot } from '../change';
+import type { CallChange, Slot } from '../model/change';
 import { hasKeyword, readKey } from '../code/nodes';
 import { type Declaration, readComment } from './declarations';
 import { readSignature, type Signature } from './parameters';

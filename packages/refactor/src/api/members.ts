@@ -23,6 +23,7 @@ export function isClass({ nodes }: Declaration): boolean {
 
 function findEntries(node: SyntaxNode): Entry[] {
   if (node.kind === 'internal_module') return node.field('body')?.named.flatMap(readStatement) ?? [];
+  if (node.kind === 'decorator') return [];
   if (LIST.test(node.kind)) return node.named.flatMap(readMember);
   if (node.kind === 'statement_block') return listReturned(node).flatMap(findEntries);
   // The keys of a value that has a type are uses of that type's members.

@@ -1,7 +1,7 @@
 // From the names of a function whose parameters have changed, to its calls and its other uses.
 import { isTestFile } from '#guard';
 import { findBinding, isFunction, KINDS, listUses, type SyntaxNode } from '#syntax';
-import { type CallChange, isGathered, type Refactoring } from '../change';
+import { type CallChange, isGathered, type Refactoring } from '../model/change';
 import { findAccess, findCall, readCalledName } from '../code/nodes';
 import type { Undoing } from '../code/same-code';
 import type { CallerFile, FoundName } from './find-names';

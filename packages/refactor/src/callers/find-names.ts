@@ -2,10 +2,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy } from '#disk';
 import { codeFamilyOf, parseCode, type Source, type SyntaxNode } from '#syntax';
-import type { Meaning, Place } from '#types';
-import type { Declared, Refactoring } from '../change';
-import type { Workspace } from '../workspace';
+import type { Refactoring } from '../model/change';
+import type { Workspace } from '../model/workspace';
 import { followNodes } from './follow-lines';
+import { type Finding, judgeMeaning } from './meanings';
 import { listCandidates, type Search } from './searches';
 import type { View } from './view';
 
@@ -15,14 +15,11 @@ export interface CallerFile {
   base?: Source;
 }
 
-export interface FoundName {
-  change: Refactoring;
+export interface FoundName extends Finding {
   file: CallerFile;
   /** A name on a line that the branch has changed is on one side only. */
   atBase?: SyntaxNode;
   node?: SyntaxNode;
-  /** No type says what it is, or the types say that it is also something else. */
-  isUntyped: boolean;
 }
 
 interface Candidate {
@@ -55,7 +52,7 @@ export class NameFinder {
       ...workspace.search(texts),
       ...edited.map((file) => this.followMove(file.path)),
     ])) {
-      const file = this.readFile(path);
+      const file = this.mayMatter(path) ? this.readFile(path) : undefined;
       if (file) candidates.push(...this.listCandidates(file, searches));
       await nextTurn();
     }
@@ -77,6 +74,13 @@ export class NameFinder {
   readFile(path: string): CallerFile | undefined {
     if (!this.files.has(path)) this.files.set(path, this.parseFile(path));
     return this.files.get(path);
+  }
+
+  /** A file that may not be edited can still give a function another name. */
+  private mayMatter(path: string): boolean {
+    const { workspace, changes } = this;
+    if (workspace.mayWrite(path)) return true;
+    return changes.some(({ call }) => call) && /\bexport\s*(\{|default\b)/.test(workspace.read(path) ?? '');
   }
 
   private parseFile(path: string): CallerFile | undefined {
@@ -152,9 +156,9 @@ export class NameFinder {
     const answers = await this.view.resolve(questions, getTexts());
     return [...byPath].flatMap(([path, ofFile]) =>
       ofFile.flatMap((candidate, index) => {
-        const { file, atBase, node } = candidate;
-        const asked = { path, start: candidate[side]?.start, isInObject: isKeyOfObject(candidate[side]) };
-        const verdict = judgeMeaning(answers.get(path)?.[index], candidate, asked);
+        const { file, atBase, node, searches, [side]: asked } = candidate;
+        const changes = searches.map(({ change }) => change);
+        const verdict = asked && judgeMeaning(answers.get(path)?.[index], asked, changes);
         return verdict ? { ...verdict, file, atBase, node } : [];
       }),
     );
@@ -163,39 +167,4 @@ export class NameFinder {
 
 function isKeyOf(node: SyntaxNode, { change }: Search): boolean {
   return change.type === 'member' || node.kind.endsWith('_pattern') || node.parent?.kind === 'pair_pattern';
-}
-
-function isKeyOfObject(node: SyntaxNode | undefined): boolean {
-  const key = node?.kind === 'string_fragment' ? node.parent : node;
-  return key?.parent?.kind === 'object' || (key?.parent?.kind === 'pair' && key.parent.field('key') === key);
-}
-
-export function isDeclaredAt({ path, starts }: Declared, place: Place): boolean {
-  return (
-    place.path === path && (place.start === undefined ? starts.length === 0 : starts.includes(place.start))
-  );
-}
-
-function judgeMeaning(
-  meaning: Meaning | undefined,
-  { searches }: Candidate,
-  asked: Place & { isInObject: boolean },
-): Pick<FoundName, 'change' | 'isUntyped'> | undefined {
-  const changes = searches.map(({ change }) => change);
-  const findChange = (place: Place) => changes.find(({ before }) => isDeclaredAt(before, place));
-  const { steps = [], roots = [] } = meaning ?? {};
-  const ofRoots = roots.map(findChange);
-  const found = ofRoots.flatMap((change) => change ?? []);
-  const change = found.find(({ doubt }) => doubt) ?? found[0] ?? steps.map(findChange).find(Boolean);
-  if (change)
-    return {
-      change,
-      isUntyped: change.type === 'member' && ofRoots.some((root) => root?.title !== change.title),
-    };
-
-  // A key that no type expects declares itself, and so does its quote.
-  const isItself = ({ path, start = 0 }: Place) =>
-    path === asked.path && Number(asked.start) - start <= 1 && Number(asked.start) >= start;
-  const isUnknown = roots.length === 0 || (asked.isInObject && roots.every(isItself));
-  return isUnknown && changes[0] ? { change: changes[0], isUntyped: true } : undefined;
 }

@@ -1,8 +1,8 @@
 // The places that some refactorings have left behind, found by symbol.
 import { groupBy } from '#disk';
 import { findBinding, listVariables } from '#syntax';
-import type { Refactoring } from '../change';
-import type { Workspace } from '../workspace';
+import type { Refactoring } from '../model/change';
+import type { Workspace } from '../model/workspace';
 import { findCalls, listExportedNames } from './find-calls';
 import { type FoundName, NameFinder } from './find-names';
 import { createSearch, type Search } from './searches';

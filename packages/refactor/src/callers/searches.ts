@@ -1,11 +1,11 @@
 // The words that a use of a changed symbol must have, and the names in a file that are worth asking the compiler about.
 import { posix } from 'node:path';
 import { findWords, importsOf, isVariable, type Source, stringOf, type SyntaxNode } from '#syntax';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 import { findAccess } from '../code/nodes';
 import { EXTENSION } from '../modules/packages';
 import { listNamedWays } from '../modules/specifiers';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../model/workspace';
 
 export interface Search {
   change: Refactoring;

@@ -1,6 +1,6 @@
 // Which calls in a file that the branch has changed still have their arguments as the base has them.
 import { argumentsOf, calleeOf, KINDS, type Source, type SyntaxNode } from '#syntax';
-import type { CallChange, Refactoring } from '../change';
+import type { CallChange, Refactoring } from '../model/change';
 import { readCalledName } from '../code/nodes';
 import { compareCode, type Undoing } from '../code/same-code';
 
@@ -29,7 +29,6 @@ export function judgeCalls(calls: Calls, renames: Undoing['renames']): Map<Synta
     const isSame = (how: 'as-they-were' | 'updated') => compareCode([old], [fresh], { undoing, calls: how });
     if (!atBase.includes(old)) return isSame('as-they-were') && 'foreign';
     if (isSame('updated')) return 'updated';
-    // An argument may have been edited for another reason, but then not into the place of another.
     return isSame('as-they-were') && 'stale';
   };
   const judge = (fresh: SyntaxNode, index: number): Verdict => {

@@ -1,9 +1,9 @@
 // Places where no type shows whether a name is the changed one.
 import { findWords, importsOf, isComponent, type SyntaxNode } from '#syntax';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 import { findAccess, readKey } from '../code/nodes';
 import { matchWord } from '../code/words';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../model/workspace';
 import { isTakenFromModule } from './searches';
 import type { LeftPlace } from './use';
 
@@ -26,7 +26,7 @@ export function isWorthListing(node: SyntaxNode, { type, before }: Refactoring):
 export function findInTemplates(changes: readonly Refactoring[], workspace: Workspace): LeftPlace[] {
   const members = changes.filter(({ type, call }) => type === 'member' || call);
   const paths = members.length > 0 ? workspace.search(members.map(({ before }) => before.name)) : [];
-  return paths.flatMap((path) => {
+  return paths.filter(workspace.mayWrite).flatMap((path) => {
     const markup = readMarkup(path, workspace.read(path) ?? '').split('\n');
     return members
       .filter(({ before }) => workspace.mayUse(path, before.path))

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '#syntax';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 
 /** A place, in a file as it is now, that a refactoring has left behind. */
 export interface Use {

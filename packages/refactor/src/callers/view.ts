@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { extractScripts, isComponent } from '#syntax';
 import type { Meaning, NameRequest, Place, StandIn } from '#types';
 import { pointAtSources } from '../modules/packages';
-import { readSide, type Side, type Workspace } from '../workspace';
+import { readSide, type Side, type Workspace } from '../model/workspace';
 
 /** One request has a limit in time, and the files of one project stand together. */
 const FILES_A_REQUEST = 250;
@@ -39,7 +39,12 @@ export class View {
   ): Promise<Map<string, Meaning[] | undefined>> {
     const { root, types } = this.workspace;
     const standIns = toStandIns(texts, root);
-    const toPlace = (place: Place) => ({ ...place, path: relative(root, place.path).replaceAll('\\', '/') });
+    const toPlace = (place: Place) => ({
+      ...place,
+      path: relative(root, place.path)
+        .replaceAll('\\', '/')
+        .replace(/(?<=\.(vue|svelte))\.script\.tsx?$/, ''),
+    });
     const sorted = questions
       .filter(({ names }) => names.length > 0)
       .sort((left, right) => (left.path < right.path ? -1 : 1));

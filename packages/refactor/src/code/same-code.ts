@@ -1,7 +1,7 @@
 // Whether new code is the old code, once some refactorings are undone. Layout, comments and the names of locals do not count.
 import { argumentsOf, isCall, isVariable, scopeOfBinding, stringOf, type SyntaxNode } from '#syntax';
-import { type CallChange, isGathered, type Slot } from '../change';
-import type { Side } from '../workspace';
+import { type CallChange, isGathered, type Slot } from '../model/change';
+import type { Side } from '../model/workspace';
 import { readCalledName, readKey } from './nodes';
 import { matchWord, splitName } from './words';
 
@@ -120,27 +120,25 @@ function arrangeArguments(node: SyntaxNode, side: Side, { calls }: Undoing): Ret
   if (!call || !changed) return undefined;
 
   const slots = changed.call.parameters.map(({ slot }) => slot);
-  const labelled = argumentsOf(call).flatMap((argument, index): [string, SyntaxNode][] => {
+  const labelled = argumentsOf(call).flatMap((argument, index): [Slot, SyntaxNode][] => {
     const isObject = slots.some((slot) => slot.index === index && isGathered(slot));
     const slot = side === 'before' ? (slots[index] ?? { index }) : { index, isSpread: isObject };
     if (argument.kind === 'undefined') return [];
-    if (!slot.isSpread || argument.kind !== 'object') return [[labelSlot(slot), argument]];
-    return argument.named.map((entry) => labelEntry(entry, slot.index));
+    if (!slot.isSpread || argument.kind !== 'object') return [[slot, argument]];
+    return argument.named.map((entry) => slotEntry(entry, slot.index));
   });
-  labelled.sort(([left], [right]) => left.localeCompare(right, 'en'));
-  return labelled.flatMap(([label, value]) =>
-    value.kind.startsWith('shorthand') ? [label, value] : [label, readLastKey(label), value],
+  labelled.sort(([left], [right]) => labelSlot(left).localeCompare(labelSlot(right), 'en'));
+  // A shorthand gives its key and its value, so every other value gets its key too.
+  return labelled.flatMap(([slot, value]) =>
+    value.kind.startsWith('shorthand') ? [labelSlot(slot), value] : [labelSlot(slot), slot.key ?? '', value],
   );
 }
 
-/** A shorthand gives its key and its value, so every other value gets its key too. */
-function readLastKey(label: string): string {
-  return label.slice(label.indexOf('.') + 1);
-}
-
-function labelEntry(entry: SyntaxNode, index: number): [string, SyntaxNode] {
+function slotEntry(entry: SyntaxNode, index: number): [Slot, SyntaxNode] {
   const value = entry.named.at(-1) ?? entry;
-  if (entry.kind === 'spread_element') return [labelSlot({ index, isSpread: true }), value];
-  const key = readKey(entry.named[0] ?? entry);
-  return [labelSlot({ index, key }), entry.kind === 'method_definition' ? entry : value];
+  if (entry.kind === 'spread_element') return [{ index, isSpread: true }, value];
+  return [
+    { index, key: readKey(entry.named[0] ?? entry) },
+    entry.kind === 'method_definition' ? entry : value,
+  ];
 }

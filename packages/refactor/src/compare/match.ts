@@ -5,7 +5,7 @@ import { groupBy } from '#disk';
 import { familyOf, keyOf, parse, type Source } from '#syntax';
 import { type Declaration, hasSameText, listDeclarations } from '../api/declarations';
 import { listMembers } from '../api/members';
-import type { ChangedFile, Side } from '../workspace';
+import type { ChangedFile, Side } from '../model/workspace';
 import { type Pair, pairDeclarations, type Pairing, type PairingContext } from './pair';
 import { compareSignatures, type FindType, type SignatureChange } from './signatures';
 import { Votes } from './votes';

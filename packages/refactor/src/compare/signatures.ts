@@ -2,11 +2,12 @@
 import { keyOf, type SyntaxNode } from '#syntax';
 import type { Declaration } from '../api/declarations';
 import { isClass, listMembers } from '../api/members';
-import { type Binding, type Parameter, readSignature, type Signature } from '../api/parameters';
-import { type CallChange, isGathered, type Slot } from '../change';
+import { type Parameter, readSignature, type Signature } from '../api/parameters';
+import { type CallChange, isGathered } from '../model/change';
 import { hasKeyword, readKey } from '../code/nodes';
-import { compareCode, labelSlot, type Substitute, type Undoing } from '../code/same-code';
+import type { Undoing } from '../code/same-code';
 import { listWords } from '../code/words';
+import { hasSameBody, type Opening, takesSame } from './same-function';
 
 export interface SignatureChange {
   call: CallChange;
@@ -15,12 +16,6 @@ export interface SignatureChange {
   hasBody: boolean;
   /** Whether the function is the old one in all else. */
   isSame(undoing: Undoing): boolean;
-}
-
-/** A place in the new signature. */
-interface Opening extends Binding {
-  slot: Slot;
-  isOptional: boolean;
 }
 
 export type FindType = (name: string) => Declaration | undefined;
@@ -178,59 +173,4 @@ function fillsAllNeeded(taken: Opening[], openings: Opening[]): boolean {
   const isSpreadInto = ({ slot }: Opening) =>
     taken.some((opening) => opening.slot.isSpread && opening.slot.index === slot.index);
   return openings.every((opening) => opening.isOptional || taken.includes(opening) || isSpreadInto(opening));
-}
-
-/** The same type and the same default. */
-function takesSame(
-  old: Parameter,
-  opening: Opening | undefined,
-  after: Signature,
-  undoing: Undoing,
-): boolean {
-  const isSame = (left: SyntaxNode | undefined, right: SyntaxNode | undefined) =>
-    left && right ? compareCode([left], [right], { undoing }) !== undefined : left === right;
-  if (!opening) return false;
-  const newKeys = after.parameters[opening.slot.index]?.keys ?? new Map<string, Binding>();
-  const hasSameKeys = [...old.keys].every(([key, { fallback }]) =>
-    isSame(fallback, newKeys.get(key)?.fallback),
-  );
-  if (opening.slot.isSpread) return hasSameKeys && (!old.fallback || keyOf(old.fallback.text) === '{}');
-  const hasSameType = !old.type || !opening.type || isSame(old.type, opening.type);
-  return hasSameType && isSame(old.fallback, opening.fallback) && (old.name !== undefined || hasSameKeys);
-}
-
-/** With each use of a parameter read as its slot. */
-function hasSameBody(before: Signature, after: Signature, slots: Slot[], undoing: Undoing): boolean {
-  const isObject = (index: number) => slots.some((slot) => slot.index === index && isGathered(slot));
-  const newSlots = after.parameters.map((_, index) => ({ index, isSpread: isObject(index) }));
-  const variables = { before: nameSlots(before, slots), after: nameSlots(after, newSlots) };
-  const substitute: Substitute = (node, side) => {
-    const isAccess = node.kind === 'member_expression';
-    const holder = isAccess ? node.field('object') : node;
-    const isVariable = holder && /^(identifier|shorthand_property_identifier)$/.test(holder.kind);
-    const slot = isVariable ? variables[side].get(holder.text) : undefined;
-    if (!slot || (isAccess && !slot.isSpread)) return undefined;
-    return [labelSlot(isAccess ? { index: slot.index, key: node.named.at(-1)?.text } : slot)];
-  };
-  const listCode = ({ node, body = [] }: Signature) => [
-    ...node.children.filter(
-      (child) => /^(async|\*|static)$/.test(child.kind) || child === node.field('return_type'),
-    ),
-    ...body,
-  ];
-  return compareCode(listCode(before), listCode(after), { undoing, substitute }) !== undefined;
-}
-
-function nameSlots({ parameters }: Signature, slots: Slot[]): Map<string | undefined, Slot> {
-  const named = new Map<string | undefined, Slot>();
-  for (const [position, { name, keys, others }] of parameters.entries()) {
-    const slot = slots[position] ?? { index: position };
-    named.set(name, slot).set(others, slot);
-    for (const [key, binding] of keys)
-      named.set(binding.name, {
-        index: slot.index,
-        key: slot.key === undefined ? key : `${slot.key}.${key}`,
-      });
-  }
-  return named;
 }

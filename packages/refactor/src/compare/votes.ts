@@ -1,6 +1,6 @@
 // How many lines of a change have only had one name put for another.
 import { listWords, matchWord } from '../code/words';
-import type { ChangedFile } from '../workspace';
+import type { ChangedFile } from '../model/workspace';
 
 const MOST_LINES = 50;
 

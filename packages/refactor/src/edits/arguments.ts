@@ -1,7 +1,7 @@
 // Writes a call's arguments in their new arrangement. Their layout and their comments stay.
 import { groupBy } from '#disk';
 import type { Piece, Span, SyntaxNode } from '#syntax';
-import { type CallChange, isGathered, type Slot } from '../change';
+import { type CallChange, isGathered, type Slot } from '../model/change';
 import { readLineBreak } from './edit';
 
 const COMMENTS_BEFORE = /(?:\/\*(?:(?!\*\/)[^])*\*\/\s*|\/\/.*\r?\n\s*)*$/;

@@ -9,7 +9,7 @@ import {
   type SyntaxNode,
 } from '#syntax';
 import type { Use } from '../callers/use';
-import { type CallChange, isGathered } from '../change';
+import { type CallChange, isGathered } from '../model/change';
 import { findAccess, hasKeyword } from '../code/nodes';
 import { type Argument, writeArguments, writeForwarded } from './arguments';
 import { type Edit, insert, readLineBreak, replace } from './edit';
@@ -90,12 +90,12 @@ export class CallEditor {
     if (!/^(arguments|pair|array|variable_declarator|jsx_expression)$/.test(access.parent?.kind ?? ''))
       return undefined;
     const names = call.parameters.map(({ name }) => this.chooseName(name));
-    const pieces = [`(${names.join(', ')}) => `, toSpan(access), writeForwarded(names, call)];
-    // It must hold the rename of the same name, which has the same span.
-    return [
-      insert(access.start, change, String(pieces[0])),
-      insert(access.end, change, String(pieces[2])),
-    ].map((edit) => ({ ...edit, isAwkward: true }));
+    // The name between the two is left to the edit that may rename it.
+    const edits = [
+      insert(access.start, change, `(${names.join(', ')}) => `),
+      insert(access.end, change, writeForwarded(names, call)),
+    ];
+    return edits.map((edit) => ({ ...edit, isAwkward: true }));
   }
 
   private chooseName(wanted = 'value', number = 1): string {

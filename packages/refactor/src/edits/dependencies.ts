@@ -1,10 +1,10 @@
 // A project that now imports from another also names it in its manifest, and refers to it in its tsconfigs.
 import { posix } from 'node:path';
 import { isWithin } from '#disk';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 import { insertJson, type Json, readJson } from '../modules/json';
 import { isRelative, toRelative } from '../modules/specifiers';
-import { findProjectFolder, readSide, type Workspace } from '../workspace';
+import { findProjectFolder, readSide, type Workspace } from '../model/workspace';
 
 const SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 

@@ -1,5 +1,5 @@
 import type { Piece, Rewrite, Span } from '#syntax';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 
 export interface Edit extends Rewrite {
   change: Refactoring;

@@ -2,10 +2,10 @@
 import { posix } from 'node:path';
 import { importsOf, type Source } from '#syntax';
 import { findSpecifier } from '../callers/searches';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 import { EXTENSION } from '../modules/packages';
 import { isRelative, toRelative } from '../modules/specifiers';
-import { findProjectFolder, type Workspace } from '../workspace';
+import { findProjectFolder, type Workspace } from '../model/workspace';
 import type { Edit } from './edit';
 import { replaceSpecifier } from './import-statements';
 

@@ -1,6 +1,6 @@
 // Puts a new name for an old one, so that all else keeps its name.
 import { findBinding, listUses, listVariables, type SyntaxNode } from '#syntax';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 import { readKey } from '../code/nodes';
 import { type Edit, replace } from './edit';
 

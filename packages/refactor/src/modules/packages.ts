@@ -1,6 +1,6 @@
 // A workspace's package names what it has built. A compiler that is to see its sources needs them named in that place.
 import { posix } from 'node:path';
-import { existsOn, readSide, type Side, type Workspace } from '../workspace';
+import { existsOn, readSide, type Side, type Workspace } from '../model/workspace';
 import { type Json, readJson } from './json';
 
 const ENTRY_FIELDS = ['exports', 'types', 'typings', 'main', 'module'];

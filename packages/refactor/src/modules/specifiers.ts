@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { ancestorsOf, isWithin } from '#disk';
 import { importsOf, type Source } from '#syntax';
-import { findProjectFolder, type Workspace } from '../workspace';
+import { findProjectFolder, type Workspace } from '../model/workspace';
 import { type Json, readJson } from './json';
 import { EXTENSION, listSubpaths, pointAtSources } from './packages';
 

@@ -1,7 +1,7 @@
 // One file with some of its uses carried through.
 import { findWords, type Source, type Span, splice, stringOf, type SyntaxNode } from '#syntax';
 import type { Use } from '../callers/use';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 import { readCalledName } from '../code/nodes';
 import { rebind, type RoutedUse } from '../edits/bindings';
 import { CallEditor } from '../edits/calls';
@@ -9,7 +9,7 @@ import type { Edit } from '../edits/edit';
 import { type BindingChange, editImports, replaceSpecifier } from '../edits/import-statements';
 import { mendOwnPaths } from '../edits/moved-file';
 import { renameKey } from '../edits/names';
-import { findProjectFolder, type Workspace } from '../workspace';
+import { findProjectFolder, type Workspace } from '../model/workspace';
 import type { Routes } from './routes';
 
 const MOCK = /^((do|un|doUn)?[mM]ock|(require|import)(Actual|Mock))$/;

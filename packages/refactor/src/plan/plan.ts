@@ -2,16 +2,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy } from '#disk';
 import { parseCode, type Span, type SyntaxNode } from '#syntax';
-import { listExportedNames } from '../callers/find-calls';
 import { findUses } from '../callers/find-uses';
 import { findInTemplates } from '../callers/untyped';
 import type { LeftPlace, Use } from '../callers/use';
 import { View } from '../callers/view';
-import type { Refactoring } from '../change';
+import type { Refactoring } from '../model/change';
 import { findStatement } from '../code/nodes';
 import { addDependencies } from '../edits/dependencies';
-import type { Workspace } from '../workspace';
-import { type EditedFile, editFile, type FileWork, listModules } from './edit-file';
+import type { Workspace } from '../model/workspace';
+import { type EditedFile, editFile, type FileWork } from './edit-file';
+import { routeImports } from './route-imports';
 import { Router, type Routes } from './routes';
 
 export interface Grade {
@@ -101,51 +101,6 @@ function listWorks(uses: Use[], changes: readonly Refactoring[], workspace: Work
     const edited = isText ? ofFile : ofFile.map((use): Use => ({ ...use, kind: 'untyped' }));
     return source ? { source, uses: edited, move: isText ? moves.get(path) : undefined } : [];
   });
-}
-
-/** What a file can import depends on what the files that re-export it are given, so those come first. */
-async function routeImports(works: FileWork[], router: Router, workspace: Workspace): Promise<Routes> {
-  const uses = works.flatMap((work) => work.uses);
-  const routes: Routes = await router.route(
-    uses.filter(({ kind }) => kind === 'module'),
-    new Map(),
-    new Map(),
-  );
-  const modules = listModules(uses, routes);
-  const imports = uses.filter(({ kind }) => kind === 'import');
-  const handsOn = ({ node, kind }: Use) =>
-    kind === 'module' ? node.parent?.kind === 'export_statement' : listExportedNames(node).length > 0;
-  const barrels = works.filter(
-    (work) =>
-      work.move ?? work.uses.some((use) => (routes.has(use) || use.kind === 'import' ? handsOn(use) : false)),
-  );
-  const readBarrels = () =>
-    new Map(barrels.map((work) => [work.source.path, editFile(work, routes, workspace).text]));
-
-  let waiting = imports.filter(handsOn);
-  while (waiting.length > 0) {
-    const found = await router.route(waiting, readBarrels(), modules);
-    // One that must change its module may only be waiting for another.
-    const staying = waiting.filter((use) =>
-      [found.get(use)].some((route) => route === 'as-it-is' || (route && route.from === undefined)),
-    );
-    const nearest = waiting.filter(({ node, change }) => isBeside(node, change));
-    const settled = [staying, nearest, waiting].find((candidates) => candidates.length > 0) ?? [];
-    for (const use of settled) routes.set(use, found.get(use));
-    waiting = waiting.filter((use) => !routes.has(use));
-  }
-  const others = imports.filter((use) => !routes.has(use));
-  return new Map([...routes, ...(await router.route(others, readBarrels(), modules))]);
-}
-
-/** Whether a re-export names the very file that declared the symbol. */
-function isBeside(node: SyntaxNode, { before }: Refactoring): boolean {
-  const stem = (path: string) =>
-    path
-      .replace(/['"]|\.\w+['"]?$/g, '')
-      .split('/')
-      .at(-1);
-  return stem(findStatement(node).field('source')?.text ?? '') === stem(before.path);
 }
 
 function planDependencies(

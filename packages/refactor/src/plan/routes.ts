@@ -3,14 +3,14 @@ import { posix } from 'node:path';
 import { groupBy } from '#disk';
 import { extractScripts, findBinding, importsOf, isComponent, stringOf, type SyntaxNode } from '#syntax';
 import type { Meaning } from '#types';
-import { isDeclaredAt } from '../callers/find-names';
+import { isDeclaredAt } from '../callers/meanings';
 import { findSpecifier } from '../callers/searches';
 import type { Use } from '../callers/use';
 import type { View } from '../callers/view';
 import { findAccess, findStatement } from '../code/nodes';
 import type { Route } from '../edits/edit';
 import { isRelative, listWays, toRelative, toRuntimePath } from '../modules/specifiers';
-import { findProjectFolder, type Workspace } from '../workspace';
+import { findProjectFolder, type Workspace } from '../model/workspace';
 
 /** A way that an import might take. With no `route`, it is the way that it has. */
 interface Option {

@@ -19,7 +19,7 @@ export function examineUpdates(pair: MatchedPair, path: string, match: Match, un
   const oldSource = match.files.before.get(path)?.source;
   const newSource = match.files.after.get(match.movedFiles.get(path) ?? path)?.source;
   const updates = { differ: false, hasUse: false };
-  if (!oldSource || !newSource) return updates;
+  if (!oldSource?.text.includes(pair.before.name) || !newSource) return updates;
 
   const declared = new Set(oldSource === pair.before.source ? pair.before.starts : []);
   const names = [pair.before.name, pair.after.name];

@@ -1,9 +1,11 @@
 // A refactoring is proved if the library shows that the meaning is the same.
-import { listCode } from '../api/declarations';
-import type { Doubt } from '../change';
+import { type Declaration, listCode } from '../api/declarations';
+import { isClass } from '../api/members';
+import { readSignature } from '../api/parameters';
+import type { Doubt } from '../model/change';
 import { compareCode, type Undoing } from '../code/same-code';
 import type { Match, MatchedPair } from '../compare/match';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../model/workspace';
 import { Differences } from './differences';
 import { matchLibrary } from './library';
 import { contradictsName } from './names';
@@ -39,19 +41,30 @@ export class Prover {
     if (DECLARATIONS.test(before.source.path)) return 'declarations-only';
     if (contradictsName(before.name, after.name)) return 'names-differ';
     if (before.kind === 're-export') return undefined;
-    if (this.differences.differs(before)) return 'code-differs';
+    if ([before, ...listHolders(before)].some((declaration) => this.differences.differs(declaration)))
+      return 'code-differs';
     if (signature?.isGuess || (before.kind !== 'field' && this.hasRival(pair))) return 'several-fit';
 
-    // What a field means shows in the code that uses it, wherever that is.
     const isOfLibrary = matchLibrary(before.source.path, this.workspace);
-    const paths = [...this.match.files.before.keys()].filter(
-      (path) => before.kind === 'field' || isOfLibrary(path),
-    );
-    const updates = paths.map((path) => ({ path, ...examineUpdates(pair, path, this.match, this.undoing) }));
+    const examine = (paths: string[]) =>
+      paths.map((path) => examineUpdates(pair, path, this.match, this.undoing));
+    const paths = [...this.match.files.before.keys()];
+    const updates = examine(paths.filter(isOfLibrary));
     if (updates.some(({ differ }) => differ)) return 'callers-differ';
-    if (before.kind !== 'type' && this.reach.reachesDifference(before)) return 'code-differs';
-    const hasUse = updates.some((update) => update.hasUse && isOfLibrary(update.path));
-    return this.hasCode(pair, hasUse) ? undefined : 'no-code';
+    if (
+      !this.hasCode(
+        pair,
+        updates.some(({ hasUse }) => hasUse),
+      )
+    )
+      return 'no-code';
+    // What a field means shows in the code that uses it, wherever that is.
+    const foreign = before.kind === 'field' ? examine(paths.filter((path) => !isOfLibrary(path))) : [];
+    if (foreign.some(({ differ }) => differ)) return 'callers-differ';
+    const starts = before.kind === 'type' ? [] : [before, ...listHolders(before)];
+    return starts.some((declaration) => this.reach.reachesDifference(declaration))
+      ? 'code-differs'
+      : undefined;
   }
 
   /** A member that stands where another stood is that one's successor, and no rival. */
@@ -89,4 +102,10 @@ export class Prover {
     );
     return implementations.length > 0 && implementations.every((pair) => !this.findDoubt(pair));
   }
+}
+
+/** A key of what a function returns means what that function makes it. */
+function listHolders({ owner, kind }: Declaration): Declaration[] {
+  if (!owner || kind === 'field') return [];
+  return !isClass(owner) && readSignature(owner) ? [owner] : listHolders(owner);
 }

@@ -1,12 +1,12 @@
 // Whether code that differs bears on a declaration: a helper that it calls, or a place that a field's value flows to.
-// Code is connected by its words, so this finds too much, and never too little.
+// Code is connected by its words, so this errs towards finding too much.
 import { isTestFile } from '#guard';
 import { familyOf, importsOf, parse, type Source, type SyntaxNode } from '#syntax';
 import { type Declaration, findTopOwner, listDeclarations, readStatement } from '../api/declarations';
 import { isClass, listMembers } from '../api/members';
 import { listWords } from '../code/words';
 import type { Match } from '../compare/match';
-import { readSide, type Workspace } from '../workspace';
+import { readSide, type Workspace } from '../model/workspace';
 import type { Differences } from './differences';
 import { matchLibrary } from './library';
 
@@ -18,7 +18,6 @@ interface Unit {
   isMember: boolean;
   /** The names that it uses from its own file, from other files, and as members. */
   words: Record<'local' | 'imported' | 'members', Set<string>>;
-  declaration?: Declaration;
   differs(): boolean;
 }
 
@@ -34,18 +33,19 @@ export class Reach {
 
   reachesDifference(declaration: Declaration): boolean {
     const isOfLibrary = matchLibrary(declaration.source.path, this.workspace);
-    const changedPaths = [...this.match.files.before.keys()].filter((path) => !isTestFile({ path }));
-    const isSource = (path: string) => familyOf(path) === 'javascript' && !isTestFile({ path });
-    const libraryPaths = [...new Set([...changedPaths, ...this.workspace.paths])].filter(
-      (path) => isSource(path) && isOfLibrary(path),
-    );
-    const differing = libraryPaths
-      .filter((path) => this.match.files.before.has(path))
+    const changedPaths = [...this.match.files.before.keys()].filter(isSource);
+    const differing = changedPaths
+      .filter(isOfLibrary)
       .some((path) => this.listUnits(path).some((unit) => unit.differs()));
+    const libraryPaths = differing
+      ? [...new Set([...changedPaths, ...this.workspace.paths])].filter(
+          (path) => isOfLibrary(path) && isSource(path),
+        )
+      : [declaration.source.path];
     const foreignPaths = changedPaths.filter(
       (path) => !isOfLibrary(path) && this.workspace.mayUse(declaration.source.path, path),
     );
-    const paths = [...(differing ? libraryPaths : [declaration.source.path]), ...foreignPaths];
+    const paths = [...libraryPaths, ...foreignPaths];
 
     const start = { ...describeUnit(declaration.nodes, declaration.source), ...nameUnit(declaration) };
     const reached = new Set<Unit>([{ ...start, differs: () => false }]);
@@ -107,6 +107,10 @@ export class Reach {
   }
 }
 
+function isSource(path: string): boolean {
+  return familyOf(path) === 'javascript' && !isTestFile({ path });
+}
+
 function describeUnit(nodes: readonly SyntaxNode[], source: Source): Pick<Unit, 'path' | 'words'> {
   const code = nodes.map(({ text }) => text).join('\n');
   const local = new Set(listWords(code));
@@ -121,15 +125,14 @@ function describeUnit(nodes: readonly SyntaxNode[], source: Source): Pick<Unit, 
 }
 
 /** Code that reads a field of `this` also depends on the code that assigns it. */
-function nameUnit(declaration: Declaration): Pick<Unit, 'names' | 'isMember' | 'declaration'> {
+function nameUnit(declaration: Declaration): Pick<Unit, 'names' | 'isMember'> {
   const { name, owner, exportedAs, nodes } = declaration;
-  if (!owner) return { names: [name, ...exportedAs], isMember: false, declaration };
+  if (!owner) return { names: [name, ...exportedAs], isMember: false };
   const assignments = nodes.flatMap(({ text }) => [...text.matchAll(/this\.#?([\w$]+)\s*\S{0,2}=(?!=)/g)]);
   const names = [name.replace(/^#/, ''), ...assignments.map(([, field]) => String(field))];
   return {
     names: name === 'constructor' ? [...names, findTopOwner(owner).name] : names,
     isMember: true,
-    declaration,
   };
 }
 

@@ -209,7 +209,7 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
     return isRepeat ? { type: 'repeats', after } : { type: 'kept', after, edit };
   }
   // A reader may take a draft out, and its error is then back.
-  if (isWantedUnseen(edit) && !hidesErrors && unhidden.every(matchDrafted(repair)))
+  if (isWantedUnseen(edit) && !hidesErrors && unhidden.every(matchForeseen(repair)))
     return { type: 'kept', after, edit };
   const isInSave = matchSaved(after.checked.mark, listPaths(landed, repair), repair);
   // A line that the user has half typed may keep a check from showing what the edit has mended.
@@ -219,10 +219,12 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
   return mayHelpUnseen(proposal, repair) ? { type: 'kept', after, edit } : { type: 'useless', after };
 }
 
-function matchDrafted({ state }: Repair): (error: ErrorSite) => boolean {
+/** The errors that drafts have mended, and those of a test that mocks a changed function. */
+function matchForeseen({ state }: Repair): (error: ErrorSite) => boolean {
   const drafted = listEdits(state).flatMap(({ rules, addressed }) => (rules ? addressed : []));
   const ids = new Set(drafted.map(({ id }) => id));
-  return ({ id }) => ids.has(id);
+  const untyped = new Set<string | undefined>(state.library.untyped.map(({ path }) => path));
+  return ({ id, path }) => ids.has(id) || untyped.has(path);
 }
 
 /** The files of an edit, and of those before it. */

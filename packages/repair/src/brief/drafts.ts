@@ -2,7 +2,7 @@
 import { groupBy } from '#disk';
 import { count } from '#terminal';
 import { locateAt, type Located } from '../drafts/draft';
-import { describeUnproved, listRefactoringTitles } from '../report/refactorings';
+import { describeUnproved, listRefactoringTitles } from '../refactorings/words';
 import { describeRule } from '../rules/abstentions';
 import type { Repair } from '../state/proposal';
 import { type Draft, getLatest, listReadable, type RepairState } from '../state/state';

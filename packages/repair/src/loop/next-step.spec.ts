@@ -1,7 +1,17 @@
 import { startState } from '../state/state';
 import { nextStep } from './next-step';
 
-const FREE = ['earlier-run', 'install', 'typescript', 'fixers', 'rules', 'known-fixes', 'drafts'];
+const FREE = [
+  'earlier-run',
+  'install',
+  'refactorings',
+  'typescript',
+  'fixers',
+  'rules',
+  'known-fixes',
+  'drafted-refactorings',
+  'drafts',
+];
 const LIMITS = { agents: [{ name: 'cheap' }], attempts: 3, patience: 2 };
 const TWO_AGENTS = { agents: [{ name: 'cheap' }, { name: 'strong' }] };
 const BUDGET = { type: 'over-budget', message: 'used up' };
@@ -39,6 +49,12 @@ const trade = {
 
 test.each([
   ['all the checks pass', { start: tree([]) }, {}, { type: 'succeed' }],
+  [
+    'they pass, and nobody has looked for swapped arguments',
+    { start: tree([]), spent: [] },
+    {},
+    { type: 'propose', proposer: 'refactorings' },
+  ],
   ['only a screen has passed', { later: [edited(screened([]), [A])] }, {}, { type: 'check-all' }],
   [
     'a proposer needs a full round',
@@ -79,7 +95,7 @@ test.each([
     { type: 'ask' },
   ],
   ['nothing has been tried', { spent: [] }, {}, { type: 'propose', proposer: 'earlier-run' }],
-  ['the fixers have nothing more', { spent: FREE.slice(0, 4) }, {}, { type: 'propose', proposer: 'rules' }],
+  ['the fixers have nothing more', { spent: FREE.slice(0, 5) }, {}, { type: 'propose', proposer: 'rules' }],
   ['nothing that is free helps', {}, {}, { type: 'ask' }],
   ['a person has answered', { waitedAt: {}, spent: [] }, {}, { type: 'ask' }],
   ['there is no agent', {}, { agents: [] }, giveUp('no-agent')],
@@ -104,7 +120,7 @@ test.each([
   ['the budget is used up', { halt: BUDGET }, TWO_AGENTS, giveUp('over-budget')],
   [
     'the budget is used up, and a rule may still help',
-    { halt: BUDGET, spent: FREE.slice(0, 4) },
+    { halt: BUDGET, spent: FREE.slice(0, 5) },
     {},
     { type: 'propose' },
   ],

@@ -79,6 +79,9 @@ export function updateStage(after: Checked, repair: Repair): void {
 export async function goBack(index: number, { state, step }: Repair): Promise<void> {
   const edits = state.stages.splice(index + 1).flatMap(({ edit }) => edit ?? []);
   if (edits.length === 0) return;
+  state.library.undone.push(
+    ...edits.flatMap(({ carried = [] }) => carried.filter(({ isDraft }) => !isDraft)),
+  );
   const changes = step.tree.join(edits.flatMap((edit) => edit.changes));
   await takeBack(changes, { mayHoldSaves: edits.some(({ mayHoldSaves }) => mayHoldSaves) }, step);
 }

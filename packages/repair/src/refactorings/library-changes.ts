@@ -1,5 +1,7 @@
 // What the branch, or an upgrade, has done to the libraries, and which errors that explains.
+import { join } from 'node:path';
 import { type ErrorSite, listErrorsOf } from '#checks';
+import { groupBy, readIfThere } from '#disk';
 import {
   type ApiChange,
   compareApis,
@@ -12,7 +14,7 @@ import {
   type Refactoring,
   type Workspace,
 } from '#refactor';
-import { SiteWriter } from '../brief/sites';
+import { splitLines } from '../rules/hunks';
 import { getLatest, listEdits, listOpenErrors, type RepairState } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { noteUntyped } from './untyped';
@@ -45,7 +47,7 @@ export class LibraryChanges {
     const { state, step } = this;
     const errors = listOpenErrors(state);
     const hasNewNames =
-      this.noteNames(errors) && step.upgrade !== undefined && this.comparisons < MOST_COMPARISONS;
+      step.upgrade !== undefined && this.noteNames(errors) && this.comparisons < MOST_COMPARISONS;
     const isDue = this.comparisons === 0 || hasNewNames;
     if (step.site.readOnly || (!isDue && !isFresh)) return this.analysis;
     this.comparisons += Number(isDue);
@@ -100,14 +102,15 @@ export class LibraryChanges {
     };
   }
 
-  /** Says whether any name that the errors quote is new. */
+  /** Notes the names that the errors quote or stand beside, and says whether any that they quote is new. */
   private noteNames(errors: readonly ErrorSite[]): boolean {
-    const writer = new SiteWriter(this.step.workspace);
-    const ofTypes = this.step.upgrade ? errors.filter(({ category }) => category !== 'format') : [];
-    const quoted = ofTypes.flatMap(({ message }) => [...listQuotedNames(message)]);
+    const quoted = errors.flatMap(({ message }) => [...listQuotedNames(message)]);
     const isNew = quoted.some((name) => !this.names.has(name));
-    for (const name of [...quoted, ...ofTypes.flatMap((error) => listWords(writer.readSource(error)))])
-      this.names.add(name);
+    const written = [...groupBy(errors, ({ path }) => path)].flatMap(([path, ofFile]) => {
+      const lines = splitLines(path && readIfThere(join(this.step.workspace, path)));
+      return ofFile.flatMap(({ line = 0 }) => listWords(lines[line - 1] ?? ''));
+    });
+    for (const name of [...quoted, ...written]) this.names.add(name);
     return isNew;
   }
 

@@ -18,7 +18,7 @@ import type { Repair } from '../state/proposal';
 import { getLatest, type Offer } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
-import { describeUnproved, listRefactoringTitles } from './refactorings';
+import { describeUnproved, listRefactoringTitles } from '../refactorings/words';
 import { offerSuppressions } from './suppressions';
 
 const MOST_LEFT_SHOWN = 30;

@@ -10,7 +10,7 @@ import type { Repair } from '../state/proposal';
 import { getLatest, listEdits, type RepairState } from '../state/state';
 import { getScrubber } from '../state/workspace';
 import { describeMenders, publishSite, reportCauses, type ReportedCause } from './causes';
-import { describePlaces, warnOfUndone, warnOfUntyped } from './refactorings';
+import { describePlaces, warnOfUndone, warnOfUntyped } from '../refactorings/words';
 
 const MOST_LEFT = 1000;
 const MOST_CAUSES_TOLD = 15;
@@ -30,7 +30,8 @@ export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
   for (const note of describeOld(old)) step.context.logger.warn(note);
 
   const untyped = listUntyped(state, step).map(({ path, line, title }) => ({ path, line, title }));
-  for (const note of [...warnOfUndone(state), ...warnOfUntyped(untyped)]) step.context.logger.warn(note);
+  for (const note of [...(ending.outcome === 'failed' ? [] : warnOfUndone(state)), ...warnOfUntyped(untyped)])
+    step.context.logger.warn(note);
 
   const causes = reportCauses(repair);
   const mended = listMended(causes);

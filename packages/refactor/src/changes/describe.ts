@@ -1,5 +1,5 @@
 // Changes in the user's words.
-import { type CallChange, type Declared, type Doubt, isGathered } from './change';
+import { type CallChange, type Declared, type Doubt, isGathered } from '../model/change';
 
 const DOUBTS: Record<Doubt, string> = {
   'declarations-only': 'only its declarations can be compared',

@@ -1,4 +1,4 @@
-// What a summary says of refactorings, beside the causes that they have mended.
+// What a summary and a brief say of refactorings.
 import { groupBy } from '#disk';
 import { describeDoubt } from '#refactor';
 import { count } from '#terminal';

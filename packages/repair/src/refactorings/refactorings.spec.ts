@@ -1,0 +1,135 @@
+import { promptOf, scripted, withAgents } from '../../../../tools/testing/agents';
+import { REPOSITORY } from '../../../../tools/testing/sandbox';
+
+const CHECK = 'echo >> $OUT/checks; tsc';
+const compilerOptions = { strict: true, noEmit: true, types: [], lib: ['es5'], skipLibCheck: true };
+const ITEM =
+  'export interface Item { price: number }\nexport const show = (item: Item) => item.price / 100;\n';
+const USER = "import type { Item } from '../lib';\n";
+
+/** The files are committed on `main`, and the change is left uncommitted on a branch. */
+function changeLibrary(agents, files, change) {
+  const box = withAgents(agents, {
+    '.gitignore': 'node_modules\n',
+    'tsconfig.json': { compilerOptions },
+    ...files,
+  });
+  box.sh(`ln -s ${REPOSITORY}/node_modules node_modules && git switch -qc change && ${change}`);
+  return box;
+}
+
+async function fix(box, run = CHECK) {
+  const result = await box.callJson('run', box.workflow({ tasks: [{ id: 'repair', fix: { run } }] }));
+  return { ...result, ...result.tasks[0].outputs, error: result.tasks[0].error };
+}
+
+test('a proved rename is one cause, costs two runs of the checks, and lists what no type shows', async () => {
+  const box = changeLibrary(
+    {},
+    {
+      'lib/index.ts': ITEM,
+      'app/use.ts': `${USER}export const item: Item = { price: 1 };\nexport const cents = item.price;\n`,
+      'app/old.js': '// Not compiled.\nexports.read = (item) => item.price;\n',
+    },
+    'sed -i s/price/priceInCents/ lib/index.ts',
+  );
+  const { status, causes, log, untyped } = await fix(box);
+  expect(status).toBe('succeeded');
+  expect(box.marks('checks')).toHaveLength(2);
+  expect(causes).toMatchObject([{ errors: 2, places: 2, mended: { refactorings: 2 } }]);
+  expect(log).toEqual(['mended by refactoring: `price` was renamed to `priceInCents`: 2 places']);
+  expect(untyped).toMatchObject([{ path: 'app/old.js', line: 2 }]);
+
+  await box.call('rollback');
+  expect(box.status()).toEqual([' M lib/index.ts']);
+});
+
+test('arguments of one type are swapped although the checks pass, and only once', async () => {
+  const box = changeLibrary(
+    {},
+    {
+      'lib/index.ts': 'export const gap = (late: number, early: number) => late - early;\n',
+      'app/use.ts': "import { gap } from '../lib';\nexport const days = gap(9, 2);\n",
+    },
+    "sed -i 's/late: number, early/early: number, late/' lib/index.ts",
+  );
+  expect((await fix(box)).outcome).toBe('fixed');
+  expect((await fix(box)).outcome).toBe('passed');
+  expect(box.read('app/use.ts')).toContain('gap(2, 9)');
+});
+
+describe('a rename that is not proved', () => {
+  const FILES = {
+    'lib/index.ts': 'export interface Item {\n  /** In seconds. */\n  wait: number;\n}\n',
+    'app/use.ts': `${USER}export const item: Item = { wait: 5 };\n`,
+  };
+  const CHANGE = 'sed -i "s/wait/delay/; s/seconds/milliseconds/" lib/index.ts';
+
+  test('is offered if nobody can read its drafts', async () => {
+    const box = changeLibrary({}, FILES, CHANGE);
+    const { error } = await fix(box);
+    expect(error.message).toContain(
+      'That is not proved, as the library has no code that shows what it means.',
+    );
+    expect(box.status()).toEqual([' M lib/index.ts']);
+  });
+
+  test('is read with the old and the new declaration, and may be corrected', async () => {
+    const box = changeLibrary(scripted('a', 'sed -i s/5/5000/ app/use.ts'), FILES, CHANGE);
+    expect((await fix(box)).status).toBe('succeeded');
+    expect(promptOf(box, 'a-1')).toMatch(
+      /Before, .*\n +\/\*\* In seconds\. \*\/\n +wait: number\n +Now, [^]*milliseconds[^]*^app\/use\.ts:2$/m,
+    );
+    expect(box.read('app/use.ts')).toContain('delay: 5000');
+  });
+});
+
+test('a use that no type shows is given to the agent where a check fails', async () => {
+  const box = changeLibrary(
+    scripted('a', 'sed -i s/price/cost/ app/old.js'),
+    { 'lib/index.ts': ITEM, 'app/old.js': '// Not compiled.\nexports.read = (item) => item.price;\n' },
+    'sed -i s/price/cost/ lib/index.ts',
+  );
+  const { untyped } = await fix(
+    box,
+    'grep -q cost app/old.js || { echo "app/old.js(1,1): error TS9999: It fails."; exit 2; }',
+  );
+  expect(promptOf(box, 'a-1')).toContain(
+    'These places may be meant too, and have had no edit:\napp/old.js:2\n',
+  );
+  expect(untyped).toBeUndefined();
+});
+
+test('a deprecated name is replaced only if a check objects to it', async () => {
+  const box = changeLibrary(
+    {},
+    {
+      'lib/index.ts': 'export const sum = (a: number) => a + 1;\n',
+      'app/use.ts': "import { sum } from '../lib';\nsum(1);\n",
+    },
+    "sed -i s/sum/total/ lib/index.ts && echo '/** @deprecated */ export const sum = total;' >> lib/index.ts",
+  );
+  expect((await fix(box, 'true')).outcome).toBe('passed');
+  await fix(
+    box,
+    `! grep -q sum app/use.ts || { echo "app/use.ts(2,1): error TS6385: 'sum' is deprecated."; exit 2; }`,
+  );
+  expect(box.read('app/use.ts')).toBe("import { total } from '../lib';\ntotal(1);\n");
+});
+
+test("the library's own updated caller is an example for a change that is no refactoring", async () => {
+  const caller = (name, from) =>
+    `import { charge } from '${from}';\nexport const pay = (${name}: number) => charge(${name});\n`;
+  const box = changeLibrary(
+    scripted('a', 'true'),
+    {
+      'lib/index.ts': 'export const charge = (cents: number) => cents;\n',
+      'lib/own.ts': caller('fee', '.'),
+      'app/use.ts': caller('total', '../lib'),
+    },
+    "sed -i 's/cents: number/cents: number[]/' lib/index.ts && sed -i 's/charge(fee)/charge([fee])/' lib/own.ts",
+  );
+  const { causes } = await fix(box);
+  expect(causes).toMatchObject([{ title: '`charge` has changed', mended: { rules: 1 } }]);
+  expect(promptOf(box, 'a-1')).toContain('+ export const pay = (total: number) => charge([total]);');
+});
