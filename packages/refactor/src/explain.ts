@@ -18,7 +18,7 @@ export interface Failure {
 
 export class Explainer {
   private readonly statements: Map<string, UsingStatement[]>;
-  private readonly lines = new Map<string, string[]>();
+  private readonly texts = new Map<string, string>();
 
   constructor(
     private readonly changes: readonly ApiChange[],
@@ -62,15 +62,17 @@ export class Explainer {
     return this.statements.get(path)?.toSorted((left, right) => measure(left) - measure(right)) ?? [];
   }
 
-  /** The words of a line, and of the lines that declare its variables. */
+  /** The members and the imported names on a line, and on the lines that declare its variables. */
   private listWritten(path: string, line: number): Set<string> {
-    const lines = this.lines.get(path) ?? (this.workspace.read(path) ?? '').split('\n');
-    this.lines.set(path, lines);
-    const words = new Set(listWords(lines[line - 1] ?? ''));
-    const declaring = lines
-      .slice(0, line)
-      .filter((text) => words.has(/\b(?:const|let) ([\w$]+)/.exec(text)?.[1] ?? ''));
-    return new Set([...words, ...listWords(declaring.join('\n'))]);
+    const text = this.texts.get(path) ?? this.workspace.read(path) ?? '';
+    this.texts.set(path, text);
+    const lines = text.split('\n', line);
+    const words = new Set(listWords(lines.at(-1) ?? ''));
+    const declaring = lines.filter((above) => words.has(/\b(?:const|let) ([\w$]+)/.exec(above)?.[1] ?? ''));
+    const code = [...declaring, lines.at(-1)].join('\n');
+    const imported = new Set(listWords(text.match(/^import\b[^'"]*/gm)?.join() ?? ''));
+    const members = code.match(/(?<=\.)[\w$]+|[\w$]+(?=[:=][^=>])/g) ?? [];
+    return new Set([...members, ...listWords(code).filter((word) => imported.has(word))]);
   }
 }
 

@@ -83,11 +83,8 @@ function listAliases(target: string, user: string, workspace: Workspace): Way[] 
       return Object.entries(Object(paths) as Json).flatMap(([alias, files]) =>
         [files].flat().flatMap((file) => {
           const path = posix.join(config, '..', String(baseUrl), String(file));
-          return alias.includes('*')
-            ? fillWildcard(alias, path, target)
-            : isWithin(project, path)
-              ? [{ specifier: alias }]
-              : [];
+          if (alias.includes('*')) return fillWildcard(alias, path, target);
+          return isWithin(project, path) ? [{ specifier: alias }] : [];
         }),
       );
     });

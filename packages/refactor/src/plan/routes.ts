@@ -116,8 +116,8 @@ export class Router {
 
 /** The specifier of the module that a name is taken from, if the file says. */
 export function findModule(name: SyntaxNode): SyntaxNode | undefined {
-  const own = findStatement(name).field('source');
-  if (own) return own;
+  const specifier = findStatement(name).field('source');
+  if (specifier) return specifier;
   const access = findAccess(name);
   const declarator = name.ancestors.find(({ kind }) => !kind.endsWith('_pattern'));
   const holder = access === name ? declarator?.field('value') : access.named[0];
