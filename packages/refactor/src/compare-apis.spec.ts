@@ -53,7 +53,7 @@ describe('the changes are named', () => {
       '`Order.id` has changed': 'changed',
       '`Order.note` was removed': 'removed',
       '`Order.currency` was added': 'added',
-      '`load` has changed': 'changed',
+      '`load` became async': 'became-async',
     });
   });
 });

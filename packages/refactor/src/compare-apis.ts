@@ -1,6 +1,7 @@
 // What a branch, or an upgrade, has done to the API of libraries.
 import { groupBy } from '#disk';
-import type { Declaration } from './api/declarations';
+import { type Declaration, hasSameText } from './api/declarations';
+import { findBecameAsync } from './changes/became-async';
 import type { ApiChange } from './model/change';
 import { listOtherChanges } from './changes/others';
 import { listFileMoves, listRefactorings } from './changes/refactorings';
@@ -31,19 +32,20 @@ export async function compareApis(workspace: Workspace, interest: Interest): Pro
     changes.push(...refactorings);
     if (interest.onlyCalls) continue;
 
-    const forwarded = new Map(
-      [...match.pairs.map(({ before }) => before), ...match.gone.map(({ declaration }) => declaration)]
-        .filter(isWanted)
-        .map((declaration) => [declaration, findReplacement(declaration, match)]),
-    );
+    const olds = [
+      ...match.pairs.map(({ before }) => before),
+      ...match.gone.map(({ declaration }) => declaration),
+    ];
+    const findFurther = (before: Declaration) => {
+      const pair = match.byBefore.get(before);
+      const isChanged = pair && !hasSameText(before, pair.after);
+      return findReplacement(before, match) ?? (isChanged ? findBecameAsync(pair) : undefined);
+    };
+    const further = new Map(olds.filter(isWanted).map((before) => [before, findFurther(before)]));
     changes.push(
-      ...[...forwarded.values()].flatMap((replacement) => replacement ?? []),
+      ...[...further.values()].flatMap((change) => change ?? []),
       ...(installed === undefined ? listFileMoves(match, refactorings) : []),
-      ...listOtherChanges(
-        match,
-        prover,
-        (declaration) => isWanted(declaration) && !forwarded.get(declaration),
-      ),
+      ...listOtherChanges(match, prover, (declaration) => isWanted(declaration) && !further.get(declaration)),
     );
   }
   return changes;

@@ -23,7 +23,7 @@ test.each([
     '`Order.currency` was added',
   ],
   [2, "Type 'number' is not assignable to type 'string'.", '`Order.id` has changed'],
-  [4, "Property 'name' does not exist on type 'Promise<{ name: string; }>'.", '`load` has changed'],
+  [4, "Property 'name' does not exist on type 'Promise<{ name: string; }>'.", '`load` became async'],
   [5, "Property 'trim' does not exist on type 'number'.", undefined],
 ])('the error on line %i, %s', async (line, message, title) => {
   const { workspace, compare } = openWorkspace(FILES);

@@ -5,7 +5,7 @@ import { listWords } from './code/words';
 import type { UsingStatement } from './plan/plan';
 import type { Workspace } from './model/workspace';
 
-const QUOTED = /['"`‘]([^'"`’\n]+)['"`’]|([\w$.]+)\)? is not /g;
+const QUOTED = /('[^'\n]+'|"[^"\n]+"|`[^`\n]+`|‘[^’\n]+’)|([\w$.]+)\)? is not /g;
 const MISSED = /'([\w$]+)' is missing|missing the following properties from type .*': (.*)/g;
 
 export interface Failure {
@@ -43,7 +43,9 @@ export class Explainer {
 
     const written = this.listWritten(path, line);
     const others = this.changes.filter(
-      (change) => !isRefactoring(change) && this.workspace.mayUse(path, change.before.path),
+      (change) =>
+        (!isRefactoring(change) || change.doubt === 'became-async') &&
+        this.workspace.mayUse(path, change.before.path),
     );
     const [best] = others
       .map((change) => ({ change, weight: weigh(change, message, written) }))
@@ -91,5 +93,5 @@ function weigh({ type, before, after }: ApiChange, message: string, written: Set
   const isNamed =
     type === 'added' ? [after].flat().some(({ name }) => missed.includes(name)) : quoted.has(before.name);
   if (isNamed) return 2 + Number(quoted.has(before.owner ?? before.name));
-  return type === 'changed' && written.has(before.name) ? 1 : 0;
+  return type !== 'added' && type !== 'removed' && written.has(before.name) ? 1 : 0;
 }

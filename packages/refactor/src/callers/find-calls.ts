@@ -68,7 +68,7 @@ export function listExportedNames(name: SyntaxNode): string[] {
 }
 
 /** An import and a pattern give the function a variable, whose uses are meant. */
-function listReferences(name: SyntaxNode): SyntaxNode[] {
+export function listReferences(name: SyntaxNode): SyntaxNode[] {
   const { parent } = name;
   const isBound = /^(import_specifier|pair_pattern)$/.test(parent?.kind ?? '');
   if (!isBound && parent?.kind !== 'import_clause' && !name.kind.endsWith('_pattern')) return [name];

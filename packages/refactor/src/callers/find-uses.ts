@@ -3,6 +3,7 @@ import { groupBy } from '#disk';
 import { findBinding, listVariables } from '#syntax';
 import type { Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
+import { AwaitFinder } from './find-awaits';
 import { findCalls, listExportedNames } from './find-calls';
 import { type FoundName, NameFinder } from './find-names';
 import { createSearch, type Search } from './searches';
@@ -13,10 +14,11 @@ import type { View } from './view';
 const MOST_RECHECKED = 3;
 
 export async function findUses(
-  changes: readonly Refactoring[],
+  given: readonly Refactoring[],
   view: View,
   workspace: Workspace,
 ): Promise<Use[]> {
+  const changes = given.filter(({ doubt }) => doubt !== 'became-async');
   const finder = new NameFinder(changes, view, workspace);
   const names = await findNames(changes, finder, workspace);
   const renames = changes.map(({ before, after }) => ({ from: before.name, to: after.name }));
@@ -40,6 +42,10 @@ export async function findUses(
         : []),
     ];
   });
+  for (const change of given.filter((found) => !changes.includes(found)))
+    uses.push(
+      ...(await new AwaitFinder(change, (path) => finder.readFile(path)?.source, view, workspace).find()),
+    );
   return dropWorking(uses, view);
 }
 

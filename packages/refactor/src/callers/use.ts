@@ -12,9 +12,10 @@ export interface Use {
    * - `call`: a call whose arguments stand as they did.
    * - `value`: the name of a function with other parameters, which is handed on and not called.
    * - `implementation`: the parameters of a function that implements such a member.
+   * - `await` and `async`: a call that must now be awaited, and a function that must become async for that.
    * - `untyped`: it may be any of these, and no type shows it.
    */
-  kind: 'member' | 'import' | 'module' | 'call' | 'value' | 'implementation' | 'untyped';
+  kind: 'member' | 'import' | 'module' | 'call' | 'value' | 'implementation' | 'await' | 'async' | 'untyped';
 }
 
 /** A place that may need an edit, and gets none. */

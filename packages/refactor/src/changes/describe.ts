@@ -8,6 +8,7 @@ const DOUBTS: Record<Doubt, string> = {
   'code-differs': 'its code, or code that it works with, has changed too',
   'no-code': 'the library has no code that shows what it means',
   'callers-differ': 'the callers that were updated have changed in other ways too',
+  'became-async': 'a caller may not be meant to wait, or to become async itself',
 };
 
 export function describeDoubt(doubt: Doubt): string {

@@ -32,7 +32,13 @@ export interface CallChange {
 
 /** Why a change that looks like a refactoring is not proved to be one. */
 export type Doubt =
-  'declarations-only' | 'several-fit' | 'names-differ' | 'code-differs' | 'no-code' | 'callers-differ';
+  | 'declarations-only'
+  | 'several-fit'
+  | 'names-differ'
+  | 'code-differs'
+  | 'no-code'
+  | 'callers-differ'
+  | 'became-async';
 
 export interface Refactoring {
   type: 'export' | 'member' | 'file';

@@ -3,6 +3,7 @@ import { findWords, type Source, type Span, splice, stringOf, type SyntaxNode } 
 import type { Use } from '../callers/use';
 import type { Refactoring } from '../model/change';
 import { readCalledName } from '../code/nodes';
+import { addAwait, makeAsync } from '../edits/awaits';
 import { rebind, type RoutedUse } from '../edits/bindings';
 import { CallEditor } from '../edits/calls';
 import type { Edit } from '../edits/edit';
@@ -43,6 +44,8 @@ export function editFile({ source, uses, move }: FileWork, routes: Routes, works
   const editUse = (use: Use): Edit[] | undefined => {
     const { node, change, kind } = use;
     if (kind === 'untyped') return undefined;
+    if (kind === 'await') return addAwait(use);
+    if (kind === 'async') return makeAsync(use);
     if (kind === 'member') return renameKey(node, change.after.name, change);
     if (kind !== 'import' && kind !== 'module') return change.call && calls.edit(use, change.call);
     const found = routed.find((candidate) => candidate.node === node && candidate.change === change);

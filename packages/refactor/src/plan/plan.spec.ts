@@ -252,6 +252,26 @@ describe('changed parameters', () => {
     }));
 });
 
+test('a function that became async is awaited, as far as its callers can follow', () =>
+  expectCarried(
+    {
+      'lib/index.ts': 'export «¦async »function load() { return [1]; }',
+      'app/first.ts': lines(
+        "import { load } from '@acme/lib';",
+        'export ‹¦async ›function count(): ‹number¦Promise<number>› { return ‹load()¦(await load())›.length; }',
+        'export const handedOn = () => load().length;',
+        'export const inCallback = () => [0].map(() => load().length);',
+        'export const handled = async () => { const later = load(); void load(); await later; return load().then(String); };',
+      ),
+      'app/second.ts': lines(
+        "import { count, handedOn } from './first';",
+        'export const show = ‹¦async ›() => `${‹¦await ›count()} items`;',
+        'export const counts = [0].map(handedOn);',
+      ),
+    },
+    { grade: 'drafted' },
+  ));
+
 describe('a move', () => {
   const CLIP = 'export const clip = (text: string) => text.slice(0, 20);';
   const MOVED = {

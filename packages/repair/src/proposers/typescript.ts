@@ -7,6 +7,7 @@ import { AWAIT_CODES, type FixRequest } from '#types';
 import type { Proposer, Repair } from '../state/proposal';
 import type { RepairStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
+import { fixImports, hasImportFix } from './import-fixes';
 import { watchNewFailures } from './untried';
 
 const NAME = "TypeScript's code fixes";
@@ -29,14 +30,15 @@ interface Site {
   error: ErrorSite;
   /** From the tree's root. */
   path: string;
-  fix: FixRequest;
+  /** Absent if the fix is one of our own. */
+  fix?: FixRequest;
 }
 
 export function proposeCodeFixes({ state, step, settings }: Repair): Proposer {
   const writes = new Scope(step.writes);
   const findSite = (error: ErrorSite): Site | undefined => {
     const fix = chooseFix(error);
-    if (!fix || error.path === undefined) return undefined;
+    if ((!fix && !hasImportFix(error)) || error.path === undefined) return undefined;
     const path = toTreePath(error.path, step);
     return writes.contains(path) ? { error, path, fix } : undefined;
   };
@@ -70,10 +72,17 @@ async function fixFiles(sites: Site[], { tree, round, context }: RepairStep): Pr
     // Bytes that are no UTF-8 would not survive being written back.
     if (original === undefined || original.includes('\ufffd')) continue;
 
-    const fixes = sitesOfFile.map(({ fix }) => fix);
-    const text = await round.types.applyFixes({ path: join(tree.root, path), text: original }, fixes);
+    const file = join(tree.root, path);
+    const imported = fixImports(
+      file,
+      original,
+      sitesOfFile.map(({ error }) => error),
+    );
+    const fixes = sitesOfFile.flatMap(({ fix }) => fix ?? []);
+    const text =
+      (fixes.length > 0 && (await round.types.applyFixes({ path: file, text: imported }, fixes))) || imported;
     context.signal.throwIfAborted();
-    if (text !== undefined && text !== original) fixed.push({ path, before, text });
+    if (text !== original) fixed.push({ path, before, text });
   }
   return tree.rewrite(fixed);
 }

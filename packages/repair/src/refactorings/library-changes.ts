@@ -33,6 +33,9 @@ export interface Analysis {
 export class LibraryChanges {
   private analysis?: Analysis;
   private comparisons = 0;
+  /** What any error so far has suggested. The fixers may have mended those errors, and left the silent uses. */
+  private mayBeBroken = false;
+  private missesAwait = false;
   private readonly names = new Set<string>();
   /** By the id of an error. */
   private readonly titles = new Map<string, string | undefined>();
@@ -117,14 +120,17 @@ export class LibraryChanges {
   /** A linter's complaints are no reason to start a compiler, unless they name the change. */
   private pickDue(changes: readonly ApiChange[], errors: readonly ErrorSite[]): Refactoring[] {
     const { tried } = this.state.library;
-    const mayBeBroken = errors.some(({ category }) => category !== 'lint' && category !== 'format');
+    this.mayBeBroken ||= errors.some(({ category }) => category !== 'lint' && category !== 'format');
     const quoted = new Set(errors.flatMap(({ message }) => [...listQuotedNames(message)]));
+    // If no check has objected to any call, the calls may well be meant not to wait.
+    this.missesAwait ||= errors.some(({ message }) => message.includes('Promise'));
     return changes
       .filter(isRefactoring)
+      .filter(({ doubt }) => doubt !== 'became-async' || this.missesAwait)
       .filter(({ title }) => !tried.includes(title))
       .filter(
         ({ call, before, isDeprecation }) =>
-          quoted.has(before.name) || (!isDeprecation && (mayBeBroken || call)),
+          quoted.has(before.name) || (!isDeprecation && (this.mayBeBroken || call)),
       );
   }
 }
