@@ -39,7 +39,11 @@ export async function matchFiles(
   const files = { before: await parseSide(code, 'before'), after: await parseSide(code, 'after') };
   const olds = [...files.before.values()].flatMap(({ declarations }) => declarations);
   const news = [...files.after.values()].flatMap(({ declarations }) => declarations);
-  const context = { votes: new Votes(code), isWanted };
+  const hasCopies = code.some(({ installed }) => installed);
+  // A bundler's chunk exports `hashKey` as `h`, and the package's entry gives the name back.
+  for (const declaration of hasCopies ? [...olds, ...news] : [])
+    declaration.exportedAs = declaration.exportedAs.map((name) => (name.length > 2 ? name : declaration.name));
+  const context = { votes: new Votes(code), isWanted, hasCopies };
   const match: Pick<Match, keyof Pairing> = pairDeclarations(olds, news, context);
 
   const types = groupBy(news, ({ name, kind }) => (kind === 'type' ? name : ''));

@@ -35,6 +35,8 @@ interface Candidate extends Omit<Pair, 'rivals'> {
 export interface PairingContext {
   votes: Votes;
   isWanted(gone: Declaration): boolean;
+  /** A package may ship each declaration once for each format. Namesakes are then one declaration. */
+  hasCopies: boolean;
 }
 
 export function pairDeclarations(
@@ -45,7 +47,15 @@ export function pairDeclarations(
   const pairs: Pair[] = [];
   const gone = new Set(olds);
   const come = new Set(news);
-  const take = (pair: Pair) => gone.delete(pair.before) && come.delete(pair.after) && pairs.push(pair);
+  const oldNames = new Map<Declaration, string>();
+  const isFree = ({ before, after }: Pick<Pair, 'before' | 'after'>) =>
+    come.has(after) || (context.hasCopies && oldNames.get(after) === before.name);
+  const take = (pair: Pair) => {
+    gone.delete(pair.before);
+    come.delete(pair.after);
+    oldNames.set(pair.after, pair.before.name);
+    pairs.push(pair);
+  };
 
   const listKeys: ((declaration: Declaration) => string[])[] = [
     ({ source, name, owner }) => [owner ? name : `${source.path} ${name}`],
@@ -53,26 +63,30 @@ export function pairDeclarations(
     ({ name, kind }) => (name === 'default' || kind === 're-export' ? [] : [`${name} ${kind}`]),
   ];
   for (const getKeys of listKeys) {
-    const keyed = [...come].flatMap((after) => getKeys(after).map((key) => ({ key, after })));
+    const keyed = news.flatMap((after) => getKeys(after).map((key) => ({ key, after })));
     const byKey = groupBy(keyed, ({ key }) => key);
     for (const before of gone) {
       const namesakes = getKeys(before)
         .flatMap((key) => byKey.get(key) ?? [])
         .map(({ after }) => after)
-        .filter((after) => come.has(after) && isReExport(after) === isReExport(before));
+        .filter((after) => isFree({ before, after }) && isReExport(after) === isReExport(before));
       const [after, ...others] = sortNamesakes(before, namesakes);
       const rivals = others.map((rival) => ({ before, after: rival }));
       if (after) take({ before, after, rivals, isAnchored: true, isInPlace: true });
     }
   }
 
-  const candidates = listCandidates([...gone].filter(context.isWanted), [...come], context.votes);
+  const kept = new Set(context.hasCopies ? olds.map(({ name }) => name) : []);
+  const fresh = [...come].filter(({ name }) => !kept.has(name));
+  const candidates = listCandidates([...gone].filter(context.isWanted), fresh, context.votes);
   const byBefore = groupBy(candidates, ({ before }) => before);
   const byAfter = groupBy(candidates, ({ after }) => after);
-  const isOpen = ({ before, after }: Candidate) => gone.has(before) && come.has(after);
+  const isOpen = (candidate: Candidate) => gone.has(candidate.before) && isFree(candidate);
   for (const candidate of candidates.toSorted((left, right) => right.score - left.score)) {
     const sharing = [...(byBefore.get(candidate.before) ?? []), ...(byAfter.get(candidate.after) ?? [])];
-    const rivals = sharing.filter((rival) => rival !== candidate);
+    const isCopy = ({ before, after }: Candidate) =>
+      context.hasCopies && before.name === candidate.before.name && after.name === candidate.after.name;
+    const rivals = sharing.filter((rival) => rival !== candidate && !isCopy(rival));
     const isContested = rivals.some((rival) => isOpen(rival) && rival.score > candidate.score - MARGIN);
     if (isOpen(candidate) && !isContested) take({ ...candidate, rivals });
   }
@@ -92,7 +106,7 @@ function isReExport({ kind }: Declaration): boolean {
   return kind === 're-export';
 }
 
-/** The likeliest first. A package may ship each declaration once for each format. */
+/** The likeliest first. */
 function sortNamesakes(before: Declaration, namesakes: Declaration[]): Declaration[] {
   if (namesakes.length < 2) return namesakes;
   const describe = (declaration: Declaration) => [

@@ -15,11 +15,12 @@ const MOST_UNTYPED = 100;
 export function quoteDeclarations(title: string, { library }: RepairState): string[] {
   const { before = [], after = [] } = library.changes[title] ?? {};
   const quote = (heading: string, side: Declared[]) =>
-    side
+    [...groupBy(side, ({ owner, text }) => `${owner} ${text}`).values()]
+      .map(([first]) => first)
       .filter(({ starts }) => starts.length > 0)
       .slice(0, MOST_DECLARATIONS)
       .flatMap(({ path, owner, text }) => [
-        `  ${heading}, in ${owner ? `\`${owner}\` of ` : ''}${path}:`,
+        `  ${heading}, quoted from ${owner ? `\`${owner}\` of ` : ''}${path}:`,
         ...text.split('\n').map((line) => `      ${line.replace(/(?!\t)\p{Cc}/gu, ' ')}`),
       ]);
   return [...quote('Before', before), ...quote('Now', after)];
