@@ -1,5 +1,5 @@
-// Runs the contract of `types` against other versions of TypeScript. They are installed outside the repository,
-// since version 7 would take over its `tsc`.
+// Runs the contract of `types`, and the specs of `refactor`, against other versions of TypeScript. They are installed
+// outside the repository, since version 7 would take over its `tsc`.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -17,11 +17,24 @@ function installTypeScript(version) {
   return join(folder, 'node_modules/typescript');
 }
 
+function runJest(name, args, env) {
+  const words = ['node_modules/jest/bin/jest.js', '-c', `packages/${name}/jest.config.js`, ...args];
+  const { status } = spawnSync(process.execPath, words, {
+    cwd: repository,
+    env: { ...process.env, ...env },
+    stdio: 'inherit',
+  });
+  process.exitCode ||= status ?? 1;
+}
+
 try {
-  const env = { ...process.env, TYPESCRIPTS: versions.map(installTypeScript).join(delimiter) };
-  const args = ['node_modules/jest/bin/jest.js', '-c', 'packages/types/jest.config.js', 'contract'];
-  const jest = spawnSync(process.execPath, args, { cwd: repository, env, stdio: 'inherit' });
-  process.exitCode = jest.status ?? 1;
+  const folders = versions.map(installTypeScript);
+  runJest('types', ['contract'], { TYPESCRIPTS: folders.join(delimiter) });
+  for (const [index, folder] of folders.entries()) {
+    // Version 7 does not tell that a union of strings was written as `keyof`.
+    const skipped = versions[index].startsWith('7') ? ['-t', '^(?!.*keyof)'] : [];
+    runJest('refactor', skipped, { TYPESCRIPT: folder });
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

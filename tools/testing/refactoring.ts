@@ -65,6 +65,7 @@ export function openWorkspace(given: Record<string, string>, links: Record<strin
       paths.filter((path) => texts.some((text) => branch[path].includes(text))),
     mayUse: () => true,
     mayWrite: () => true,
+    listSubjects: () => [],
     types,
   };
   const names = new Set(

@@ -7,10 +7,7 @@ describe('the changes are named', () => {
   test.each([
     ['`sum` was renamed to `total`', 'export const «sum¦total» = (a: number, b: number) => a + b;'],
     ['`Row` was renamed to `Line`', 'export type «Row¦Line» = { id: number };'],
-    [
-      '`Busy` was renamed to `Working`',
-      "export enum State { Idle = 'idle', «Busy = 'busy'¦Working = 'working'» }",
-    ],
+    ['`Busy` was renamed to `Working`', "export enum State { Idle = 'idle', «Busy¦Working» = 'busy' }"],
     ['`sum` became the named export `sum`', 'export «default ¦»function sum(a: number) { return a; }'],
     [
       '`sum` became the default export',
@@ -45,6 +42,16 @@ describe('the changes are named', () => {
     });
   });
 
+  test('a component may be renamed with its file and its props', async () => {
+    const write = (name) =>
+      `export interface ${name}Props { label: string }\nexport const ${name} = ({ label }: ${name}Props) => <b>{label}</b>;`;
+    const grades = await gradeChanges({
+      'lib/Btn.tsx': `«${write('Btn')}¦»`,
+      'lib/Button.tsx': `«¦${write('Button')}»`,
+    });
+    expect(Object.values(grades)).toEqual(['proved', 'proved', 'proved']);
+  });
+
   test('what is no refactoring is told of the innermost declaration', async () => {
     const library = `export interface Order { id: «number¦string»; «note: Date;¦» done: boolean; «¦currency: 'EUR'» }
       export «¦async »function load(): «number¦Promise<number>» { return 1; }
@@ -60,6 +67,22 @@ describe('the changes are named', () => {
 
 describe('a change is proved', () => {
   test.each([
+    [
+      "for a value that spells its member's name, by a use",
+      "export enum State { «Busy = 'busy'¦Working = 'working'» }\nexport const first = () => State.«Busy¦Working»;",
+    ],
+    [
+      'for a message that has the name',
+      "export function «sum¦total»(): never { throw new Error('«sum¦total»: empty'); }",
+    ],
+    [
+      'for a class that has gained a method',
+      'export class «Cart¦Basket» { lines = 0; size() { return this.lines; } «¦clear() {}» }',
+    ],
+    [
+      'for the fields of a constructor',
+      'export class Box { constructor(«public w: number, public h: number¦public h: number, public w: number») {} }',
+    ],
     [
       'by a use of the field',
       'export const show = (item: { «price¦cost»: number }) => item.«price¦cost» / 100;',
@@ -157,6 +180,23 @@ describe('a change is only a draft', () => {
       'code-differs',
       'export function read(s: number) { const t = s«¦ * 1000»; return { «wait¦delay»: t }; }',
     ],
+    ['no-code', "export enum Role { Admin = 'admin', «Guest = 'guest'¦Owner = 'owner'» }"],
+    ['no-code', "export const «ADD = 'ADD'¦DROP = 'DROP'»;"],
+    ['code-differs', "export const «users¦orders» = (id: string) => fetch('/api/«users¦orders»/' + id);"],
+    ['code-differs', "export const «bump¦step» = (a: number, b: number) => a + b + «1¦'1'»;"],
+    ['code-differs', 'export const pair = <«A, B¦B, A»>(«a: A, b: B¦b: B, a: A») => [a, b];'],
+    [
+      'code-differs',
+      'export const sleep = (n: number): number => n« * 1000¦»;\n«export const wait = (n: number) => sleep(n);¦»',
+    ],
+    [
+      'names-differ',
+      'export const poll = («url: string, seconds: number¦{ url, ms }: { url: string; ms: number }») => url + «seconds¦ms»;',
+    ],
+    [
+      'names-differ',
+      'export const url = (o: { /** In «seconds¦milliseconds». */ «wait¦delay»: number }) => `?t=${o.«wait¦delay»}`;',
+    ],
     [
       'several-fit',
       'export const «sum¦total» = (a: number) => a + 1;\n«¦export const next = (a: number) => a + 1;»',
@@ -176,6 +216,51 @@ describe('a change is only a draft', () => {
       },
     );
     expect(grades[0]).toBe('code-differs');
+  });
+
+  const WAIT = "import { scale } from './units';\nexport const «wait¦pause» = (time: number) => scale(time);";
+  test.each([
+    [
+      "a method of another's type has changed",
+      {
+        'lib/index.ts': 'export const «floor¦ceil» = (x: number) => Math.«floor¦ceil»(x) / 100;',
+        'app/use.ts': 'floor;',
+      },
+    ],
+    [
+      'a helper has changed behind another name',
+      {
+        'lib/units.ts': "export { grow as scale } from './grow';",
+        'lib/grow.ts': 'export const grow = (n: number): number => n« * 9¦»;',
+      },
+    ],
+    ['a helper comes from elsewhere', { 'lib/units.ts': "export { scale } from './«first¦second»';" }],
+    [
+      'the data of a helper have changed',
+      {
+        'lib/units.ts': "import data from './data.json';\nexport const scale = (n: number) => n * data;",
+        'lib/data.json': '«1000¦1»',
+      },
+    ],
+    [
+      'what an index renames has changed',
+      {
+        'lib/index.ts': "export { grow as «wait¦pause» } from './grow';",
+        'lib/grow.ts': 'export const grow = (n: number): number => n« * 9¦»;',
+      },
+    ],
+    [
+      'a path leads to another file after a move',
+      {
+        'lib/index.ts': `«${WAIT.replace('«wait¦pause»', 'wait')}¦»`,
+        'lib/slow/index.ts': `«¦${WAIT.replace('«wait¦pause»', 'wait')}»`,
+        'lib/slow/units.ts': 'export const scale = Math.abs;',
+      },
+    ],
+  ])('if %s', async (_, files) => {
+    expect((await gradeChanges({ 'lib/index.ts': WAIT, ...files }).then(Object.values))[0]).toBe(
+      'code-differs',
+    );
   });
 
   test("if the library's tests have changed in another way", async () => {

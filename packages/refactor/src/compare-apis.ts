@@ -7,12 +7,11 @@ import { listOtherChanges } from './changes/others';
 import { listFileMoves, listRefactorings } from './changes/refactorings';
 import { findReplacement } from './changes/replacements';
 import { matchFiles } from './compare/match';
+import { findForeignNames } from './prove/foreign-names';
 import { Prover } from './prove/prover';
 import type { Workspace } from './model/workspace';
 
 export interface Interest {
-  /** Leaves out the changes that a compiler would not be silent about. */
-  onlyCalls?: boolean;
   /** A package changes much that no caller uses. Of its names, only these are looked for, and changed calls. */
   names: ReadonlySet<string>;
 }
@@ -24,13 +23,15 @@ export async function compareApis(workspace: Workspace, interest: Interest): Pro
       installed === undefined ||
       [name, ...exportedAs].some((given) => interest.names.has(given) || (given === 'default' && !owner));
     const match = await matchFiles(files, isWanted);
-    const prover = new Prover(match, workspace);
-    const pairs = match.pairs.filter(
-      ({ before, signature }) => signature || (!interest.onlyCalls && isWanted(before)),
-    );
+    const pairs = match.pairs.filter(({ before, signature }) => signature ?? isWanted(before));
+    const renamed = pairs
+      .filter(({ before, after }) => before.name !== after.name)
+      .map(({ before }) => before.name);
+    const foreign =
+      installed === undefined ? await findForeignNames([...new Set(renamed)], match, workspace) : undefined;
+    const prover = new Prover(match, workspace, foreign);
     const refactorings = pairs.flatMap((pair) => listRefactorings(pair, match, prover));
     changes.push(...refactorings);
-    if (interest.onlyCalls) continue;
 
     const olds = [
       ...match.pairs.map(({ before }) => before),
@@ -39,7 +40,7 @@ export async function compareApis(workspace: Workspace, interest: Interest): Pro
     const findFurther = (before: Declaration) => {
       const pair = match.byBefore.get(before);
       const isChanged = pair && !hasSameText(before, pair.after);
-      return findReplacement(before, match) ?? (isChanged ? findBecameAsync(pair) : undefined);
+      return findReplacement(before, match, prover) ?? (isChanged ? findBecameAsync(pair) : undefined);
     };
     const further = new Map(olds.filter(isWanted).map((before) => [before, findFurther(before)]));
     changes.push(

@@ -178,6 +178,8 @@ describe.each(folders)('%s', (folder) => {
       'class Book implements Item { /*1*/cost = 1 }',
       'class Pen implements Item { constructor(public /*1*/cost: number) {} }',
       'export const read = [item?./*1*/cost, new Book()./*1*/cost, item![/*1*/"cost"], /*1*/"cost" in item!];',
+      'export const changed = [item!].map((old) => ({ ...old, /*1*/cost: 2 }));',
+      'const held = { /*1*/cost: 3 }; made.push(held);',
       'export const unrelated = [{ /*0*/cost: 1 }./*0*/cost, (item as any)./*0*/cost, /*0*/"cost"];',
     ];
     const text = lines.join('\n');

@@ -48,6 +48,8 @@ export interface NameRequest {
   offset: number;
   /** In `{ price }`, the property is meant and not the variable. A string is then a key too, as in `Pick<T, 'price'>`. */
   isKey?: boolean;
+  /** Asks whether the type that has this member also has one of this name. */
+  neighbour?: string;
 }
 
 /** Where a declaration's name starts, or else the declaration. A whole module has no `start`. */
@@ -62,6 +64,7 @@ export interface Meaning {
   steps: Place[];
   /** The declarations that lead no further. A member of a union has several. */
   roots: Place[];
+  hasNeighbour: boolean;
 }
 
 /** What a command line asks of `tsc`. */

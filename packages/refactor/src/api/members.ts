@@ -1,6 +1,6 @@
 // The members of a declaration: of its classes, interfaces and enums, of the types in its signature, and of the objects it gives.
 import { isCall, isFunction, type SyntaxNode } from '#syntax';
-import { readKey } from '../code/nodes';
+import { isPropertyParameter, readKey } from '../code/nodes';
 import { type Declaration, type Entry, findName, mergeEntries, readStatement } from './declarations';
 
 const LIST = /^(class_body|interface_body|object_type|enum_body|object)$/;
@@ -43,11 +43,11 @@ function readMember(node: SyntaxNode): Entry[] {
   ];
 }
 
-/** `constructor(readonly size: number)` declares a field. */
 function readProperty(node: SyntaxNode): Entry[] {
   const name = node.field('pattern');
-  const isProperty = node.children.some(({ kind }) => /^(accessibility_modifier|readonly)$/.test(kind));
-  return name && isProperty ? [{ name: name.text, kind: 'field', node, start: name.start }] : [];
+  return name && isPropertyParameter(node)
+    ? [{ name: name.text, kind: 'field', node, start: name.start }]
+    : [];
 }
 
 function classifyMember(node: SyntaxNode): Entry['kind'] {

@@ -1,8 +1,10 @@
 // A function's parameters, and the keys that it takes from them.
-import { isFunction, type SyntaxNode, unwrap } from '#syntax';
-import { readKey } from '../code/nodes';
+import { argumentsOf, findBinding, isFunction, scopeOfBinding, type SyntaxNode, unwrap } from '#syntax';
+import { isPropertyParameter, readCalledName, readKey } from '../code/nodes';
 import type { Declaration } from './declarations';
 import { isClass, listMembers } from './members';
+
+const WRAPPER = /^(useCallback|cache|once|debounce|throttle)$|memo/i;
 
 export interface Binding {
   /** The variable that holds it. A parameter that is taken apart has none. */
@@ -14,6 +16,8 @@ export interface Binding {
 export interface Parameter extends Binding {
   isOptional: boolean;
   isRest: boolean;
+  /** It also declares a field. */
+  isProperty: boolean;
   /** From its pattern, or from a first statement that takes it apart. */
   keys: Map<string, Binding>;
   /** The variable that holds its other keys. */
@@ -23,6 +27,8 @@ export interface Parameter extends Binding {
 export interface Signature {
   node: SyntaxNode;
   parameters: Parameter[];
+  /** It is handed to a function, whose result is taken to have the same parameters. */
+  isWrapped: boolean;
   /** Without the statement that takes a parameter apart. A declaration alone has none. */
   body?: SyntaxNode[];
 }
@@ -38,6 +44,8 @@ export function readSignature(declaration: Declaration): Signature | undefined {
 
   const list = node.field('parameters')?.named ?? [node.field('parameter')].flatMap((single) => single ?? []);
   const parameters = list.map(readParameter).filter(({ name }) => name !== 'this');
+  const wrapper = node.parent?.kind === 'arguments' ? node.parent.parent : undefined;
+  const isWrapped = wrapper !== undefined && readCalledName(wrapper) !== 'useCallback';
   const block = node.field('body');
   const body = block?.kind === 'statement_block' ? block.named : block && [block];
   const [declarator, further] = body?.[0]?.kind === 'lexical_declaration' ? body[0].named : [];
@@ -45,16 +53,28 @@ export function readSignature(declaration: Declaration): Signature | undefined {
   const whole = parameters.find(
     ({ name }) => name !== undefined && name === declarator?.field('value')?.text,
   );
-  if (!whole || further || pattern?.kind !== 'object_pattern') return { node, parameters, body };
+  if (!whole || further || pattern?.kind !== 'object_pattern') return { node, parameters, isWrapped, body };
   Object.assign(whole, readPattern(pattern));
-  return { node, parameters, body: body?.slice(1) };
+  return { node, parameters, isWrapped, body: body?.slice(1) };
 }
 
 function findFunction(node: SyntaxNode): SyntaxNode | undefined {
   if (isFunction(node) || node.field('parameters')) return node;
   const value = node.field('value');
+  const variable = [node, value].find((found) =>
+    /^(shorthand_property_)?identifier$/.test(found?.kind ?? ''),
+  );
+  // A hook returns the functions that it declares.
+  const binding =
+    variable && node.kind !== 'variable_declarator' ? findBinding(variable.text, variable) : undefined;
+  if (binding?.parent && scopeOfBinding(binding)?.parent)
+    return binding.parent.field('name') === binding ? findFunction(binding.parent) : undefined;
   const inner = value ? unwrap(value) : node.field('type')?.named[0];
-  return inner && (isFunction(inner) || inner.kind === 'function_type') ? inner : undefined;
+  const wrapped =
+    inner?.kind === 'call_expression' && WRAPPER.test(readCalledName(inner) ?? '')
+      ? argumentsOf(inner)[0]
+      : inner;
+  return wrapped && (isFunction(wrapped) || wrapped.kind === 'function_type') ? wrapped : undefined;
 }
 
 function readParameter(node: SyntaxNode): Parameter {
@@ -67,6 +87,7 @@ function readParameter(node: SyntaxNode): Parameter {
     fallback,
     isOptional: node.kind === 'optional_parameter' || fallback !== undefined || isRest,
     isRest,
+    isProperty: isPropertyParameter(node),
     ...readPattern(pattern),
   };
 }

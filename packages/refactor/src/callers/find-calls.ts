@@ -6,7 +6,7 @@ import { findAccess, findCall, readCalledName } from '../code/nodes';
 import type { Undoing } from '../code/same-code';
 import type { CallerFile, FoundName } from './find-names';
 import { followNodes } from './follow-lines';
-import { isNamedInNewOrder, judgeCalls } from './stale-calls';
+import { hasNewName, isNamedInNewOrder, judgeCalls } from './stale-calls';
 import type { Use } from './use';
 
 /** A test's tools take a function for its identity. */
@@ -46,7 +46,9 @@ export function findCalls({ change, call, file, names }: CallSearch, renames: Un
     source.path !== change.after.path;
   const calls = [...verdicts].flatMap(([node, verdict]): Use[] => {
     if (verdict === 'stale') return [vet({ change, node, kind: 'call' })];
-    return verdict === 'unsure' && mayBeSilent ? [{ change, node, kind: 'untyped' }] : [];
+    return verdict === 'unsure' && mayBeSilent && !hasNewName(node, call)
+      ? [{ change, node, kind: 'untyped' }]
+      : [];
   });
 
   const follow = followNodes(base, source);

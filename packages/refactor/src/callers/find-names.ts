@@ -5,8 +5,8 @@ import { codeFamilyOf, parseCode, type Source, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
 import { followNodes } from './follow-lines';
-import { type Finding, judgeMeaning } from './meanings';
-import { listCandidates, type Search } from './searches';
+import { type Finding, isRenamedMember, judgeMeaning } from './meanings';
+import { isMocked, listCandidates, type Search } from './searches';
 import type { View } from './view';
 
 export interface CallerFile {
@@ -151,7 +151,11 @@ export class NameFinder {
     const byPath = groupBy(candidates, (candidate) => String(candidate[side]?.source.path));
     const questions = [...byPath].map(([path, ofFile]) => ({
       path,
-      names: ofFile.map((candidate) => ({ offset: Number(candidate[side]?.start), isKey: candidate.isKey })),
+      names: ofFile.map((candidate) => ({
+        offset: Number(candidate[side]?.start),
+        isKey: candidate.isKey,
+        neighbour: candidate.searches.find(({ change }) => isRenamedMember(change))?.change.after.name,
+      })),
     }));
     const answers = await this.view.resolve(questions, getTexts());
     return [...byPath].flatMap(([path, ofFile]) =>
@@ -166,5 +170,10 @@ export class NameFinder {
 }
 
 function isKeyOf(node: SyntaxNode, { change }: Search): boolean {
-  return change.type === 'member' || node.kind.endsWith('_pattern') || node.parent?.kind === 'pair_pattern';
+  return (
+    change.type === 'member' ||
+    isMocked(node) ||
+    node.kind.endsWith('_pattern') ||
+    node.parent?.kind === 'pair_pattern'
+  );
 }

@@ -46,7 +46,12 @@ export async function findUses(
     uses.push(
       ...(await new AwaitFinder(change, (path) => finder.readFile(path)?.source, view, workspace).find()),
     );
-  return dropWorking(uses, view);
+  const isSeenTo = ({ kind, node }: Use) =>
+    kind === 'call' && workspace.readEarlier?.(node.source.path)?.includes(node.text);
+  return dropWorking(
+    uses.filter((use) => !isSeenTo(use)),
+    view,
+  );
 }
 
 /** A re-export may give a function another name, whose calls must be found too. */

@@ -21,7 +21,12 @@ export function judgeMeaning(
   const change = found.find(({ doubt }) => doubt) ?? found[0] ?? steps.map(findChange).find(Boolean);
   if (change) {
     const isMixed = change.type === 'member' && ofRoots.some((root) => root?.title !== change.title);
-    return { change, isUntyped: isMixed };
+    // A subtype may have the new name already. An override of a wrapper is no override of what it calls.
+    const isOverride = steps.some(({ path, start }) => path === name.source.path && start === name.start);
+    const isTaken = isRenamedMember(change)
+      ? meaning?.hasNeighbour === true
+      : change.isReplacement === true && isOverride;
+    return { change, isUntyped: isMixed || (isTaken && change.type === 'member') };
   }
 
   // A key that no type expects declares itself.
@@ -36,4 +41,8 @@ export function isDeclaredAt({ path, starts }: Declared, place: Place): boolean 
   return (
     place.path === path && (place.start === undefined ? starts.length === 0 : starts.includes(place.start))
   );
+}
+
+export function isRenamedMember({ type, before, after, isReplacement }: Refactoring): boolean {
+  return type === 'member' && before.name !== after.name && !isReplacement;
 }

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { findWords, importsOf, isVariable, type Source, stringOf, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
-import { findAccess } from '../code/nodes';
+import { findAccess, isMock, isPropertyParameter } from '../code/nodes';
 import { EXTENSION } from '../modules/packages';
 import { listNamedWays } from '../modules/specifiers';
 import type { Workspace } from '../model/workspace';
@@ -39,7 +39,7 @@ export function listCandidates(
   if (change.type === 'member') return mayUse ? findWords(source, name).filter(mayBeKey) : [];
   if (change.type === 'export' && name !== 'default')
     return findWords(source, name).filter(
-      (node) => isTakenFromModule(node) || (mayUse && isReadFromObject(node)),
+      (node) => isTakenFromModule(node) || (mayUse && (isReadFromObject(node) || isMocked(node))),
     );
 
   const specifiers = importsOf(source).flatMap(({ node }) => findSpecifier(node) ?? []);
@@ -68,15 +68,19 @@ export function isTakenFromModule(node: SyntaxNode): boolean {
   return parent.kind === 'import_specifier' || !!isReExport;
 }
 
+/** A key of a module's stand-in, or the name that a test spies on. */
+export function isMocked(node: SyntaxNode): boolean {
+  const isKey = node.kind === 'string_fragment' || node.parent?.field('key') === node;
+  return isKey && node.ancestors.some(isMock);
+}
+
 function isReadFromObject(node: SyntaxNode): boolean {
   const isPatternKey = node.parent?.kind === 'pair_pattern' && node.parent.field('key') === node;
   return findAccess(node) !== node || isPatternKey || node.kind === 'shorthand_property_identifier_pattern';
 }
 
 function mayBeKey(node: SyntaxNode): boolean {
-  const parameter = node.parent?.kind.endsWith('_parameter') ? node.parent : undefined;
-  if (parameter)
-    return parameter.children.some(({ kind }) => /^(accessibility_modifier|readonly)$/.test(kind));
+  if (node.parent?.kind.endsWith('_parameter')) return isPropertyParameter(node.parent);
   if (node.kind === 'string_fragment') return node.parent?.kind === 'string';
   const isName = /identifier/.test(node.kind) && !/_specifier$/.test(node.parent?.kind ?? '');
   return isName && (node.kind.startsWith('shorthand') || !isVariable(node));

@@ -53,3 +53,9 @@ export function isNamedInNewOrder(call: SyntaxNode, { parameters }: CallChange):
     moved.length > 0 && moved.every(({ name, slot }) => slot.key === undefined && names[slot.index] === name)
   );
 }
+
+/** An argument has the name of the parameter that has moved to its place. */
+export function hasNewName(call: SyntaxNode, { parameters }: CallChange): boolean {
+  const names = argumentsOf(call).map(({ text }) => text.replace(/\d+$/, ''));
+  return parameters.some(({ name, slot }, index) => slot.index !== index && names[slot.index] === name);
+}

@@ -4,7 +4,7 @@ import type { Refactoring } from '../model/change';
 import { findAccess, readKey } from '../code/nodes';
 import { matchWord } from '../code/words';
 import type { Workspace } from '../model/workspace';
-import { isTakenFromModule } from './searches';
+import { isMocked, isTakenFromModule } from './searches';
 import type { LeftPlace } from './use';
 
 const TEMPLATE = /\.(html?|vue|svelte|astro|hbs|handlebars|ejs|njk|pug|liquid|mdx)$/;
@@ -12,7 +12,7 @@ const TEMPLATE = /\.(html?|vue|svelte|astro|hbs|handlebars|ejs|njk|pug|liquid|md
 /** Most strings, and most keys of objects that nothing types, are something else that has the same word. */
 export function isWorthListing(node: SyntaxNode, { type, before }: Refactoring): boolean {
   if (type === 'file') return false;
-  if (type === 'export') return isTakenFromModule(node) || isFromModule(node);
+  if (type === 'export') return isTakenFromModule(node) || isMocked(node) || isFromModule(node);
   const key = node.kind === 'string_fragment' ? (node.parent ?? node) : node;
   const object = [key.parent, key.parent?.parent].find((holder) => holder?.kind === 'object');
   if (!object) return key === node || key.parent?.kind === 'subscript_expression';

@@ -63,7 +63,8 @@ export class View {
       for (const [index, { path }] of batch.entries())
         answers.set(
           path,
-          meanings[index]?.map(({ steps, roots }) => ({
+          meanings[index]?.map(({ steps, roots, hasNeighbour }) => ({
+            hasNeighbour,
             steps: steps.map(toPlace),
             roots: roots.map(toPlace),
           })),

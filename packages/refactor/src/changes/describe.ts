@@ -4,7 +4,7 @@ import { type CallChange, type Declared, type Doubt, isGathered } from '../model
 const DOUBTS: Record<Doubt, string> = {
   'declarations-only': 'only its declarations can be compared',
   'several-fit': 'the change can be read in more than one way',
-  'names-differ': 'the new name suggests another unit, or the opposite',
+  'names-differ': 'the new name or comment suggests another unit, or the opposite',
   'code-differs': 'its code, or code that it works with, has changed too',
   'no-code': 'the library has no code that shows what it means',
   'callers-differ': 'the callers that were updated have changed in other ways too',
@@ -22,9 +22,16 @@ export function describeRefactoring(
   isReplacement: boolean,
 ): string {
   const subject = local.before === 'default' ? `the default export of ${before.path}` : `\`${local.before}\``;
+  // Where a package keeps a symbol matters only if nothing else has changed.
+  const isOfPackage = after.path.includes('node_modules/');
+  const isMoved =
+    before.path !== after.path &&
+    !before.owner &&
+    !isReplacement &&
+    !(isOfPackage && (before.name !== after.name || call));
   const clauses = [
     describeNaming(before.name, after.name, isReplacement),
-    before.path !== after.path && !before.owner && !isReplacement && `was moved to ${after.path}`,
+    isMoved && `was moved to ${after.path.replace(/.*node_modules\//, '')}`,
     call?.parameters.some(({ slot }) => isGathered(slot))
       ? 'takes its arguments in an object'
       : call && 'takes its arguments in another order',

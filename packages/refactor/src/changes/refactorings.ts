@@ -47,7 +47,12 @@ export function toRefactoring(
     after: found.after.name,
   };
   const title = describeRefactoring(sides, local, isReplacement);
-  return { type: found.before.owner ? 'member' : 'export', title, ...sides };
+  return {
+    type: found.before.owner ? 'member' : 'export',
+    title,
+    ...sides,
+    isReplacement: isReplacement || undefined,
+  };
 }
 
 function hasDeprecatedAlias(path: string, name: string, { files }: Match): boolean {

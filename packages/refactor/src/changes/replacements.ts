@@ -1,13 +1,14 @@
 import type { Declaration } from '../api/declarations';
 import { isDeprecated, readForwarding } from '../api/forwarders';
-import { readSignature } from '../api/parameters';
-import type { Refactoring } from '../model/change';
+import { readSignature, type Signature } from '../api/parameters';
+import type { CallChange, Refactoring } from '../model/change';
 import { hasKeyword } from '../code/nodes';
 import type { Match } from '../compare/match';
+import type { Prover } from '../prove/prover';
 import { toRefactoring } from './refactorings';
 
 /** An old name that only forwarded and is gone, or that only forwards now and is deprecated. */
-export function findReplacement(before: Declaration, match: Match): Refactoring | undefined {
+export function findReplacement(before: Declaration, match: Match, prover: Prover): Refactoring | undefined {
   const successor = match.byBefore.get(before)?.after;
   const isDeprecation = successor?.name === before.name && isDeprecated(successor);
   const forwarder = isDeprecation ? successor : before;
@@ -22,9 +23,21 @@ export function findReplacement(before: Declaration, match: Match): Refactoring 
   const after = isDeprecation ? (beside ?? elsewhere) : carried?.after;
   const newName = after?.owner ? after.name : after?.exportedAs[0];
   if (!after || newName === undefined || carried?.signature) return undefined;
-  const target = readSignature(after)?.node;
-  if (forwarding.isAsync && !(target && hasKeyword(target, 'async'))) return undefined;
+  const target = readSignature(after);
+  if (forwarding.isAsync && !(target && hasKeyword(target.node, 'async'))) return undefined;
   const oldName = before.exportedAs[0] ?? before.name;
   const change = toRefactoring({ before, after, oldName, newName, call: forwarding.call }, true);
-  return { ...change, isDeprecation: isDeprecation || undefined };
+  return {
+    ...change,
+    call: forwarding.call ?? keepArity(readSignature(forwarder), target),
+    doubt: carried && prover.findDoubtOfTarget(carried.before),
+    isDeprecation: isDeprecation || undefined,
+  };
+}
+
+/** In `texts.map(toNumber)`, a target with more parameters than the wrapper would be given more arguments. */
+function keepArity(wrapper: Signature | undefined, target: Signature | undefined): CallChange | undefined {
+  if (!wrapper || !target || wrapper.parameters.some(({ isRest }) => isRest)) return undefined;
+  const parameters = wrapper.parameters.map(({ name = 'value' }, index) => ({ name, slot: { index } }));
+  return target.parameters.length > parameters.length ? { parameters, required: 0 } : undefined;
 }

@@ -1,6 +1,7 @@
 // What the parts of this package ask of a syntax tree.
 import { calleeOf, isCall, isStatement, stringOf, type SyntaxNode } from '#syntax';
 
+const MOCK = /^((do|un|doUn)?[mM]ock|(require|import)(Actual|Mock)|spyOn)$/;
 const MEMBER = /_signature$|^(enum_assignment|field_definition)$/;
 
 /** A key may stand in quotes. */
@@ -37,4 +38,14 @@ export function findStatement(node: SyntaxNode): SyntaxNode {
 
 export function hasKeyword(node: SyntaxNode, keyword: string): boolean {
   return node.children.some(({ kind }) => kind === keyword);
+}
+
+/** `jest.mock()`, `vi.spyOn()` and their like. */
+export function isMock(node: SyntaxNode | undefined): boolean {
+  return node !== undefined && isCall(node) && MOCK.test(readCalledName(node) ?? '');
+}
+
+/** `constructor(readonly size: number)` declares a field. */
+export function isPropertyParameter({ children }: SyntaxNode): boolean {
+  return children.some(({ kind }) => /^(accessibility_modifier|readonly)$/.test(kind));
 }

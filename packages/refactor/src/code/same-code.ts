@@ -3,13 +3,15 @@ import { argumentsOf, isCall, isVariable, scopeOfBinding, stringOf, type SyntaxN
 import { type CallChange, isGathered, type Slot } from '../model/change';
 import type { Side } from '../model/workspace';
 import { readCalledName, readKey } from './nodes';
-import { matchWord, splitName } from './words';
+import { isKeyString, isRenamed, type Rename } from './renames';
 
 const SIGNS_OF_LAYOUT = /^[,;()|]$/;
 
 export interface Undoing {
   /** Each old name may have become any of its new ones, or have stayed: another type may have a member of that name. */
-  renames: readonly { from: string; to: string }[];
+  renames: readonly Rename[];
+  /** Old names that are known to be of something else. */
+  foreign?: ReadonlySet<SyntaxNode>;
   calls: readonly { from: string; to: string; call: CallChange }[];
 }
 
@@ -61,6 +63,8 @@ function listTokens(nodes: readonly SyntaxNode[], side: Side, substitute?: Subst
       const text = (content ?? node.text).replaceAll('\r\n', '\n');
       if (node.kind === 'jsx_text')
         return void tokens.push(...text.split(/\s+/).filter(Boolean).map(toToken));
+      if (content !== undefined && (!isKeyString(node) || node.parent?.kind === 'literal_type'))
+        tokens.push({ text: '"' });
       if (node.isNamed) return void tokens.push({ text, node, isVariable: isVariable(node) });
       const isOperator = node.parent?.kind === 'binary_expression';
       if (isOperator || !SIGNS_OF_LAYOUT.test(text)) tokens.push({ text });
@@ -79,7 +83,7 @@ function toToken(text: string): Token {
   return { text };
 }
 
-function compareTokens(before: Token[], after: Token[], { renames }: Undoing): Token[] | undefined {
+function compareTokens(before: Token[], after: Token[], { renames, foreign }: Undoing): Token[] | undefined {
   if (before.length !== after.length) return undefined;
   const oldLocals = numberLocals(before);
   const newLocals = numberLocals(after);
@@ -90,7 +94,10 @@ function compareTokens(before: Token[], after: Token[], { renames }: Undoing): T
     const newLocal = newToken.isVariable ? newLocals.get(newToken.text) : undefined;
     if (oldLocal !== newLocal || !!oldToken.isVariable !== !!newToken.isVariable) return undefined;
     if (oldLocal !== undefined || oldToken.text === newToken.text) continue;
-    if (!renames.some((rename) => isRenamed(oldToken, newToken, rename))) return undefined;
+    const { node, text } = oldToken;
+    const isForeign = !node || (foreign?.has(node) && !oldToken.isVariable);
+    if (isForeign || !renames.some((rename) => isRenamed(node, text, newToken.text, rename)))
+      return undefined;
     renamed.push(oldToken);
   }
   return renamed;
@@ -101,15 +108,6 @@ function numberLocals(tokens: readonly Token[]): Map<string, number> {
   const isLocal = ({ node, isVariable: isNamed }: Token) => isNamed && node && scopeOfBinding(node)?.parent;
   const names = new Set(tokens.filter(isLocal).map(({ text }) => text));
   return new Map([...names].map((name, index) => [name, index]));
-}
-
-/** A string follows a rename if it spells the name in any case, as an enum's value does, or has it as a word. */
-function isRenamed(before: Token, after: Token, { from, to }: Undoing['renames'][number]): boolean {
-  if (before.text === from) return after.text === to;
-  if (!before.node?.kind.startsWith('string')) return false;
-  const spells = (text: string, name: string) => splitName(text).join() === splitName(name).join();
-  if (spells(before.text, from)) return spells(after.text, to);
-  return before.text.replace(matchWord(from, 'g'), () => to) === after.text;
 }
 
 /** The arguments of a changed function, each after its slot, in an order that both sides share. */

@@ -6,7 +6,9 @@ import { familyOf, keyOf, parse, type Source } from '#syntax';
 import { type Declaration, hasSameText, listDeclarations } from '../api/declarations';
 import { listMembers } from '../api/members';
 import type { ChangedFile, Side } from '../model/workspace';
-import { type Pair, pairDeclarations, type Pairing, type PairingContext } from './pair';
+import type { Pair, PairingContext } from './candidates';
+import { pairDeclarations, type Pairing } from './pair';
+import { findLikelySuccessors } from './renamed-files';
 import { compareSignatures, type FindType, type SignatureChange } from './signatures';
 import { Votes } from './votes';
 
@@ -42,15 +44,18 @@ export async function matchFiles(
   const hasCopies = code.some(({ installed }) => installed);
   // A bundler's chunk exports `hashKey` as `h`, and the package's entry gives the name back.
   for (const declaration of hasCopies ? [...olds, ...news] : [])
-    declaration.exportedAs = declaration.exportedAs.map((name) => (name.length > 2 ? name : declaration.name));
-  const context = { votes: new Votes(code), isWanted, hasCopies };
+    declaration.exportedAs = declaration.exportedAs.map((name) =>
+      name.length > 2 ? name : declaration.name,
+    );
+  const context = { votes: new Votes(code), isWanted, hasCopies, successors: findLikelySuccessors(code) };
   const match: Pick<Match, keyof Pairing> = pairDeclarations(olds, news, context);
 
   const types = groupBy(news, ({ name, kind }) => (kind === 'type' ? name : ''));
   // The loop also comes to the pairs that it adds.
   for (const pair of match.pairs) {
     const { before, after } = pair;
-    if (before.kind === 're-export' || hasSameText(before, after)) continue;
+    // A key of an object may stand for a function that is declared elsewhere.
+    if (before.kind === 're-export' || (before.kind !== 'constant' && hasSameText(before, after))) continue;
     const findType: FindType = (name) =>
       after.peers.find((peer) => peer.name === name) ?? (name ? types.get(name)?.[0] : undefined);
     if (before.name !== 'constructor') pair.signature = compareSignatures(before, after, findType);

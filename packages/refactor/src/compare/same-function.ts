@@ -48,7 +48,13 @@ export function hasSameBody(before: Signature, after: Signature, slots: Slot[], 
     ),
     ...body,
   ];
-  return compareCode(listCode(before), listCode(after), { undoing, substitute }) !== undefined;
+  const readGenerics = ({ node }: Signature) =>
+    node
+      .field('type_parameters')
+      ?.named.map(({ named }) => named[0]?.text)
+      .join();
+  const isSame = compareCode(listCode(before), listCode(after), { undoing, substitute }) !== undefined;
+  return isSame && readGenerics(before) === readGenerics(after);
 }
 
 function nameSlots({ parameters }: Signature, slots: Slot[]): Map<string | undefined, Slot> {

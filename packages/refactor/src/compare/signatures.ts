@@ -11,9 +11,11 @@ import { hasSameBody, type Opening, takesSame } from './same-function';
 
 export interface SignatureChange {
   call: CallChange;
-  /** Only the order in which the body uses them tells which parameter is which. */
+  /** Only the order in which the body uses them tells which parameter is which, or unknown code wraps it. */
   isGuess: boolean;
   hasBody: boolean;
+  /** Each parameter's old name, and its new name or key. */
+  names: (string | undefined)[][];
   /** Whether the function is the old one in all else. */
   isSame(undoing: Undoing): boolean;
 }
@@ -26,9 +28,14 @@ export function compareSignatures(
   newDeclaration: Declaration,
   findType: FindType,
 ): SignatureChange | undefined {
-  const before = readSignature(oldDeclaration);
-  const after = before && readSignature(newDeclaration);
-  if (!before || !after || [...before.parameters, ...after.parameters].some(({ isRest }) => isRest))
+  const [oldSignature, newSignature] = [readSignature(oldDeclaration), readSignature(newDeclaration)];
+  if (!oldSignature || !newSignature) return undefined;
+  const [before, after] = [withoutRest(oldSignature), withoutRest(newSignature)];
+  const hasRest = before !== oldSignature;
+  if (
+    hasRest !== (after !== newSignature) ||
+    (hasRest && before.parameters.length !== after.parameters.length)
+  )
     return undefined;
   if (listNames(before).join() === listNames(after).join()) return undefined;
 
@@ -43,20 +50,30 @@ export function compareSignatures(
   const hasSameTypes = listTypes(before).join() === listTypes(after).join();
   const inPlace = slots.map((_, index) => ({ index }));
   const isOnlyRenamed = () => hasSameBody(before, after, inPlace, { renames: [], calls: [] });
-  if (hasSameTypes && !slots.some(isGathered) && before.body && isOnlyRenamed()) return undefined;
+  const areNamesPrivate =
+    before.body !== undefined && !before.parameters.some(({ isProperty }) => isProperty);
+  if (hasSameTypes && !slots.some(isGathered) && areNamesPrivate && isOnlyRenamed()) return undefined;
 
   return {
     call: {
       parameters: slots.map((slot, index) => ({ name: before.parameters[index]?.name ?? 'options', slot })),
       required: after.parameters.findLastIndex(({ isOptional }) => !isOptional) + 1,
+      hasRest: hasRest || undefined,
       isConstructor: isClass(newDeclaration) || undefined,
     },
-    isGuess: hasSameTypes && byName.every((opening) => !opening),
+    isGuess: before.isWrapped || (hasSameTypes && byName.every((opening) => !opening)),
+    names: taken.map(({ slot, name }, index) => [before.parameters[index]?.name, slot.key ?? name]),
     hasBody: before.body !== undefined,
     isSame: (undoing) =>
       before.parameters.every((parameter, index) => takesSame(parameter, taken[index], after, undoing)) &&
       hasSameBody(before, after, slots, undoing),
   };
+}
+
+/** A last parameter for all further arguments stays where it is. */
+function withoutRest(signature: Signature): Signature {
+  const { parameters } = signature;
+  return parameters.at(-1)?.isRest ? { ...signature, parameters: parameters.slice(0, -1) } : signature;
 }
 
 function listNames({ parameters }: Signature): string[] {

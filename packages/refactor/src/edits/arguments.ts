@@ -15,56 +15,55 @@ export interface Argument {
   name?: string;
 }
 
+/** What stands between two arguments: a comment on the first, the comma, its comment to the line's end, space, and comments on the second. */
+type Gap = Record<'tail' | 'comma' | 'remark' | 'space' | 'lead', string>;
+
 /** The whole of `list`, which is a call's brackets with what is in them. */
 export function writeArguments(list: SyntaxNode, given: Argument[], call: CallChange): Piece[] {
   const items = arrange(given, call);
-  const { text } = list.source;
   const nodes = list.named;
-  const gaps = [list.start + 1, ...nodes.map(({ end }) => end)].map((start, index) =>
-    splitGap(text.slice(start, nodes[index]?.start ?? list.end - 1), index === 0),
+  const opening = splitGap(list.source.text.slice(list.start + 1, nodes[0]?.start ?? list.end - 1), true);
+  const gaps = nodes.map(({ end }, index) =>
+    splitGap(list.source.text.slice(end, nodes[index + 1]?.start ?? list.end - 1), false),
   );
-  const isOneObject =
-    items.length > 0 && items.every(({ slot }) => slot.index === 0 && isGathered(slot)) && call.required <= 1;
-  const inlined = nodes.find((node) => items.at(-1)?.node === node && listInlined(items.at(-1)));
-  const isTall = gaps[0]?.space.includes('\n') === true;
-  const tallEntry =
-    !isTall && inlined?.named[0] && inlined.named[0].line > inlined.line ? inlined.named[0] : undefined;
-  const entryBreak = tallEntry && readLineBreak(text, tallEntry.start);
-  const padding = {
-    open: entryBreak ?? ' ',
-    close: tallEntry && inlined ? `,${readLineBreak(text, inlined.end - 1)}` : ' ',
-  };
-  const hugs = isOneObject && isTall;
+  const isTall = opening.space.includes('\n');
+  // One argument a line becomes one key a line, with the braces at the brackets.
+  const isHugged =
+    isTall &&
+    call.required <= 1 &&
+    items.length > 0 &&
+    items.every(({ slot }) => slot.index === 0 && isGathered(slot));
+  const padding = isTall ? undefined : readTallPadding(items.at(-1));
+  // A comment that ends a line can go with its argument only if every argument ends a line.
+  const doRemarksMove = gaps.every(({ space }) => space.includes('\n'));
 
-  const travels = gaps.slice(1).every(({ space }) => space.includes('\n'));
   const pieces = items.flatMap((item, position): Piece[] => {
     const isLast = position === items.length - 1;
-    const from = item.node ? nodes.indexOf(item.node) : -1;
-    const gap = gaps[isLast ? nodes.length : position + 1] ?? {
-      comma: ',',
-      remark: '',
-      space: ' ',
-      lead: '',
-    };
-    const opens = !hugs && item.opens ? `{${padding.open}` : '';
-    const closes = !hugs && item.closes ? `${padding.close}}` : '';
-    const remark = travels ? (gaps[from + 1]?.remark ?? '') : gap.remark;
-    const space = entryBreak && isGathered(item.slot) && !item.closes ? entryBreak : gap.space;
-    const after = `${isLast ? gap.comma : gap.comma || ','}${from < 0 ? '' : remark}${space || (isLast ? '' : ' ')}`;
+    const oldPosition = nodes.findIndex((node) => node === item.node);
+    const [before, after] = [gaps[oldPosition - 1] ?? opening, gaps[oldPosition]];
+    const gap = (isLast ? gaps.at(-1) : gaps[position]) ?? opening;
+    const space = padding && isGathered(item.slot) && !item.closes ? padding.open : gap.space;
     return [
       item.before,
-      opens,
-      gaps[from]?.lead ?? '',
+      item.opens && !isHugged ? `{${padding?.open ?? ' '}` : '',
+      before.lead,
       ...writeValue(item),
-      closes,
-      item.after,
-      after,
-      isLast ? gap.lead : '',
+      after?.tail ?? '',
+      item.closes && !isHugged ? `${padding?.close ?? ' '}}` : '',
+      `${item.after}${gap.comma}${(doRemarksMove ? after : gap)?.remark}${space}${isLast ? gap.lead : ''}`,
     ];
   });
-  const [opening] = gaps;
-  const empty = items.length === 0 ? listFillers(0, call.required, call).join(', ') : '';
-  return [hugs ? '({' : '(', `${opening?.remark}${opening?.space}`, empty, ...pieces, hugs ? '})' : ')'];
+  const fillers = items.length === 0 ? listFillers(0, call.required, call).join(', ') : '';
+  return [isHugged ? '({' : '(', opening.remark, opening.space, fillers, ...pieces, isHugged ? '})' : ')'];
+}
+
+/** If the last argument is an object of many lines, the other keys get lines of their own in it. */
+function readTallPadding(last: Item | undefined): { open: string; close: string } | undefined {
+  const object = listInlined(last) && last?.node;
+  const [entry] = object?.named ?? [];
+  if (!object || !entry || entry.line === object.line) return undefined;
+  const { text } = object.source;
+  return { open: readLineBreak(text, entry.start), close: `,${readLineBreak(text, object.end - 1)}` };
 }
 
 /** The arguments for a function that has the old parameters, and only calls the new one. */
@@ -139,11 +138,10 @@ function listInlined(argument: Argument | undefined): Span[] | undefined {
     : [{ start: node.start + 1 + node.text.slice(1).search(/\S/), end: last.end }];
 }
 
-/** What stands between two arguments: the comma, a comment on the first, space, and comments on the second. */
-function splitGap(gap: string, isFirst: boolean): Record<'comma' | 'remark' | 'space' | 'lead', string> {
+function splitGap(gap: string, isOpening: boolean): Gap {
+  const tail = isOpening ? '' : (/^(?:[ \t]*\/\*.*?\*\/)*/.exec(gap)?.[0] ?? '');
   const [, comma = '', remark = '', rest = ''] =
-    (isFirst ? /^()([ \t]*\/\/.*)?([^]*)$/ : /^((?:\s|\/\*.*?\*\/)*,)?([ \t]*\/\/.*)?([^]*)$/).exec(gap) ??
-    [];
+    /^(\s*,)?([ \t]*\/\/.*)?([^]*)$/.exec(gap.slice(tail.length)) ?? [];
   const lead = COMMENTS_BEFORE.exec(rest)?.[0] ?? '';
-  return { comma, remark, space: rest.slice(0, rest.length - lead.length), lead };
+  return { tail, comma, remark, space: rest.slice(0, rest.length - lead.length), lead };
 }

@@ -61,7 +61,10 @@ function reImport({ node, route, change, isHandedOn }: RoutedUse): Rebinding {
     bindings: [{ change, node: binding, to: { ...route, local: variable.text } }],
   };
   const isPlain = binding !== node && variable === node && ![node.text, 'default'].includes(route.name);
-  if (!isPlain || matchWord(node.text).test(markupOf(source))) return keepName;
+  // In JSX, a name in lower case is an element of HTML.
+  const isTag = () =>
+    /^[a-z]/.test(route.name) && listUses(node).some(({ parent }) => parent?.kind.endsWith('_element'));
+  if (!isPlain || isTag() || usesInMarkup(source, node.text)) return keepName;
 
   const from = route.from ?? importsOf(source).find((found) => found.node.contains(node))?.from;
   const isImported = importsOf(source).some(

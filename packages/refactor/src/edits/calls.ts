@@ -19,6 +19,8 @@ import { isInert, mustKeepOrder } from './effects';
 const BEFORE_ALL_ELSE =
   /^((await|parenthesized|as|non_null)_expression|variable_declarator|lexical_declaration|(return|expression|export|throw)_statement)$/;
 
+const TYPED_BY_CONTEXT = /^(object|array|ternary_expression|spread_element)$/;
+
 export class CallEditor {
   private readonly takenNames = new Set<string>();
 
@@ -39,10 +41,10 @@ export class CallEditor {
     const list = node.field('arguments');
     const nodes = argumentsOf(node);
     if (list?.kind !== 'arguments') return undefined;
-    if (nodes.some(({ kind }) => kind === 'spread_element'))
-      return this.wrapCall(use, call, call.parameters.length);
+    const isSpread = nodes.slice(0, call.parameters.length).some(({ kind }) => kind === 'spread_element');
+    if (isSpread) return this.wrapCall(use, call, call.parameters.length);
     const given = nodes.flatMap((argument, index) => {
-      const slot = call.parameters[index]?.slot;
+      const slot = call.parameters[index]?.slot ?? (call.hasRest ? { index } : undefined);
       const name = this.renamed.has(argument.text) ? undefined : argument.text;
       return slot ? { slot, node: argument, name, value: toSpan(argument) } : [];
     });
@@ -54,11 +56,12 @@ export class CallEditor {
         .some((second) => second.slot.index < first.slot.index && mustKeepOrder(first.node, second.node)),
     );
     if (!isInTheWay) return [replace(list, change, ...writeArguments(list, given, call))];
-    const statement = findOwnStatement(node);
-    if (!statement) return this.wrapCall(use, call, given.length);
-
     // The last that matters stays in the call, where it is still evaluated last.
     const early = new Set(given.filter((argument) => !isInert(argument.node)).slice(0, -1));
+    const statement = findOwnStatement(node);
+    const needsContext = [...early].some((argument) => TYPED_BY_CONTEXT.test(argument.node.kind));
+    if (!statement || needsContext) return this.wrapCall(use, call, given.length);
+
     const ending =
       (statement.text.endsWith(';') ? ';' : '') + readLineBreak(this.source.text, statement.start);
     const declarations: Piece[] = [];
@@ -70,7 +73,7 @@ export class CallEditor {
       return { ...argument, name, value: name };
     });
     return [
-      insert(statement.start, change, ...declarations),
+      insert(findStartOfComments(statement), change, ...declarations),
       replace(list, change, ...writeArguments(list, named, call)),
     ];
   }
@@ -78,7 +81,7 @@ export class CallEditor {
   /** `((to, from) => days(from, to))(late(), early())` evaluates its arguments as ever. */
   private wrapCall({ node, change }: Use, call: CallChange, count: number): Edit[] | undefined {
     const list = node.field('arguments');
-    if (!list || !isPlainCallee(node) || startsStatement(node)) return undefined;
+    if (!list || call.hasRest || !isPlainCallee(node) || startsStatement(node)) return undefined;
     const names = call.parameters.slice(0, count).map(({ name }) => this.chooseName(name));
     const callee = { start: node.start, end: list.start };
     const pieces = [`((${names.join(', ')}) => `, callee, `${writeForwarded(names, call)})`, toSpan(list)];
@@ -87,7 +90,10 @@ export class CallEditor {
 
   private wrapValue({ node, change }: Use, call: CallChange): Edit[] | undefined {
     const access = findAccess(node);
-    if (!/^(arguments|pair|array|variable_declarator|jsx_expression)$/.test(access.parent?.kind ?? ''))
+    if (
+      call.hasRest ||
+      !/^(arguments|pair|array|variable_declarator|jsx_expression)$/.test(access.parent?.kind ?? '')
+    )
       return undefined;
     const names = call.parameters.map(({ name }) => this.chooseName(name));
     // The name between the two is left to the edit that may rename it.
@@ -124,6 +130,14 @@ function findOwnStatement(call: SyntaxNode): SyntaxNode | undefined {
   const statement = around.at(-1);
   const isInBlock = /^(program|statement_block)$/.test(statement?.parent?.kind ?? '');
   return isPlainCallee(call) && isInBlock && around.every(isFirst) ? statement : undefined;
+}
+
+/** Those on the lines just above a statement are about it. */
+function findStartOfComments({ source, start }: SyntaxNode): number {
+  const above = source.text.slice(Math.max(0, start - 2000), start);
+  return (
+    start - (/(?<=\n[ \t]*)(?:(?:\/\/.*|\/\*(?:(?!\*\/)[^])*\*\/)\r?\n[ \t]*)+$/.exec(above)?.[0].length ?? 0)
+  );
 }
 
 function isPlainCallee(call: SyntaxNode): boolean {

@@ -1,19 +1,11 @@
 // Rewrites imports and re-exports. A name that goes to another module joins an import of that module if there is one.
 import { groupBy } from '#disk';
-import { type Source, stringOf, type SyntaxNode } from '#syntax';
+import { type Source, type Span, stringOf, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
 import { hasKeyword } from '../code/nodes';
 import { type Edit, insert, readLineBreak, replace, type Route } from './edit';
 import { writeAlias } from './names';
-
-type Order = (left: string, right: string) => number;
-
-const readName = (specifier: string) => specifier.replace(/^type\s+/, '');
-/** With no regard to case, or with capitals first. */
-const ORDERS: Order[] = [
-  (left, right) => readName(left).localeCompare(readName(right), 'en'),
-  (left, right) => (readName(left) < readName(right) ? -1 : 1),
-];
+import { findOrder, listRemovals } from './specifier-lists';
 
 export interface BindingChange {
   change: Refactoring;
@@ -111,7 +103,15 @@ function editStatement(statement: Statement, statements: Statement[]): Edit[] {
     ];
 
   const lineBreak = readLineBreak(node.source.text, node.start);
-  const added = [...alone.values()].map((group) => writeStatement(group, statement));
+  const removals = isEmptied ? [node] : listLeavingSpans(statement);
+  // The comments of a name that leaves stand above its new import.
+  const comments = node
+    .findAll('comment')
+    .filter((comment) => removals.some(({ start, end }) => start <= comment.start && comment.end <= end));
+  const added = [
+    ...comments.map(({ text }) => text.trimEnd()),
+    ...[...alone.values()].map((group) => writeStatement(group, statement)),
+  ];
   const merges = [...merged.values()].flatMap((edit) => edit ?? []);
   if (isEmptied) {
     const lineEnd =
@@ -130,7 +130,7 @@ function editStatement(statement: Statement, statements: Statement[]): Edit[] {
       changes.filter((binding) => !moving.includes(binding)),
       statement,
     ),
-    ...listRemovals(statement).map((span) => replace(span, first.change)),
+    ...removals.map((span) => replace(span, first.change)),
     ...added.map((text) => insert(lineEnd, first.change, lineBreak + text)),
   ];
 }
@@ -149,12 +149,6 @@ function rewriteInPlace(bindings: BindingChange[], statement: Statement): Edit[]
     const { change } = bindings.find((binding) => binding.node === specifier) ?? first;
     return specifier && specifier.text !== text ? replace(specifier, change, text) : [];
   });
-}
-
-/** The order in which some specifiers stand, if they stand in one. */
-function findOrder(specifiers: readonly SyntaxNode[]): Order | undefined {
-  const texts = specifiers.map(({ text }) => text);
-  return ORDERS.find((order) => texts.length > 1 && texts.toSorted(order).join() === texts.join());
 }
 
 export function replaceSpecifier(specifier: SyntaxNode, from: string, change: Refactoring): Edit {
@@ -202,20 +196,13 @@ function writeStatement(arrivals: [Arrival, ...Arrival[]], { node, keywords }: S
   return `${keywords} ${clause} from ${quote}${arrivals[0].from}${quote}${node.text.endsWith(';') ? ';' : ''}`;
 }
 
-/** Each goes with the comma on one side of it. The braces go when they are empty. */
-function listRemovals({ whole, specifiers, leaving }: Statement): { start: number; end: number }[] {
+/** The braces go when they are empty. */
+function listLeavingSpans({ whole, specifiers, leaving }: Statement): Span[] {
   const braces = specifiers[0]?.parent;
   const isLeaving = (node: SyntaxNode) =>
     node === braces ? specifiers.every((specifier) => leaving.has(specifier)) : leaving.has(node);
-  const removeFrom = (list: SyntaxNode[]) => {
-    const lastKept = list.findLastIndex((node) => !isLeaving(node));
-    return list.flatMap((node, index) => {
-      const span =
-        index < lastKept
-          ? { start: node.start, end: list[index + 1]?.start }
-          : { start: list[index - 1]?.end, end: node.end };
-      return isLeaving(node) && lastKept >= 0 ? { start: Number(span.start), end: Number(span.end) } : [];
-    });
-  };
-  return [...removeFrom([...whole, ...(braces ? [braces] : [])]), ...removeFrom(specifiers)];
+  return [
+    ...listRemovals([...whole, ...(braces ? [braces] : [])], isLeaving),
+    ...listRemovals(specifiers, isLeaving),
+  ];
 }

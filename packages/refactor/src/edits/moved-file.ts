@@ -3,35 +3,15 @@ import { posix } from 'node:path';
 import { importsOf, type Source } from '#syntax';
 import { findSpecifier } from '../callers/searches';
 import type { Refactoring } from '../model/change';
-import { EXTENSION } from '../modules/packages';
-import { isRelative, toRelative } from '../modules/specifiers';
+import { findFile, isRelative, toRelative } from '../modules/specifiers';
 import { findProjectFolder, type Workspace } from '../model/workspace';
 import type { Edit } from './edit';
 import { replaceSpecifier } from './import-statements';
 
-const ENDINGS = [
-  '',
-  '.ts',
-  '.tsx',
-  '.mts',
-  '.cts',
-  '.d.ts',
-  '.js',
-  '.jsx',
-  '/index.ts',
-  '/index.tsx',
-  '/index.js',
-];
-
 export function mendOwnPaths(source: Source, change: Refactoring, workspace: Workspace): Edit[] {
-  const findFile = (holder: string, specifier: string) => {
-    const path = posix.join(holder, '..', specifier);
-    const candidates = [path, ...ENDINGS.map((ending) => path.replace(EXTENSION, '') + ending)];
-    return candidates.find((candidate) => workspace.paths.has(candidate));
-  };
   return importsOf(source).flatMap(({ from, node }) => {
-    const isBroken = isRelative(from) && !findFile(source.path, from);
-    const target = isBroken ? findFile(change.before.path, from) : undefined;
+    const isBroken = isRelative(from) && !findFile(source.path, from, workspace);
+    const target = isBroken ? findFile(change.before.path, from, workspace) : undefined;
     const specifier = findSpecifier(node);
     // Which public name another project's file has is not for a path to say.
     const isAtHome =

@@ -28,6 +28,8 @@ export interface CallChange {
   /** How many arguments the new function needs. */
   required: number;
   isConstructor?: boolean;
+  /** Further arguments follow these, and stay where they are. */
+  hasRest?: boolean;
 }
 
 /** Why a change that looks like a refactoring is not proved to be one. */
@@ -49,6 +51,8 @@ export interface Refactoring {
   call?: CallChange;
   /** Absent if it is proved. */
   doubt?: Doubt;
+  /** The old name only forwarded to the new one. */
+  isReplacement?: boolean;
   /** The old name still works, and is marked as deprecated. */
   isDeprecation?: boolean;
 }

@@ -8,7 +8,7 @@ export function readJson(text = ''): Json {
   return Object(parse(text.trimStart(), [], { allowTrailingComma: true })) as Json;
 }
 
-/** Adds a key in the order of the alphabet, or an item to a list, in the file's own layout. */
+/** Adds a key, in order if the others are, or an item to a list, in the file's own layout. */
 export function insertJson(text: string, path: JSONPath, value: unknown): string {
   const start = text.search(/\S/);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
@@ -16,7 +16,10 @@ export function insertJson(text: string, path: JSONPath, value: unknown): string
   const edits = modify(text.slice(start), path, value, {
     formattingOptions: { insertSpaces: !indent.includes('\t'), tabSize: indent.length },
     isArrayInsertion: typeof path.at(-1) === 'number',
-    getInsertionIndex: (keys) => keys.filter((known) => known < key).length,
+    getInsertionIndex: (keys) =>
+      keys.join() === keys.toSorted().join() && !keys.includes('name')
+        ? keys.filter((known) => known < key).length
+        : keys.length,
   });
   return text.slice(0, start) + applyEdits(text.slice(start), edits);
 }

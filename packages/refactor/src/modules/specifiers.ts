@@ -6,6 +6,20 @@ import { findProjectFolder, type Workspace } from '../model/workspace';
 import { type Json, readJson } from './json';
 import { EXTENSION, listSubpaths, pointAtSources } from './packages';
 
+const ENDINGS = [
+  '',
+  '.ts',
+  '.tsx',
+  '.mts',
+  '.cts',
+  '.d.ts',
+  '.js',
+  '.jsx',
+  '/index.ts',
+  '/index.tsx',
+  '/index.js',
+];
+
 export interface Way {
   specifier: string;
   /** A package of the workspace is not linked until it is a dependency, so its entry file is asked in its place. */
@@ -22,6 +36,14 @@ export interface Move {
 
 export function isRelative(specifier: string): boolean {
   return /^\.\.?(\/|$)/.test(specifier);
+}
+
+/** The file that a relative specifier leads to now. */
+export function findFile(holder: string, specifier: string, { paths }: Workspace): string | undefined {
+  const path = posix.join(holder, '..', specifier);
+  return [path, ...ENDINGS.map((ending) => path.replace(EXTENSION, '') + ending)].find((candidate) =>
+    paths.has(candidate),
+  );
 }
 
 /** The best first: a path within a project, and a public name between projects. */
@@ -42,7 +64,7 @@ export function listWays({ source, written = '.', from, to }: Move, workspace: W
       ? isRelative(written) || home !== oldProject
       : isRelative(written) && home !== oldProject;
   if (prefersPath) return [byPath, ...named];
-  return home === newProject || isRelative(written) ? [...named, byPath] : named;
+  return home === newProject || (isRelative(written) && named.length === 0) ? [...named, byPath] : named;
 }
 
 /** A relative specifier, with an extension if the file's others have one. */

@@ -2,7 +2,7 @@
 import { findWords, type Source, type Span, splice, stringOf, type SyntaxNode } from '#syntax';
 import type { Use } from '../callers/use';
 import type { Refactoring } from '../model/change';
-import { readCalledName } from '../code/nodes';
+import { isMock } from '../code/nodes';
 import { addAwait, makeAsync } from '../edits/awaits';
 import { rebind, type RoutedUse } from '../edits/bindings';
 import { CallEditor } from '../edits/calls';
@@ -11,9 +11,7 @@ import { type BindingChange, editImports, replaceSpecifier } from '../edits/impo
 import { mendOwnPaths } from '../edits/moved-file';
 import { renameKey } from '../edits/names';
 import { findProjectFolder, type Workspace } from '../model/workspace';
-import type { Routes } from './routes';
-
-const MOCK = /^((do|un|doUn)?[mM]ock|(require|import)(Actual|Mock))$/;
+import { findModule, type Routes } from './routes';
 
 export interface FileWork {
   source: Source;
@@ -49,7 +47,9 @@ export function editFile({ source, uses, move }: FileWork, routes: Routes, works
     if (kind === 'member') return renameKey(node, change.after.name, change);
     if (kind !== 'import' && kind !== 'module') return change.call && calls.edit(use, change.call);
     const found = routed.find((candidate) => candidate.node === node && candidate.change === change);
-    if (!found) return routes.get(use) === 'as-it-is' ? [] : undefined;
+    // The names of a file that has gone behind another project's entry find their own ways.
+    const hasRoutedNames = kind === 'module' && imports.some((name) => node.parent?.contains(name.node));
+    if (!found) return routes.get(use) === 'as-it-is' || hasRoutedNames ? [] : undefined;
     if (kind === 'module')
       return [node, ...listMocks(node)].map((specifier) =>
         replaceSpecifier(specifier, String(found.route.from), change),
@@ -73,7 +73,10 @@ export function editFile({ source, uses, move }: FileWork, routes: Routes, works
     edits: edits.flatMap((edit) =>
       [placed.get(edit)].flatMap((span) => (span ? { ...edit, placed: span } : [])),
     ),
-    left: editsByUse.filter((edited) => !edited.edits?.every(isMade)).map(({ use }) => use),
+    left: [
+      ...editsByUse.filter((edited) => !edited.edits?.every(isMade)).map(({ use }) => use),
+      ...imports.flatMap(listLeftMocks),
+    ],
   };
 }
 
@@ -87,13 +90,16 @@ export function listModules(uses: Iterable<Use>, routes: Routes): Map<SyntaxNode
   return modules;
 }
 
+/** A mock of the module that a name has left may or may not be meant for that name. */
+function listLeftMocks({ node, change, route }: RoutedUse): Use[] {
+  const specifier = route.from === undefined ? undefined : findModule(node);
+  return (specifier ? listMocks(specifier) : []).map((mock) => ({ change, node: mock, kind: 'untyped' }));
+}
+
 /** `jest.mock('./cart')` and its like, beside an import of the same module. */
 function listMocks(specifier: SyntaxNode): SyntaxNode[] {
   const strings = findWords(specifier.source, stringOf(specifier) ?? '').flatMap(
     ({ parent }) => parent ?? [],
   );
-  return strings.filter(
-    ({ parent }) =>
-      parent?.kind === 'arguments' && parent.parent && MOCK.test(readCalledName(parent.parent) ?? ''),
-  );
+  return strings.filter(({ parent }) => parent?.kind === 'arguments' && isMock(parent.parent));
 }

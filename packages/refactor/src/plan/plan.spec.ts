@@ -69,6 +69,19 @@ describe('a renamed export', () => {
       'app/Sum.vue': `<script setup lang="ts">\nimport { ‹sum¦total as sum› } from '@acme/lib';\n</script>\n<template>{{ sum(1, 2) }}</template>`,
     }));
 
+  test('is listed in a mock or a spy, and stays a component', async () => {
+    const left = await expectCarried({
+      'lib/index.ts': `${SUM}\nexport const «Icon¦icon» = () => null;`,
+      'app/use.spec.tsx': lines(
+        "import { ‹Icon¦icon as Icon› } from '@acme/lib';",
+        "jest.mock('@acme/lib', () => ({ sum: jest.fn() }));",
+        "jest.spyOn(lib, 'sum');",
+        '<Icon />;',
+      ),
+    });
+    expect(left).toEqual(['app/use.spec.tsx:2', 'app/use.spec.tsx:3']);
+  });
+
   test('goes from default to named, and back', () =>
     expectCarried({
       'lib/money.ts':
@@ -97,9 +110,18 @@ describe('a renamed member', () => {
         "export type Priced = Omit<Item, ‹'price'¦'cost'›>;",
         'export class Book implements Item { id = 1; ‹price¦cost› = 2; }',
         'export class Pen implements Item { id = 1; constructor(public ‹price¦cost›: number) { void ‹price¦cost›; } }',
+        'export const halve = (items: Item[]) => items.map((item) => ({ ...item, ‹price¦cost›: 1 }));',
+        'const held = { id: 1, ‹price¦cost›: 1 }; export const passed: Item = held;',
         'export const book = new Book().‹price¦cost›;',
         'export const namesake = (offer: { price: number }) => offer.price;',
       ),
+    }));
+
+  test('is followed to a string of the type keyof', () =>
+    expectCarried({
+      'lib/index.ts': ITEM,
+      'app/use.ts':
+        "import type { Item } from '@acme/lib';\nexport const columns: (keyof Item)[] = ['id', ‹'price'¦'cost'›];",
     }));
 
   test('may be a prop, of a type that is renamed too', () =>
@@ -139,6 +161,15 @@ describe('a renamed member', () => {
     expect(left).toEqual(['app/page.html:2', 'app/plain.js:1', 'app/use.spec.ts:2', 'app/use.spec.ts:3']);
   });
 
+  test('is left where a subtype has the new name already', async () => {
+    const left = await expectCarried({
+      'lib/index.ts': ITEM,
+      'app/use.ts':
+        "import type { Item } from '@acme/lib';\nexport const gain = (sale: Item & { cost: number }) => sale.price - sale.cost;",
+    });
+    expect(left).toEqual(['app/use.ts:2']);
+  });
+
   test('is drafted if it is in doubt', () =>
     expectCarried(
       {
@@ -171,6 +202,7 @@ describe('changed parameters', () => {
       'app/use.ts': caller(
         'gap(‹gap(1, 2), /* early */ 3¦/* early */ 3, gap(2, 1)›);',
         'gap(\n  ‹1, // late\n  2,¦2,\n  1, // late›\n);',
+        'gap(‹9 /* late */, 1 /* early */¦1 /* early */, 9 /* late */›);',
         'export { gap as between };',
       ),
       'app/further.ts': "import { between as span } from './use';\nspan(‹1, 2¦2, 1›);",
@@ -182,7 +214,7 @@ describe('changed parameters', () => {
       'app/use.ts': caller(
         'export function run(fixed: number) {',
         '  gap(‹next(), fixed¦fixed, next()›);',
-        '  ‹return gap(next(), next() + 1)¦const late = next();\n  return gap(next() + 1, late)›;',
+        '  ‹¦const late = next();\n  ›// Two steps.\n  return gap(‹next(), next() + 1¦next() + 1, late›);',
         '}',
       ),
     }));
@@ -229,6 +261,32 @@ describe('changed parameters', () => {
         "export class Branch extends Bank { constructor() { super(‹'y', 2¦2, 'y'›); } }",
       ),
     }));
+
+  test('are swapped before further arguments, and drafted for a function that a hook returns', async () => {
+    await expectCarried({
+      'lib/index.ts':
+        'export const log = («at: string, text: string¦text: string, at: string», ...more: number[]) => at + text + more;',
+      'app/use.ts': "import { log } from '@acme/lib';\nlog(‹'a', 'b'¦'b', 'a'›, 1, ...[2]);",
+    });
+    await expectCarried(
+      {
+        'lib/index.ts':
+          'export function useList() { const move = («from: number, to: number¦to: number, from: number») => to - from; return { move }; }',
+        'app/use.ts': "import { useList } from '@acme/lib';\nconst { move } = useList();\nmove(‹1, 2¦2, 1›);",
+      },
+      { grade: 'drafted' },
+    );
+  });
+
+  test('keep a function that is handed on from getting more arguments', () =>
+    expectCarried(
+      {
+        'lib/index.ts':
+          'export const parse = (text: string, radix = 10) => parseInt(text, radix);\n«export const toInt = (text: string) => parse(text);¦»',
+        'app/use.ts': "import { ‹toInt¦parse› } from '@acme/lib';\n['1'].map(‹toInt¦(text) => parse(text)›);",
+      },
+      { grade: 'drafted' },
+    ));
 
   test('are gathered in the layout that they have', () =>
     expectCarried({
@@ -287,6 +345,8 @@ describe('a move', () => {
       'app/split.ts': "import { ‹clip, ¦›zero } from '@acme/lib';‹¦\nimport { clip } from '@acme/text';›\n",
       'app/join.ts': "‹import { clip } from '@acme/lib';\n¦›import { space‹¦, clip› } from '@acme/text';\n",
       'app/whole.ts': "import ‹* as lib from '@acme/lib'¦{ clip } from '@acme/text'›;\n‹lib.¦›clip('');",
+      'app/notes.ts':
+        "import {\n  zero, // none‹\n  // cuts\n  clip, // short¦›\n} from '@acme/lib';‹¦\n// cuts\n// short\nimport { clip } from '@acme/text';›",
       'app/path.ts': "export { clip } from '../‹lib¦text›/index.js';",
     }));
 
@@ -323,14 +383,18 @@ describe('a move', () => {
       });
     const manifest = (...names: string[]) =>
       `\ufeff${json({ dependencies: Object.fromEntries(names.map((name) => [`@acme/${name}`, 'workspace:*'])) })}`;
+    const library = (more: object) => json({ name: '@acme/lib', types: './dist/index.d.ts', ...more });
     return expectCarried(
       {
         'tsconfig.json': '',
         ...describePackage('lib'),
         ...describePackage('text'),
-        'lib/src/index.ts': MOVED['lib/index.ts'],
+        'lib/src/index.ts': `export const zero = 0;\n«export * from './clip';¦»`,
+        'lib/src/clip.ts': `«${CLIP}¦»`,
+        'lib/src/title.ts': "import { clip } from '‹./clip¦@acme/text›';",
+        'lib/package.json': `‹${library({})}¦${library({ dependencies: { '@acme/text': '*' } })}›`,
         'text/src/index.ts': "export * from './clip';",
-        'text/src/clip.ts': MOVED['text/index.ts'],
+        'text/src/clip.ts': `«¦${CLIP}»`,
         'app/package.json': `‹${manifest('lib')}¦${manifest('lib', 'text')}›`,
         'app/tsconfig.json': `‹${config('lib')}¦${config('lib', 'text')}›`,
         'app/use.ts': "import { clip } from '@acme/‹lib¦text›';",

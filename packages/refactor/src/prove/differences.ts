@@ -1,11 +1,10 @@
 // The old code that is not the new code, even with the refactorings undone.
-import { posix } from 'node:path';
-import { importsOf, type Source, type SyntaxNode } from '#syntax';
+import type { SyntaxNode } from '#syntax';
 import { type Declaration, findTopOwner, hasSameText, listCode, readStatement } from '../api/declarations';
 import { isClass, listMembers } from '../api/members';
 import { compareCode, type Undoing } from '../code/same-code';
-import { listWords } from '../code/words';
 import type { Match, MatchedPair } from '../compare/match';
+import type { Origins } from './origins';
 
 export class Differences {
   private readonly verdicts = new Map<Declaration, boolean>();
@@ -13,6 +12,7 @@ export class Differences {
   constructor(
     private readonly match: Match,
     private readonly undoing: Undoing,
+    private readonly origins: Origins,
   ) {}
 
   /** One that was deleted differs too. */
@@ -46,62 +46,39 @@ export class Differences {
     const pair = this.match.byBefore.get(before);
     // The members of an owner whose text is the same are not paired.
     const owner = before.owner && this.match.byBefore.get(findTopOwner(before));
+    if (!pair && before.kind === 're-export') return this.isRepointed(before);
     if (!pair)
-      return !owner || !hasSameText(owner.before, owner.after) || this.importsOther(before, owner.after);
+      return !owner || !hasSameText(owner.before, owner.after) || this.origins.differ(before, owner.after);
     const { after } = pair;
-    if (this.importsOther(before, after)) return true;
+    if (this.origins.differ(before, after)) return true;
+    if (before.kind === 're-export') return false;
     if (before.name === 'constructor' && owner?.signature) return !owner.signature.isSame(this.undoing);
     if (isClass(before)) return this.differsClass(pair);
     if (pair.signature) return !pair.signature.isSame(this.undoing);
     return !hasSameText(before, after) && !this.fits(pair);
   }
 
+  /** One that is gone has been renamed with its symbol, unless the file now has that name from somewhere else. */
+  private isRepointed({ name, source }: Declaration): boolean {
+    const isMoved = this.match.pairs.some(
+      ({ before, after }) => after.name === name && before.source.path !== after.source.path,
+    );
+    return (
+      !isMoved && this.match.come.some((found) => found.name === name && found.source.path === source.path)
+    );
+  }
+
   private differsClass({ before, after }: MatchedPair): boolean {
     const listHead = (declaration: Declaration) =>
       listCode(declaration).filter(({ kind }) => kind !== 'class_body');
     const members = listMembers(before);
+    // A new member changes nothing, unless it overrides one or is run as the object is made.
+    const added = listMembers(after).filter((member) => this.match.come.includes(member));
+    const isDerived = after.nodes.some(({ named }) => named.some(({ text }) => text.startsWith('extends')));
     return (
-      members.length !== listMembers(after).length ||
+      added.some(({ name }) => isDerived || name === 'constructor' || members.length === 0) ||
       !compareCode(listHead(before), listHead(after), { undoing: this.undoing }) ||
       members.some((member) => this.differs(member))
     );
-  }
-
-  /** Whether a name in its code now stands for something else. */
-  private importsOther(before: Declaration, after: Declaration): boolean {
-    const words = new Set(before.nodes.flatMap(({ text }) => listWords(text)));
-    return [...words].some((word) => {
-      const oldOrigin = this.findOrigin(word, before.source, 'before');
-      const newOrigin = oldOrigin && this.findOrigin(word, after.source, 'after');
-      if (!oldOrigin || !newOrigin || oldOrigin.key === newOrigin.key) return false;
-      const isCarried = this.match.pairs.some(
-        ({ before: old, after: fresh }) =>
-          !old.owner &&
-          old.kind !== 're-export' &&
-          [old.name, ...old.exportedAs].includes(oldOrigin.name) &&
-          [fresh.name, ...fresh.exportedAs].includes(newOrigin.name) &&
-          (old.source.path !== fresh.source.path || String(old.exportedAs) !== String(fresh.exportedAs)),
-      );
-      // Code that moves to another project reaches the same things by that project's name.
-      const isRespelled = before.source.path !== after.source.path && oldOrigin.isPath !== newOrigin.isPath;
-      const isSameImport = oldOrigin.written !== undefined && oldOrigin.written === newOrigin.written;
-      return !isCarried && !isSameImport && !(isRespelled && oldOrigin.name === newOrigin.name);
-    });
-  }
-
-  private findOrigin(word: string, source: Source, side: 'before' | 'after') {
-    const describe = (module: string, name: string) =>
-      `${module.replace(/(\/index)?(\.[cm]?[jt]sx?)?$/, '')} ${name}`;
-    for (const { from, bindings } of importsOf(source)) {
-      const name = bindings.find(({ local }) => local === word)?.imported;
-      if (name === undefined) continue;
-      const isPath = from.startsWith('.');
-      const key = describe(isPath ? posix.join(source.path, '..', from) : from, name);
-      return { key, name, isPath, written: `${from} ${name}` };
-    }
-    const isDeclared = this.match.files[side]
-      .get(source.path)
-      ?.declarations.some(({ name }) => name === word);
-    return isDeclared ? { key: describe(source.path, word), name: word, isPath: true } : undefined;
   }
 }

@@ -21,7 +21,7 @@ export function examineUpdates(pair: MatchedPair, path: string, match: Match, un
   const updates = { differ: false, hasUse: false };
   if (!oldSource?.text.includes(pair.before.name) || !newSource) return updates;
 
-  const declared = new Set(oldSource === pair.before.source ? pair.before.starts : []);
+  const declared = oldSource === pair.before.source ? pair.before.starts : [];
   const names = [pair.before.name, pair.after.name];
   const unmatched = listStatements(
     newSource,
@@ -29,13 +29,19 @@ export function examineUpdates(pair: MatchedPair, path: string, match: Match, un
     newSource === pair.after.source ? pair.after.starts : [],
   );
   let hasChanged = false;
-  for (const statement of listStatements(oldSource, names.slice(0, 1), [...declared])) {
+  for (const statement of listStatements(oldSource, names.slice(0, 1), declared)) {
     const same = [...unmatched].find(({ text }) => text === statement.text);
     if (same && unmatched.delete(same)) continue;
     const renamed = findUpdated(statement, unmatched, undoing);
     hasChanged ||= !renamed;
-    const isOfName = (node: SyntaxNode) => readKey(node) === pair.before.name && !declared.has(node.start);
-    updates.hasUse ||= renamed?.some((node) => isOfName(node) && isUse(node)) ?? false;
+    const isOfName = (node: SyntaxNode) =>
+      readKey(node) === pair.before.name &&
+      !(
+        oldSource === pair.before.source &&
+        pair.before.nodes.some((declaration) => declaration.contains(node))
+      );
+    updates.hasUse ||=
+      renamed?.some((node) => isOfName(node) && (!pair.before.owner || isUse(node))) ?? false;
   }
   // A caller that was deleted says nothing, and nor does one that was added.
   updates.differ = hasChanged && unmatched.size > 0;

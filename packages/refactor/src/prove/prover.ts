@@ -1,14 +1,16 @@
 // A refactoring is proved if the library shows that the meaning is the same.
-import { type Declaration, listCode } from '../api/declarations';
+import { type Declaration, listCode, readComment } from '../api/declarations';
 import { isClass } from '../api/members';
 import { readSignature } from '../api/parameters';
 import type { Doubt } from '../model/change';
 import { compareCode, type Undoing } from '../code/same-code';
+import { matchWord } from '../code/words';
 import type { Match, MatchedPair } from '../compare/match';
 import type { Workspace } from '../model/workspace';
 import { Differences } from './differences';
 import { matchLibrary } from './library';
 import { contradictsName } from './names';
+import { Origins } from './origins';
 import { examineUpdates } from './own-callers';
 import { Reach } from './reach';
 
@@ -22,6 +24,7 @@ export class Prover {
   constructor(
     private readonly match: Match,
     private readonly workspace: Workspace,
+    foreign: Undoing['foreign'],
   ) {
     const named = match.pairs.map(({ before, after, signature }) => ({
       from: before.name,
@@ -30,41 +33,46 @@ export class Prover {
     }));
     this.undoing = {
       renames: named.filter(({ from, to }) => from !== to),
+      foreign,
       calls: named.flatMap(({ call, ...names }) => (call ? { ...names, call } : [])),
     };
-    this.differences = new Differences(match, this.undoing);
+    this.differences = new Differences(match, this.undoing, new Origins(match, workspace));
     this.reach = new Reach(match, this.differences, workspace);
   }
 
   findDoubt(pair: MatchedPair): Doubt | undefined {
-    const { before, after, signature } = pair;
+    const { before, signature } = pair;
     if (DECLARATIONS.test(before.source.path)) return 'declarations-only';
-    if (contradictsName(before.name, after.name)) return 'names-differ';
-    if (before.kind === 're-export') return undefined;
-    if ([before, ...listHolders(before)].some((declaration) => this.differences.differs(declaration)))
-      return 'code-differs';
+    if (hasContradiction(pair)) return 'names-differ';
+    const holders = [before, ...listHolders(before)];
+    if (holders.some((declaration) => this.differences.differs(declaration))) return 'code-differs';
     if (signature?.isGuess || (before.kind !== 'field' && this.hasRival(pair))) return 'several-fit';
+    const doubt = before.kind === 're-export' ? undefined : this.judgeUses(pair);
+    if (doubt || before.kind === 'type') return doubt;
+    return holders.some((declaration) => this.reach.reachesDifference(declaration))
+      ? 'code-differs'
+      : undefined;
+  }
 
-    const isOfLibrary = matchLibrary(before.source.path, this.workspace);
+  /** For the callers of an old wrapper, what it forwarded to must mean what it did. */
+  findDoubtOfTarget(target: Declaration): Doubt | undefined {
+    const mayReach = target.kind !== 'type' && !DECLARATIONS.test(target.source.path);
+    const differs = this.differences.differs(target) || (mayReach && this.reach.reachesDifference(target));
+    return differs ? 'code-differs' : undefined;
+  }
+
+  private judgeUses(pair: MatchedPair): Doubt | undefined {
+    const isOfLibrary = matchLibrary(pair.before.source.path, this.workspace);
     const examine = (paths: string[]) =>
       paths.map((path) => examineUpdates(pair, path, this.match, this.undoing));
     const paths = [...this.match.files.before.keys()];
     const updates = examine(paths.filter(isOfLibrary));
     if (updates.some(({ differ }) => differ)) return 'callers-differ';
-    if (
-      !this.hasCode(
-        pair,
-        updates.some(({ hasUse }) => hasUse),
-      )
-    )
-      return 'no-code';
+    const hasUse = updates.some((update) => update.hasUse);
+    if (!this.hasCode(pair, hasUse)) return 'no-code';
     // What a field means shows in the code that uses it, wherever that is.
-    const foreign = before.kind === 'field' ? examine(paths.filter((path) => !isOfLibrary(path))) : [];
-    if (foreign.some(({ differ }) => differ)) return 'callers-differ';
-    const starts = before.kind === 'type' ? [] : [before, ...listHolders(before)];
-    return starts.some((declaration) => this.reach.reachesDifference(declaration))
-      ? 'code-differs'
-      : undefined;
+    const elsewhere = pair.before.kind === 'field' ? examine(paths.filter((path) => !isOfLibrary(path))) : [];
+    return elsewhere.some(({ differ }) => differ) ? 'callers-differ' : undefined;
   }
 
   /** A member that stands where another stood is that one's successor, and no rival. */
@@ -82,11 +90,20 @@ export class Prover {
     const { before, after, signature, isAnchored, isInPlace } = pair;
     if (signature && !signature.hasBody) return this.isImplemented(pair);
     if (before.kind === 'field') return hasUse;
-    if (before.kind !== 'constant') return isAnchored;
-    // A value that is only the member's name, or its position, could be any member's.
     const code = listCode(before);
-    const hasSameValue = compareCode(code, listCode(after), { undoing: { renames: [], calls: [] } });
-    return hasSameValue && code.length > 0 ? isAnchored : isInPlace;
+    const isText = code.some((node) => node.kind === 'string' || node.named[0]?.kind === 'string');
+    const hasOtherText =
+      isText && !compareCode(code, listCode(after), { undoing: { renames: [], calls: [] } });
+    // `Guest = 'guest'` to `Owner = 'owner'` has the form of a rename, so something more must say that it is one.
+    if (hasOtherText && !readSignature(before)) return isInPlace && (hasUse || this.isAnnounced(pair));
+    return code.length > 0 ? isAnchored : isInPlace;
+  }
+
+  private isAnnounced({ before, after }: MatchedPair): boolean {
+    const names = [before.name, after.name].map((name) => matchWord(name));
+    return this.workspace
+      .listSubjects(before.source.path)
+      .some((subject) => names.every((name) => name.test(subject)));
   }
 
   /** An interface's method has its code in the library's own implementation. */
@@ -108,4 +125,17 @@ export class Prover {
 function listHolders({ owner, kind }: Declaration): Declaration[] {
   if (!owner || kind === 'field') return [];
   return !isClass(owner) && readSignature(owner) ? [owner] : listHolders(owner);
+}
+
+/** In the names of the symbol or of its parameters, or in its comment. */
+function hasContradiction({ before, after, signature }: MatchedPair): boolean {
+  const readComments = ({ nodes }: Declaration) => nodes.map(readComment).join(' ');
+  const names = [
+    [before.name, after.name],
+    [readComments(before), readComments(after)],
+    ...(signature?.names ?? []),
+  ];
+  return names.some(
+    ([oldName = '', newName = '']) => oldName !== '' && newName !== '' && contradictsName(oldName, newName),
+  );
 }

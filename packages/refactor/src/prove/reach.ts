@@ -1,5 +1,6 @@
 // Whether code that differs bears on a declaration: a helper that it calls, or a place that a field's value flows to.
 // Code is connected by its words, so this errs towards finding too much.
+import { posix } from 'node:path';
 import { isTestFile } from '#guard';
 import { familyOf, importsOf, parse, type Source, type SyntaxNode } from '#syntax';
 import { type Declaration, findTopOwner, listDeclarations, readStatement } from '../api/declarations';
@@ -9,6 +10,8 @@ import type { Match } from '../compare/match';
 import { readSide, type Workspace } from '../model/workspace';
 import type { Differences } from './differences';
 import { matchLibrary } from './library';
+
+const DATA = /(?<!\b(package|project|tsconfig[^/]*))\.json$/;
 
 /** A function, a constant, a member of a class or a statement, as the base has it. */
 interface Unit {
@@ -34,9 +37,12 @@ export class Reach {
   reachesDifference(declaration: Declaration): boolean {
     const isOfLibrary = matchLibrary(declaration.source.path, this.workspace);
     const changedPaths = [...this.match.files.before.keys()].filter(isSource);
-    const differing = changedPaths
-      .filter(isOfLibrary)
-      .some((path) => this.listUnits(path).some((unit) => unit.differs()));
+    const hasChangedData = [...this.workspace.changed.keys()].some(
+      (path) => DATA.test(path) && isOfLibrary(path),
+    );
+    const differing =
+      hasChangedData ||
+      changedPaths.filter(isOfLibrary).some((path) => this.listUnits(path).some((unit) => unit.differs()));
     const libraryPaths = differing
       ? [...new Set([...changedPaths, ...this.workspace.paths])].filter(
           (path) => isOfLibrary(path) && isSource(path),
@@ -48,7 +54,10 @@ export class Reach {
     const paths = [...libraryPaths, ...foreignPaths];
 
     const start = { ...describeUnit(declaration.nodes, declaration.source), ...nameUnit(declaration) };
-    const reached = new Set<Unit>([{ ...start, differs: () => false }]);
+    const whole = this.listUnits(declaration.source.path).find(
+      ({ names }) => !declaration.owner && names[0] === declaration.name,
+    );
+    const reached = new Set<Unit>([whole ?? { ...start, differs: () => false }]);
     if (declaration.kind === 'field' && differing) this.addUsers(reached, libraryPaths);
     for (const unit of reached) {
       if (unit.differs()) return true;
@@ -85,17 +94,25 @@ export class Reach {
     const changed = this.match.files.before.get(path);
     const source = changed?.source ?? parse(path, readSide(path, 'before', this.workspace) ?? '');
     if (!source) return [];
-    const values = (changed?.declarations ?? listDeclarations(source)).filter(({ kind }) => kind === 'value');
+    const values = (changed?.declarations ?? listDeclarations(source)).filter(({ kind }) => kind !== 'type');
     const declarations = values.flatMap((value) => (isClass(value) ? listMembers(value) : value));
     const statements = source.root.named.filter(
       (node) => !/^(import|export)_statement$/.test(node.kind) && readStatement(node).length === 0,
     );
+    const changedData = importsOf(source)
+      .filter(
+        ({ from }) => from.endsWith('.json') && this.workspace.changed.has(posix.join(path, '..', from)),
+      )
+      .flatMap(({ bindings }) => bindings.map(({ local }) => local));
     return [
-      ...declarations.map((declaration) => ({
-        ...describeUnit(declaration.nodes, source),
-        ...nameUnit(declaration),
-        differs: () => changed !== undefined && this.differences.differs(declaration),
-      })),
+      ...declarations.map((declaration) => {
+        const unit = { ...describeUnit(declaration.nodes, source), ...nameUnit(declaration) };
+        const readsChangedData = changedData.some((name) => unit.words.local.has(name));
+        return {
+          ...unit,
+          differs: () => readsChangedData || (changed !== undefined && this.differences.differs(declaration)),
+        };
+      }),
       ...statements.map((statement) => ({
         ...describeUnit([statement], source),
         // It may set up whatever it begins with.
@@ -121,7 +138,10 @@ function describeUnit(nodes: readonly SyntaxNode[], source: Source): Pick<Unit, 
   const imported = bindings.flatMap((binding) =>
     binding.imported === '*' ? [...members] : binding.imported,
   );
-  return { path: source.path, words: { local, imported: new Set(imported), members } };
+  const handedOn = nodes.flatMap(({ kind, named }) =>
+    kind === 'export_specifier' ? (named[0]?.text ?? []) : [],
+  );
+  return { path: source.path, words: { local, imported: new Set([...imported, ...handedOn]), members } };
 }
 
 /** Code that reads a field of `this` also depends on the code that assigns it. */

@@ -28,7 +28,7 @@ const PROPOSERS: ProposerName[] = [
   'drafts',
 ];
 
-/** Checks may pass while callers have two arguments of one type in the old order. */
+/** Checks may pass while callers have two arguments in the old order, or override a method by its old name. */
 const DESPITE_PASSING: ProposerName[] = ['refactorings', 'drafted-refactorings'];
 
 type Limits = Pick<RepairSettings, 'agents' | 'attempts' | 'patience'>;

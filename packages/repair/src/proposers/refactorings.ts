@@ -6,6 +6,7 @@ import type { Plan, PlannedFile, Refactoring } from '#refactor';
 import { count } from '#terminal';
 import { REFACTORING } from '../drafts/draft';
 import { learnFromBranch } from '../refactorings/examples';
+import type { Analysis } from '../refactorings/library-changes';
 import { followEdit } from '../refactorings/untyped';
 import { signLines } from '../report/makers';
 import { type Hunk, listHunks } from '../rules/hunks';
@@ -24,21 +25,29 @@ export function proposeRefactorings(
   const proposed = { proved: new WeakSet<Plan>(), drafted: new WeakSet<Plan>() };
   return {
     async refactorings() {
-      const analysis = await library.analyse();
-      if (!analysis) return undefined;
-      await learnFromBranch(analysis, repair);
-      if (proposed.proved.has(analysis.plan)) return undefined;
-      proposed.proved.add(analysis.plan);
-      return toProposal(analysis.plan, 'proved', repair);
+      for await (const analysis of library.analyse()) {
+        await learnFromBranch(analysis, repair);
+        const proposal = proposed.proved.has(analysis.plan)
+          ? undefined
+          : toProposal(analysis, 'proved', repair);
+        proposed.proved.add(analysis.plan);
+        if (proposal) return proposal;
+      }
+      return undefined;
     },
     async 'drafted-refactorings'() {
-      const earlier = await library.analyse();
-      const files = earlier && !proposed.drafted.has(earlier.plan) ? listFiles(earlier.plan, 'drafted') : [];
-      if (!earlier || files.length === 0 || state.offers.some(({ drafts }) => drafts)) return undefined;
-      const isFresh = files.some(({ path, proved }) => earlier.workspace.read(path) !== proved.text);
-      const { plan } = (await library.analyse({ isFresh })) ?? earlier;
-      for (const plans of Object.values(proposed)) plans.add(plan);
-      return toProposal(isFresh ? withNothingProved(plan) : plan, 'drafted', repair);
+      if (state.offers.some(({ drafts }) => drafts)) return undefined;
+      for await (const planned of library.analyse()) {
+        const files = proposed.drafted.has(planned.plan) ? [] : listFiles(planned.plan, 'drafted');
+        const isOutdated = files.some(({ path, proved }) => planned.workspace.read(path) !== proved.text);
+        const analysis = isOutdated ? await library.plan(planned.base, planned.changes) : planned;
+        if (!analysis || files.length === 0) continue;
+        for (const plans of Object.values(proposed)) plans.add(analysis.plan);
+        const plan = isOutdated ? withNothingProved(analysis.plan) : analysis.plan;
+        const proposal = toProposal({ ...analysis, plan }, 'drafted', repair);
+        if (proposal) return proposal;
+      }
+      return undefined;
     },
   };
 }
@@ -58,7 +67,7 @@ function withNothingProved(plan: Plan): Plan {
   };
 }
 
-function toProposal(plan: Plan, grade: Grade, repair: Repair): Proposal | undefined {
+function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Proposal | undefined {
   const { state, step, library } = repair;
   const mark = step.tree.takeSnapshot();
   const files = listFiles(plan, grade).flatMap((file) => {
@@ -75,9 +84,8 @@ function toProposal(plan: Plan, grade: Grade, repair: Repair): Proposal | undefi
   const titles = new Set<string | undefined>(carried.map(({ title }) => title));
   const later =
     grade === 'proved' ? listFiles(plan, 'drafted').flatMap((file) => listFileHunks(file, 'drafted')) : [];
-  state.library.tried.push(
-    ...carried.map(({ title }) => title).filter((title) => !later.some((hunk) => hunk.title === title)),
-  );
+  const finished = carried.filter(({ title }) => !later.some((hunk) => hunk.title === title));
+  state.library.tried.push(...finished.map(({ title }) => `${base.commit} ${title}`));
   for (const { edits } of hunks) for (const { change } of edits) library.keepForBrief(change);
 
   const paths = new Set<string | undefined>(files.map(({ path }) => path));

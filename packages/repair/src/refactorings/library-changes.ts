@@ -1,22 +1,19 @@
 // What the branch, or an upgrade, has done to the libraries, and which errors that explains.
-import { join } from 'node:path';
 import { type ErrorSite, listErrorsOf } from '#checks';
-import { groupBy, readIfThere } from '#disk';
 import {
   type ApiChange,
   compareApis,
   Explainer,
   isRefactoring,
-  listQuotedNames,
-  listWords,
   type Plan,
   planEdits,
   type Refactoring,
   type Workspace,
 } from '#refactor';
-import { splitLines } from '../rules/hunks';
 import { getLatest, listEdits, listOpenErrors, type RepairState } from '../state/state';
 import type { RepairStep } from '../state/step';
+import { type Base, listBases } from './bases';
+import { Complaints } from './complaints';
 import { noteUntyped } from './untyped';
 import { openWorkspace } from './workspace';
 
@@ -24,6 +21,7 @@ import { openWorkspace } from './workspace';
 const MOST_COMPARISONS = 3;
 
 export interface Analysis {
+  base: Base;
   workspace: Workspace;
   changes: ApiChange[];
   plan: Plan;
@@ -31,117 +29,112 @@ export interface Analysis {
 }
 
 export class LibraryChanges {
-  private analysis?: Analysis;
+  private bases?: Base[];
+  private readonly analyses = new Map<Base, Analysis | undefined>();
+  private readonly complaints: Complaints;
   private comparisons = 0;
-  /** What any error so far has suggested. The fixers may have mended those errors, and left the silent uses. */
-  private mayBeBroken = false;
-  private missesAwait = false;
-  private readonly names = new Set<string>();
   /** By the id of an error. */
   private readonly titles = new Map<string, string | undefined>();
 
   constructor(
     private readonly state: RepairState,
     private readonly step: RepairStep,
-  ) {}
+  ) {
+    this.complaints = new Complaints(step.workspace);
+  }
 
-  /** `isFresh` asks for a new plan, as the files have changed since the last. */
-  async analyse({ isFresh = false } = {}): Promise<Analysis | undefined> {
+  /** One for each base. Each is made when it is first asked for, on the tree as it is then. */
+  async *analyse(): AsyncGenerator<Analysis> {
     const { state, step } = this;
-    const errors = listOpenErrors(state);
-    const hasNewNames =
-      step.upgrade !== undefined && this.noteNames(errors) && this.comparisons < MOST_COMPARISONS;
-    const isDue = this.comparisons === 0 || hasNewNames;
-    if (step.site.readOnly || (!isDue && !isFresh)) return this.analysis;
-    this.comparisons += Number(isDue);
+    this.bases ??= step.site.readOnly ? [] : listBases(step);
+    const hasNewNames = this.complaints.hear(listOpenErrors(state)) && step.upgrade !== undefined;
+    for (const base of this.bases) {
+      const isOutdated = hasNewNames && !base.earlier && this.comparisons++ < MOST_COMPARISONS;
+      const analysis =
+        this.analyses.has(base) && !isOutdated ? this.analyses.get(base) : await this.plan(base);
+      if (analysis) yield analysis;
+    }
+  }
 
-    const packages = (errors.length > 0 && (await step.upgrade?.readDeclarations(errors))) || [];
-    const workspace = openWorkspace(step, packages, state.failedProjects);
+  /** With `known` changes it only plans anew, for files that have been edited since. */
+  async plan(base: Base, known?: ApiChange[]): Promise<Analysis | undefined> {
+    const { state, step, complaints } = this;
+    const errors = listOpenErrors(state);
+    const packages = !base.earlier && errors.length > 0 ? await step.upgrade?.readDeclarations(errors) : [];
+    const workspace = openWorkspace(step, base, { packages, failed: state.failedProjects });
+    this.analyses.set(base, undefined);
     if (!workspace) return undefined;
-    const interest = { names: this.names, onlyCalls: errors.length === 0 };
-    const changes = (!isDue && this.analysis?.changes) || (await compareApis(workspace, interest));
-    const plan = await planEdits(this.pickDue(changes, errors), workspace, matchWanted(errors));
+
+    const changes = known ?? (await compareApis(workspace, complaints));
+    const due = changes.filter(isRefactoring).filter((change) => this.isDue(change, base));
+    const plan = await planEdits(due, workspace, (change, paths) => complaints.wants(change, paths));
     step.context.signal.throwIfAborted();
     noteUntyped(plan, workspace, state);
-    this.analysis = {
+    const analysis = {
+      base,
       workspace,
       changes,
       plan,
       explainer: new Explainer(changes, plan.statements, workspace),
     };
+    this.analyses.set(base, analysis);
     this.titles.clear();
     this.nameCauses();
-    return this.analysis;
+    return analysis;
   }
 
   /** Gives each error that a change explains that change as its cause. */
   nameCauses(): void {
     const { state, titles } = this;
-    const explainer = this.analysis?.explainer;
-    if (!explainer) return;
+    const explainers = this.listAnalyses().map(({ explainer }) => explainer);
+    const ask = (question: 'explain' | 'guess', error: ErrorSite) =>
+      explainers.map((explainer) => explainer[question](toFailure(error))).find(Boolean);
     const known = new Map(titles);
-    for (const error of listErrorsOf(getLatest(state).checked)) {
+    for (const error of explainers.length > 0 ? listErrorsOf(getLatest(state).checked) : []) {
       if (error.cause !== undefined || error.path === undefined || error.category === 'format') continue;
-      const change = known.has(error.id) ? undefined : explainer.explain(toFailure(error));
+      const change = known.has(error.id) ? undefined : ask('explain', error);
       if (change) this.keepForBrief(change);
       error.cause = known.get(error.id) ?? change?.title;
       titles.set(error.id, titles.get(error.id) ?? error.cause);
     }
-    for (const { carried, mended } of listEdits(state))
-      for (const error of carried ? mended : []) {
-        const isCarried = (title?: string) => carried?.some((change) => change.title === title);
-        const guess = error.cause ?? explainer.guess(toFailure(error))?.title;
-        error.cause = isCarried(guess) ? guess : carried?.[0]?.title;
-      }
+    for (const { carried, mended } of listEdits(state)) {
+      const isCarried = (title?: string) => carried?.some((change) => change.title === title);
+      for (const error of carried ? mended.filter(({ cause }) => !isCarried(cause)) : [])
+        error.cause = [ask('guess', error)?.title, carried?.[0]?.title].find(isCarried);
+    }
   }
 
   keepForBrief({ title }: ApiChange): void {
     const { changes } = this.state.library;
-    const alike = this.analysis?.changes.filter((change) => change.title === title) ?? [];
-    changes[title] ??= {
+    if (changes[title]) return;
+    const byBase = this.listAnalyses().map((analysis) =>
+      analysis.changes.filter((change) => change.title === title),
+    );
+    const alike = byBase.find((found) => found.length > 0) ?? [];
+    changes[title] = {
       before: alike.map(({ before }) => before),
       after: alike.flatMap(({ after }) => after),
       doubt: alike.filter(isRefactoring).find(({ doubt }) => doubt)?.doubt,
     };
   }
 
-  /** Notes the names that the errors quote or stand beside, and says whether any that they quote is new. */
-  private noteNames(errors: readonly ErrorSite[]): boolean {
-    const quoted = errors.flatMap(({ message }) => [...listQuotedNames(message)]);
-    const isNew = quoted.some((name) => !this.names.has(name));
-    const written = [...groupBy(errors, ({ path }) => path)].flatMap(([path, ofFile]) => {
-      const lines = splitLines(path && readIfThere(join(this.step.workspace, path)));
-      return ofFile.flatMap(({ line = 0 }) => listWords(lines[line - 1] ?? ''));
-    });
-    for (const name of [...quoted, ...written]) this.names.add(name);
-    return isNew;
+  private listAnalyses(): Analysis[] {
+    return [...this.analyses.values()].flatMap((analysis) => analysis ?? []);
   }
 
-  /** A linter's complaints are no reason to start a compiler, unless they name the change. */
-  private pickDue(changes: readonly ApiChange[], errors: readonly ErrorSite[]): Refactoring[] {
-    const { tried } = this.state.library;
-    this.mayBeBroken ||= errors.some(({ category }) => category !== 'lint' && category !== 'format');
-    const quoted = new Set(errors.flatMap(({ message }) => [...listQuotedNames(message)]));
-    // If no check has objected to any call, the calls may well be meant not to wait.
-    this.missesAwait ||= errors.some(({ message }) => message.includes('Promise'));
-    return changes
-      .filter(isRefactoring)
-      .filter(({ doubt }) => doubt !== 'became-async' || this.missesAwait)
-      .filter(({ title }) => !tried.includes(title))
-      .filter(
-        ({ call, before, isDeprecation }) =>
-          quoted.has(before.name) || (!isDeprecation && (this.mayBeBroken || call)),
-      );
-  }
-}
-
-/** An old name that still works is replaced only if a check objects to it. */
-function matchWanted(errors: readonly ErrorSite[]): (change: Refactoring, paths: string[]) => boolean {
-  return ({ isDeprecation, before }, paths) =>
-    !isDeprecation ||
-    errors.some(
-      ({ path = '', message }) => paths.includes(path) && listQuotedNames(message).has(before.name),
+  /** An old name is the same from whichever base it is seen. A call's arguments are not. */
+  private isDue(change: Refactoring, base: Base): boolean {
+    const { title, call } = change;
+    const earlier = this.listAnalyses().filter(
+      (analysis) => Number(this.bases?.indexOf(analysis.base)) < Number(this.bases?.indexOf(base)),
     );
+    const isSeen = !call && earlier.some(({ changes }) => changes.some((known) => known.title === title));
+    return (
+      !isSeen &&
+      !this.state.library.tried.includes(`${base.commit} ${title}`) &&
+      this.complaints.mayWant(change)
+    );
+  }
 }
 
 function toFailure({ path = '', line, message, code = '' }: ErrorSite) {

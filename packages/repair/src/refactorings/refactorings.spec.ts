@@ -56,6 +56,34 @@ test('arguments of one type are swapped although the checks pass, and only once'
   expect((await fix(box)).outcome).toBe('fixed');
   expect((await fix(box)).outcome).toBe('passed');
   expect(box.read('app/use.ts')).toContain('gap(2, 9)');
+
+  // The library is as on `main` again, and the callers are not.
+  box.sh('git commit -qam swap && git checkout -q main lib');
+  await fix(box);
+  expect(box.read('app/use.ts')).toContain('gap(9, 2)');
+});
+
+test('a symbol that the branch has added, and then renamed twice, is followed', async () => {
+  const box = changeLibrary({}, {}, 'true');
+  box.write({ 'lib/index.ts': 'export const sum = 1;\n', 'app/use.ts': "import { sum } from '../lib';\n" });
+  box.sh(
+    'git add -A && git commit -qm add && sed -i s/sum/total/ lib/* && git commit -qam rename && sed -i s/total/whole/ lib/*',
+  );
+  expect((await fix(box)).status).toBe('succeeded');
+  expect(box.read('app/use.ts')).toContain('{ whole }');
+});
+
+test('an override follows although the checks pass', async () => {
+  const box = changeLibrary(
+    {},
+    {
+      'lib/index.ts': 'export class Job { start() {} run() { this.start(); } }\n',
+      'app/use.ts': "import { Job } from '../lib';\nexport class Mail extends Job { start() {} }\n",
+    },
+    'sed -i s/start/begin/g lib/index.ts',
+  );
+  await fix(box);
+  expect(box.read('app/use.ts')).toContain('begin() {}');
 });
 
 describe('a rename that is not proved', () => {
@@ -68,9 +96,7 @@ describe('a rename that is not proved', () => {
   test('is offered if nobody can read its drafts', async () => {
     const box = changeLibrary({}, FILES, CHANGE);
     const { error } = await fix(box);
-    expect(error.message).toContain(
-      'That is not proved, as the library has no code that shows what it means.',
-    );
+    expect(error.message).toContain('That is not proved, as the new name or comment suggests another unit');
     expect(box.status()).toEqual([' M lib/index.ts']);
   });
 

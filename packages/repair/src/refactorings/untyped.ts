@@ -9,45 +9,47 @@ import type { RepairStep } from '../state/step';
 const MOST_KEPT = 1000;
 
 export function noteUntyped({ left }: Plan, workspace: Workspace, { library }: RepairState): void {
-  const titles = new Set(left.map(({ change }) => change.title));
   const noted = [...groupBy(left, ({ path }) => path)].flatMap(([path, places]) => {
     const lines = splitLines(workspace.read(path));
-    return places.map(({ line, change: { title, before } }) => ({
+    return places.map(({ line, change: { title, before, call } }) => ({
       path,
       line,
       title,
       name: before.name,
+      isCall: call !== undefined,
       text: lines[line - 1] ?? '',
     }));
   });
-  const distinct = new Map(noted.map((use) => [`${use.path}:${use.line} ${use.title}`, use]));
-  library.untyped = [
-    ...library.untyped.filter(({ title }) => !titles.has(title)),
-    ...distinct.values(),
-  ].slice(0, MOST_KEPT);
+  const distinct = new Map(
+    [...library.untyped, ...noted].map((use) => [`${use.path}:${use.line} ${use.title}`, use]),
+  );
+  library.untyped = [...distinct.values()].slice(0, MOST_KEPT);
 }
 
 /** At their lines in the tree as it is. One whose line an agent or a person has rewritten is seen to. */
 export function listUntyped(state: RepairState, { workspace }: RepairStep): UntypedUse[] {
   return [...groupBy(state.library.untyped, ({ path }) => path)].flatMap(([path, uses]) => {
     const lines = splitLines(isFile(join(workspace, path)) ? readIfThere(join(workspace, path)) : '');
-    return uses.flatMap((use) => {
+    const located = uses.flatMap((use) => {
       const [line] = lines
         .flatMap((text, index) => (text.trim() === use.text.trim() ? index + 1 : []))
         .sort((left, right) => Math.abs(left - use.line) - Math.abs(right - use.line));
       return line === undefined ? [] : { ...use, line };
     });
+    return [...new Map(located.map((use) => [`${use.line} ${use.title}`, use])).values()];
   });
 }
 
-/** Our own edit to a line does not see to another use on it. */
+/** Our own edit to a line does not see to another use on it, unless it has rearranged the very call. */
 export function followEdit(
   uses: UntypedUse[],
   path: string,
-  hunks: { removed: string[]; added: string[] }[],
+  hunks: { removed: string[]; added: string[]; title: string }[],
 ): void {
   for (const use of uses.filter((untyped) => untyped.path === path)) {
-    const hunk = hunks.find(({ removed }) => removed.includes(use.text));
+    const hunk = hunks.find(
+      ({ removed, title }) => removed.includes(use.text) && !(use.isCall && title === use.title),
+    );
     use.text = hunk?.added.find((line) => line.includes(use.name)) ?? use.text;
   }
 }

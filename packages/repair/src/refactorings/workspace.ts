@@ -1,32 +1,41 @@
 // The workspace and its base, as the comparison of APIs needs them.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { changedFrom, defaultBaseOf, dependenciesOf, findBase, ownerOf, readAllAtBase } from '#checks';
+import { changedFrom, dependenciesOf, isLockfile, ownerOf, readAllAtBase, subjectsOf } from '#checks';
 import { Scope } from '#core';
 import { isFile, listPaths, readIfThere } from '#disk';
 import type { ChangedFile, Workspace } from '#refactor';
 import { codeFamilyOf } from '#syntax';
 import type { RepairStep } from '../state/step';
 import { readGraph, toTreePath } from '../state/workspace';
+import type { Base } from './bases';
 
 const MOST_CHANGED = 5000;
-const SETTINGS = /(^|\/)(package|project|[tj]sconfig[^/]*)\.json$/;
 
-/** Gives nothing if no code differs from the base. `failed` are projects that may use anything, whatever the graph says. */
+interface Request {
+  packages?: ChangedFile[];
+  /** Projects that may use anything, whatever the graph says. */
+  failed: readonly string[];
+}
+
+/** Gives nothing if no code differs from the base, or none that may be edited was written for it. */
 export function openWorkspace(
   step: RepairStep,
-  packages: ChangedFile[],
-  failed: readonly string[],
+  { commit, earlier }: Base,
+  { packages = [], failed }: Request,
 ): Workspace | undefined {
-  const { workspace: folder, job, round } = step;
-  const read = (path: string) => (isFile(join(folder, path)) ? readIfThere(join(folder, path)) : undefined);
-  const changed = [
-    ...readChanged(job.base ?? findBase(folder, defaultBaseOf(folder)) ?? 'HEAD', read, step),
-    ...packages,
-  ];
-  if (!changed.some(({ path }) => codeFamilyOf(path) === 'javascript')) return undefined;
-
+  const { workspace: folder, round } = step;
   const writes = new Scope(step.writes);
+  const isInScope = (path: string) => isCode(path) && writes.contains(toTreePath(path, step));
+  const between = ['diff', '-z', '--name-only', '--no-renames', '--relative', String(earlier), commit, '--'];
+  const written = earlier === undefined ? undefined : new Set(listPaths(folder, between).filter(isInScope));
+  if (written?.size === 0) return undefined;
+
+  const read = (path: string) => (isFile(join(folder, path)) ? readIfThere(join(folder, path)) : undefined);
+  const changed = [...readChanged(commit, read, step), ...packages];
+  if (!changed.some(({ path }) => isCode(path))) return undefined;
+
+  const earlierTexts = earlier && written && readAllAtBase(folder, earlier, [...written]);
   const listed = listPaths(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   const deleted = new Set(changed.filter(({ after }) => after === undefined).map(({ path }) => path));
   const grep = ['grep', '-z', '-l', '-I', '-F', '--untracked', '-f', '-'];
@@ -37,9 +46,16 @@ export function openWorkspace(
     read,
     search: (texts) => (texts.length > 0 ? listPaths(folder, grep, { input: texts.join('\n') }) : []),
     mayUse: matchDependents(failed, step),
-    mayWrite: (path) => writes.contains(toTreePath(path, step)),
+    mayWrite: (path) =>
+      written && isCode(path) ? written.has(path) : writes.contains(toTreePath(path, step)),
+    listSubjects: (path) => subjectsOf(folder, commit, [path]),
+    readEarlier: earlierTexts ? (path) => earlierTexts.get(path) : undefined,
     types: round.types,
   };
+}
+
+function isCode(path: string): boolean {
+  return codeFamilyOf(path) === 'javascript';
 }
 
 function readChanged(
@@ -49,7 +65,7 @@ function readChanged(
 ): ChangedFile[] {
   const { paths: differing, isKnown } = changedFrom(workspace, base);
   const paths = isKnown
-    ? differing.filter((path) => codeFamilyOf(path) === 'javascript' || SETTINGS.test(path))
+    ? differing.filter((path) => isCode(path) || (path.endsWith('.json') && !isLockfile(path)))
     : [];
   if (paths.length > MOST_CHANGED) {
     context.logger.info(

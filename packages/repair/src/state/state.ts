@@ -95,12 +95,13 @@ export interface UntypedUse {
   /** The change, and the old name. */
   title: string;
   name: string;
+  isCall: boolean;
 }
 
 /** What is known of the libraries' changes, each by its title. */
 export interface LibraryRecord {
   changes: Record<string, { before: Declared[]; after: Declared[]; doubt?: Refactoring['doubt'] }>;
-  /** No refactoring is proposed twice. */
+  /** Each after its base. No refactoring is proposed twice. */
   tried: string[];
   undone: Carried[];
   untyped: UntypedUse[];

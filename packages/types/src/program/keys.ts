@@ -42,15 +42,59 @@ export function listInheritedProperties(member: Node, name: string, program: Pro
   }
   if (!ts.isObjectLiteralExpression(owner) || member.parent !== owner) return [];
 
-  const listExpected = (flags?: number) =>
-    listProperties(checker.getContextualType(owner, flags), name, program).filter(
-      (property) => !program.listDeclarations(property).includes(member as TypeScript.NamedDeclaration),
-    );
-  const expected = listExpected();
-  return expected.length > 0 ? expected : listExpected(WITHOUT_INFERENCE);
+  const listOthers = (types: (Type | undefined)[]) =>
+    types
+      .flatMap((type) => listProperties(type, name, program))
+      .filter(
+        (property) => !program.listDeclarations(property).includes(member as TypeScript.NamedDeclaration),
+      );
+  const spreads = [...owner.properties].filter((entry) => ts.isSpreadAssignment(entry));
+  const listers = [
+    () => [checker.getContextualType(owner)],
+    () => [checker.getContextualType(owner, WITHOUT_INFERENCE)],
+    () => spreads.map(({ expression }) => checker.getTypeAtLocation(expression)),
+    () => listLaterContexts(owner, program),
+  ];
+  for (const listTypes of listers) {
+    const properties = listOthers(listTypes());
+    if (properties.length > 0) return properties;
+  }
+  return [];
 }
 
-/** The types of which a string may name a property: `T['a']`, `Pick<T, 'a'>`, `'a' in value` and `pluck(value, 'a')`. */
+/** What is expected of a variable that holds an object, wherever its own file uses it. */
+function listLaterContexts({ parent }: Node, { ts, checker }: Program): (Type | undefined)[] {
+  const variable = ts.isAsExpression(parent) ? parent.parent : parent;
+  if (!ts.isVariableDeclaration(variable) || !ts.isIdentifier(variable.name)) return [];
+  const { name } = variable;
+  const symbol = checker.getSymbolAtLocation(name);
+  const contexts: (Type | undefined)[] = [];
+  const visit = (node: Node): void => {
+    if (!ts.isIdentifier(node)) return node.forEachChild(visit);
+    if (node.text !== name.text || node === name) return;
+    const isShorthand = ts.isShorthandPropertyAssignment(node.parent);
+    const used = isShorthand
+      ? checker.getShorthandAssignmentValueSymbol(node.parent)
+      : checker.getSymbolAtLocation(node);
+    if (used === symbol) contexts.push(checker.getContextualType(node));
+  };
+  visit(variable.getSourceFile());
+  return contexts;
+}
+
+/** Whether the type that a member is read from, or is declared in, has a member of some other name. */
+export function hasNeighbour(node: Node, name: string, program: Program): boolean {
+  const { ts, checker } = program;
+  const { parent } = node;
+  const isAccess = ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent);
+  const holder = isAccess ? parent.expression : parent.parent;
+  if (!holder) return false;
+  const isExpected = ts.isObjectLiteralExpression(holder) || ts.isJsxAttributes(holder);
+  const type = isExpected ? checker.getContextualType(holder) : checker.getTypeAtLocation(holder);
+  return listProperties(type, name, program).length > 0;
+}
+
+/** The types of which a string may name a property: `T['a']`, `Pick<T, 'a'>`, `'a' in value`, `pluck(value, 'a')`, or a `keyof T`. */
 function listHolders(literal: TypeScript.StringLiteral, { ts, checker }: Program): Type[] {
   let key: Node = literal;
   while (ts.isLiteralTypeNode(key.parent) || ts.isUnionTypeNode(key.parent)) key = key.parent;
@@ -63,11 +107,19 @@ function listHolders(literal: TypeScript.StringLiteral, { ts, checker }: Program
     return readTypes(listEarlier(parent.typeArguments).slice(0, 1));
   if (ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.InKeyword)
     return readTypes([parent.right]);
-  const expected = ts.isCallExpression(parent) ? checker.getContextualType(literal) : undefined;
-  const takesAnyText = ts.TypeFlags.String | ts.TypeFlags.Any | ts.TypeFlags.Unknown;
-  if (!expected || expected.flags & takesAnyText) return [];
-  const isKeyType = expected.flags & (ts.TypeFlags.StringLiteral | ts.TypeFlags.Index);
-  return isKeyType ? readTypes(listEarlier((parent as TypeScript.CallExpression).arguments).slice(-1)) : [];
+  const isCompared = ts.isBinaryExpression(parent) && parent.right === literal;
+  const expected = isCompared ? checker.getTypeAtLocation(parent.left) : checker.getContextualType(literal);
+  if (!expected) return [];
+  const isInferredKey =
+    ts.isCallExpression(parent) && expected.flags & (ts.TypeFlags.StringLiteral | ts.TypeFlags.Index);
+  return isInferredKey ? readTypes(listEarlier(parent.arguments).slice(-1)) : listKeyed(expected);
+}
+
+/** The `T` of `keyof T`. A union remembers how it was written in `origin`, which is not declared. */
+function listKeyed(type: Type): Type[] {
+  const { origin } = type as { origin?: { type?: Type; types?: Type[] } };
+  const parts = (origin?.types ?? [origin]) as ({ type?: Type } | undefined)[];
+  return parts.flatMap((part) => part?.type ?? (part === origin ? [] : listKeyed(part as Type)));
 }
 
 function listProperties(type: Type | undefined, name: string, program: Program): TypeScript.Symbol[] {

@@ -4,7 +4,7 @@ import type * as TypeScript from 'typescript';
 import type { FileView } from '../files/view';
 import type { Meaning, NameRequest, Place } from '../questions';
 import type { Program } from './compiler';
-import { findKeyedProperties, listInheritedProperties } from './keys';
+import { findKeyedProperties, hasNeighbour, listInheritedProperties } from './keys';
 import { findNodeAround } from './nodes';
 
 type Declaration = TypeScript.NamedDeclaration;
@@ -26,11 +26,15 @@ export function resolveNames(
     return { path: declaringPath, start: start + files.measureBom(declaringPath) };
   };
 
-  return names.map(({ offset, isKey }) => {
+  return names.map(({ offset, isKey, neighbour }) => {
     const node = findNodeAround(source, { start: offset - bom, end: offset - bom + 1 });
     const symbols = (isKey && findKeyedProperties(node, program)) || findNamed(node, program);
     const { steps, roots } = followSymbols(symbols, program);
-    return { steps: steps.map(locate), roots: roots.map(locate) };
+    return {
+      steps: steps.map(locate),
+      roots: roots.map(locate),
+      hasNeighbour: neighbour !== undefined && hasNeighbour(node, neighbour, program),
+    };
   });
 }
 
