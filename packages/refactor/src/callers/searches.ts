@@ -37,10 +37,13 @@ export function listCandidates(
 ): SyntaxNode[] {
   if (!texts.some((text) => source.text.includes(text))) return [];
   if (change.type === 'member') return mayUse ? findWords(source, name).filter(mayBeKey) : [];
-  if (change.type === 'export' && name !== 'default')
-    return findWords(source, name).filter(
+  if (change.type === 'export' && name !== 'default') {
+    // A default import that has the same name is another export.
+    const words = findWords(source, name).filter(({ parent }) => parent?.kind !== 'import_clause');
+    return words.filter(
       (node) => isTakenFromModule(node) || (mayUse && (isReadFromObject(node) || isMocked(node))),
     );
+  }
 
   const specifiers = importsOf(source).flatMap(({ node }) => findSpecifier(node) ?? []);
   const likely = specifiers.filter((specifier) => texts.some((text) => specifier.text.includes(text)));

@@ -418,6 +418,20 @@ describe("an upgraded package's declarations", () => {
       { grade: 'drafted' },
     ));
 
+  test('may have each symbol once for each format, and under two names', () => {
+    const declaration = 'export declare const show: (cents: number) => string;';
+    return expectCarried(
+      {
+        'node_modules/money/package.json': '{ "name": "money", "types": "«mjs¦esm»/index.d.ts" }',
+        'node_modules/money/cjs/index.d.ts': `«${declaration} export default show;¦»`,
+        'node_modules/money/mjs/index.d.ts': `«${declaration} export default show;¦»`,
+        'node_modules/money/esm/index.d.ts': `«¦${declaration}»`,
+        'app/use.ts': "import ‹show¦{ show }› from 'money';",
+      },
+      { grade: 'drafted' },
+    );
+  });
+
   test('prove a name that forwarded to the new one', () =>
     expectCarried({
       ...MANIFEST,
