@@ -1,6 +1,6 @@
 // The calls of a function that has become async. A caller becomes async in turn, if all its own callers can follow.
 import { findBinding, isFunction, listUses, type Source, type SyntaxNode } from '#syntax';
-import { findAccess, findCall, hasKeyword, readCalledName } from '../code/nodes';
+import { findCall, hasKeyword, readCalledName } from '../code/nodes';
 import type { Declared, Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
 import { listReferences } from './find-calls';
@@ -28,9 +28,19 @@ export class AwaitFinder {
     const uses: Use[] = [];
     for (const name of await this.listNames(this.change.after)) {
       const call = findCall(name);
-      if (call && !isHandled(call)) uses.push(...((await this.followCall(call)) ?? []));
+      if (!call || isHandled(call) || this.isWrittenByBranch(call)) continue;
+      // A call whose result is not used may well be meant not to wait.
+      const followed = call.parent?.kind === 'expression_statement' ? undefined : await this.followCall(call);
+      uses.push(...(followed ?? [{ change: this.change, node: call, kind: 'untyped' as const }]));
     }
     return [...new Map(uses.map((use) => [use.node, use])).values()];
+  }
+
+  private isWrittenByBranch({ source, line }: SyntaxNode): boolean {
+    const changed = this.workspace.changed.get(source.path);
+    return (
+      changed !== undefined && !changed.before?.includes(source.text.split('\n')[line - 1]?.trim() ?? '')
+    );
   }
 
   private async followCall(call: SyntaxNode): Promise<Use[] | undefined> {
@@ -113,9 +123,10 @@ function isHandled(value: SyntaxNode): boolean {
   if (holder?.kind === 'variable_declarator') {
     const name = holder.field('name');
     const binding = name?.kind === 'identifier' ? findBinding(name.text, name) : undefined;
-    return (
-      binding !== undefined && listUses(binding).some((use) => findAccess(use) === use && isHandled(use))
-    );
+    const uses = binding ? listUses(binding) : [];
+    const isAwaited = uses.some(({ parent }) => parent?.kind === 'await_expression');
+    const mayHoldPromise = /^$|Promise/.test(holder.field('type')?.text ?? '');
+    return mayHoldPromise && uses.length > 0 && (isAwaited || uses.every(isHandled));
   }
   if (holder?.kind === 'return_statement' || holder?.kind === 'arrow_function') {
     const host = [holder, ...holder.ancestors].find(isFunction);

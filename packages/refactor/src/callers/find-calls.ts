@@ -4,6 +4,7 @@ import { findBinding, isFunction, KINDS, listUses, type SyntaxNode } from '#synt
 import { type CallChange, isGathered, type Refactoring } from '../model/change';
 import { findAccess, findCall, readCalledName } from '../code/nodes';
 import type { Undoing } from '../code/same-code';
+import { hasChangedFeed } from './feeds';
 import type { CallerFile, FoundName } from './find-names';
 import { followNodes } from './follow-lines';
 import { hasNewName, isNamedInNewOrder, judgeCalls } from './stale-calls';
@@ -17,9 +18,13 @@ export interface CallSearch {
   call: CallChange;
   file: CallerFile;
   names: FoundName[];
+  hasLaterBase?: boolean;
 }
 
-export function findCalls({ change, call, file, names }: CallSearch, renames: Undoing['renames']): Use[] {
+export function findCalls(
+  { change, call, file, names, hasLaterBase }: CallSearch,
+  renames: Undoing['renames'],
+): Use[] {
   const { source, base } = file;
   const declared = base?.path === change.before.path && change.type === 'export' ? change.before.starts : [];
   const ownUses = declared.flatMap((start) => (base ? listUses(base.leafAt(start)) : []));
@@ -45,10 +50,10 @@ export function findCalls({ change, call, file, names }: CallSearch, renames: Un
     !isTestFile(source) &&
     source.path !== change.after.path;
   const calls = [...verdicts].flatMap(([node, verdict]): Use[] => {
-    if (verdict === 'stale') return [vet({ change, node, kind: 'call' })];
-    return verdict === 'unsure' && mayBeSilent && !hasNewName(node, call)
-      ? [{ change, node, kind: 'untyped' }]
-      : [];
+    if (verdict === 'stale')
+      return [vet({ change, node, kind: 'call', isUnsure: base && hasChangedFeed(node, base, renames) })];
+    const isUnknown = verdict === 'edited' || (verdict === 'added' && !hasLaterBase);
+    return isUnknown && mayBeSilent && !hasNewName(node, call) ? [{ change, node, kind: 'untyped' }] : [];
   });
 
   const follow = followNodes(base, source);

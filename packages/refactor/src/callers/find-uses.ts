@@ -37,7 +37,10 @@ export async function findUses(
       ...(home && change.type === 'export' ? listUnbound(change, home.source) : []),
       ...(call
         ? [...files].flatMap((file) =>
-            findCalls({ change, call, file, names: byFile.get(file) ?? [] }, renames),
+            findCalls(
+              { change, call, file, names: byFile.get(file) ?? [], hasLaterBase: workspace.hasLaterBase },
+              renames,
+            ),
           )
         : []),
     ];

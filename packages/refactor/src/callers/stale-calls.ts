@@ -13,7 +13,8 @@ export interface Calls {
   current: SyntaxNode[];
 }
 
-type Verdict = 'stale' | 'updated' | 'foreign' | 'unsure';
+/** A call that the branch has `edited` or `added` may have either order. */
+type Verdict = 'stale' | 'updated' | 'foreign' | 'edited' | 'added';
 
 export function judgeCalls(calls: Calls, renames: Undoing['renames']): Map<SyntaxNode, Verdict> {
   const { change, call, source, atBase, current } = calls;
@@ -40,7 +41,8 @@ export function judgeCalls(calls: Calls, renames: Undoing['renames']): Map<Synta
     if (verdicts[0] && new Set(verdicts).size === 1 && copies <= verdicts.length) return verdicts[0];
     const hasOldName =
       change.before.name !== change.after.name && calleeOf(fresh)?.text.endsWith(change.before.name);
-    return hasOldName && current.includes(fresh) && !verdicts.includes('updated') ? 'stale' : 'unsure';
+    if (hasOldName && current.includes(fresh) && !verdicts.includes('updated')) return 'stale';
+    return counterpart && atBase.includes(counterpart) ? 'edited' : 'added';
   };
   return new Map(news.map((fresh, index) => [fresh, judge(fresh, index)]));
 }

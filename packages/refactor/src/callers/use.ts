@@ -5,6 +5,8 @@ import type { Refactoring } from '../model/change';
 export interface Use {
   change: Refactoring;
   node: SyntaxNode;
+  /** The branch may have updated it in a way that does not show here. */
+  isUnsure?: boolean;
   /**
    * - `member`: the name of a member.
    * - `import`: a name that is imported or re-exported, read from a module's namespace, or used in the file that declared it.

@@ -7,6 +7,7 @@ const DOUBTS: Record<Doubt, string> = {
   'names-differ': 'the new name or comment suggests another unit, or the opposite',
   'code-differs': 'its code, or code that it works with, has changed too',
   'no-code': 'the library has no code that shows what it means',
+  'too-short': 'its code is too short to tell it from another symbol',
   'callers-differ': 'the callers that were updated have changed in other ways too',
   'became-async': 'a caller may not be meant to wait, or to become async itself',
 };

@@ -3,7 +3,7 @@ import { calleeOf, findBinding, isCall, isFunction, isLiteral, listUses, type Sy
 
 const EFFECT = /^(await|yield|update|(augmented_)?assignment)_expression$/;
 const HARMLESS_CALL =
-  /^(Date(\.(now|parse|UTC))?|Math\.(?!random)\w+|Number|String|Boolean|BigInt|Map|Set|Error|RegExp)$/;
+  /^(Date(\.(now|parse|UTC))?|Math\.(?!random)\w+|Number|String|Boolean|BigInt|Map|Set|Error|RegExp)$|\.(getTime|valueOf|to(ISO)?String|toFixed|to(Lower|Upper)Case|trim)$/;
 const WRAPPER =
   /^(array|object|pair|template_string|template_substitution|(unary|parenthesized|non_null|as)_expression)$/;
 

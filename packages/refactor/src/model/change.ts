@@ -40,6 +40,7 @@ export type Doubt =
   | 'code-differs'
   | 'no-code'
   | 'callers-differ'
+  | 'too-short'
   | 'became-async';
 
 export interface Refactoring {

@@ -28,6 +28,8 @@ export interface Workspace {
   listSubjects(path: string): string[];
   /** Set if an earlier base has been compared too. Its calls have been seen to. */
   readEarlier?(path: string): string | undefined;
+  /** The calls that have been added since this base will be compared from their own commits. */
+  hasLaterBase?: boolean;
   types: Pick<Types, 'resolveNames' | 'listFileErrors'>;
 }
 

@@ -14,7 +14,9 @@ export function insertJson(text: string, path: JSONPath, value: unknown): string
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const key = String(path.at(-1));
   const edits = modify(text.slice(start), path, value, {
-    formattingOptions: { insertSpaces: !indent.includes('\t'), tabSize: indent.length },
+    formattingOptions: text.trim().includes('\n')
+      ? { insertSpaces: !indent.includes('\t'), tabSize: indent.length }
+      : undefined,
     isArrayInsertion: typeof path.at(-1) === 'number',
     getInsertionIndex: (keys) =>
       keys.join() === keys.toSorted().join() && !keys.includes('name')

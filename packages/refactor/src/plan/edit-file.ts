@@ -24,6 +24,8 @@ export interface EditedFile {
   text: string;
   /** Each with where it stands in the new text. */
   edits: (Edit & { placed: Span })[];
+  /** The uses whose edits need a reader, even if their change is proved. */
+  unsure: Use[];
   /** The uses for which no edit is safe. */
   left: Use[];
 }
@@ -73,6 +75,9 @@ export function editFile({ source, uses, move }: FileWork, routes: Routes, works
     edits: edits.flatMap((edit) =>
       [placed.get(edit)].flatMap((span) => (span ? { ...edit, placed: span } : [])),
     ),
+    unsure: editsByUse
+      .filter(({ use, edits: made }) => use.isUnsure || made?.some(({ isAwkward }) => isAwkward))
+      .map(({ use }) => use),
     left: [
       ...editsByUse.filter((edited) => !edited.edits?.every(isMade)).map(({ use }) => use),
       ...imports.flatMap(listLeftMocks),

@@ -241,6 +241,13 @@ describe('changed parameters', () => {
     expect(left).toEqual(['app/half.ts:5', 'app/right.ts:3']);
   });
 
+  test.each([
+    'export function run(range: number[]) { const [«a, b¦b, a»] = range; return gap(‹a, b¦b, a›); }',
+    'const rows = [[«1, 5¦5, 1»]];\nrows.every(([a, b]) => gap(‹a, b¦b, a›));',
+  ])('are only drafted where the branch has changed what feeds them: %s', (code) =>
+    expectCarried({ 'lib/index.ts': GAP, 'app/use.ts': caller(code) }, { grade: 'drafted' }),
+  );
+
   test('are swapped in a call that has only been given the new name', () =>
     expectCarried({
       'lib/index.ts': GAP.replace('gap', '«gap¦span»'),
@@ -310,8 +317,8 @@ describe('changed parameters', () => {
     }));
 });
 
-test('a function that became async is awaited, as far as its callers can follow', () =>
-  expectCarried(
+test('a function that became async is awaited as far as its callers can follow, and listed elsewhere', async () => {
+  const left = await expectCarried(
     {
       'lib/index.ts': 'export «¦async »function load() { return [1]; }',
       'app/first.ts': lines(
@@ -328,7 +335,9 @@ test('a function that became async is awaited, as far as its callers can follow'
       ),
     },
     { grade: 'drafted' },
-  ));
+  );
+  expect(left).toEqual(['app/first.ts:3', 'app/first.ts:4']);
+});
 
 describe('a move', () => {
   const CLIP = 'export const clip = (text: string) => text.slice(0, 20);';

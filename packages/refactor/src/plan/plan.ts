@@ -63,10 +63,12 @@ export async function planEdits(
   for (const work of works) {
     const { path, text: original } = work.source;
     const drafted = editFile(work, routes, workspace);
-    const awkward = drafted.edits.filter(({ isAwkward }) => isAwkward).map(({ change }) => change);
-    const isProved = (change: Refactoring) => !change.doubt && !awkward.includes(change);
-    const ofProved = work.uses.filter(({ change }) => isProved(change));
-    const move = work.move && isProved(work.move) ? work.move : undefined;
+    // A call must not get the new name in one grade, and the new arguments in the next.
+    const isRenamed = ({ before, after }: Refactoring) => before.name !== after.name;
+    const isUnsure = (use: Use) =>
+      drafted.unsure.some((found) => found === use || (found.change === use.change && isRenamed(use.change)));
+    const ofProved = work.uses.filter((use) => !use.change.doubt && !isUnsure(use));
+    const move = work.move?.doubt ? undefined : work.move;
     const isAllProved = ofProved.length === work.uses.length && move === work.move;
     const proved = isAllProved ? drafted : editFile({ ...work, uses: ofProved, move }, routes, workspace);
     provedUses.push(...ofProved);

@@ -70,6 +70,7 @@ export class Prover {
     if (updates.some(({ differ }) => differ)) return 'callers-differ';
     const hasUse = updates.some((update) => update.hasUse);
     if (!this.hasCode(pair, hasUse)) return 'no-code';
+    if (pair.before.kind !== 'field' && !pair.isAnchored) return 'too-short';
     // What a field means shows in the code that uses it, wherever that is.
     const elsewhere = pair.before.kind === 'field' ? examine(paths.filter((path) => !isOfLibrary(path))) : [];
     return elsewhere.some(({ differ }) => differ) ? 'callers-differ' : undefined;
@@ -87,7 +88,7 @@ export class Prover {
   }
 
   private hasCode(pair: MatchedPair, hasUse: boolean): boolean {
-    const { before, after, signature, isAnchored, isInPlace } = pair;
+    const { before, after, signature, isInPlace } = pair;
     if (signature && !signature.hasBody) return this.isImplemented(pair);
     if (before.kind === 'field') return hasUse;
     const code = listCode(before);
@@ -96,7 +97,7 @@ export class Prover {
       isText && !compareCode(code, listCode(after), { undoing: { renames: [], calls: [] } });
     // `Guest = 'guest'` to `Owner = 'owner'` has the form of a rename, so something more must say that it is one.
     if (hasOtherText && !readSignature(before)) return isInPlace && (hasUse || this.isAnnounced(pair));
-    return code.length > 0 ? isAnchored : isInPlace;
+    return code.length > 0 || isInPlace;
   }
 
   private isAnnounced({ before, after }: MatchedPair): boolean {

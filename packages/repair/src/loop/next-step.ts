@@ -55,6 +55,12 @@ export function nextStep(state: RepairState, limits: Limits): NextStep {
   if (state.halt?.type === 'weakened') return { type: 'give-up', reason: state.halt };
   if (state.waitedAt) return { type: 'ask' };
   if (isGreen(checked) && unread.length === 0) {
+    // No check would bring these callers to light again.
+    if (state.offers.some(({ drafts }) => drafts?.edits.some(({ carried }) => carried)))
+      return {
+        type: 'give-up',
+        reason: state.halt ?? { type: limits.agents.length > 0 ? 'declined' : 'no-agent' },
+      };
     const wanted: ProposerName[] = listEdits(state).some(isOnTrial)
       ? [...DESPITE_PASSING, 'tidy']
       : DESPITE_PASSING;

@@ -24,7 +24,7 @@ export function proposeEarlierEdits({ state, step }: Repair): Proposer {
     if (!state.earlierEdits) {
       const stored = step.site.readOnly ? undefined : readStored(step);
       state.earlierEdits = stored?.edits ?? [];
-      state.experience.withdrawn.push(...(stored?.withdrawn ?? []));
+      state.experience.withdrawn.push(...(stored?.withdrawn ?? []).map((rule) => ({ ...rule, isOld: true })));
     }
     const errors = listOpenErrors(state);
     const openIds = new Set(errors.map(({ id }) => id));

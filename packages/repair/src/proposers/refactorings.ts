@@ -20,11 +20,12 @@ type FileHunk = Hunk<{ change: Refactoring }> & { path: string; title: string };
 export function proposeRefactorings(
   repair: Repair,
 ): Record<'refactorings' | 'drafted-refactorings', Proposer> {
-  const { library, state } = repair;
+  const { library, state, step } = repair;
   /** The plans that have had their turn, in each grade. */
   const proposed = { proved: new WeakSet<Plan>(), drafted: new WeakSet<Plan>() };
   return {
     async refactorings() {
+      if (step.site.readOnly) return warnOfSilentUses(repair);
       for await (const analysis of library.analyse()) {
         await learnFromBranch(analysis, repair);
         const proposal = proposed.proved.has(analysis.plan)
@@ -36,7 +37,7 @@ export function proposeRefactorings(
       return undefined;
     },
     async 'drafted-refactorings'() {
-      if (state.offers.some(({ drafts }) => drafts)) return undefined;
+      if (step.site.readOnly || state.offers.some(({ drafts }) => drafts)) return undefined;
       for await (const planned of library.analyse()) {
         const files = proposed.drafted.has(planned.plan) ? [] : listFiles(planned.plan, 'drafted');
         const isOutdated = files.some(({ path, proved }) => planned.workspace.read(path) !== proved.text);
@@ -50,6 +51,18 @@ export function proposeRefactorings(
       return undefined;
     },
   };
+}
+
+/** Where the checks fail, the heal that follows will look. */
+async function warnOfSilentUses({ library, state, step }: Repair): Promise<undefined> {
+  if (listOpenErrors(state).length > 0) return;
+  for await (const { plan } of library.analyse())
+    for (const title of new Set(
+      plan.files.flatMap(({ drafted }) => drafted.edits.map(({ change }) => change.title)),
+    ))
+      step.context.logger.warn(
+        `It seems that ${title}, and some callers have not followed. A heal would edit them.`,
+      );
 }
 
 function listFiles({ files }: Plan, grade: Grade): PlannedFile[] {

@@ -10,7 +10,6 @@ export class Complaints {
   readonly names = new Set<string>();
   private readonly pathsByQuoted = new Map<string, Set<string | undefined>>();
   private readonly heard = new Set<string>();
-  private isAboutPromises = false;
 
   constructor(private readonly workspace: string) {}
 
@@ -20,7 +19,6 @@ export class Complaints {
     const quoted = fresh.flatMap(({ path, message }) =>
       [...listQuotedNames(message)].map((name) => ({ name, path })),
     );
-    this.isAboutPromises ||= fresh.some(({ message }) => message.includes('Promise'));
     const hasNew = quoted.some(({ name }) => !this.names.has(name));
     for (const { name, path } of quoted) {
       this.names.add(name);
@@ -36,9 +34,8 @@ export class Complaints {
     return hasNew;
   }
 
-  /** A deprecated name still works, and a call that nothing objects to may well be meant not to wait. */
-  mayWant({ isDeprecation, before, doubt }: Refactoring): boolean {
-    if (doubt === 'became-async') return this.isAboutPromises;
+  /** A deprecated name still works. */
+  mayWant({ isDeprecation, before }: Refactoring): boolean {
     return !isDeprecation || this.pathsByQuoted.has(before.name);
   }
 

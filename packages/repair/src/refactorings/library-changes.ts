@@ -46,7 +46,7 @@ export class LibraryChanges {
   /** One for each base. Each is made when it is first asked for, on the tree as it is then. */
   async *analyse(): AsyncGenerator<Analysis> {
     const { state, step } = this;
-    this.bases ??= step.site.readOnly ? [] : listBases(step);
+    this.bases ??= listBases(step);
     const hasNewNames = this.complaints.hear(listOpenErrors(state)) && step.upgrade !== undefined;
     for (const base of this.bases) {
       const isOutdated = hasNewNames && !base.earlier && this.comparisons++ < MOST_COMPARISONS;
@@ -122,13 +122,12 @@ export class LibraryChanges {
     return [...this.analyses.values()].flatMap((analysis) => analysis ?? []);
   }
 
-  /** An old name is the same from whichever base it is seen. A call's arguments are not. */
+  /** From where the branch began, an old name is found in every file. A call's arguments need the call's own commit. */
   private isDue(change: Refactoring, base: Base): boolean {
     const { title, call } = change;
-    const earlier = this.listAnalyses().filter(
-      (analysis) => Number(this.bases?.indexOf(analysis.base)) < Number(this.bases?.indexOf(base)),
-    );
-    const isSeen = !call && earlier.some(({ changes }) => changes.some((known) => known.title === title));
+    const first =
+      base.earlier === undefined ? undefined : this.listAnalyses().find((analysis) => !analysis.base.earlier);
+    const isSeen = !call && first?.changes.some((known) => known.title === title);
     return (
       !isSeen &&
       !this.state.library.tried.includes(`${base.commit} ${title}`) &&

@@ -6,6 +6,11 @@ const compilerOptions = { strict: true, noEmit: true, types: [], lib: ['es5'], s
 const ITEM =
   'export interface Item { price: number }\nexport const show = (item: Item) => item.price / 100;\n';
 const USER = "import type { Item } from '../lib';\n";
+const GAP = {
+  'lib/index.ts': 'export const gap = (late: number, early: number) => late - early;\n',
+  'app/use.ts': "import { gap } from '../lib';\nexport const days = gap(9, 2);\n",
+};
+const SWAP = "sed -i 's/late: number, early/early: number, late/' lib/index.ts";
 
 /** The files are committed on `main`, and the change is left uncommitted on a branch. */
 function changeLibrary(agents, files, change) {
@@ -45,14 +50,7 @@ test('a proved rename is one cause, costs two runs of the checks, and lists what
 });
 
 test('arguments of one type are swapped although the checks pass, and only once', async () => {
-  const box = changeLibrary(
-    {},
-    {
-      'lib/index.ts': 'export const gap = (late: number, early: number) => late - early;\n',
-      'app/use.ts': "import { gap } from '../lib';\nexport const days = gap(9, 2);\n",
-    },
-    "sed -i 's/late: number, early/early: number, late/' lib/index.ts",
-  );
+  const box = changeLibrary({}, GAP, SWAP);
   expect((await fix(box)).outcome).toBe('fixed');
   expect((await fix(box)).outcome).toBe('passed');
   expect(box.read('app/use.ts')).toContain('gap(2, 9)');
@@ -65,12 +63,33 @@ test('arguments of one type are swapped although the checks pass, and only once'
 
 test('a symbol that the branch has added, and then renamed twice, is followed', async () => {
   const box = changeLibrary({}, {}, 'true');
-  box.write({ 'lib/index.ts': 'export const sum = 1;\n', 'app/use.ts': "import { sum } from '../lib';\n" });
+  box.write({ 'lib/index.ts': 'export const sum = 1;\n' });
+  box.sh('git add -A && git commit -qm sum');
+  box.write({ 'app/use.ts': "import { sum } from '../lib';\n" });
   box.sh(
     'git add -A && git commit -qm add && sed -i s/sum/total/ lib/* && git commit -qam rename && sed -i s/total/whole/ lib/*',
   );
   expect((await fix(box)).status).toBe('succeeded');
   expect(box.read('app/use.ts')).toContain('{ whole }');
+});
+
+test('a swap that is not proved fails a heal whose checks pass, if nobody reads it', async () => {
+  const box = changeLibrary({}, GAP, `${SWAP} && sed -i 's/late - /2 * late - /' lib/index.ts`);
+  const { error } = await fix(box, 'true');
+  expect(error.message).toMatch(/^The checks pass, but some callers may be wrong\.[^]*knack apply/);
+});
+
+test("a swap that a merge has brought reaches the branch's own callers, once", async () => {
+  const box = changeLibrary(
+    {},
+    GAP,
+    "sed 's/9/7/' app/use.ts > app/new.ts && git add -A && git commit -qm new",
+  );
+  box.sh(`git switch -q main && ${SWAP} && sed -i 's/9, 2/2, 9/' app/use.ts && git commit -qam swap`);
+  box.sh('git switch -q change && git merge -q --no-edit main');
+  await fix(box, 'true');
+  expect((await fix(box, 'true')).untyped).toBeUndefined();
+  expect(box.sh('git diff -U0').match(/^\+e.*/gm)).toEqual(['+export const days = gap(2, 7);']);
 });
 
 test('an override follows although the checks pass', async () => {

@@ -33,7 +33,7 @@ export function describeUnproved(title: string, { library }: RepairState): strin
   const doubt = library.changes[title]?.doubt;
   return doubt
     ? `It seems that ${title}. That is not proved, as ${describeDoubt(doubt)}.`
-    : `${title}. At these places that needs a function in between, which a person may write in a better way.`;
+    : `${title}. These places need a reader: a function must go in between, or the branch has changed what feeds the call.`;
 }
 
 export function listRefactoringTitles(rules: Draft['rules']): string[] {

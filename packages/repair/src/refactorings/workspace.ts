@@ -21,7 +21,7 @@ interface Request {
 /** Gives nothing if no code differs from the base, or none that may be edited was written for it. */
 export function openWorkspace(
   step: RepairStep,
-  { commit, earlier }: Base,
+  { commit, earlier, hasLater }: Base,
   { packages = [], failed }: Request,
 ): Workspace | undefined {
   const { workspace: folder, round } = step;
@@ -50,6 +50,7 @@ export function openWorkspace(
       written && isCode(path) ? written.has(path) : writes.contains(toTreePath(path, step)),
     listSubjects: (path) => subjectsOf(folder, commit, [path]),
     readEarlier: earlierTexts ? (path) => earlierTexts.get(path) : undefined,
+    hasLaterBase: hasLater,
     types: round.types,
   };
 }

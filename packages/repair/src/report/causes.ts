@@ -78,7 +78,7 @@ export function reportCauses({ state, step, branch }: Repair): ReportedCause[] {
       sites: sites.map(publishSite),
       mended: edits.length + refactorings.length > 0 ? shares : undefined,
       left,
-      by: left === 0 ? (edits.at(-1) ?? refactorings.at(-1))?.by : undefined,
+      by: left === 0 || edits.length === 0 ? (edits.at(-1) ?? refactorings.at(-1))?.by : undefined,
       commit: bearing ? branch.listSubjects(bearing.paths.slice(0, 1)).at(0) : undefined,
     };
   });

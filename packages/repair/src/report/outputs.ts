@@ -36,9 +36,9 @@ export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
   const causes = reportCauses(repair);
   const mended = listMended(causes);
   const closing = mended.length > 0 ? undefined : describeOutcome(ending, state, old.length > 0);
-  const withdrawn = state.experience.withdrawn.map(
-    (rule) => `withdrawn, as a draft was corrected: the rule ${describeRule(rule)}`,
-  );
+  const withdrawn = state.experience.withdrawn
+    .filter(({ isOld }) => !isOld)
+    .map((rule) => `withdrawn, as a draft was corrected: the rule ${describeRule(rule)}`);
   const abstained = Object.keys(state.abstained).length > 0 ? reportAbstentions(state.abstained) : undefined;
   const log = [...listSetbacks(state), ...withdrawn, ...mended, ...(closing ? [closing] : [])];
   const left = listErrorsOf(checked).slice(0, MOST_LEFT).map(publishSite);

@@ -195,7 +195,8 @@ export interface Experience {
   rules: Rule[];
   /** Those of the branch itself. Absent until they are looked for. */
   examples?: Example[];
-  withdrawn: Pick<Rule, 'code' | 'before' | 'after'>[];
+  /** `isOld` marks one that an earlier run has withdrawn. */
+  withdrawn: (Pick<Rule, 'code' | 'before' | 'after'> & { isOld?: boolean })[];
   /** The causes whose sites each need their own fix. No rule is tried on them. */
   differing: string[];
   counterExamples: CounterExample[];
