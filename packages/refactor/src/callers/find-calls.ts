@@ -63,7 +63,14 @@ export function findCalls(
     const node = first === use.node ? followed : followed?.parent;
     return node?.text === use.node.text ? { ...use, node } : [];
   });
-  return [...calls, ...others];
+  // A function that is handed on in a line that the branch has changed may be given either order there.
+  const isLost = olds.filter(isValue).length > others.filter(isValue).length;
+  const lost = news.filter((use) => isLost && isValue(use) && !others.some(({ node }) => node === use.node));
+  return [...calls, ...others, ...lost.map((use): Use => ({ ...use, kind: 'untyped' }))];
+}
+
+function isValue({ kind }: Use): boolean {
+  return kind === 'value';
 }
 
 /** The name under which a file hands the function on to others, if it does. */

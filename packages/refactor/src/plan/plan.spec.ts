@@ -236,9 +236,10 @@ describe('changed parameters', () => {
       'lib/index.ts': GAP,
       'app/healed.ts': caller('gap(«1, 2¦2, 1»);', 'gap(«2, 1¦1, 2»);'),
       'app/half.ts': caller('gap(«1, 2¦2, 1»);', 'gap(‹3, 4¦4, 3›);', '«¦gap(5, 6);»'),
+      'app/handed.ts': caller('[«1¦2»].reduce(gap);'),
       'app/right.ts': caller('export const run = (early: number, late: number) => gap(early, late);'),
     });
-    expect(left).toEqual(['app/half.ts:5', 'app/right.ts:3']);
+    expect(left).toEqual(['app/half.ts:5', 'app/handed.ts:3', 'app/right.ts:3']);
   });
 
   test.each([
