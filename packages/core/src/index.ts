@@ -16,6 +16,7 @@ export {
   whyTooLarge,
 } from './patch/format';
 export { findHunks } from './patch/line-hunks';
+export { type FileMap, mapLines } from './patch/map-lines';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
 export { endProcesses, OWNERS, send } from './process/end';

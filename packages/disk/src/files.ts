@@ -19,6 +19,11 @@ export function readIfThere(file: string): string | undefined {
   return unlessMissing(() => fs.readFileSync(file, 'utf8'));
 }
 
+/** For a path that a tool or a text names, which may be a folder's. */
+export function readIfFile(path: string): string | undefined {
+  return isFile(path) ? readIfThere(path) : undefined;
+}
+
 /** False also for a name that no file could have. */
 export function isFile(path: string): boolean {
   try {

@@ -14,6 +14,7 @@ export {
   isFolder,
   listFolder,
   makePrivateFolder,
+  readIfFile,
   readIfThere,
   replaceFile,
   syncFolder,

@@ -41,14 +41,14 @@ export class Explainer {
       around.find((statement) => statement.line === line);
     if (used || !isOfTypes) return used?.change;
 
-    const written = this.listWritten(path, line);
+    const names = { quoted, missed: listMissedNames(message), written: this.listWritten(path, line) };
     const others = this.changes.filter(
       (change) =>
         (!isRefactoring(change) || change.doubt === 'became-async') &&
         this.workspace.mayUse(path, change.before.path),
     );
     const [best] = others
-      .map((change) => ({ change, weight: weigh(change, message, written) }))
+      .map((change) => ({ change, weight: weigh(change, names) }))
       .filter(({ weight }) => weight > 0)
       .sort((left, right) => right.weight - left.weight);
     return best?.change ?? around[0]?.change;
@@ -84,14 +84,19 @@ export function listQuotedNames(message: string): Set<string> {
   return new Set(phrases.filter((phrase) => !/[{(]/.test(phrase)).flatMap(listWords));
 }
 
-/** A member that was added explains only an error that misses it. */
-function weigh({ type, before, after }: ApiChange, message: string, written: Set<string>): number {
-  const quoted = listQuotedNames(message);
-  const missed = listWords(
-    [...message.matchAll(MISSED)].map(([, single, listed]) => single ?? listed).join(),
+function listMissedNames(message: string): Set<string> {
+  return new Set(
+    listWords([...message.matchAll(MISSED)].map(([, single, listed]) => single ?? listed).join()),
   );
+}
+
+/** A member that was added explains only an error that misses it. */
+function weigh(
+  { type, before, after }: ApiChange,
+  { quoted, missed, written }: Record<'quoted' | 'missed' | 'written', Set<string>>,
+): number {
   const isNamed =
-    type === 'added' ? [after].flat().some(({ name }) => missed.includes(name)) : quoted.has(before.name);
+    type === 'added' ? [after].flat().some(({ name }) => missed.has(name)) : quoted.has(before.name);
   if (isNamed) return 2 + Number(quoted.has(before.owner ?? before.name));
   return type !== 'added' && type !== 'removed' && written.has(before.name) ? 1 : 0;
 }

@@ -1,5 +1,3 @@
-export { followLines } from './callers/follow-lines';
-
 export { type ApiChange, type Declared, isRefactoring, type Refactoring } from './model/change';
 export { listWords } from './code/words';
 export { compareApis } from './compare-apis';

@@ -1,7 +1,7 @@
 // The manifests of a workspace, and the packages that are installed for them.
 import { dirname, join } from 'node:path';
 import { installationAt, isManifest } from '#checks';
-import { isFile, listPaths, readIfThere, treePath } from '#disk';
+import { isFile, listPaths, readIfFile, treePath } from '#disk';
 import type { RepairStep } from '#repair';
 import type { Reader } from './bumps';
 
@@ -24,5 +24,5 @@ export function listPackageFiles({ workspace, tree }: RepairStep): { manifests: 
 }
 
 export function readerOf({ workspace }: Pick<RepairStep, 'workspace'>): Reader {
-  return (path) => (isFile(join(workspace, path)) ? readIfThere(join(workspace, path)) : undefined);
+  return (path) => readIfFile(join(workspace, path));
 }

@@ -1,19 +1,9 @@
 // Where the lines of each file went between two states of the tree.
 import { join } from 'node:path';
-import { type Change, findHunks, listFiles } from '#core';
+import { type Change, type FileMap, listFiles, mapLines } from '#core';
 import { treePath } from '#disk';
 import type { ErrorSite } from '../errors/sites';
 import type { RunSite } from '../prepare/site';
-
-interface FileMap {
-  /** The new number of each line that has stayed, by its old number. */
-  stayed: Map<number, number>;
-  stayedAt: Set<number>;
-  /** The old numbers of the lines that are gone. */
-  removed: number[];
-  /** How many more lines it has. */
-  growth: number;
-}
 
 export class LineMap {
   private readonly changes = new Map<string, Change>();
@@ -64,22 +54,4 @@ export class LineMap {
     this.files.set(change.path, file);
     return file;
   }
-}
-
-function mapLines(before = '', after = ''): FileMap {
-  const oldLines = before.split(/\r?\n/);
-  const hunks = findHunks(oldLines, after.split(/\r?\n/));
-  const stayed = new Map<number, number>();
-  const removed: number[] = [];
-  let growth = 0;
-  let line = 1;
-  for (const { start, end, lines } of [
-    ...hunks,
-    { start: oldLines.length, end: oldLines.length, lines: [] },
-  ]) {
-    for (; line <= start; line++) stayed.set(line, line + growth);
-    for (; line <= end; line++) removed.push(line);
-    growth += lines.length - (end - start);
-  }
-  return { stayed, stayedAt: new Set(stayed.values()), removed, growth };
 }

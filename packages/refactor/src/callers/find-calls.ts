@@ -6,7 +6,7 @@ import { findAccess, findCall, readCalledName } from '../code/nodes';
 import type { Undoing } from '../code/same-code';
 import { hasChangedFeed } from './feeds';
 import type { CallerFile, FoundName } from './find-names';
-import { followNodes } from './follow-lines';
+import { followNodes } from './follow-nodes';
 import { hasNewName, isNamedInNewOrder, judgeCalls } from './stale-calls';
 import type { Use } from './use';
 

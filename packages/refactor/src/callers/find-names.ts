@@ -4,7 +4,7 @@ import { groupBy } from '#disk';
 import { codeFamilyOf, parseCode, type Source, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
-import { followNodes } from './follow-lines';
+import { followNodes } from './follow-nodes';
 import { type Finding, isRenamedMember, judgeMeaning } from './meanings';
 import { isMocked, listCandidates, type Search } from './searches';
 import type { View } from './view';

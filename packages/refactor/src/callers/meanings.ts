@@ -2,6 +2,7 @@
 import type { SyntaxNode } from '#syntax';
 import type { Meaning, Place } from '#types';
 import type { Declared, Refactoring } from '../model/change';
+import { withQuotes } from '../code/nodes';
 
 export interface Finding {
   change: Refactoring;
@@ -30,7 +31,7 @@ export function judgeMeaning(
   }
 
   // A key that no type expects declares itself.
-  const key = name.kind === 'string_fragment' ? (name.parent ?? name) : name;
+  const key = withQuotes(name);
   const isOfObject =
     key.parent?.kind === 'object' || (key.parent?.kind === 'pair' && key.parent.field('key') === key);
   const isItself = ({ path, start }: Place) => isOfObject && path === key.source.path && start === key.start;

@@ -1,7 +1,7 @@
 // Places where no type shows whether a name is the changed one.
 import { findWords, importsOf, isComponent, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
-import { findAccess, readKey } from '../code/nodes';
+import { findAccess, readKey, withQuotes } from '../code/nodes';
 import { matchWord } from '../code/words';
 import type { Workspace } from '../model/workspace';
 import { isMocked, isTakenFromModule } from './searches';
@@ -13,7 +13,7 @@ const TEMPLATE = /\.(html?|vue|svelte|astro|hbs|handlebars|ejs|njk|pug|liquid|md
 export function isWorthListing(node: SyntaxNode, { type, before }: Refactoring): boolean {
   if (type === 'file') return false;
   if (type === 'export') return isTakenFromModule(node) || isMocked(node) || isFromModule(node);
-  const key = node.kind === 'string_fragment' ? (node.parent ?? node) : node;
+  const key = withQuotes(node);
   const object = [key.parent, key.parent?.parent].find((holder) => holder?.kind === 'object');
   if (!object) return key === node || key.parent?.kind === 'subscript_expression';
   const keys = object.named.map((entry) => readKey(entry.named[0] ?? entry));

@@ -49,3 +49,8 @@ export function isMock(node: SyntaxNode | undefined): boolean {
 export function isPropertyParameter({ children }: SyntaxNode): boolean {
   return children.some(({ kind }) => /^(accessibility_modifier|readonly)$/.test(kind));
 }
+
+/** A name that is the text of a string stands for that string. */
+export function withQuotes(name: SyntaxNode): SyntaxNode {
+  return name.kind === 'string_fragment' ? (name.parent ?? name) : name;
+}

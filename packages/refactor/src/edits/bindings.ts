@@ -118,7 +118,7 @@ function leaveNamespace(
 }
 
 /** The `text` of `import * as text`, for the `clip` of `text.clip`. */
-export function findNamespace(name: SyntaxNode): SyntaxNode | undefined {
+function findNamespace(name: SyntaxNode): SyntaxNode | undefined {
   const access = findAccess(name);
   const holder = access === name ? undefined : access.named[0];
   const binding = holder && findBinding(holder.text, holder);

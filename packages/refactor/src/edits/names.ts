@@ -1,7 +1,7 @@
 // Puts a new name for an old one, so that all else keeps its name.
 import { findBinding, listUses, listVariables, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
-import { readKey } from '../code/nodes';
+import { readKey, withQuotes } from '../code/nodes';
 import { type Edit, replace } from './edit';
 
 const IDENTIFIER = /^[#\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
@@ -48,7 +48,7 @@ export function writeAlias(name: string, alias: string): string {
 }
 
 function isTaken(node: SyntaxNode, name: string): boolean {
-  const key = node.kind === 'string_fragment' ? (node.parent ?? node) : node;
+  const key = withQuotes(node);
   const readEntryKey = (entry: SyntaxNode) =>
     entry.field('name') ?? entry.field('key') ?? entry.named[0] ?? entry;
   const entry = [key, key.parent].find(

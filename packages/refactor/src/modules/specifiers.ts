@@ -68,7 +68,7 @@ export function listWays({ source, written = '.', from, to }: Move, workspace: W
 }
 
 /** A relative specifier, with an extension if the file's others have one. */
-export function writePath(source: Source, target: string, written = '.'): string {
+function writePath(source: Source, target: string, written = '.'): string {
   const relatives = [written, ...importsOf(source).map(({ from }) => from)].filter(
     (from) => from !== '.' && isRelative(from),
   );

@@ -1,6 +1,7 @@
 // `Math.floor` to `Math.ceil` is no rename, even beside a function of the library that went from `floor` to `ceil`.
 import { findWords, isVariable, type SyntaxNode } from '#syntax';
 import { View } from '../callers/view';
+import { withQuotes } from '../code/nodes';
 import type { Match } from '../compare/match';
 import type { Workspace } from '../model/workspace';
 
@@ -30,5 +31,5 @@ export async function findForeignNames(
       answers.get(path)?.[index]?.roots.some((root) => !workspace.changed.has(root.path)),
     ),
   );
-  return new Set(foreign.map((node) => (node.kind === 'string_fragment' ? (node.parent ?? node) : node)));
+  return new Set(foreign.map(withQuotes));
 }

@@ -2,7 +2,7 @@ import { join, relative, resolve } from 'node:path';
 import { type CheckedTree, type CheckResult, commandsOf, type ErrorSite, hasPassed, isStatic } from '#checks';
 import { type Change, listFiles } from '#core';
 import { programsIn } from '#diagnose';
-import { isFile, readIfThere, treePath } from '#disk';
+import { readIfFile, treePath } from '#disk';
 import { describeFinding, type Finding, type FindingKind, isTestFile, judgeEdits, lostTests } from '#guard';
 import { getLatest, type RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
@@ -46,8 +46,7 @@ export class Honesty {
       isStatic: isStatic(category),
     }));
     const failing = new Set(sites?.flatMap(({ path }) => (path && isTestFile({ path }) ? path : [])));
-    const read = (path: string) =>
-      isFile(join(tree.root, path)) ? readIfThere(join(tree.root, path)) : undefined;
+    const read = (path: string) => readIfFile(join(tree.root, path));
     const testsOf = findTestsWith(tree.root, read, [...failing, ...this.scripts]);
     const findings = await judgeEdits(edits, {
       scripts: this.scripts,

@@ -1,7 +1,7 @@
 // The errors of a brief. Each starts a line with its place, and no other place starts one.
 import { join } from 'node:path';
 import { type ErrorSite, headlineOf, placeOf } from '#checks';
-import { groupBy, isFile, readIfThere } from '#disk';
+import { groupBy, readIfFile } from '#disk';
 
 const LONGEST_SOURCE = 200;
 const MOST_MESSAGE_LINES = 12;
@@ -28,7 +28,7 @@ export class SiteWriter {
   readSource({ path, line, column = 1 }: ErrorSite): string {
     if (path === undefined || line === undefined) return '';
     const file = join(this.workspace, path);
-    const lines = this.files.get(path) ?? ((isFile(file) && readIfThere(file)) || '').split('\n');
+    const lines = this.files.get(path) ?? (readIfFile(file) ?? '').split('\n');
     this.files.set(path, lines);
     const text = lines[line - 1] ?? '';
     const start = text.length > LONGEST_SOURCE ? Math.max(0, column - LONGEST_SOURCE / 2) : 0;

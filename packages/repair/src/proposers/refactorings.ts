@@ -10,8 +10,9 @@ import type { Analysis } from '../refactorings/library-changes';
 import { followEdit } from '../refactorings/untyped';
 import { signLines } from '../report/makers';
 import { type Hunk, listHunks } from '../rules/hunks';
+import type { Carried } from '../state/library';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { type Carried, type Draft, listOpenErrors } from '../state/state';
+import { type Draft, listOpenErrors } from '../state/state';
 import { readGraph, toTreePath } from '../state/workspace';
 
 type Grade = 'proved' | 'drafted';
@@ -82,8 +83,10 @@ function withNothingProved(plan: Plan): Plan {
 
 function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Proposal | undefined {
   const { state, step, library } = repair;
+  const planned = listFiles(plan, grade);
+  if (planned.length === 0) return undefined;
   const mark = step.tree.takeSnapshot();
-  const files = listFiles(plan, grade).flatMap((file) => {
+  const files = planned.flatMap((file) => {
     const before = step.tree.entryAt(mark, toTreePath(file.path, step));
     // The user may have saved it meanwhile.
     return before?.type === 'file' && step.tree.text(before) === readStart(file, grade)

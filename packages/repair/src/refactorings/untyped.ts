@@ -1,9 +1,10 @@
 // The places that may use a changed symbol, where no type shows it or no edit is safe.
 import { join } from 'node:path';
-import { groupBy, isFile, readIfThere } from '#disk';
+import { groupBy, readIfFile } from '#disk';
 import type { Plan, Workspace } from '#refactor';
 import { splitLines } from '../rules/hunks';
-import type { RepairState, UntypedUse } from '../state/state';
+import type { UntypedUse } from '../state/library';
+import type { RepairState } from '../state/state';
 import type { RepairStep } from '../state/step';
 
 const MOST_KEPT = 1000;
@@ -29,7 +30,7 @@ export function noteUntyped({ left }: Plan, workspace: Workspace, { library }: R
 /** At their lines in the tree as it is. One whose line an agent or a person has rewritten is seen to. */
 export function listUntyped(state: RepairState, { workspace }: RepairStep): UntypedUse[] {
   return [...groupBy(state.library.untyped, ({ path }) => path)].flatMap(([path, uses]) => {
-    const lines = splitLines(isFile(join(workspace, path)) ? readIfThere(join(workspace, path)) : '');
+    const lines = splitLines(readIfFile(join(workspace, path)) ?? '');
     const located = uses.flatMap((use) => {
       const [line] = lines
         .flatMap((text, index) => (text.trim() === use.text.trim() ? index + 1 : []))

@@ -3,7 +3,8 @@ import { groupBy } from '#disk';
 import { describeDoubt } from '#refactor';
 import { count } from '#terminal';
 import { REFACTORING } from '../drafts/draft';
-import type { Carried, Draft, RepairState, UntypedUse } from '../state/state';
+import type { Carried, UntypedUse } from '../state/library';
+import type { Draft, RepairState } from '../state/state';
 
 const MOST_PLACES_TOLD = 10;
 

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { changedFrom, dependenciesOf, isLockfile, ownerOf, readAllAtBase, subjectsOf } from '#checks';
 import { Scope } from '#core';
-import { isFile, listPaths, readIfThere } from '#disk';
+import { listPaths, readIfFile } from '#disk';
 import type { ChangedFile, Workspace } from '#refactor';
 import { codeFamilyOf } from '#syntax';
 import type { RepairStep } from '../state/step';
@@ -31,7 +31,7 @@ export function openWorkspace(
   const written = earlier === undefined ? undefined : new Set(listPaths(folder, between).filter(isInScope));
   if (written?.size === 0) return undefined;
 
-  const read = (path: string) => (isFile(join(folder, path)) ? readIfThere(join(folder, path)) : undefined);
+  const read = (path: string) => readIfFile(join(folder, path));
   const changed = [...readChanged(commit, read, step), ...packages];
   if (!changed.some(({ path }) => isCode(path))) return undefined;
 

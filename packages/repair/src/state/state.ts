@@ -11,9 +11,9 @@ import {
 import type { Change, SnapshotId } from '#core';
 import type { Finding } from '#guard';
 import type { CounterExample, Problem } from '#learning';
-import type { Declared, Refactoring } from '#refactor';
 import type { Rewriting, Rule } from '#rules';
 import type { Abstentions } from '../rules/abstentions';
+import type { Carried, LibraryRecord } from './library';
 
 export const STATE_VERSION = 2;
 
@@ -77,34 +77,6 @@ export interface Draft {
    * was not kept is `rejected`, and never stands as it is.
    */
   status: 'due' | 'unlisted' | 'suspect' | 'rejected';
-}
-
-/** A refactoring of a library, as far as one edit has carried it. */
-export interface Carried {
-  title: string;
-  places: number;
-  projects: string[];
-  isDraft: boolean;
-}
-
-export interface UntypedUse {
-  /** From the workspace's root. */
-  path: string;
-  line: number;
-  text: string;
-  /** The change, and the old name. */
-  title: string;
-  name: string;
-  isCall: boolean;
-}
-
-/** What is known of the libraries' changes, each by its title. */
-export interface LibraryRecord {
-  changes: Record<string, { before: Declared[]; after: Declared[]; doubt?: Refactoring['doubt'] }>;
-  /** Each after its base. No refactoring is proposed twice. */
-  tried: string[];
-  undone: Carried[];
-  untyped: UntypedUse[];
 }
 
 export interface KeptEdit {

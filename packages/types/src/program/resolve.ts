@@ -6,6 +6,7 @@ import type { Meaning, NameRequest, Place } from '../questions';
 import type { Program } from './compiler';
 import { findKeyedProperties, hasNeighbour, listInheritedProperties } from './keys';
 import { findNodeAround } from './nodes';
+import { findNamed } from './symbols';
 
 type Declaration = TypeScript.NamedDeclaration;
 
@@ -28,7 +29,7 @@ export function resolveNames(
 
   return names.map(({ offset, isKey, neighbour }) => {
     const node = findNodeAround(source, { start: offset - bom, end: offset - bom + 1 });
-    const symbols = (isKey && findKeyedProperties(node, program)) || findNamed(node, program);
+    const symbols = (isKey && findKeyedProperties(node, program)) || [findNamed(node, program) ?? []].flat();
     const { steps, roots } = followSymbols(symbols, program);
     return {
       steps: steps.map(locate),
@@ -36,14 +37,6 @@ export function resolveNames(
       hasNeighbour: neighbour !== undefined && hasNeighbour(node, neighbour, program),
     };
   });
-}
-
-function findNamed(node: TypeScript.Node, { ts, checker }: Program): TypeScript.Symbol[] {
-  const symbol =
-    node.parent && ts.isShorthandPropertyAssignment(node.parent)
-      ? checker.getShorthandAssignmentValueSymbol(node.parent)
-      : checker.getSymbolAtLocation(node);
-  return symbol ? [symbol] : [];
 }
 
 function followSymbols(symbols: TypeScript.Symbol[], program: Program) {

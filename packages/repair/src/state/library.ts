@@ -1,0 +1,30 @@
+// The part of a repair's state that is about the libraries' changes.
+import type { Declared, Refactoring } from '#refactor';
+
+/** A refactoring of a library, as far as one edit has carried it. */
+export interface Carried {
+  title: string;
+  places: number;
+  projects: string[];
+  isDraft: boolean;
+}
+
+export interface UntypedUse {
+  /** From the workspace's root. */
+  path: string;
+  line: number;
+  text: string;
+  /** The change, and the old name. */
+  title: string;
+  name: string;
+  isCall: boolean;
+}
+
+/** What is known of the libraries' changes, each by its title. */
+export interface LibraryRecord {
+  changes: Record<string, { before: Declared[]; after: Declared[]; doubt?: Refactoring['doubt'] }>;
+  /** Each after its base. No refactoring is proposed twice. */
+  tried: string[];
+  undone: Carried[];
+  untyped: UntypedUse[];
+}
