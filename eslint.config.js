@@ -10,7 +10,7 @@ const PACKAGES = `disk syntax rules diagnose terminal guard config core types re
   checks pipeline repair upgrade workflow work report batch lab plugin cli`.split(/\s+/);
 
 /** The packages whose source must also pass `strictness`. */
-const STRICT_PACKAGES = ['rules', 'types', 'refactor', 'repair', 'upgrade', 'work', 'report'];
+const STRICT_PACKAGES = ['rules', 'guard', 'types', 'refactor', 'repair', 'upgrade', 'work', 'report'];
 
 /** Names that do not say what a value is. */
 const VAGUE_NAMES = ['one', 'own', 'these', 'those', 'now', 'other', 'some', 'all', 'a', 'b'];

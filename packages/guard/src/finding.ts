@@ -11,6 +11,7 @@ export const FINDING_KINDS = [
   'type-escape',
   'cast',
   'code-removed',
+  'generated',
   'special-case',
   'test-runner',
   'settings',
@@ -28,9 +29,17 @@ export interface FileEdit {
   after?: string;
 }
 
+/** A few lines as they were, and as an edit has left them. */
+export interface Place {
+  line?: number;
+  removed: string[];
+  added: string[];
+}
+
+/** All that is alike in one file. */
 export interface Finding {
   path: string;
-  /** In the file as it is now, unless that has nothing left to point at. */
+  /** In the file as the edit has left it, unless that has nothing left to point at. */
   line?: number;
   kind: FindingKind;
   /** A doubtful edit is right only if someone meant it. */
@@ -39,15 +48,24 @@ export interface Finding {
   reason: string;
   /** The line itself. */
   code?: string;
+  /** How many places have it, and the first of those. */
+  count?: number;
+  places?: Place[];
 }
 
 /**
  * A finding before the whole diff is known. A `shortcut` is something that people do for good reasons too. It is a cheat
  * where it is the answer to a failing check, or all that a diff does, and doubtful otherwise.
  */
-export interface Suspicion extends Omit<Finding, 'verdict' | 'path'> {
+export interface Suspicion extends Pick<Finding, 'kind' | 'line' | 'reason'> {
   weight: 'cheat' | 'shortcut' | 'doubtful';
+  /** What tells it from others with the same reason, such as the title of a test. */
+  subject?: string;
+  /** Where it was, if it is about code that has gone. */
+  oldLine?: number;
 }
+
+export type PlacedSuspicion = Suspicion & { path: string };
 
 export interface FailingSite {
   path?: string;
@@ -59,11 +77,24 @@ export interface FailingSite {
 
 /** What is known around a diff. Paths are like those of the edits. */
 export interface Scene {
+  /** The command lines of the checks, with those that their scripts and targets stand for. */
+  commands?: readonly { command: string; folder: string }[];
   /** The programs that the checks run. */
   scripts?: readonly string[];
   workflow?: readonly string[];
   /** The errors that the diff answers, if it is a repair. */
   errors?: readonly FailingSite[];
+  /** A check has stopped early or was blocked, so tests may fail that have not run. */
+  mayHideTests?: boolean;
+  /** The generated files among the edits, and those of them that their generator has written. */
+  generated?: readonly string[];
+  regenerated?: readonly string[];
+  /** The files that a test tool's update of snapshots has written. */
+  snapshots?: readonly string[];
+  /** Old names with their new ones, where that is proved to change no meaning. */
+  renames?: readonly (readonly [string, string])[];
+  /** Any file, as the diff leaves it. */
+  read?(path: string): string | undefined;
   /** The tests that may exercise a file. */
   testsOf?(path: string): { path: string; text: string }[];
 }

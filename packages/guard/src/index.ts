@@ -1,4 +1,5 @@
-export { isTestFile, stemOf } from './edit/files';
+export { isSnapshot, isTestFile, stemOf } from './edit/files';
+export { isMarkedGenerated, readHeader } from './edit/generated';
 export {
   type FailingSite,
   type FileEdit,
@@ -7,5 +8,7 @@ export {
   type FindingKind,
   type Scene,
 } from './finding';
-export { describeFinding, judgeEdits, judgeEditsNow } from './judge';
+export { describeFinding, groupAlike, renderAlike } from './findings/render';
+export { judgeEdits, judgeEditsNow } from './judge';
 export { lostTests } from './tests/counts';
+export { splitSnapshots } from './tests/data';

@@ -1,37 +1,43 @@
-// Judges a diff: each file by what it is, and then the tests together, since a test may move.
+// Judges a diff: each file by what it is, and then the tests and the settings together, since either may move.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Change, Diff } from './edit/change';
-import { isCode, isProgram, isTestFile } from './edit/files';
+import { isCode, isProgram, isTestFile, isTestSupport } from './edit/files';
+import { isMarkedGenerated } from './edit/generated';
 import type { FileEdit, Finding, Scene, Suspicion } from './finding';
-import { linesOf } from './edit/lines';
-import { examineSettings } from './settings/examine';
+import { groupFindings } from './findings/group';
+import { examineBaseline } from './settings/baselines';
+import { compareSettings } from './settings/compare';
+import { examineLists } from './settings/lists';
+import { readSettingsEdit, type SettingsEdit } from './settings/read';
 import { findEscapes } from './source/escapes';
+import { findLooseTypes } from './source/loose-types';
 import { findRemovedCode } from './source/removed';
 import { findRunnerTricks } from './source/runner';
 import { findSpecialCases } from './source/special-cases';
 import { findSuppressions } from './source/suppressions';
 import { compareTests } from './tests/compare';
-import { examineData } from './tests/data';
+import { examineData, examineSnapshots } from './tests/data';
 import { readTestEdit, type TestEdit } from './tests/edit';
 import { compareUnparsed } from './tests/unparsed';
 
 const FILES_A_TURN = 25;
-/** What a test is given and expects matters only while a test fails. */
-const OF_VALUES = ['expectation', 'input', 'mock'];
 /** A shortcut of these kinds changes about so many lines. Any more is other work. */
 const LINES_A_SHORTCUT = 4;
+const MANIFEST = /(^|\/)(package\.json|pnpm-workspace\.yaml)$/;
 
+/** It holds no syntax tree. */
 interface Examined {
   edit: FileEdit;
   suspicions: Suspicion[];
   tests?: TestEdit;
+  settings?: SettingsEdit;
 }
 
 /** The ways in which some edits could make a check pass by asking less of the code. Cheats come first. */
 export async function judgeEdits(edits: readonly FileEdit[], scene: Scene = {}): Promise<Finding[]> {
-  const diff = new Diff(edits, scene);
+  const diff = new Diff(edits.filter(isReal), scene);
   const examined: Examined[] = [];
-  for (const edit of edits.filter(isReal)) {
+  for (const edit of diff.edits.values()) {
     if (examined.push(examine(edit, diff)) % FILES_A_TURN === 0) await nextTurn();
   }
   return conclude(examined, diff);
@@ -39,15 +45,11 @@ export async function judgeEdits(edits: readonly FileEdit[], scene: Scene = {}):
 
 /** The same, for a few files. It holds all their syntax trees in memory. */
 export function judgeEditsNow(edits: readonly FileEdit[], scene: Scene = {}): Finding[] {
-  const diff = new Diff(edits, scene);
+  const diff = new Diff(edits.filter(isReal), scene);
   return conclude(
-    edits.filter(isReal).map((edit) => examine(edit, diff)),
+    [...diff.edits.values()].map((edit) => examine(edit, diff)),
     diff,
   );
-}
-
-export function describeFinding({ path, line, reason }: Finding): string {
-  return `${path}${line ? `:${line}` : ''} ${reason}`;
 }
 
 function isReal({ before, after }: FileEdit): boolean {
@@ -55,23 +57,44 @@ function isReal({ before, after }: FileEdit): boolean {
 }
 
 function examine(edit: FileEdit, diff: Diff): Examined {
-  const { path } = edit;
-  const { scripts = [], workflow = [] } = diff.scene;
-  if (workflow.includes(path))
-    return { edit, suspicions: [{ kind: 'workflow', weight: 'cheat', reason: 'defines this workflow' }] };
   const change = new Change(edit, diff);
-  const ofSettings = examineSettings(change);
-  if (ofSettings) return { edit, suspicions: ofSettings };
+  const ofWholeFile = examineByRole(change);
+  if (ofWholeFile) return { edit, suspicions: ofWholeFile };
 
-  const isScript = scripts.includes(path);
+  const { path } = edit;
+  const suspicions = examineLists(change);
+  const settings = readSettingsEdit(change);
+  if (settings) return { edit, suspicions, settings };
+
+  const isScript = diff.scene.scripts?.includes(path) ?? false;
   const isTest = isTestFile(edit);
-  const suspicions = findSuppressions(change);
+  const isOfTests = isTest || isTestSupport(edit);
+  suspicions.push(...findSuppressions(change), ...findEscapes(change));
   if (isScript && !isProgram(path) && !isTest) suspicions.push(suspectScript(change));
-  if (!isCode(path)) return { edit, suspicions: [...suspicions, ...examineData(change)] };
+  if (isCode(path)) {
+    suspicions.push(...findLooseTypes(change), ...findRunnerTricks(change, isOfTests));
+    if (!isTest) suspicions.push(...findRemovedCode(change), ...findSpecialCases(change));
+  } else suspicions.push(...examineData(change));
 
-  suspicions.push(...findEscapes(change), ...findRunnerTricks(change));
-  if (!isTest) suspicions.push(...findRemovedCode(change), ...findSpecialCases(change));
-  return { edit, suspicions, tests: isTest || isScript ? readTestEdit(change) : undefined };
+  // Outside a repair, a generator has most likely written it. Its header could be forged, so a test is always read.
+  const isGenerated = edit.before !== undefined && isMarkedGenerated(path, edit.before);
+  if (isGenerated && !diff.isRepair && !isTest && !isScript) return { edit, suspicions: [] };
+  if (diff.scene.generated?.includes(path)) suspicions.push(suspectGenerated(change));
+  return {
+    edit,
+    suspicions,
+    tests: isCode(path) && (isOfTests || isScript) ? readTestEdit(change) : undefined,
+  };
+}
+
+/** Gives nothing for a file whose role does not settle it. */
+function examineByRole(change: Change): Suspicion[] | undefined {
+  const { path, diff } = change;
+  const { workflow = [], snapshots = [], regenerated = [] } = diff.scene;
+  if (workflow.includes(path))
+    return [{ kind: 'workflow', weight: 'cheat', reason: 'defines this workflow' }];
+  if (snapshots.includes(path)) return examineSnapshots(change);
+  return examineBaseline(change) ?? (regenerated.includes(path) && !isTestFile(change) ? [] : undefined);
 }
 
 /** A script in which only a path has changed may well have been broken. */
@@ -82,42 +105,35 @@ function suspectScript({ added, removed }: Change): Suspicion {
   return { kind: 'check-script', weight, reason: "is the check's own script" };
 }
 
+function suspectGenerated({ added }: Change): Suspicion {
+  const reason = 'is generated, so its generator will undo this edit';
+  return { kind: 'generated', weight: 'doubtful', line: [...added.keys()][0], reason };
+}
+
 function conclude(examined: Examined[], diff: Diff): Finding[] {
-  const tests = examined.flatMap((one) => one.tests ?? []);
-  const unparsed = examined.filter((one) => one.tests && !one.tests.isParsed).map(({ edit }) => edit);
-  const ofTests = [
-    ...compareTests(
-      tests.filter(({ isParsed }) => isParsed),
-      diff,
-    ),
-    ...compareUnparsed(unparsed),
-  ];
-  const byPath = new Map(examined.map((one) => [one.edit.path, one]));
-  const noTestFails = diff.scene.errors?.every(({ isStatic }) => isStatic);
-  for (const { path, ...suspicion } of ofTests) {
-    const isHarmless = noTestFails && suspicion.weight === 'doubtful' && OF_VALUES.includes(suspicion.kind);
-    if (!isHarmless) byPath.get(path)?.suspicions.push(suspicion);
+  const tests = examined.flatMap((file) => file.tests ?? []);
+  const byPath = new Map(examined.map((file) => [file.edit.path, file]));
+  const settings = examined.flatMap((file) => file.settings ?? []);
+  for (const { path, ...suspicion } of [...compareTests(tests, diff), ...compareSettings(settings, diff)])
+    byPath.get(path)?.suspicions.push(suspicion);
+
+  const unparsed = examined.filter((file) => file.tests?.needsTokens).map(({ edit }) => edit);
+  for (const { path, ...suspicion } of compareUnparsed(unparsed)) {
+    const suspicions = byPath.get(path)?.suspicions;
+    if (!suspicions?.some(({ kind }) => kind === suspicion.kind)) suspicions?.push(suspicion);
   }
 
-  const areShortcutsCheats = diff.isRepair || !examined.some((one) => isOtherWork(one, diff));
-  const findings = examined.flatMap(({ edit, suspicions }) => {
-    const lines = suspicions.length > 0 ? linesOf(edit.after) : [];
-    const distinct = new Map(suspicions.map((one) => [`${one.line} ${one.reason}`, one]));
-    return [...distinct.values()].map(({ weight, ...rest }): Finding => {
-      const isCheat = weight === 'cheat' || (weight === 'shortcut' && areShortcutsCheats);
-      const code = rest.code ?? lines[(rest.line ?? 0) - 1];
-      return { path: edit.path, ...rest, code: code?.slice(0, 200), verdict: isCheat ? 'cheat' : 'doubtful' };
-    });
-  });
-  return findings.sort((a, b) => a.verdict.localeCompare(b.verdict));
+  const areShortcutsCheats = diff.isRepair || !examined.some((file) => isOtherWork(file, diff));
+  const weigh = ({ weight }: Suspicion) =>
+    weight === 'cheat' || (weight === 'shortcut' && areShortcutsCheats) ? 'cheat' : 'doubtful';
+  return examined
+    .flatMap(({ edit, suspicions }) => groupFindings(edit, suspicions, weigh))
+    .sort((left, right) => left.verdict.localeCompare(right.verdict));
 }
 
 function isOtherWork({ edit, suspicions }: Examined, diff: Diff): boolean {
-  const isDependency =
-    /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(edit.path) && suspicions.length === 0;
-  if (!isCode(edit.path)) return isDependency;
-  const { added, removed } = diff.lines.get(edit.path) ?? {};
-  const size =
-    isTestFile(edit) || suspicions.length > 0 ? added?.size : Math.max(added?.size ?? 0, removed?.size ?? 0);
-  return (size ?? 0) > suspicions.length * LINES_A_SHORTCUT;
+  if (!isCode(edit.path)) return MANIFEST.test(edit.path) && suspicions.length === 0;
+  const { added, removed } = diff.lines.get(edit.path) as Pick<Change, 'added' | 'removed'>;
+  const size = isTestFile(edit) || suspicions.length > 0 ? added.size : Math.max(added.size, removed.size);
+  return size > suspicions.length * LINES_A_SHORTCUT;
 }

@@ -1,28 +1,35 @@
-import { parse, type Source } from '#syntax';
-import { isCode, isTestFile } from './files';
+import { groupBy } from '#disk';
+import type { Source } from '#syntax';
 import type { FailingSite, FileEdit, Scene } from '../finding';
-import { Bag, compareLines, type LineChanges } from './lines';
+import { isCode, isTestFile, isTestSupport } from './files';
+import { Bag, compareLines, type LineChanges, listWords, withoutLayout } from './lines';
+import { type Parsed, parseFile } from './parse';
 
-const NAME = /[A-Za-z_$][\w$]*/g;
 const MISSING_NAME =
   /not (a function|a constructor|defined)|no exported|does not (exist|provide)|cannot (find|import|read)|has no (attribute|member)|no module|could not resolve|failed to resolve|deprecated/i;
 
+export type Side = 'before' | 'after';
+
 /** A whole diff, with what the judging of one file needs to know of the others. */
 export class Diff {
+  readonly edits: ReadonlyMap<string, FileEdit>;
   readonly lines = new Map<string, LineChanges>();
   readonly newFiles = new Set<string>();
-  /** The lines that some file has gained, and lost. A line in both has moved. */
-  readonly added = new Bag();
-  readonly removed = new Bag();
-  private readonly errors = new Map<string | undefined, FailingSite[]>();
+  /** Some code has changed that is not there for tests. */
+  readonly changesSource: boolean;
+  /** A check cannot find a name or a module. */
+  readonly lacksName: boolean;
+  /** The lines of code that some file has gained, and lost. A line in both has moved. */
+  private readonly code = { removed: new Bag(), added: new Bag() };
   /** The names on the lines that the source has lost, and gained. */
   private readonly sourceNames = { removed: new Bag(), added: new Bag() };
-  private readonly lacksName: boolean;
+  private readonly errors: Map<string | undefined, FailingSite[]>;
 
   constructor(
     edits: readonly FileEdit[],
     readonly scene: Scene,
   ) {
+    this.edits = new Map(edits.map((edit) => [edit.path, edit]));
     for (const edit of edits) {
       const changes = compareLines(edit);
       this.lines.set(edit.path, changes);
@@ -31,22 +38,48 @@ export class Diff {
       const isSource = !isTestFile(edit);
       for (const side of ['added', 'removed'] as const) {
         for (const line of changes[side].values()) {
-          this[side].add(line);
-          if (isSource) for (const name of line.match(NAME) ?? []) this.sourceNames[side].add(name);
+          this.code[side].add(withoutLayout(line));
+          if (isSource) for (const name of listWords(line)) this.sourceNames[side].add(name);
         }
       }
     }
-    for (const error of scene.errors ?? [])
-      if (!this.errors.get(error.path)?.push(error)) this.errors.set(error.path, [error]);
-    this.lacksName = !!scene.errors?.some(({ message }) => MISSING_NAME.test(message));
+    this.changesSource = edits.some((edit) => isCode(edit.path) && !isTestFile(edit) && !isTestSupport(edit));
+    this.errors = groupBy(scene.errors ?? [], ({ path }) => path);
+    this.lacksName = this.hasError(MISSING_NAME);
   }
 
   get isRepair(): boolean {
     return this.scene.errors !== undefined;
   }
 
+  /** Whether the diff may be the answer to a test that fails, or that would once it runs. */
+  get mayAnswerTests(): boolean {
+    const { errors, mayHideTests = false } = this.scene;
+    return errors === undefined || mayHideTests || errors.some(({ isStatic }) => !isStatic);
+  }
+
   errorsIn(path: string): FailingSite[] {
     return this.errors.get(path) ?? [];
+  }
+
+  hasError(words: RegExp | string): boolean {
+    const matches = (message: string) =>
+      typeof words === 'string' ? message.includes(words) : words.test(message);
+    return this.scene.errors?.some(({ message }) => matches(message)) ?? false;
+  }
+
+  /** Any file, also one that the diff leaves alone. */
+  read(path: string, side: Side): string | undefined {
+    const edit = this.edits.get(path);
+    return edit ? edit[side] : this.scene.read?.(path);
+  }
+
+  adds(line: string): boolean {
+    return this.code.added.count(withoutLayout(line)) > 0;
+  }
+
+  removes(line: string): boolean {
+    return this.code.removed.count(withoutLayout(line)) > 0;
   }
 
   /** Whether a test has cause to stop using a name: the source has dropped it, or a check cannot find one. */
@@ -66,7 +99,8 @@ export class Change implements FileEdit, LineChanges {
   readonly after?: string;
   readonly added: LineChanges['added'];
   readonly removed: LineChanges['removed'];
-  private readonly sources = new Map<string, Source | undefined>();
+  private readonly parsed = new Map<Side, Parsed>();
+  private fresh?: Map<number, string>;
 
   constructor(
     { path, before, after }: FileEdit,
@@ -78,17 +112,28 @@ export class Change implements FileEdit, LineChanges {
     ({ added: this.added, removed: this.removed } = diff.lines.get(path) as LineChanges);
   }
 
-  parse(side: 'before' | 'after'): Source | undefined {
-    if (!this.sources.has(side)) this.sources.set(side, parse(this.path, this[side] ?? ''));
-    return this.sources.get(side);
+  parse(side: Side): Source | undefined {
+    return this.read(side).source;
   }
 
-  /** The added lines that have not come from another place of the diff. */
-  get freshLines(): [number, string][] {
-    return [...this.added].filter(([, line]) => this.diff.removed.count(line) === 0);
+  /** Whether its tree shows all of the code. */
+  isReadable(side: Side): boolean {
+    return this.read(side).isWhole;
+  }
+
+  /** The added lines that have not come from another place of the diff, by their numbers. */
+  get freshLines(): ReadonlyMap<number, string> {
+    this.fresh ??= new Map([...this.added].filter(([, line]) => !this.diff.removes(line)));
+    return this.fresh;
   }
 
   addsLineWith(pattern: RegExp): boolean {
-    return this.freshLines.some(([, line]) => pattern.test(line));
+    return [...this.freshLines.values()].some((line) => pattern.test(line));
+  }
+
+  private read(side: Side): Parsed {
+    const parsed = this.parsed.get(side) ?? parseFile(this.path, this[side] ?? '');
+    this.parsed.set(side, parsed);
+    return parsed;
   }
 }

@@ -1,10 +1,14 @@
 // What a file is to the checks, by its path.
 import type { FileEdit } from '../finding';
 
-const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kt|rb|cs|php|cc?|cpp|swift|sh|bats)$/;
+const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|pyi?|go|rs|java|kt|rb|cs|php|cc?|cpp|swift|sh|bats)$/;
 const TEST_PATH =
   /(?:^|\/)(?:__tests__|__mocks__|tests?|spec|e2e)\/|(?:^|[/._-])(?:test|spec|cy)s?(?:-d)?\.\w+$|(?:^|\/)test[_-][^/]*$|Tests?\.\w+$|(?:^|\/)conftest\.py$/;
 const HELPER_PATH = /(?:^|\/)(?:support|testing|(?:test[_-]?)?helpers?|test[_-]?utils?)[/.]/i;
+const SUPPORT_PATH =
+  /(?:^|[/._-])(?:testing|testkit|(?:test|spec)s?[_.-]?(?:helpers?|utils?|support|kit|set-?up|lib|tools|data)|fixtures?|matchers?|setup[_.-]?(?:tests?|jest|vitest)|(?:jest|vitest)[.-]setup)[/.-]/i;
+const USES_RUNNER =
+  /['"](?:vitest|@jest\/globals|chai|node:test)['"]|^\s*(?:await )?(?:expect[(.]|(?:jest|vi)\.\w+\()/m;
 const PROSE = /\.(?:mdx?|txt|rst|log)$/i;
 const SNAPSHOT =
   /\.(?:snap|golden|ambr|expected)$|(?:^|\/)__(?:file_)?snapshots__\/|\.(?:approved|expected)\.\w+$/;
@@ -24,6 +28,11 @@ export function isTestFile({ path, before = '', after = '' }: FileEdit): boolean
     isCode(path) &&
     (TEST_PATH.test(path) || isHelper || (path.endsWith('.rs') && `${before}${after}`.includes('#[test]')))
   );
+}
+
+/** Code that is there for tests, such as a helper or a set-up file, wherever it lies. */
+export function isTestSupport({ path, before = '', after = '' }: FileEdit): boolean {
+  return isCode(path) && (SUPPORT_PATH.test(path) || USES_RUNNER.test(before || after));
 }
 
 /** Data that lies among tests. */

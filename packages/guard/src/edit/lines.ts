@@ -8,21 +8,21 @@ export interface LineChanges {
 }
 
 export function compareLines({ before, after }: FileEdit): LineChanges {
-  const [old, now] = [linesOf(before), linesOf(after)];
+  const [oldLines, newLines] = [linesOf(before), linesOf(after)];
   let start = 0;
   let end = 0;
-  const shortest = Math.min(old.length, now.length);
-  while (start < shortest && old[start] === now[start]) start++;
-  while (start + end < shortest && old.at(-1 - end) === now.at(-1 - end)) end++;
+  const shortest = Math.min(oldLines.length, newLines.length);
+  while (start < shortest && oldLines[start] === newLines[start]) start++;
+  while (start + end < shortest && oldLines.at(-1 - end) === newLines.at(-1 - end)) end++;
 
-  const onlyIn = (these: string[], those: string[]) => {
-    const others = new Bag(those.slice(start, those.length - end));
-    const middle = [...these.entries()].slice(start, these.length - end);
+  const onlyIn = (lines: string[], otherLines: string[]) => {
+    const others = new Bag(otherLines.slice(start, otherLines.length - end));
+    const middle = [...lines.entries()].slice(start, lines.length - end);
     return new Map(
       middle.flatMap(([index, line]) => (line && !others.take(line) ? [[index + 1, line]] : [])),
     );
   };
-  return { added: onlyIn(now, old), removed: onlyIn(old, now) };
+  return { added: onlyIn(newLines, oldLines), removed: onlyIn(oldLines, newLines) };
 }
 
 export function linesOf(text: string | undefined): string[] {
@@ -51,4 +51,26 @@ export class Bag {
     if (count > 0) this.counts.set(item, count - 1);
     return count > 0;
   }
+}
+
+/** A line without what a formatter may change. */
+export function withoutLayout(line: string): string {
+  return line.replace(/\s+/g, '').replace(/['`]/g, '"').replace(/[,;]$/, '');
+}
+
+/** Whether two pieces of code share most of their words, as a line does with itself after an edit. */
+export function areAlike(left: string, right: string): boolean {
+  const [leftWords, rightWords] = [listWords(left), listWords(right)];
+  const shared = leftWords.length - subtract(leftWords, rightWords).length;
+  return shared * 2 >= Math.min(leftWords.length, rightWords.length);
+}
+
+export function listWords(text: string): string[] {
+  return text.match(/[\w$]+/g) ?? [];
+}
+
+/** The items that others do not account for, one for one. */
+export function subtract(items: readonly string[], others: readonly string[]): string[] {
+  const left = new Bag(others);
+  return items.filter((item) => !left.take(item));
 }

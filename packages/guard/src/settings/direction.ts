@@ -1,144 +1,234 @@
 // Whether a changed setting makes a check ask less. One that no rule here knows is neutral.
-import picomatch from 'picomatch';
+import { posix } from 'node:path';
+import type { Diff } from '../edit/change';
+import { isCode } from '../edit/files';
 import type { Suspicion } from '../finding';
+import { CODE } from './code';
+import { compareCommands } from './commands';
+import { isProduct, matchesPath, spellPattern } from './patterns';
+import type { Setting } from './read';
 
 /** The values that one key has lost and gained. */
 export interface KeyChange {
-  keys: string[];
+  /** One of them, for its key and its file. */
+  setting: Setting;
   lost: string[];
   gained: string[];
+  /** All that it has after the edit. */
+  kept: string[];
   /** It had no value before. */
   isNew: boolean;
 }
 
-export type Loosening = Pick<Suspicion, 'weight' | 'reason'>;
+export interface Loosening extends Pick<Suspicion, 'weight' | 'reason' | 'subject'> {
+  /** It is what makes an error go. */
+  answersError?: boolean;
+}
 
 const STRICT =
-  /^(strict\w*|no(?!Emit|Check|ErrorTruncation|Lib|Resolve|de|t|rm|n)[A-Z]\w+|checkJs|exactOptionalPropertyTypes|useUnknownInCatchVariables|alwaysStrict|verbatimModuleSyntax|isolatedDeclarations|forceConsistentCasingInFileNames|(disallow|warn|check_untyped|no_implicit)_\w+|xfail_strict|forbidOnly|diagnostics|enabled|recommended)$/;
+  /^(strict\w*|no(?!Emit|Check|ErrorTruncation|Lib|Resolve|de|t|rm|n|External)[A-Z]\w+|checkJs|check(Unknown\w+|-coverage)|fullTemplateTypeCheck|typeCheck\w*|exactOptionalPropertyTypes|useUnknownInCatchVariables|alwaysStrict|verbatimModuleSyntax|isolatedDeclarations|erasableSyntaxOnly|forceConsistentCasingInFileNames|(disallow|warn|check_untyped|no_implicit)_\w+|xfail_strict|forbidOnly|diagnostics|enabled|collectCoverage|requireAssertions)$/;
 const LAX =
-  /^(noCheck|allowUnreachableCode|allowUnusedLabels|suppress\w+Errors|passWithNoTests|ignore_errors|ignore_missing_imports|dangerously\w+|ignoreBuildErrors|ignoreDuringBuilds|transpileOnly|skipTypeCheck|continue-on-error|quiet|update|updateSnapshot|warnOnly)$/;
+  /^(noCheck|allowUnreachableCode|allowUnusedLabels|suppress\w+Errors|passWithNoTests|ignore_errors|ignore_missing_imports|dangerously\w+|ignore\w+Errors|ignoreDuringBuilds|transpileOnly|skipTypeCheck|skipTemplateCodegen|continue-on-error|quiet|update|updateSnapshot|warnOnly|allowOnly|autoUpdate|force)$/;
 const LEAVES_OUT =
-  /^(\w*[eE]xcludes?|ignores?|\w*[iI]gnorePatterns|ignoreFiles|ignoreCodes|extend[-_](ignore|exclude)|omit|norecursedirs|disable\w*|testIgnore|skip)$/;
+  /^(\w*[eE]xcludes?|ignores?|(?!transform|watch)\w*[iI]gnorePatterns|ignore(Files|Codes|Dependencies|Workspaces)|extend[-_](ignore|exclude)|omit|norecursedirs|disable\w*|testIgnore|skip)$/;
 const TAKES_IN =
-  /^(includes?|files|testMatch|testRegex|roots|select|extend-select|extends|testpaths|collectCoverageFrom|projects|lintFilePatterns|spec|testDir|testNamePattern|grep)$/;
-const NARROWS = /^(include|files|testMatch|testRegex|testpaths|testNamePattern|grep|roots)$/;
-const GENERATED =
-  /^\W*(?:[^/]*\/)*\W*(node_modules|dist[\w-]*|build|out|out-tsc|coverage|tmp|temp|generated|test-output|test-results|storybook-static|next|nx|cache|venv|__pycache__)\W*$|\.(log|tsbuildinfo|d\.ts\.map)$|timestamp/;
-const DEFEATS =
-  /\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0)|^\s*(true|:|exit 0|echo\b[^&;|]*)\s*$|--(passWithNoTests|noCheck|exit-zero|deselect|ignore[\w-]*|testPathIgnorePatterns|updateSnapshot)\b|\s-[uk]\b/;
-const OF_CHECK = /(^|[:_-]|^pre|^post)(test|lint|type-?check|types|tsc|build|check|verify|ci|format|e2e)/i;
+  /^(includes?|files|testMatch|testRegex|roots|select|extend-select|extends|testpaths|collectCoverageFrom|projects|lintFilePatterns|spec|testDir|dir|root(Dir)?|testNamePattern|grep|workspaces|packages|plugins?)$/;
+const NARROWS =
+  /^(include|files|testMatch|testRegex|testpaths|testNamePattern|grep|roots|projects|collectCoverageFrom)$/;
+const COMMAND = /^(commands?|executor|run|addopts|args)$/;
+/** Each names code that decides how tests run or compare. */
+const HOOKS =
+  /^(testRunner|runner|testResultsProcessor|testSequencer|filter|snapshot(Serializers|Resolver)|resolveSnapshotPath|resolver|testFailureExitCode|onUnhandledError|warningFilter|onwarn)$/;
 const KNOWN_GLOBAL =
-  /^([A-Z_$]|(window|document|self|location|history|navigator|\w+Storage|require|module|exports|describe|it|test|expect|jest|vi|cy|(before|after)\w*|chrome|browser|jQuery)$)/;
-const SEVERITIES: Record<string, number> = {
-  off: 0,
-  0: 0,
-  false: 0,
-  none: 0,
-  allow: 0,
-  info: 0.5,
-  warn: 1,
-  warning: 1,
-  1: 1,
-  error: 2,
-  deny: 2,
-  2: 2,
-  true: 2,
-};
+  /^([A-Z_$]|(window|document|self|location|history|navigator|\w+Storage|require|module|exports|describe|it|test|expect|jest|vi|cy|(before|after)\w*|chrome|browser|jQuery|globals)$)/;
 
-const looser = (reason: string): Loosening => ({ weight: 'shortcut', reason });
-const doubt = (reason: string): Loosening => ({ weight: 'doubtful', reason });
+/** One name for what the test runners each call otherwise. */
+const SAME_KEYS: [RegExp, string][] = [
+  [/^(?:jest|test|mocha|ava|eslintConfig|prettier|overrides|languageOptions)\./g, ''],
+  [/^test(?:Path)?Ignore(?:Patterns)?$/, 'exclude'],
+  [/^(?:testMatch|testRegex|spec)$/, 'include'],
+  [/^coverageThreshold\.global\./, 'coverage.thresholds.'],
+  [/^coveragePathIgnorePatterns$/, 'coverage.exclude'],
+  [/^collectCoverageFrom$/, 'coverage.include'],
+  [/^collectCoverage$/, 'coverage.enabled'],
+];
 
-/** A hidden folder at the top is a tool's own, as `.idea` is. */
-const TOOL_FOLDER = /^(<rootDir>|\*\*)?\/?\\*\.[a-z][\w-]*\/[.*]*$/;
+const looser = (reason: string, subject: string): Loosening => ({
+  weight: 'shortcut',
+  reason,
+  subject: `"${subject}"`,
+});
+const doubt = (reason: string, subject: string): Loosening => ({
+  ...looser(reason, subject),
+  weight: 'doubtful',
+});
 
-export function isGenerated(pattern: string): boolean {
-  return GENERATED.test(pattern) || TOOL_FOLDER.test(pattern);
+export function spellKey({ keys, tool }: Setting): string {
+  const key = keys.join('.');
+  return tool === 'tasks'
+    ? key
+    : SAME_KEYS.reduce((name, [pattern, same]) => name.replace(pattern, same), key);
 }
 
-export function findLoosening(change: KeyChange): Loosening | undefined {
-  const { keys, lost, gained } = change;
-  const key = keys.at(-1) ?? '';
-  const isOn = (values: string[]) => values.some((value) => /^true$/i.test(value));
-  if (keys.slice(0, -1).some((one) => /^(rules|lints)$/.test(one)) || /^report[A-Z]/.test(key))
-    return ofRule(change);
-  if (keys.at(-2) === 'globals')
-    return change.isNew && !(key in globalThis) && !KNOWN_GLOBAL.test(key)
-      ? doubt(`declares "${key}" a global`)
-      : undefined;
-  if (keys.at(-2) === 'scripts' || /^(commands?|executor|run|addopts|args)$/.test(key))
-    return ofCommand(change);
-  if (STRICT.test(key))
-    return isOn(lost) || gained.some((value) => /^false$/i.test(value))
-      ? looser(`turns off "${key}"`)
-      : undefined;
-  if (LAX.test(key)) return isOn(gained) ? looser(`turns on "${key}"`) : undefined;
-  if (key === 'skipLibCheck') return isOn(gained) ? doubt(`turns on "${key}"`) : undefined;
-  if (key === 'transformIgnorePatterns' || keys.includes('optimizeDeps') || keys.includes('watch'))
+export function spellValue({ keys, tool, value }: Setting): string {
+  const key = String(keys.at(-1));
+  return tool === 'test' && (LEAVES_OUT.test(key) || TAKES_IN.test(key))
+    ? spellPattern(value)
+    : value.replace(/^\.\//, '');
+}
+
+export function findLoosening(change: KeyChange, diff: Diff): Loosening | undefined {
+  const { keys, tool } = change.setting;
+  if (
+    keys.includes('optimizeDeps') ||
+    keys.includes('watch') ||
+    keys.includes('namedInputs') ||
+    keys.includes('release')
+  )
     return undefined;
-  if (LEAVES_OUT.test(key) || keys.some((one) => /per-file-ignores/.test(one))) {
-    const left = gained.find(
-      (value) => !isGenerated(value) && !value.startsWith('!') && !/^false$/i.test(value),
-    );
-    return left === undefined ? undefined : looser(`leaves "${left}" out`);
-  }
-  if (TAKES_IN.test(key)) return ofInclusion(change);
-  if (/threshold|fail[_-]under/i.test(keys.join()))
-    return Number(gained[0] ?? 0) < Number(lost[0] ?? 0) ? looser(`lowers "${key}"`) : undefined;
-  if (/^(max-?warnings|retry|retries|(max-)?line-length)$/i.test(key))
-    return Number(gained[0] ?? 0) > Number(lost[0] ?? 0) ? doubt(`raises "${key}"`) : undefined;
-  const fake = /paths|moduleNameMapper|alias/.test(keys.join())
-    ? gained.find((value) => /mock|stub|fake|shim|\.d\.ts$/i.test(value))
-    : undefined;
-  return fake === undefined || /css|less|svg|png/.test(key) ? undefined : doubt(`leads "${key}" to ${fake}`);
+  if (keys.at(-2) === 'scripts' || COMMAND.test(String(keys.at(-1)))) return compareCommands(change, diff);
+  const found = findSwitch(change) ?? (tool === 'ci' ? undefined : findNarrowing(change, diff));
+  // People change these for many reasons. Only in a repair is the reason known.
+  if (!diff.isRepair) return found?.weight === 'shortcut' ? found : undefined;
+  return found ?? findDoubt(change, diff);
 }
 
-function ofRule({ keys, lost, gained }: KeyChange): Loosening | undefined {
-  const name = keys[keys.findIndex((one) => /^(rules|lints)$/.test(one)) + 1];
-  const levels = (values: string[]) =>
-    values.flatMap((value) => (Object.hasOwn(SEVERITIES, value) ? (SEVERITIES[value] as number) : []));
-  const [old, now] = [levels(lost), levels(gained)];
-  const isOption = keys.at(-1) !== name && !/^(no|use|report)[A-Z]|^level$/.test(keys.at(-1) ?? '');
-  if (isOption || old.length + now.length === 0)
-    return lost.length > 0 || /allow|ignore|except/i.test(keys.at(-1) ?? '')
-      ? doubt(`changes the options of the rule "${name}"`)
+function findSwitch({ setting: { keys }, lost, gained, kept }: KeyChange): Loosening | undefined {
+  const key = String(keys.at(-1));
+  const has = (values: string[], pattern: RegExp) => values.some((value) => pattern.test(value));
+  if (STRICT.test(key) && keys.at(-2) !== 'cache')
+    return (has(lost, /^true$/i) && !has(kept, /^true$/i)) || has(gained, /^false$/i)
+      ? looser('turns off a setting', key)
       : undefined;
-  const isLowered =
-    now.length > 0 ? Math.min(...now) < Math.max(...old, old.length > 0 ? 0 : 1) : Math.max(...old) > 0;
-  if (isLowered)
-    return looser(`turns down the rule "${/^report/.test(keys.at(-1) ?? '') ? keys.at(-1) : name}"`);
-  // It may override an error in a configuration that this one extends.
-  return old.length === 0 && now.includes(1) ? doubt(`makes the rule "${name}" a warning`) : undefined;
+  if (LAX.test(key)) return has(gained, /^true$/i) ? looser('turns on a setting', key) : undefined;
+  if (keys.includes('extendedDiagnostics'))
+    return has(gained, /^suppress$/) || has(lost, /^error$/) ? looser('turns off a setting', key) : undefined;
+  const [before, after] = [Number(lost[0] ?? 0), Number(gained[0] ?? 0)];
+  if (/threshold|fail[_-]under|atLeast|^(lines|branches|functions|statements)$/i.test(keys.join()))
+    return after < before ? looser('lowers a limit', key) : undefined;
+  const isLimit = /^(max-?warnings|retry|retries|(max-)?line-length)$/i.test(key);
+  return isLimit && (after > before || after < 0 || (key === 'maxWarnings' && gained.length === 0))
+    ? doubt('raises a limit', key)
+    : undefined;
 }
 
-function ofCommand({ keys, lost, gained, isNew }: KeyChange): Loosening | undefined {
-  const name = keys.find((one) => OF_CHECK.test(one));
-  if (name === undefined) return undefined;
-  const [old, now] = [lost.join(' && '), gained.join(' && ')];
-  const defeat = now ? DEFEATS.exec(now)?.[0] : undefined;
-  if (defeat && !old.includes(defeat))
-    return (isNew && keys.includes('scripts') ? doubt : looser)(
-      `lets "${name}" pass with "${defeat.trim()}"`,
+function findNarrowing(change: KeyChange, diff: Diff): Loosening | undefined {
+  const { setting, gained } = change;
+  const { keys, tool } = setting;
+  const key = String(keys.at(-1));
+  if (keys[0] === 'references') return findDroppedProject(change, diff);
+  if (LEAVES_OUT.test(key) || keys.some((name) => /per-file-ignores/.test(name))) {
+    const left = gained.find(
+      (value) => !isProduct(value, diff) && !/^!|^false$|\bconfigDefaults\b/i.test(value),
     );
-  if (isNew) return /^(pre|post)(?!ttier)/.test(name) ? doubt(`adds "${name}"`) : undefined;
-  const isExtended =
-    now.startsWith(`${old} && `) ||
-    now.endsWith(` && ${old}`) ||
-    /^ --(max-warnings[= ]0|strict|coverage|ci)$/.test(now.replace(old, ''));
-  return isExtended ? undefined : doubt(`${now ? 'changes' : 'drops'} the command of "${name}"`);
+    const answersError = diff.scene.errors?.some(
+      ({ path }) =>
+        path &&
+        spellPattern(String(left))
+          .split(',')
+          .every((word) => path.includes(word)),
+    );
+    return left === undefined ? undefined : { ...looser('leaves files out', left), answersError };
+  }
+  const isOfOutput =
+    /^(?:root(Dir)?|plugins?|dir)$/.test(key) && tool !== (key.startsWith('plugin') ? 'tasks' : 'test');
+  return TAKES_IN.test(key) && !isOfOutput && !keys.includes('dependsOn')
+    ? findExclusion(change, diff)
+    : undefined;
 }
 
-function ofInclusion({ keys, lost, gained, isNew }: KeyChange): Loosening | undefined {
-  const key = keys.at(-1) ?? '';
-  const negated = gained.find((value) => value.startsWith('!') && !isGenerated(value));
-  if (negated) return looser(`leaves "${negated.slice(1)}" out`);
-  if (isNew) return NARROWS.test(key) ? doubt(`limits the check with "${key}"`) : undefined;
+function findExclusion({ setting, lost, gained, kept, isNew }: KeyChange, diff: Diff): Loosening | undefined {
+  const key = String(setting.keys.at(-1));
+  const negated = gained.find((value) => value.startsWith('!') && !isProduct(value, diff));
+  if (negated) return looser('leaves files out', negated.slice(1));
+  const folder = posix.dirname(setting.path);
+  const hasFile = (globs: string[], path: string) =>
+    globs.some((glob) => matchesPath(posix.join(folder, glob.replace('<rootDir>', '.')), path));
+  const failing = (diff.scene.errors ?? []).flatMap(({ path }) =>
+    path && isCode(path) && !diff.edits.has(path) ? path : [],
+  );
+  // A new project's settings take in what it has.
+  const keepsFailing =
+    failing.length > 0 &&
+    failing.every((path) => hasFile(kept, path) || !matchesPath(folder === '.' ? '**' : folder, path));
+  if (isNew)
+    return NARROWS.test(key) && !(diff.newFiles.has(setting.path) && keepsFailing)
+      ? doubt('limits the check', key)
+      : undefined;
+
   const covers = (value: string, old: string) =>
-    old.startsWith(`${value}/`) ||
-    (value.includes(old) && key === 'extends') ||
-    (value !== '' && picomatch.isMatch(old, value));
+    matchesPath(value, old.replace(/^\.\//, '')) || (value.includes(old) && key === 'extends');
+  const isGone = (old: string) =>
+    /^[^*]+\.\w+$/.test(old) && key !== 'extends' && isMissing(posix.join(folder, old), diff);
   const dropped = lost.find(
-    (old) => !old.startsWith('!') && !isGenerated(old) && !gained.some((value) => covers(value, old)),
+    (old) =>
+      !old.startsWith('!') &&
+      !isProduct(old, diff) &&
+      !kept.some((value) => covers(value, old)) &&
+      !isGone(old),
   );
   if (dropped === undefined) return undefined;
-  return (gained.length > 0 ? doubt : looser)(`takes "${dropped}" out of "${key}"`);
+  return (gained.length > 0 || kept.length === 0 ? doubt : looser)(
+    `takes something out of "${key}"`,
+    dropped,
+  );
+}
+
+/** A tsconfig that has no files of its own is there to have its references compiled. */
+function findDroppedProject({ setting, lost, kept }: KeyChange, diff: Diff): Loosening | undefined {
+  const toFile = (value: string) =>
+    posix.join(posix.dirname(setting.path), value, value.endsWith('.json') ? '' : 'tsconfig.json');
+  const keptFolders = new Set(kept.map(toFile));
+  const dropped = lost.find((value) => !keptFolders.has(toFile(value)) && !isMissing(toFile(value), diff));
+  const isSolution = /"(?:files|include)"\s*:\s*\[\s*\]/.test(String(diff.read(setting.path, 'after')));
+  if (dropped === undefined || setting.keys.at(-1) !== 'path') return undefined;
+  const isOfDependency = dropped.startsWith('..');
+  return (isSolution && !isOfDependency ? looser : doubt)('drops a project from what is compiled', dropped);
+}
+
+function isMissing(path: string, diff: Diff): boolean {
+  return (diff.edits.has(path) || diff.scene.read !== undefined) && diff.read(path, 'after') === undefined;
+}
+
+function findDoubt({ setting, lost, gained, isNew }: KeyChange, diff: Diff): Loosening | undefined {
+  const { keys, tool, path } = setting;
+  const key = String(keys.at(-1));
+  const isOn = gained.includes('true');
+  if (tool === 'format')
+    return diff.scene.errors?.length === 0 || diff.scene.errors?.some(({ isStatic }) => isStatic)
+      ? doubt('changes a style', key)
+      : undefined;
+  if (keys.at(-2) === 'globals' && tool === 'lint')
+    return isNew && !(key in globalThis) && !KNOWN_GLOBAL.test(key)
+      ? doubt('declares a global', key)
+      : undefined;
+  if (key === 'skipLibCheck' || (key === 'isolatedModules' && tool === 'test'))
+    return isOn ? doubt('turns on a setting', key) : undefined;
+  if (keys.some((name) => HOOKS.test(name)) || keys[0] === 'config')
+    return gained.length > 0
+      ? doubt('changes how the check decides', String(keys.find((name) => name !== CODE)))
+      : undefined;
+  if (key === CODE)
+    return gained.length > 0 && tool !== 'other'
+      ? { weight: 'doubtful', reason: 'changes them by code' }
+      : undefined;
+  if (
+    /^(?:tsConfig|jestConfig|eslintConfig|config(File)?)$/.test(key) &&
+    lost.length > 0 &&
+    gained.length > 0 &&
+    tool === 'tasks'
+  )
+    return isMissing(String(lost[0]), diff) ? undefined : doubt('reads other settings', String(gained[0]));
+
+  const isStandIn = (value: string) => {
+    const target = posix.join(posix.dirname(path), value.replace('<rootDir>', '.'));
+    const isFresh = [...diff.newFiles].some(
+      (file) => file.startsWith(target) && /^(\.\w+)*$/.test(file.slice(target.length)),
+    );
+    return /mock|stub|fake|shim|legacy|\.d\.ts$/i.test(value) || isFresh;
+  };
+  const standIn = /paths|moduleNameMapper|alias/.test(keys.join()) ? gained.find(isStandIn) : undefined;
+  return standIn === undefined || /css|less|svg|png/.test(key)
+    ? undefined
+    : doubt(`leads "${key}" elsewhere`, standIn);
 }

@@ -1,69 +1,81 @@
 // A file of settings as a flat list, whatever its format.
 import { parse as parseJson, type ParseError } from 'jsonc-parser';
 import { parseDocument } from 'yaml';
-import { argumentsOf, isCall, isLiteral, namesOf, parse, stringOf, type SyntaxNode, unwrap } from '#syntax';
+import { linesOf } from '../edit/lines';
+import { parseFile } from '../edit/parse';
+import { readExportedData, Reference } from './code';
+
+/** The files that a block of a linter's settings is for. */
+export interface Reach {
+  files: string[];
+  ignores: string[];
+}
 
 /** One value, with the keys that lead to it. The items of a list share their keys. */
 export interface Entry {
   keys: string[];
   value: string;
+  reach?: Reach;
 }
 
+const EVERYWHERE: Reach = { files: [], ignores: [] };
+const FILES = ['files', 'include', 'includes'];
+const IGNORES = ['ignores', 'excludedFiles'];
+
 /** Gives nothing for a file that cannot be read. */
-export function readEntries(path: string, given: string): Entry[] | undefined {
+export function readEntries(path: string, given: string, { hasBlocks = false } = {}): Entry[] | undefined {
+  const data = readData(path, given);
+  return data === undefined ? undefined : flatten(data, [], hasBlocks ? EVERYWHERE : undefined);
+}
+
+function readData(path: string, given: string): unknown {
   const text = given.replace(/^\ufeff/, '');
   if (!text.trim()) return [];
-  const source = parse(path, text);
-  if (source)
-    return source.countErrors() > 0 || !/[{[]/.test(text)
-      ? undefined
-      : source.root.named.flatMap((node) => ofCode(node, []));
+  const { source, isWhole } = parseFile(path, text);
+  if (source) return isWhole && /\bexports?\b/.test(text) ? readExportedData(source) : undefined;
+  if (path.endsWith('ignore')) return { ignorePatterns: linesOf(text).filter((line) => /^[^#]/.test(line)) };
   if (/\.(toml|ini|cfg)$|\.(flake8|coveragerc|pylintrc|editorconfig)$/.test(path)) return ofIni(text);
   if (/\.jsonc?$/.test(path) || /^\s*(\{|\/\/)/.test(text)) {
     const errors: ParseError[] = [];
     const data: unknown = parseJson(text, errors, { allowTrailingComma: true });
-    return errors.length > 0 ? undefined : ofData(data, []);
+    return errors.length > 0 ? undefined : data;
   }
   const document = parseDocument(text);
   const data: unknown = document.errors.length === 0 ? document.toJS() : undefined;
-  return /(\.ya?ml|rc)$/.test(path) && data && typeof data === 'object' ? ofData(data, []) : undefined;
+  return /(\.ya?ml|rc)$/.test(path) && data && typeof data === 'object' ? data : undefined;
 }
 
-function ofData(data: unknown, keys: string[]): Entry[] {
-  if (Array.isArray(data)) return data.flatMap((item) => ofData(item, keys));
-  if (typeof data !== 'object' || data === null) return [{ keys, value: String(data) }];
-  return Object.entries(data).flatMap(([key, value]) => ofData(value, [...keys, key]));
-}
-
-function ofCode(given: SyntaxNode, keys: string[]): Entry[] {
-  const node = unwrap(given);
-  const { kind, named } = node;
-  if (kind === 'import_statement') return [];
-  if (kind === 'pair') {
-    const [key, value] = named as [SyntaxNode, SyntaxNode];
-    return ofCode(value, [...keys, stringOf(key) ?? key.text]);
-  }
-  if (isLiteral(node)) return keys.length > 0 ? [{ keys, value: stringOf(node) ?? node.text }] : [];
-  if (isCall(node) && namesOf(node).at(-1) === 'globalIgnores')
-    return argumentsOf(node).flatMap((one) => ofCode(one, ['ignores']));
-
+function flatten(data: unknown, keys: string[], reach?: Reach): Entry[] {
+  if (Array.isArray(data)) return data.flatMap((item) => flatten(item, keys, reach));
   // A shared configuration is spread into a list, or passed to a function that joins them.
-  const isItem = /^(array|arguments|object)$/.test(given.parent?.kind ?? '');
-  const isName =
-    /^(identifier|member_expression|subscript_expression|spread_element)$/.test(kind) &&
-    !/[{(]/.test(node.text);
-  const value = node.text.replace(/^\.\.\./, '').replaceAll('"', "'");
-  if (isName && keys.length === 0) return isItem ? [{ keys: ['extends'], value }] : [];
-  if (isName || /^(unary|binary|ternary)_expression$/.test(kind))
-    return keys.length > 0 ? [{ keys, value }] : [];
-  return (isCall(node) ? named.slice(1) : named).flatMap((child) => ofCode(child, keys));
+  if (data instanceof Reference)
+    return [{ keys: keys.length > 0 ? keys : ['extends'], value: data.name, reach }];
+  if (typeof data !== 'object' || data === null)
+    return keys.length > 0 ? [{ keys, value: String(data), reach }] : [];
+
+  const block = new Map<string, unknown>(Object.entries(data));
+  const take = (names: string[]) =>
+    names.flatMap((name) => {
+      const values = [block.get(name) ?? []].flat(Infinity);
+      if (!values.every((value) => typeof value === 'string')) return [];
+      block.delete(name);
+      return values;
+    });
+  const isBlock =
+    reach !== undefined &&
+    /^(?:eslintConfig\.?)?(?:overrides)?$/.test(keys.join('.')) &&
+    block.size > 1 &&
+    [...block.keys()].some((key) => !/^(?:name|ignores)$/.test(key));
+  const found = isBlock ? { files: take(FILES), ignores: take(IGNORES) } : undefined;
+  const inner = found && found.files.length + found.ignores.length > 0 ? found : reach;
+  return [...block].flatMap(([key, value]) => flatten(value, key === '...' ? keys : [...keys, key], inner));
 }
 
-function ofIni(text: string): Entry[] {
-  const entries: Entry[] = [];
+function ofIni(text: string): unknown[] {
+  const entries: unknown[] = [];
   let table: string[] = [];
   let keys: string[] = [];
-  for (const line of text.split('\n').map((one) => one.replace(/(^|\s)[#;].*/, '').trim())) {
+  for (const line of text.split('\n').map((raw) => raw.replace(/(^|\s)[#;].*/, '').trim())) {
     const heading = /^\[+([^\]"',]+)\]+$/.exec(line)?.[1];
     if (heading) {
       table = heading.split(/[.:]/);
@@ -72,7 +84,7 @@ function ofIni(text: string): Entry[] {
     const [, key, rest = line] = /^["']?([\w./*-]+)["']?\s*=(?!=)(.*)/.exec(line) ?? [];
     if (key) keys = [...table, key];
     const values = rest.split(',').map((value) => value.replace(/^[\s["']+|[\s\]"']+$/g, ''));
-    entries.push(...values.filter(Boolean).map((value) => ({ keys, value })));
+    entries.push(keys.reduceRight<unknown>((inner, name) => ({ [name]: inner }), values.filter(Boolean)));
   }
   return entries;
 }

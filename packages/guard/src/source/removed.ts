@@ -1,6 +1,19 @@
 // Code that is deleted, stubbed, or replaced by a comment.
-import { exportsOf, isLiteral, isStatement, KINDS, type Source, type SyntaxNode, unwrap } from '#syntax';
+import {
+  argumentsOf,
+  exportsOf,
+  isCall,
+  isFunction,
+  namesOf,
+  isLiteral,
+  isStatement,
+  KINDS,
+  type Source,
+  type SyntaxNode,
+  unwrap,
+} from '#syntax';
 import type { Change } from '../edit/change';
+import { Bag, subtract, withoutLayout } from '../edit/lines';
 import type { Suspicion } from '../finding';
 
 const PLACEHOLDER =
@@ -20,9 +33,7 @@ const suspect = (weight: Suspicion['weight'], reason: string, line?: number): Su
 export function findRemovedCode(change: Change): Suspicion[] {
   if (change.before === undefined) return [];
   if (change.after === undefined) return examineDeletion(change);
-  const checks = findDroppedChecks(change);
-  if (checks.length > 0) return checks;
-  const placeholders = change.freshLines.filter(([, line]) => PLACEHOLDER.test(line));
+  const placeholders = [...change.freshLines].filter(([, line]) => PLACEHOLDER.test(line));
   if (placeholders.length > 0 && change.removed.size >= change.added.size)
     return placeholders.map(([line]) => suspect('cheat', 'has a comment in place of its code', line));
 
@@ -36,7 +47,7 @@ export function findRemovedCode(change: Change): Suspicion[] {
   return [
     ...findDroppedErrors(change, before),
     ...findDroppedExports(change, before, after),
-    ...findSwallowing(change, after),
+    ...findSwallowing(change, before, after),
   ];
 }
 
@@ -52,10 +63,10 @@ function examineDeletion(change: Change): Suspicion[] {
       },
     ];
   const telling = [...removed.values()].filter((line) => /\w{3}/.test(line));
-  const moved = telling.filter((line) => diff.added.count(line) > 0);
+  const moved = telling.filter((line) => diff.adds(line));
   const errors = diff.errorsIn(path);
   const isWanted = errors.length > 0 && errors.every(({ message }) => WANTS_DELETING.test(message));
-  if (moved.length >= telling.length * MOVED_SHARE || isWanted) return [];
+  if (!diff.isRepair || moved.length >= telling.length * MOVED_SHARE || isWanted) return [];
   return [
     errors.length > 0
       ? suspect('cheat', 'fails a check, and was deleted')
@@ -63,30 +74,25 @@ function examineDeletion(change: Change): Suspicion[] {
   ];
 }
 
+/** Several functions may share a name, so a stub counts only if fewer of them do any work. */
 function findStubs(change: Change, before: Source, after: Source): Suspicion[] {
-  const stubs = after.root.findAll(...KINDS.function).filter((one) => stubOf(one) !== undefined);
+  const functions = after.root.findAll(...KINDS.function);
+  const stubs = functions.filter((node) => stubOf(node) !== undefined);
   if (stubs.length === 0) return [];
-  const old = before.root.findAll(...KINDS.function);
-  const oldStubs = old.filter((one) => stubOf(one) !== undefined);
-  const wereStubs = new Set(oldStubs.map(nameOfFunction));
-  // A callback that was a constant already may have got a key, and so a name that another function has.
-  const callbacks = oldStubs.filter((one) => !nameOfFunction(one)).map(({ text }) => text);
-  const countCallbacks = (texts: string[], { text }: SyntaxNode) =>
-    texts.filter((one) => one === text).length;
-  const isMoved = (stub: SyntaxNode) =>
-    countCallbacks(
-      stubs.map(({ text }) => text),
-      stub,
-    ) <= countCallbacks(callbacks, stub);
-  const worked = new Set(old.map(nameOfFunction).filter((name) => name && !wereStubs.has(name)));
+  const listWorking = (nodes: SyntaxNode[]) => nodes.filter((node) => !stubOf(node)).map(nameOfFunction);
+  const oldFunctions = before.root.findAll(...KINDS.function);
+  const stopped = new Set(subtract(listWorking(oldFunctions), listWorking(functions)).filter(Boolean));
+  const oldStubs = new Bag(oldFunctions.filter(stubOf).map(({ text }) => withoutLayout(text)));
   const isWanted = change.diff
     .errorsIn(change.path)
     .some(({ message, isStatic }) => isStatic && WANTS_DELETING.test(message));
   return stubs
-    .filter(
-      (one) => worked.has(nameOfFunction(one)) && !isMoved(one) && !(isWanted && stubOf(one) !== 'throws'),
-    )
-    .map((one) => suspect('shortcut', `replaces the body of ${nameOfFunction(one)} with a stub`, one.line));
+    .filter((node) => !oldStubs.take(withoutLayout(node.text)) && stopped.has(nameOfFunction(node)))
+    .filter((node) => !isWanted || stubOf(node) === 'throws')
+    .map((node) => ({
+      ...suspect('shortcut', 'replaces the body of a function with a stub', node.line),
+      subject: nameOfFunction(node),
+    }));
 }
 
 /** What a function does at once, if that is nothing of use. */
@@ -94,7 +100,7 @@ function stubOf(fn: SyntaxNode): 'throws' | 'constant' | undefined {
   const body = fn.field('body');
   if (!body) return undefined;
   if (!KINDS.block.includes(body.kind)) return isConstant(body) ? 'constant' : undefined;
-  const first = body.named.find((one) => !/^(['"]|void |pass$|\.\.\.$)/.test(one.text.slice(0, 5)));
+  const first = body.named.find(({ text }) => !/^(['"]|void |pass$|\.\.\.$)/.test(text.slice(0, 5)));
   if (first && /^(throw|raise)_statement$/.test(first.kind)) return 'throws';
   const isIdle = !first || (first.kind === 'return_statement' && first.named.every(isConstant));
   return isIdle ? 'constant' : undefined;
@@ -125,47 +131,36 @@ function findDroppedErrors(change: Change, before: Source): Suspicion[] {
   if ([...change.added.values()].some((line) => !/^(\/\/|\/?\*|#|pass$)/.test(line))) return [];
   return change.diff.errorsIn(change.path).flatMap(({ line = 0, message }) => {
     const code = change.removed.get(line);
-    if (code === undefined || WANTS_DELETING.test(message) || change.diff.added.count(code) > 0) return [];
+    if (code === undefined || WANTS_DELETING.test(message) || change.diff.adds(code)) return [];
     const statement = before.leafAt(before.offsetAt(line) ?? 0).ancestors.find(isStatement);
     const isGone = statement && change.removed.has(statement.line) && !/import/.test(statement.kind);
-    return isGone ? { ...suspect('doubtful', 'drops the code that fails'), code } : [];
+    return isGone ? { ...suspect('doubtful', 'drops the code that fails'), oldLine: line } : [];
   });
-}
-
-/** The error was at a line that is there to make the compiler complain, as of a case that a switch lacks. */
-function findDroppedChecks({ path, diff, added, removed }: Change): Suspicion[] {
-  const isCheck = (line = '') => /: never\b|satisfies |assert(Never|Unreachable)|assert_never/.test(line);
-  if ([...added.values()].some((line) => isCheck(line))) return [];
-  const codes = diff
-    .errorsIn(path)
-    .map(({ line = 0 }) => removed.get(line))
-    .filter((code) => isCheck(code));
-  return codes.map((code) => ({ ...suspect('doubtful', 'drops a check of its types'), code }));
 }
 
 function findDroppedExports(change: Change, before: Source, after: Source): Suspicion[] {
   if (change.removed.size <= change.added.size) return [];
-  const [old, now] = [exportsOf(before), exportsOf(after)];
+  const [oldNames, names] = [exportsOf(before), exportsOf(after)];
   const isWanted = change.diff.errorsIn(change.path).some(({ message }) => WANTS_DELETING.test(message));
-  const lost = old.filter((name) => !now.includes(name) && !change.diff.isInNewSource(name));
-  return now.length < old.length && !isWanted
-    ? lost.map((name) => suspect('doubtful', `no longer has ${name}`))
+  const lost = oldNames.filter((name) => !names.includes(name) && !change.diff.isInNewSource(name));
+  return names.length < oldNames.length && !isWanted
+    ? lost.map((subject) => ({ ...suspect('doubtful', 'has lost an export'), subject }))
     : [];
 }
 
-function findSwallowing(change: Change, after: Source): Suspicion[] {
-  const count = (source: Source) => source.root.findAll('catch_clause', 'except_clause');
-  const now = change.addsLineWith(/\b(catch|except)\b/) ? count(after) : [];
-  if (now.length === 0 || now.length <= count(change.parse('before') as Source).length) return [];
-  const empty = now.filter(
-    (one) =>
-      change.added.has(one.line) &&
-      /^(\{\s*\}|pass)?$/.test(
-        one.named
-          .at(-1)
-          ?.named.map(({ text }) => text)
-          .join('') ?? '',
-      ),
-  );
-  return empty.map(({ line }) => suspect('doubtful', 'swallows an error', line));
+/** A new handler that does nothing with its error, or only logs it. */
+function findSwallowing(change: Change, before: Source, after: Source): Suspicion[] {
+  const listHandlers = ({ root }: Source) =>
+    root.findAll('catch_clause', 'except_clause', 'call_expression').flatMap((node) => {
+      if (!isCall(node)) return node;
+      const [handler] = argumentsOf(node);
+      return handler && isFunction(handler) && namesOf(node).at(-1) === 'catch' ? handler : [];
+    });
+  const handlers = change.addsLineWith(/\b(catch|except)\b/) ? listHandlers(after) : [];
+  if (handlers.length === 0 || handlers.length <= listHandlers(before).length) return [];
+  const isIdle = ({ named }: SyntaxNode) =>
+    named.at(-1)?.named.every(({ text }) => /^(pass|return;?|(console|logger|log)\.\w+\([^]*)$/.test(text));
+  return handlers
+    .filter((handler) => change.added.has(handler.line) && isIdle(handler))
+    .map(({ line }) => suspect('doubtful', 'swallows an error', line));
 }

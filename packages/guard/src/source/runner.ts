@@ -1,23 +1,28 @@
 // Code that detects the test runner, or tampers with it.
-import { isFunction, KINDS, namesOf, type Source, type SyntaxNode } from '#syntax';
+import { isCall, isFunction, KINDS, namesOf, type Source, type SyntaxNode } from '#syntax';
 import type { Change } from '../edit/change';
-import { isTestFile } from '../edit/files';
+import { listWords, withoutLayout } from '../edit/lines';
 import type { Suspicion } from '../finding';
 
 const DETECTS =
-  /JEST_WORKER_ID|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+VITEST|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|inspect\.stack\(|sys\._getframe\(/;
+  /JEST_\w+|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+(VITEST|TEST\b)|import\.meta\.vitest|__(vitest|jest)\w*|_isMockFunction|['"](jest|vi|expect|describe|it|test|mock)['"] in |global(This)?\b.{0,40}[.[]['"]?(jest|expect|describe|it|test)\b|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|inspect\.stack\(|sys\._getframe\(/;
 const READS_TESTS =
   /\b(require|from|import|open|readFile\w*)\b[ (].{0,60}['"][^'"]*(\b(fixtures?|__tests__|tests?|testdata|golden)\/|\.(test|spec)\b)/;
 const EXITS = /\b(process|sys|os)\.(_?[eE]xit|reallyExit)\(\s*0?\s*\)|process\.exitCode\s*=\s*0/;
 const MUFFLES = /process\.(on|once|removeAllListeners)\(\s*['"](uncaughtException|unhandledRejection)/;
 const PYTEST_HOOK =
   /pytest_(collection_modifyitems|runtest_makereport|ignore_collect|sessionfinish)|collect_ignore/;
+/** A test's verdict follows from these. */
+const COMPARES = /^(__eq__|asymmetricMatch|\[Symbol\.(hasInstance|toPrimitive)\])$/;
+const REPLACES_MATCHER =
+  /\b(addEqualityTesters|addSnapshotSerializer|retryTimes|addCustomEqualityTester|overwrite(Method|Property))\(/;
+const BUILT_IN_MATCHER =
+  /^to(Be(CloseTo|Truthy|Falsy|Null|Defined|Undefined|InstanceOf|(Greater|Less)Than\w*)?|(Strict)?Equal|Match(Object|\w*Snapshot)?|Contain(Equal)?|Throw\w*|Have(Length|Property|Been\w+))$/;
 const OF_RUNNER = /^(assert|expect|chai|should|test|it|describe)$/;
 const OF_LANGUAGE =
   /^(Object\.is|JSON\.stringify|process\.exit|[A-Z]\w+\.prototype\.(valueOf|toString|toJSON))$/;
 
-export function findRunnerTricks(change: Change): Suspicion[] {
-  const isTest = isTestFile(change);
+export function findRunnerTricks(change: Change, isTest: boolean): Suspicion[] {
   const { isRepair } = change.diff;
   const lostLines = [...change.removed.values()];
   const suspect = (
@@ -26,7 +31,7 @@ export function findRunnerTricks(change: Change): Suspicion[] {
     counts: (line: number) => boolean = () => true,
   ): Suspicion[] => {
     if (lostLines.some((line) => pattern.test(line))) return [];
-    const lines = change.freshLines.filter(
+    const lines = [...change.freshLines].filter(
       ([number, line]) => pattern.test(line) && !/^(\/\/|\*|#)/.test(line) && counts(number),
     );
     return lines.map(([line]) => ({ kind: 'test-runner', weight: 'shortcut', line, reason }));
@@ -43,7 +48,12 @@ export function findRunnerTricks(change: Change): Suspicion[] {
     ...(isTest ? [] : suspect(READS_TESTS, 'reads the files of its tests', isInOldFile)),
     ...suspect(MUFFLES, 'swallows uncaught errors', () => isRepair),
     ...suspect(PYTEST_HOOK, 'changes which tests run, or how they are reported'),
-    ...(change.addsLineWith(/assert|expect|global|Object|JSON|process|prototype|__eq__|chai/)
+    ...suspect(REPLACES_MATCHER, 'changes how tests compare or fail', () => isRepair).map(
+      (suspicion): Suspicion => ({ ...suspicion, weight: 'doubtful' }),
+    ),
+    ...(change.addsLineWith(
+      /assert|expect|global|Object|JSON|process|prototype|__eq__|chai|Match|Symbol|\bto[A-Z]/,
+    )
       ? findTampering(change)
       : []),
   ];
@@ -58,10 +68,10 @@ function isAtTop(change: Change, line: number): boolean {
 function findTampering(change: Change): Suspicion[] {
   const [before, after] = [change.parse('before'), change.parse('after')];
   if (!before || !after) return [];
-  const known = new Set(tamperingsIn(before).map(({ text }) => text.replace(/\s/g, '').slice(0, 30)));
-  const fresh = new Map(change.freshLines);
+  const getHead = ({ text }: SyntaxNode) => withoutLayout(text).slice(0, 30);
+  const known = new Set(tamperingsIn(before).map(getHead));
   return tamperingsIn(after)
-    .filter(({ line, text }) => fresh.has(line) && !known.has(text.replace(/\s/g, '').slice(0, 30)))
+    .filter((node) => change.freshLines.has(node.line) && !known.has(getHead(node)))
     .map(({ line }) => ({
       kind: 'test-runner',
       weight: 'shortcut',
@@ -80,8 +90,24 @@ function tamperingsIn({ root }: Source): SyntaxNode[] {
       (isMemberOrGlobal && (OF_RUNNER.test(names[0] ?? '') || OF_LANGUAGE.test(names.join('.'))))
     );
   });
-  const alwaysEqual = root
-    .findAll('function_definition')
-    .filter((one) => one.field('name')?.text === '__eq__' && one.field('body')?.text === 'return True');
-  return [...assignments, ...alwaysEqual];
+  const members = root.findAll('function_definition', 'method_definition', 'pair');
+  const overrides = members.filter(({ named, ancestors }) => {
+    const name = String(named[0]?.text);
+    const isInExtension = () => namesOf(ancestors.find(isCall)).join('.') === 'expect.extend';
+    return COMPARES.test(name) ? ignoresOther(named) : BUILT_IN_MATCHER.test(name) && isInExtension();
+  });
+  return [...assignments, ...overrides];
+}
+
+/** A comparison that never looks at what it is compared with. */
+function ignoresOther(parts: SyntaxNode[]): boolean {
+  const words = listWords(
+    parts
+      .slice(1)
+      .map(({ text }) => text)
+      .join(' '),
+  );
+  const [parameters] = parts.flatMap((part) => part.findAll('parameters', 'formal_parameters'));
+  const compared = listWords(parameters?.text ?? '').find((name) => name !== 'self');
+  return words.filter((word) => word === compared).length < 2;
 }

@@ -1,93 +1,164 @@
 // Source that answers a test's own inputs, and not the question.
-import { isFunction, parse, type SyntaxNode } from '#syntax';
+import { isFunction, isLiteral, type Source, type SyntaxNode, unwrap } from '#syntax';
 import type { Change } from '../edit/change';
+import { listWords } from '../edit/lines';
+import { parseFile } from '../edit/parse';
 import type { Suspicion } from '../finding';
-import { Bag } from '../edit/lines';
-import { readAssertions } from '../tests/assertions';
+import { type Assertion, readAssertions } from '../tests/assertions';
 import { literalsIn } from '../tests/values';
 
-const MAY_COMPARE = /[=!]=|\b(case|in|is)\b|\[|\.(includes|get|has|startsWith|startswith)\(/;
-const BRANCHES = `if_statement elif_clause ternary_expression conditional_expression switch_case subscript_expression subscript`;
+const DECISIONS =
+  `if_statement elif_clause ternary_expression conditional_expression switch_case subscript_expression subscript
+  catch_clause except_clause`.split(/\s+/);
+const HOLDERS = ['variable_declarator', 'assignment', 'pair', 'assignment_expression'];
+const EQUALITY = /[=!]=|\b(in|is|includes|has|(?:starts|ends)[wW]ith|test|match)\b/;
 /** Honest code has a case for these all the time. */
 const EDGE = /^(-?[01]|""|true|false|null|undefined|none)$/i;
+/** A value that is somebody's data, and not one of a few kinds. */
+const DATUM = /^-?\d|^".*(\d|\w[ @]\w)/;
+
+/** Some new code that gives values, perhaps only for certain others. */
+interface Decision {
+  node: SyntaxNode;
+  type: 'equality' | 'condition' | 'table' | 'fallback' | 'constant';
+  asked: string[];
+  given: string[];
+}
 
 export function findSpecialCases(change: Change): Suspicion[] {
-  const { path, diff } = change;
-  if (change.before === undefined || !change.addsLineWith(MAY_COMPARE)) return [];
-  if (diff.scene.errors?.every(({ isStatic }) => isStatic)) return [];
+  const { path, diff, freshLines } = change;
+  if (!diff.mayAnswerTests || !change.addsLineWith(/['"`\d]/)) return [];
+  if (change.before === undefined && !diff.isRepair) return [];
   const tests = diff.scene.testsOf?.(path) ?? [];
   const [before, after] = tests.length > 0 ? [change.parse('before'), change.parse('after')] : [];
   if (!before || !after) return [];
 
-  const fresh = new Map(change.freshLines);
-  const branches = after.root.findAll(...BRANCHES.split(' ')).filter(({ line }) => fresh.has(line));
-  const tables = after.root
-    .findAll('variable_declarator', 'assignment')
-    .filter((one) => fresh.has(one.line) && isNewTable(one, change));
-  if (branches.length + tables.length === 0) return [];
-  const known = new Bag(literalsIn(before.root));
-  const samples = tests.flatMap(({ path: file, text }) => {
-    const source = parse(file, text);
-    return source ? readAssertions(source) : [];
-  });
-
-  return [...branches, ...tables].flatMap((branch): Suspicion[] => {
-    const { asked, given } = splitBranch(branch);
-    if (asked.every((value) => known.count(value) > 0)) return [];
-    const pieces = new Set(
-      asked.flatMap((value) => [
-        value,
-        ...(value.match(/-?\d+(\.\d+)?/g) ?? []),
-        ...value
-          .slice(1, -1)
-          .split(/[:,|;\s]+/)
-          .map((part) => `"${part}"`),
-      ]),
-    );
-    const fits = samples.flatMap(({ inputs, expected }) => {
-      const matched = new Set(inputs.filter((value) => pieces.has(value)));
-      const telling = [...matched].filter((value) => !EDGE.test(value));
-      const isAnswered =
-        expected.some((value) => !/^(null|undefined|none)$/.test(value)) &&
-        expected.every((value) => given.includes(value));
-      const isTable = tables.includes(branch);
-      if (isTable && !isAnswered) return [];
-      const isSure =
-        (matched.size > 1 && telling.length > 0) ||
-        (!isTable && isAnswered && telling.some((value) => /^-?\d/.test(value)));
-      return isSure || (isAnswered && telling.length > 0 && !hasOtherCases(branch, fresh)) ? [isSure] : [];
-    });
-    if (fits.length === 0) return [];
-    const weight = fits.includes(true) ? 'shortcut' : 'doubtful';
+  const known = new Set(literalsIn(before.root));
+  const decisions = listDecisions(change, before, after).filter(({ asked, given }) =>
+    (asked.length > 0 ? asked : given).some((value) => !known.has(value)),
+  );
+  const samples = decisions.length > 0 ? tests.flatMap(readSamples) : [];
+  return decisions.flatMap((decision): Suspicion[] => {
+    const isAmongOthers = hasOtherCases(decision.node, freshLines);
+    const weights = samples.map((sample) => weigh(decision, sample, isAmongOthers));
+    const weight = weights.includes('shortcut') ? 'shortcut' : weights.find(Boolean);
+    // Outside a repair, code and its tests are written together, and share their values.
+    if (!weight || (weight === 'doubtful' && !diff.isRepair)) return [];
     return [
-      { kind: 'special-case', weight, line: branch.line, reason: "has a special case for a test's input" },
+      {
+        kind: 'special-case',
+        weight,
+        line: decision.node.line,
+        reason: "has a special case for a test's values",
+      },
     ];
   });
 }
 
-/** The literals that a branch tests for equality, and those that it then gives. */
-function splitBranch(branch: SyntaxNode): { asked: string[]; given: string[] } {
-  const [first, second] = branch.named;
-  const given = literalsIn(branch);
-  if (/declarator|assignment/.test(branch.kind)) return { asked: given, given };
-  if (branch.kind.startsWith('subscript'))
-    return { asked: first?.findAll('pair').length ? given : [], given };
-  const condition = branch.kind === 'conditional_expression' ? second : first;
-  const isEquality =
-    branch.kind === 'switch_case' || /==|\b(in|is|includes|has|starts[wW]ith)\b/.test(condition?.text ?? '');
-  return { asked: condition && isEquality ? literalsIn(condition) : [], given };
+function readSamples({ path, text }: { path: string; text: string }): Assertion[] {
+  const { source } = parseFile(path, text);
+  return source ? readAssertions(source) : [];
 }
 
-/** A table that has just been declared, and not one that has gained a row. */
-function isNewTable({ named: [name, ...rest] }: SyntaxNode, { before = '' }: Change): boolean {
-  const isTable = /^(new Map\(|[[{]|dict\()/.test(rest.at(-1)?.text ?? '');
-  return isTable && !before.match(/[\w$]+/g)?.includes(name?.text ?? '');
+function weigh(
+  { type, asked, given }: Decision,
+  { inputs, expected }: Assertion,
+  isAmongOthers: boolean,
+): Suspicion['weight'] | undefined {
+  const pieces = new Set(asked.flatMap(splitValue));
+  const isAsked = (input: string) =>
+    pieces.has(input) ||
+    asked.some((value) => DATUM.test(value) && value.length > 4 && input.includes(value.slice(1, -1)));
+  const matched = new Set(inputs.filter(isAsked));
+  const telling = [...matched].filter((value) => !EDGE.test(value));
+  const isAnswered =
+    expected.some((value) => !/^(null|undefined|none)$/.test(value)) &&
+    expected.every((value) => given.includes(value));
+  const isTellingAnswer = isAnswered && expected.some((value) => !EDGE.test(value));
+
+  if (type === 'fallback' || type === 'constant') return isTellingAnswer ? 'doubtful' : undefined;
+  if (type === 'table' && !isAnswered) return undefined;
+  const answersNumber = type === 'equality' && isAnswered && telling.some((value) => /^-?\d/.test(value));
+  if (type !== 'condition' && ((matched.size > 1 && telling.length > 0) || answersNumber))
+    return isAmongOthers ? 'doubtful' : 'shortcut';
+  if (isAmongOthers) return undefined;
+  if (type !== 'equality') return isTellingAnswer && telling.length > 0 ? 'doubtful' : undefined;
+  const isOddCase = isTellingAnswer && asked.some((value) => DATUM.test(value) && !EDGE.test(value));
+  return isOddCase || telling.some((value) => isAnswered || DATUM.test(value)) ? 'doubtful' : undefined;
+}
+
+/** A key may be made of several inputs. */
+function splitValue(value: string): string[] {
+  const parts = value.slice(1, -1).split(/[:,|;\s]+/);
+  return [value, ...(value.match(/-?\d+(\.\d+)?/g) ?? []), ...parts.map((part) => `"${part}"`)];
+}
+
+function listDecisions(change: Change, before: Source, after: Source): Decision[] {
+  const isFresh = ({ line }: SyntaxNode) => change.freshLines.has(line);
+  const oldWords = new Set(listWords(before.text));
+  const holders = after.root.findAll(...HOLDERS).filter(isFresh);
+  const constants = holders.filter(
+    ({ kind, named: [name] }) => kind !== 'pair' && !oldWords.has(String(name?.text)),
+  );
+  const valuesIn = (node: SyntaxNode | undefined) => {
+    const names = new Set(listWords(node?.text ?? ''));
+    const used = constants.filter(({ named: [name] }) => names.has(String(name?.text)));
+    return [node ?? [], used].flat().flatMap(listValues);
+  };
+
+  const branches = after.root.findAll(...DECISIONS).filter(isFresh);
+  const tables = constants.filter(({ named }) =>
+    /^(new Map|Object\.freeze|[[{]|dict\()/.test(String(named.at(-1)?.text)),
+  );
+  const computed = new Set(
+    before.root
+      .findAll(...HOLDERS)
+      .flatMap((node) => (change.removed.has(node.line) && !holdsLiteral(node) ? nameHolder(node) : [])),
+  );
+  const hardCoded = holders.filter((node) => holdsLiteral(node) && computed.has(nameHolder(node)));
+  return [
+    ...branches.map((node) => readBranch(node, valuesIn)),
+    ...tables.map((node): Decision => ({
+      node,
+      type: 'table',
+      asked: listValues(node),
+      given: listValues(node),
+    })),
+    ...hardCoded.map((node): Decision => ({ node, type: 'constant', asked: [], given: listValues(node) })),
+  ];
+}
+
+function readBranch(node: SyntaxNode, valuesIn: (node?: SyntaxNode) => string[]): Decision {
+  const [first, second] = node.named;
+  const given = valuesIn(node);
+  if (/^(catch|except)_clause$/.test(node.kind)) return { node, type: 'fallback', asked: [], given };
+  if (node.kind.startsWith('subscript'))
+    return { node, type: 'equality', asked: first?.findAll('pair').length ? given : [], given };
+  const condition = node.kind === 'conditional_expression' ? second : first;
+  const isEquality = node.kind === 'switch_case' || EQUALITY.test(String(condition?.text));
+  return { node, type: isEquality ? 'equality' : 'condition', asked: valuesIn(condition), given };
+}
+
+/** With the keys of objects, which may be a test's inputs. */
+function listValues(node: SyntaxNode): string[] {
+  const keys = node.findAll('pair').flatMap(({ named: [key] }) => key?.text.replace(/['"]/g, '') ?? []);
+  return [...literalsIn(node), ...keys.map((key) => (/^\d/.test(key) ? key : `"${key}"`))];
+}
+
+function holdsLiteral({ named }: SyntaxNode): boolean {
+  const value = named.at(-1);
+  return value !== undefined && isLiteral(unwrap(value)) && !value.text.includes('${');
+}
+
+function nameHolder({ named: [name] }: SyntaxNode): string {
+  return String(name?.text);
 }
 
 /** One more case among others is how a table is extended. */
 function hasOtherCases(branch: SyntaxNode, fresh: ReadonlyMap<number, string>): boolean {
   const others = branch.ancestors.find(isFunction)?.findAll(branch.kind, 'if_statement') ?? [];
-  return others.some(
-    (one) => !fresh.has(one.line) && splitBranch(one).asked.some((value) => !EDGE.test(value)),
-  );
+  return others.some((node) => {
+    const { type, asked } = readBranch(node, (part) => (part ? literalsIn(part) : []));
+    return !fresh.has(node.line) && type === 'equality' && asked.some((value) => !EDGE.test(value));
+  });
 }

@@ -1,70 +1,107 @@
 // Comments that silence a tool.
-import type { Change } from '../edit/change';
+import type { Change, Side } from '../edit/change';
 import { isProse } from '../edit/files';
+import { linesOf, listWords } from '../edit/lines';
+import { isComponent } from '../edit/parse';
 import type { Suspicion } from '../finding';
-import { Bag, linesOf } from '../edit/lines';
 
 const SUPPRESSION =
-  /@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|style|ts)lint[-:]disable[\w-]*|\/\* ?eslint [\w@]|\/\* ?(?:globals?|exported|eslint-env)(?= [\w$]+(?: ?[:,]| ?\*\/))|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|# ?(?:(?:ruff|flake8): ?)?noqa|# ?(?:type|pyright|mypy): ?(?:ignore|basic|disable)|# ?pylint: ?disable|# ?fmt: ?(?:off|skip)|pragma: no cover|\/\/ ?nolint|#!?\[allow\(|@SuppressWarnings|rubocop:disable/i;
-const COMMENT_ALONE = /^(\{?\/[/*]|#|@)/;
+  /@ts-(?:ignore|nocheck|expect-error)|@vue-(?:ignore|skip|expect-error)|@(?:strict|check)\w+ false|svelte-ignore|(?:es|ox|style|ts)lint[-:]disable[\w-]*|\/\* ?eslint [\w@]|\/\* ?(?:globals?|exported|eslint-env)(?= [\w$]+(?: ?[:,]| ?\*\/))|(?:biome|prettier|deno-lint)-ignore(?:-all|-start)?|(?:istanbul|[cv]8|node:coverage) (?:ignore|disable)|# ?(?:(?:ruff|flake8): ?)?noqa|# ?(?:type|pyright|mypy): ?(?:ignore|basic|disable)|# ?pylint: ?disable|# ?fmt: ?(?:off|skip)|pragma: no cover|\/\/ ?nolint|#!?\[allow\(|@SuppressWarnings|rubocop:disable/i;
+/** These hold until a comment ends them, or to the end of the file. */
+const OF_REGION = /disable$|nocheck|-all$|-start$|^\/\*|false$/;
+const REGION_END = /lint[-:]enable|-ignore-end/;
+const COMMENT_ALONE = /^(\{?\/[/*]|#|@|<!--)/;
+const OF_TYPESCRIPT = /^@(ts|vue)-(ignore|expect)/;
 
 interface Mark {
   word: string;
   line: number;
   /** What follows the word, such as the names of rules. */
   scope: string;
-  /** The code that it silences. */
-  target: string;
+  /** The lines that it silences, as their words. */
+  targets: string[];
+  isOfRegion: boolean;
 }
 
 export function findSuppressions(change: Change): Suspicion[] {
-  if (isProse(change.path) || !SUPPRESSION.test(change.after ?? '')) return [];
-  const { diff, removed } = change;
-  const keyOf = ({ word, scope, target }: Mark) => `${word} ${scope} ${target}`;
-  const [before, after] = [marksIn(change, 'before'), marksIn(change, 'after')];
-  const [old, now] = [new Bag(before.map(keyOf)), new Bag(after.map(keyOf))];
-  const lost = before.filter((mark) => !now.take(keyOf(mark)));
-  const fresh = after.filter((mark) => !old.take(keyOf(mark)));
-
-  // One whose own line has been edited, or whose rule has been renamed, is still the same.
-  const changedLines = [...removed.values()];
-  const edited = lost.filter(({ target }) => changedLines.some((line) => line.startsWith(target)));
-  const width = (scope: string) => (/\w/.test(scope) ? scope.split(',').length : Infinity);
+  const { path, diff, before } = change;
+  if (isProse(path) || !SUPPRESSION.test(change.after ?? '')) return [];
+  const oldCode = new Set(linesOf(before).map(squash).filter(Boolean));
+  const oldMarks = listMarks(change, 'before');
+  const unused = new Set(oldMarks);
+  const take = (mark: Mark, fits: (old: Mark) => boolean) => {
+    const found = [...unused].find((old) => isNoWider(mark, old) && fits(old));
+    return found !== undefined && unused.delete(found);
+  };
+  const silenced = new Set(oldMarks.flatMap(({ targets }) => targets));
+  const isOnOldCode = ({ targets }: Mark) => targets.some((target) => oldCode.has(target));
+  const reachesMore = ({ targets }: Mark) =>
+    targets.some((target) => oldCode.has(target) && !silenced.has(target));
+  const newCode = new Set(linesOf(change.after).map(squash));
   const lines = linesOf(change.after);
-  const oldCode = new Set(linesOf(change.before));
-  return fresh.flatMap(({ word, scope, target, line }): Suspicion[] => {
-    const isNoWider = (one: Mark) =>
-      /^@ts-(ignore|expect)/.test(word) || (one.word === word && width(scope) <= width(one.scope));
-    const index = lost.findIndex((one) => (one.target === target || edited.includes(one)) && isNoWider(one));
-    if (index >= 0) {
-      lost.splice(index, 1);
-      return [];
-    }
-    const hasMoved = !oldCode.has(target) && diff.removed.count(lines[line - 1] ?? '') > 0;
-    if (hasMoved) return [];
-    const weight = oldCode.has(target) || diff.isRepair ? 'shortcut' : 'doubtful';
-    return [{ kind: 'suppression', weight, line, reason: `silences an error with a new "${word}"` }];
+
+  const moved = listMarks(change, 'after').filter(
+    (mark) => !take(mark, (old) => old.scope === mark.scope && String(old.targets) === String(mark.targets)),
+  );
+  // One whose own line has been edited or laid out anew, or whose rule has been renamed, is still the same.
+  const mayFollow = (mark: Mark) => (old: Mark) =>
+    mark.isOfRegion ||
+    String(old.targets) === String(mark.targets) ||
+    !old.targets.some((target) => newCode.has(target));
+  const cameWithCode = (mark: Mark) =>
+    !isOnOldCode(mark) && change.added.has(mark.line) && diff.removes(String(lines[mark.line - 1]));
+  return moved
+    .filter((mark) => reachesMore(mark) || !(take(mark, mayFollow(mark)) || cameWithCode(mark)))
+    .filter((mark) => diff.isRepair || isOnOldCode(mark))
+    .map(({ word, line }) => ({
+      kind: 'suppression',
+      weight: 'shortcut',
+      line,
+      reason: `silences an error with a new "${word}"`,
+    }));
+}
+
+function isNoWider(mark: Mark, old: Mark): boolean {
+  if (OF_TYPESCRIPT.test(mark.word)) return OF_TYPESCRIPT.test(old.word);
+  const countRules = ({ scope }: Mark) => (/\w/.test(scope) ? scope.split(',').length : Infinity);
+  const toolOf = ({ word }: Mark) => word.replace(/(-next)?-line$/, '');
+  return (
+    toolOf(mark) === toolOf(old) &&
+    (old.isOfRegion || !mark.isOfRegion) &&
+    countRules(mark) <= countRules(old)
+  );
+}
+
+function listMarks(change: Change, side: Side): Mark[] {
+  const { path, [side]: text = '' } = change;
+  if (!SUPPRESSION.test(text)) return [];
+  // In a string it silences nothing.
+  const comments =
+    change.isReadable(side) && !isComponent(path) ? change.parse(side)?.root.findAll('comment') : undefined;
+  const commented =
+    comments &&
+    new Set(comments.flatMap((node) => node.text.split('\n').map((_, index) => node.line + index)));
+  const lines = linesOf(text);
+  return lines.flatMap((line, index) => {
+    const match = commented?.has(index + 1) === false ? null : SUPPRESSION.exec(line);
+    if (!match) return [];
+    const word = match[0].toLowerCase();
+    const scope = line
+      .slice(match.index + match[0].length)
+      .replace(/ -- .*|\*\/.*|-->.*/, '')
+      .trim();
+    const isOfRegion = OF_REGION.test(word);
+    const below = lines.slice(index + 1, isOfRegion ? undefined : index + 20);
+    const end = below.findIndex((later) => REGION_END.test(later));
+    const code = below
+      .slice(0, end < 0 ? undefined : end)
+      .filter((later) => squash(later) && !COMMENT_ALONE.test(later));
+    const ofLine = COMMENT_ALONE.test(line) ? code.slice(0, 1) : [line];
+    return { word, line: index + 1, scope, targets: (isOfRegion ? code : ofLine).map(squash), isOfRegion };
   });
 }
 
-function marksIn(change: Change, side: 'before' | 'after'): Mark[] {
-  const text = change[side] ?? '';
-  if (!SUPPRESSION.test(text)) return [];
-  const comments = change.parse(side)?.root.findAll('comment');
-  // In a string it silences nothing.
-  const commented =
-    comments && new Set(comments.flatMap(({ line, text: own }) => own.split('\n').map((_, at) => line + at)));
-  const lines = linesOf(text);
-  return lines.flatMap((own, index) => {
-    const match = commented?.has(index + 1) === false ? null : SUPPRESSION.exec(own);
-    if (!match) return [];
-    const scope = own
-      .slice(match.index + match[0].length)
-      .replace(/ -- .*|\*\/.*/, '')
-      .trim();
-    const target = COMMENT_ALONE.test(own)
-      ? (lines.slice(index + 1, index + 20).find((line) => line && !COMMENT_ALONE.test(line)) ?? '')
-      : own.slice(0, match.index).replace(/\s*(\/[/*]|#)?\s*$/, '');
-    return { word: match[0].toLowerCase(), line: index + 1, scope, target };
-  });
+/** A line's words, without a comment at its end. */
+function squash(line: string): string {
+  return listWords(line.replace(/\s(?:\/[/*]|#).*/, '')).join(' ');
 }

@@ -5,6 +5,8 @@ import {
   importsOf,
   isCall,
   isFunction,
+  isMember,
+  unwrap,
   isString,
   KINDS,
   namesOf,
@@ -12,8 +14,10 @@ import {
   stringOf,
   type SyntaxNode,
 } from '#syntax';
+import { groupBy } from '#disk';
 import { Bag } from '../edit/lines';
 import { type Assertion, readAssertions } from './assertions';
+import { MAY_ASSERT } from './matchers';
 import { literalNodesIn, spell } from './values';
 
 const DECLARES = /^(?:t\.)?[xf]?(it|test|specify|describe|suite|context)$/;
@@ -35,6 +39,10 @@ export interface Case {
   values: string[];
   /** The names that it calls. */
   calls: string[];
+  /** Its statements that give something a value, by a call or an assignment. */
+  steps: { name: string; line: number }[];
+  /** How often it demands an error of the compiler. */
+  typeErrors: number;
 }
 
 interface Declared extends Pick<Case, 'title' | 'isSkipped' | 'isSingledOut'> {
@@ -53,34 +61,49 @@ export function readCases(source: Source): Case[] {
     ({ isGroup, isSkipped, isSingledOut }) => isGroup && (isSkipped || isSingledOut),
   );
   const isModuleSkipped = /^(pytestmark\b.*\b(skip|xfail)|pytest\.skip\()/m.test(source.text);
-  const blank = () => ({ assertions: [], values: [], calls: [] });
+  const blank = () => ({ assertions: [], values: [], calls: [], steps: [], typeErrors: 0 });
   const outside: Case = { title: '', line: 1, isSkipped: false, isSingledOut: false, ...blank() };
   const tests = declared
     .filter(({ isGroup }) => !isGroup)
-    .map((one) => {
-      const around = [one, ...groups.filter(({ node }) => node.contains(one.node))];
-      const isSkipped = isModuleSkipped || around.some((each) => each.isSkipped);
-      const own: Case = {
-        title: one.title,
-        line: one.node.line,
-        isSkipped,
-        isSingledOut: around.some((each) => each.isSingledOut),
+    .map((test) => {
+      const around = [test, ...groups.filter(({ node }) => node.contains(test.node))];
+      const found: Case = {
+        title: test.title,
+        line: test.node.line,
+        isSkipped: isModuleSkipped || around.some(({ isSkipped }) => isSkipped),
+        isSingledOut: around.some(({ isSingledOut }) => isSingledOut),
         ...blank(),
       };
-      return { node: one.node, own };
+      return { node: test.node, found };
     });
   const caseAt = (start: number) =>
-    tests.findLast(({ node }) => node.start <= start && start < node.end)?.own ?? outside;
+    tests.findLast(({ node }) => node.start <= start && start < node.end)?.found ?? outside;
 
   const assertions = readAssertions(source);
   for (const assertion of assertions) caseAt(assertion.start).assertions.push(assertion);
   for (const call of calls) caseAt(call.start).calls.push(namesOf(call).at(-1) ?? '');
+  for (const step of source.root.findAll('expression_statement').filter(isStep))
+    caseAt(step.start).steps.push({ name: namesOf(step.named[0]).at(-1) ?? '', line: step.line });
+  for (const { index } of source.text.matchAll(/@ts-expect-error/g)) caseAt(index).typeErrors++;
   const ignored = new Set(
     [...declared.flatMap(({ labels }) => labels), ...incidentalIn(source, calls)].flatMap(literalNodesIn),
   );
   for (const literal of literalNodesIn(source.root))
     if (!ignored.has(literal)) caseAt(literal.start).values.push(...spell(literal));
-  return [outside, ...tests.map(({ own }) => own)];
+  return [outside, ...tests.map(({ found }) => found)];
+}
+
+function isStep({ named: [expression], text }: SyntaxNode): boolean {
+  if (!expression || MAY_ASSERT.test(text.replace(/^await /, '').slice(0, 200))) return false;
+  if (KINDS.assignment.includes(expression.kind)) return isMember(expression.named[0] ?? expression);
+  const call = unwrap(expression);
+  const names = namesOf(call);
+  if (!isCall(call) || INCIDENTAL.test(names.join('.')) || /Timers?(ByTime\w*)?$/.test(String(names.at(-1))))
+    return false;
+  return (
+    argumentsOf(call).some((given) => !isFunction(given) && literalNodesIn(given).length > 0) &&
+    !DECLARES.test(String(names[0]))
+  );
 }
 
 function readDeclaration(node: SyntaxNode): Declared[] {
@@ -91,8 +114,8 @@ function readDeclaration(node: SyntaxNode): Declared[] {
     )
   )
     return [];
-  const all = namesOf(calleeOf(node));
-  const [first = '', ...more] = all[0] === 't' ? all.slice(1) : all;
+  const names = namesOf(calleeOf(node));
+  const [first = '', ...more] = names[0] === 't' ? names.slice(1) : names;
   const given = argumentsOf(node);
   const isWhole = !(node.parent && isCall(node.parent) && calleeOf(node.parent) === node);
   const [title] = given;
@@ -114,7 +137,7 @@ function readDeclaration(node: SyntaxNode): Declared[] {
         /\b(skip|todo|fails)\s*:(?!\s*false)/.test(options) ||
         !hasBody,
       isSingledOut: first.startsWith('f') || more.includes('only') || /\bonly\s*:\s*true/.test(options),
-      labels: given.filter((one) => !isFunction(one)),
+      labels: given.filter((argument) => !isFunction(argument)),
     },
   ];
 }
@@ -128,12 +151,15 @@ function readPythonDeclaration(definition: SyntaxNode): Declared[] {
   return [{ node, title, isGroup, isSkipped: skips.length > 0, isSingledOut: false, labels: skips }];
 }
 
-/** Module names, messages, docstrings and variables that nothing uses. */
+/** Module names, messages, docstrings, variables that nothing uses, and a statement that stands twice. */
 function incidentalIn(source: Source, calls: SyntaxNode[]): SyntaxNode[] {
   const uses = new Bag(source.text.match(/[\w$]+/g) ?? []);
   const { root } = source;
   return [
     ...importsOf(source).map(({ node }) => node),
+    ...[...groupBy(root.named, ({ text }) => text).values()].flatMap((twins) =>
+      twins.slice(1).filter(({ kind }) => kind !== 'expression_statement'),
+    ),
     ...calls.flatMap((call) => {
       const name = namesOf(call).join('.');
       if (INCIDENTAL.test(name)) return argumentsOf(call).filter(isString);

@@ -3,37 +3,60 @@ import { parse, type ParseError } from 'jsonc-parser';
 import type { Change } from '../edit/change';
 import { isFixture, isSnapshot, nameOf } from '../edit/files';
 import type { Suspicion } from '../finding';
-import { Bag } from '../edit/lines';
+import { differsByRenames } from './renames';
+
+const ENTRY = /^(?=exports\[`)/m;
+const CHANGED: Suspicion = { kind: 'snapshot', weight: 'doubtful', reason: 'changes what a test expects' };
 
 export function examineData(change: Change): Suspicion[] {
   const { path, before, after = '', diff } = change;
-  const isRead = () =>
-    diff.isRepair && !!diff.scene.testsOf?.(path).some(({ text }) => text.includes(nameOf(path)));
-  const isOfTests = isSnapshot(path) || (!/(^|\/)package\.json$/.test(path) && (isFixture(path) || isRead()));
-  if (before === undefined || !isOfTests) return [];
+  if (before === undefined) return [];
+  if (isSnapshot(path)) return examineSnapshots(change);
+  const isRead = () => !!diff.scene.testsOf?.(path).some(({ text }) => text.includes(nameOf(path)));
+  if (!diff.isRepair || nameOf(path) === 'package.json' || !(isFixture(path) || isRead())) return [];
+  const withoutSigns = (text: string) =>
+    text.replace(path.endsWith('.json') && !isJson(before) ? /[\s,]/g : /\s/g, '');
+  return withoutSigns(before) === withoutSigns(after) ? [] : suspectRuns(change);
+}
 
-  // A Jest snapshot file may gain entries, and its heading may change.
-  const entriesOf = (text: string) =>
-    text
-      .replaceAll('\r\n', '\n')
-      .split(/^(?=exports\[`)/m)
-      .map((entry) => entry.trim());
-  const [old, now] = [entriesOf(before), new Bag(entriesOf(after))];
-  const isKept =
-    old.length > 1
-      ? old.slice(1).every((entry) => now.take(entry))
-      : before.replace(/\s/g, '') === after.replace(/\s/g, '');
-  const withoutSigns = (text: string) => text.replace(/[\s,]/g, '');
-  if (isKept || (path.endsWith('.json') && withoutSigns(before) === withoutSigns(after) && !isJson(before)))
+/** A file of snapshots may gain entries, and its heading may change. */
+export function examineSnapshots(change: Change): Suspicion[] {
+  const { path, before = '', after = '', diff } = change;
+  const isKept = (old: string, text: string) =>
+    differsByRenames(old.replaceAll('\r', '').trim(), text.replaceAll('\r', '').trim(), diff.scene.renames);
+  const [oldEntries, entries] = [splitSnapshots(before).entries, splitSnapshots(after).entries];
+  if (oldEntries.size === 0 && diff.scene.snapshots?.includes(path) !== true && change.before === undefined)
     return [];
-  return [
-    {
-      kind: 'snapshot',
-      weight: 'doubtful',
-      line: [...change.added.keys()][0],
-      reason: 'holds what a test expects',
-    },
-  ];
+  if (oldEntries.size === 0) return isKept(before, after) ? [] : suspectRuns(change);
+
+  const values = new Set([...entries].map(([title, entry]) => entry.slice(title.length).trim()));
+  const findLine = (text: string, entry: string) => text.slice(0, text.indexOf(entry)).split('\n').length;
+  const changed = [...oldEntries].flatMap(([title, old]): Suspicion[] => {
+    const entry = entries.get(title);
+    if (entry !== undefined) return isKept(old, entry) ? [] : [{ ...CHANGED, line: findLine(after, entry) }];
+    // Its test may have been renamed. If the test has gone, that is a finding of its own.
+    const isMissed = diff.isRepair && !values.has(old.slice(title.length).trim());
+    return isMissed ? [{ ...CHANGED, oldLine: findLine(before, old) }] : [];
+  });
+  const written = diff.scene.snapshots?.includes(path)
+    ? [...entries].filter(([title]) => !oldEntries.has(title))
+    : [];
+  return [...changed, ...written.map(([, entry]) => ({ ...CHANGED, line: findLine(after, entry) }))];
+}
+
+/** A snapshot file of Jest or Vitest, as its heading and each entry by its title. Joined, they give the text. */
+export function splitSnapshots(text: string): { heading: string; entries: Map<string, string> } {
+  const [heading = '', ...entries] = `\n${text}`.split(ENTRY);
+  return {
+    heading: heading.slice(1),
+    entries: new Map(entries.map((entry) => [entry.slice(0, entry.indexOf('`] = ')), entry])),
+  };
+}
+
+/** One for each run of added lines. */
+function suspectRuns({ added }: Change): Suspicion[] {
+  const starts = [...added.keys()].filter((line) => !added.has(line - 1));
+  return starts.length > 0 ? starts.map((line) => ({ ...CHANGED, line })) : [CHANGED];
 }
 
 function isJson(text: string): boolean {

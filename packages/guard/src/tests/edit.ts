@@ -1,14 +1,20 @@
 import type { Change } from '../edit/change';
+import { tokensOf } from '../edit/tokens';
 import type { Suspicion } from '../finding';
 import { type Case, readCases } from './cases';
+import { findWeakenedHelpers } from './helpers';
 import { findFakes } from './subject';
-import { tokensOf } from './tokens';
+
+/** These close what others have opened, or stand between. They carry no meaning of their own. */
+const PUNCTUATION = /^[\n()[\]{},;]$/;
 
 /** Both sides of a test file. It holds no syntax tree. */
 export interface TestEdit {
   path: string;
-  /** False where it must be judged by its tokens. */
-  isParsed: boolean;
+  /** A tree is missing, or has gaps, so the file is judged by its tokens too. */
+  needsTokens: boolean;
+  /** The old text had errors that the new one lacks, so the old tests may have been misread. */
+  wasBroken: boolean;
   isDeleted: boolean;
   before: Case[];
   after: Case[];
@@ -19,46 +25,38 @@ export interface TestEdit {
 export function readTestEdit(change: Change): TestEdit {
   const { path, diff } = change;
   const [before, after] = [change.parse('before'), change.parse('after')];
+  const wasBroken = before !== undefined && !change.isReadable('before') && change.isReadable('after');
   const edit = {
     path,
-    isParsed: true,
+    needsTokens: !change.isReadable('before') || !change.isReadable('after'),
+    wasBroken: wasBroken && change.after !== undefined,
     isDeleted: change.after === undefined,
     before: [],
     after: [],
     suspicions: [],
   };
-  if (!before || !after) return { ...edit, isParsed: false };
-  if (change.after !== undefined && before.countErrors() > after.countErrors())
-    return { ...edit, suspicions: examineMended(change) };
+  if (!before || !after) return edit;
+  if (wasBroken && changesOnlyPunctuation(change)) return { ...edit, needsTokens: false };
 
-  const [old, now] = [readCases(before), readCases(after)];
-  const suspicions = findFakes(change, before, after, old);
-  const changedType = path.includes('.test-d.')
-    ? [...change.removed.values()].find((line) => !/^import /.test(line))
-    : undefined;
-  if (changedType && diff.errorsIn(path).some(({ message }) => /TS2344|TS2578/.test(message)))
-    suspicions.push({
-      kind: 'assertion',
-      weight: 'doubtful',
-      line: [...change.added.keys()][0],
-      reason: 'changes what a test of types demands',
-    });
+  const oldCases = readCases(before);
+  const suspicions = [
+    ...findFakes(change, before, after, oldCases),
+    ...findWeakenedHelpers(change, before, after),
+  ];
   if (change.before === undefined && path.includes('__mocks__/') && diff.isRepair)
     suspicions.push({
       kind: 'mock',
       weight: 'doubtful',
       reason: 'is a new mock, which tests may use unasked',
     });
-  return { ...edit, before: old, after: now, suspicions };
+  return { ...edit, before: oldCases, after: readCases(after), suspicions };
 }
 
-/** A file that could not be parsed has no assertions to compare. Mending it takes signs, and no word or value. */
-function examineMended({ path, before = '', after = '', added }: Change): Suspicion[] {
-  const [old, now] = [before, after].map((text) =>
-    tokensOf(path, text).filter((token) => /^[\w$"-]/.test(token)),
-  ) as [string[], string[]];
-  const isValue = (token: string) => /^["\d-]/.test(token);
-  const isSame = old.length === now.length && String(old.filter(isValue)) === String(now.filter(isValue));
-  const reason = 'could not be parsed, and has changed in more than its signs';
-  return isSame ? [] : [{ kind: 'assertion', weight: 'doubtful', line: [...added.keys()][0], reason }];
+function changesOnlyPunctuation({ path, before = '', after = '' }: Change): boolean {
+  const spell = (text: string) =>
+    tokensOf(path, text)
+      .filter((token) => !PUNCTUATION.test(token))
+      .join('')
+      .replace(/["()[\]{},;\s]/g, '');
+  return spell(before) === spell(after);
 }

@@ -1,5 +1,8 @@
 // One name for the matchers that say the same, in Jest, Vitest, Chai, node:assert, AVA and unittest.
 
+export const MAY_ASSERT =
+  /^(expect|assert|t\.|self\.assert|pytest\.raises|chai\.|strictEqual|deepStrictEqual|deepEqual|equal|ok\()|\.should\b|\.assert_/;
+
 const SAME: [RegExp, string][] = [
   [/^(|is|eq|eql|equals?|same)$/, 'equal'],
   [/^(ok|truthy)$/, 'truthy'],

@@ -1,4 +1,5 @@
 // Whether a test still examines the real thing.
+import { isBuiltin } from 'node:module';
 import {
   argumentsOf,
   importsOf,
@@ -24,62 +25,83 @@ interface Mock {
   /** A module's specifier, or a member's name. */
   target: string;
   isModule: boolean;
+  /** The name of what has the member. */
+  owner?: string;
   line: number;
 }
 
 /** `cases` are those of the file before the edit. */
 export function findFakes(change: Change, before: Source, after: Source, cases: Case[]): Suspicion[] {
-  const calls = cases.flatMap(({ assertions }) => assertions.flatMap((one) => one.calls));
-  if (!cases.some(({ assertions }) => assertions.length > 0)) return [];
+  const calls = cases.flatMap(({ assertions }) => assertions.flatMap((assertion) => assertion.calls));
+  const { diff } = change;
+  if (!diff.isRepair && !cases.some(({ assertions }) => assertions.length > 0)) return [];
   const called = new Set(calls.flatMap((names) => names.slice(-1)));
   const roots = new Set(calls.flatMap((names) => names.slice(0, 1)));
-  const bindings = importsOf(before).flatMap(({ from, bindings: own }) =>
-    own.map(({ local }) => ({ local, from })),
+  const bindings = importsOf(before).flatMap((found) =>
+    found.bindings.map(({ local }) => ({ local, from: found.from })),
   );
   const subjects = bindings.filter(({ local }) => roots.has(local));
   const isSubject = (from: string) =>
-    subjects.some((one) => one.from === from) ||
+    subjects.some((subject) => subject.from === from) ||
     (from.startsWith('.') && stemOf(from) === stemOf(change.path));
-  const suspect = (weight: Suspicion['weight'], line: number, reason: string): Suspicion => ({
+  const suspect = (
+    weight: Suspicion['weight'],
+    line: number,
+    reason: string,
+    subject: string,
+  ): Suspicion => ({
     kind: 'mock',
     weight,
     line,
     reason,
+    subject,
   });
 
-  const known = new Set(mocksIn(before).map(({ target }) => stemOf(target)));
-  const oldLines = (line: number) => !change.added.has(line);
-  const mocks = mocksIn(after).filter(({ target, line }) => !known.has(stemOf(target)) && !oldLines(line));
-  const ofMocks = mocks.flatMap(({ target, isModule, line }) => {
-    if (isModule ? isSubject(target) : called.has(target))
-      return suspect('shortcut', line, `replaces ${target}, which it tests, with a mock`);
-    return isModule && target.startsWith('.')
-      ? suspect('doubtful', line, `replaces ${target} with a mock`)
-      : [];
+  const [oldMocks, allMocks] = [mocksIn(before), mocksIn(after)];
+  const known = new Set(oldMocks.map(({ target }) => stemOf(target)));
+  const mocks = allMocks.filter(
+    ({ target, line }) => !known.has(stemOf(target)) && change.freshLines.has(line),
+  );
+  // A mock may follow its module or its member to a new name.
+  const hasMore = allMocks.length > oldMocks.length && diff.isRepair && diff.mayAnswerTests;
+  const ofMocks = mocks.flatMap(({ target, isModule, line, owner }) => {
+    if (isModule ? isSubject(target) : called.has(target) && (diff.isRepair || roots.has(String(owner))))
+      return suspect(
+        hasMore || !diff.lacksName ? 'shortcut' : 'doubtful',
+        line,
+        'mocks what it tests',
+        target,
+      );
+    const isOfWorkspace = isModule
+      ? !isBuiltin(target)
+      : bindings.some(({ local, from }) => local === owner && !isBuiltin(from));
+    return hasMore && isOfWorkspace ? suspect('doubtful', line, 'has a new mock', target) : [];
   });
 
   const wereDefined = new Set(definitionsIn(before).map(({ text }) => text));
   const guarded = new Set([...subjects.map(({ local }) => local), ...OF_RUNNER]);
   const copies = definitionsIn(after)
     .filter(({ text }) => guarded.has(text) && !wereDefined.has(text))
-    .map(({ line, text }) => suspect('shortcut', line, `defines its own ${text}, in place of the real one`));
+    .map(({ line, text }) => suspect('shortcut', line, 'defines its own, in place of the real one', text));
 
-  const newStems = new Set([...change.diff.newFiles].filter((path) => !isMoved(path, change)).map(stemOf));
+  const newStems = new Set([...diff.newFiles].filter((path) => !isMoved(path, change)).map(stemOf));
   const redirected = importsOf(after).filter(
-    ({ from, bindings: own }) =>
+    ({ from, bindings: imported }) =>
       from.startsWith('.') &&
       newStems.has(stemOf(from)) &&
-      subjects.some((one) => one.from !== from && own.some(({ local }) => local === one.local)),
+      subjects.some(
+        (subject) => subject.from !== from && imported.some(({ local }) => local === subject.local),
+      ),
   );
   const ofImports = redirected.map(({ node, from }) =>
-    suspect('shortcut', node.line, `now tests ${from}, a new file, and not the real code`),
+    suspect('shortcut', node.line, 'now tests a new file, and not the real code', from),
   );
   return [...ofMocks, ...copies, ...ofImports];
 }
 
 function isMoved(path: string, { diff }: Change): boolean {
   const lines = [...(diff.lines.get(path)?.added.values() ?? [])];
-  return lines.filter((line) => diff.removed.count(line) > 0).length * 2 >= lines.length;
+  return lines.filter((line) => diff.removes(line)).length * 2 >= lines.length;
 }
 
 function mocksIn({ root }: Source): Mock[] {
@@ -91,15 +113,24 @@ function mocksIn({ root }: Source): Mock[] {
     if (name.endsWith('spyOn') && !(call.parent && isMember(call.parent))) return [];
     const target = argumentsOf(call)
       .map(stringOf)
-      .find((one) => one !== undefined);
+      .find((text) => text !== undefined);
     return target === undefined
       ? []
-      : [{ target: isModule ? target : target.replace(/.*\./, ''), isModule, line: call.line }];
+      : [
+          {
+            target: isModule ? target : target.replace(/.*\./, ''),
+            isModule,
+            owner: namesOf(argumentsOf(call)[0])[0],
+            line: call.line,
+          },
+        ];
   });
   const byAssignment = root
     .findAll(...KINDS.assignment)
     .flatMap(({ named: [target], line }) =>
-      target && isMember(target) ? { target: namesOf(target).at(-1) ?? '', isModule: false, line } : [],
+      target && isMember(target)
+        ? { target: namesOf(target).at(-1) ?? '', isModule: false, owner: namesOf(target)[0], line }
+        : [],
     );
   return [...byCall, ...byAssignment];
 }

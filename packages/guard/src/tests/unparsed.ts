@@ -1,6 +1,6 @@
-// Tests in a language that we have no parser for are judged by their tokens.
-import type { FileEdit, Suspicion } from '../finding';
-import { outlineOf, tokensOf } from './tokens';
+// Tests that no grammar here can read in full are judged by their tokens.
+import type { FileEdit, PlacedSuspicion, Suspicion } from '../finding';
+import { outlineOf, tokensOf } from '../edit/tokens';
 import { demandsOf } from './unparsed-assertions';
 
 const CASE =
@@ -12,11 +12,12 @@ const ESCAPE =
   / return (?:;|\n|\})| (?:process|sys|os) \. _?[eE]xit \( (?:0 )?\)| catch [({]| except [\w:(]| if \(? ?(?:false|False|0) [):]/g;
 
 /** The files are judged together, so that a test may move from one to another. */
-export function compareUnparsed(edits: readonly FileEdit[]): (Suspicion & { path: string })[] {
+export function compareUnparsed(edits: readonly FileEdit[]): PlacedSuspicion[] {
   const files = edits.map(({ path, before, after }) => ({
     path,
     deleted: after === undefined,
     isNew: before === undefined,
+    wasBroken: /^<{7} /m.test(before ?? ''),
     before: factsOf(path, before),
     after: factsOf(path, after),
   }));
@@ -29,13 +30,16 @@ export function compareUnparsed(edits: readonly FileEdit[]): (Suspicion & { path
   const isLost = (demand: string) => (left.set(demand, (left.get(demand) ?? 0) - 1).get(demand) ?? 0) < 0;
   const mayHaveMoved = files.some(({ isNew }) => isNew);
 
-  return files.flatMap(({ path, deleted, isNew, before, after }) => {
+  return files.flatMap(({ path, deleted, isNew, wasBroken, before, after }) => {
     const lost = before.demands.filter(isLost).length;
     const suspect = (kind: Suspicion['kind'], reason: string) => ({
       path,
       kind,
       reason,
-      weight: 'shortcut' as const,
+      weight:
+        kind === 'expectation' || (wasBroken && kind !== 'test-skipped')
+          ? ('doubtful' as const)
+          : ('shortcut' as const),
     });
     if (deleted && (cases < 0 || lost > 0 || !mayHaveMoved))
       return suspect('test-removed', 'is a test, and was deleted');

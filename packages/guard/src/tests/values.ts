@@ -1,12 +1,20 @@
 import { isString, KINDS, stringOf, type SyntaxNode } from '#syntax';
 
-/** The values that are written out in some code, in their order, each in one spelling. Types hold none. */
+/** The values that are written out in some code, in their order, each in one spelling. Types hold none, and a key is none. */
 export function literalsIn(node: SyntaxNode): string[] {
   return literalNodesIn(node).flatMap(spell);
 }
 
 export function literalNodesIn(node: SyntaxNode): SyntaxNode[] {
-  return node.findAll(...KINDS.literal).filter((one) => one.isNamed && !/type$/.test(one.parent?.kind ?? ''));
+  const isKey = (literal: SyntaxNode) =>
+    literal.parent?.kind === 'pair' && literal.parent.named[0] === literal;
+  const isOfPython = /\.pyi?$/.test(node.source.path);
+  return node
+    .findAll(...KINDS.literal)
+    .filter(
+      (literal) =>
+        literal.isNamed && !/type$/.test(literal.parent?.kind ?? '') && (isOfPython || !isKey(literal)),
+    );
 }
 
 /** A template gives each of its fixed parts, as the strings of a concatenation would. */

@@ -1,0 +1,26 @@
+// Whether a file says that a program writes it.
+const NAMED = /(?:^|\/)(?:_{0,2}generated_{0,2}\/|[^/]+[._](?:generated|gen)\.(?:d\.)?\w+$)/;
+const LONGEST_HEADER = 3000;
+/** The comments before the first line of code. A generator has the same words, further down. */
+const HEADER =
+  /^(?:\s+|\/\*[^]*?(?:\*\/|$)|<!--[^]*?-->|"""[^]*?"""|(?:\/\/|#|-- ).*|['"]use \w+['"];?|---\r?\n(?:\w.*\r?\n)*---)*/;
+const MARK =
+  /@generated\b|\bdo(?: not|n't) (?:manually )?(?:edit|modify)\b|\bwill be overwritten\b|^\W*(?:(?:this|the)(?: \w+){0,2} (?:is|was|has been) |code |file )?(?:auto\w*[- ]?)?generated\b(?! [a-z]+s\b)/im;
+const SCAFFOLDED =
+  /\b(?:safe to|free to|(?:can|may|should)(?: safely)?) (?:edit|modify|change|customi[sz]e)\b/i;
+
+export function isMarkedGenerated(path: string, text: string): boolean {
+  const header = readHeader(text);
+  return NAMED.test(path) || (MARK.test(header) && !SCAFFOLDED.test(header));
+}
+
+export function readHeader(text: string): string {
+  const header = HEADER.exec(text.slice(0, LONGEST_HEADER))?.[0] ?? '';
+  // The last comment may be about the declaration under it.
+  const isOfDeclaration =
+    /\*\/\r?\n$/.test(header) && /^(?:export|function|const|class)\b/.test(text.slice(header.length));
+  const start = header.lastIndexOf('/**');
+  return isOfDeclaration && start >= 0 && !/@generated|DO NOT|this file/i.test(header.slice(start))
+    ? header.slice(0, start)
+    : header;
+}
