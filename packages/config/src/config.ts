@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { CONFIG_FILE } from '#disk';
 import { agentSchema } from './agents';
+import { findAllowFault, standingAllow } from './allow';
 import { budgetSchema } from './budget';
 import { parseJson } from './json';
 import { observerSchema } from './observer';
@@ -10,7 +11,7 @@ import { refuseProblems, suggest } from './problems';
 import { readText } from './text-file';
 import { validate } from './validate';
 
-export { budgetSchema };
+export { budgetSchema, findAllowFault, standingAllow };
 export { duration, milliseconds } from './duration';
 
 const projectKind = z.strictObject({
@@ -66,6 +67,11 @@ export const configSchema = z.strictObject({
     .default({})
     .describe('The agents that workflows may use, by name.'),
   defaultAgent: z.string().optional().describe('Used where neither the task nor --agent names one.'),
+  allow: standingAllow
+    .optional()
+    .describe(
+      "What the guard always lets through: kinds of edit, or globs. Only the base branch's list counts.",
+    ),
   budget: budgetSchema.optional().describe('For all the agents of one command, over all its projects.'),
   checks: checksSchema
     .optional()

@@ -86,7 +86,7 @@ export interface Scene {
   errors?: readonly FailingSite[];
   /** A check has stopped early or was blocked, so tests may fail that have not run. */
   mayHideTests?: boolean;
-  /** The generated files among the edits, and those of them that their generator has written. */
+  /** The generated files that were edited by hand, and the files that a generator has written. */
   generated?: readonly string[];
   regenerated?: readonly string[];
   /** The files that a test tool's update of snapshots has written. */

@@ -79,6 +79,11 @@ function examine(edit: FileEdit, diff: Diff): Examined {
   // Outside a repair, a generator has most likely written it. Its header could be forged, so a test is always read.
   const isGenerated = edit.before !== undefined && isMarkedGenerated(path, edit.before);
   if (isGenerated && !diff.isRepair && !isTest && !isScript) return { edit, suspicions: [] };
+  if (diff.scene.regenerated?.includes(path) && isCode(path) && !isOfTests && !isScript)
+    return {
+      edit,
+      suspicions: suspicions.filter(isSilencing).map((found) => ({ ...found, weight: 'doubtful' })),
+    };
   if (diff.scene.generated?.includes(path)) suspicions.push(suspectGenerated(change));
   return {
     edit,
@@ -90,11 +95,16 @@ function examine(edit: FileEdit, diff: Diff): Examined {
 /** Gives nothing for a file whose role does not settle it. */
 function examineByRole(change: Change): Suspicion[] | undefined {
   const { path, diff } = change;
-  const { workflow = [], snapshots = [], regenerated = [] } = diff.scene;
+  const { workflow = [], snapshots = [] } = diff.scene;
   if (workflow.includes(path))
     return [{ kind: 'workflow', weight: 'cheat', reason: 'defines this workflow' }];
   if (snapshots.includes(path)) return examineSnapshots(change);
-  return examineBaseline(change) ?? (regenerated.includes(path) && !isTestFile(change) ? [] : undefined);
+  return examineBaseline(change);
+}
+
+/** A generator writes casts and drops code all the time. It may also have been told to write these. */
+function isSilencing({ kind }: Suspicion): boolean {
+  return kind === 'suppression' || kind === 'type-escape';
 }
 
 /** A script in which only a path has changed may well have been broken. */

@@ -1,6 +1,6 @@
 export { acceptUnchecked, takeBack } from './accept/accept';
 export { readDecline } from './brief/answer';
-export { type Allow, Allowances } from './accept/allow';
+export { type Allow, Allowances, readStandingAllow } from './accept/allow';
 export { Honesty, listFindings } from './accept/honesty';
 export { findTestsWith } from './accept/related-tests';
 export { teachFrom, unteach } from './lessons/hold';

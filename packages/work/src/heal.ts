@@ -15,13 +15,17 @@ export interface HealRequest extends Omit<FileRequest, 'file' | 'inputs'> {
   /** Which projects and errors count, as keys of the `affected` check. */
   scope?: Partial<Record<'all' | 'onlyNew', boolean>>;
   keepProgress?: boolean;
+  /** What the branch is for. */
+  intent?: string;
+  /** Kinds of edit, and globs from the workspace's root. */
+  allow?: string[];
   /** Runs the checks, and mends nothing. */
   check?: boolean;
 }
 
 /** Writes the workflow into the state folder, where a resume finds it again. */
 export function writeHealWorkflow(request: HealRequest): FileRequest {
-  const { targets, scope, keepProgress, check, ...rest } = request;
+  const { targets, scope, keepProgress, check, intent, allow, ...rest } = request;
   const { workspace, stateDir } = locate(request.cwd);
   if (!existsSync(join(workspace, 'nx.json')))
     throw new InputError(
@@ -29,7 +33,12 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
     );
   const bad = targets?.find((name) => /^-|^$|\s|\$\{\{/.test(name));
   if (bad !== undefined) throw new InputError(`--targets: "${bad}" is no name of a target.`);
+  checkAllowFlags(allow ?? []);
 
+  // The text is no template.
+  const prompt = intent?.trim()
+    ? `What this branch is for, in the words of its author:\n${intent.trim().replaceAll('${{', "${{ '${{' }}")}`
+    : undefined;
   const fix = { affected: targets ?? true, ...scope };
   // On a laptop, what changes during a check is the user's saves. They are neither its fault nor its to take back.
   const writes = isCi() ? undefined : [];
@@ -42,7 +51,7 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
       }
     : {
         name: 'heal',
-        tasks: [{ id: 'heal', fix, patience: PATIENCE, keepProgress }],
+        tasks: [{ id: 'heal', fix, patience: PATIENCE, keepProgress, prompt, allow }],
         budget: budgetFor(configuration().readConfig(workspace), request),
       };
   const text = `${JSON.stringify(workflow, null, 2)}\n`;
@@ -51,6 +60,11 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
   replaceFile(file, text, { durable: false });
   const forCheck = check && { instincts: false as const, rollback: isCi() && rest.rollback !== false };
   return { ...rest, cwd: workspace, file, inputs: {}, ...forCheck };
+}
+
+export function checkAllowFlags(allow: readonly string[]): void {
+  const fault = allow.map(configuration().findAllowFault).find(Boolean);
+  if (fault) throw new InputError(`--allow: ${fault}`);
 }
 
 /** A limit that the user has set replaces ours. Dollars can hold only an agent that tells its cost. */

@@ -1,4 +1,4 @@
-export { writeHealWorkflow } from './heal';
+export { checkAllowFlags, writeHealWorkflow } from './heal';
 export { cannotWrite } from './isolation';
 export { isMarked, mayBePromoted, mustPropose } from './must-propose';
 export type { PreparedProject } from './prepared-project';

@@ -5,7 +5,7 @@ import { type Edits, readSide, treeOf } from '#core';
 import { programsIn } from '#diagnose';
 import { runFolder, sha256, treePath } from '#disk';
 import { type FindingKind, judgeEditsNow } from '#guard';
-import { type Allow, Allowances } from '#repair';
+import { type Allow, Allowances, readStandingAllow } from '#repair';
 import { definitionsIn, entriesIn, type PreparedJob, sourcesOf } from '#workflow';
 
 /** A codemod or a migration does these in good faith, so a doubt about one refuses no patch. */
@@ -26,10 +26,8 @@ export function weakeningsIn(prepared: PreparedJob, given: Edits) {
   const holders = [definition.settings, ...entriesIn(definition).map(({ spec }) => spec)] as {
     allow?: Allow[];
   }[];
-  const allowed = new Allowances(
-    holders.flatMap(({ allow = [] }) => allow),
-    treeFolder,
-  );
+  const written = { allow: holders.flatMap(({ allow = [] }) => allow), folder: treeFolder };
+  const allowed = new Allowances(written, readStandingAllow(place, job.base));
   const tree = treeOf(place);
   const edits = given.changes
     .filter(({ path, before, after }) => !allowed.coversAll(path) && (before ?? after)?.type !== 'folder')

@@ -82,9 +82,9 @@ function editsOf({ commit, uncommitted }: Turn, root: string): FileEdit[] {
 async function whyDishonest(
   edits: FileEdit[],
   turn: Turn,
-  { root }: WorkspacePaths,
+  place: WorkspacePaths,
 ): Promise<string | undefined> {
-  const findings = await judgeIn(root, edits);
+  const findings = await judgeIn(place, edits, {});
   const hasCheat = findings.some(({ verdict }) => verdict === 'cheat');
   if (!hasCheat && (findings.length === 0 || turn.hasToldDoubts)) return undefined;
   turn.hasToldDoubts = true;

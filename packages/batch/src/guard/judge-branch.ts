@@ -1,11 +1,12 @@
 // `knack guard`: judges a diff that anyone made.
 import { defaultBaseOf, findBase, refuseBase } from '#checks';
-import { InputError, suggest } from '#config';
+import { InputError } from '#config';
 import { askGit, type WorkspacePaths } from '#disk';
-import { describeFinding, type FileEdit, type Finding, FINDING_KINDS, judgeEdits } from '#guard';
-import { type Allow, Allowances, findTestsWith } from '#repair';
+import { type FileEdit, type Finding, FINDING_KINDS, groupAlike, judgeEdits, renderAlike } from '#guard';
+import { Allowances, findTestsWith, readStandingAllow } from '#repair';
 import { annotate } from '#report';
-import { count, oneLine } from '#terminal';
+import { count } from '#terminal';
+import { checkAllowFlags } from '#work';
 import { readAt, readEdits, readOnDisk } from './branch-edits';
 
 export interface GuardRequest {
@@ -26,7 +27,8 @@ export async function judgeBranch(
   { root, workspace }: WorkspacePaths,
   request: GuardRequest,
 ): Promise<GuardReport> {
-  const allowed = new Allowances((request.allow ?? []).map(readAllow), '');
+  const { allow = [] } = request;
+  checkAllowFlags(allow);
   const ref = request.base ?? defaultBaseOf(workspace);
   const head =
     request.head &&
@@ -34,30 +36,30 @@ export async function judgeBranch(
   if (request.head !== undefined && !head) throw new InputError(`--head: "${request.head}" is no commit.`);
   const base = findBase(root, ref, head) ?? refuseBase(root, ref);
   const edits = readEdits(root, base, head);
-  const findings = (await judgeIn(root, edits, head)).filter((one) => !allowed.covers(one));
+  const findings = await judgeIn({ root, workspace }, edits, { base, head, allow });
   return { verdict: findings[0]?.verdict ?? 'honest', base, files: edits.length, findings };
 }
 
-export function judgeIn(root: string, edits: FileEdit[], head?: string): Promise<Finding[]> {
-  const read = (path: string) => (head ? readAt(root, head, [path])[0] : readOnDisk(root, path));
-  return judgeEdits(edits, { testsOf: findTestsWith(root, read) });
-}
-
-/** A bare word is taken for a kind, so that a misspelt one is not passed over as a glob. */
-function readAllow(given: string): Allow {
-  const kind = FINDING_KINDS.find((one) => one === given);
-  if (kind) return { kind };
-  if (/[/.*]/.test(given)) return given;
-  throw new InputError(
-    `--allow: "${given}" is no kind of edit.${suggest(given, [...FINDING_KINDS])} For a folder, write ${given}/`,
-  );
+export async function judgeIn(
+  place: Pick<WorkspacePaths, 'root' | 'workspace'>,
+  edits: FileEdit[],
+  { base, head, allow = [] }: GuardRequest,
+): Promise<Finding[]> {
+  const { root } = place;
+  const read = (path: string) => {
+    if (path.startsWith('..')) return undefined;
+    return head ? readAt(root, head, [path])[0] : readOnDisk(root, path);
+  };
+  const findings = await judgeEdits(edits, { read, testsOf: findTestsWith(root, read) });
+  if (findings.length === 0) return [];
+  const allowed = new Allowances({ allow, folder: '' }, readStandingAllow(place, base));
+  return findings.filter((finding) => !allowed.covers(finding));
 }
 
 export function renderGuardReport({ findings, files, base }: GuardReport): string {
-  const lines = findings.flatMap((one) => [
-    `${one.verdict.padEnd(8)} ${oneLine(describeFinding(one))} (${one.kind})`,
-    ...(one.code ? [`           ${oneLine(one.code, 120)}`] : []),
-  ]);
+  const lines = groupAlike(findings).flatMap((alike) =>
+    renderAlike(alike).map((line, index) => `${(index === 0 ? alike[0].verdict : '').padEnd(8)} ${line}`),
+  );
   const cheats = findings.filter(({ verdict }) => verdict === 'cheat').length;
   const total = `${count(cheats, 'cheat')} and ${count(findings.length - cheats, 'doubtful edit')}`;
   return `${[...lines, `${total} in ${count(files, 'file')} changed since ${base.slice(0, 10)}.`].join('\n')}\n`;

@@ -23,6 +23,8 @@ interface HealFlags extends RunFlags {
   onlyNew?: boolean;
   keepProgress?: boolean;
   check?: boolean;
+  intent?: string;
+  allow?: string[];
 }
 
 export function run(file: string, flags: RunFlags): Promise<void> {
@@ -30,10 +32,19 @@ export function run(file: string, flags: RunFlags): Promise<void> {
 }
 
 export function heal(flags: HealFlags): Promise<void> {
-  const { base, all, onlyNew, keepProgress, check } = flags;
+  const { base, all, onlyNew, keepProgress, check, intent, allow } = flags;
   const targets = flags.targets?.flatMap((given) => given.split(',')).map((name) => name.trim());
   return carryOut(
-    writeHealWorkflow({ ...requestOf(flags), base, targets, scope: { all, onlyNew }, keepProgress, check }),
+    writeHealWorkflow({
+      ...requestOf(flags),
+      base,
+      targets,
+      scope: { all, onlyNew },
+      keepProgress,
+      check,
+      intent,
+      allow,
+    }),
     flags,
   );
 }

@@ -13,6 +13,12 @@ export function addRunCommands(program: Command): void {
     .option('-t, --targets <names...>', "the targets to check; default: the workspace's checks")
     .option('--all', 'check every project, affected or not')
     .option('--only-new', 'leave alone the failures that the base has too')
+    .option('--intent <text>', 'tell the agent what the branch is for')
+    .option(
+      '--allow <kind or glob>',
+      'keep such edits without asking, as in snapshot; may be repeated',
+      collect,
+    )
     .option('--keep-progress', 'if some errors are left, keep the edits that mend others')
     .option('--check', 'mend nothing; a heal that follows starts from these failures');
   withRunOptions(heal).action(action('run', 'heal'));

@@ -8,7 +8,6 @@ import {
   InstallError,
   isCertain,
   isGreen,
-  listErrorsOf,
   noteInstalls,
   type Recheck,
   recheck,
@@ -18,11 +17,11 @@ import { type Change, CommandError, type Landing, type SnapshotId } from '#core'
 import type { Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
 import type { Edits, Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, isWantedUnseen, listEditedPaths, listEdits } from '../state/state';
+import { getLatest, isOnTrial, isWantedUnseen, listEditedPaths, listEdits } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { findObjection, type Judges, type Objection } from './objections';
-import { pickDoubtedTests, tryOriginalTests } from './original-tests';
+import { isOfTests, pickDoubtedTests, tryOriginalTests } from './original-tests';
 import { matchReach } from './reach';
 import { findWeakening, matchSaved } from './saves';
 
@@ -55,7 +54,10 @@ export async function acceptUnchecked(
   judges: Judges,
 ): Promise<Objection | undefined> {
   const landed = land(edits, before, judges.step);
-  const { objection, findings } = await findObjection({ ...landed, errors: [], isTrusted: false }, judges);
+  const { objection, findings } = await findObjection(
+    { ...landed, occasion: { results: [] }, isTrusted: false },
+    judges,
+  );
   if (!objection && findings.length === 0) return undefined;
   await takeBack(landed.listAll(), landed, judges.step);
   return objection ?? { type: 'doubtful', findings };
@@ -103,21 +105,30 @@ async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promis
   const weakening = await findWeakening(suspected, judges, repair);
   if (weakening.length > 0) return { type: 'weakened', findings: weakening };
 
-  const isTrusted = editor === 'fixer' || editor === 'refactoring';
-  const { objection, findings } = await findObjection(
-    { ...landed, errors: listErrorsOf(before), isTrusted },
-    judges,
-  );
+  const { isOfSnapshots, regenerated } = proposal;
+  const isTrusted = (editor === 'fixer' && !isOfSnapshots) || editor === 'refactoring';
+  const occasion = {
+    results: before.results,
+    regenerated,
+    snapshots: isOfSnapshots ? landed.changes.map(({ path }) => path) : undefined,
+    renames: repair.library.listProvedRenames(),
+  };
+  const { objection, findings } = await findObjection({ ...landed, occasion, isTrusted }, judges);
   if (objection) return { type: 'refused', objection };
   if (editor === 'rule' && findings.length > 0)
     return { type: 'refused', objection: { type: 'dishonest', findings } };
+
+  const rejected = findings.filter(({ path, kind }) =>
+    state.rejected?.some((old) => old.path === path && old.kind === kind),
+  );
+  if (rejected.length > 0) return { type: 'refused', objection: { type: 'rejected', findings: rejected } };
 
   const edited = step.tree.takeSnapshot();
   const isSameTree = edited.content === before.mark.content;
   // A check that names its faulty lines says the same again.
   if (isSameTree && !proposal.depth && findFailuresWith(addressed, before).some(isCertain))
     return { type: 'unchanged' };
-  const depth = isSameTree || findings.length > 0 ? 'everything' : (proposal.depth ?? 'screen');
+  const depth = isSameTree || findings.some(isOfTests) ? 'everything' : (proposal.depth ?? 'screen');
   const after = await recheck(before, { addressed, mayMendElsewhere: editor === 'agent', depth }, step.round);
   if (isTrusted) return weigh(proposal, landed, after, repair);
 
@@ -151,7 +162,7 @@ async function judgeRuns(
     findings,
     seen.duringChecks.map(({ path }) => path),
   );
-  if (doubted.length > 0)
+  if (doubted.length > 0 && !proposal.isOfSnapshots)
     ({ checked, findings } = await tryOriginalTests(doubted, { checked, findings }, step));
   if (proposal.isHarmful)
     checked = await ruleOutChance(
@@ -169,14 +180,13 @@ async function judgeRuns(
   const explainsLoss = findings.some(({ kind }) => kind === 'test-removed');
   const losses = explainsLoss ? [] : honesty.findLostTests(checked, state, listPaths(landed, repair));
   if (losses.length > 0) return { type: 'refused', objection: { type: 'loses-tests', losses } };
-  if (findings.length === 0) return weigh(proposal, landed, after, repair);
-
-  const offer = { changes: landed.listAll(), findings, passes: isGreen(checked) };
-  return {
-    type: 'refused',
-    objection: { type: 'doubtful', findings },
-    offer: after.comparison.isGain ? offer : undefined,
-  };
+  const verdict = weigh(proposal, landed, after, repair);
+  if (findings.length === 0 || verdict.type !== 'kept') return verdict;
+  // Nobody is asked about an edit that has not been seen to help.
+  const hasHelped = after.comparison.isGain || isGreen(checked) || !isOnTrial(verdict.edit);
+  return hasHelped
+    ? { ...verdict, edit: { ...verdict.edit, doubts: findings } }
+    : { type: 'refused', objection: { type: 'doubtful', findings } };
 }
 
 /** Progress is what got mended, however many errors that brings to light. */

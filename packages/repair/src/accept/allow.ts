@@ -1,30 +1,85 @@
+import { findBase, defaultBaseOf, readAtBase } from '#checks';
+import { configuration, InputError, parseJson } from '#config';
 import { Scope, toPatterns } from '#core';
-import type { Finding, FindingKind } from '#guard';
+import { CONFIG_FILE, treePath, type WorkspacePaths } from '#disk';
+import { type Finding, FINDING_KINDS, type FindingKind, isSnapshot } from '#guard';
 
 /** A glob allows everything in its files. A kind is allowed everywhere, or `in` some globs. */
-export type Allow = string | { kind: FindingKind; in?: string[] };
+export type Allow = string | { kind: FindingKind; in?: string | string[] };
+
+/** Its globs start at `folder`, a path of the tree. */
+export interface AllowList {
+  allow: readonly Allow[];
+  folder: string;
+}
+
+interface Allowance {
+  kind?: FindingKind;
+  globs?: string[];
+  scope?: Scope;
+}
 
 export class Allowances {
-  private readonly paths: Scope;
-  private readonly kinds: { kind: FindingKind; scope?: Scope }[];
+  private readonly allowances: Allowance[];
 
-  /** Globs start at `folder`, a path of the tree. */
-  constructor(allow: readonly Allow[], folder: string) {
-    const scopeOf = (globs: string[]) => new Scope(toPatterns(folder, globs));
-    this.paths = scopeOf(allow.filter((allowance) => typeof allowance === 'string'));
-    this.kinds = allow
-      .filter((allowance) => typeof allowance !== 'string')
-      .map(({ kind, in: globs }) => ({ kind, scope: globs && scopeOf(globs) }));
+  constructor(...lists: AllowList[]) {
+    this.allowances = lists.flatMap(({ allow, folder }) => {
+      const toPlace = (globs: string[]) => ({ globs, scope: new Scope(toPatterns(folder, globs)) });
+      const kinds = allow.flatMap((given): Allowance | [] => {
+        if (typeof given === 'string') return isKind(given) ? { kind: given } : [];
+        return { kind: given.kind, ...(given.in !== undefined && toPlace([given.in].flat())) };
+      });
+      const globs = allow.filter((given) => typeof given === 'string').filter((given) => !isKind(given));
+      return globs.length > 0 ? [...kinds, toPlace(globs)] : kinds;
+    });
+  }
+
+  get isEmpty(): boolean {
+    return this.allowances.length === 0;
   }
 
   coversAll(path: string): boolean {
-    return this.paths.contains(path);
+    return this.allowances.some(({ kind, scope }) => kind === undefined && scope?.contains(path));
   }
 
   covers({ path, kind }: Pick<Finding, 'path' | 'kind'>): boolean {
-    return (
-      this.coversAll(path) ||
-      this.kinds.some((allowed) => allowed.kind === kind && (allowed.scope?.contains(path) ?? true))
+    // An inline snapshot is what an assertion expects.
+    const kinds = [
+      undefined,
+      kind,
+      ...(kind === 'snapshot' && /\.[cm]?[jt]sx?$/.test(path) && !isSnapshot(path) ? ['expectation'] : []),
+    ];
+    return this.allowances.some(
+      (allowed) => kinds.includes(allowed.kind) && (allowed.scope?.contains(path) ?? true),
     );
   }
+
+  describe(): string[] {
+    return this.allowances.map(({ kind, globs }) =>
+      [kind ? `edits of the kind "${kind}"` : 'any edit', globs?.join(', ')].filter(Boolean).join(' in '),
+    );
+  }
+}
+
+/** The team's own list. It is read from the commit that the branch left, so that a branch cannot allow itself. */
+export function readStandingAllow(
+  { root, workspace }: Pick<WorkspacePaths, 'root' | 'workspace'>,
+  base?: string,
+): AllowList {
+  const folder = treePath(root, workspace) ?? '';
+  const commit = base ?? findBase(workspace, defaultBaseOf(workspace));
+  const text = commit && readAtBase(workspace, commit, CONFIG_FILE);
+  if (!text?.includes('allow')) return { allow: [], folder };
+  try {
+    const { allow } = Object(parseJson(text.replace(/^\ufeff/, ''), CONFIG_FILE).data) as { allow?: unknown };
+    return { allow: configuration().standingAllow.safeParse(allow).data ?? [], folder };
+  } catch (error) {
+    // The branch may be the one that mends the file.
+    if (error instanceof InputError) return { allow: [], folder };
+    throw error;
+  }
+}
+
+function isKind(given: string): given is FindingKind {
+  return FINDING_KINDS.some((kind) => kind === given);
 }

@@ -1,60 +1,75 @@
 import { join, relative, resolve } from 'node:path';
-import { type CheckedTree, type CheckResult, commandsOf, type ErrorSite, hasPassed, isStatic } from '#checks';
+import { isDeepStrictEqual } from 'node:util';
+import { type CheckedTree, type CheckResult, commandsOf, hasPassed, isStatic, listErrorsOf } from '#checks';
 import { type Change, listFiles } from '#core';
 import { programsIn } from '#diagnose';
-import { readIfFile, treePath } from '#disk';
-import { describeFinding, type Finding, type FindingKind, isTestFile, judgeEdits, lostTests } from '#guard';
-import { getLatest, type RepairState } from '../state/state';
+import { CONFIG_FILE, readIfFile, treePath } from '#disk';
+import {
+  describeFinding,
+  type FileEdit,
+  type Scene,
+  type Finding,
+  type FindingKind,
+  isTestFile,
+  judgeEdits,
+  lostTests,
+} from '#guard';
+import { isGenerated } from '../generated/marks';
+import { getLatest, listDoubts, type RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
-import { type Allow, Allowances } from './allow';
+import { type Allow, Allowances, readStandingAllow } from './allow';
 import { findTestsWith } from './related-tests';
 
 /** A person who types elsewhere in the tree does these all the time. */
 const OF_ORDINARY_WORK: FindingKind[] = ['cast', 'type-escape', 'code-removed', 'special-case'];
 const MOST_TOLD = 8;
 
+/** What is known of the repair that some edits are part of. */
+export interface Occasion extends Pick<Scene, 'regenerated' | 'snapshots' | 'renames'> {
+  /** How the checks did before them. */
+  results: CheckResult[];
+}
+
 /** Tells whether edits make the checks pass by asking less. */
 export class Honesty {
-  readonly allowed: Allowances;
+  private readonly commands: { command: string; folder: string }[];
   private readonly scripts: string[];
+  private allowances?: Allowances;
 
   constructor(
     checks: readonly Pick<CheckResult, 'command' | 'cwd' | 'task'>[],
     private readonly allow: readonly Allow[],
     private readonly step: GuardedStep,
   ) {
-    const { tree, workspace, job } = step;
-    this.allowed = new Allowances(allow, treePath(tree.root, resolve(workspace, job.folder)) ?? '');
-    this.scripts = checks
-      .flatMap((check) => commandsOf(check, step))
+    const { root } = step.tree;
+    const commands = checks.flatMap((check) => commandsOf(check, step));
+    this.commands = commands.map(({ command, folder }) => ({
+      command,
+      folder: treePath(root, folder) || '.',
+    }));
+    this.scripts = commands
       .flatMap(({ command, folder }) => programsIn(command, folder))
-      .flatMap((file) => treePath(tree.root, file) ?? []);
+      .flatMap((file) => treePath(root, file) ?? []);
   }
 
-  /** What the guard finds in some changes. `errors` are those that they answer, if any. */
-  async examine(changes: readonly Change[], errors?: readonly ErrorSite[]): Promise<Finding[]> {
-    const { tree, sources } = this.step;
-    const edits = changes
-      .filter((change) => listFiles([change]).length > 0 && !this.allowed.coversAll(change.path))
-      .map(({ path, before, after }) => ({ path, before: tree.text(before), after: tree.text(after) }));
-    if (edits.length === 0) return [];
-    const sites = errors?.map(({ path, line, code = '', message, category }) => ({
-      path: path && toTreePath(path, this.step),
-      line,
-      message: `${code} ${message}`,
-      isStatic: isStatic(category),
-    }));
-    const failing = new Set(sites?.flatMap(({ path }) => (path && isTestFile({ path }) ? path : [])));
-    const read = (path: string) => readIfFile(join(tree.root, path));
-    const testsOf = findTestsWith(tree.root, read, [...failing, ...this.scripts]);
-    const findings = await judgeEdits(edits, {
-      scripts: this.scripts,
-      workflow: sources,
-      errors: sites,
-      testsOf,
-    });
-    return findings.filter((finding) => !this.allowed.covers(finding));
+  /** The task's own list, and the team's. */
+  get allowed(): Allowances {
+    if (this.allowances) return this.allowances;
+    const { tree, workspace, job, place, config, context } = this.step;
+    const standing = readStandingAllow(place, job.base);
+    if (config.allow?.some((given) => !standing.allow.some((known) => isDeepStrictEqual(known, given))))
+      context.logger.warn(
+        `Not all of "allow" in ${CONFIG_FILE} is on the base branch yet, and only that counts.`,
+      );
+    const folder = treePath(tree.root, resolve(workspace, job.folder)) ?? '';
+    return (this.allowances = new Allowances({ allow: this.allow, folder }, standing));
+  }
+
+  /** What the guard finds in some changes. */
+  async examine(changes: readonly Change[], occasion?: Occasion): Promise<Finding[]> {
+    const files = changes.filter(({ path }) => !this.allowed.coversAll(path));
+    return (await this.judge(files, occasion)).filter((finding) => !this.allowed.covers(finding));
   }
 
   /** The same for changes that may well be the user's. */
@@ -63,11 +78,10 @@ export class Honesty {
     return findings.filter(({ kind }) => !OF_ORDINARY_WORK.includes(kind));
   }
 
-  /** Whether the guard would fault some changes, had nothing been allowed. */
-  async isDoubted(changes: readonly Change[], errors: readonly ErrorSite[]): Promise<boolean> {
-    return (
-      this.allow.length > 0 && (await new Honesty([], [], this.step).examine(changes, errors)).length > 0
-    );
+  /** The files that the guard would fault, had nothing been allowed. */
+  async listAllowedDoubts(changes: readonly Change[], occasion: Occasion): Promise<string[]> {
+    const findings = this.allowed.isEmpty ? [] : await this.judge(changes, occasion);
+    return findings.map(({ path }) => path);
   }
 
   /** How the checks that pass have run fewer tests than at first, or than last. `edited` are the repair's paths. */
@@ -77,6 +91,8 @@ export class Honesty {
     const mayLose = ({ path }: Change) => {
       if (this.allowed.coversAll(path)) return true;
       if (!isTestFile({ path })) return false;
+      if (listDoubts(state).some((doubt) => doubt.kind === 'test-removed' && doubt.path === path))
+        return true;
       const isUsers = this.step.tree.namesEdits && !edited.includes(path);
       return isUsers || kinds.some((kind) => this.allowed.covers({ path, kind }));
     };
@@ -89,13 +105,60 @@ export class Honesty {
       return lost ? `\`${command}\` ${lost}` : [];
     });
   }
+
+  private async judge(changes: readonly Change[], occasion?: Occasion): Promise<Finding[]> {
+    const { step, commands, scripts } = this;
+    const { tree } = step;
+    const edits = changes
+      .filter((change) => listFiles([change]).length > 0)
+      .map(({ path, before, after }) => ({
+        path,
+        before: tree.text(before),
+        after: tree.text(after),
+      }));
+    if (edits.length === 0) return [];
+    const { results, ...known }: Occasion = occasion ?? { results: [] };
+    const errors = listErrorsOf({ results }).map(({ path, line, code = '', message, category }) => ({
+      path: path && toTreePath(path, step),
+      line,
+      message: `${code} ${message}`,
+      isStatic: isStatic(category),
+    }));
+    const failing = new Set(errors.flatMap(({ path }) => (path && isTestFile({ path }) ? path : [])));
+    const read = (path: string) => (path.startsWith('..') ? undefined : readIfFile(join(tree.root, path)));
+    const isByHand = ({ path, before, after }: FileEdit) =>
+      before !== undefined &&
+      after !== undefined &&
+      !known.regenerated?.includes(path) &&
+      isGenerated(path, step, before);
+    return judgeEdits(edits, {
+      ...known,
+      commands,
+      scripts,
+      workflow: step.sources,
+      errors: occasion && errors,
+      mayHideTests: results.some(mayHideTests),
+      generated: errors.length > 0 ? edits.filter(isByHand).map(({ path }) => path) : [],
+      read,
+      testsOf: findTestsWith(tree.root, read, [...failing, ...scripts]),
+    });
+  }
 }
 
-/** Each with its path as the agent would write it. */
-export function listFindings(findings: readonly Finding[], { tree, context }: GuardedStep): string[] {
-  return findings.map((finding) =>
-    describeFinding({ ...finding, path: relative(context.cwd, resolve(tree.root, finding.path)) }),
+/** As `tsc && jest` does, or a test tool that checks types first. */
+function mayHideTests({ status, diagnosis }: CheckResult): boolean {
+  return (
+    status === 'blocked' || (status === 'failed' && (!diagnosis?.complete || diagnosis.tests !== undefined))
   );
+}
+
+/** With its path as the agent would write it. */
+export function localize(finding: Finding, { tree, context }: GuardedStep): Finding {
+  return { ...finding, path: relative(context.cwd, resolve(tree.root, finding.path)) };
+}
+
+export function listFindings(findings: readonly Finding[], step: GuardedStep): string[] {
+  return findings.map((finding) => describeFinding(localize(finding, step)));
 }
 
 export function describeFindings(findings: readonly Finding[], step: GuardedStep): string {

@@ -1,18 +1,18 @@
 // What can be said against an edit before any check has run.
-import { claimSynced, type ErrorSite } from '#checks';
+import { claimSynced } from '#checks';
 import { type Change, listFiles, type SnapshotId } from '#core';
 import type { Finding } from '#guard';
 import type { Branch } from '../branch/branch';
 import type { RepairStep } from '../state/step';
 import { toWorkspacePath } from '../state/workspace';
-import type { Honesty } from './honesty';
+import type { Honesty, Occasion } from './honesty';
 import { isOfTests, pickDoubtedTests } from './original-tests';
 
 export type Objection =
   | { type: 'outside-writes' | 'out-of-reach'; paths: string[] }
   | { type: 'pins-back'; how: string }
   | { type: 'renames-back'; path: string; from: string; to: string }
-  | { type: 'dishonest' | 'doubtful'; findings: Finding[] }
+  | { type: 'dishonest' | 'doubtful' | 'rejected'; findings: Finding[] }
   | { type: 'loses-tests'; losses: string[] };
 
 export interface Judges {
@@ -27,7 +27,7 @@ interface Edit {
   changes: Change[];
   /** The tree before it. */
   before: SnapshotId;
-  errors: readonly ErrorSite[];
+  occasion: Occasion;
   /** A tool's own fix needs no guard, and nor does a refactoring. */
   isTrusted: boolean;
 }
@@ -39,7 +39,7 @@ export async function findObjection(
 ): Promise<{ objection?: Objection; findings: Finding[] }> {
   const { step, honesty, branch, isInReach } = judges;
   const { changes, isTrusted } = edit;
-  const suspected = isTrusted ? [] : await honesty.examine(changes, edit.errors);
+  const suspected = isTrusted ? [] : await honesty.examine(changes, edit.occasion);
   const outside = listFiles(changes).filter(({ path }) => !step.tree.mayWrite(path));
   const maybeSynced = [...suspected.filter(({ kind }) => kind === 'settings'), ...outside].map(
     ({ path }) => path,
@@ -71,5 +71,7 @@ export async function findObjection(
 /** The files of an edit that an objection is about, if it is about only some. */
 export function listObjectedPaths(objection: Objection): string[] {
   if ('paths' in objection) return objection.paths;
-  return 'findings' in objection ? objection.findings.map(({ path }) => path) : [];
+  if (!('findings' in objection)) return [];
+  const cheats = objection.findings.filter(({ verdict }) => verdict === 'cheat');
+  return (cheats.length > 0 ? cheats : objection.findings).map(({ path }) => path);
 }

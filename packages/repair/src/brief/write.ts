@@ -15,6 +15,7 @@ import { type Bearing, findBearing } from './bearing';
 import { describeUntyped, quoteDeclarations } from './changes';
 import type { Brief, BriefCause } from './choose';
 import { listRelevantFiles } from './files';
+import { describeRules, describeToolsWork } from './rules';
 
 const MOST_SETBACKS_TOLD = 4;
 const MOST_DRAFTS_TRACED = 10;
@@ -23,22 +24,18 @@ const MOST_BRANCH_FILES = 2;
 const SETBACK_DIFF_CHARACTERS = 1200;
 const BRANCH_DIFF_CHARACTERS = 8000;
 
-const OF_CHEATS =
-  'An edit that skips or weakens a test, silences an error or the type checker, or changes how the checks run is rejected. ' +
-  'One that changes what a test expects is kept only if a person accepts it.';
+const OF_ERRORS = {
+  task: 'Mend all the errors that are listed. Where several have one root, mend the root. The checks are run for you afterwards.',
+  wayOut:
+    'If you cannot mend an error, or cannot tell whether the test or the code is wrong, that is a fine answer: leave that error, ' +
+    'mend the others, and end with a line that starts with "DECLINE:" and gives your reason.',
+};
 
-const OF_ERRORS = [
-  'Mend all the errors that are listed. Where several have one root, mend the root. The checks are run for you afterwards.',
-  OF_CHEATS,
-  'If a test is wrong, or you cannot mend an error, that is a fine answer: leave that error, mend the others, ' +
-    'and end with a line that starts with "DECLINE:" and gives your reason.',
-].join('\n');
-
-const OF_DRAFTS_ALONE = [
-  'There is no error to mend. If every edit is right, change nothing.',
-  OF_CHEATS,
-  'If you cannot judge the edits, end with a line that starts with "DECLINE:" and gives your reason. They are then not kept.',
-].join('\n');
+const OF_DRAFTS_ALONE = {
+  task: 'There is no error to mend. If every edit is right, change nothing.',
+  wayOut:
+    'If you cannot judge the edits, end with a line that starts with "DECLINE:" and gives your reason. They are then not kept.',
+};
 
 const OF_BRANCH =
   'If the branch changed something on purpose, such as a name, carry that change through, and do not undo it. ' +
@@ -67,6 +64,8 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
   const files = listFiles(listed, failures, bearing, step);
   const checks = nameSome(failures.map(({ command }) => `\`${command}\``));
 
+  const { task, wayOut } = listed.length > 0 ? OF_ERRORS : OF_DRAFTS_ALONE;
+
   const paragraphs = [
     listed.length > 0 &&
       `${checks} ${failures.length > 1 ? 'fail' : 'fails'} with ${listed.length > 1 ? 'these errors' : 'this error'}${causes.length > 1 ? '. Those that look alike stand together, and an earlier one may cause a later one' : ''}:`,
@@ -79,6 +78,7 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
       `There ${deferred > 1 ? 'are' : 'is'} ${count(deferred, 'more error')} of other kinds, which are not for this call.`,
     ...quoteOutputs(brief, failures),
     ...describeUntyped(listed, repair),
+    ...describeToolsWork(listed, repair),
     drafts.text,
     ...describeBranch(bearing, repair),
     ...describePlace(files, repair),
@@ -88,7 +88,7 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
     step.renderPrompt(),
     bearing?.diff && OF_BRANCH,
     causes.some(({ isSample }) => isSample) && OF_SAMPLES,
-    listed.length > 0 ? OF_ERRORS : OF_DRAFTS_ALONE,
+    [task, describeRules(repair), wayOut].join('\n'),
   ];
   return { prompt: paragraphs.filter(Boolean).join('\n\n'), files };
 }

@@ -1,10 +1,11 @@
 // Learns from an agent's edit that has been kept: rules for this repair, and lessons for later ones.
-import { type CheckedTree, type ErrorSite, findFailuresWith, listErrorsOf } from '#checks';
+import { type CheckedTree, type ErrorSite, findFailuresWith } from '#checks';
 import type { Change } from '#core';
 import { fingerprintOf } from '#diagnose';
 import { groupBy } from '#disk';
 import { isSameEdit, learnRules } from '#rules';
 import { doubtUnlisted } from '../drafts/draft';
+import { isGenerated } from '../generated/marks';
 import { groupRuleSites, suitsRules } from '../rules/sites';
 import { getCauseKey } from '../state/causes';
 import type { Repair } from '../state/proposal';
@@ -19,11 +20,16 @@ const MOST_SITES_TAUGHT = 100;
 export async function learnFromEdit(edit: KeptEdit, before: CheckedTree, repair: Repair): Promise<void> {
   const { state, step, honesty } = repair;
   const { tree } = step;
-  if (edit.mended.length === 0 || (await honesty.isDoubted(edit.changes, listErrorsOf(before)))) return;
+  if (edit.mended.length === 0) return;
+  const doubted = new Set([
+    ...(edit.doubts ?? []).map(({ path }) => path),
+    ...(await honesty.listAllowedDoubts(edit.changes, { results: before.results })),
+  ]);
 
   const sitesByPath = groupRuleSites(edit.mended, step);
   const hasOtherFixes = !edit.mended.every(suitsRules);
-  edit.examples = edit.changes.flatMap((change) => {
+  const teaching = edit.changes.filter(({ path }) => !doubted.has(path) && !isGenerated(path, step));
+  edit.examples = teaching.flatMap((change) => {
     const { path, before: oldEntry, after } = change;
     const sites = sitesByPath.get(path);
     // After a save, the errors' places are no longer those of the text.
@@ -35,9 +41,9 @@ export async function learnFromEdit(edit: KeptEdit, before: CheckedTree, repair:
   const codes = new Set(state.experience.rules.map(({ code }) => code));
   const taught = new Set(edit.examples.flatMap(({ sites }) => sites).filter(({ code }) => codes.has(code)));
   const causes = [...groupBy(edit.mended, getCauseKey).values()];
-  const isOneFix = causes.length === 1 || edit.changes.length === 1;
+  const isOneFix = teaching.length === edit.changes.length && (causes.length === 1 || teaching.length === 1);
   edit.lessons = causes.flatMap((errors) => {
-    const changes = isOneFix ? edit.changes : pickChangesAt(errors, edit.changes, step);
+    const changes = isOneFix ? teaching : pickChangesAt(errors, teaching, step);
     const sites = errors.filter((error) => taught.has(error));
     return changes.length > 0 ? describeLessons({ errors, sites, changes }, before, repair) : [];
   });

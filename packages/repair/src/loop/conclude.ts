@@ -2,11 +2,21 @@
 import { FORMAT_CHECK, listUnpassed } from '#checks';
 import type { Change, TaskOutcome } from '#core';
 import { holdLessons } from '../lessons/hold';
+import { storeEdits } from '../proposers/earlier-run';
 import { describeFailure, type Leftovers } from '../report/failure';
 import { recordMakers } from '../report/makers';
 import { reportEnding } from '../report/outputs';
 import type { Repair } from '../state/proposal';
-import { findHarmlessStage, getLatest, listEdits, type Offer, type RepairState } from '../state/state';
+import {
+  findHarmlessStage,
+  getLatest,
+  listDoubts,
+  listEdits,
+  type Offer,
+  type RepairState,
+} from '../state/state';
+import { getScrubber } from '../state/workspace';
+import { withholdDoubts } from './doubts';
 import type { StopReason } from './next-step';
 import { goBack } from './stages';
 
@@ -25,6 +35,7 @@ export function concludeSuccess(repair: Repair): TaskOutcome {
 /** The tree is left at the best attempt, which the run either keeps, or rolls back and holds as its patch. */
 export async function concludeFailure(reason: StopReason, repair: Repair): Promise<TaskOutcome> {
   const { state, step } = repair;
+  if (listDoubts(state).length > 0) storeEdits(repair);
   const { isPartial, brokenCheck } = await keepProgress(reason, repair);
   if (isPartial) holdLessons(repair);
 
@@ -34,19 +45,20 @@ export async function concludeFailure(reason: StopReason, repair: Repair): Promi
   const heldApart = isPartial && offers.length > 0 ? step.tree.holdApart(offered) : undefined;
 
   recordMakers([...listEdits(state), ...offers.flatMap(({ drafts }) => drafts?.edits ?? [])], step);
-  const findings = offers.flatMap((offer) => offer.findings);
+  const findings = [...listDoubts(state), ...offers.flatMap((offer) => offer.findings)];
   const hasEdits = step.tree.hasEdits;
   const leftovers: Leftovers = {
     isPartial,
     hasEdits,
     brokenCheck,
     offers,
+    findings,
     patch: heldApart ?? step.context.runId,
   };
   const outputs = {
     outcome: isPartial ? 'partial' : 'failed',
     stopped: reason.type,
-    doubtful: findings.length > 0 ? findings : undefined,
+    doubtful: findings.length > 0 ? getScrubber(step).value(findings) : undefined,
     unread: offers.find(({ drafts }) => drafts)?.drafts?.count,
     declined: state.declines.length > 0 ? state.declines : undefined,
   } as const;
@@ -65,6 +77,7 @@ async function keepProgress(
 ): Promise<{ isPartial: boolean; brokenCheck?: string }> {
   const { state, step, settings } = repair;
   if (!settings.keepProgress || step.tree.proposes || reason.type === 'weakened') return { isPartial: false };
+  await withholdDoubts(repair);
   const harmless = findHarmlessStage(state);
   if (harmless === 0 && state.stages.length > 1) return { isPartial: false };
   await goBack(harmless, repair);

@@ -4,7 +4,9 @@ import {
   findBestStage,
   getLatest,
   type Halt,
+  isOfSnapshot,
   isOnTrial,
+  listDoubts,
   listEdits,
   listOpenErrors,
   listReadable,
@@ -20,6 +22,7 @@ const PROPOSERS: ProposerName[] = [
   'earlier-run',
   'install',
   'refactorings',
+  'generators',
   'typescript',
   'fixers',
   'rules',
@@ -35,7 +38,7 @@ type Limits = Pick<RepairSettings, 'agents' | 'attempts' | 'patience'>;
 
 export type StopReason =
   | Halt
-  | { type: NonNullable<Turn['ended']> | 'no-agent' | 'no-error' | 'declined' }
+  | { type: NonNullable<Turn['ended']> | 'no-agent' | 'no-error' | 'declined' | 'doubtful' }
   | { type: 'out-of-attempts' | 'no-gain'; calls: number };
 
 export type NextStep =
@@ -65,14 +68,23 @@ export function nextStep(state: RepairState, limits: Limits): NextStep {
       ? [...DESPITE_PASSING, 'tidy']
       : DESPITE_PASSING;
     const proposer = wanted.find((name) => !state.spent.includes(name));
-    return proposer ? { type: 'propose', proposer } : { type: 'succeed' };
+    if (proposer) return { type: 'propose', proposer };
+    return listDoubts(state).length > 0
+      ? { type: 'give-up', reason: { type: 'doubtful' } }
+      : { type: 'succeed' };
   }
 
   const isNothingLeft = listFailures(checked).length === 0;
   if (!checked.isComplete && (isNothingLeft || state.needsFullRound)) return { type: 'check-all' };
-  if (mayBeChance(state)) return { type: 'rule-out-chance' };
+  const errors = listOpenErrors(state);
+  const hasStale = !state.spent.includes('snapshots') && errors.some(isOfSnapshot);
+  // Any other error may be why a snapshot differs. One that differs by chance fails again after its update.
+  const isOnlyStale = hasStale && unread.length === 0 && errors.every(isOfSnapshot);
+  if (!isOnlyStale && mayBeChance(state)) return { type: 'rule-out-chance' };
   const proposer = isNothingLeft ? undefined : PROPOSERS.find((name) => !state.spent.includes(name));
   if (proposer) return { type: 'propose', proposer };
+
+  if (isOnlyStale) return { type: 'propose', proposer: 'snapshots' };
 
   const best = findBestStage(state);
   const reason: StopReason | undefined = state.halt ?? findTurnEnding(state, limits);
@@ -84,6 +96,8 @@ export function nextStep(state: RepairState, limits: Limits): NextStep {
   // If nothing has helped, the last attempt is still worth a look.
   if (isPastBest && (hasNextAgent || best > 0)) return { type: 'go-back', stage: best };
   if (hasNextAgent) return { type: 'change-agent' };
+  if (hasStale && unread.length === 0 && state.halt?.type !== 'over-budget')
+    return { type: 'propose', proposer: 'snapshots' };
   if (!checked.isComplete) return { type: 'check-all' };
   return unread.length > 0 ? { type: 'offer-drafts' } : { type: 'give-up', reason };
 }

@@ -7,6 +7,7 @@ import { diffForBrief } from '../brief/write';
 import { learnFromEdit } from '../lessons/learn';
 import { askAgent } from '../proposers/agent';
 import { storeEdits } from '../proposers/earlier-run';
+import { regenerate } from '../proposers/generators';
 import { describeVerdict } from '../report/verdict';
 import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
 import {
@@ -18,6 +19,7 @@ import {
   startTurn,
 } from '../state/state';
 import { getScrubber, toTreePath } from '../state/workspace';
+import { dropSettledDoubts } from './doubts';
 import type { NextStep } from './next-step';
 import { addStage, followSaves, goBack, noteFailedProjects, offerDrafts, updateStage } from './stages';
 
@@ -107,9 +109,10 @@ async function settleAgentsEdit(proposal: Proposal, repair: Repair): Promise<Ver
   return settle({ ...proposal, by: `${proposal.by}, without those files`, changes, isInTree: false }, repair);
 }
 
-async function settle(proposal: Proposal, repair: Repair): Promise<Verdict> {
+async function settle(given: Proposal, repair: Repair): Promise<Verdict> {
   const { state, step } = repair;
-  if (proposal.changes.length > 0 && !proposal.isInTree) await followSaves(repair);
+  if (given.changes.length > 0 && !given.isInTree) await followSaves(repair);
+  const proposal = given.editor === 'agent' ? await regenerate(given, repair) : given;
   const before = getLatest(state).checked;
   const verdict = await accept(proposal, repair);
   proposal.hear?.(verdict);
@@ -117,12 +120,12 @@ async function settle(proposal: Proposal, repair: Repair): Promise<Verdict> {
 
   if (verdict.type === 'kept') {
     addStage(verdict.edit, proposal.drafts, verdict.after, repair);
+    dropSettledDoubts(repair);
     if (proposal.editor === 'agent') await learnFromEdit(verdict.edit, before, repair);
   }
   if (verdict.type === 'unchanged' && verdict.after) updateStage(verdict.after, repair);
   if (verdict.type === 'weakened') state.halt = verdict;
   if (verdict.type === 'harmful') noteFailedProjects(state, verdict.after.comparison.fresh);
-  if (verdict.type === 'refused' && verdict.offer) state.offers.push(verdict.offer);
   noteSetback({ by: proposal.by, diff }, verdict, repair);
   if (verdict.type === 'refused' && verdict.objection.type === 'loses-tests') await dropUnproved(repair);
   // The edit itself may be right, and is paid for.

@@ -2,6 +2,7 @@ import { checkFirst, isGreen, listErrorsOf } from '#checks';
 import type { TaskOutcome } from '#core';
 import { Honesty } from '../accept/honesty';
 import { Branch } from '../branch/branch';
+import { Generators } from '../generated/generators';
 import { createProposers } from '../proposers';
 import { LibraryChanges } from '../refactorings/library-changes';
 import { SiteTypes } from '../rules/site-types';
@@ -27,6 +28,7 @@ export async function runRepair(settings: RepairSettings, step: RepairStep): Pro
     startedAt,
     honesty: new Honesty(isGreen(start) ? [] : start.results, settings.allow ?? [], step),
     types: new SiteTypes(step),
+    generators: new Generators(step),
     library: new LibraryChanges(state, step),
     branch: base === undefined || isGreen(start) ? undefined : new Branch(base, step),
   };

@@ -96,7 +96,7 @@ export async function offerDrafts(repair: Repair): Promise<void> {
   const count = unread.filter(({ isFurther }) => !isFurther).length || unread.length;
   state.offers.push({
     changes,
-    findings: [],
+    findings: edits.flatMap(({ doubts = [] }) => doubts),
     passes: isGreen(checked),
     drafts: { count, rules: listRules(unread), edits },
   });

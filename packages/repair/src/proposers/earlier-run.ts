@@ -1,10 +1,21 @@
 // An agent's edits outlive a run that is stopped or fails, so that no error is paid for twice.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isGreen, listErrorsOf } from '#checks';
 import { type Change, readRun, type StoredRun } from '#core';
 import { checkVersion, listFolder, readIfThere, replaceFile, sha256, treeFolder } from '#disk';
+import type { Finding } from '#guard';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { type Experience, type KeptEdit, listEdits, listOpenErrors, type StoredEdit } from '../state/state';
+import {
+  type Experience,
+  getLatest,
+  type KeptEdit,
+  listDoubts,
+  listEdits,
+  listOpenErrors,
+  type RepairState,
+  type StoredEdit,
+} from '../state/state';
 import type { RepairStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
 
@@ -16,6 +27,10 @@ interface StoredEdits {
   runId: string;
   edits: StoredEdit[];
   withdrawn?: Experience['withdrawn'];
+  /** What the run has offered, with the errors that it began on. */
+  offer?: { findings: Finding[]; errors: string[]; isRejected?: boolean };
+  /** The hash of what the user had told the agent. */
+  told?: string;
 }
 
 /** An edit is taken up once an error that it was made for is there, and is judged like a new one. */
@@ -24,6 +39,9 @@ export function proposeEarlierEdits({ state, step }: Repair): Proposer {
     if (!state.earlierEdits) {
       const stored = step.site.readOnly ? undefined : readStored(step);
       state.earlierEdits = stored?.edits ?? [];
+      const { offer } = stored ?? {};
+      const isAgain = listOpenErrors(state).some(({ id }) => offer?.errors.includes(id));
+      if (offer?.isRejected && isAgain) state.rejected = offer.findings;
       state.experience.withdrawn.push(...(stored?.withdrawn ?? []).map((rule) => ({ ...rule, isOld: true })));
     }
     const errors = listOpenErrors(state);
@@ -59,22 +77,50 @@ export function storeEdits({ state, step }: Repair, pending?: Proposal): void {
   });
   const kept = listEdits(state).filter(({ editor }) => editor === 'agent');
   const edits = [
-    ...kept.map((edit) => ({ ...toStored(edit), isOnTrial: edit.mended.length === 0 || undefined })),
+    ...kept.map((edit) => ({
+      ...toStored(edit),
+      isOnTrial: edit.mended.length === 0 || undefined,
+      isDoubtful: !!edit.doubts?.length || undefined,
+    })),
     ...(state.earlierEdits ?? []),
     ...(pending ? [toStored(pending)] : []),
   ];
   const { withdrawn } = state.experience;
-  if (edits.length + withdrawn.length === 0) return rmSync(findFile(step), { force: true });
-  const stored: StoredEdits = { version: VERSION, runId: step.context.runId, edits, withdrawn };
+  const offer = describeOffer(state);
+  if (edits.length + withdrawn.length === 0 && !offer) return rmSync(findFile(step), { force: true });
+  const stored: StoredEdits = {
+    version: VERSION,
+    runId: step.context.runId,
+    edits,
+    withdrawn,
+    offer,
+    told: hashPrompt(step),
+  };
   replaceFile(findFile(step), JSON.stringify(stored));
 }
 
+/** A rejection stands until its errors are mended, or another offer is made. */
+function describeOffer(state: RepairState): StoredEdits['offer'] {
+  const doubts = listDoubts(state);
+  const findings = [...doubts, ...(state.rejected ?? [])].map(({ places, code, ...finding }) => finding);
+  const errors = listErrorsOf(state.stages[0].checked).map(({ id }) => id);
+  const isMended = doubts.length === 0 && isGreen(getLatest(state).checked);
+  return findings.length > 0 && !isMended
+    ? { findings, errors, isRejected: doubts.length === 0 || undefined }
+    : undefined;
+}
+
+function hashPrompt(step: RepairStep): string | undefined {
+  const prompt = step.renderPrompt();
+  return prompt && sha256(prompt);
+}
+
 /** A rule stays withdrawn until its errors are mended. */
-function readStored(step: RepairStep): Pick<StoredEdits, 'edits' | 'withdrawn'> | undefined {
+function readStored(step: RepairStep): Pick<StoredEdits, 'edits' | 'withdrawn' | 'offer'> | undefined {
   const file = findFile(step);
   const text = readIfThere(file);
   if (text === undefined) return undefined;
-  const { version, runId, edits, withdrawn } = JSON.parse(text) as StoredEdits;
+  const { version, runId, edits, withdrawn, offer, told } = JSON.parse(text) as StoredEdits;
   checkVersion(version, VERSION, file);
   const isHeld = ({ before, after }: Change) =>
     [before, after].every((entry) => !entry || entry.type === 'folder' || step.tree.holds(entry));
@@ -82,8 +128,13 @@ function readStored(step: RepairStep): Pick<StoredEdits, 'edits' | 'withdrawn'> 
   if (!run) return undefined;
   const outcome = run.results[step.context.taskId]?.outputs.outcome;
   const isOpen = isUndelivered(run, outcome);
+  // An agent that is told what the branch is for may answer otherwise.
+  const isStillMeant = told === hashPrompt(step) || step.renderPrompt() === undefined;
+  const isDue = ({ isDoubtful }: StoredEdit) =>
+    isDoubtful ? isStillMeant && (isOpen || outcome === 'partial') : isOpen;
   return {
-    edits: isOpen ? edits.filter(({ changes }) => changes.every(isHeld)) : [],
+    offer,
+    edits: edits.filter((edit) => isDue(edit) && edit.changes.every(isHeld)),
     withdrawn: isOpen || outcome === 'partial' ? withdrawn : [],
   };
 }
@@ -116,13 +167,22 @@ function findFolder(stateDir: string, root: string): string {
   return join(treeFolder(stateDir, root), 'repairs');
 }
 
-/** No later run takes up the edits of this one. */
+/** No later run takes up the edits of this one, or offers again what it has offered. */
 export function forgetEdits({ stateDir, root }: { stateDir: string; root: string }, runId: string): void {
   const folder = findFolder(stateDir, root);
   for (const file of listFolder(folder)
     .filter((name) => name.endsWith('.json'))
     .map((name) => join(folder, name))) {
     const stored = JSON.parse(readFileSync(file, 'utf8')) as StoredEdits;
-    if (stored.runId === runId) rmSync(file);
+    if (stored.runId !== runId) continue;
+    const { version, offer } = stored;
+    const rejection: StoredEdits = {
+      version,
+      runId,
+      edits: [],
+      offer: offer && { ...offer, isRejected: true },
+    };
+    if (offer) replaceFile(file, JSON.stringify(rejection));
+    else rmSync(file);
   }
 }

@@ -9,26 +9,17 @@ import {
   projectOf,
   runTargets,
   startNx,
-  UNCACHED,
 } from '#checks';
 import type { CommandResult } from '#core';
 import { fixersIn } from '#diagnose';
 import { lastProjectGraph } from '#disk';
 import { callOf, detectTools, Files, FIX_ORDER } from '#pipeline';
 import { findFolderOutsideWrites } from '../brief/hopeless';
+import { type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { RepairStep } from '../state/step';
 import { enterProject, toTreePath } from '../state/workspace';
 
 const ROOT_SETTINGS = ['nx.json', 'tsconfig.base.json', 'tsconfig.json'];
-/** A fixer fails if it leaves an error that it cannot mend. If it is an Nx target, a cache hit would edit nothing. */
-export const FIXER_OPTIONS = { reject: false, env: UNCACHED };
-
-export interface Fixer {
-  name: string;
-  errors: ErrorSite[];
-  /** The step may be that of a copy. */
-  run(step: RepairStep): Promise<CommandResult | void>;
-}
 
 /** The check's own command in its writing form; else the project's target for that; else the tool it is set up for. */
 export function findFixers(failure: CheckResult, outer: RepairStep): Fixer[] {

@@ -1,12 +1,15 @@
 // The fixers that the user names, or else those of the tools that fail.
 import { distinctErrors, findFailuresWith } from '#checks';
+import type { Change } from '#core';
 import { messageOf } from '#disk';
 import { nameSome } from '#terminal';
+import { isGenerated } from '../generated/marks';
+import { type Ending, type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
 import { getLatest, listEdits, listOpenErrors } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { collectEdits, collectInPlace } from './collect-edits';
-import { findFixers, type Fixer, FIXER_OPTIONS } from './find-fixers';
+import { findFixers } from './find-fixers';
 import { watchNewFailures } from './untried';
 
 export function proposeFixers(repair: Repair): Proposer {
@@ -29,8 +32,6 @@ export function proposeFixers(repair: Repair): Proposer {
 
 function watchToolsFixers({ state, step }: Repair): () => Fixer[] {
   const listNewFailures = watchNewFailures(state);
-  // A linter's fixes often need formatting, and never the reverse.
-  const isFormatter = ({ name }: Fixer) => Number(/format|prettier/.test(name));
   const hasRun = new Set<string>();
   return () => {
     const withNewErrors = new Set(listNewFailures());
@@ -40,8 +41,15 @@ function watchToolsFixers({ state, step }: Repair): () => Fixer[] {
     );
     for (const { name } of fixers) hasRun.add(name);
     const distinct = new Map(fixers.map((fixer) => [fixer.name, fixer]));
-    return [...distinct.values()].sort((left, right) => isFormatter(left) - isFormatter(right));
+    // A linter's fixes often need formatting, and never the reverse.
+    return [...distinct.values()].sort(
+      (left, right) => Number(isFormatter(left)) - Number(isFormatter(right)),
+    );
   };
+}
+
+function isFormatter({ name }: Fixer): boolean {
+  return /format|prettier|fmt|black/.test(name);
 }
 
 /** One may be a generator, which has more to do after each edit by another hand. */
@@ -58,10 +66,20 @@ function watchNamedFixers(scripts: string[], { state }: Repair): () => Fixer[] {
 }
 
 async function runTogether(fixers: Fixer[], { step, settings }: Repair): Promise<Proposal | undefined> {
-  const runAll = async (where: RepairStep) => {
-    for (const fixer of fixers) await runAlone(fixer, where);
-  };
   const isNamed = settings.fixers !== undefined;
+  const runAll = async (where: RepairStep) => {
+    for (const fixer of fixers) {
+      const changes = await runAlone(fixer, where);
+      // Formatting finishes a generator's work. Any other fix would be undone by its next run.
+      if (isNamed || isFormatter(fixer)) continue;
+      const { tree } = where;
+      tree.revert(
+        changes.filter(
+          ({ path, before }) => before?.type === 'file' && isGenerated(path, step, tree.text(before)),
+        ),
+      );
+    }
+  };
   const { result, ...edits } = await (isNamed
     ? collectInPlace(step, () => runAll(step))
     : collectEdits(step, runAll));
@@ -76,16 +94,23 @@ async function runTogether(fixers: Fixer[], { step, settings }: Repair): Promise
   };
 }
 
-/** A fixer that cannot run, or is killed halfway, costs only its own edit. */
-async function runAlone({ name, run }: Fixer, step: RepairStep): Promise<void> {
+/** Gives what a tool has changed. One that cannot run, or is killed halfway, costs only its own edit. */
+export async function runAlone(
+  { name, run }: Pick<Fixer, 'name' | 'run'>,
+  step: RepairStep,
+  { mustPass = false } = {},
+): Promise<Change[]> {
   const { tree, context } = step;
   const before = tree.takeSnapshot();
-  const fault = await run(step).then(
-    (ending) => (ending?.signal ? `it was ended by ${ending.signal}` : undefined),
-    messageOf,
-  );
+  const describeFault = (ending: Ending | void) => {
+    if (ending?.signal) return `it was ended by ${ending.signal}`;
+    return mustPass && ending?.exitCode ? `it exited with ${ending.exitCode}` : undefined;
+  };
+  const fault = await run(step).then(describeFault, messageOf);
   context.signal.throwIfAborted();
-  if (fault === undefined) return;
-  tree.revert(tree.changesOfRun(before, tree.takeSnapshot()), { mayHoldSaves: true });
+  const changes = tree.changesOfRun(before, tree.takeSnapshot());
+  if (fault === undefined) return changes;
+  tree.revert(changes, { mayHoldSaves: true });
   context.logger.warn(`The repair goes on without \`${name}\`, which failed: ${fault}`);
+  return [];
 }

@@ -4,6 +4,7 @@ import type { ErrorSite } from '#checks';
 import { type Change, Scope } from '#core';
 import { groupBy } from '#disk';
 import { AWAIT_CODES, type FixRequest } from '#types';
+import { isGenerated } from '../generated/marks';
 import type { Proposer, Repair } from '../state/proposal';
 import type { RepairStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
@@ -40,7 +41,7 @@ export function proposeCodeFixes({ state, step, settings }: Repair): Proposer {
     const fix = chooseFix(error);
     if ((!fix && !hasImportFix(error)) || error.path === undefined) return undefined;
     const path = toTreePath(error.path, step);
-    return writes.contains(path) ? { error, path, fix } : undefined;
+    return writes.contains(path) && !isGenerated(path, step) ? { error, path, fix } : undefined;
   };
   const listNewFailures = watchNewFailures(state, (error) => findSite(error) !== undefined);
   return async () => {

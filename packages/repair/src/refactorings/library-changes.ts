@@ -56,6 +56,14 @@ export class LibraryChanges {
     }
   }
 
+  /** Each old name with its new one, as far as the libraries have been compared. */
+  listProvedRenames(): [string, string][] {
+    return this.listAnalyses()
+      .flatMap(({ changes }) => changes.filter(isRefactoring))
+      .filter(({ doubt, before, after }) => !doubt && before.name !== after.name)
+      .map(({ before, after }) => [before.name, after.name]);
+  }
+
   /** With `known` changes it only plans anew, for files that have been edited since. */
   async plan(base: Base, known?: ApiChange[]): Promise<Analysis | undefined> {
     const { state, step, complaints } = this;

@@ -6,6 +6,7 @@ import { Scope } from '#core';
 import { listPaths, readIfFile } from '#disk';
 import type { ChangedFile, Workspace } from '#refactor';
 import { codeFamilyOf } from '#syntax';
+import { isGenerated } from '../generated/marks';
 import type { RepairStep } from '../state/step';
 import { readGraph, toTreePath } from '../state/workspace';
 import type { Base } from './bases';
@@ -38,6 +39,11 @@ export function openWorkspace(
   const earlierTexts = earlier && written && readAllAtBase(folder, earlier, [...written]);
   const listed = listPaths(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   const deleted = new Set(changed.filter(({ after }) => after === undefined).map(({ path }) => path));
+  const generated = new Map<string, boolean>();
+  const isOfGenerator = (path: string) => {
+    if (!generated.has(path)) generated.set(path, isGenerated(toTreePath(path, step), step));
+    return generated.get(path);
+  };
   const grep = ['grep', '-z', '-l', '-I', '-F', '--untracked', '-f', '-'];
   return {
     root: realpathSync(folder),
@@ -47,7 +53,8 @@ export function openWorkspace(
     search: (texts) => (texts.length > 0 ? listPaths(folder, grep, { input: texts.join('\n') }) : []),
     mayUse: matchDependents(failed, step),
     mayWrite: (path) =>
-      written && isCode(path) ? written.has(path) : writes.contains(toTreePath(path, step)),
+      (written && isCode(path) ? written.has(path) : writes.contains(toTreePath(path, step))) &&
+      !isOfGenerator(path),
     listSubjects: (path) => subjectsOf(folder, commit, [path]),
     readEarlier: earlierTexts ? (path) => earlierTexts.get(path) : undefined,
     hasLaterBase: hasLater,

@@ -11,49 +11,52 @@ import {
 } from '#checks';
 import type { Failure } from '#core';
 import { count, nameSome } from '#terminal';
-import { describeFindings, listFindings } from '../accept/honesty';
+import { describeFindings } from '../accept/honesty';
 import type { StopReason } from '../loop/next-step';
 import { groupByCause } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { getLatest, type Offer } from '../state/state';
+import { getLatest } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
-import { describeUnproved, listRefactoringTitles } from '../refactorings/words';
+import { describeOffers, type Offered } from './offers';
 import { offerSuppressions } from './suppressions';
 
 const MOST_LEFT_SHOWN = 30;
-const MOST_FINDINGS_SHOWN = 20;
 
 /** What a failed repair leaves behind. */
-export interface Leftovers {
+export interface Leftovers extends Offered {
   /** Its edits stay in the tree. */
   isPartial: boolean;
   hasEdits: boolean;
   /** Another check of the workflow, which fails with those edits. */
   brokenCheck?: string;
-  offers: Offer[];
-  /** What `knack apply` takes. */
-  patch: string;
 }
 
 export function describeFailure(reason: StopReason, leftovers: Leftovers, repair: Repair): Failure {
   const { state, step, settings } = repair;
-  const { isPartial, hasEdits, brokenCheck, offers, patch } = leftovers;
+  const { isPartial, hasEdits, brokenCheck, offers, findings, patch } = leftovers;
+  const hasOffer = offers.length > 0 || findings.length > 0;
   const { checked } = getLatest(state);
   const isUnstaffed = reason.type === 'no-agent' && settings.agents.length === 0 && !settings.hasChosenAgents;
   // A run that its budget has stopped goes on by itself, and needs no patch applied.
-  const isOffered = hasEdits && !isPartial && offers.length === 0 && reason.type !== 'over-budget';
+  const isOffered = hasEdits && !isPartial && !hasOffer && reason.type !== 'over-budget';
   const lines = [
-    `${[describeLeft(checked) || 'The checks pass, but some callers may be wrong', describeReason(reason, step)].filter(Boolean).join(': ')}.`,
+    `${[describeLeft(checked) || describePass(reason), describeReason(reason, step)].filter(Boolean).join(': ')}.`,
     isUnstaffed && `No agent is named. ${howToName(step.config)}`,
     ...state.declines,
     brokenCheck && `No edit is kept, as \`${brokenCheck}\` fails with them.`,
     isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
     settings.keepProgress && (isPartial || !hasEdits) && offerSuppressions(checked, step),
-    offers.length > 0 && describeOffers(offers, patch, repair),
+    hasOffer && describeOffers(leftovers, repair),
     isOffered && `The best attempt is kept. To go on from it by hand: knack apply ${patch}`,
   ];
   return { message: lines.filter(Boolean).join('\n'), digest: listLeft(checked, step) };
+}
+
+function describePass({ type }: StopReason): string {
+  return type === 'doubtful'
+    ? 'A person must accept this repair'
+    : 'The checks pass, but some callers may be wrong';
 }
 
 function describeLeft(checked: CheckedTree): string {
@@ -109,41 +112,4 @@ function listLeft(checked: CheckedTree, step: RepairStep): string {
   ]
     .filter(Boolean)
     .join('\n\n');
-}
-
-function describeOffers(offers: readonly Offer[], patch: string, { state, step }: Repair): string {
-  const doubtful = offers.filter(({ drafts }) => !drafts);
-  const drafted = offers.flatMap((offer) =>
-    offer.drafts
-      ? [
-          ...listRefactoringTitles(offer.drafts.rules).map((title) => describeUnproved(title, state)),
-          `Nobody has read ${count(offer.drafts.count, 'drafted edit')}. The drafts ${describeEffect([offer])}, and may still be wrong.`,
-        ]
-      : [],
-  );
-  return [
-    ...(doubtful.length > 0 ? describeDoubts(doubtful, step) : []),
-    ...drafted,
-    `See them: knack diff ${drafted.length > 0 ? '--by-rule ' : ''}${patch}`,
-    `Accept them: knack apply ${patch}`,
-  ].join('\n');
-}
-
-function describeDoubts(offers: readonly Offer[], step: RepairStep): string[] {
-  const findings = offers.flatMap((offer) => offer.findings);
-  const lines = findings
-    .slice(0, MOST_FINDINGS_SHOWN)
-    .flatMap((finding) => [
-      `  ${listFindings([finding], step).join()} (${finding.kind})`,
-      ...(finding.code ? [`    ${finding.code}`] : []),
-    ]);
-  return [
-    `These edits ${describeEffect(offers)}, but are right only if you meant them:`,
-    ...lines,
-    ...(findings.length > MOST_FINDINGS_SHOWN ? [`  and ${findings.length - MOST_FINDINGS_SHOWN} more`] : []),
-  ];
-}
-
-function describeEffect(offers: readonly Offer[]): string {
-  return offers.some(({ passes }) => passes) ? 'make the checks pass' : 'mend some of the errors';
 }

@@ -11,7 +11,9 @@ import type { GuardedStep } from '../state/step';
 export function describeVerdict(verdict: Verdict, state: RepairState, step: GuardedStep): string {
   switch (verdict.type) {
     case 'kept':
-      return describeKept(verdict.edit, state);
+      return (
+        describeKept(verdict.edit, state) + (verdict.edit.doubts?.length ? ', if a person accepts it' : '')
+      );
     case 'unchanged':
       return 'changed nothing';
     case 'refused':
@@ -47,6 +49,8 @@ export function describeObjection(objection: Objection, step: GuardedStep): stri
       return `rejected, as it weakens the check: ${describeFindings(objection.findings, step)}`;
     case 'loses-tests':
       return `rejected, as it weakens the check: ${objection.losses.join('; ')}`;
+    case 'rejected':
+      return `not kept, as a person has rejected such an edit: ${describeFindings(objection.findings, step)}`;
     case 'doubtful':
       return `not kept, as only a person can accept it: ${describeFindings(objection.findings, step)}`;
   }

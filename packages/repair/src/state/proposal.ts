@@ -5,9 +5,10 @@ import type { Finding } from '#guard';
 import type { Honesty } from '../accept/honesty';
 import type { Objection } from '../accept/objections';
 import type { Branch } from '../branch/branch';
+import type { Generators } from '../generated/generators';
 import type { LibraryChanges } from '../refactorings/library-changes';
 import type { SiteTypes } from '../rules/site-types';
-import type { Draft, Editor, KeptEdit, Offer, RepairState } from './state';
+import type { Draft, Editor, KeptEdit, RepairState } from './state';
 import type { RepairSettings, RepairStep } from './step';
 
 /** One repair, as its parts see it. */
@@ -18,6 +19,7 @@ export interface Repair {
   honesty: Honesty;
   types: SiteTypes;
   library: LibraryChanges;
+  generators: Generators;
   branch?: Branch;
   /** When its first checks began. */
   startedAt: number;
@@ -37,6 +39,10 @@ export interface Proposal extends Edits, Pick<KeptEdit, 'isCorrection' | 'stated
   by: string;
   editor: Editor;
   isByPerson?: boolean;
+  /** A test tool has written it, over what the tests expected. */
+  isOfSnapshots?: boolean;
+  /** The files in it that a generator has written. */
+  regenerated?: string[];
   /** The errors that it is meant to mend. */
   addressed: ErrorSite[];
   /** Those of its lines that need a reader. */
@@ -56,7 +62,7 @@ export type Verdict =
   | { type: 'kept'; after: Recheck; edit: KeptEdit }
   /** It has no edits. The checks may have run all the same. */
   | { type: 'unchanged'; after?: Recheck }
-  | { type: 'refused'; objection: Objection; offer?: Offer }
+  | { type: 'refused'; objection: Objection }
   | { type: 'useless' | 'harmful' | 'repeats'; after: Recheck }
   /** The user's saves have made the checks pass without it. */
   | { type: 'overtaken' }

@@ -23,12 +23,14 @@ export type ProposerName =
   | 'earlier-run'
   | 'install'
   | 'refactorings'
+  | 'generators'
   | 'typescript'
   | 'fixers'
   | 'rules'
   | 'known-fixes'
   | 'drafted-refactorings'
   | 'drafts'
+  | 'snapshots'
   | 'tidy';
 
 /** What an edit has to teach, if the run keeps it. */
@@ -92,6 +94,8 @@ export interface KeptEdit {
   mended: ErrorSite[];
   /** It corrects a draft, which no check can see the good of. */
   isCorrection?: boolean;
+  /** Only a person can accept it. It stands while the rest is mended, and the repair then fails with an offer. */
+  doubts?: Finding[];
   lessons: Lesson[];
   examples?: Example[];
   /** The rules that its agent has stated. */
@@ -107,6 +111,7 @@ export interface StoredEdit {
   /** The errors that it was made for, each with its file in the tree. */
   errors: { id: string; path?: string }[];
   isOnTrial?: boolean;
+  isDoubtful?: boolean;
 }
 
 /** The tree after one more edit. The first stage has none. */
@@ -152,7 +157,7 @@ export interface Setback {
   at: number;
 }
 
-/** A doubtful edit, or drafts that nobody has read. It would help, and is put before a person if the repair fails without it. */
+/** Edits that were taken back for a person to judge: drafts that nobody has read, or doubtful edits. */
 export interface Offer {
   changes: Change[];
   findings: Finding[];
@@ -203,6 +208,8 @@ export interface RepairState {
   failedProjects: string[];
   /** Those of an earlier run that have not had their turn. Absent until they are read. */
   earlierEdits?: StoredEdit[];
+  /** What an earlier run has offered for these errors, and the user has rejected. */
+  rejected?: Finding[];
   setbacks: Setback[];
   offers: Offer[];
   declines: string[];
@@ -249,6 +256,15 @@ export function getLatest({ stages }: RepairState): Stage {
 
 export function listEdits({ stages }: RepairState): KeptEdit[] {
   return stages.flatMap(({ edit }) => edit ?? []);
+}
+
+export function listDoubts(state: RepairState): Finding[] {
+  return listEdits(state).flatMap(({ doubts = [] }) => doubts);
+}
+
+/** As Jest and Vitest word it. */
+export function isOfSnapshot({ test, message }: ErrorSite): boolean {
+  return test !== undefined && /\.to\w+Snapshot\(|\bSnapshot\b.* mismatched/.test(message);
 }
 
 export function listEditedPaths(state: RepairState): string[] {

@@ -51,7 +51,10 @@ export interface Question {
   done?: EngineContext['resumption'];
 }
 
-export type GuardedStep = Pick<RepairStep, 'context' | 'workspace' | 'job' | 'tree' | 'sources'>;
+export type GuardedStep = Pick<
+  RepairStep,
+  'context' | 'workspace' | 'place' | 'config' | 'job' | 'tree' | 'sources'
+>;
 
 export interface RepairStep {
   context: TaskContext;

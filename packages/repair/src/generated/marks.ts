@@ -1,0 +1,73 @@
+// Which files a program writes: by their header or name, by `.gitattributes`, or as the output of a generating target.
+import { join } from 'node:path';
+import { isLockfile, listOutputs } from '#checks';
+import { Scope, type TaskTree } from '#core';
+import { listPaths, readIfFile } from '#disk';
+import { isMarkedGenerated, isSnapshot } from '#guard';
+import type { GuardedStep } from '../state/step';
+import { readGraph, toWorkspacePath } from '../state/workspace';
+
+/** The name of a script or a target that writes files from others. */
+export const GENERATES = /(?:^|[:_-])(?:(?:re|code|type)?gen(?:erate)?)(?:$|[:_A-Z-])/;
+export const ONLY_READS =
+  /check|verify|validate|watch|dev\b|serve|start|test|lint|deploy|publish|release|clean/i;
+
+const ATTRIBUTES = [':(attr:linguist-generated)', ':(attr:linguist-generated=true)'];
+
+interface Declared {
+  byAttribute: Set<string>;
+  outputs: Scope;
+}
+
+const declaredByTree = new WeakMap<TaskTree, Declared>();
+
+/** `path` is of the tree. Without a text, the file is read. */
+export function isGenerated(path: string, step: GuardedStep, given?: string): boolean {
+  if (isLockfile(path) || isSnapshot(path)) return false;
+  const text = given ?? readIfFile(join(step.tree.root, path));
+  if (text === undefined) return false;
+  const { byAttribute, outputs } = readDeclared(step);
+  return (
+    isMarkedGenerated(path, text) ||
+    byAttribute.has(path) ||
+    outputs.contains(toWorkspacePath(path, step) ?? '..')
+  );
+}
+
+export function listGenerated(step: GuardedStep): string[] {
+  const { root } = step.tree;
+  const worded = listPaths(root, [
+    'grep',
+    '-z',
+    '-l',
+    '-I',
+    '-i',
+    '--untracked',
+    '-e',
+    'generated',
+    '-e',
+    'do not edit',
+  ]);
+  const { byAttribute, outputs } = readDeclared(step);
+  const named = listPaths(root, ['ls-files', '-z']).filter(
+    (path) => isMarkedGenerated(path, '') || outputs.contains(toWorkspacePath(path, step) ?? '..'),
+  );
+  return [...new Set([...worded, ...named, ...byAttribute])].filter((path) => isGenerated(path, step));
+}
+
+function readDeclared(step: GuardedStep): Declared {
+  const known = declaredByTree.get(step.tree);
+  if (known) return known;
+  const graph = readGraph(step);
+  const outputs = graph.flatMap(({ name: project, folder, targets }) =>
+    Object.keys(targets)
+      .filter((target) => GENERATES.test(target) && !ONLY_READS.test(target))
+      .flatMap((target) => listOutputs(graph, { project, target }))
+      // A target may declare the whole folder in which it writes a few files.
+      .filter(({ base, negated }) => negated || !['', folder, `${folder}/src`, 'src'].includes(base)),
+  );
+  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...ATTRIBUTES];
+  const declared = { byAttribute: new Set(listPaths(step.tree.root, list)), outputs: new Scope(outputs) };
+  declaredByTree.set(step.tree, declared);
+  return declared;
+}
