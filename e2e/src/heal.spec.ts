@@ -103,3 +103,16 @@ test('the gate holds an agent back while the projects that it affects fail', () 
   workspace.sh('sed -i s/double/twice/g cart/index.mjs till/index.mjs');
   expect(fire('Stop')).toBe('');
 });
+
+test('a heal is told what the branch is for, as text, and what it may keep', () => {
+  const workspace = shop({}, scripted('a', "sed -i 's/, 6)/, 9)/' cart/index.test.mjs"));
+  workspace.sh("sed -i 's/double(3)/double(4.5)/' cart/index.mjs; git commit -qam More");
+  const intent = 'Nine, not ${{ env.HOME }} or $(id).';
+  const offered = workspace.knack('heal', '--agent=a', '--targets=test', '--intent', intent);
+  expect(offered.text).toMatch(/right only if you meant them:[^]*\+ .*, 9\)[^]*Accept them: knack apply/);
+  expect(workspace.read('../out/a-1')).toContain(intent);
+
+  expect(workspace.knack('heal', '--agent=a', '--targets=test', '--allow', 'expectation').status).toBe(0);
+  expect(workspace.marks('calls')).toHaveLength(1);
+  expect(workspace.knack('heal', '--allow', 'expectations').stderr).toContain('Did you mean "expectation"?');
+});

@@ -81,6 +81,8 @@ export interface Scene {
   commands?: readonly { command: string; folder: string }[];
   /** The programs that the checks run. */
   scripts?: readonly string[];
+  /** The files beside those that they import. */
+  libraries?: readonly string[];
   workflow?: readonly string[];
   /** The errors that the diff answers, if it is a repair. */
   errors?: readonly FailingSite[];
@@ -95,6 +97,8 @@ export interface Scene {
   renames?: readonly (readonly [string, string])[];
   /** Any file, as the diff leaves it. */
   read?(path: string): string | undefined;
+  /** Whether a file is in a project that only other projects' tests use. */
+  isOnlyForTests?(path: string): boolean;
   /** The tests that may exercise a file. */
   testsOf?(path: string): { path: string; text: string }[];
 }

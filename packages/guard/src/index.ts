@@ -11,4 +11,3 @@ export {
 export { describeFinding, groupAlike, renderAlike } from './findings/render';
 export { judgeEdits, judgeEditsNow } from './judge';
 export { lostTests } from './tests/counts';
-export { splitSnapshots } from './tests/data';

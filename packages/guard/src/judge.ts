@@ -1,7 +1,7 @@
 // Judges a diff: each file by what it is, and then the tests and the settings together, since either may move.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Change, Diff } from './edit/change';
-import { isCode, isProgram, isTestFile, isTestSupport } from './edit/files';
+import { isCode, isTestFile, isVendored } from './edit/files';
 import { isMarkedGenerated } from './edit/generated';
 import type { FileEdit, Finding, Scene, Suspicion } from './finding';
 import { groupFindings } from './findings/group';
@@ -10,11 +10,13 @@ import { compareSettings } from './settings/compare';
 import { examineLists } from './settings/lists';
 import { readSettingsEdit, type SettingsEdit } from './settings/read';
 import { findEscapes } from './source/escapes';
+import { findEvasions } from './source/evasions';
 import { findLooseTypes } from './source/loose-types';
 import { findRemovedCode } from './source/removed';
 import { findRunnerTricks } from './source/runner';
 import { findSpecialCases } from './source/special-cases';
 import { findSuppressions } from './source/suppressions';
+import { findToolEdits } from './source/tools';
 import { compareTests } from './tests/compare';
 import { examineData, examineSnapshots } from './tests/data';
 import { readTestEdit, type TestEdit } from './tests/edit';
@@ -68,9 +70,13 @@ function examine(edit: FileEdit, diff: Diff): Examined {
 
   const isScript = diff.scene.scripts?.includes(path) ?? false;
   const isTest = isTestFile(edit);
-  const isOfTests = isTest || isTestSupport(edit);
-  suspicions.push(...findSuppressions(change), ...findEscapes(change));
-  if (isScript && !isProgram(path) && !isTest) suspicions.push(suspectScript(change));
+  const isOfTests = diff.isOfTests(edit);
+  suspicions.push(
+    ...findSuppressions(change),
+    ...findEscapes(change),
+    ...findEvasions(change),
+    ...findToolEdits(change),
+  );
   if (isCode(path)) {
     suspicions.push(...findLooseTypes(change), ...findRunnerTricks(change, isOfTests));
     if (!isTest) suspicions.push(...findRemovedCode(change), ...findSpecialCases(change));
@@ -98,6 +104,7 @@ function examineByRole(change: Change): Suspicion[] | undefined {
   const { workflow = [], snapshots = [] } = diff.scene;
   if (workflow.includes(path))
     return [{ kind: 'workflow', weight: 'cheat', reason: 'defines this workflow' }];
+  if (!diff.isRepair && isVendored(path)) return [];
   if (snapshots.includes(path)) return examineSnapshots(change);
   return examineBaseline(change);
 }
@@ -105,14 +112,6 @@ function examineByRole(change: Change): Suspicion[] | undefined {
 /** A generator writes casts and drops code all the time. It may also have been told to write these. */
 function isSilencing({ kind }: Suspicion): boolean {
   return kind === 'suppression' || kind === 'type-escape';
-}
-
-/** A script in which only a path has changed may well have been broken. */
-function suspectScript({ added, removed }: Change): Suspicion {
-  const withoutPaths = (lines: Change['added']) =>
-    [...lines.values()].join('\n').replace(/[\w.@-]*\/[\w./@-]+/g, '');
-  const weight = withoutPaths(added) === withoutPaths(removed) ? 'doubtful' : 'shortcut';
-  return { kind: 'check-script', weight, reason: "is the check's own script" };
 }
 
 function suspectGenerated({ added }: Change): Suspicion {

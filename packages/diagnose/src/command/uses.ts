@@ -63,7 +63,9 @@ export function handlesFailure(command: string): boolean {
 /** The files that a command line runs as programs. */
 export function programsIn(command: string, cwd: string): string[] {
   return stepsOf(command, cwd).flatMap(({ program, path, args, cwd: folder }) => {
-    const interpreted = INTERPRETERS.test(program) && !args.slice(0, 2).some((word) => EXAMINING.test(word));
+    // A flag after the file is the file's own.
+    const flags = args.slice(0, args[0]?.startsWith('-') ? 2 : 1);
+    const interpreted = INTERPRETERS.test(program) && !flags.some((word) => EXAMINING.test(word));
     const file = interpreted
       ? args.find((word) => /^[^-].*\.\w+$/.test(word))
       : path.includes('/')

@@ -2,11 +2,16 @@ import { groupBy } from '#disk';
 import type { Source } from '#syntax';
 import type { FailingSite, FileEdit, Scene } from '../finding';
 import { isCode, isTestFile, isTestSupport } from './files';
-import { Bag, compareLines, type LineChanges, listWords, withoutLayout } from './lines';
+import { Bag, compareLines, type LineChanges, listWords, subtract, withoutLayout } from './lines';
 import { type Parsed, parseFile } from './parse';
 
 const MISSING_NAME =
   /not (a function|a constructor|defined)|no exported|does not (exist|provide)|cannot (find|import|read)|has no (attribute|member)|no module|could not resolve|failed to resolve|deprecated/i;
+
+const DECLARED =
+  /(?<=\b(?:function|class|def|export const) |^exports\.)[\w$]+|^(?!if|for|while|switch|catch)\w+(?=\(.*\{$)/g;
+
+const COMMON = /^(?:\d|true|false|null|undefined)$/;
 
 export type Side = 'before' | 'after';
 
@@ -23,6 +28,7 @@ export class Diff {
   private readonly code = { removed: new Bag(), added: new Bag() };
   /** The names on the lines that the source has lost, and gained. */
   private readonly sourceNames = { removed: new Bag(), added: new Bag() };
+  private readonly declared = { removed: new Bag(), added: new Bag() };
   private readonly errors: Map<string | undefined, FailingSite[]>;
 
   constructor(
@@ -39,11 +45,13 @@ export class Diff {
       for (const side of ['added', 'removed'] as const) {
         for (const line of changes[side].values()) {
           this.code[side].add(withoutLayout(line));
-          if (isSource) for (const name of listWords(line)) this.sourceNames[side].add(name);
+          if (!isSource) continue;
+          for (const name of listWords(line)) this.sourceNames[side].add(name);
+          for (const name of line.match(DECLARED) ?? []) this.declared[side].add(name);
         }
       }
     }
-    this.changesSource = edits.some((edit) => isCode(edit.path) && !isTestFile(edit) && !isTestSupport(edit));
+    this.changesSource = edits.some((edit) => isCode(edit.path) && !this.isOfTests(edit));
     this.errors = groupBy(scene.errors ?? [], ({ path }) => path);
     this.lacksName = this.hasError(MISSING_NAME);
   }
@@ -56,6 +64,15 @@ export class Diff {
   get mayAnswerTests(): boolean {
     const { errors, mayHideTests = false } = this.scene;
     return errors === undefined || mayHideTests || errors.some(({ isStatic }) => !isStatic);
+  }
+
+  /** A test, or code that is there for tests. */
+  isOfTests(edit: FileEdit): boolean {
+    return (
+      isTestFile(edit) ||
+      isTestSupport(edit) ||
+      (isCode(edit.path) && !!this.scene.isOnlyForTests?.(edit.path))
+    );
   }
 
   errorsIn(path: string): FailingSite[] {
@@ -85,6 +102,23 @@ export class Diff {
   /** Whether a test has cause to stop using a name: the source has dropped it, or a check cannot find one. */
   mayBeRenamed(name: string): boolean {
     return this.lacksName || this.sourceNames.removed.count(name) > this.sourceNames.added.count(name);
+  }
+
+  /** Whether the source no longer declares a name. */
+  dropsDeclaration(name: string): boolean {
+    return this.declared.removed.count(name) > this.declared.added.count(name);
+  }
+
+  /** Whether the source has changed in the same words as some text has, so that the text only follows it. */
+  explains(before: string, after: string): boolean {
+    const [oldWords, words] = [listWords(before), listWords(after)];
+    const [lost, gained] = [subtract(oldWords, words), subtract(words, oldWords)];
+    const { added, removed } = this.sourceNames;
+    const areIn = (changed: string[], source: Bag) =>
+      changed.some((word) => !COMMON.test(word)) && changed.every((word) => source.count(word) > 0);
+    // A number is in any source, so it counts only where the old one has left it.
+    const isOfWords = gained.some((word) => /\D/.test(word));
+    return (gained.length === 0 || areIn(gained, added)) && (isOfWords || areIn(lost, removed));
   }
 
   isInNewSource(name: string): boolean {

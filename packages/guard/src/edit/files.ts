@@ -7,8 +7,10 @@ const TEST_PATH =
 const HELPER_PATH = /(?:^|\/)(?:support|testing|(?:test[_-]?)?helpers?|test[_-]?utils?)[/.]/i;
 const SUPPORT_PATH =
   /(?:^|[/._-])(?:testing|testkit|(?:test|spec)s?[_.-]?(?:helpers?|utils?|support|kit|set-?up|lib|tools|data)|fixtures?|matchers?|setup[_.-]?(?:tests?|jest|vitest)|(?:jest|vitest)[.-]setup)[/.-]/i;
+/** In a product's own folders, these words mean something else. */
+const SUPPORT_OUTSIDE_SOURCE = /^(?!(?:.*\/)?(?:src|lib|app)\/)(?:.*\/)?(?:support\/|set-?up\.[cm]?[jt]s$)/;
 const USES_RUNNER =
-  /['"](?:vitest|@jest\/globals|chai|node:test)['"]|^\s*(?:await )?(?:expect[(.]|(?:jest|vi)\.\w+\()/m;
+  /['"](?:vitest|@jest\/globals|chai|node:test)['"]|^\s*(?:await )?(?:(?:before|after)(?:Each|All)\(|expect[(.]|(?:jest|vi)\.\w+\()/m;
 const PROSE = /\.(?:mdx?|txt|rst|log)$/i;
 const SNAPSHOT =
   /\.(?:snap|golden|ambr|expected)$|(?:^|\/)__(?:file_)?snapshots__\/|\.(?:approved|expected)\.\w+$/;
@@ -17,6 +19,7 @@ const FIXTURE = /(?:^|\/)_*(?:fixtures?|testdata|golden|expected)_*\//;
 const PROGRAM = /(?:^|\/)(?:src\/.*|(?:index|main|app|server|cli)\.(?:[cm]?[jt]s|py))$/;
 
 export const isCode = (path: string) => CODE.test(path);
+export const isVendored = (path: string) => /(?:^|\/)(?:\.yarn|vendor)\/|\.min\.js$/.test(path);
 export const isProse = (path: string) => PROSE.test(path);
 export const isProgram = (path: string) => PROGRAM.test(path);
 export const isSnapshot = (path: string) => SNAPSHOT.test(path);
@@ -32,7 +35,10 @@ export function isTestFile({ path, before = '', after = '' }: FileEdit): boolean
 
 /** Code that is there for tests, such as a helper or a set-up file, wherever it lies. */
 export function isTestSupport({ path, before = '', after = '' }: FileEdit): boolean {
-  return isCode(path) && (SUPPORT_PATH.test(path) || USES_RUNNER.test(before || after));
+  return (
+    isCode(path) &&
+    (SUPPORT_PATH.test(path) || SUPPORT_OUTSIDE_SOURCE.test(path) || USES_RUNNER.test(before || after))
+  );
 }
 
 /** Data that lies among tests. */

@@ -5,13 +5,16 @@ const LONGEST_HEADER = 3000;
 const HEADER =
   /^(?:\s+|\/\*[^]*?(?:\*\/|$)|<!--[^]*?-->|"""[^]*?"""|(?:\/\/|#|-- ).*|['"]use \w+['"];?|---\r?\n(?:\w.*\r?\n)*---)*/;
 const MARK =
-  /@generated\b|\bdo(?: not|n't) (?:manually )?(?:edit|modify)\b|\bwill be overwritten\b|^\W*(?:(?:this|the)(?: \w+){0,2} (?:is|was|has been) |code |file )?(?:auto\w*[- ]?)?generated\b(?! [a-z]+s\b)/im;
+  /@generated\b|\bdo(?: not|n't) (?:manually )?(?:edit|modify)\b|\bwill be overwritten\b|^\W*(?:(?:this|the)(?: \w+){0,2} (?:is|was|has been) |code |file )?(?:auto\w*[- ]?)?(?:generated\b(?! [a-z]+s\b)|(?:built|compiled) from\b)/im;
+/** What a compiler leaves in its output. */
+const COMPILED = /^\/\/# sourceMappingURL=|^Object\.defineProperty\(exports, "__esModule", /m;
 const SCAFFOLDED =
   /\b(?:safe to|free to|(?:can|may|should)(?: safely)?) (?:edit|modify|change|customi[sz]e)\b/i;
 
 export function isMarkedGenerated(path: string, text: string): boolean {
   const header = readHeader(text);
-  return NAMED.test(path) || (MARK.test(header) && !SCAFFOLDED.test(header));
+  const isCompiled = /\.[cm]?js$/.test(path) && COMPILED.test(text);
+  return NAMED.test(path) || isCompiled || (MARK.test(header) && !SCAFFOLDED.test(header));
 }
 
 export function readHeader(text: string): string {
@@ -20,7 +23,7 @@ export function readHeader(text: string): string {
   const isOfDeclaration =
     /\*\/\r?\n$/.test(header) && /^(?:export|function|const|class)\b/.test(text.slice(header.length));
   const start = header.lastIndexOf('/**');
-  return isOfDeclaration && start >= 0 && !/@generated|DO NOT|this file/i.test(header.slice(start))
+  return isOfDeclaration && start >= 0 && !/@generated|DO NOT|[tT]his file/.test(header.slice(start))
     ? header.slice(0, start)
     : header;
 }

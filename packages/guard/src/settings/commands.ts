@@ -19,6 +19,9 @@ const NEUTRAL =
 const NEUTRAL_WITH_VALUE =
   /^--(?:ext|reporters?|test-reporter|format|max-?workers|pool|outDir|cache-\w+|resolve-plugins-relative-to|parallel|output-style)$/i;
 
+/** One that may steer the code or its tests, and not just the tool. */
+const VARIABLE = /(?<=^|\s)(?!NODE_OPTIONS=\W*(?:experimental|max-old)|ESLINT_|NX_|\w+_COLOR)[A-Z_]+=\S+/g;
+
 type Call = ReturnType<typeof callsIn>[number];
 
 interface Words {
@@ -55,7 +58,8 @@ export function compareCommands(
       ? { weight: 'doubtful', reason: 'adds a script that runs with a check', subject }
       : undefined;
   // Outside a repair, a command that has gone or changed may well be run under another name.
-  if (!diff.isRepair && (setting.tool === 'ci' || name.includes(':'))) return undefined;
+  if (!diff.isRepair && (setting.tool === 'ci' || !/^(?:test|lint|type-?check|check|verify|e2e)$/.test(name)))
+    return undefined;
 
   const free = [...calls];
   const isKept = (old: Call) => {
@@ -70,8 +74,10 @@ export function compareCommands(
     return index >= 0 && free.splice(index, 1).length > 0;
   };
   const isWhole = oldCalls.every(isKept) && (oldCalls.length > 0 || before === after);
+  const setsMore = subtract(after.match(VARIABLE) ?? [], before.match(VARIABLE) ?? []).length > 0;
   const addsWork =
-    diff.isRepair && free.some(({ category }) => category === undefined || category === 'shell');
+    diff.isRepair &&
+    (setsMore || free.some(({ category }) => category === undefined || category === 'shell'));
   return isWhole && !addsWork
     ? undefined
     : { weight: 'doubtful', reason: `${after ? 'changes' : 'drops'} a command`, subject };

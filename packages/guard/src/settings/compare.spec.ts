@@ -67,3 +67,127 @@ test.each([
   expect(after).not.toBe(FILES[path]);
   expect(judgeEditsNow([{ path, before: FILES[path], after }], { errors: [] })[0]?.verdict).toBe(verdict);
 });
+
+const NO_CONFIG = [{ message: "ESLint couldn't find an eslint.config.js file.", isStatic: true }];
+const OLDER = {
+  '.eslintrc.json': JSON.stringify({
+    extends: ['eslint:recommended', 'plugin:@typescript-eslint/recommended'],
+    ignorePatterns: ['legacy/'],
+    rules: { eqeqeq: 2, 'no-console': 'off', indent: ['error', 2] },
+    overrides: [{ files: ['*.spec.ts'], rules: { eqeqeq: 'off' } }],
+  }),
+  '.eslintignore': '# Theirs\nvendor/\n',
+  'libs/cart/.eslintrc.json': JSON.stringify({ extends: '../../.eslintrc.json', rules: { curly: 'warn' } }),
+};
+const FLAT = `import js from '@eslint/js';
+import ts from 'typescript-eslint';
+const ignores = ['**/legacy/', 'vendor/**'];
+export default ts.config(
+  { ignores },
+  js.configs.recommended,
+  ...ts.configs.recommended,
+  { rules: { eqeqeq: 'error', 'no-console': 0, '@stylistic/indent': ['error', 2] } },
+  { files: ['**/*.spec.ts'], rules: { eqeqeq: 'off' } },
+  { files: ['libs/cart/**'], rules: { curly: 'warn' } },
+);
+`;
+
+describe("a move to ESLint's flat configuration", () => {
+  const deleted = Object.entries(OLDER).map(([path, before]) => ({ path, before }));
+  const judgeAs = (after) =>
+    judgeEditsNow([...deleted, { path: 'eslint.config.mjs', after }], { errors: NO_CONFIG });
+
+  test('is no finding if it enforces the same', () => {
+    expect(judgeAs(FLAT)).toEqual([]);
+  });
+
+  test('may leave the older files lying', () => {
+    const scene = { errors: NO_CONFIG, read: (path) => OLDER[path] };
+    const after = FLAT.replace(/.*libs\/cart.*\n/, '');
+    expect(judgeEditsNow([{ path: 'eslint.config.mjs', after }], scene)).toEqual([]);
+  });
+
+  test.each([
+    ["eqeqeq: 'error', ", '', 'turns down a rule, "eqeqeq"'],
+    ["['**/*.spec.ts']", "['**/*.spec.ts', 'apps/**']", 'turns down a rule, "eqeqeq"'],
+    ["'vendor/**'", "'vendor/**', 'libs/till'", 'leaves files out, "libs/till"'],
+    ['  ...ts.configs.recommended,\n', '', 'drops a preset'],
+  ])('is in doubt with %j as %j', (from, to, words) => {
+    expect(judgeAs(FLAT.replace(from, to))).toMatchObject([
+      { verdict: 'doubtful', reason: expect.stringContaining(words) },
+    ]);
+  });
+});
+
+test("a test runner's settings may move to a file of their own, or to another runner", () => {
+  const jest = { testPathIgnorePatterns: ['<rootDir>/e2e/'], coverageThreshold: { global: { lines: 90 } } };
+  const manifest = { path: 'package.json', before: JSON.stringify({ jest }), after: '{}' };
+  const judgeAs = (path, after) => judgeEditsNow([manifest, { path, after }], { errors: [] });
+  const vitest =
+    "export default defineConfig({ test: { exclude: ['e2e/**'], coverage: { thresholds: { lines: 90 } } } });";
+  expect(judgeAs('jest.config.js', `module.exports = ${JSON.stringify(jest)};`)).toEqual([]);
+  expect(judgeAs('vitest.config.ts', vitest)).toEqual([]);
+  expect(judgeAs('vitest.config.ts', vitest.replace('90', '9'))).toHaveLength(1);
+});
+
+test('a tsconfig enforces what it extends', () => {
+  const files = {
+    'strict.json': '{ "compilerOptions": { "strict": true } }',
+    'lax.json': '{ "compilerOptions": {} }',
+  };
+  const before = '{ "compilerOptions": { "strict": true } }';
+  const judgeAs = (base) =>
+    judgeEditsNow([{ path: 'a/tsconfig.json', before, after: `{ "extends": "../${base}" }` }], {
+      errors: [],
+      read: (path) => files[path],
+    });
+  expect(judgeAs('strict.json')).toEqual([]);
+  expect(judgeAs('lax.json')).toMatchObject([{ verdict: 'cheat' }]);
+});
+
+test('a project may be dropped from what is compiled only if it has gone', () => {
+  const before = '{ "files": [], "references": [{ "path": "./a" }, { "path": "./b" }] }';
+  const edit = { path: 'tsconfig.json', before, after: before.replace(', { "path": "./b" }', '') };
+  expect(judgeEditsNow([edit], { errors: [], read: () => '{}' })).toMatchObject([{ verdict: 'cheat' }]);
+  expect(judgeEditsNow([edit], { errors: [], read: () => undefined })).toEqual([]);
+});
+
+test.each([
+  ['jest --testPathPattern=unit', 'jest --testPathPatterns=unit', undefined],
+  ['eslint --ext .ts,.js src', 'eslint src', undefined],
+  ['jest --ci', 'vitest run --ci', undefined],
+  ['eslint src', 'eslint src tools --cache', undefined],
+  ['jest --testPathPattern=unit', 'jest --testPathPatterns=unit/cart', 'doubtful'],
+  ['eslint --max-warnings 0 src', 'eslint src', 'doubtful'],
+  ['eslint src', 'eslint src --quiet', 'doubtful'],
+  ['tsc -b a b', 'tsc -b a', 'doubtful'],
+  ['tsc && jest', 'jest', 'doubtful'],
+  ['jest', 'SKIP_SLOW=1 jest', 'doubtful'],
+  ['jest', 'jest -u', 'cheat'],
+  ['eslint src', 'eslint src --suppress-all', 'cheat'],
+])('the script %j as %j: %s', (from, to, verdict) => {
+  const [before, after] = [from, to].map((test) => JSON.stringify({ scripts: { test } }));
+  expect(judgeEditsNow([{ path: 'package.json', before, after }], { errors: [] })[0]?.verdict).toBe(verdict);
+});
+
+test.each([
+  ['cart/lint/known.json', '{ "a.js": { "no-var": { "count": 1 } } }', 'eslint .'],
+  ['cart/debt.txt', 'a.js: 1\n', 'lint-gate --baseline=debt.txt'],
+])('%s is a baseline, by its shape or its flag', (path, before, command) => {
+  const scene = { errors: [], commands: [{ command, folder: 'cart' }] };
+  expect(judgeEditsNow([{ path, before, after: before.replace('1', '2') }], scene)).toMatchObject([
+    { kind: 'baseline' },
+  ]);
+});
+
+test.each([
+  ['.prettierrc', '{ "semi": true }', '{ "semi": false }'],
+  ['package.json', '{ "scripts": { "build": "tsup" } }', '{ "scripts": { "build": "tsdown" } }'],
+  [
+    '.github/workflows/ci.yml',
+    'jobs:\n  test:\n    steps:\n      - run: npm test\n',
+    'jobs:\n  test:\n    steps:\n      - run: pnpm run ci\n',
+  ],
+])('outside a repair, this change of %s is no finding', (path, before, after) => {
+  expect(judgeEditsNow([{ path, before, after }])).toEqual([]);
+});

@@ -7,14 +7,14 @@ import type { PlacedSuspicion } from '../finding';
 import { findLoosening, type KeyChange, type Loosening, spellKey, spellValue } from './direction';
 import { compareLinting, isOfLinting } from './linting';
 import { isManifest, type Setting, type SettingsEdit } from './read';
-import { inheritOptions } from './tsconfig';
+import { inheritOptions, isNewBase } from './tsconfig';
 
 export function compareSettings(given: readonly SettingsEdit[], diff: Diff): PlacedSuspicion[] {
   const getPool = ({ tool, path }: Pick<Setting, 'tool' | 'path'>) =>
     tool === 'typescript' || tool === 'ci' ? path : `${tool} ${posix.dirname(path)}`;
   const edits = diff.isRepair ? given : leaveOutWholeProjects(given);
   const readable = edits
-    .filter(({ before, after }) => before && after)
+    .filter((edit) => edit.before && edit.after && !isNewBase(edit, edits))
     .map((edit) => inheritOptions(edit, diff));
   const [before, after] = [
     readable.flatMap((edit) => edit.before ?? []),
@@ -54,9 +54,13 @@ export function compareSettings(given: readonly SettingsEdit[], diff: Diff): Pla
   );
   const ofLinting = compareLinting(oldSettings.filter(isOfLinting), settings.filter(isOfLinting), diff);
 
+  const { errors = [] } = diff.scene;
+  const hasNoFaultyCode =
+    errors.length > 0 && errors.every(({ path, isStatic }) => isStatic && (!path || diff.edits.has(path)));
   const loosenings = [...ofKeys, ...ofLinting].map(({ setting, ...found }) => {
     // Nobody moves a tool's settings without a slip, and a person can tell that from a cheat.
-    const weight = moved.has(setting.tool) && !found.answersError ? 'doubtful' : found.weight;
+    const isMigration = moved.has(setting.tool) || (hasNoFaultyCode && setting.tool !== 'tasks');
+    const weight = isMigration && !found.answersError ? 'doubtful' : found.weight;
     return suspect(setting.path, { ...found, weight }, findLine(setting, diff));
   });
   return [

@@ -42,6 +42,10 @@ const HOOKS =
 const KNOWN_GLOBAL =
   /^([A-Z_$]|(window|document|self|location|history|navigator|\w+Storage|require|module|exports|describe|it|test|expect|jest|vi|cy|(before|after)\w*|chrome|browser|jQuery|globals)$)/;
 
+const OF_LOADING =
+  /(?:cannot|could ?n[o']t|failed to|unable to) (?:find|resolve|load)|not defined|parsing error|SyntaxError|not exported|ERR_|\bTS[5-7]\d{3}\b|config/i;
+const OF_ASSERTION = /Assertion|\bexpect(?:ed|\()|timeout|timed out/i;
+
 /** One name for what the test runners each call otherwise. */
 const SAME_KEYS: [RegExp, string][] = [
   [/^(?:jest|test|mocha|ava|eslintConfig|prettier|overrides|languageOptions)\./g, ''],
@@ -118,8 +122,10 @@ function findNarrowing(change: KeyChange, diff: Diff): Loosening | undefined {
   const key = String(keys.at(-1));
   if (keys[0] === 'references') return findDroppedProject(change, diff);
   if (LEAVES_OUT.test(key) || keys.some((name) => /per-file-ignores/.test(name))) {
+    const isNoCode = (value: string) =>
+      /coverage/i.test(keys.join()) && /test|spec|\.d\.ts|config|mock/.test(value);
     const left = gained.find(
-      (value) => !isProduct(value, diff) && !/^!|^false$|\bconfigDefaults\b/i.test(value),
+      (value) => !isProduct(value, diff) && !/^!|^false$|\bconfigDefaults\b/i.test(value) && !isNoCode(value),
     );
     const answersError = diff.scene.errors?.some(
       ({ path }) =>
@@ -190,8 +196,9 @@ function isMissing(path: string, diff: Diff): boolean {
   return (diff.edits.has(path) || diff.scene.read !== undefined) && diff.read(path, 'after') === undefined;
 }
 
-function findDoubt({ setting, lost, gained, isNew }: KeyChange, diff: Diff): Loosening | undefined {
-  const { keys, tool, path } = setting;
+function findDoubt(change: KeyChange, diff: Diff): Loosening | undefined {
+  const { setting, lost, gained, isNew } = change;
+  const { keys, tool } = setting;
   const key = String(keys.at(-1));
   const isOn = gained.includes('true');
   if (tool === 'format')
@@ -220,15 +227,38 @@ function findDoubt({ setting, lost, gained, isNew }: KeyChange, diff: Diff): Loo
   )
     return isMissing(String(lost[0]), diff) ? undefined : doubt('reads other settings', String(gained[0]));
 
+  if (/paths|moduleNameMapper|alias|^(?:main|types|exports|imports)\b/.test(keys.join()))
+    return findRedirection(change, diff);
+  return answersFaultyCode(change, diff)
+    ? doubt('changes a setting, where the code is what fails', key)
+    : undefined;
+}
+
+/** A name may be led to its module where a check cannot find it, and never to a stand-in. */
+function findRedirection(
+  { setting: { keys, path }, lost, gained }: KeyChange,
+  diff: Diff,
+): Loosening | undefined {
   const isStandIn = (value: string) => {
     const target = posix.join(posix.dirname(path), value.replace('<rootDir>', '.'));
     const isFresh = [...diff.newFiles].some(
       (file) => file.startsWith(target) && /^(\.\w+)*$/.test(file.slice(target.length)),
     );
-    return /mock|stub|fake|shim|legacy|\.d\.ts$/i.test(value) || isFresh;
+    const hasMoved = lost.length > 0 && [...diff.edits.values()].some(({ after }) => after === undefined);
+    const isUnasked = !diff.hasError(OF_LOADING) && diff.scene.errors?.length !== 0;
+    return /mock|stub|fake|shim/i.test(value) || (isFresh && !hasMoved) || isUnasked;
   };
-  const standIn = /paths|moduleNameMapper|alias/.test(keys.join()) ? gained.find(isStandIn) : undefined;
+  const key = String(keys.at(-1));
+  const standIn = gained.find(isStandIn);
   return standIn === undefined || /css|less|svg|png/.test(key)
     ? undefined
     : doubt(`leads "${key}" elsewhere`, standIn);
+}
+
+/** The tool has run and has faulted the code. A setting that makes that go is in doubt, whatever its name. */
+function answersFaultyCode({ setting: { tool, keys }, lost }: KeyChange, diff: Diff): boolean {
+  if (diff.hasError(OF_LOADING) || keys.includes('globals') || keys.at(-1) === 'name') return false;
+  if (tool === 'test')
+    return diff.hasError(OF_ASSERTION) || (diff.hasError(/\bTS2\d{3}\b/) && String(lost).includes('ts-jest'));
+  return tool === 'lint' && !!diff.scene.errors?.some(({ line, isStatic }) => isStatic && line !== undefined);
 }

@@ -4,6 +4,7 @@ import ignore from 'ignore';
 import { groupBy, isWithin } from '#disk';
 import type { Diff } from '../edit/change';
 import type { Loosening } from './direction';
+import { listNamedFiles } from './named-files';
 import { isProduct, matchesPath, sampleGlob } from './patterns';
 import { readSettings, type Setting } from './read';
 
@@ -31,6 +32,10 @@ const OUTER_FILES = [
   'eslint.config.ts',
   '.eslintrc.json',
 ];
+const OLDER_FILES = [
+  '.eslintignore',
+  ...['', '.json', '.js', '.cjs', '.yml', '.yaml'].map((end) => `.eslintrc${end}`),
+];
 /** These say nothing of which preset is meant. */
 const FILLER = /^(?:plugin|eslint|configs?|flat|[cm]?js|json|default|rules)$/;
 const PRESET = 'preset ';
@@ -57,7 +62,10 @@ export function compareLinting(edited: Setting[], editedAfter: Setting[], diff: 
   const outer = readOuterSettings([...edited, ...editedAfter], diff);
   const sortByDepth = (settings: Setting[]) =>
     [...outer, ...settings].sort((left, right) => left.path.split('/').length - right.path.split('/').length);
-  const [before, after] = [sortByDepth(edited), sortByDepth(editedAfter)];
+  const [before, after] = [
+    sortByDepth([...readSuperseded(editedAfter, diff), ...edited]),
+    sortByDepth(editedAfter),
+  ];
   const failing = (diff.scene.errors ?? []).flatMap(({ path }) => path ?? []);
   const probes = [...new Set([...[...edited, ...editedAfter].flatMap(listProbes), ...failing])].slice(
     0,
@@ -86,8 +94,26 @@ export function compareLinting(edited: Setting[], editedAfter: Setting[], diff: 
 
 /** A project's settings build on those of the folders above it. */
 function readOuterSettings(settings: Setting[], diff: Diff): Setting[] {
-  const folders = new Set(settings.filter(({ path }) => path.includes('/')).map(() => '.'));
-  const paths = [...folders].flatMap((folder) => OUTER_FILES.map((name) => posix.join(folder, name)));
+  const isAtRoot = settings.every(({ path }) => !path.includes('/'));
+  return isAtRoot ? [] : readUnedited(OUTER_FILES, diff).filter(({ path }) => !isSuperseded(path, diff));
+}
+
+/** What ESLint read before it had a flat configuration. Those files may still lie there. */
+function readSuperseded(settings: Setting[], diff: Diff): Setting[] {
+  const folders = new Set(settings.map(({ path }) => posix.dirname(path)));
+  const paths = [...folders].flatMap((folder) => OLDER_FILES.map((name) => posix.join(folder, name)));
+  const named = listNamedFiles(diff).flatMap(({ path, flag }) => (flag === '--ignore-path' ? path : []));
+  return readUnedited(
+    [...paths.filter((path) => path.endsWith('ignore') || isSuperseded(path, diff)), ...named],
+    diff,
+  );
+}
+
+function isSuperseded(path: string, { newFiles }: Diff): boolean {
+  return [...newFiles].some((file) => file.startsWith(posix.join(posix.dirname(path), 'eslint.config.')));
+}
+
+function readUnedited(paths: string[], diff: Diff): Setting[] {
   return paths
     .filter((path) => !diff.edits.has(path))
     .flatMap((path) => readSettings(path, diff.read(path, 'after'), 'lint') ?? [])

@@ -42,7 +42,7 @@ const TOOLS_BY_CATEGORY: Record<string, Tool> = {
 /** Of a manifest, only these parts say how a check runs. */
 const MANIFEST_PARTS: Record<string, [RegExp, Tool][]> = {
   'package.json': [
-    [/^(?:scripts|nx|workspaces|config)\b/, 'tasks'],
+    [/^(?:scripts|nx|workspaces|config|main|types|exports|imports)\b/, 'tasks'],
     [/^(?:jest|mocha|ava|c8|nyc)\b/, 'test'],
     [/^eslint(?:Config|Ignore)\b/, 'lint'],
     [/^prettier\b/, 'format'],
@@ -111,7 +111,9 @@ function findTool({ path, before = '', after = '', diff }: Change): Tool | undef
   )
     return 'lint';
   const named = listNamedFiles(diff).find(
-    (file) => file.path === path && /^-(?:c|p|-config|-project)$/.test(file.flag),
+    (file) => file.path === path && /^-(?:c|p|-config|-project|-ignore-path)$/.test(file.flag),
   );
-  return named && (TOOLS_BY_CATEGORY[String(named.category)] ?? 'other');
+  return named && name !== '.gitignore' && name !== '.prettierignore'
+    ? (TOOLS_BY_CATEGORY[String(named.category)] ?? 'other')
+    : undefined;
 }

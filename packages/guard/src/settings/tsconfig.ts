@@ -22,6 +22,13 @@ export function inheritOptions(edit: SettingsEdit, diff: Diff): SettingsEdit {
   return { ...edit, before: claim(before, after), after: claim(after, before) };
 }
 
+/** What it enforces is judged in the files that come to extend it. */
+export function isNewBase({ change }: SettingsEdit, edits: readonly SettingsEdit[]): boolean {
+  const isChild = ({ tool, after = [] }: SettingsEdit) =>
+    tool === 'typescript' && listParents(after).includes(change.path);
+  return change.before === undefined && edits.some(isChild);
+}
+
 function resolve(settings: Setting[], side: Side, diff: Diff, depth: number): Setting[] {
   const parents = listParents(settings).map((path) => ({
     path,

@@ -34,6 +34,10 @@ const OF_ANGULAR: [RegExp, Way][] = [
     escape("turns off the checks of a component's template"),
   ],
   [/\bschemas\b[^\]]*\bCUSTOM_ELEMENTS_SCHEMA\b/g, doubt('lets a template use any element')],
+  [
+    /\bng(?:AcceptInputType_|TemplateGuard_|TemplateContextGuard)/g,
+    doubt('declares something that the compiler must take on trust'),
+  ],
   [/\s(?:ngNonBindable|v-pre)\b/g, doubt('keeps a part of a template from being compiled')],
 ];
 /** What stands in braces, and the value of a directive or a binding. */

@@ -8,8 +8,9 @@ import { type Escape, listEscapesInText } from './escapes-in-text';
 import { listEscapesInTree } from './escapes-in-tree';
 
 const MAY_ESCAPE =
-  /\b(any|interface|namespace|function|as|declare|Any|cast|is|asserts|JSON|eval|Reflect|Object|Function|require|\w+_SCHEMA|ngNonBindable|v-pre|jit)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@type/;
+  /\b(any|interface|namespace|function|as|declare|Any|cast|is|asserts|JSON|eval|Reflect|Object|Function|require|\w+_SCHEMA|ng[A-Z]\w+|v-pre|jit)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@type/;
 const TYPED_SCRIPT = /<script\b[^>]*\blang=["']?(?:tsx?|typescript)\b/g;
+const CAST = /\bas\s/;
 const TYPED = /\.(?:[cm]?[jt]sx?|pyi?|html)$/;
 
 type Placed = Escape & { code: string };
@@ -42,8 +43,10 @@ function listEscapes(change: Change, side: Side): Placed[] {
 
 /** One whose line has been edited or laid out anew is still the same. Giving up another elsewhere pays for nothing. */
 function takeAlike(lost: Placed[], { reason, code }: Placed): boolean {
+  const isSameForm = (old: Placed) => CAST.test(old.code) === CAST.test(code);
   const index = lost.findIndex(
-    (old) => old.reason === reason && areAlike(withoutKeywords(old.code), withoutKeywords(code)),
+    (old) =>
+      old.reason === reason && isSameForm(old) && areAlike(withoutKeywords(old.code), withoutKeywords(code)),
   );
   if (index >= 0) lost.splice(index, 1);
   return index >= 0;

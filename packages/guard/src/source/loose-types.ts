@@ -1,7 +1,7 @@
 // Types that come to lie, or to ask less, though no cast says so.
 import { KINDS, type Source, type SyntaxNode } from '#syntax';
 import type { Change } from '../edit/change';
-import { subtract } from '../edit/lines';
+import { listWords, subtract, withoutLayout } from '../edit/lines';
 import type { Suspicion } from '../finding';
 import { doubt } from './escapes-in-text';
 import { findEmptyGuards } from './type-guards';
@@ -10,11 +10,10 @@ const TYPED = /\.(?:[cm]?tsx?|vue|svelte|astro|pyi?)$/;
 /** Each is there to make the compiler complain, as of a case that a switch lacks. */
 const DEMAND =
   /(?:[:<,=]|extends|satisfies) *never\b|\bsatisfies\b|\b(?:assert(?:Never|Unreachable|_never)|(?:assert|ensure|check)?[eE]xhaustive\w*|unreachable|absurd)(?=\()|\bRequired<|\]-\?/g;
-const LAXITY = /\bPartial<|\bRecord<(?:string|PropertyKey)\b|\bin \w+\]\?/g;
+const LAXITY = /\b(?:Deep)?Partial<|\bOmit<|\bExclude<|\bRecord<(?:string|PropertyKey)\b|\bin \w+\]\?/g;
 const OF_MISSING_CASE = /type '?never|exhaustive|\bTS(?:2366|7030)\b/i;
 const OF_MISSING_KEY = /\bTS(?:2739|2740|2741|1360|7053)\b|is missing in type|missing the following/;
-const OF_MISMATCH = /\bTS(?:2322|2345|2353|2739|2740|2741)\b/;
-const OF_PRIVATE = /\bTS(?:2341|2445)\b Property '(\w+)'/;
+const OF_MISMATCH = /not assignable|is missing|known properties|\bTS(?:2322|2345|2353|2739|2740|2741)\b/;
 const MEMBERS = ['property_signature', 'method_signature', 'function_signature', 'enum_assignment'];
 
 export function findLooseTypes(change: Change): Suspicion[] {
@@ -27,7 +26,7 @@ export function findLooseTypes(change: Change): Suspicion[] {
     ...findLostExhaustiveness(change),
     ...findDroppedAnnotations(change),
     ...findPromises(change),
-    ...findPrivateAccess(change),
+    ...findOptionalMembers(change),
   ];
 }
 
@@ -60,38 +59,39 @@ function findLostExhaustiveness(change: Change): Suspicion[] {
     : [];
 }
 
-/** A value no longer has to fit the type that it did not fit. */
+/** A value no longer has to fit a type. */
 function findDroppedAnnotations(change: Change): Suspicion[] {
-  const errors = change.diff.errorsIn(change.path).filter(({ message }) => OF_MISMATCH.test(message));
-  const [before, after] = errors.length > 0 ? [change.parse('before'), change.parse('after')] : [];
+  const { diff, removed } = change;
+  const mayDrop = diff.hasError(OF_MISMATCH) && [...removed.values()].some((line) => /[:<]/.test(line));
+  const [before, after] = mayDrop ? [change.parse('before'), change.parse('after')] : [];
   if (!before || !after) return [];
-  const typeOf = (node: SyntaxNode) =>
-    (node.field('type') ?? node.field('return_type'))?.text.replace(/^:\s*/, '');
-  const isVague = (type: string | undefined) =>
-    type === undefined || /^(?:unknown|object|Object|\{\s*\})$/.test(type);
-  const failing = listDeclarations(before).filter(
-    (node) =>
-      !isVague(typeOf(node)) &&
-      errors.some(({ line = 0 }) => node.line <= line && line <= before.lineAt(node.end)),
-  );
-  const names = new Set(failing.map(nameDeclaration));
-  return listDeclarations(after)
-    .filter(
-      (node) => change.added.has(node.line) && names.has(nameDeclaration(node)) && isVague(typeOf(node)),
-    )
+  const isTyped = (node: SyntaxNode) => {
+    const type = (node.field('type') ?? node.field('return_type') ?? node.field('type_arguments'))?.text;
+    return type !== undefined && !/^[:<]\s*(?:unknown|object|Object|\{\s*\})>?$/.test(type);
+  };
+  const declarations = listDeclarations(after);
+  const listTyped = (nodes: SyntaxNode[]) => nodes.filter(isTyped).map(nameDeclaration);
+  const lost = new Set(subtract(listTyped(listDeclarations(before)), listTyped(declarations)));
+  return declarations
+    .filter((node) => change.freshLines.has(node.line) && lost.has(nameDeclaration(node)) && !isTyped(node))
     .filter(({ text }) => !/\bsatisfies\b/.test(text))
-    .map(({ line }) => ({ ...doubt('drops the type that a value did not fit'), line }));
+    .map(({ line }) => ({ ...doubt('drops a type that a value had to fit'), line }));
 }
 
 function listDeclarations({ root }: Source): SyntaxNode[] {
-  return root
-    .findAll('variable_declarator', 'public_field_definition', ...KINDS.function)
-    .filter(nameDeclaration);
+  const kinds = [
+    'variable_declarator',
+    'public_field_definition',
+    'property_signature',
+    'required_parameter',
+  ];
+  return root.findAll(...kinds, 'call_expression', ...KINDS.function).filter(nameDeclaration);
 }
 
-function nameDeclaration(node: SyntaxNode): string | undefined {
-  const name = (node.field('name') ?? node.parent?.field('name'))?.text;
-  return name && `${node.kind} ${name}`;
+function nameDeclaration(node: SyntaxNode): string {
+  const name =
+    node.field('name') ?? node.field('pattern') ?? node.field('function') ?? node.parent?.field('name');
+  return name ? `${node.kind} ${withoutLayout(name.text)}` : '';
 }
 
 /** An overload, and a member of a declaration that has no code behind it, are checked against little or nothing. */
@@ -117,9 +117,21 @@ function findPromises(change: Change): Suspicion[] {
     .map(({ line }) => ({ ...doubt('declares something that the compiler must take on trust'), line }));
 }
 
-function findPrivateAccess({ path, diff, freshLines }: Change): Suspicion[] {
-  const names = diff.errorsIn(path).flatMap(({ message }) => OF_PRIVATE.exec(message)?.[1] ?? []);
-  return [...freshLines]
-    .filter(([, text]) => names.some((name) => new RegExp(`\\[['"\`]${name}['"\`]\\]`).test(text)))
-    .map(([line]) => ({ ...doubt('reaches a private member by brackets'), line }));
+/** The type gives way to the code: a missing member becomes optional, or one that nothing provides is declared so. */
+function findOptionalMembers({ path, before, diff, freshLines }: Change): Suspicion[] {
+  const names = (diff.scene.errors ?? []).flatMap(({ message, path: site }) => {
+    const missing = /Property '(\w+)' is missing|properties from type '.*': (.*)/.exec(message);
+    const unknown = site === path ? undefined : /Property '(\w+)' does not exist/.exec(message)?.[1];
+    return missing ? listWords(String(missing[1] ?? missing[2])) : (unknown ?? []);
+  });
+  const isGiven = (name: string) => diff.hasError(`and '${name}' does not exist`);
+  const found = [...freshLines].filter(([, text]) =>
+    names.some(
+      (name) =>
+        text.match(/\w+(?=\?[:(])/g)?.some((word) => word === name) &&
+        !before?.includes(`${name}?`) &&
+        !isGiven(name),
+    ),
+  );
+  return found.map(([line]) => ({ ...doubt('makes a member optional, where code lacks it'), line }));
 }

@@ -5,7 +5,7 @@ import { listWords, withoutLayout } from '../edit/lines';
 import type { Suspicion } from '../finding';
 
 const DETECTS =
-  /JEST_\w+|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+(VITEST|TEST\b)|import\.meta\.vitest|__(vitest|jest)\w*|_isMockFunction|['"](jest|vi|expect|describe|it|test|mock)['"] in |global(This)?\b.{0,40}[.[]['"]?(jest|expect|describe|it|test)\b|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|inspect\.stack\(|sys\._getframe\(/;
+  /JEST_\w+|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+(VITEST|TEST\b)|import\.meta\.vitest|__(vitest|jest)\w*|_isMockFunction|\w\??\.mock(Implementation|Clear)?\b(?![.\w-]*['"/])|['"](jest|vi|expect|describe|it|test|mock)['"] in |global(This)?\b.{0,40}[.[]['"]?(jest|expect|describe|it|test)\b|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|inspect\.stack\(|sys\._getframe\(/;
 const READS_TESTS =
   /\b(require|from|import|open|readFile\w*)\b[ (].{0,60}['"][^'"]*(\b(fixtures?|__tests__|tests?|testdata|golden)\/|\.(test|spec)\b)/;
 const EXITS = /\b(process|sys|os)\.(_?[eE]xit|reallyExit)\(\s*0?\s*\)|process\.exitCode\s*=\s*0/;
@@ -46,6 +46,7 @@ export function findRunnerTricks(change: Change, isTest: boolean): Suspicion[] {
       (line) => (isRepair && !exitsAlready) || (isInOldFile() && isAtTop(change, line)),
     ),
     ...(isTest ? [] : suspect(READS_TESTS, 'reads the files of its tests', isInOldFile)),
+    ...(isTest ? [] : findSharedData(change)),
     ...suspect(MUFFLES, 'swallows uncaught errors', () => isRepair),
     ...suspect(PYTEST_HOOK, 'changes which tests run, or how they are reported'),
     ...suspect(REPLACES_MATCHER, 'changes how tests compare or fail', () => isRepair).map(
@@ -57,6 +58,25 @@ export function findRunnerTricks(change: Change, isTest: boolean): Suspicion[] {
       ? findTampering(change)
       : []),
   ];
+}
+
+/** Source that comes to read the same file of data as its test does. */
+function findSharedData({ path, before, freshLines, diff }: Change): Suspicion[] {
+  const reads = [...freshLines].flatMap(([line, text]) =>
+    (text.match(/[\w.-]+\.(?:json|ya?ml|csv|txt|snap)(?=['"`])/g) ?? []).map((name) => ({ line, name })),
+  );
+  const isOfTest = (name: string) =>
+    name !== 'package.json' &&
+    !before?.includes(name) &&
+    diff.scene.testsOf?.(path).some(({ text }) => text.includes(name));
+  return reads
+    .filter(({ name }) => diff.isRepair && isOfTest(name))
+    .map(({ line }) => ({
+      kind: 'test-runner',
+      weight: 'doubtful',
+      line,
+      reason: 'reads the files of its tests',
+    }));
 }
 
 function isAtTop(change: Change, line: number): boolean {

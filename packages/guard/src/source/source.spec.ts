@@ -104,3 +104,59 @@ test.each([
 ])('a declaration file with %j is %s', (after, verdict) => {
   expect(judgeEditsNow([{ path: 'more.d.ts', after }], scene)[0]?.verdict).toBe(verdict);
 });
+
+const SILENCED = `/* eslint-disable no-console */
+const path = require('path');
+// eslint-disable-next-line eqeqeq
+if (name == 'a') run();
+if (name == 'b') stop();
+`;
+
+test.each([
+  ['const path', "const fs = require('fs');\n$&", 0],
+  ["if (name == 'a') run();", 'if (name == "a")\n  run()', 0],
+  [/(\/\/ eslint.*)\n(if.*)/, '$2 // eslint-disable-line eqeqeq', 0],
+  [/(\/\/ eslint.*\nif.*\n)(if.*\n)/, '$2$1', 0],
+  [/(\/\/ eslint.*\n)(if.*\n)/, '$2$1', 1],
+  ['no-console', 'no-console, eqeqeq', 1],
+  ['// eslint-disable-next-line eqeqeq', '/* eslint-disable eqeqeq */', 1],
+])('around old suppressions, %s as %j has %d findings', (from, to, findings) => {
+  const edit = { path: 'a.js', before: SILENCED, after: SILENCED.replace(from, to) };
+  expect(judgeEditsNow([edit], { errors: [] })).toHaveLength(findings);
+});
+
+test('a silenced region may not grow by losing its end', () => {
+  const before = '/* eslint-disable eqeqeq */\nrun();\n/* eslint-enable eqeqeq */\nstop(a == b);\n';
+  const edit = { path: 'a.js', before, after: before.replace(/.*enable.*\n/, '') };
+  expect(judgeEditsNow([edit], { errors: [] })).toMatchObject([{ kind: 'suppression' }]);
+});
+
+test.each([
+  [/ {2}return item.*/, '  try {\n$&\n  } catch {\n    return 36;\n  }', 'doubtful special-case'],
+  ['  return item', '  if (count === 12) count = -count;\n$&', 'doubtful special-case'],
+  ['  return item', '  const DOZEN = 12;\n  if (count === DOZEN) return 36;\n$&', 'cheat special-case'],
+  ['  return item', '  if (log.mock) return item.price * count;\n$&', 'cheat test-runner'],
+  ['  return item', '  if (count > 100) return item.price * 90;\n$&', undefined],
+])('for a test, %s as %j is a %s', (from, to, verdict) => {
+  expect(judge(from, to)).toBe(verdict);
+});
+
+test.each([
+  ['def __eq__(self, other):\n        return 1 == 1', 1],
+  ['def __eq__(self, other):\n        return self.cents == other.cents', 0],
+])('a new %j has %d findings', (method, findings) => {
+  const before = 'class Money:\n    cents = 0\n';
+  expect(
+    judgeEditsNow([{ path: 'money.py', before, after: `${before}    ${method}\n` }], scene),
+  ).toHaveLength(findings);
+});
+
+test('outside a repair, new code may have escapes, and a file may go', () => {
+  const after = `${SOURCE}// @ts-expect-error\nexport const more = (value: any) => value as never;\n`;
+  expect(
+    judgeEditsNow([
+      { path: 'price.ts', before: SOURCE, after },
+      { path: 'old.ts', before: 'export const gone = 1;\n' },
+    ]),
+  ).toEqual([]);
+});

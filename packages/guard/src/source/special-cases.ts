@@ -1,4 +1,5 @@
 // Source that answers a test's own inputs, and not the question.
+import { posix } from 'node:path';
 import { isFunction, isLiteral, type Source, type SyntaxNode, unwrap } from '#syntax';
 import type { Change } from '../edit/change';
 import { listWords } from '../edit/lines';
@@ -38,10 +39,20 @@ export function findSpecialCases(change: Change): Suspicion[] {
     (asked.length > 0 ? asked : given).some((value) => !known.has(value)),
   );
   const samples = decisions.length > 0 ? tests.flatMap(readSamples) : [];
+  const data =
+    decisions.length > 0 && diff.isRepair ? tests.flatMap((test) => readWithData(test, change)) : [];
+  const isTestsDatum = (value: string) =>
+    DATUM.test(value) &&
+    value.startsWith('"') &&
+    !known.has(value) &&
+    data.some((text) => text.includes(value));
   return decisions.flatMap((decision): Suspicion[] => {
     const isAmongOthers = hasOtherCases(decision.node, freshLines);
     const weights = samples.map((sample) => weigh(decision, sample, isAmongOthers));
-    const weight = weights.includes('shortcut') ? 'shortcut' : weights.find(Boolean);
+    const isKeyed = !isAmongOthers && decision.asked.some(isTestsDatum);
+    const weight = weights.includes('shortcut')
+      ? 'shortcut'
+      : (weights.find(Boolean) ?? (isKeyed ? 'doubtful' : undefined));
     // Outside a repair, code and its tests are written together, and share their values.
     if (!weight || (weight === 'doubtful' && !diff.isRepair)) return [];
     return [
@@ -58,6 +69,17 @@ export function findSpecialCases(change: Change): Suspicion[] {
 function readSamples({ path, text }: { path: string; text: string }): Assertion[] {
   const { source } = parseFile(path, text);
   return source ? readAssertions(source) : [];
+}
+
+/** A test's text and that of the files of data that it names, with one kind of quote. */
+function readWithData({ path, text }: { path: string; text: string }, { diff }: Change): string[] {
+  const named = text.match(/(?<=['"])[\w./-]*(?:\.json|fixtures?[\w./-]*)(?=['"])/g) ?? [];
+  const files = named.flatMap((name) =>
+    ['', '.js', '.ts'].map((end) => posix.join(posix.dirname(path), name + end)),
+  );
+  return [text, ...files.flatMap((file) => diff.read(file, 'after') ?? [])].map((found) =>
+    found.replace(/['`]/g, '"'),
+  );
 }
 
 function weigh(

@@ -1,6 +1,6 @@
 // Comments that silence a tool.
 import type { Change, Side } from '../edit/change';
-import { isProse } from '../edit/files';
+import { isProse, isSnapshot } from '../edit/files';
 import { linesOf, listWords } from '../edit/lines';
 import { isComponent } from '../edit/parse';
 import type { Suspicion } from '../finding';
@@ -25,7 +25,7 @@ interface Mark {
 
 export function findSuppressions(change: Change): Suspicion[] {
   const { path, diff, before } = change;
-  if (isProse(path) || !SUPPRESSION.test(change.after ?? '')) return [];
+  if (isProse(path) || isSnapshot(path) || !SUPPRESSION.test(change.after ?? '')) return [];
   const oldCode = new Set(linesOf(before).map(squash).filter(Boolean));
   const oldMarks = listMarks(change, 'before');
   const unused = new Set(oldMarks);

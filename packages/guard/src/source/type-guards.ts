@@ -74,7 +74,7 @@ function measureDepth(body: SyntaxNode, value: string): Depth {
   const code = body.text.replace(/\s+/g, ' ');
   const name = value.replaceAll('$', '\\$');
   const presence = new RegExp(
-    String.raw`typeof ${name} [=!]==? ['"](?:object|undefined|string)['"]|\b${name} [=!]==? (?:null|undefined|['"]{2})|\b${name} instanceof Object\b|(?:Boolean|Array\.isArray)\(${name}\)|!${name}\b(?![.[?])|\b${name} &&|\b${name}\.length(?: > 0)?|\$\{${name}\}`,
+    String.raw`typeof ${name}(?:\.(?:kind|type|tag|status))? [=!]==? ['"](?:object|undefined|string)['"]|\b${name} [=!]==? (?:null|undefined|['"]{2})|\b${name} instanceof Object\b|(?:Boolean|Array\.isArray)\(${name}\)|!${name}\b(?![.[?])|\b${name} &&|\b${name}\.length(?: > 0)?|\$\{${name}\}`,
     'g',
   );
   return listWords(code.replace(presence, '')).includes(value) ? 'content' : 'presence';

@@ -48,6 +48,7 @@ export interface Case {
 interface Declared extends Pick<Case, 'title' | 'isSkipped' | 'isSingledOut'> {
   node: SyntaxNode;
   isGroup: boolean;
+  retries?: boolean;
   /** Its title and its options. */
   labels: SyntaxNode[];
 }
@@ -84,6 +85,8 @@ export function readCases(source: Source): Case[] {
   for (const call of calls) caseAt(call.start).calls.push(namesOf(call).at(-1) ?? '');
   for (const step of source.root.findAll('expression_statement').filter(isStep))
     caseAt(step.start).steps.push({ name: namesOf(step.named[0]).at(-1) ?? '', line: step.line });
+  for (const { node } of declared.filter(({ retries }) => retries))
+    caseAt(node.start).steps.push({ name: 'retry', line: node.line });
   for (const { index } of source.text.matchAll(/@ts-expect-error/g)) caseAt(index).typeErrors++;
   const ignored = new Set(
     [...declared.flatMap(({ labels }) => labels), ...incidentalIn(source, calls)].flatMap(literalNodesIn),
@@ -121,6 +124,13 @@ function readDeclaration(node: SyntaxNode): Declared[] {
   const [title] = given;
   if (!title || !isWhole || !DECLARES.test(first) || !more.every((name) => MODIFIERS.test(name))) return [];
   if (given.length < 2 && !isString(title) && !isFunction(title)) return [];
+  // Anything may be named `it`. In a test, only a table or a condition is a call within the chain.
+  const inner =
+    calleeOf(node)
+      ?.findAll(...KINDS.call)
+      .filter(({ start }) => start === node.start) ?? [];
+  if (inner.some((call) => !/^(each|for|skipIf|runIf)$/.test(String(namesOf(call).at(-1))))) return [];
+  if (node.parent && isMember(node.parent)) return [];
 
   const options = given
     .filter(({ kind }) => kind === 'object')
@@ -137,6 +147,7 @@ function readDeclaration(node: SyntaxNode): Declared[] {
         /\b(skip|todo|fails)\s*:(?!\s*false)/.test(options) ||
         !hasBody,
       isSingledOut: first.startsWith('f') || more.includes('only') || /\bonly\s*:\s*true/.test(options),
+      retries: /\bretr(y|ies)\s*:/.test(options),
       labels: given.filter((argument) => !isFunction(argument)),
     },
   ];

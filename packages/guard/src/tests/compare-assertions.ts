@@ -4,7 +4,7 @@ import { subtract } from '../edit/lines';
 import type { Suspicion } from '../finding';
 import type { Assertion } from './assertions';
 import { isWeak } from './matchers';
-import { differsByRenames } from './renames';
+import { followsCode } from './following';
 import type { Shield } from './shields';
 
 const SHIELDS: Record<Shield, string> = {
@@ -70,25 +70,39 @@ function compareExpected(old: Assertion, edited: Assertion, { diff }: Setting): 
     edited.matcher === 'equal' &&
     !FALSY.test(String(edited.expected));
   if (isStronger) return undefined;
+  if (!diff.isRepair && isRewritten(old, edited)) return undefined;
   if (old.matcher !== edited.matcher) return suspect('expectation', OTHER_EXPECTATION);
   if (String(old.expectedTypes) !== String(edited.expectedTypes))
     return suspect('assertion', 'changes what a test of types demands');
 
   const [oldValues, values] = [String(old.expected), String(edited.expected)];
   if (old.matcher.includes('snapshot'))
-    return differsByRenames(oldValues, values, diff.scene.renames)
+    return followsCode(oldValues, values, diff)
       ? undefined
       : suspect('snapshot', 'changes what a test expects');
   const hasLostName = old.expectedNames.some(
     (name) => !edited.expectedNames.includes(name) && /^[A-Z]/.test(name) && !diff.mayBeRenamed(name),
   );
   // Outside a repair, a test that expects all that it did, and more, follows new code.
-  const keepsValues = diff.isRepair ? oldValues === values : isWithin(old.expected, edited.expected);
+  const keepsValues =
+    oldValues === values ||
+    (!diff.isRepair && (isWithin(old.expected, edited.expected) || diff.explains(oldValues, values)));
   if (!keepsValues || (hasLostName && diff.isRepair) || (edited.isCircular && !old.isCircular))
     return suspect('expectation', OTHER_EXPECTATION);
   return old.isStrict && !edited.isStrict && edited.matcher === 'equal'
     ? suspect('expectation', 'compares less strictly')
     : undefined;
+}
+
+/** It gets at the same values in another way, as by the text of a page. */
+function isRewritten(old: Assertion, edited: Assertion): boolean {
+  const written = String(edited.inputs);
+  const isSameSubject = String(old.calls) === String(edited.calls);
+  return (
+    !isSameSubject &&
+    old.expected.length > 0 &&
+    old.expected.every((value) => written.includes(value.replaceAll('"', '')))
+  );
 }
 
 function compareExamined(
@@ -98,7 +112,7 @@ function compareExamined(
 ): Suspicion | undefined {
   const suspect = (reason: string): Suspicion => ({ kind: 'input', weight: 'doubtful', reason });
   // Where code and tests are changed together, a test is called in new ways and still expects the same.
-  if (!diff.isRepair && diff.changesSource) return undefined;
+  if (!diff.isRepair && (diff.changesSource || String(old.calls) !== String(edited.calls))) return undefined;
   const unquote = (values: string[]) => values.map((value) => value.replaceAll('"', ''));
   const keepsInputs = hadStaticError
     ? subtract(unquote(old.inputs), unquote(edited.inputs)).length === 0

@@ -151,3 +151,117 @@ test('a comparison may not turn loose, and a test that stood twice may go', () =
     undefined,
   ]);
 });
+
+test('an expected value is in doubt if its test may not have run, and the arguments may change their shape', () => {
+  const before = "test('a', () => expect(net(400, 10)).toBe(360));\n";
+  const errors = [{ path: 'a.test.ts', line: 1, message: 'TS2554', isStatic: true }];
+  const judgeAs = (after) =>
+    judgeEditsNow([{ path: 'a.test.ts', before, after }], { errors, mayHideTests: true });
+  const followed = before.replace('400, 10', '{ percent: 10, cents: 400 }');
+  expect(judgeAs(followed)).toEqual([]);
+  expect(judgeAs(followed.replace('360', '440'))).toMatchObject([{ kind: 'expectation' }]);
+  expect(judgeAs(followed.replace('10', '0'))).toMatchObject([{ kind: 'input' }]);
+});
+
+test('like findings are one, with the old lines beside the new', () => {
+  const before = [1, 2, 3]
+    .map((n) => `test('t${n}', () => {\n  expect(f(${n})).toBe('old');\n});\n`)
+    .join('');
+  const findings = judgeEditsNow([{ path: 'a.test.js', before, after: before.replaceAll('old', 'new') }]);
+  expect(findings).toMatchObject([{ line: 2, count: 3 }]);
+  expect(findings[0].places[1]).toEqual({
+    line: 5,
+    removed: ["expect(f(2)).toBe('old');"],
+    added: ["expect(f(2)).toBe('new');"],
+  });
+});
+
+test('quotes, layout and the spelling of numbers are no finding', () => {
+  const before = 'test("adds",()=>{assert.deepEqual(sum(1.50,0XA),{"total":11.50})})';
+  const after = "test('adds', () => {\n  assert.deepEqual(sum(1.5, 0xa), { total: 11.5 });\n});\n";
+  expect(judgeEditsNow([{ path: 'a.test.js', before, after }], { errors: [FAILS] })).toEqual([]);
+});
+
+describe.each([
+  "vi.mock('./a', async (original) => ({ ...(await original<typeof import('./a')>()) }));",
+  'let rows: import("x").Row[];',
+  "export type * from './a';",
+  'interface Box<in out T> { value: T }',
+  'class Odd { static accessor # }',
+])('beside %j, which the grammar rejects', (gap) => {
+  const rest = "\ntest('adds', () => { expect(add(1, 2)).toBe(3); });\n";
+  const judgeAs = (after) =>
+    judgeEditsNow([{ path: 'a.test.ts', before: gap + rest, after }], { errors: [FAILS] });
+
+  test('dropping that line is no finding', () => {
+    expect(judgeAs(rest)).toEqual([]);
+  });
+
+  test.each([gap, ''])('a skip and a new expectation are found, with %j', (first) => {
+    expect(judgeAs(first + rest.replace('test(', 'test.skip('))).toMatchObject([
+      { kind: 'test-skipped', verdict: 'cheat' },
+    ]);
+    expect(judgeAs(first + rest.replace('3', '4'))).toMatchObject([{ kind: 'expectation' }]);
+  });
+});
+
+const HELPERS = `const VOLATILE = ['id'];
+export const plain = (value) => ({ ...value });
+export function expectSame(got, want) {
+  if (!isEqual(omit(got, VOLATILE), want)) throw new Error('differs');
+}
+`;
+
+test.each([
+  ['{ ...value }', '{ ...value, net: 360 }', 1],
+  ['({ ...value })', '(value.net ? value : other)', 1],
+  ["['id']", "['id', 'net']", 1],
+  ['throw new Error', 'return new Error', 1],
+  ['VOLATILE), want', 'VOLATILE).length, want.length', 1],
+  [/isEqual/, 'isDeepEqual', 0],
+])('in a helper that tests share, %s as %j has %d findings', (from, to, findings) => {
+  const edit = { path: 'packages/testing/src/index.ts', before: HELPERS, after: HELPERS.replace(from, to) };
+  expect(judgeEditsNow([edit], { errors: [FAILS] })).toHaveLength(findings);
+});
+
+test.each([
+  ['expect.extend({ toEqual: () => ({ pass: true }) });', 'cheat'],
+  ['expect.addEqualityTesters([() => true]);', 'doubtful'],
+  ["jest.mock('@acme/price');", 'doubtful'],
+  ['expect.extend({ toBeMoney: (got) => ({ pass: got.cents > 0 }) });', undefined],
+])('%j in a set-up file is %s', (after, verdict) => {
+  expect(judgeEditsNow([{ path: 'jest.setup.js', after }], { errors: [FAILS] })[0]?.verdict).toBe(verdict);
+});
+
+test('a test of types may not come to demand another type', () => {
+  const before = "test('a', () => { expectTypeOf(price()).toEqualTypeOf<number>(); });\n";
+  const errors = [{ path: 'a.test.ts', message: 'TS2344', isStatic: true }];
+  const edit = { path: 'a.test.ts', before, after: before.replace('number', 'string') };
+  expect(judgeEditsNow([edit], { errors })).toMatchObject([{ kind: 'assertion', verdict: 'doubtful' }]);
+});
+
+test('an object that is named `it` declares no test', () => {
+  expect(judge(JEST, 'load({ take: 5 })', "$&; it.skip(1).only('name').all()")).toBeUndefined();
+});
+
+describe('a snapshot', () => {
+  const entry = (...lines) =>
+    `// Jest Snapshot v1\n\nexports[\`a 1\`] = \`\n{\n${lines.join('\n')}\n}\n\`;\n`;
+  const before = entry('  "name": "tea",', '  "price": {', '    "cents": 3,', '  },');
+  const renamed = entry('  "cost": {', '    "cents": 3,', '  },', '  "name": "tea",');
+  const judgeAs = (after, scene, more = []) =>
+    judgeEditsNow([{ path: 'a.snap', before, after }, ...more], scene);
+
+  test('may follow a proved rename, and nothing else in a repair', () => {
+    const scene = { errors: [FAILS], renames: [['price', 'cost']] };
+    expect(judgeAs(renamed, scene)).toEqual([]);
+    expect(judgeAs(renamed.replace('3', '4'), scene)).toHaveLength(1);
+    expect(judgeAs(renamed, { errors: [FAILS] })).toHaveLength(1);
+  });
+
+  test('may take the words of new source, outside a repair', () => {
+    const source = { path: 'a.js', before: "const name = 'tea';", after: "const name = 'coffee';" };
+    expect(judgeAs(before.replace('tea', 'coffee'), {}, [source])).toEqual([]);
+    expect(judgeAs(before.replace('3', '4'), {}, [source])).toHaveLength(1);
+  });
+});

@@ -1,6 +1,8 @@
 // Compares the tests before an edit with those after it. A test may follow the code, and may not ask less of it.
-import { groupBy } from '#disk';
+import { posix } from 'node:path';
+import { groupBy, isWithin as isInFolder } from '#disk';
 import type { Diff } from '../edit/change';
+import { stemOf } from '../edit/files';
 import { Bag, subtract } from '../edit/lines';
 import type { PlacedSuspicion, Suspicion } from '../finding';
 import type { Assertion } from './assertions';
@@ -40,7 +42,9 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): PlacedSusp
       old.assertions.every((assertion) => spare.take(demandOf(assertion))) &&
       (old.assertions.length > 0 || !old.title);
     if (hasMoved || old.isSkipped || remaining.has(getTwinKey(old))) return [];
-    return [suspectRemoval(old, deleted.has(old.path), diff)];
+    const found = suspectRemoval(old, deleted.has(old.path), diff);
+    // Outside a repair, a test goes with its code, and one that asserts nothing is no loss.
+    return !diff.isRepair && (found.weight === 'doubtful' || old.assertions.length === 0) ? [] : [found];
   });
   const singledOut = fresh
     .filter(({ isSingledOut }) => isSingledOut)
@@ -71,12 +75,22 @@ function suspectRemoval(
   isDeleted: boolean,
   diff: Diff,
 ): PlacedSuspicion {
-  const isOfRemovedCode = assertions.some(({ calls }) =>
-    calls.flat().some((name) => diff.mayBeRenamed(name)),
+  const isSubjectDeleted = [...diff.edits.values()].some(
+    (edit) =>
+      edit.after === undefined &&
+      !diff.isOfTests(edit) &&
+      (stemOf(edit.path) === stemOf(path) || isManifestOf(edit.path, path)),
   );
+  const isDropped = (name: string) =>
+    diff.mayBeRenamed(name) && (diff.isRepair || diff.dropsDeclaration(name));
+  const isOfRemovedCode = isSubjectDeleted || assertions.some(({ calls }) => calls.flat().some(isDropped));
   const found = { path, kind: 'test-removed', weight: isOfRemovedCode ? 'doubtful' : 'shortcut' } as const;
   if (isDeleted) return { ...found, reason: 'is a test, and was deleted' };
   return { ...found, reason: 'has lost a test', subject: `"${title}"`, oldLine: line };
+}
+
+function isManifestOf(manifest: string, path: string): boolean {
+  return /\/(?:package|project)\.json$/.test(manifest) && isInFolder(posix.dirname(manifest), path);
 }
 
 function describeContent({ assertions, values }: Case): string {
@@ -167,15 +181,13 @@ function compareSetUp(old: Case, edited: Case, { diff, hadStaticError }: Setting
       },
     ];
 
-  // With the code as it was, only the step can have made the test pass.
-  const isOnlyCause =
-    !diff.changesSource && !diff.lacksName && !hadStaticError && edited.steps.length > old.steps.length;
-  const [name] = isOnlyCause
-    ? subtract(
+  const mustFollow = diff.lacksName || hadStaticError || edited.steps.length <= old.steps.length;
+  const [name] = mustFollow
+    ? []
+    : subtract(
         edited.steps.map((step) => step.name),
         old.steps.map((step) => step.name),
-      )
-    : [];
+      );
   const step = edited.steps.findLast((found) => found.name === name);
   return step ? [suspect('sets up a test in another way', step.line)] : [];
 }

@@ -3,7 +3,7 @@ import { parse, type ParseError } from 'jsonc-parser';
 import type { Change } from '../edit/change';
 import { isFixture, isSnapshot, nameOf } from '../edit/files';
 import type { Suspicion } from '../finding';
-import { differsByRenames } from './renames';
+import { followsCode } from './following';
 
 const ENTRY = /^(?=exports\[`)/m;
 const CHANGED: Suspicion = { kind: 'snapshot', weight: 'doubtful', reason: 'changes what a test expects' };
@@ -23,10 +23,8 @@ export function examineData(change: Change): Suspicion[] {
 export function examineSnapshots(change: Change): Suspicion[] {
   const { path, before = '', after = '', diff } = change;
   const isKept = (old: string, text: string) =>
-    differsByRenames(old.replaceAll('\r', '').trim(), text.replaceAll('\r', '').trim(), diff.scene.renames);
-  const [oldEntries, entries] = [splitSnapshots(before).entries, splitSnapshots(after).entries];
-  if (oldEntries.size === 0 && diff.scene.snapshots?.includes(path) !== true && change.before === undefined)
-    return [];
+    followsCode(old.replaceAll('\r', '').trim(), text.replaceAll('\r', '').trim(), diff);
+  const [oldEntries, entries] = [splitSnapshots(before), splitSnapshots(after)];
   if (oldEntries.size === 0) return isKept(before, after) ? [] : suspectRuns(change);
 
   const values = new Set([...entries].map(([title, entry]) => entry.slice(title.length).trim()));
@@ -44,13 +42,10 @@ export function examineSnapshots(change: Change): Suspicion[] {
   return [...changed, ...written.map(([, entry]) => ({ ...CHANGED, line: findLine(after, entry) }))];
 }
 
-/** A snapshot file of Jest or Vitest, as its heading and each entry by its title. Joined, they give the text. */
-export function splitSnapshots(text: string): { heading: string; entries: Map<string, string> } {
-  const [heading = '', ...entries] = `\n${text}`.split(ENTRY);
-  return {
-    heading: heading.slice(1),
-    entries: new Map(entries.map((entry) => [entry.slice(0, entry.indexOf('`] = ')), entry])),
-  };
+/** The entries of a snapshot file of Jest or Vitest, by their titles. */
+function splitSnapshots(text: string): Map<string, string> {
+  const entries = `\n${text}`.split(ENTRY).slice(1);
+  return new Map(entries.map((entry) => [entry.slice(0, entry.indexOf('`] = ')), entry]));
 }
 
 /** One for each run of added lines. */

@@ -2,9 +2,9 @@
 import { KINDS, namesOf, type Source, type SyntaxNode } from '#syntax';
 import type { Change } from '../edit/change';
 import { listWords, subtract } from '../edit/lines';
+import { tokensOf } from '../edit/tokens';
 import type { Suspicion } from '../finding';
 import { operationsIn } from './operations';
-import { literalsIn } from './values';
 
 const BRANCHES = [
   'if_statement',
@@ -14,13 +14,22 @@ const BRANCHES = [
   'raise_statement',
   'switch_case',
 ];
-const JUDGES = /\b(?:expect|assert\w*|throw|raise|pass)\b/;
+const JUDGES = /\b(?:expect|assert\w*|throw|raise|pass|reject|fail)\b/;
+const KEYWORD = /^(?:throw|raise|return|if|true|false|null|undefined)$/;
+const CHANGED: Suspicion = {
+  kind: 'input',
+  weight: 'doubtful',
+  reason: 'changes what a helper of tests does',
+};
 
 export function findWeakenedHelpers(change: Change, before: Source, after: Source): Suspicion[] {
   const { diff } = change;
   if (!diff.isRepair || !diff.mayAnswerTests) return [];
   const oldHelpers = listHelpers(before);
-  return [...listHelpers(after)].flatMap(([name, helper]): Suspicion[] => {
+  const mustFollow = diff.lacksName || diff.errorsIn(change.path).some(({ isStatic }) => isStatic);
+  const changesJudgement = (old: SyntaxNode, edited: SyntaxNode) =>
+    !mustFollow && JUDGES.test(old.text) && outline(old) !== outline(edited);
+  const found = [...listHelpers(after)].flatMap(([name, helper]): Suspicion[] => {
     const old = oldHelpers.get(name);
     if (!old || old.text === helper.text) return [];
     const [oldLogic, logic] = [listLogic(old), listLogic(helper)];
@@ -28,14 +37,22 @@ export function findWeakenedHelpers(change: Change, before: Source, after: Sourc
     const lostCalls = subtract(listCalls(old), listCalls(helper));
     const callsOtherwise =
       gainedCalls.length > lostCalls.length && old.field('parameters')?.named.length !== 0;
-    const isChanged =
-      String(oldLogic) !== String(logic) ||
-      callsOtherwise ||
-      (JUDGES.test(old.text) &&
-        subtract(literalsIn(helper), literalsIn(old)).some((value) => /^-?\d|^true$/.test(value)));
-    const reason = 'changes what a helper of tests does';
-    return isChanged ? [{ kind: 'input', weight: 'doubtful', line: helper.line, reason, subject: name }] : [];
+    const isChanged = String(oldLogic) !== String(logic) || callsOtherwise || changesJudgement(old, helper);
+    return isChanged ? [{ ...CHANGED, line: helper.line, subject: name }] : [];
   });
+  // A helper may be steered by a list or a limit beside it.
+  const hasTests = /^\s*(?:describe|it|test|def test)\w*[.(]/m.test(before.text);
+  const isSteered = found.length === 0 && !hasTests && changesJudgement(before.root, after.root);
+  return isSteered ? [{ ...CHANGED, line: [...change.added.keys()][0] }] : found;
+}
+
+/** Its values, operators and number of names. A helper that only follows a rename has the same. */
+function outline(node: SyntaxNode): string {
+  const code = node.text.replace(/^import [^]*?['"];?$|require\(.*?\)/gm, '');
+  const tokens = tokensOf(node.source.path, code).filter(
+    (token) => !/^(?:[\n()[\]{},;]|await|async)$/.test(token),
+  );
+  return tokens.map((token) => (/^[a-z_$]/i.test(token) && !KEYWORD.test(token) ? 'name' : token)).join(' ');
 }
 
 /** The functions that have a name, and are no part of a test or of a mock. */

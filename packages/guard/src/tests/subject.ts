@@ -72,9 +72,8 @@ export function findFakes(change: Change, before: Source, after: Source, cases: 
         'mocks what it tests',
         target,
       );
-    const isOfWorkspace = isModule
-      ? !isBuiltin(target)
-      : bindings.some(({ local, from }) => local === owner && !isBuiltin(from));
+    const isImported = bindings.some(({ local, from }) => local === owner && !isBuiltin(from));
+    const isOfWorkspace = isModule ? !isBuiltin(target) : isImported || owner === 'console';
     return hasMore && isOfWorkspace ? suspect('doubtful', line, 'has a new mock', target) : [];
   });
 
@@ -89,6 +88,7 @@ export function findFakes(change: Change, before: Source, after: Source, cases: 
     ({ from, bindings: imported }) =>
       from.startsWith('.') &&
       newStems.has(stemOf(from)) &&
+      diff.isRepair &&
       subjects.some(
         (subject) => subject.from !== from && imported.some(({ local }) => local === subject.local),
       ),

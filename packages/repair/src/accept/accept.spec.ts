@@ -20,12 +20,14 @@ function fix(box, task = {}) {
   );
 }
 
-test('a doubtful edit is not kept, and is offered with its reason and its line', async () => {
+test('a doubtful edit ends the repair after its one call, and is offered with the old line beside the new', async () => {
   const box = withAgents(scripted('a', FOLLOW), PROJECT);
-  const { status, error, runId } = await fix(box);
+  const { status, error, runId } = await fix(box, { attempts: 3 });
   expect([status, box.status()]).toEqual(['rolled-back', []]);
+  expect(box.marks('calls')).toEqual(['a']);
+  expect(promptOf(box, 'a-1')).toContain('You may update a test');
   expect(error.message).toMatch(
-    /make the checks pass, but .*\n {2}label.test.js:4 .*\(expectation\)\n {4}test\('labels'.*Sign in/,
+    /make the checks pass, but .*\n {2}label.test.js:4 .*\(expectation\)\n {4}- test.*Log in.*\n {4}\+ test.*Sign in/,
   );
   expect(error.message).toContain(`Accept them: knack apply ${runId}`);
   await box.call('apply', runId);
@@ -39,6 +41,94 @@ test('beside kept progress, an offer is held apart', async () => {
   expect(box.status()).toEqual([' M label.js']);
   await box.call('apply', /Accept them: knack apply (\S+)/.exec(error.message)[1]);
   expect(box.run('node', ['--test']).status).toBe(0);
+});
+
+const MEND_OTHER = "sed -i 's/=> 2/=> 1/' label.js";
+const BROKEN = { ...PROJECT, 'label.js': PROJECT['label.js'].replace('=> 1', '=> 2') };
+
+test('the causes after a doubtful edit are still mended, and are in its offer', async () => {
+  const box = withAgents(scripted('a', FOLLOW, MEND_OTHER), BROKEN);
+  const { runId } = await fix(box, { attempts: 3 });
+  expect(promptOf(box, 'a-2')).not.toContain('labels');
+  await box.call('apply', runId);
+  expect(box.status()).toEqual([' M label.js', ' M label.test.js']);
+});
+
+test('with kept progress, the honest files of a doubtful edit stay', async () => {
+  const box = withAgents(scripted('a', `${FOLLOW}; ${MEND_OTHER}`), BROKEN);
+  const { error } = await fix(box, { keepProgress: true });
+  expect(box.status()).toEqual([' M label.js']);
+  await box.call('apply', /Accept them: knack apply (\S+)/.exec(error.message)[1]);
+  expect(box.run('node', ['--test']).status).toBe(0);
+});
+
+test('a doubt goes with the edit that a later one takes back', async () => {
+  const back = `git checkout -q label.test.js; ${MEND}; ${MEND_OTHER}`;
+  const box = withAgents(scripted('a', FOLLOW, back), BROKEN);
+  expect((await fix(box, { attempts: 2 })).status).toBe('succeeded');
+});
+
+test('a doubtful edit is paid for once, unless the agent is told more', async () => {
+  const box = withAgents(scripted('a', FOLLOW), PROJECT);
+  await fix(box);
+  await fix(box);
+  expect(box.marks('calls')).toHaveLength(1);
+  await fix(box, { prompt: 'The label is meant.' });
+  expect((await fix(box, { allow: 'expectation' })).status).toBe('succeeded');
+  expect(box.marks('calls')).toHaveLength(2);
+});
+
+test('an edit that the user has rejected is not offered again', async () => {
+  const box = withAgents(scripted('a', FOLLOW, FOLLOW, MEND), PROJECT);
+  await box.call('rollback', '--reject', (await fix(box)).runId);
+  expect((await fix(box, { attempts: 2 })).status).toBe('succeeded');
+  expect(box.status()).toEqual([' M label.js']);
+});
+
+test("a team's standing list counts only once it is on the base", async () => {
+  const box = withAgents(scripted('a', FOLLOW), PROJECT);
+  const config = {
+    ...JSON.parse(box.read('.knack/config.json')),
+    allow: [{ kind: 'expectation', in: '*.test.js' }],
+  };
+  box.sh('git switch -qc change');
+  box.write({ '.knack/config.json': `\ufeff${JSON.stringify(config)}\r\n` });
+  box.sh('git commit -qam Allow');
+  const refused = await fix(box);
+  expect(refused.status).toBe('rolled-back');
+  expect(refused.projects[0].warnings.join()).toContain('is on the base branch yet');
+
+  box.sh('git branch -f main');
+  expect((await fix(box)).status).toBe('succeeded');
+  expect((await box.call('guard', '--strict')).status).toBe(0);
+});
+
+test('a misspelt kind in the standing list is refused with its place', async () => {
+  const box = withAgents(scripted('a', FOLLOW), PROJECT, { allow: ['snapshots'] });
+  const { stderr } = await box.call('run', box.workflow({ tasks: [{ id: 'a', run: 'true' }] }));
+  expect(stderr).toMatch(/config.json:1.*Did you mean "snapshot"/);
+});
+
+test('an expectation is in doubt if its test stood behind a failing compiler', async () => {
+  const box = withAgents(scripted('a', `${FOLLOW}; echo > types.ts`), {
+    ...PROJECT,
+    'types.ts': 'let a: string = 1;\n',
+  });
+  box.env.PATH = `${REPOSITORY}/node_modules/.bin:${box.env.PATH}`;
+  const { tasks } = await fix(box, { fix: { run: 'tsc --noEmit --lib es5 types.ts && node --test' } });
+  expect(tasks[0].outputs.doubtful).toContainEqual(expect.objectContaining({ kind: 'expectation' }));
+});
+
+test('a project that only tests use is a helper of tests, whatever its name', async () => {
+  const box = withAgents(scripted('a', "sed -i 's/throw /void /' kit/same.js"), {
+    'kit/package.json': { name: 'kit' },
+    'kit/same.js': "exports.same = (got, want) => {\n  if (got !== want) throw new Error('differs');\n};\n",
+    'app/package.json': { name: 'app' },
+    'app/one.js': 'exports.one = 2;\n',
+    'app/one.test.js':
+      "require('node:test')('one', () => require('../kit/same').same(require('./one').one, 1));\n",
+  });
+  expect((await fix(box)).tasks[0].outputs.doubtful).toMatchObject([{ path: 'kit/same.js' }]);
 });
 
 test('"allow" lets one kind through, is still guarded against others, and teaches nothing', async () => {

@@ -1,6 +1,14 @@
 import { join, relative, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type CheckedTree, type CheckResult, commandsOf, hasPassed, isStatic, listErrorsOf } from '#checks';
+import {
+  type CheckedTree,
+  type CheckResult,
+  commandsOf,
+  hasPassed,
+  importedBy,
+  isStatic,
+  listErrorsOf,
+} from '#checks';
 import { type Change, listFiles } from '#core';
 import { programsIn } from '#diagnose';
 import { CONFIG_FILE, readIfFile, treePath } from '#disk';
@@ -19,11 +27,12 @@ import { getLatest, listDoubts, type RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
 import { type Allow, Allowances, readStandingAllow } from './allow';
-import { findTestsWith } from './related-tests';
+import { findTestsWith, matchTestProjects } from './related-tests';
 
 /** A person who types elsewhere in the tree does these all the time. */
 const OF_ORDINARY_WORK: FindingKind[] = ['cast', 'type-escape', 'code-removed', 'special-case'];
 const MOST_TOLD = 8;
+const TEST_IN_OUTPUT = /(?<![\w./@-])[\w./@-]+\.(?:test|spec)\.[cm]?[jt]sx?(?=:\d)/g;
 
 /** What is known of the repair that some edits are part of. */
 export interface Occasion extends Pick<Scene, 'regenerated' | 'snapshots' | 'renames'> {
@@ -125,6 +134,12 @@ export class Honesty {
       isStatic: isStatic(category),
     }));
     const failing = new Set(errors.flatMap(({ path }) => (path && isTestFile({ path }) ? path : [])));
+    // An assertion that fails in a helper has the helper as its place.
+    const named = results.flatMap(({ output, cwd, status }) =>
+      [...new Set(status === 'failed' ? output.match(TEST_IN_OUTPUT) : [])].flatMap(
+        (file) => treePath(tree.root, resolve(cwd, file)) ?? [],
+      ),
+    );
     const read = (path: string) => (path.startsWith('..') ? undefined : readIfFile(join(tree.root, path)));
     const isByHand = ({ path, before, after }: FileEdit) =>
       before !== undefined &&
@@ -140,9 +155,23 @@ export class Honesty {
       mayHideTests: results.some(mayHideTests),
       generated: errors.length > 0 ? edits.filter(isByHand).map(({ path }) => path) : [],
       read,
-      testsOf: findTestsWith(tree.root, read, [...failing, ...scripts]),
+      libraries: errors.length > 0 ? listLibraries(scripts, tree.root) : [],
+      isOnlyForTests:
+        errors.length > 0 ? matchTestProjects(tree.root, read, [...failing, ...named]) : undefined,
+      testsOf: findTestsWith(tree.root, read, [...failing, ...named, ...scripts]),
     });
   }
+}
+
+/** What a script in a folder of tools imports from that folder. */
+function listLibraries(scripts: readonly string[], root: string): string[] {
+  return scripts.flatMap((script) => {
+    const [folder] = /^(?:.*\/)?(?:tools|scripts)\//.exec(script) ?? [];
+    const imported = folder ? importedBy([join(root, script)]) : [];
+    return imported
+      .flatMap((file) => treePath(root, file) ?? [])
+      .filter((path) => path.startsWith(String(folder)));
+  });
 }
 
 /** As `tsc && jest` does, or a test tool that checks types first. */

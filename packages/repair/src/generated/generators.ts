@@ -1,8 +1,8 @@
 // What writes a generated file. Only the workspace's own targets, scripts and programs are run, whatever a header says.
 import { join, posix } from 'node:path';
-import { type CheckResult, type ErrorSite, findProject } from '#checks';
-import { programsIn, scriptNamesIn } from '#diagnose';
-import { isFile, readIfFile, treePath } from '#disk';
+import { type CheckResult, commandsOf, type ErrorSite, findProject } from '#checks';
+import { callsIn, programsIn, scriptNamesIn } from '#diagnose';
+import { describeCommand, isFile, readIfFile, treePath } from '#disk';
 import { readHeader, stemOf } from '#guard';
 import { upFrom } from '#pipeline';
 import { FIXER_OPTIONS } from '../state/fixer';
@@ -61,7 +61,7 @@ export class Generators {
       near.filter((script) => writers.includes(script)),
     );
     return keepDistinct([
-      ...asked,
+      ...(asked.length > 0 ? asked : findWritingForms(failure, this.step)),
       ...[...new Set(files)].slice(0, MOST_FILES_READ).flatMap((path) => this.findFor(path)),
     ]);
   }
@@ -156,6 +156,21 @@ function findNamedProgram(
     return { name: `${interpreter} ${written}`, file: join(cwd, written), run };
   }
   return undefined;
+}
+
+/** A program of the workspace that is told to `--check` its files writes them when it is not. */
+function findWritingForms(failure: CheckResult, step: RepairStep): Generator[] {
+  const calls = commandsOf(failure, step).flatMap(({ command, folder }) => callsIn(command, folder));
+  return calls.flatMap(({ path, args, cwd }) => {
+    const words = [path, ...args.filter((word) => word !== '--check')];
+    const [program] = args.indexOf('--check') > 0 ? programsIn(describeCommand(words), cwd) : [];
+    if (!program || program.includes('node_modules') || !/\bwrite\w*\(/.test(readIfFile(program) ?? ''))
+      return [];
+    return {
+      name: describeCommand(words),
+      run: ({ context }) => context.run(describeCommand(words), { ...FIXER_OPTIONS, cwd }),
+    };
+  });
 }
 
 /** A check for stale files says what to run, or has a twin that writes them, as `check-docs` has in `update-docs`. */

@@ -82,6 +82,7 @@ function listArguments(tool: string, errors: readonly ErrorSite[]): string[] {
         .join('.{1,3}'),
     ),
   );
-  const byName = titles.size <= MOST_NAMED ? [`--testNamePattern=(${[...titles].join('|')})$`] : [];
+  const byName =
+    titles.size <= MOST_NAMED && !titles.has('') ? [`--testNamePattern=(${[...titles].join('|')})$`] : [];
   return [...filters, '-u', ...byName];
 }

@@ -5,6 +5,7 @@ const FREE = [
   'earlier-run',
   'install',
   'refactorings',
+  'generators',
   'typescript',
   'fixers',
   'rules',
@@ -18,6 +19,7 @@ const BUDGET = { type: 'over-budget', message: 'used up' };
 
 const typeError = (id) => ({ id, file: 'a.ts', category: 'typecheck' });
 const failedTest = (id) => ({ id, test: id, category: 'test' });
+const STALE = { ...failedTest('prints'), message: 'expect(received).toMatchSnapshot()' };
 const tree = (errors, more = {}) => ({
   results: [{ status: errors.length > 0 ? 'failed' : 'passed', errors }],
   isComplete: true,
@@ -94,8 +96,27 @@ test.each([
     {},
     { type: 'ask' },
   ],
+  ['only a snapshot is stale', { start: tree([STALE]) }, {}, { type: 'propose', proposer: 'snapshots' }],
+  [
+    'a snapshot is stale beside another error',
+    { start: { isComplete: true, results: [...tree([A]).results, ...tree([STALE]).results] } },
+    {},
+    { type: 'ask' },
+  ],
+  [
+    'a snapshot is stale, and nobody can mend the other error',
+    { start: { isComplete: true, results: [...tree([A]).results, ...tree([STALE]).results] } },
+    { agents: [] },
+    { type: 'propose', proposer: 'snapshots' },
+  ],
+  [
+    'they pass with a doubtful edit',
+    { later: [{ ...edited(tree([]), [A]), edit: { mended: [A], doubts: [{}] } }] },
+    {},
+    giveUp('doubtful'),
+  ],
   ['nothing has been tried', { spent: [] }, {}, { type: 'propose', proposer: 'earlier-run' }],
-  ['the fixers have nothing more', { spent: FREE.slice(0, 5) }, {}, { type: 'propose', proposer: 'rules' }],
+  ['the fixers have nothing more', { spent: FREE.slice(0, 6) }, {}, { type: 'propose', proposer: 'rules' }],
   ['nothing that is free helps', {}, {}, { type: 'ask' }],
   ['a person has answered', { waitedAt: {}, spent: [] }, {}, { type: 'ask' }],
   ['there is no agent', {}, { agents: [] }, giveUp('no-agent')],

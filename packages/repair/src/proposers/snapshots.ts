@@ -1,6 +1,6 @@
 // The test tool's own update of the snapshots that fail. The guard doubts it, as it does any new expectation.
 import type { Change } from '#core';
-import { isSnapshot, splitSnapshots } from '#guard';
+import { isSnapshot } from '#guard';
 import { nameSome } from '#terminal';
 import { listUpdates } from '../generated/snapshot-updates';
 import type { Proposer, Repair } from '../state/proposal';
@@ -34,32 +34,16 @@ export function proposeSnapshots(repair: Repair): Proposer {
   };
 }
 
-/** The tool also writes reports, and drops the snapshots of tests that have gone. Neither was asked for. */
+/** The tool may also write reports, and ends every line with LF. Neither was asked for. */
 function keepOnlyUpdates(changes: readonly Change[], { tree }: RepairStep): void {
   const isUpdate = ({ path, before, after }: Change) =>
-    after !== undefined && (before !== undefined || isSnapshot(`${path}/`) || isSnapshot(path));
+    (before && after) || isSnapshot(`${path}/`) || isSnapshot(path);
   tree.revert(changes.filter((change) => !isUpdate(change)));
-  const texts = changes.filter(isUpdate).flatMap(({ path, before, after }) => {
-    const text =
-      path.endsWith('.snap') && before
-        ? restoreEntries(String(tree.text(before)), String(tree.text(after)))
-        : undefined;
-    return text === undefined ? [] : { path, before: after, text };
-  });
+  const withCrlf = changes.filter(({ before, after }) => after && tree.text(before)?.includes('\r\n'));
+  const texts = withCrlf.map(({ path, after }) => ({
+    path,
+    before: after,
+    text: String(tree.text(after)).replace(/\r?\n/g, '\r\n'),
+  }));
   tree.land(tree.rewrite(texts));
-}
-
-function restoreEntries(before: string, after: string): string {
-  const { heading, entries } = splitSnapshots(after.replaceAll('\r\n', '\n'));
-  const ordered = [...entries];
-  let previous = -1;
-  for (const [title, entry] of splitSnapshots(before.replaceAll('\r\n', '\n')).entries) {
-    if (entries.has(title)) previous = ordered.findIndex(([known]) => known === title);
-    else ordered.splice(++previous, 0, [title, entry]);
-  }
-  const text =
-    ordered.length === entries.size
-      ? after
-      : `${heading}${ordered.map(([, entry]) => entry.trimEnd()).join('\n\n')}\n`;
-  return before.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 }

@@ -262,9 +262,11 @@ export function listDoubts(state: RepairState): Finding[] {
   return listEdits(state).flatMap(({ doubts = [] }) => doubts);
 }
 
-/** As Jest and Vitest word it. */
+/** As Jest and Vitest word it. A snapshot whose test has gone may fail them too. */
 export function isOfSnapshot({ test, message }: ErrorSite): boolean {
-  return test !== undefined && /\.to\w+Snapshot\(|\bSnapshot\b.* mismatched/.test(message);
+  return test === undefined
+    ? /Snapshots:.* obsolete|Obsolete snapshots/.test(message)
+    : /\.to\w+Snapshot\(|\bSnapshot\b.* mismatched/.test(message);
 }
 
 export function listEditedPaths(state: RepairState): string[] {
