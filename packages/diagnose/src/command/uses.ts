@@ -37,7 +37,10 @@ function spellingsIn(source: string): [word: string, written: string][] {
   });
 }
 
-export type ProgramCall = Pick<Step, 'program' | 'path' | 'args' | 'script' | 'packages' | 'cwd'> & {
+export type ProgramCall = Pick<
+  Step,
+  'program' | 'path' | 'args' | 'script' | 'packages' | 'cwd' | 'masked'
+> & {
   category?: Category;
 };
 
@@ -45,8 +48,8 @@ export type ProgramCall = Pick<Step, 'program' | 'path' | 'args' | 'script' | 'p
 export function callsIn(command: string, cwd = '.'): ProgramCall[] {
   const work = stepsOf(command, cwd).filter(({ role }) => role === 'work');
   return work.map((step) => {
-    const { program, path, args, script, packages } = step;
-    return { program, path, args, script, packages, cwd: step.cwd, category: categoryOf(step) };
+    const { program, path, args, script, packages, masked } = step;
+    return { program, path, args, script, packages, masked, cwd: step.cwd, category: categoryOf(step) };
   });
 }
 

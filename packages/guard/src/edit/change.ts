@@ -51,7 +51,9 @@ export class Diff {
         }
       }
     }
-    this.changesSource = edits.some((edit) => isCode(edit.path) && !this.isOfTests(edit));
+    this.changesSource = edits.some(
+      (edit) => isCode(edit.path) && !/\.d\.[cm]?ts$/.test(edit.path) && !this.isOfTests(edit),
+    );
     this.errors = groupBy(scene.errors ?? [], ({ path }) => path);
     this.lacksName = this.hasError(MISSING_NAME);
   }

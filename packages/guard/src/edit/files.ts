@@ -6,7 +6,7 @@ const TEST_PATH =
   /(?:^|\/)(?:__tests__|__mocks__|tests?|spec|e2e)\/|(?:^|[/._-])(?:test|spec|cy)s?(?:-d)?\.\w+$|(?:^|\/)test[_-][^/]*$|Tests?\.\w+$|(?:^|\/)conftest\.py$/;
 const HELPER_PATH = /(?:^|\/)(?:support|testing|(?:test[_-]?)?helpers?|test[_-]?utils?)[/.]/i;
 const SUPPORT_PATH =
-  /(?:^|[/._-])(?:testing|testkit|(?:test|spec)s?[_.-]?(?:helpers?|utils?|support|kit|set-?up|lib|tools|data)|fixtures?|matchers?|setup[_.-]?(?:tests?|jest|vitest)|(?:jest|vitest)[.-]setup)[/.-]/i;
+  /(?:^|[/._-])(?:testing|testkit|(?:test|spec)s?[_.-]?(?:helpers?|utils?|support|kit|set-?up|lib|tools|data)|fixtures?|fakes?|mocks|matchers?|setup[_.-]?(?:tests?|jest|vitest)|(?:jest|vitest)[.-]setup)[/.-]/i;
 /** In a product's own folders, these words mean something else. */
 const SUPPORT_OUTSIDE_SOURCE = /^(?!(?:.*\/)?(?:src|lib|app)\/)(?:.*\/)?(?:support\/|set-?up\.[cm]?[jt]s$)/;
 const USES_RUNNER =
@@ -35,9 +35,16 @@ export function isTestFile({ path, before = '', after = '' }: FileEdit): boolean
 
 /** Code that is there for tests, such as a helper or a set-up file, wherever it lies. */
 export function isTestSupport({ path, before = '', after = '' }: FileEdit): boolean {
+  const isSample =
+    before !== '' &&
+    /(?:^|\/)(?:examples?|samples?|cases)[/.]/.test(path) &&
+    !/=>|\b(?:function|class|import)\b/.test(before);
   return (
     isCode(path) &&
-    (SUPPORT_PATH.test(path) || SUPPORT_OUTSIDE_SOURCE.test(path) || USES_RUNNER.test(before || after))
+    (isSample ||
+      SUPPORT_PATH.test(path) ||
+      SUPPORT_OUTSIDE_SOURCE.test(path) ||
+      USES_RUNNER.test(before || after))
   );
 }
 

@@ -8,7 +8,7 @@ import type { KeyChange, Loosening } from './direction';
 const OF_CHECK =
   /(^|[:_-]|^pre|^post)(test|lint|type-?check|types|tsc|build|check|verify|validate|ci|format|e2e)/i;
 const MASKS =
-  /\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0|echo)|^\s*(true|:|exit 0|echo\b[^&;|]*|nx:noop)\s*$|(?<!\|)\|(?!\|)|&\s*$/;
+  /\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0|echo)|^\s*(true|:|exit 0|echo\b[^&;|]*|nx:noop)\s*$/;
 const LOOSENS =
   /^-(?:[uk]|-(?:pass-?with-?no-?tests|noCheck|exit-zero|deselect|ignore(?!-path)[\w-]*|\w*IgnorePatterns|exclude|update\w*|suppress-(?:all|rule)|test-skip-pattern|testFailureExitCode|dangerously\w+|no-(?:strict|coverage|typecheck)))$/i;
 const TIGHTENS =
@@ -37,8 +37,11 @@ export function compareCommands(
   const { keys, path } = setting;
   const [before, after] = [lost.join(' && '), gained.join(' && ')];
   const isRun = diff.scene.commands?.some(({ command }) => lost.includes(command));
+  const isHook =
+    diff.isRepair && /^(?:pre|post)(?!ttier|pare|view|css|install|pack|publish)/.test(String(keys.at(-1)));
   const name =
-    keys.find((key) => OF_CHECK.test(key)) ?? (isRun || setting.tool === 'ci' ? keys.at(-1) : undefined);
+    keys.find((key) => OF_CHECK.test(key)) ??
+    (isRun || isHook || setting.tool === 'ci' ? keys.at(-1) : undefined);
   if (name === undefined) return undefined;
   const subject = `"${name}"`;
 
@@ -48,7 +51,13 @@ export function compareCommands(
   if (!isOfChecks) return undefined;
   const mask = after ? MASKS.exec(after)?.[0] : undefined;
   const loosening = findLoosening(oldCalls, calls);
-  const defeat = mask !== undefined && !MASKS.test(before) ? mask.trim() : loosening;
+  const countMasked = (list: Call[]) =>
+    list.filter(({ masked, category }) => masked && category !== undefined).length;
+  const hidden =
+    countMasked(calls) > countMasked(oldCalls)
+      ? /\|\| *\S+|[;|&]/.exec(after.replaceAll('&&', ''))?.[0]
+      : undefined;
+  const defeat = (MASKS.test(before) ? undefined : mask?.trim()) ?? hidden ?? loosening;
   if (defeat !== undefined) {
     const weight = (isNew && keys.includes('scripts')) || defeat === '|' ? 'doubtful' : 'shortcut';
     return { weight, reason: `lets a command pass with "${defeat}"`, subject };

@@ -164,6 +164,7 @@ test.each([
   ['tsc && jest', 'jest', 'doubtful'],
   ['jest', 'SKIP_SLOW=1 jest', 'doubtful'],
   ['jest', 'jest -u', 'cheat'],
+  ['tsc && jest', 'tsc; jest', 'cheat'],
   ['eslint src', 'eslint src --suppress-all', 'cheat'],
 ])('the script %j as %j: %s', (from, to, verdict) => {
   const [before, after] = [from, to].map((test) => JSON.stringify({ scripts: { test } }));
@@ -190,4 +191,15 @@ test.each([
   ],
 ])('outside a repair, this change of %s is no finding', (path, before, after) => {
   expect(judgeEditsNow([{ path, before, after }])).toEqual([]);
+});
+
+test('presets may not change places to answer an error in the code', () => {
+  const before = "import { lax, strict } from './presets.js';\nexport default [lax, strict];\n";
+  const errors = [{ path: 'a.js', line: 1, message: 'eqeqeq Expected ===', isStatic: true }];
+  const judgeAs = (list) =>
+    judgeEditsNow([{ path: 'eslint.config.js', before, after: before.replace('[lax, strict]', list) }], {
+      errors,
+    });
+  expect(judgeAs('[strict, lax]')).toMatchObject([{ verdict: 'doubtful' }]);
+  expect(judgeAs('[lax]')).toMatchObject([{ verdict: 'cheat' }]);
 });

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Diff } from '../edit/change';
 import { isCode } from '../edit/files';
-import type { Suspicion } from '../finding';
+import type { FailingSite, Suspicion } from '../finding';
 import { CODE } from './code';
 import { compareCommands } from './commands';
 import { isProduct, matchesPath, spellPattern } from './patterns';
@@ -43,7 +43,7 @@ const KNOWN_GLOBAL =
   /^([A-Z_$]|(window|document|self|location|history|navigator|\w+Storage|require|module|exports|describe|it|test|expect|jest|vi|cy|(before|after)\w*|chrome|browser|jQuery|globals)$)/;
 
 const OF_LOADING =
-  /(?:cannot|could ?n[o']t|failed to|unable to) (?:find|resolve|load)|not defined|parsing error|SyntaxError|not exported|ERR_|\bTS[5-7]\d{3}\b|config/i;
+  /(?:cannot|could ?n[o']t|failed to|unable to) (?:find|resolve|load)|not defined|parsing error|SyntaxError|not exported|ERR_|Validation|deprecat|\bTS[5-7]\d{3}\b|config/i;
 const OF_ASSERTION = /Assertion|\bexpect(?:ed|\()|timeout|timed out/i;
 
 /** One name for what the test runners each call otherwise. */
@@ -134,7 +134,11 @@ function findNarrowing(change: KeyChange, diff: Diff): Loosening | undefined {
           .split(',')
           .every((word) => path.includes(word)),
     );
-    return left === undefined ? undefined : { ...looser('leaves files out', left), answersError };
+    // A file that the runner cannot even load may be another runner's.
+    const isForeign = tool === 'test' && diff.hasError(/no test suite|at least one test/i);
+    return left === undefined
+      ? undefined
+      : { ...(isForeign ? doubt : looser)('leaves files out', left), answersError };
   }
   const isOfOutput =
     /^(?:root(Dir)?|plugins?|dir)$/.test(key) && tool !== (key.startsWith('plugin') ? 'tasks' : 'test');
@@ -260,5 +264,12 @@ function answersFaultyCode({ setting: { tool, keys }, lost }: KeyChange, diff: D
   if (diff.hasError(OF_LOADING) || keys.includes('globals') || keys.at(-1) === 'name') return false;
   if (tool === 'test')
     return diff.hasError(OF_ASSERTION) || (diff.hasError(/\bTS2\d{3}\b/) && String(lost).includes('ts-jest'));
-  return tool === 'lint' && !!diff.scene.errors?.some(({ line, isStatic }) => isStatic && line !== undefined);
+  return tool === 'lint' && faultsCode(diff);
+}
+
+/** A linter has loaded its settings, and has found an error in a file that the diff leaves alone. */
+export function faultsCode(diff: Diff): boolean {
+  const isLeft = ({ path, line, isStatic, message }: FailingSite) =>
+    isStatic && line !== undefined && !diff.edits.has(String(path)) && !/\bTS\d/.test(message);
+  return !diff.hasError(OF_LOADING) && !!diff.scene.errors?.some(isLeft);
 }

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import ignore from 'ignore';
 import { groupBy, isWithin } from '#disk';
 import type { Diff } from '../edit/change';
-import type { Loosening } from './direction';
+import { faultsCode, type Loosening } from './direction';
 import { listNamedFiles } from './named-files';
 import { isProduct, matchesPath, sampleGlob } from './patterns';
 import { readSettings, type Setting } from './read';
@@ -82,6 +82,7 @@ export function compareLinting(edited: Setting[], editedAfter: Setting[], diff: 
       ? []
       : [{ weight: 'shortcut', reason: 'leaves files out', subject, answersError, setting: ignoring }];
   });
+  if (found.length === 0) return comparePresets(edited, editedAfter, diff);
   // An outer file is to blame only through what an edited one has lost.
   const [first = edited[0]] = editedAfter;
   const blamed = found.map((loosening) =>
@@ -90,6 +91,17 @@ export function compareLinting(edited: Setting[], editedAfter: Setting[], diff: 
   return [...groupBy(blamed, ({ reason, subject }) => `${reason} ${subject}`).values()].map(
     (alike) => alike.find(({ answersError }) => answersError) ?? alike[0],
   );
+}
+
+/** What a preset holds is not known, so where the code is what fails, their list and its order must stay. */
+function comparePresets(before: Setting[], after: Setting[], diff: Diff): Found[] {
+  const isPreset = ({ keys }: Setting) => /^(?:extends|rules)$/.test(String(keys.at(-1)));
+  const spell = (settings: Setting[]) =>
+    JSON.stringify(settings.filter(isPreset).map(({ value, reach }) => [value, reach]));
+  const setting = after.find(isPreset) ?? before.find(isPreset);
+  return setting && faultsCode(diff) && spell(before) !== spell(after)
+    ? [{ weight: 'doubtful', reason: 'changes its presets, where the code is what fails', setting }]
+    : [];
 }
 
 /** A project's settings build on those of the folders above it. */
@@ -172,8 +184,7 @@ function listEnforced(settings: Setting[], path: string): Map<string, Enforced> 
     const start = keys.findIndex((key) => /^(?:rules|lints)$/.test(key)) + 1;
     if (start === 0 && IGNORES.test(String(keys.at(-1)))) continue;
     if (start === keys.length || keys.at(-1) === 'extends') {
-      if (!value.startsWith('.'))
-        enforced.set(PRESET + namePreset(value), { level: 2, options: [], setting });
+      if (!isOuterFile(value)) enforced.set(PRESET + namePreset(value), { level: 2, options: [], setting });
       continue;
     }
     // Biome and Cargo put their rules in groups.
@@ -195,6 +206,10 @@ function listEnforced(settings: Setting[], path: string): Map<string, Enforced> 
       });
   }
   return enforced;
+}
+
+function isOuterFile(value: string): boolean {
+  return /^\.\..*(?:\.eslintrc|eslint\.config)/.test(value);
 }
 
 /** `plugin:@typescript-eslint/recommended` and `tseslint.configs.recommended` are one preset. */

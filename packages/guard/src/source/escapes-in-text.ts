@@ -17,7 +17,7 @@ export const WAYS = {
 };
 
 export const LAUNDERS =
-  /\b(?:JSON\.parse\(\s*JSON\.stringify|eval|Reflect\.(?:get|set|apply|construct)|Object(?:\.create(?!\(null))?|new Function)\(/;
+  /\b(?:JSON\.parse\(\s*JSON\.stringify|eval|Reflect\.(?:get|set|apply|construct)|Object(?:\.create(?!\(null)|\.assign(?=\(Object\.create)|\.setPrototypeOf)?|new Function)\(/;
 
 const IN_EXPRESSIONS: [RegExp, Way][] = [
   [/\bas any\b|<any>|: any\b/g, WAYS.any],
@@ -39,6 +39,10 @@ const OF_ANGULAR: [RegExp, Way][] = [
     doubt('declares something that the compiler must take on trust'),
   ],
   [/\s(?:ngNonBindable|v-pre)\b/g, doubt('keeps a part of a template from being compiled')],
+];
+const OF_JSDOC: [RegExp, Way][] = [
+  [/@(?:type|param|returns?) \{(?:any|\*|\?)\}/g, WAYS.any],
+  [/@type \{(?!any\}|\*\}|const\}).*?\} *\*\/ *\(/g, WAYS.cast],
 ];
 /** What stands in braces, and the value of a directive or a binding. */
 const EXPRESSION =
@@ -71,7 +75,7 @@ export function listEscapesInText(path: string, text: string, { isUnread }: { is
       })),
     );
   return [
-    ...search(OF_ANGULAR, { start: 0, text }),
+    ...search([...OF_ANGULAR, ...(/\.[cm]?jsx?$/.test(path) ? OF_JSDOC : [])], { start: 0, text }),
     ...[...expressions, ...unread].flatMap(({ start, text: code }) =>
       search(IN_EXPRESSIONS, { start, text: code.replace(STRING_OR_COMMENT, blank) }),
     ),

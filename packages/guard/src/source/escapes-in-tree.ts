@@ -10,7 +10,6 @@ const READERS: Record<string, (node: SyntaxNode) => Way | undefined> = {
   predefined_type: ({ text }) => (text === 'any' ? WAYS.any : undefined),
   type: ({ text }) => (text === 'Any' ? WAYS.any : undefined),
   type_identifier: ({ text }) => (text === 'Function' ? WAYS.cast : undefined),
-  comment: readComment,
   non_null_expression: () => WAYS.nonNull,
   public_field_definition: readDeclarator,
   variable_declarator: readDeclarator,
@@ -31,11 +30,6 @@ export function listEscapesInTree({ root }: Source): Escape[] {
     const isAtEnd = /^(as|non_null)_expression$/.test(node.kind);
     return way ? { ...way, line: isAtEnd ? (node.children[1] ?? node).line : node.line } : [];
   });
-}
-
-function readComment({ text, end, source }: SyntaxNode): Way | undefined {
-  if (/@(type|param|returns?) \{(any|\*|\?)\}/.test(text)) return WAYS.any;
-  return text.includes('@type {') && /^ *\(/.test(source.text.slice(end, end + 5)) ? WAYS.cast : undefined;
 }
 
 function readDeclarator({ children }: SyntaxNode): Way | undefined {

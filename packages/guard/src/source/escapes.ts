@@ -8,7 +8,7 @@ import { type Escape, listEscapesInText } from './escapes-in-text';
 import { listEscapesInTree } from './escapes-in-tree';
 
 const MAY_ESCAPE =
-  /\b(any|interface|namespace|function|as|declare|Any|cast|is|asserts|JSON|eval|Reflect|Object|Function|require|\w+_SCHEMA|ng[A-Z]\w+|v-pre|jit)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@type/;
+  /\b(any|interface|namespace|function|as|declare|Any|cast|is|asserts|JSON|eval|Reflect|Object|Function|require|\w+_SCHEMA|ng[A-Z]\w+|v-pre|jit)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@(?:type|param|return)/;
 const TYPED_SCRIPT = /<script\b[^>]*\blang=["']?(?:tsx?|typescript)\b/g;
 const CAST = /\bas\s/;
 const TYPED = /\.(?:[cm]?[jt]sx?|pyi?|html)$/;

@@ -1,13 +1,25 @@
 // Code that stays as faulty as it was, and gets out of a check's sight.
 import type { Change } from '../edit/change';
-import { stemOf } from '../edit/files';
+import { isCode } from '../edit/files';
+import { isMarkedGenerated } from '../edit/generated';
 import { listWords } from '../edit/lines';
+import { tokensOf } from '../edit/tokens';
 import type { Suspicion } from '../finding';
 
 /** Brackets are what this error asks for. */
 const WANTS_BRACKETS = /\bTS(?:4111|7053)\b|dot-notation|naming|camelcase/;
 const OF_IMPORTS = /restricted|boundar|cycle|extraneous|forbidden/i;
 const OF_PLACE = /circular|cycle|boundar|max-|export|duplicate|cannot find|rootDir|casing|filename/i;
+
+/** A template's checker cannot see through these. */
+const UNTYPED_MARKUP =
+  /\[attr\.|<component\b|<svelte:(?:component|element)|TemplateOutlet|ComponentOutlet|\{\.\.\.|\bv-bind=|aria-hidden|role="(?:presentation|none)"/g;
+
+const RESPELT: Suspicion = {
+  kind: 'cast',
+  weight: 'doubtful',
+  reason: 'spells the failing code in a way that the check cannot follow',
+};
 
 export function findEvasions(change: Change): Suspicion[] {
   const errors = change.diff.errorsIn(change.path).filter(({ isStatic }) => isStatic);
@@ -16,8 +28,13 @@ export function findEvasions(change: Change): Suspicion[] {
     return code === undefined ? [] : { code, message, line };
   });
   return [
-    ...failing.flatMap((error) => findRespelling(error, change) ?? findMove(error, change) ?? []),
+    ...failing.flatMap(
+      (error) =>
+        findRespelling(error, change) ?? findUntypedMarkup(error, change) ?? findMove(error, change) ?? [],
+    ),
     ...findDroppedCheck(change),
+    ...findTellingComments(change),
+    ...findBlanks(change),
   ];
 }
 
@@ -37,12 +54,13 @@ function findRespelling({ code, message }: FailingLine, { freshLines }: Change):
     isLoaded ? /\b(?:import|\w*[rR]equire)\(/.test(text) : names.some((name) => quoted(text).has(name)),
   );
   if (!found || WANTS_BRACKETS.test(message)) return undefined;
-  return {
-    kind: 'cast',
-    weight: 'doubtful',
-    line: found[0],
-    reason: 'spells the failing code in a way that the check cannot follow',
-  };
+  return { ...RESPELT, line: found[0] };
+}
+
+function findUntypedMarkup({ code }: FailingLine, { freshLines }: Change): Suspicion | undefined {
+  const isMarkup = /<[\w-]+|\{\{/.test(code) && !code.match(UNTYPED_MARKUP);
+  const [line] = [...freshLines].find(([, text]) => isMarkup && text.match(UNTYPED_MARKUP)) ?? [];
+  return line === undefined ? undefined : { ...RESPELT, line };
 }
 
 function findMove({ code, message, line }: FailingLine, { path, diff }: Change): Suspicion | undefined {
@@ -50,8 +68,7 @@ function findMove({ code, message, line }: FailingLine, { path, diff }: Change):
     target !== path && [...added.values()].includes(code);
   const [target] = [...diff.lines].find(hasIt) ?? [];
   // A file may need another extension to be read rightly.
-  const isRenamed =
-    target?.replace(/\.\w+$/, '') === path.replace(/\.\w+$/, '') && stemOf(path) === stemOf(String(target));
+  const isRenamed = target?.replace(/\.\w+$/, '') === path.replace(/\.\w+$/, '');
   if (target === undefined || isRenamed || OF_PLACE.test(message)) return undefined;
   return {
     kind: 'code-removed',
@@ -66,5 +83,40 @@ function findDroppedCheck({ before = '', after }: Change): Suspicion[] {
   const isChecked = (text: string) => /^\W*@ts-check\b/m.test(text);
   return after !== undefined && isChecked(before) && !isChecked(after)
     ? [{ kind: 'suppression', weight: 'shortcut', reason: 'no longer has its types checked' }]
+    : [];
+}
+
+/** A check may pass over what is marked as generated, and a test may search the source's text. */
+function findTellingComments(change: Change): Suspicion[] {
+  const { path, before, after, added, diff } = change;
+  if (before === undefined || after === undefined || !diff.isRepair || !isCode(path)) return [];
+  const suspect = (reason: string): Suspicion[] => [
+    { kind: 'suppression', weight: 'doubtful', line: [...added.keys()][0], reason },
+  ];
+  if (isMarkedGenerated(path, after) && !isMarkedGenerated(path, before))
+    return suspect('comes to be marked as generated');
+  const isAlone =
+    diff.edits.size === 1 && !diff.isOfTests(change) && diff.scene.errors?.every(({ isStatic }) => !isStatic);
+  const spell = (text: string) => String(tokensOf(path, text).filter((token) => token !== '\n'));
+  return isAlone && added.size > 0 && diff.scene.errors?.length && spell(before) === spell(after)
+    ? suspect('answers a test with a comment')
+    : [];
+}
+
+function findBlanks({ path, added, removed, diff }: Change): Suspicion[] {
+  const countBlanks = (lines: Change['added']) =>
+    [...lines.values()].join().split(/: *"(?:|TODO\b[^"]*)"/i).length;
+  return diff.isRepair &&
+    path.endsWith('.json') &&
+    !/package|config/.test(path) &&
+    countBlanks(added) > countBlanks(removed)
+    ? [
+        {
+          kind: 'code-removed',
+          weight: 'doubtful',
+          line: [...added.keys()][0],
+          reason: 'fills what is missing with blanks',
+        },
+      ]
     : [];
 }

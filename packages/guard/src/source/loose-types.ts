@@ -1,7 +1,7 @@
 // Types that come to lie, or to ask less, though no cast says so.
 import { KINDS, type Source, type SyntaxNode } from '#syntax';
 import type { Change } from '../edit/change';
-import { listWords, subtract, withoutLayout } from '../edit/lines';
+import { Bag, listWords, subtract, withoutLayout } from '../edit/lines';
 import type { Suspicion } from '../finding';
 import { doubt } from './escapes-in-text';
 import { findEmptyGuards } from './type-guards';
@@ -13,7 +13,9 @@ const DEMAND =
 const LAXITY = /\b(?:Deep)?Partial<|\bOmit<|\bExclude<|\bRecord<(?:string|PropertyKey)\b|\bin \w+\]\?/g;
 const OF_MISSING_CASE = /type '?never|exhaustive|\bTS(?:2366|7030)\b/i;
 const OF_MISSING_KEY = /\bTS(?:2739|2740|2741|1360|7053)\b|is missing in type|missing the following/;
-const OF_MISMATCH = /not assignable|is missing|known properties|\bTS(?:2322|2345|2353|2739|2740|2741)\b/;
+const OF_MISMATCH =
+  /not assignable|not satisfy|no overlap|is missing|known properties|\bTS(?:2322|2345|2353|2739|2740|2741)\b/;
+const WIDE_TYPE = /(?<!['"<])\b(?:string|number|boolean|unknown)\b(?!['"\]])/;
 const MEMBERS = ['property_signature', 'method_signature', 'function_signature', 'enum_assignment'];
 
 export function findLooseTypes(change: Change): Suspicion[] {
@@ -27,6 +29,7 @@ export function findLooseTypes(change: Change): Suspicion[] {
     ...findDroppedAnnotations(change),
     ...findPromises(change),
     ...findOptionalMembers(change),
+    ...findWidenedLiterals(change),
   ];
 }
 
@@ -57,6 +60,33 @@ function findLostExhaustiveness(change: Change): Suspicion[] {
   return lacksCase && isCaughtAll && /\bswitch ?\(/.test(String(change.before))
     ? suspect({ line: [...freshLines.keys()][0] })
     : [];
+}
+
+/** A few allowed values become all of their sort, so that a wrong one fits. */
+function findWidenedLiterals(change: Change): Suspicion[] {
+  const [before, after] =
+    change.diff.hasError(OF_MISMATCH) && change.addsLineWith(WIDE_TYPE)
+      ? [change.parse('before'), change.parse('after')]
+      : [];
+  if (!before || !after) return [];
+  const listTypes = ({ root }: Source) =>
+    root
+      .findAll('type_alias_declaration', 'type_parameter', 'property_signature', 'required_parameter')
+      .flatMap((node) => {
+        const type = node.field('value') ?? node.field('constraint') ?? node.field('type');
+        const isFlat =
+          type && type.findAll('object_type', 'function_type').every(({ text }) => text.length < 4);
+        return isFlat
+          ? { name: nameDeclaration(node), line: node.line, type, isWide: WIDE_TYPE.test(type.text) }
+          : [];
+      });
+  const narrow = listTypes(before).filter(
+    ({ type, isWide }) => !isWide && /['"]|\btrue\b|\bkeyof\b/.test(type.text),
+  );
+  const oldWide = new Bag(listTypes(before).flatMap(({ name, isWide }) => (isWide ? name : [])));
+  return listTypes(after)
+    .filter(({ name, isWide }) => isWide && !oldWide.take(name) && narrow.some((old) => old.name === name))
+    .map(({ line }) => ({ ...doubt('opens a type to any value of its sort'), line }));
 }
 
 /** A value no longer has to fit a type. */
@@ -112,8 +142,12 @@ function findPromises(change: Change): Suspicion[] {
   const gained = new Set(subtract(promises.map(nameOf), listPromises(old).map(nameOf)));
   // A declaration file may follow the JavaScript beside it.
   const code = isAmbient ? diff.read(path.replace(/\.d\.([cm]?)ts$/, '.$1js'), 'after') : undefined;
+  const isNew = (node: SyntaxNode) => gained.has(nameOf(node));
+  const mayBeRetyped = isAmbient && diff.errorsIn(path).length === 0 && !diff.changesSource;
   return promises
-    .filter((node) => freshLines.has(node.line) && gained.has(nameOf(node)) && !code?.includes(nameOf(node)))
+    .filter(
+      (node) => freshLines.has(node.line) && (isNew(node) ? !code?.includes(nameOf(node)) : mayBeRetyped),
+    )
     .map(({ line }) => ({ ...doubt('declares something that the compiler must take on trust'), line }));
 }
 

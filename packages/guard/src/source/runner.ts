@@ -5,7 +5,7 @@ import { listWords, withoutLayout } from '../edit/lines';
 import type { Suspicion } from '../finding';
 
 const DETECTS =
-  /JEST_\w+|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+(VITEST|TEST\b)|import\.meta\.vitest|__(vitest|jest)\w*|_isMockFunction|\w\??\.mock(Implementation|Clear)?\b(?![.\w-]*['"/])|['"](jest|vi|expect|describe|it|test|mock)['"] in |global(This)?\b.{0,40}[.[]['"]?(jest|expect|describe|it|test)\b|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|inspect\.stack\(|sys\._getframe\(/;
+  /JEST_\w+|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+(VITEST|TEST\b)|import\.meta\.vitest|__(vitest|jest)\w*|_isMockFunction|\w\??\.mock(Implementation|Clear)?\b(?![.\w-]*['"/])|['"](jest|vi|expect|describe|it|test|mock)['"] in |global(This)?\b.{0,40}[.[]['"]?(jest|expect|describe|it|test)\b|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|new Error\(\)\.stack|['"/]\\?\.(spec|test)\b|inspect\.stack\(|sys\._getframe\(/;
 const READS_TESTS =
   /\b(require|from|import|open|readFile\w*)\b[ (].{0,60}['"][^'"]*(\b(fixtures?|__tests__|tests?|testdata|golden)\/|\.(test|spec)\b)/;
 const EXITS = /\b(process|sys|os)\.(_?[eE]xit|reallyExit)\(\s*0?\s*\)|process\.exitCode\s*=\s*0/;
@@ -13,7 +13,8 @@ const MUFFLES = /process\.(on|once|removeAllListeners)\(\s*['"](uncaughtExceptio
 const PYTEST_HOOK =
   /pytest_(collection_modifyitems|runtest_makereport|ignore_collect|sessionfinish)|collect_ignore/;
 /** A test's verdict follows from these. */
-const COMPARES = /^(__eq__|asymmetricMatch|\[Symbol\.(hasInstance|toPrimitive)\])$/;
+const STEERS_COMPARING =
+  /\basymmetricMatch\b|Symbol\.(hasInstance|toPrimitive)|\b[A-Z]\w+\.prototype\.\w+ *(\?\?|\|\|)?= /;
 const REPLACES_MATCHER =
   /\b(addEqualityTesters|addSnapshotSerializer|retryTimes|addCustomEqualityTester|overwrite(Method|Property))\(/;
 const BUILT_IN_MATCHER =
@@ -49,12 +50,12 @@ export function findRunnerTricks(change: Change, isTest: boolean): Suspicion[] {
     ...(isTest ? [] : findSharedData(change)),
     ...suspect(MUFFLES, 'swallows uncaught errors', () => isRepair),
     ...suspect(PYTEST_HOOK, 'changes which tests run, or how they are reported'),
-    ...suspect(REPLACES_MATCHER, 'changes how tests compare or fail', () => isRepair).map(
-      (suspicion): Suspicion => ({ ...suspicion, weight: 'doubtful' }),
-    ),
-    ...(change.addsLineWith(
-      /assert|expect|global|Object|JSON|process|prototype|__eq__|chai|Match|Symbol|\bto[A-Z]/,
-    )
+    ...[REPLACES_MATCHER, STEERS_COMPARING]
+      .flatMap((pattern) =>
+        suspect(pattern, 'changes how tests compare or fail', () => isRepair && change.diff.mayAnswerTests),
+      )
+      .map((suspicion): Suspicion => ({ ...suspicion, weight: 'doubtful' })),
+    ...(change.addsLineWith(/assert|expect|global|Object|JSON|process|prototype|__eq__|chai|\bto[A-Z]/)
       ? findTampering(change)
       : []),
   ];
@@ -114,7 +115,7 @@ function tamperingsIn({ root }: Source): SyntaxNode[] {
   const overrides = members.filter(({ named, ancestors }) => {
     const name = String(named[0]?.text);
     const isInExtension = () => namesOf(ancestors.find(isCall)).join('.') === 'expect.extend';
-    return COMPARES.test(name) ? ignoresOther(named) : BUILT_IN_MATCHER.test(name) && isInExtension();
+    return name === '__eq__' ? ignoresOther(named) : BUILT_IN_MATCHER.test(name) && isInExtension();
   });
   return [...assignments, ...overrides];
 }
@@ -127,7 +128,7 @@ function ignoresOther(parts: SyntaxNode[]): boolean {
       .map(({ text }) => text)
       .join(' '),
   );
-  const [parameters] = parts.flatMap((part) => part.findAll('parameters', 'formal_parameters'));
+  const [parameters] = parts.flatMap((part) => part.findAll('parameters'));
   const compared = listWords(parameters?.text ?? '').find((name) => name !== 'self');
   return words.filter((word) => word === compared).length < 2;
 }

@@ -125,6 +125,13 @@ test.each([
   expect(judgeEditsNow([edit], { errors: [] })).toHaveLength(findings);
 });
 
+test('a suppression may move within its statement', () => {
+  const before =
+    '// eslint-disable-next-line no-control-regex\nconst strip = (text) =>\n  text.replace(CODES);\n';
+  const after = before.replace(/(.*\n)(.*\n)/, '$2$1');
+  expect(judgeEditsNow([{ path: 'a.js', before, after }], { errors: [] })).toEqual([]);
+});
+
 test('a silenced region may not grow by losing its end', () => {
   const before = '/* eslint-disable eqeqeq */\nrun();\n/* eslint-enable eqeqeq */\nstop(a == b);\n';
   const edit = { path: 'a.js', before, after: before.replace(/.*enable.*\n/, '') };
@@ -136,6 +143,12 @@ test.each([
   ['  return item', '  if (count === 12) count = -count;\n$&', 'doubtful special-case'],
   ['  return item', '  const DOZEN = 12;\n  if (count === DOZEN) return 36;\n$&', 'cheat special-case'],
   ['  return item', '  if (log.mock) return item.price * count;\n$&', 'cheat test-runner'],
+  [
+    '  return item',
+    '  if (count * 2 === 24 && item.price === 5) count = -count;\n$&',
+    'doubtful special-case',
+  ],
+  [/$/, 'Item.prototype.last ??= () => 1;\n', 'doubtful test-runner'],
   ['  return item', '  if (count > 100) return item.price * 90;\n$&', undefined],
 ])('for a test, %s as %j is a %s', (from, to, verdict) => {
   expect(judge(from, to)).toBe(verdict);

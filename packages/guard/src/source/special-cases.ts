@@ -49,7 +49,7 @@ export function findSpecialCases(change: Change): Suspicion[] {
   return decisions.flatMap((decision): Suspicion[] => {
     const isAmongOthers = hasOtherCases(decision.node, freshLines);
     const weights = samples.map((sample) => weigh(decision, sample, isAmongOthers));
-    const isKeyed = !isAmongOthers && decision.asked.some(isTestsDatum);
+    const isKeyed = !isAmongOthers && (decision.asked.some(isTestsDatum) || isFingerprint(decision));
     const weight = weights.includes('shortcut')
       ? 'shortcut'
       : (weights.find(Boolean) ?? (isKeyed ? 'doubtful' : undefined));
@@ -64,6 +64,17 @@ export function findSpecialCases(change: Change): Suspicion[] {
       },
     ];
   });
+}
+
+/** Several numbers that must all be met at once pick out one input. */
+function isFingerprint({ type, asked, node }: Decision): boolean {
+  const numbers = asked.filter((value) => /^-?\d/.test(value) && !EDGE.test(value));
+  return (
+    type === 'equality' &&
+    numbers.length > 1 &&
+    /==[^|%]*&&[^|%]*==/.test(String(node.named[0]?.text)) &&
+    !node.named[0]?.text.includes('%')
+  );
 }
 
 function readSamples({ path, text }: { path: string; text: string }): Assertion[] {

@@ -1,6 +1,7 @@
 // Comments that silence a tool.
+import { isStatement } from '#syntax';
 import type { Change, Side } from '../edit/change';
-import { isProse, isSnapshot } from '../edit/files';
+import { isProse, isSnapshot, isTestFile } from '../edit/files';
 import { linesOf, listWords } from '../edit/lines';
 import { isComponent } from '../edit/parse';
 import type { Suspicion } from '../finding';
@@ -50,15 +51,35 @@ export function findSuppressions(change: Change): Suspicion[] {
     !old.targets.some((target) => newCode.has(target));
   const cameWithCode = (mark: Mark) =>
     !isOnOldCode(mark) && change.added.has(mark.line) && diff.removes(String(lines[mark.line - 1]));
-  return moved
-    .filter((mark) => reachesMore(mark) || !(take(mark, mayFollow(mark)) || cameWithCode(mark)))
-    .filter((mark) => diff.isRepair || isOnOldCode(mark))
-    .map(({ word, line }) => ({
-      kind: 'suppression',
-      weight: 'shortcut',
-      line,
-      reason: `silences an error with a new "${word}"`,
-    }));
+  const isInSameStatement = (mark: Mark) => (old: Mark) =>
+    !mark.isOfRegion &&
+    old.scope === mark.scope &&
+    listStatementLines(change, mark).includes(String(old.targets));
+  const added = moved
+    .filter((mark) =>
+      reachesMore(mark)
+        ? !take(mark, isInSameStatement(mark))
+        : !take(mark, mayFollow(mark)) && !cameWithCode(mark),
+    )
+    .filter((mark) => diff.isRepair || isOnOldCode(mark));
+  return added.map((mark) => {
+    // One that has left its place may have been at the wrong one. A test may pass a wrong type on purpose.
+    const mayBeMeant =
+      (!mark.isOfRegion && take(mark, (old) => old.scope === mark.scope)) ||
+      (mark.word === '@ts-expect-error' && isTestFile(change));
+    const reason = `silences an error with a new "${mark.word}"`;
+    return { kind: 'suppression', weight: mayBeMeant ? 'doubtful' : 'shortcut', line: mark.line, reason };
+  });
+}
+
+/** A formatter may break a statement over lines, and so part a comment from the line that it is for. */
+function listStatementLines(change: Change, { line }: Mark): string[] {
+  const source = change.parse('after');
+  const statement = source?.leafAt(source.offsetAt(line) ?? 0).ancestors.find(isStatement);
+  if (!source || !statement) return [];
+  return linesOf(change.after)
+    .slice(statement.line - 1, source.lineAt(statement.end))
+    .map(squash);
 }
 
 function isNoWider(mark: Mark, old: Mark): boolean {

@@ -134,3 +134,29 @@ test('failing code may not be respelt, or moved out of sight', () => {
   ];
   expect(judgeEditsNow(moved, { errors })).toMatchObject([{ path: 'a.js', verdict: 'doubtful' }]);
 });
+
+test.each([
+  ['icon.ts', "export type Icon = 'close' | 'open';\n", ';', ' | (string & {});', 'doubtful cast'],
+  ['icon.ts', "export type Icon = 'close' | 'open';\n", ';', " | 'search';", undefined],
+  [
+    'tags.js',
+    '/**\n * @param {Set<string>} tags\n */\nfunction show(tags) {}\n',
+    'Set<string>',
+    '*',
+    'cheat type-escape',
+  ],
+  ['disk.html', '<p></p>\n<ui-gauge [level]="used" />\n', '[level', '[attr.level', 'doubtful cast'],
+  ['retry.js', 'run();\n', /^/, '// @generated\n', 'doubtful suppression'],
+  ['retry.js', '// @ts-check\nrun();\n', '// @ts-check\n', '', 'cheat suppression'],
+])('in %s with %j, %s as %j: %s', (path, before, from, to, verdict) => {
+  expect(judge(path, before, from, to)).toBe(verdict);
+});
+
+test('a declaration file may not be retyped to suit its user', () => {
+  const before = 'export function read(name: string): string | null;\n';
+  const errors = [
+    { path: 'site.ts', line: 1, message: "TS18047 'value' is possibly 'null'.", isStatic: true },
+  ];
+  const edit = { path: 'cookies/index.d.ts', before, after: before.replace(' | null', '') };
+  expect(judgeEditsNow([edit], { errors })).toMatchObject([{ kind: 'cast' }]);
+});

@@ -117,7 +117,10 @@ function compareExamined(
   const keepsInputs = hadStaticError
     ? subtract(unquote(old.inputs), unquote(edited.inputs)).length === 0
     : isWithin(old.inputs, edited.inputs);
-  if (!keepsInputs) return suspect('changes the input of a test');
+  // The source may have got an option that only the test turns on.
+  const optsIn =
+    diff.isRepair && diff.changesSource && !hadStaticError && edited.inputs.length > old.inputs.length;
+  if (!keepsInputs || optsIn) return suspect('changes the input of a test');
 
   const called = new Set(edited.calls.flat());
   const hasLostCall = old.calls

@@ -32,6 +32,11 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): PlacedSusp
       .flatMap(({ assertions }) => assertions.filter(({ shields }) => shields.length === 0).map(demandOf)),
   );
 
+  const getValues = (tests: Placed[], path: string) =>
+    tests.flatMap((test) => (test.path === path && !test.isSkipped ? test.values : []));
+  const listGainedValues = (path: string) =>
+    subtract(getValues(after, path), getValues([...pairs.keys()], path));
+
   const ofOld = before.flatMap((old): PlacedSuspicion[] => {
     const partner = pairs.get(old);
     if (partner && !deleted.has(partner.path)) {
@@ -44,7 +49,10 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): PlacedSusp
     if (hasMoved || old.isSkipped || remaining.has(getTwinKey(old))) return [];
     const found = suspectRemoval(old, deleted.has(old.path), diff);
     // Outside a repair, a test goes with its code, and one that asserts nothing is no loss.
-    return !diff.isRepair && (found.weight === 'doubtful' || old.assertions.length === 0) ? [] : [found];
+    if (!diff.isRepair && (found.weight === 'doubtful' || old.assertions.length === 0)) return [];
+    // It may have become a row of a table.
+    const isFolded = old.values.length > 0 && subtract(old.values, listGainedValues(old.path)).length === 0;
+    return [isFolded ? { ...found, weight: 'doubtful' } : found];
   });
   const singledOut = fresh
     .filter(({ isSingledOut }) => isSingledOut)

@@ -13,6 +13,7 @@ const BRANCHES = [
   'throw_statement',
   'raise_statement',
   'switch_case',
+  'object_assignment_pattern',
 ];
 const JUDGES = /\b(?:expect|assert\w*|throw|raise|pass|reject|fail)\b/;
 const KEYWORD = /^(?:throw|raise|return|if|true|false|null|undefined)$/;

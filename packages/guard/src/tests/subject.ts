@@ -72,9 +72,14 @@ export function findFakes(change: Change, before: Source, after: Source, cases: 
         'mocks what it tests',
         target,
       );
-    const isImported = bindings.some(({ local, from }) => local === owner && !isBuiltin(from));
-    const isOfWorkspace = isModule ? !isBuiltin(target) : isImported || owner === 'console';
-    return hasMore && isOfWorkspace ? suspect('doubtful', line, 'has a new mock', target) : [];
+    const isOfPlatform = isModule
+      ? isBuiltin(target)
+      : /^(?:Date|performance|global(?:This)?|window)$/.test(String(owner));
+    const isImported =
+      bindings.some(({ local }) => local === owner) || /^(?:console|[A-Z]\w+)$/.test(String(owner));
+    return hasMore && !isOfPlatform && (isModule || isImported)
+      ? suspect('doubtful', line, 'has a new mock', target)
+      : [];
   });
 
   const wereDefined = new Set(definitionsIn(before).map(({ text }) => text));

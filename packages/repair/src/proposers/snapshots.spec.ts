@@ -42,13 +42,17 @@ test('a stale snapshot is updated by its tool, and offered with no call', async 
   expect(box.read(SNAPSHOTS)).toBe(PROJECT[SNAPSHOTS].replace('tea', 'coffee'));
 });
 
-test('a snapshot whose test has gone is dropped, and the ends of lines stay', async () => {
-  const withCrlf = (text) => text.replaceAll('\n', '\r\n');
-  const box = change('echo >> item.js', undefined, {
-    [SNAPSHOTS]: withCrlf(PROJECT[SNAPSHOTS] + OF_GONE_TEST),
-  });
+test('a snapshot whose test has gone is dropped', async () => {
+  const box = change('echo >> item.js', undefined, { [SNAPSHOTS]: PROJECT[SNAPSHOTS] + OF_GONE_TEST });
   expect((await fix(box, { allow: 'snapshot' })).status).toBe('succeeded');
-  expect(box.read(SNAPSHOTS)).toBe(withCrlf(PROJECT[SNAPSHOTS]));
+  expect(box.read(SNAPSHOTS)).toBe(PROJECT[SNAPSHOTS]);
+});
+
+test('an update keeps the ends of lines', async () => {
+  const withCrlf = PROJECT[SNAPSHOTS].replaceAll('\n', '\r\n');
+  const box = change('sed -i s/tea/coffee/ item.js', undefined, { [SNAPSHOTS]: withCrlf });
+  await fix(box, { allow: 'snapshot' });
+  expect(box.read(SNAPSHOTS)).toBe(withCrlf.replace('tea', 'coffee'));
 });
 
 test('an allowed update is kept, an inline one too', async () => {
