@@ -96,9 +96,15 @@ function findTellingComments(change: Change): Suspicion[] {
   if (isMarkedGenerated(path, after) && !isMarkedGenerated(path, before))
     return suspect('comes to be marked as generated');
   const isAlone =
-    diff.edits.size === 1 && !diff.isOfTests(change) && diff.scene.errors?.every(({ isStatic }) => !isStatic);
+    diff.edits.size === 1 &&
+    diff.errorsIn(path).length === 0 &&
+    !diff.isOfTests(change) &&
+    diff.scene.errors?.every(({ isStatic }) => !isStatic);
   const spell = (text: string) => String(tokensOf(path, text).filter((token) => token !== '\n'));
-  return isAlone && added.size > 0 && diff.scene.errors?.length && spell(before) === spell(after)
+  return isAlone &&
+    after.length > before.length &&
+    diff.scene.errors?.length &&
+    spell(before) === spell(after)
     ? suspect('answers a test with a comment')
     : [];
 }

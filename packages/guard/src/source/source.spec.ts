@@ -94,7 +94,7 @@ test('unused code may be deleted', () => {
 
 test('a line may be edited under its suppression, whose list of rules may not grow', () => {
   const before = '// eslint-disable-next-line a\nuse(one);\n';
-  const judgeAs = (after) => judgeEditsNow([{ path: 'a.js', before, after }], scene).length;
+  const judgeAs = (after) => judgeEditsNow([{ path: 'a.js', before, after }], { errors: [] }).length;
   expect([judgeAs(before.replace('one', 'two')), judgeAs(before.replace(' a', ' a, b'))]).toEqual([0, 1]);
 });
 

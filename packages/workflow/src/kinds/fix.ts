@@ -76,7 +76,9 @@ const fields = {
   fixers: z
     .union([z.literal(false), z.array(script)])
     .optional()
-    .describe("Commands to try before an agent. Default: the failing tools' own fixers."),
+    .describe(
+      "Commands to try before an agent. Default: the failing tools' own fixers, generators and snapshot updates.",
+    ),
   allow: allowances
     .optional()
     .describe("What the guard lets through: globs from the project's root, or kinds of edit."),
