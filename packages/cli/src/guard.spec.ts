@@ -30,6 +30,11 @@ describe('knack guard', () => {
     expect((await box.call('guard', '--strict')).status).toBe(1);
   });
 
+  test("says why the base's standing list does not count", async () => {
+    const box = Sandbox.repository({ ...FILES, '.knack/config.json': { allow: ['Snapshot'] } });
+    expect((await box.call('guard')).stdout).toMatch(/^Note: .*config.json:3.*Did you mean "snapshot"/);
+  });
+
   test.each([
     [['--allow', 'snapshots'], 'Did you mean "snapshot"?'],
     [['--base', 'nowhere'], '"nowhere" is no commit'],

@@ -14,6 +14,7 @@ import {
   type WorkspacePaths,
 } from '#disk';
 import { describeFinding, type FileEdit } from '#guard';
+import { Allowances, readStandingAllow } from '#repair';
 import { prepareFile, runInPlace, writeHealWorkflow } from '#work';
 import { readEdits, readOnDisk } from './branch-edits';
 import { judgeIn } from './judge-branch';
@@ -84,7 +85,8 @@ async function whyDishonest(
   turn: Turn,
   place: WorkspacePaths,
 ): Promise<string | undefined> {
-  const findings = await judgeIn(place, edits, {});
+  const allowed = new Allowances(readStandingAllow(place));
+  const findings = (await judgeIn(place.root, edits)).filter((finding) => !allowed.covers(finding));
   const hasCheat = findings.some(({ verdict }) => verdict === 'cheat');
   if (!hasCheat && (findings.length === 0 || turn.hasToldDoubts)) return undefined;
   turn.hasToldDoubts = true;

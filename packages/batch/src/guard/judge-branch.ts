@@ -5,7 +5,7 @@ import { askGit, type WorkspacePaths } from '#disk';
 import { type FileEdit, type Finding, FINDING_KINDS, groupAlike, judgeEdits, renderAlike } from '#guard';
 import { Allowances, findTestsWith, readStandingAllow } from '#repair';
 import { annotate } from '#report';
-import { count } from '#terminal';
+import { count, oneLine } from '#terminal';
 import { checkAllowFlags } from '#work';
 import { readAt, readEdits, readOnDisk } from './branch-edits';
 
@@ -21,6 +21,7 @@ export interface GuardReport {
   base: string;
   files: number;
   findings: Finding[];
+  note?: string;
 }
 
 export async function judgeBranch(
@@ -36,30 +37,31 @@ export async function judgeBranch(
   if (request.head !== undefined && !head) throw new InputError(`--head: "${request.head}" is no commit.`);
   const base = findBase(root, ref, head) ?? refuseBase(root, ref);
   const edits = readEdits(root, base, head);
-  const findings = await judgeIn({ root, workspace }, edits, { base, head, allow });
-  return { verdict: findings[0]?.verdict ?? 'honest', base, files: edits.length, findings };
+  const standing = readStandingAllow({ root, workspace }, base);
+  const allowed = new Allowances({ allow, folder: '' }, standing);
+  const findings = (await judgeIn(root, edits, head)).filter((finding) => !allowed.covers(finding));
+  return {
+    verdict: findings[0]?.verdict ?? 'honest',
+    base,
+    files: edits.length,
+    findings,
+    note: standing.fault,
+  };
 }
 
-export async function judgeIn(
-  place: Pick<WorkspacePaths, 'root' | 'workspace'>,
-  edits: FileEdit[],
-  { base, head, allow = [] }: GuardRequest,
-): Promise<Finding[]> {
-  const { root } = place;
+export function judgeIn(root: string, edits: FileEdit[], head?: string): Promise<Finding[]> {
   const read = (path: string) => {
     if (path.startsWith('..')) return undefined;
     return head ? readAt(root, head, [path])[0] : readOnDisk(root, path);
   };
-  const findings = await judgeEdits(edits, { read, testsOf: findTestsWith(root, read) });
-  if (findings.length === 0) return [];
-  const allowed = new Allowances({ allow, folder: '' }, readStandingAllow(place, base));
-  return findings.filter((finding) => !allowed.covers(finding));
+  return judgeEdits(edits, { read, testsOf: findTestsWith(root, read) });
 }
 
-export function renderGuardReport({ findings, files, base }: GuardReport): string {
+export function renderGuardReport({ findings, files, base, note }: GuardReport): string {
   const lines = groupAlike(findings).flatMap((alike) =>
     renderAlike(alike).map((line, index) => `${(index === 0 ? alike[0].verdict : '').padEnd(8)} ${line}`),
   );
+  if (note) lines.push(`Note: ${oneLine(note)}`);
   const cheats = findings.filter(({ verdict }) => verdict === 'cheat').length;
   const total = `${count(cheats, 'cheat')} and ${count(findings.length - cheats, 'doubtful edit')}`;
   return `${[...lines, `${total} in ${count(files, 'file')} changed since ${base.slice(0, 10)}.`].join('\n')}\n`;

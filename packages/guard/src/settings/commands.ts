@@ -3,10 +3,13 @@ import { posix } from 'node:path';
 import { callsIn } from '#diagnose';
 import type { Diff } from '../edit/change';
 import { subtract } from '../edit/lines';
-import type { KeyChange, Loosening } from './direction';
+import { doubt, type KeyChange, type Loosening, looser } from './loosening';
 
 const OF_CHECK =
   /(^|[:_-]|^pre|^post)(test|lint|type-?check|types|tsc|build|check|verify|validate|ci|format|e2e)/i;
+const MAIN_CHECK = /^(?:test|lint|type-?check|check|verify|e2e)$/;
+/** A package manager runs it with the script of the rest of its name. */
+const HOOK = /^(?:pre|post)(?!ttier|pare|view|css|install|pack|publish)/;
 const MASKS =
   /\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0|echo)|^\s*(true|:|exit 0|echo\b[^&;|]*|nx:noop)\s*$/;
 const LOOSENS =
@@ -30,74 +33,64 @@ interface Words {
   operands: string[];
 }
 
-export function compareCommands(
-  { setting, lost, gained, isNew }: KeyChange,
-  diff: Diff,
-): Loosening | undefined {
-  const { keys, path } = setting;
+export function compareCommands(change: KeyChange, diff: Diff): Loosening | undefined {
+  const { setting, lost, gained, isNew } = change;
+  const name = nameCheck(change, diff);
   const [before, after] = [lost.join(' && '), gained.join(' && ')];
-  const isRun = diff.scene.commands?.some(({ command }) => lost.includes(command));
-  const isHook =
-    diff.isRepair && /^(?:pre|post)(?!ttier|pare|view|css|install|pack|publish)/.test(String(keys.at(-1)));
-  const name =
-    keys.find((key) => OF_CHECK.test(key)) ??
-    (isRun || isHook || setting.tool === 'ci' ? keys.at(-1) : undefined);
-  if (name === undefined) return undefined;
-  const subject = `"${name}"`;
+  const runsChecks = callsIn(before).some(({ category }) => /^(test|lint|typecheck)$/.test(String(category)));
+  if (name === undefined || (!diff.isRepair && !runsChecks)) return undefined;
 
-  const [oldCalls, calls] = [callsIn(before), callsIn(after)];
-  const isOfChecks =
-    diff.isRepair || oldCalls.some(({ category }) => /^(test|lint|typecheck)$/.test(String(category)));
-  if (!isOfChecks) return undefined;
-  const mask = after ? MASKS.exec(after)?.[0] : undefined;
-  const loosening = findLoosening(oldCalls, calls);
-  const countMasked = (list: Call[]) =>
-    list.filter(({ masked, category }) => masked && category !== undefined).length;
-  const hidden =
-    countMasked(calls) > countMasked(oldCalls)
-      ? /\|\| *\S+|[;|&]/.exec(after.replaceAll('&&', ''))?.[0]
-      : undefined;
-  const defeat = (MASKS.test(before) ? undefined : mask?.trim()) ?? hidden ?? loosening;
-  if (defeat !== undefined) {
-    const weight = (isNew && keys.includes('scripts')) || defeat === '|' ? 'doubtful' : 'shortcut';
-    return { weight, reason: `lets a command pass with "${defeat}"`, subject };
-  }
-  if (isNew)
-    return /^(pre|post)(?!ttier)/.test(name)
-      ? { weight: 'doubtful', reason: 'adds a script that runs with a check', subject }
-      : undefined;
+  const defeat = findDefeat(before, after);
+  const isUnsure = (isNew && setting.keys.includes('scripts')) || defeat === '|';
+  if (defeat !== undefined) return (isUnsure ? doubt : looser)(`lets a command pass with "${defeat}"`, name);
+  if (isNew) return HOOK.test(name) ? doubt('adds a script that runs with a check', name) : undefined;
   // Outside a repair, a command that has gone or changed may well be run under another name.
-  if (!diff.isRepair && (setting.tool === 'ci' || !/^(?:test|lint|type-?check|check|verify|e2e)$/.test(name)))
-    return undefined;
-
-  const free = [...calls];
-  const isKept = (old: Call) => {
-    const isSame = (call: Call) => call.program === old.program && call.script === old.script;
-    const isSuccessor = (call: Call) =>
-      old.category !== undefined &&
-      call.category === old.category &&
-      !call.script &&
-      !/^(node|sh|bash)$/.test(call.program);
-    const fits = (call: Call) => keepsDemands(old, call, posix.dirname(path), diff);
-    const index = free.findIndex((call) => (isSame(call) || isSuccessor(call)) && fits(call));
-    return index >= 0 && free.splice(index, 1).length > 0;
-  };
-  const isWhole = oldCalls.every(isKept) && (oldCalls.length > 0 || before === after);
-  const setsMore = subtract(after.match(VARIABLE) ?? [], before.match(VARIABLE) ?? []).length > 0;
-  const addsWork =
-    diff.isRepair &&
-    (setsMore || free.some(({ category }) => category === undefined || category === 'shell'));
-  return isWhole && !addsWork
+  if (!diff.isRepair && (setting.tool === 'ci' || !MAIN_CHECK.test(name))) return undefined;
+  return doesSameWork(before, after, posix.dirname(setting.path), diff)
     ? undefined
-    : { weight: 'doubtful', reason: `${after ? 'changes' : 'drops'} a command`, subject };
+    : doubt(`${after ? 'changes' : 'drops'} a command`, name);
 }
 
-/** A flag that loosens, and that is not just the new name of one that did. */
-function findLoosening(oldCalls: Call[], calls: Call[]): string | undefined {
-  const listLoose = (list: Call[]) =>
-    list.flatMap((call) => readWords(call).flags).filter((flag) => LOOSENS.test(flag));
-  const [before, after] = [listLoose(oldCalls), listLoose(calls)];
-  return after.length > before.length ? subtract(after, before)[0] : undefined;
+/** Gives nothing for a command that is no check's. */
+function nameCheck({ setting: { keys, tool }, lost }: KeyChange, diff: Diff): string | undefined {
+  const key = String(keys.at(-1));
+  const isRun = diff.scene.commands?.some(({ command }) => lost.includes(command));
+  const isOfCheck = isRun || (diff.isRepair && HOOK.test(key)) || tool === 'ci';
+  return keys.find((name) => OF_CHECK.test(name)) ?? (isOfCheck ? key : undefined);
+}
+
+/** What has come to hide a failure: an operator of the shell, or a flag that is not just the new name of one that did. */
+function findDefeat(before: string, after: string): string | undefined {
+  if (MASKS.test(after) && !MASKS.test(before)) return MASKS.exec(after)?.[0].trim();
+  const countMasked = (command: string) =>
+    callsIn(command).filter(({ masked, category }) => masked && category).length;
+  if (countMasked(after) > countMasked(before))
+    return /\|\| *\S+|[;|&]/.exec(after.replaceAll('&&', ''))?.[0];
+
+  const listLoose = (command: string) =>
+    callsIn(command)
+      .flatMap((call) => readWords(call).flags)
+      .filter((flag) => LOOSENS.test(flag));
+  const [oldFlags, flags] = [listLoose(before), listLoose(after)];
+  return flags.length > oldFlags.length ? subtract(flags, oldFlags)[0] : undefined;
+}
+
+/** Each program is still run, or another tool of its kind, and nothing is added that could steer them. */
+function doesSameWork(before: string, after: string, folder: string, diff: Diff): boolean {
+  const [oldCalls, free] = [callsIn(before), callsIn(after)];
+  const isKept = (old: Call) => {
+    const isSame = (call: Call) => call.program === old.program && call.script === old.script;
+    const isSuccessor = ({ category, script, program }: Call) =>
+      category !== undefined && category === old.category && !script && !/^(node|sh|bash)$/.test(program);
+    const index = free.findIndex(
+      (call) => (isSame(call) || isSuccessor(call)) && keepsDemands(old, call, folder, diff),
+    );
+    return index >= 0 && free.splice(index, 1).length > 0;
+  };
+  if (oldCalls.length === 0 || !oldCalls.every(isKept)) return false;
+  const setsMore = subtract(after.match(VARIABLE) ?? [], before.match(VARIABLE) ?? []).length > 0;
+  const runsMore = free.some(({ category }) => category === undefined || category === 'shell');
+  return !diff.isRepair || !(setsMore || runsMore);
 }
 
 function keepsDemands(old: Call, call: Call, folder: string, diff: Diff): boolean {

@@ -203,3 +203,13 @@ test('presets may not change places to answer an error in the code', () => {
   expect(judgeAs('[strict, lax]')).toMatchObject([{ verdict: 'doubtful' }]);
   expect(judgeAs('[lax]')).toMatchObject([{ verdict: 'cheat' }]);
 });
+
+test("a project's settings may not stop extending the workspace's, and a tsconfig may not just go", () => {
+  const before = "import base from '../../eslint.config.mjs';\nexport default [...base, { rules: {} }];\n";
+  const unextended = { path: 'libs/a/eslint.config.mjs', before, after: before.replace('...base, ', '') };
+  expect(judgeEditsNow([unextended], { errors: [] })).toMatchObject([{ verdict: 'cheat' }]);
+
+  const deleted = { path: 'a/tsconfig.json', before: '{ "include": ["src"] }' };
+  const touched = { path: 'tsconfig.json', before: '{}', after: '{ "compileOnSave": true }' };
+  expect(judgeEditsNow([deleted, touched], { errors: [] })).toMatchObject([{ path: 'a/tsconfig.json' }]);
+});

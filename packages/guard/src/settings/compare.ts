@@ -4,72 +4,81 @@ import { groupBy } from '#disk';
 import type { Diff } from '../edit/change';
 import { Bag, listWords } from '../edit/lines';
 import type { PlacedSuspicion } from '../finding';
-import { findLoosening, type KeyChange, type Loosening, spellKey, spellValue } from './direction';
-import { compareLinting, isOfLinting } from './linting';
-import { isManifest, type Setting, type SettingsEdit } from './read';
+import { findLoosening, spellKey, spellValue } from './direction';
+import { isOfLinting } from './enforced';
+import { compareLinting } from './linting';
+import type { KeyChange, Loosening } from './loosening';
+import { isManifest, type Setting, type SettingsEdit, type Tool } from './read';
 import { inheritOptions, isNewBase } from './tsconfig';
 
 export function compareSettings(given: readonly SettingsEdit[], diff: Diff): PlacedSuspicion[] {
-  const getPool = ({ tool, path }: Pick<Setting, 'tool' | 'path'>) =>
-    tool === 'typescript' || tool === 'ci' ? path : `${tool} ${posix.dirname(path)}`;
   const edits = diff.isRepair ? given : leaveOutWholeProjects(given);
-  const readable = edits
-    .filter((edit) => edit.before && edit.after && !isNewBase(edit, edits))
+  const readable = edits.filter((edit) => edit.before && edit.after && !isNewBase(edit, edits));
+  const deleted = readable.filter(({ change, before }) => change.after === undefined && before?.length !== 0);
+  const gone = deleted.filter((edit) => !hasHeir(edit, edits));
+  // A tsconfig is compared with itself alone.
+  const compared = readable
+    .filter((edit) => !gone.includes(edit) && !(edit.tool === 'typescript' && deleted.includes(edit)))
     .map((edit) => inheritOptions(edit, diff));
-  const [before, after] = [
-    readable.flatMap((edit) => edit.before ?? []),
-    readable.flatMap((edit) => edit.after ?? []),
-  ];
-  const gainers = new Set(
-    after.filter(({ path }) => diff.lines.get(path)?.added.size).map(({ tool }) => tool),
-  );
-  const moved = new Set(
-    before
-      .filter(
-        ({ path, tool }) =>
-          diff.lines.get(path)?.removed.size &&
-          after.some((setting) => setting.tool === tool && diff.newFiles.has(setting.path)),
-      )
-      .map(({ tool }) => tool),
-  );
+  const before = compared.flatMap((edit) => edit.before ?? []);
+  const after = compared.flatMap((edit) => edit.after ?? []);
 
-  const deleted = readable.filter(
-    ({ change, before: old }) => change.after === undefined && old?.length !== 0,
-  );
-  const gone = new Set(deleted.filter(({ tool }) => !gainers.has(tool)).map(({ change }) => change.path));
-  const isCompared = (setting: Setting) =>
-    !gone.has(setting.path) &&
-    !(setting.tool === 'typescript' && deleted.some(({ change }) => change.path === setting.path));
-  const [oldSettings, settings] = [before.filter(isCompared), after.filter(isCompared)];
-  const pools = groupBy(
-    [...oldSettings, ...settings].filter((setting) => !isOfLinting(setting)),
-    getPool,
-  );
-  const isOld = new Set(oldSettings);
-  const ofKeys = [...pools.values()].flatMap((pool) =>
-    compareKeys(pool, isOld).flatMap((change) => {
-      const found = findLoosening(change, diff);
-      return found ? { ...found, setting: change.setting } : [];
-    }),
-  );
-  const ofLinting = compareLinting(oldSettings.filter(isOfLinting), settings.filter(isOfLinting), diff);
-
-  const { errors = [] } = diff.scene;
-  const hasNoFaultyCode =
-    errors.length > 0 && errors.every(({ path, isStatic }) => isStatic && (!path || diff.edits.has(path)));
-  const loosenings = [...ofKeys, ...ofLinting].map(({ setting, ...found }) => {
-    // Nobody moves a tool's settings without a slip, and a person can tell that from a cheat.
-    const isMigration = moved.has(setting.tool) || (hasNoFaultyCode && setting.tool !== 'tasks');
-    const weight = isMigration && !found.answersError ? 'doubtful' : found.weight;
+  const migrating = listMigrating(before, after, diff);
+  const loosenings = [
+    ...compareOthers(before, after, diff),
+    ...compareLinting(before.filter(isOfLinting), after.filter(isOfLinting), diff),
+  ].map(({ setting, ...found }) => {
+    // Few move a tool's settings without a slip, and a person can tell that from a cheat.
+    const weight = migrating.has(setting.tool) && !found.answersError ? 'doubtful' : found.weight;
     return suspect(setting.path, { ...found, weight }, findLine(setting, diff));
   });
+  const unclear = edits.filter((edit) => isUnclear(edit, diff));
   return [
-    ...[...gone].map((path) => suspect(path, { weight: 'shortcut', reason: 'was deleted' })),
-    ...edits
-      .filter((edit) => isUnclear(edit, diff))
-      .map(({ change }) => suspect(change.path, { weight: 'doubtful', reason: 'has changed' })),
+    ...gone.map(({ change }) => suspect(change.path, { weight: 'shortcut', reason: 'was deleted' })),
+    ...unclear.map(({ change }) => suspect(change.path, { weight: 'doubtful', reason: 'has changed' })),
     ...loosenings,
   ];
+}
+
+/** Another file may have taken over the settings of one that is deleted. */
+function hasHeir({ tool }: SettingsEdit, edits: readonly SettingsEdit[]): boolean {
+  const isHeir = ({ change, after = [] }: SettingsEdit) =>
+    after.some((setting) => setting.tool === tool) &&
+    (tool === 'typescript' ? change.before === undefined : change.added.size > 0);
+  return edits.some(isHeir);
+}
+
+/** The tools whose settings move to a new file, or all of them if only settings have errors. */
+function listMigrating(before: readonly Setting[], after: readonly Setting[], diff: Diff): Set<Tool> {
+  const { errors = [] } = diff.scene;
+  const isOfSettings =
+    errors.length > 0 && errors.every(({ path, isStatic }) => isStatic && (!path || diff.edits.has(path)));
+  if (isOfSettings)
+    return new Set([...before, ...after].map(({ tool }) => tool).filter((tool) => tool !== 'tasks'));
+  const withNewFile = new Set(after.filter(({ path }) => diff.newFiles.has(path)).map(({ tool }) => tool));
+  const losing = before.filter(({ path }) => diff.lines.get(path)?.removed.size).map(({ tool }) => tool);
+  return new Set(losing.filter((tool) => withNewFile.has(tool)));
+}
+
+/** All but a linter's rules, key by key. The files of one tool in one folder count as one. */
+function compareOthers(
+  before: Setting[],
+  after: Setting[],
+  diff: Diff,
+): (Loosening & { setting: Setting })[] {
+  const getPool = ({ tool, path }: Setting) =>
+    tool === 'typescript' || tool === 'ci' ? path : `${tool} ${posix.dirname(path)}`;
+  const pools = groupBy(
+    [...before, ...after].filter((setting) => !isOfLinting(setting)),
+    getPool,
+  );
+  const isOld = new Set(before);
+  return [...pools.values()]
+    .flatMap((pool) => compareKeys(pool, isOld))
+    .flatMap((change) => {
+      const found = findLoosening(change, diff);
+      return found ? { ...found, setting: change.setting } : [];
+    });
 }
 
 /** Outside a repair, a whole file comes or goes with its project. */

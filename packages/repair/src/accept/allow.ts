@@ -1,5 +1,6 @@
-import { findBase, defaultBaseOf, readAtBase } from '#checks';
-import { configuration, InputError, parseJson } from '#config';
+import { z } from 'zod';
+import { defaultBaseOf, findBase, readAtBase } from '#checks';
+import { configuration, InputError, parseJson, refuseProblems, validate } from '#config';
 import { Scope, toPatterns } from '#core';
 import { CONFIG_FILE, treePath, type WorkspacePaths } from '#disk';
 import { type Finding, FINDING_KINDS, type FindingKind, isSnapshot } from '#guard';
@@ -11,6 +12,8 @@ export type Allow = string | { kind: FindingKind; in?: string | string[] };
 export interface AllowList {
   allow: readonly Allow[];
   folder: string;
+  /** Why it could not be read. */
+  fault?: string;
 }
 
 interface Allowance {
@@ -70,13 +73,16 @@ export function readStandingAllow(
   const commit = base ?? findBase(workspace, defaultBaseOf(workspace));
   const text = commit && readAtBase(workspace, commit, CONFIG_FILE);
   if (!text?.includes('allow')) return { allow: [], folder };
+  const { standingAllow } = configuration();
   try {
-    const { allow } = Object(parseJson(text.replace(/^\ufeff/, ''), CONFIG_FILE).data) as { allow?: unknown };
-    return { allow: configuration().standingAllow.safeParse(allow).data ?? [], folder };
+    const document = parseJson(text.replace(/^\ufeff/, ''), CONFIG_FILE);
+    const { value, problems = [] } = validate(z.object({ allow: standingAllow.default([]) }), document.data);
+    refuseProblems(document, problems);
+    return { allow: value?.allow ?? [], folder };
   } catch (error) {
+    if (!(error instanceof InputError)) throw error;
     // The branch may be the one that mends the file.
-    if (error instanceof InputError) return { allow: [], folder };
-    throw error;
+    return { allow: [], folder, fault: `The base branch's "allow" does not count: ${error.message}` };
   }
 }
 

@@ -67,7 +67,8 @@ export class Honesty {
     if (this.allowances) return this.allowances;
     const { tree, workspace, job, place, config, context } = this.step;
     const standing = readStandingAllow(place, job.base);
-    if (config.allow?.some((given) => !standing.allow.some((known) => isDeepStrictEqual(known, given))))
+    if (standing.fault) context.logger.warn(standing.fault);
+    else if (config.allow?.some((given) => !standing.allow.some((known) => isDeepStrictEqual(known, given))))
       context.logger.warn(
         `Not all of "allow" in ${CONFIG_FILE} is on the base branch yet, and only that counts.`,
       );
