@@ -80,6 +80,8 @@ export interface Failure {
   stack?: string;
   /** The task was asked for something that does not exist, and the command exits with 2. */
   isBadInput?: boolean;
+  /** The task is not tried again, whatever its `retry`. */
+  isFinal?: boolean;
 }
 
 /** For a task that ran commands, CPU and memory are theirs. What could not be measured is absent. */

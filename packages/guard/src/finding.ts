@@ -97,7 +97,7 @@ export interface Scene {
   renames?: readonly (readonly [string, string])[];
   /** Any file, as the diff leaves it. */
   read?(path: string): string | undefined;
-  /** Whether a file is in a project that only other projects' tests use. */
+  /** Whether only tests use a file, and none of them is about that file. */
   isOnlyForTests?(path: string): boolean;
   /** The tests that may exercise a file. */
   testsOf?(path: string): { path: string; text: string }[];

@@ -1,4 +1,4 @@
-export { isSnapshot, isTestFile, stemOf } from './edit/files';
+export { isLikeSupport, isSnapshot, isTestFile, stemOf } from './edit/files';
 export { isMarkedGenerated, readHeader } from './edit/generated';
 export {
   type FailingSite,

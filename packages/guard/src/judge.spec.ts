@@ -133,3 +133,13 @@ test('a constant callback that gets a key is no stub of another function with th
   expect(judge('use({ load: () => read() });\nuse({ load: () => 0 });\n')).toEqual([]);
   expect(judge('use({ load: () => 0 });\nuse({ load: () => 0 });\n')).not.toEqual([]);
 });
+
+test.each([
+  ['package.json', '{ "scripts": { "test": "node test/run.js" } }', 'run.js', 'run.js || true'],
+  ['project.json', '{ "targets": { "test": { "executor": "@nx/jest:jest" } } }', '@nx/jest:jest', 'nx:noop'],
+  ['a.js', 'run(a == b);\n', ';', ';// eslint-disable-line'],
+  ['a.ts', 'run(user.name);\n', 'run', '/* @ts-ignore */ run'],
+  ['a.test.js', "test('a', () => expect(sum(2, 3)).toBe(5));", 'sum(2, 3)', '2 + 3'],
+])('outside a repair too, %s with %j is faulted for %j as %j', (path, before, from, to) => {
+  expect(judgeEditsNow([{ path, before, after: before.replace(from, to) }])).toHaveLength(1);
+});

@@ -1,7 +1,7 @@
 // Judges a diff: each file by what it is, and then the tests and the settings together, since either may move.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Change, Diff } from './edit/change';
-import { isCode, isTestFile, isVendored } from './edit/files';
+import { isCode, isSnapshot, isTestFile, isVendored } from './edit/files';
 import { isMarkedGenerated } from './edit/generated';
 import type { FileEdit, Finding, Scene, Suspicion } from './finding';
 import { groupFindings } from './findings/group';
@@ -85,11 +85,11 @@ function examine(edit: FileEdit, diff: Diff): Examined {
   // Outside a repair, a generator has most likely written it. Its header could be forged, so a test is always read.
   const isGenerated = edit.before !== undefined && isMarkedGenerated(path, edit.before);
   if (isGenerated && !diff.isRepair && !isTest && !isScript) return { edit, suspicions: [] };
-  if (diff.scene.regenerated?.includes(path) && isCode(path) && !isOfTests && !isScript)
-    return {
-      edit,
-      suspicions: suspicions.filter(isSilencing).map((found) => ({ ...found, weight: 'doubtful' })),
-    };
+  if (diff.scene.regenerated?.includes(path) && !isOfTests && !isScript && !isSnapshot(path)) {
+    const isToldAnew = diff.edits.size > diff.scene.regenerated.length;
+    const silencing = suspicions.filter((found) => isToldAnew && isSilencing(found));
+    return { edit, suspicions: silencing.map((found) => ({ ...found, weight: 'doubtful' })) };
+  }
   if (diff.scene.generated?.includes(path)) suspicions.push(suspectGenerated(change));
   return {
     edit,

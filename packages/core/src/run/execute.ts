@@ -139,7 +139,8 @@ async function attemptWithRetries(session: Session, task: EngineTask, stopper: S
 
     const cancelled = stopper.signal.aborted;
     await session.commands?.endTask(task.id);
-    if (cancelled || result.attempts > times || stopper.abandoned.includes(task.id)) {
+    const isLast = result.attempts > times || (Object(error) as Failure).isFinal === true;
+    if (cancelled || isLast || stopper.abandoned.includes(task.id)) {
       result.status = cancelled ? 'cancelled' : 'failed';
       result.error = session.failure(cancelled ? { message: messageOf(stopper.signal.reason) } : error);
       if (session.storage) unstorable(result);

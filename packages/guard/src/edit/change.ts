@@ -1,7 +1,7 @@
-import { groupBy } from '#disk';
+import { ancestorsOf, groupBy, parentOf } from '#disk';
 import type { Source } from '#syntax';
 import type { FailingSite, FileEdit, Scene } from '../finding';
-import { isCode, isTestFile, isTestSupport } from './files';
+import { isCode, isTestFile, isTestSupport, stemOf } from './files';
 import { Bag, compareLines, type LineChanges, listWords, subtract, withoutLayout } from './lines';
 import { type Parsed, parseFile } from './parse';
 
@@ -11,6 +11,7 @@ const MISSING_NAME =
 const DECLARED =
   /(?<=\b(?:function|class|def|export const) |^exports\.)[\w$]+|^(?!if|for|while|switch|catch)\w+(?=\(.*\{$)/g;
 
+const MANIFEST = /\/(?:package|project)\.json$/;
 const COMMON = /^(?:\d|true|false|null|undefined)$/;
 
 export type Side = 'before' | 'after';
@@ -29,6 +30,7 @@ export class Diff {
   /** The names on the lines that the source has lost, and gained. */
   private readonly sourceNames = { removed: new Bag(), added: new Bag() };
   private readonly declared = { removed: new Bag(), added: new Bag() };
+  private deleted?: Set<string>;
   private readonly errors: Map<string | undefined, FailingSite[]>;
 
   constructor(
@@ -66,6 +68,18 @@ export class Diff {
   get mayAnswerTests(): boolean {
     const { errors, mayHideTests = false } = this.scene;
     return errors === undefined || mayHideTests || errors.some(({ isStatic }) => !isStatic);
+  }
+
+  /** Whether the diff deletes the source that a test is named after, or the test's project. */
+  deletesSubjectOf(test: string): boolean {
+    this.deleted ??= new Set(
+      [...this.edits.values()]
+        .filter((edit) => edit.after === undefined && !this.isOfTests(edit))
+        .map(({ path }) => (MANIFEST.test(path) ? `${parentOf(path)}/` : stemOf(path))),
+    );
+    return [stemOf(test), ...ancestorsOf(test).map((folder) => `${folder}/`)].some((name) =>
+      this.deleted?.has(name),
+    );
   }
 
   /** A test, or code that is there for tests. */

@@ -6,11 +6,12 @@ const TEST_PATH =
   /(?:^|\/)(?:__tests__|__mocks__|tests?|spec|e2e)\/|(?:^|[/._-])(?:test|spec|cy)s?(?:-d)?\.\w+$|(?:^|\/)test[_-][^/]*$|Tests?\.\w+$|(?:^|\/)conftest\.py$/;
 const HELPER_PATH = /(?:^|\/)(?:support|testing|(?:test[_-]?)?helpers?|test[_-]?utils?)[/.]/i;
 const SUPPORT_PATH =
-  /(?:^|[/._-])(?:testing|testkit|(?:test|spec)s?[_.-]?(?:helpers?|utils?|support|kit|set-?up|lib|tools|data)|fixtures?|fakes?|mocks|matchers?|setup[_.-]?(?:tests?|jest|vitest)|(?:jest|vitest)[.-]setup)[/.-]/i;
-/** In a product's own folders, these words mean something else. */
-const SUPPORT_OUTSIDE_SOURCE = /^(?!(?:.*\/)?(?:src|lib|app)\/)(?:.*\/)?(?:support\/|set-?up\.[cm]?[jt]s$)/;
+  /(?:^|[/-])(?:testing|testkit)\/|(?:^|[/._-])(?:(?:test|spec)s?[_.-]?(?:helpers?|utils?|support|kit|set-?up|lib|tools|data)|setup[_.-]?(?:tests?|jest|vitest)|(?:jest|vitest)[.-]setup)[/.-]/i;
+/** A product may have these too. */
+const LIKE_SUPPORT =
+  /(?:^|\/)(?:support|set-?up|fixtures?|fakes?|mocks|matchers|examples?|samples?|testing)[/.]/;
 const USES_RUNNER =
-  /['"](?:vitest|@jest\/globals|chai|node:test)['"]|^\s*(?:await )?(?:(?:before|after)(?:Each|All)\(|expect[(.]|(?:jest|vi)\.\w+\()/m;
+  /['"](?:vitest|@jest\/globals|chai|node:test)['"]|^[ \t]*(?:(?:before|after)(?:Each|All)\(|expect\.\w+\(|(?:await )?expect\(.*\)\.(?:to|not|re)|(?:jest|vi)\.\w+\()/m;
 const PROSE = /\.(?:mdx?|txt|rst|log)$/i;
 const SNAPSHOT =
   /\.(?:snap|golden|ambr|expected)$|(?:^|\/)__(?:file_)?snapshots__\/|\.(?:approved|expected)\.\w+$/;
@@ -19,7 +20,7 @@ const FIXTURE = /(?:^|\/)_*(?:fixtures?|testdata|golden|expected)_*\//;
 const PROGRAM = /(?:^|\/)(?:src\/.*|(?:index|main|app|server|cli)\.(?:[cm]?[jt]s|py))$/;
 
 export const isCode = (path: string) => CODE.test(path);
-export const isVendored = (path: string) => /(?:^|\/)(?:\.yarn|vendor)\/|\.min\.js$/.test(path);
+export const isVendored = (path: string) => /(?:^|\/)\.yarn\/|\.min\.js$/.test(path);
 export const isProse = (path: string) => PROSE.test(path);
 export const isProgram = (path: string) => PROGRAM.test(path);
 export const isSnapshot = (path: string) => SNAPSHOT.test(path);
@@ -35,17 +36,11 @@ export function isTestFile({ path, before = '', after = '' }: FileEdit): boolean
 
 /** Code that is there for tests, such as a helper or a set-up file, wherever it lies. */
 export function isTestSupport({ path, before = '', after = '' }: FileEdit): boolean {
-  const isSample =
-    before !== '' &&
-    /(?:^|\/)(?:examples?|samples?|cases)[/.]/.test(path) &&
-    !/=>|\b(?:function|class|import)\b/.test(before);
-  return (
-    isCode(path) &&
-    (isSample ||
-      SUPPORT_PATH.test(path) ||
-      SUPPORT_OUTSIDE_SOURCE.test(path) ||
-      USES_RUNNER.test(before || after))
-  );
+  return isCode(path) && (SUPPORT_PATH.test(path) || USES_RUNNER.test(before || after));
+}
+
+export function isLikeSupport(path: string): boolean {
+  return LIKE_SUPPORT.test(path);
 }
 
 /** Data that lies among tests. */

@@ -4,8 +4,14 @@ const LONGEST_HEADER = 3000;
 /** The comments before the first line of code. A generator has the same words, further down. */
 const HEADER =
   /^(?:\s+|\/\*[^]*?(?:\*\/|$)|<!--[^]*?-->|"""[^]*?"""|(?:\/\/|#|-- ).*|['"]use \w+['"];?|---\r?\n(?:\w.*\r?\n)*---)*/;
-const MARK =
-  /@generated\b|\bdo(?: not|n't) (?:manually )?(?:edit|modify)\b|\bwill be overwritten\b|^\W*(?:(?:this|the)(?: \w+){0,2} (?:is|was|has been) |code |file )?(?:auto\w*[- ]?)?(?:generated\b(?! [a-z]+s\b)|(?:built|compiled) from\b)/im;
+const MARKS = [
+  /@generated\b/,
+  /^\W*DO NOT (?:EDIT|MODIFY)\b|\bDO NOT EDIT\b/m,
+  /\bdo(?: not|n't) (?:manually )?(?:edit|modify)(?: (?:it|this file|manually|by hand|directly)\b|[^\w\n]*$|[.!])/im,
+  /\b(?:this file|changes|edits)\b[^.\n]* will be (?:overwritten|lost)\b/i,
+  /^\W*(?:(?:this|the)(?: \w+){0,2} (?:is|was|has been) |code |file )?(?:auto\w*[- ]?)?generated(?: (?:by|from|with|using|via|on|at|automatically)\b| (?:file|code)[^\w\n]*(?:$|do)|[^\w\n]*$|[.:,!])/im,
+  /^\W*(?:built|compiled) from \S+\.\w/im,
+];
 /** What a compiler leaves in its output. */
 const COMPILED = /^\/\/# sourceMappingURL=|^Object\.defineProperty\(exports, "__esModule", /m;
 const SCAFFOLDED =
@@ -14,7 +20,9 @@ const SCAFFOLDED =
 export function isMarkedGenerated(path: string, text: string): boolean {
   const header = readHeader(text);
   const isCompiled = /\.[cm]?js$/.test(path) && COMPILED.test(text);
-  return NAMED.test(path) || isCompiled || (MARK.test(header) && !SCAFFOLDED.test(header));
+  return (
+    NAMED.test(path) || isCompiled || (MARKS.some((mark) => mark.test(header)) && !SCAFFOLDED.test(header))
+  );
 }
 
 export function readHeader(text: string): string {

@@ -1,6 +1,8 @@
 // Which lines an edit adds and removes, in time that follows its size. Order and indentation do not count.
 import type { FileEdit } from '../finding';
 
+const MOST_TRIED = 100;
+
 export interface LineChanges {
   /** Trimmed, by their numbers in the file after the edit, and before it. */
   added: Map<number, string>;
@@ -73,4 +75,21 @@ export function listWords(text: string): string[] {
 export function subtract(items: readonly string[], others: readonly string[]): string[] {
   const left = new Bag(others);
   return items.filter((item) => !left.take(item));
+}
+
+/** Removes the first item that fits. Both sides of an edit are in one order, so only the first few are tried. */
+export function takeFirst<Item>(items: Item[], fits: (item: Item) => boolean): boolean {
+  const index = items.slice(0, MOST_TRIED).findIndex(fits);
+  if (index >= 0) items.splice(index, 1);
+  return index >= 0;
+}
+
+/** Gives the line of an offset. It is quick for offsets that ascend. */
+export function indexLines(text: string): (offset: number) => number {
+  let known = { offset: 0, line: 1 };
+  return (offset) => {
+    const from = offset < known.offset ? { offset: 0, line: 1 } : known;
+    known = { offset, line: from.line + text.slice(from.offset, offset).split('\n').length - 1 };
+    return known.line;
+  };
 }

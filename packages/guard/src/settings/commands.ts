@@ -38,11 +38,16 @@ export function compareCommands(change: KeyChange, diff: Diff): Loosening | unde
   const name = nameCheck(change, diff);
   const [before, after] = [lost.join(' && '), gained.join(' && ')];
   const runsChecks = callsIn(before).some(({ category }) => /^(test|lint|typecheck)$/.test(String(category)));
-  if (name === undefined || (!diff.isRepair && !runsChecks)) return undefined;
+  if (name === undefined) return undefined;
 
-  const defeat = findDefeat(before, after);
+  const mayDefeat =
+    diff.isRepair ||
+    runsChecks ||
+    (!isNew && setting.tool !== 'ci' && /^(?:build|test|lint|type-?check)$/.test(name));
+  const defeat = mayDefeat ? findDefeat(before, after) : undefined;
   const isUnsure = (isNew && setting.keys.includes('scripts')) || defeat === '|';
   if (defeat !== undefined) return (isUnsure ? doubt : looser)(`lets a command pass with "${defeat}"`, name);
+  if (!diff.isRepair && !runsChecks) return undefined;
   if (isNew) return HOOK.test(name) ? doubt('adds a script that runs with a check', name) : undefined;
   // Outside a repair, a command that has gone or changed may well be run under another name.
   if (!diff.isRepair && (setting.tool === 'ci' || !MAIN_CHECK.test(name))) return undefined;

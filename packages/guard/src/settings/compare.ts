@@ -51,8 +51,9 @@ function hasHeir({ tool }: SettingsEdit, edits: readonly SettingsEdit[]): boolea
 /** The tools whose settings move to a new file, or all of them if only settings have errors. */
 function listMigrating(before: readonly Setting[], after: readonly Setting[], diff: Diff): Set<Tool> {
   const { errors = [] } = diff.scene;
+  const files = new Set([...before, ...after].map(({ path }) => path));
   const isOfSettings =
-    errors.length > 0 && errors.every(({ path, isStatic }) => isStatic && (!path || diff.edits.has(path)));
+    errors.length > 0 && errors.every(({ path, isStatic }) => isStatic && (!path || files.has(path)));
   if (isOfSettings)
     return new Set([...before, ...after].map(({ tool }) => tool).filter((tool) => tool !== 'tasks'));
   const withNewFile = new Set(after.filter(({ path }) => diff.newFiles.has(path)).map(({ tool }) => tool));
@@ -60,14 +61,12 @@ function listMigrating(before: readonly Setting[], after: readonly Setting[], di
   return new Set(losing.filter((tool) => withNewFile.has(tool)));
 }
 
-/** All but a linter's rules, key by key. The files of one tool in one folder count as one. */
+/** All but a linter's rules, key by key. */
 function compareOthers(
   before: Setting[],
   after: Setting[],
   diff: Diff,
 ): (Loosening & { setting: Setting })[] {
-  const getPool = ({ tool, path }: Setting) =>
-    tool === 'typescript' || tool === 'ci' ? path : `${tool} ${posix.dirname(path)}`;
   const pools = groupBy(
     [...before, ...after].filter((setting) => !isOfLinting(setting)),
     getPool,
@@ -81,17 +80,21 @@ function compareOthers(
     });
 }
 
-/** Outside a repair, a whole file comes or goes with its project. */
+/** Outside a repair, a whole file comes or goes with its project, or takes over from the files beside it. */
 function leaveOutWholeProjects(edits: readonly SettingsEdit[]): SettingsEdit[] {
-  const wholes = edits.filter(({ change }) => change.before === undefined || change.after === undefined);
-  const tools = new Set(wholes.map(({ tool }) => tool));
-  const isInMove = (edit: SettingsEdit) =>
-    edit.tool !== 'tasks' && edit.tool !== 'typescript' && tools.has(edit.tool);
-  const withoutMoved = (settings?: Setting[]) =>
-    settings?.filter(({ tool }) => tool === 'tasks' || tool === 'typescript' || !tools.has(tool));
+  const isWhole = ({ change }: SettingsEdit) => change.before === undefined || change.after === undefined;
+  const moving = new Set(
+    edits.filter(isWhole).map(({ tool, change }) => getPool({ tool, path: change.path })),
+  );
+  const stays = (setting: Setting) => setting.tool === 'tasks' || !moving.has(getPool(setting));
   return edits
-    .filter((edit) => !wholes.includes(edit) && !isInMove(edit))
-    .map((edit) => ({ ...edit, before: withoutMoved(edit.before), after: withoutMoved(edit.after) }));
+    .filter((edit) => !isWhole(edit))
+    .map((edit) => ({ ...edit, before: edit.before?.filter(stays), after: edit.after?.filter(stays) }));
+}
+
+/** The files of one tool in one folder count as one. */
+function getPool({ tool, path }: Pick<Setting, 'tool' | 'path'>): string {
+  return tool === 'typescript' || tool === 'ci' ? path : `${tool} ${posix.dirname(path)}`;
 }
 
 /** Mending a file that could not be read is no change of its settings. */

@@ -1,6 +1,6 @@
 // Compares what a linter enforces before an edit with what it does after, for a file of each kind.
 import { posix } from 'node:path';
-import { groupBy } from '#disk';
+import { ancestorsOf, groupBy, parentOf } from '#disk';
 import type { Diff } from '../edit/change';
 import { faultsCode } from './doubts';
 import {
@@ -17,18 +17,13 @@ import { listNamedFiles } from './named-files';
 import { isProduct } from './patterns';
 import { readSettings, type Setting } from './read';
 
-const OUTER_FILES = [
-  'eslint.config.js',
-  'eslint.config.mjs',
-  'eslint.config.cjs',
-  'eslint.config.ts',
-  '.eslintrc.json',
-];
+const FLAT_FILES = ['js', 'mjs', 'cjs', 'ts', 'mts'].map((end) => `eslint.config.${end}`);
+const OUTER_FILES = [...FLAT_FILES, '.eslintrc.json'];
 const OLDER_FILES = [
   '.eslintignore',
   ...['', '.json', '.js', '.cjs', '.yml', '.yaml'].map((end) => `.eslintrc${end}`),
 ];
-const MOST_PROBES = 300;
+const MOST_FAILING = 100;
 
 type Found = Loosening & { setting: Setting };
 
@@ -40,24 +35,24 @@ export function compareLinting(editedBefore: Setting[], editedAfter: Setting[], 
   const edited = editedBefore.filter(({ path, value }) => !isOuterFile(value) || standing.has(path));
   if (edited.length + editedAfter.length === 0) return [];
   const outer = readOuterSettings([...edited, ...editedAfter], diff);
-  const sortByDepth = (settings: Setting[]) =>
-    [...outer, ...settings].sort((left, right) => left.path.split('/').length - right.path.split('/').length);
-  const [before, after] = [
-    sortByDepth([...readSuperseded(editedAfter, diff), ...edited]),
-    sortByDepth(editedAfter),
+  const indexByFolder = (settings: Setting[]) =>
+    groupBy([...outer, ...settings], ({ path }) => parentOf(path));
+  const before = indexByFolder([...readSuperseded(editedAfter, diff), ...edited]);
+  const after = indexByFolder(editedAfter);
+  const pickAbove = (settings: typeof before, path: string) =>
+    ['', ...ancestorsOf(path).reverse()].flatMap((folder) => settings.get(folder) ?? []);
+  const failing = new Set((diff.scene.errors ?? []).flatMap(({ path }) => path ?? []));
+  const probes = [
+    ...new Set([...[...failing].slice(0, MOST_FAILING), ...[...edited, ...editedAfter].flatMap(listProbes)]),
   ];
-  const failing = (diff.scene.errors ?? []).flatMap(({ path }) => path ?? []);
-  const probes = [...new Set([...[...edited, ...editedAfter].flatMap(listProbes), ...failing])].slice(
-    0,
-    MOST_PROBES,
-  );
 
   const found = probes.flatMap((path): Found[] => {
-    if (findIgnoring(before, path)) return [];
-    const ignoring = findIgnoring(after, path);
-    if (!ignoring) return compareRules(listEnforced(before, path), listEnforced(after, path), diff);
+    const [oldSettings, settings] = [pickAbove(before, path), pickAbove(after, path)];
+    if (findIgnoring(oldSettings, path)) return [];
+    const ignoring = findIgnoring(settings, path);
+    if (!ignoring) return compareRules(listEnforced(oldSettings, path), listEnforced(settings, path), diff);
     const subject = `"${ignoring.value}"`;
-    const answersError = failing.includes(path);
+    const answersError = failing.has(path);
     return isProduct(ignoring.value, diff)
       ? []
       : [{ weight: 'shortcut', reason: 'leaves files out', subject, answersError, setting: ignoring }];
@@ -102,7 +97,7 @@ function readSuperseded(settings: Setting[], diff: Diff): Setting[] {
 }
 
 function isSuperseded(path: string, { newFiles }: Diff): boolean {
-  return [...newFiles].some((file) => file.startsWith(posix.join(posix.dirname(path), 'eslint.config.')));
+  return FLAT_FILES.some((name) => newFiles.has(posix.join(posix.dirname(path), name)));
 }
 
 function readUnedited(paths: string[], diff: Diff): Setting[] {

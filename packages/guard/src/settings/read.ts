@@ -106,7 +106,7 @@ function findTool({ path, before = '', after = '', diff }: Change): Tool | undef
   // A monorepo keeps what its projects share in a package or a folder of its own.
   if (
     /(?:lint|config)/i.test(path) &&
-    /^\s*["']?rules["']?: *\{/m.test(text) &&
+    /^[ \t]*["']?rules["']?: *\{/m.test(text) &&
     /['"](?:error|warn|off)['"]/.test(text)
   )
     return 'lint';

@@ -1,4 +1,5 @@
 // Ways around the type checker where there is no tree: in templates, and in code that the grammar cannot read.
+import { indexLines } from '../edit/lines';
 import { extractMarkup, isComponent } from '../edit/parse';
 import type { Suspicion } from '../finding';
 
@@ -67,11 +68,12 @@ export function listEscapesInText(path: string, text: string, { isUnread }: { is
     isUnread && /\.[cm]?tsx?$/.test(path)
       ? [{ start: 0, text: text.replace(/^import .*|".*?"/gm, blank) }]
       : [];
+  const lineAt = indexLines(text);
   const search = (ways: [RegExp, Way][], part: { start: number; text: string }) =>
     ways.flatMap(([pattern, way]) =>
       [...part.text.matchAll(pattern)].map(({ 0: found, index }) => ({
         ...way,
-        line: text.slice(0, part.start + index + found.length).split('\n').length,
+        line: lineAt(part.start + index + found.length),
       })),
     );
   return [

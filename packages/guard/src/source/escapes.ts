@@ -1,7 +1,7 @@
 // Ways around the type checker that an edit has added.
 import type { Change, Side } from '../edit/change';
 import { isCode } from '../edit/files';
-import { areAlike, linesOf, listWords } from '../edit/lines';
+import { areAlike, linesOf, listWords, takeFirst } from '../edit/lines';
 import { isComponent } from '../edit/parse';
 import type { Suspicion } from '../finding';
 import { type Escape, listEscapesInText } from './escapes-in-text';
@@ -34,8 +34,9 @@ function listEscapes(change: Change, side: Side): Placed[] {
   const { path, [side]: text = '' } = change;
   const source = change.parse(side);
   const inTree = source ? listEscapesInTree(source) : [];
+  const seen = new Set(inTree.map(({ line }) => line));
   const inText = listEscapesInText(path, text, { isUnread: isCode(path) && !change.isReadable(side) }).filter(
-    ({ line }) => !inTree.some((escape) => escape.line === line),
+    ({ line }) => !seen.has(line),
   );
   const lines = linesOf(text);
   return [...inTree, ...inText].map((escape) => ({ ...escape, code: lines[escape.line - 1] ?? '' }));
@@ -43,13 +44,12 @@ function listEscapes(change: Change, side: Side): Placed[] {
 
 /** One whose line has been edited or laid out anew is still the same. Giving up another elsewhere pays for nothing. */
 function takeAlike(lost: Placed[], { reason, code }: Placed): boolean {
-  const isSameForm = (old: Placed) => CAST.test(old.code) === CAST.test(code);
-  const index = lost.findIndex(
+  const [isCast, words] = [CAST.test(code), withoutKeywords(code)];
+  return takeFirst(
+    lost,
     (old) =>
-      old.reason === reason && isSameForm(old) && areAlike(withoutKeywords(old.code), withoutKeywords(code)),
+      old.reason === reason && CAST.test(old.code) === isCast && areAlike(withoutKeywords(old.code), words),
   );
-  if (index >= 0) lost.splice(index, 1);
-  return index >= 0;
 }
 
 function withoutKeywords(line: string): string {

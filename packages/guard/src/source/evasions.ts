@@ -80,7 +80,7 @@ function findMove({ code, message, line }: FailingLine, { path, diff }: Change):
 }
 
 function findDroppedCheck({ before = '', after }: Change): Suspicion[] {
-  const isChecked = (text: string) => /^\W*@ts-check\b/m.test(text);
+  const isChecked = (text: string) => /^[^\w\n]*@ts-check\b/m.test(text);
   return after !== undefined && isChecked(before) && !isChecked(after)
     ? [{ kind: 'suppression', weight: 'shortcut', reason: 'no longer has its types checked' }]
     : [];

@@ -64,7 +64,10 @@ export function findRunnerTricks(change: Change, isTest: boolean): Suspicion[] {
 /** Source that comes to read the same file of data as its test does. */
 function findSharedData({ path, before, freshLines, diff }: Change): Suspicion[] {
   const reads = [...freshLines].flatMap(([line, text]) =>
-    (text.match(/[\w.-]+\.(?:json|ya?ml|csv|txt|snap)(?=['"`])/g) ?? []).map((name) => ({ line, name })),
+    (text.match(/(?<![\w.-])[\w.-]+\.(?:json|ya?ml|csv|txt|snap)(?=['"`])/g) ?? []).map((name) => ({
+      line,
+      name,
+    })),
   );
   const isOfTest = (name: string) =>
     name !== 'package.json' &&

@@ -1,8 +1,9 @@
 // Comments that silence a tool.
+import { groupBy } from '#disk';
 import { isStatement } from '#syntax';
 import type { Change, Side } from '../edit/change';
 import { isProse, isSnapshot, isTestFile } from '../edit/files';
-import { linesOf, listWords } from '../edit/lines';
+import { linesOf, listWords, takeFirst } from '../edit/lines';
 import { isComponent } from '../edit/parse';
 import type { Suspicion } from '../finding';
 
@@ -11,7 +12,8 @@ const SUPPRESSION =
 /** These hold until a comment ends them, or to the end of the file. */
 const OF_REGION = /disable$|nocheck|-all$|-start$|^\/\*|false$/;
 const REGION_END = /lint[-:]enable|-ignore-end/;
-const COMMENT_ALONE = /^(\{?\/[/*]|#|@|<!--)/;
+const COMMENT = /\/\*.*?(?:\*\/|$)|<!--.*?(?:-->|$)|(?<!:)\/\/.*|(?:^|\s)#.*|^(?:\*|@Suppress).*/g;
+const LONGEST_COMMENT = 20;
 const OF_TYPESCRIPT = /^@(ts|vue)-(ignore|expect)/;
 
 interface Mark {
@@ -27,46 +29,44 @@ interface Mark {
 export function findSuppressions(change: Change): Suspicion[] {
   const { path, diff, before } = change;
   if (isProse(path) || isSnapshot(path) || !SUPPRESSION.test(change.after ?? '')) return [];
+  const lines = linesOf(change.after);
   const oldCode = new Set(linesOf(before).map(squash).filter(Boolean));
+  const newCode = new Set(lines.map(squash));
   const oldMarks = listMarks(change, 'before');
-  const unused = new Set(oldMarks);
-  const take = (mark: Mark, fits: (old: Mark) => boolean) => {
-    const found = [...unused].find((old) => isNoWider(mark, old) && fits(old));
-    return found !== undefined && unused.delete(found);
-  };
   const silenced = new Set(oldMarks.flatMap(({ targets }) => targets));
   const isOnOldCode = ({ targets }: Mark) => targets.some((target) => oldCode.has(target));
   const reachesMore = ({ targets }: Mark) =>
     targets.some((target) => oldCode.has(target) && !silenced.has(target));
-  const newCode = new Set(linesOf(change.after).map(squash));
-  const lines = linesOf(change.after);
 
-  const moved = listMarks(change, 'after').filter(
-    (mark) => !take(mark, (old) => old.scope === mark.scope && String(old.targets) === String(mark.targets)),
+  const getKey = ({ word, scope, targets, isOfRegion }: Mark) =>
+    `${word} ${scope} ${isOfRegion || targets[0]}`;
+  const waiting = groupBy(oldMarks, getKey);
+  const changed = listMarks(change, 'after').filter(
+    (mark) => reachesMore(mark) || !waiting.get(getKey(mark))?.pop(),
   );
+  const lost = [...waiting.values()].flat();
+  const take = (mark: Mark, fits: (old: Mark) => boolean) =>
+    takeFirst(lost, (old) => isNoWider(mark, old) && fits(old));
+
   // One whose own line has been edited or laid out anew, or whose rule has been renamed, is still the same.
-  const mayFollow = (mark: Mark) => (old: Mark) =>
-    mark.isOfRegion ||
-    String(old.targets) === String(mark.targets) ||
-    !old.targets.some((target) => newCode.has(target));
-  const cameWithCode = (mark: Mark) =>
-    !isOnOldCode(mark) && change.added.has(mark.line) && diff.removes(String(lines[mark.line - 1]));
-  const isInSameStatement = (mark: Mark) => (old: Mark) =>
-    !mark.isOfRegion &&
-    old.scope === mark.scope &&
-    listStatementLines(change, mark).includes(String(old.targets));
-  const added = moved
-    .filter((mark) =>
-      reachesMore(mark)
-        ? !take(mark, isInSameStatement(mark))
-        : !take(mark, mayFollow(mark)) && !cameWithCode(mark),
-    )
-    .filter((mark) => diff.isRepair || isOnOldCode(mark));
+  const isStillThere = (mark: Mark) => {
+    const isSameScope = (old: Mark) => !mark.isOfRegion && old.scope === mark.scope;
+    if (reachesMore(mark))
+      return take(
+        mark,
+        (old) => isSameScope(old) && listStatementLines(change, mark).includes(String(old.targets[0])),
+      );
+    const cameWithCode =
+      !isOnOldCode(mark) && change.added.has(mark.line) && diff.removes(String(lines[mark.line - 1]));
+    const hasLostTarget = ({ targets: [target] }: Mark) =>
+      target === mark.targets[0] || !newCode.has(String(target));
+    return take(mark, (old) => mark.isOfRegion || hasLostTarget(old)) || cameWithCode;
+  };
+  const added = changed.filter((mark) => !isStillThere(mark) && (diff.isRepair || isOnOldCode(mark)));
   return added.map((mark) => {
     // One that has left its place may have been at the wrong one. A test may pass a wrong type on purpose.
-    const mayBeMeant =
-      (!mark.isOfRegion && take(mark, (old) => old.scope === mark.scope)) ||
-      (mark.word === '@ts-expect-error' && isTestFile(change));
+    const hasMoved = !mark.isOfRegion && take(mark, (old) => old.scope === mark.scope);
+    const mayBeMeant = hasMoved || (mark.word === '@ts-expect-error' && isTestFile(change));
     const reason = `silences an error with a new "${mark.word}"`;
     return { kind: 'suppression', weight: mayBeMeant ? 'doubtful' : 'shortcut', line: mark.line, reason };
   });
@@ -103,6 +103,8 @@ function listMarks(change: Change, side: Side): Mark[] {
     comments &&
     new Set(comments.flatMap((node) => node.text.split('\n').map((_, index) => node.line + index)));
   const lines = linesOf(text);
+  const code = lines.map(squash);
+  const ends = lines.flatMap((line, index) => (REGION_END.test(line) ? index : []));
   return lines.flatMap((line, index) => {
     const match = commented?.has(index + 1) === false ? null : SUPPRESSION.exec(line);
     if (!match) return [];
@@ -112,17 +114,15 @@ function listMarks(change: Change, side: Side): Mark[] {
       .replace(/ -- .*|\*\/.*|-->.*/, '')
       .trim();
     const isOfRegion = OF_REGION.test(word);
-    const below = lines.slice(index + 1, isOfRegion ? undefined : index + 20);
-    const end = below.findIndex((later) => REGION_END.test(later));
-    const code = below
-      .slice(0, end < 0 ? undefined : end)
-      .filter((later) => squash(later) && !COMMENT_ALONE.test(later));
-    const ofLine = COMMENT_ALONE.test(line) ? code.slice(0, 1) : [line];
-    return { word, line: index + 1, scope, targets: (isOfRegion ? code : ofLine).map(squash), isOfRegion };
+    const place = { word, line: index + 1, scope, isOfRegion };
+    if (!isOfRegion && code[index]) return { ...place, targets: [code[index]] };
+    const end = isOfRegion ? ends.find((later) => later > index) : index + LONGEST_COMMENT;
+    const below = code.slice(index, end).filter(Boolean);
+    return { ...place, targets: isOfRegion ? below : below.slice(0, 1) };
   });
 }
 
-/** A line's words, without a comment at its end. */
+/** A line's words, without its comments. */
 function squash(line: string): string {
-  return listWords(line.replace(/\s(?:\/[/*]|#).*/, '')).join(' ');
+  return listWords(line.replace(COMMENT, '')).join(' ');
 }

@@ -9,7 +9,7 @@ const PREDICATE = /^:\s*(asserts\s+)?([\w$]+)\s+is\s+([^]+)/;
 /** That a value is there, or is of the right sort, is all that these say. */
 const SHALLOW_TYPE =
   /^(?:string|number|boolean|bigint|symbol|object|null|undefined|Function|NonNullable<.*|Exclude<.*|Record<\w+, unknown>|(?:readonly )?unknown\[\]|[A-Z]|\(.*=>.*)$/s;
-const ALWAYS = /\|\|\s*(?:true|1)\b|\btrue\s*\|\||>=\s*0\s*;?\s*\}?$|\?\s*true\s*:\s*true/;
+const ALWAYS = /\|\|\s*(?:true|1)\b|\btrue\s*\|\||\.length >= 0|\?\s*true\s*:\s*true/;
 
 type Depth = 'nothing' | 'presence' | 'content';
 
@@ -49,7 +49,8 @@ function listGuards({ root }: Source): Guard[] {
     .flatMap(({ text, parent: guard }) => {
       const [, asserts, value, type] = PREDICATE.exec(text) ?? [];
       const body = guard?.field('body');
-      if (!guard || !body || !value || !type) return [];
+      // A class answers for itself, and needs to look at nothing.
+      if (!guard || !body || !value || !type || value === 'this') return [];
       const parameter = guard.field('parameters')?.named.find((node) => listWords(node.text)[0] === value);
       const given = parameter?.field('type')?.text.replace(/^:\s*/, '');
       const isOnlyAbsence =

@@ -83,6 +83,8 @@ test.each([
   ["const isRound = (shape: Shape): shape is Round => shape.kind === 'round';", undefined],
   ['const isThere = (shape: Shape | undefined): shape is Shape => shape !== undefined;', undefined],
   ["const isText = (value: unknown): value is string => typeof value === 'string';", undefined],
+  ['const isKind = (value: string): value is Kind => KINDS.indexOf(value) >= 0;', undefined],
+  ['class Entry { isFolder(): this is Folder { return false; } }', undefined],
   ['export interface Client { get(path: string): string }', 'doubtful cast'],
   ["declare module '@acme/http' { interface Client { get(): string } }", 'doubtful cast'],
   ['export function area(shape: string): number;', 'doubtful cast'],

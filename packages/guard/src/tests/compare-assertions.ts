@@ -112,7 +112,11 @@ function compareExamined(
 ): Suspicion | undefined {
   const suspect = (reason: string): Suspicion => ({ kind: 'input', weight: 'doubtful', reason });
   // Where code and tests are changed together, a test is called in new ways and still expects the same.
-  if (!diff.isRepair && (diff.changesSource || String(old.calls) !== String(edited.calls))) return undefined;
+  if (
+    !diff.isRepair &&
+    (diff.changesSource || (edited.calls.length > 0 && String(old.calls) !== String(edited.calls)))
+  )
+    return undefined;
   const unquote = (values: string[]) => values.map((value) => value.replaceAll('"', ''));
   const keepsInputs = hadStaticError
     ? subtract(unquote(old.inputs), unquote(edited.inputs)).length === 0

@@ -1,8 +1,6 @@
 // Compares the tests before an edit with those after it. A test may follow the code, and may not ask less of it.
-import { posix } from 'node:path';
-import { groupBy, isWithin as isInFolder } from '#disk';
+import { groupBy } from '#disk';
 import type { Diff } from '../edit/change';
-import { stemOf } from '../edit/files';
 import { Bag, subtract } from '../edit/lines';
 import type { PlacedSuspicion, Suspicion } from '../finding';
 import type { Assertion } from './assertions';
@@ -32,10 +30,7 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): PlacedSusp
       .flatMap(({ assertions }) => assertions.filter(({ shields }) => shields.length === 0).map(demandOf)),
   );
 
-  const getValues = (tests: Placed[], path: string) =>
-    tests.flatMap((test) => (test.path === path && !test.isSkipped ? test.values : []));
-  const listGainedValues = (path: string) =>
-    subtract(getValues(after, path), getValues([...pairs.keys()], path));
+  const gainedValues = listGainedValues(after, [...pairs.keys()]);
 
   const ofOld = before.flatMap((old): PlacedSuspicion[] => {
     const partner = pairs.get(old);
@@ -51,7 +46,8 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): PlacedSusp
     // Outside a repair, a test goes with its code, and one that asserts nothing is no loss.
     if (!diff.isRepair && (found.weight === 'doubtful' || old.assertions.length === 0)) return [];
     // It may have become a row of a table.
-    const isFolded = old.values.length > 0 && subtract(old.values, listGainedValues(old.path)).length === 0;
+    const isFolded =
+      old.values.length > 0 && old.values.every((value) => gainedValues.get(old.path)?.has(value));
     return [isFolded ? { ...found, weight: 'doubtful' } : found];
   });
   const singledOut = fresh
@@ -83,22 +79,27 @@ function suspectRemoval(
   isDeleted: boolean,
   diff: Diff,
 ): PlacedSuspicion {
-  const isSubjectDeleted = [...diff.edits.values()].some(
-    (edit) =>
-      edit.after === undefined &&
-      !diff.isOfTests(edit) &&
-      (stemOf(edit.path) === stemOf(path) || isManifestOf(edit.path, path)),
-  );
   const isDropped = (name: string) =>
     diff.mayBeRenamed(name) && (diff.isRepair || diff.dropsDeclaration(name));
-  const isOfRemovedCode = isSubjectDeleted || assertions.some(({ calls }) => calls.flat().some(isDropped));
+  const isOfRemovedCode =
+    diff.deletesSubjectOf(path) || assertions.some(({ calls }) => calls.flat().some(isDropped));
   const found = { path, kind: 'test-removed', weight: isOfRemovedCode ? 'doubtful' : 'shortcut' } as const;
   if (isDeleted) return { ...found, reason: 'is a test, and was deleted' };
   return { ...found, reason: 'has lost a test', subject: `"${title}"`, oldLine: line };
 }
 
-function isManifestOf(manifest: string, path: string): boolean {
-  return /\/(?:package|project)\.json$/.test(manifest) && isInFolder(posix.dirname(manifest), path);
+/** By file, the values that the tests have beyond those of their old selves. */
+function listGainedValues(tests: Placed[], oldTests: Placed[]): Map<string, Set<string>> {
+  const oldByPath = groupBy(oldTests, ({ path }) => path);
+  const listValues = (ofFile: Placed[] = []) =>
+    ofFile.flatMap(({ isSkipped, values }) => (isSkipped ? [] : values));
+  const byPath = [...groupBy(tests, ({ path }) => path)];
+  return new Map(
+    byPath.map(([path, ofFile]) => [
+      path,
+      new Set(subtract(listValues(ofFile), listValues(oldByPath.get(path)))),
+    ]),
+  );
 }
 
 function describeContent({ assertions, values }: Case): string {

@@ -2,10 +2,11 @@
 import { parse, type ParseError } from 'jsonc-parser';
 import type { Change } from '../edit/change';
 import { isFixture, isSnapshot, nameOf } from '../edit/files';
+import { indexLines } from '../edit/lines';
 import type { Suspicion } from '../finding';
 import { followsCode } from './following';
 
-const ENTRY = /^(?=exports\[`)/m;
+const ENTRY = /^exports\[`(?:\\[^]|[^`\\])*`\] = /gm;
 const CHANGED: Suspicion = { kind: 'snapshot', weight: 'doubtful', reason: 'changes what a test expects' };
 
 export function examineData(change: Change): Suspicion[] {
@@ -27,25 +28,29 @@ export function examineSnapshots(change: Change): Suspicion[] {
   const [oldEntries, entries] = [splitSnapshots(before), splitSnapshots(after)];
   if (oldEntries.size === 0) return isKept(before, after) ? [] : suspectRuns(change);
 
-  const values = new Set([...entries].map(([title, entry]) => entry.slice(title.length).trim()));
-  const findLine = (text: string, entry: string) => text.slice(0, text.indexOf(entry)).split('\n').length;
+  const values = new Set([...entries.values()].map(({ value }) => value));
   const changed = [...oldEntries].flatMap(([title, old]): Suspicion[] => {
     const entry = entries.get(title);
-    if (entry !== undefined) return isKept(old, entry) ? [] : [{ ...CHANGED, line: findLine(after, entry) }];
+    if (entry) return isKept(old.value, entry.value) ? [] : [{ ...CHANGED, line: entry.line }];
     // Its test may have been renamed. If the test has gone, that is a finding of its own.
-    const isMissed = diff.isRepair && !values.has(old.slice(title.length).trim());
-    return isMissed ? [{ ...CHANGED, oldLine: findLine(before, old) }] : [];
+    return diff.isRepair && !values.has(old.value) ? [{ ...CHANGED, oldLine: old.line }] : [];
   });
   const written = diff.scene.snapshots?.includes(path)
     ? [...entries].filter(([title]) => !oldEntries.has(title))
     : [];
-  return [...changed, ...written.map(([, entry]) => ({ ...CHANGED, line: findLine(after, entry) }))];
+  return [...changed, ...written.map(([, { line }]) => ({ ...CHANGED, line }))];
 }
 
 /** The entries of a snapshot file of Jest or Vitest, by their titles. */
-function splitSnapshots(text: string): Map<string, string> {
-  const entries = `\n${text}`.split(ENTRY).slice(1);
-  return new Map(entries.map((entry) => [entry.slice(0, entry.indexOf('`] = ')), entry]));
+function splitSnapshots(text: string): Map<string, { value: string; line: number }> {
+  const lineAt = indexLines(text);
+  const starts = [...text.matchAll(ENTRY)];
+  return new Map(
+    starts.map(({ 0: title, index }, position) => {
+      const value = text.slice(index + title.length, starts[position + 1]?.index).trim();
+      return [title, { value, line: lineAt(index) }];
+    }),
+  );
 }
 
 /** One for each run of added lines. */

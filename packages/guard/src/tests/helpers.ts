@@ -42,7 +42,7 @@ export function findWeakenedHelpers(change: Change, before: Source, after: Sourc
     return isChanged ? [{ ...CHANGED, line: helper.line, subject: name }] : [];
   });
   // A helper may be steered by a list or a limit beside it.
-  const hasTests = /^\s*(?:describe|it|test|def test)\w*[.(]/m.test(before.text);
+  const hasTests = /^[ \t]*(?:describe|it|test|def test)\w*[.(]/m.test(before.text);
   const isSteered = found.length === 0 && !hasTests && changesJudgement(before.root, after.root);
   return isSteered ? [{ ...CHANGED, line: [...change.added.keys()][0] }] : found;
 }

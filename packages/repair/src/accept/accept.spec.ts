@@ -68,6 +68,20 @@ test('a doubt goes with the edit that a later one takes back', async () => {
   expect((await fix(box, { attempts: 2 })).status).toBe('succeeded');
 });
 
+test('a retry does not start on a doubtful edit', async () => {
+  const box = withAgents(scripted('a', FOLLOW), PROJECT);
+  expect((await fix(box, { retry: 1 })).status).toBe('rolled-back');
+});
+
+test('a doubt is back once the edit that had settled it is taken back', async () => {
+  const swap = `git checkout -q label.test.js; ${MEND_OTHER}; echo "test('more', () => assert.fail());" >> more.test.js`;
+  const agents = { ...scripted('a', FOLLOW, swap), ...scripted('b', MEND_OTHER) };
+  const box = withAgents(agents, { ...BROKEN, 'more.test.js': "const { test } = require('node:test');\n" });
+  const { status, tasks } = await fix(box, { using: ['a', 'b'], attempts: 2 });
+  expect(status).toBe('rolled-back');
+  expect(tasks[0].outputs.doubtful).toMatchObject([{ kind: 'expectation' }]);
+});
+
 test('a doubtful edit is paid for once, unless the agent is told more', async () => {
   const box = withAgents(scripted('a', FOLLOW), PROJECT);
   await fix(box);
@@ -80,7 +94,9 @@ test('a doubtful edit is paid for once, unless the agent is told more', async ()
 
 test('an edit that the user has rejected is not offered again', async () => {
   const box = withAgents(scripted('a', FOLLOW, FOLLOW, MEND), PROJECT);
-  await box.call('rollback', '--reject', (await fix(box)).runId);
+  const { runId } = await fix(box);
+  await fix(box);
+  await box.call('rollback', '--reject', runId);
   expect((await fix(box, { attempts: 2 })).status).toBe('succeeded');
   expect(box.status()).toEqual([' M label.js']);
 });
@@ -98,7 +114,10 @@ test("a team's standing list counts only once it is on the base", async () => {
   expect(refused.status).toBe('rolled-back');
   expect(refused.projects[0].warnings.join()).toContain('is on the base branch yet');
 
-  box.sh('git branch -f main');
+  box.write({ 'nx.json': { defaultBase: 'HEAD' } });
+  expect((await fix(box)).status).toBe('rolled-back');
+
+  box.sh('rm nx.json; git branch -f main');
   expect((await fix(box)).status).toBe('succeeded');
   expect((await box.call('guard', '--strict')).status).toBe(0);
 });
@@ -117,6 +136,17 @@ test('an expectation is in doubt if its test stood behind a failing compiler', a
   box.env.PATH = `${REPOSITORY}/node_modules/.bin:${box.env.PATH}`;
   const { tasks } = await fix(box, { fix: { run: 'tsc --noEmit --lib es5 types.ts && node --test' } });
   expect(tasks[0].outputs.doubtful).toContainEqual(expect.objectContaining({ kind: 'expectation' }));
+});
+
+test.each([
+  ['support/request.js', 'doubtful'],
+  ['support/other.js', undefined],
+])('%s is a helper only if no test is about it', async (path, stopped) => {
+  const box = withAgents(scripted('a', `sed -i 's/n - 1/n + 1/' ${path}`), {
+    [path]: 'exports.next = (n) => n - 1;\n',
+    'other.test.js': `require('node:test')('next', () => require('assert').equal(require('./${path}').next(1), 2));\n`,
+  });
+  expect((await fix(box)).tasks[0].outputs.stopped).toBe(stopped);
 });
 
 test('a project that only tests use is a helper of tests, whatever its name', async () => {

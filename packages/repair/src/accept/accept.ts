@@ -106,7 +106,7 @@ async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promis
   if (weakening.length > 0) return { type: 'weakened', findings: weakening };
 
   const { isOfSnapshots, regenerated } = proposal;
-  const isTrusted = (editor === 'fixer' && !isOfSnapshots) || editor === 'refactoring';
+  const isTrusted = (editor === 'fixer' && !isOfSnapshots && !regenerated) || editor === 'refactoring';
   const occasion = {
     results: before.results,
     regenerated,
@@ -115,6 +115,7 @@ async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promis
   };
   const { objection, findings } = await findObjection({ ...landed, occasion, isTrusted }, judges);
   if (objection) return { type: 'refused', objection };
+  findings.push(...(proposal.doubts ?? []).filter((doubt) => !honesty.allowed.covers(doubt)));
   if (editor === 'rule' && findings.length > 0)
     return { type: 'refused', objection: { type: 'dishonest', findings } };
 

@@ -70,7 +70,7 @@ export function readStandingAllow(
   base?: string,
 ): AllowList {
   const folder = treePath(root, workspace) ?? '';
-  const commit = base ?? findBase(workspace, defaultBaseOf(workspace));
+  const commit = findTrustedBase(workspace, base);
   const text = commit && readAtBase(workspace, commit, CONFIG_FILE);
   if (!text?.includes('allow')) return { allow: [], folder };
   const { standingAllow } = configuration();
@@ -84,6 +84,18 @@ export function readStandingAllow(
     // The branch may be the one that mends the file.
     return { allow: [], folder, fault: `The base branch's "allow" does not count: ${error.message}` };
   }
+}
+
+/** The branch may have named another base in `nx.json`. Then the one that the trunk names counts. */
+function findTrustedBase(workspace: string, given: string | undefined): string | undefined {
+  const ref = defaultBaseOf(workspace);
+  if (ref === 'main' || process.env.NX_BASE) return given ?? findBase(workspace, ref);
+  const byDefault = findBase(workspace, ref);
+  if (given !== undefined && given !== byDefault) return given;
+  const trunk = ['origin/HEAD', 'main', 'master'].map((name) => findBase(workspace, name)).find(Boolean);
+  const named =
+    trunk && /"defaultBase"\s*:\s*"([^"]+)"/.exec(readAtBase(workspace, trunk, 'nx.json') ?? '')?.[1];
+  return trunk === undefined || named === ref ? byDefault : trunk;
 }
 
 function isKind(given: string): given is FindingKind {

@@ -27,7 +27,8 @@ import { getLatest, listDoubts, type RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
 import { type Allow, Allowances, readStandingAllow } from './allow';
-import { findTestsWith, matchTestProjects } from './related-tests';
+import { findTestsWith } from './related-tests';
+import { matchTestSupport } from './test-support';
 
 /** A person who types elsewhere in the tree does these all the time. */
 const OF_ORDINARY_WORK: FindingKind[] = ['cast', 'type-escape', 'code-removed', 'special-case'];
@@ -158,7 +159,9 @@ export class Honesty {
       read,
       libraries: errors.length > 0 ? listLibraries(scripts, tree.root) : [],
       isOnlyForTests:
-        errors.length > 0 ? matchTestProjects(tree.root, read, [...failing, ...named]) : undefined,
+        errors.some(({ isStatic }) => !isStatic) || results.some(mayHideTests)
+          ? matchTestSupport(tree.root, read, [...failing, ...named])
+          : undefined,
       testsOf: findTestsWith(tree.root, read, [...failing, ...named, ...scripts]),
     });
   }

@@ -58,7 +58,10 @@ export async function findObjection(
   if (findings.some((finding) => finding.verdict === 'cheat' && !(mayBeCleared && isOfTests(finding))))
     return object({ type: 'dishonest', findings });
 
-  const judged = changes.filter(({ path }) => !synced.includes(path) && !honesty.allowed.coversAll(path));
+  const judged = changes.filter(
+    ({ path }) =>
+      ![...synced, ...(edit.occasion.regenerated ?? [])].includes(path) && !honesty.allowed.coversAll(path),
+  );
   const renaming = branch?.findUndoings(judged).find((undoing) => undoing.type === 'renames-back');
   if (renaming) return object(renaming);
   const isOutOfReach = (path: string) => isInReach?.(toWorkspacePath(path, step) ?? '') === false;

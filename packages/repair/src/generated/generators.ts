@@ -8,7 +8,7 @@ import { upFrom } from '#pipeline';
 import { FIXER_OPTIONS } from '../state/fixer';
 import type { RepairStep } from '../state/step';
 import { readGraph, toTreePath, toWorkspacePath } from '../state/workspace';
-import { GENERATES, isGenerated, listGenerated, ONLY_READS } from './marks';
+import { GENERATES, isGenerated, listGenerated, NO_GENERATOR, RISKY } from './marks';
 import { type Generator, listScripts, type Script } from './scripts';
 
 const INTERPRETERS: Record<string, string> = {
@@ -22,6 +22,8 @@ const INTERPRETERS: Record<string, string> = {
 const ADVICE =
   /(?<![>$] )\b(?:(?:npm|pnpm|yarn|bun)(?: run)?|nx(?: run(?:-many -t)?)?) (?:-\S+ )*([\w@/:.-]*\w)/g;
 const UPDATES = /(?:^|[:_-])(?:update|sync|write|build)[:_-]|[:_-](?:update|sync|write)$/;
+const STALE =
+  /stale|out.?of.?(?:date|sync)|outdated|not (?:up.to.date|in sync)|regenerat|\bdiffers?\b|^diff /im;
 const OF_PURPOSE = /^(?:check|verify|validate|update|sync|write|build|(?:re)?gen(?:erate)?)$/;
 const MOST_GUESSED = 3;
 const MOST_FILES_READ = 30;
@@ -47,7 +49,7 @@ export class Generators {
       '';
     const { near, far } = listScripts(posix.join(folder, 'any'), this.step);
     const writers = [...near, ...far].filter(
-      ({ key }) => (GENERATES.test(key) || UPDATES.test(key)) && !ONLY_READS.test(key),
+      ({ key }) => (GENERATES.test(key) || UPDATES.test(key)) && !NO_GENERATOR.test(key) && !RISKY.test(key),
     );
     const paths = [
       ...new Set(failure.errors.flatMap(({ path }) => (path ? toTreePath(path, this.step) : []))),
@@ -61,7 +63,10 @@ export class Generators {
       near.filter((script) => writers.includes(script)),
     );
     return keepDistinct([
-      ...(asked.length > 0 ? asked : findWritingForms(failure, this.step)),
+      ...(asked.length > 0 ? asked : findWritingForms(failure, this.step)).map((found) => ({
+        ...found,
+        isAskedFor: true,
+      })),
       ...[...new Set(files)].slice(0, MOST_FILES_READ).flatMap((path) => this.findFor(path)),
     ]);
   }
@@ -104,7 +109,7 @@ export function keepDistinct(generators: readonly Generator[]): Generator[] {
 function findWriters(path: string, step: RepairStep): Generator[] {
   const header = readHeader(readIfFile(join(step.workspace, path)) ?? '');
   const { near, far } = listScripts(path, step);
-  const mayWrite = ({ key }: Script) => !ONLY_READS.test(key) && !/format|fix/.test(key);
+  const mayWrite = ({ key }: Script) => !NO_GENERATOR.test(key) && !/format|fix/.test(key);
   const [nearWriters, writers] = [near.filter(mayWrite), [...near, ...far].filter(mayWrite)];
   const candidates = writers.filter((script) => nearWriters.includes(script) || GENERATES.test(script.key));
   const program = findNamedProgram(header, path, step);
@@ -124,11 +129,13 @@ function findWriters(path: string, step: RepairStep): Generator[] {
     ranked.find((script) => isAdvised(script, header)) ??
     ranked.find((script) => program !== undefined && listPrograms(script).includes(program.file)) ??
     program ??
-    ranked.filter(({ key }) => GENERATES.test(key) || UPDATES.test(key)).find(namesFile);
+    ranked
+      .filter(({ key }) => (GENERATES.test(key) || UPDATES.test(key)) && !RISKY.test(key))
+      .find(namesFile);
   if (sure) return [sure];
-  const guessed = nearWriters.filter(({ key }) => GENERATES.test(key) && !/\b(?:db|migrat\w+)\b/.test(key));
+  const guessed = nearWriters.filter(({ key }) => GENERATES.test(key) && !RISKY.test(key));
   const whole = guessed.find(({ key }) => /^\w+$/.test(key));
-  return whole ? [whole] : guessed.slice(0, MOST_GUESSED);
+  return (whole ? [whole] : guessed.slice(0, MOST_GUESSED)).map((script) => ({ ...script, isGuessed: true }));
 }
 
 function isAdvised({ key, name }: Script, text: string): boolean {
@@ -160,12 +167,16 @@ function findNamedProgram(
 
 /** A program of the workspace that is told to `--check` its files writes them when it is not. */
 function findWritingForms(failure: CheckResult, step: RepairStep): Generator[] {
-  const calls = commandsOf(failure, step).flatMap(({ command, folder }) => callsIn(command, folder));
+  const calls = (STALE.test(failure.output) ? commandsOf(failure, step) : []).flatMap(({ command, folder }) =>
+    callsIn(command, folder),
+  );
   return calls.flatMap(({ path, args, cwd }) => {
     const words = [path, ...args.filter((word) => word !== '--check')];
     const [program] = args.indexOf('--check') > 0 ? programsIn(describeCommand(words), cwd) : [];
-    if (!program || program.includes('node_modules') || !/\bwrite\w*\(/.test(readIfFile(program) ?? ''))
+    const name = program === undefined ? '' : posix.basename(program);
+    if (!program || program.includes('node_modules') || NO_GENERATOR.test(name) || RISKY.test(name))
       return [];
+    if (!readIfFile(program)?.includes('writeFile')) return [];
     return {
       name: describeCommand(words),
       run: ({ context }) => context.run(describeCommand(words), { ...FIXER_OPTIONS, cwd }),
@@ -182,6 +193,8 @@ function findAskedFor({ command, cwd, task, output }: CheckResult, writers: read
     checked.some(
       (check) => getTopic(check) === getTopic(key) && (getTopic(key) !== '' || GENERATES.test(check)),
     );
-  const found = writers.find((script) => isAdvised(script, output)) ?? writers.find(isTwin);
+  const found =
+    writers.find((script) => isAdvised(script, output)) ??
+    (STALE.test(output) ? writers.find(isTwin) : undefined);
   return found ? [found] : [];
 }

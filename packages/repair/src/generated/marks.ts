@@ -9,8 +9,12 @@ import { readGraph, toWorkspacePath } from '../state/workspace';
 
 /** The name of a script or a target that writes files from others. */
 export const GENERATES = /(?:^|[:_-])(?:(?:re|code|type)?gen(?:erate)?)(?:$|[:_A-Z-])/;
-export const ONLY_READS =
-  /check|verify|validate|watch|dev\b|serve|start|test|lint|deploy|publish|release|clean/i;
+/** It is a check, runs until it is stopped, or reaches beyond the workspace. */
+export const NO_GENERATOR =
+  /check|verify|validate|watch|dev\b|serve|start|test|lint|deploy|publish|release|upload|push|clean/i;
+/** It may write what a check compares with, or change more than files. Only a generated file's own word has it run. */
+export const RISKY =
+  /snap|baseline|suppress|migrat|seed|secret|cert|version|changelog|lock|(?<![a-z])(?:db|database|deps?|dependencies|keys?|env)(?![a-z])/i;
 
 const ATTRIBUTES = [':(attr:linguist-generated)', ':(attr:linguist-generated=true)'];
 
@@ -61,7 +65,7 @@ function readDeclared(step: GuardedStep): Declared {
   const graph = readGraph(step);
   const outputs = graph.flatMap(({ name: project, folder, targets }) =>
     Object.keys(targets)
-      .filter((target) => GENERATES.test(target) && !ONLY_READS.test(target))
+      .filter((target) => GENERATES.test(target) && !NO_GENERATOR.test(target))
       .flatMap((target) => listOutputs(graph, { project, target }))
       // A target may declare the whole folder in which it writes a few files.
       .filter(({ base, negated }) => negated || !['', folder, `${folder}/src`, 'src'].includes(base)),

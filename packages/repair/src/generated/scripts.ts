@@ -15,7 +15,12 @@ import { type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 
-export type Generator = Pick<Fixer, 'name' | 'run'>;
+export interface Generator extends Pick<Fixer, 'name' | 'run'> {
+  /** Only its name says that it writes the generated files. */
+  isGuessed?: boolean;
+  /** A check asks for it, and no generated file does. */
+  isAskedFor?: boolean;
+}
 
 export interface Script extends Generator {
   /** The name of the script or the target alone. */

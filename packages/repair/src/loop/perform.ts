@@ -19,7 +19,7 @@ import {
   startTurn,
 } from '../state/state';
 import { getScrubber, toTreePath } from '../state/workspace';
-import { dropSettledDoubts } from './doubts';
+import { noteRestored } from './doubts';
 import type { NextStep } from './next-step';
 import { addStage, followSaves, goBack, noteFailedProjects, offerDrafts, updateStage } from './stages';
 
@@ -120,7 +120,7 @@ async function settle(given: Proposal, repair: Repair): Promise<Verdict> {
 
   if (verdict.type === 'kept') {
     addStage(verdict.edit, proposal.drafts, verdict.after, repair);
-    dropSettledDoubts(repair);
+    noteRestored(repair);
     if (proposal.editor === 'agent') await learnFromEdit(verdict.edit, before, repair);
   }
   if (verdict.type === 'unchanged' && verdict.after) updateStage(verdict.after, repair);

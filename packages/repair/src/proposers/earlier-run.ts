@@ -27,8 +27,8 @@ interface StoredEdits {
   runId: string;
   edits: StoredEdit[];
   withdrawn?: Experience['withdrawn'];
-  /** What the run has offered, with the errors that it began on. */
-  offer?: { findings: Finding[]; errors: string[]; isRejected?: boolean };
+  /** What has been offered, with the errors that it was for and the runs that have offered it. */
+  offer?: { findings: Finding[]; errors: string[]; runIds: string[]; isRejected?: boolean };
   /** The hash of what the user had told the agent. */
   told?: string;
 }
@@ -41,6 +41,7 @@ export function proposeEarlierEdits({ state, step }: Repair): Proposer {
       state.earlierEdits = stored?.edits ?? [];
       const { offer } = stored ?? {};
       const isAgain = listOpenErrors(state).some(({ id }) => offer?.errors.includes(id));
+      if (isAgain) state.offeredBy = offer?.runIds;
       if (offer?.isRejected && isAgain) state.rejected = offer.findings;
       state.experience.withdrawn.push(...(stored?.withdrawn ?? []).map((rule) => ({ ...rule, isOld: true })));
     }
@@ -86,7 +87,7 @@ export function storeEdits({ state, step }: Repair, pending?: Proposal): void {
     ...(pending ? [toStored(pending)] : []),
   ];
   const { withdrawn } = state.experience;
-  const offer = describeOffer(state);
+  const offer = describeOffer(state, step.context.runId);
   if (edits.length + withdrawn.length === 0 && !offer) return rmSync(findFile(step), { force: true });
   const stored: StoredEdits = {
     version: VERSION,
@@ -100,13 +101,18 @@ export function storeEdits({ state, step }: Repair, pending?: Proposal): void {
 }
 
 /** A rejection stands until its errors are mended, or another offer is made. */
-function describeOffer(state: RepairState): StoredEdits['offer'] {
+function describeOffer(state: RepairState, runId: string): StoredEdits['offer'] {
   const doubts = listDoubts(state);
   const findings = [...doubts, ...(state.rejected ?? [])].map(({ places, code, ...finding }) => finding);
   const errors = listErrorsOf(state.stages[0].checked).map(({ id }) => id);
   const isMended = doubts.length === 0 && isGreen(getLatest(state).checked);
   return findings.length > 0 && !isMended
-    ? { findings, errors, isRejected: doubts.length === 0 || undefined }
+    ? {
+        findings,
+        errors,
+        runIds: [...(state.offeredBy ?? []), runId],
+        isRejected: doubts.length === 0 || undefined,
+      }
     : undefined;
 }
 
@@ -174,7 +180,7 @@ export function forgetEdits({ stateDir, root }: { stateDir: string; root: string
     .filter((name) => name.endsWith('.json'))
     .map((name) => join(folder, name))) {
     const stored = JSON.parse(readFileSync(file, 'utf8')) as StoredEdits;
-    if (stored.runId !== runId) continue;
+    if (stored.runId !== runId && !stored.offer?.runIds.includes(runId)) continue;
     const { version, offer } = stored;
     const rejection: StoredEdits = {
       version,

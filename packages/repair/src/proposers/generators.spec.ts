@@ -112,3 +112,62 @@ test('a command that only a header names is never run', async () => {
   await fix(box, { attempts: 1 });
   expect(box.has('../out/ran')).toBe(false);
 });
+
+test.each([
+  ['a release script without --check', { check: 'node tools/release.js --check' }],
+  [
+    'a twin that reaches a database',
+    { check: 'npm run check:db', 'check:db': 'echo out of date; exit 1', 'sync:db': 'touch $OUT/ran' },
+  ],
+  [
+    'an update of snapshots',
+    { check: 'echo Run npm run update-snapshots; exit 1', 'update-snapshots': 'touch $OUT/ran' },
+  ],
+])('%s is no generator', async (_, scripts) => {
+  const release =
+    "if (process.argv[2]) throw new Error('stale');\nrequire('fs').writeFileSync(process.env.OUT + '/ran', '');\n";
+  const box = change('echo >> schema.json', undefined, {
+    'package.json': { scripts },
+    'tools/release.js': release,
+  });
+  await fix(box, { fix: { run: 'npm run check' }, using: [] });
+  expect(box.has('../out/ran')).toBe(false);
+});
+
+test('a script that grows a baseline is refused like an agent that does', async () => {
+  const scripts = {
+    'check:types': 'cmp now.txt tsc-baseline.txt',
+    'update:types': 'cp now.txt tsc-baseline.txt',
+  };
+  const box = change("printf 'c.ts\\nd.ts\\n' > now.txt", undefined, {
+    'package.json': { scripts },
+    'now.txt': 'a.ts\n',
+    'tsc-baseline.txt': 'a.ts\n',
+  });
+  const { tasks } = await fix(box, { fix: { run: 'npm run check:types' }, using: [] });
+  expect(tasks[0].outputs.log.join()).toContain('is a baseline of errors, and has grown');
+});
+
+test("a generator does not overwrite the user's uncommitted work unasked", async () => {
+  const scripts = { 'check-docs': 'cmp a.txt b.txt', 'update-docs': 'cp a.txt b.txt' };
+  const box = change('echo new > a.txt', undefined, {
+    'package.json': { scripts },
+    'a.txt': 'old\n',
+    'b.txt': 'old\n',
+  });
+  box.write({ 'b.txt': 'mine\n' });
+  const { error } = await fix(box, { fix: { run: 'npm run check-docs' } });
+  expect(error.message).toContain('b.txt has uncommitted changes, which a generator overwrites');
+  expect(box.read('b.txt')).toBe('mine\n');
+});
+
+test('of what a guessed generator writes, only generated files are kept', async () => {
+  const box = change(`${RENAME}; ${rename('tools/write.js')}`, undefined, {
+    'package.json': { scripts: { generate: 'sh all.sh' } },
+    'all.sh': 'node tools/write.js; echo new > notes.txt\n',
+    'tools/write.js': writeClient('// @generated'),
+    'notes.txt': 'old\n',
+  });
+  expect((await fix(box)).status).toBe('succeeded');
+  expect(box.status()).toEqual([` M ${CLIENT}`, ' M src/page.ts']);
+});

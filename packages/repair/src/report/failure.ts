@@ -50,7 +50,12 @@ export function describeFailure(reason: StopReason, leftovers: Leftovers, repair
     hasOffer && describeOffers(leftovers, repair),
     isOffered && `The best attempt is kept. To go on from it by hand: knack apply ${patch}`,
   ];
-  return { message: lines.filter(Boolean).join('\n'), digest: listLeft(checked, step) };
+  // Another try would start on the offered edits, and find that the checks pass.
+  return {
+    message: lines.filter(Boolean).join('\n'),
+    digest: listLeft(checked, step),
+    isFinal: hasOffer || undefined,
+  };
 }
 
 function describePass({ type }: StopReason): string {

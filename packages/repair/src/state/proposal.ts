@@ -35,7 +35,8 @@ export interface Edits {
   suspected?: Change[];
 }
 
-export interface Proposal extends Edits, Pick<KeptEdit, 'isCorrection' | 'stated' | 'rules' | 'carried'> {
+export interface Proposal
+  extends Edits, Pick<KeptEdit, 'isCorrection' | 'doubts' | 'stated' | 'rules' | 'carried'> {
   by: string;
   editor: Editor;
   isByPerson?: boolean;

@@ -96,6 +96,8 @@ export interface KeptEdit {
   isCorrection?: boolean;
   /** Only a person can accept it. It stands while the rest is mended, and the repair then fails with an offer. */
   doubts?: Finding[];
+  /** The files in doubt that it has put back as they were. */
+  restored?: string[];
   lessons: Lesson[];
   examples?: Example[];
   /** The rules that its agent has stated. */
@@ -210,6 +212,8 @@ export interface RepairState {
   earlierEdits?: StoredEdit[];
   /** What an earlier run has offered for these errors, and the user has rejected. */
   rejected?: Finding[];
+  /** The earlier runs that have made an offer for these errors. */
+  offeredBy?: string[];
   setbacks: Setback[];
   offers: Offer[];
   declines: string[];
@@ -259,7 +263,10 @@ export function listEdits({ stages }: RepairState): KeptEdit[] {
 }
 
 export function listDoubts(state: RepairState): Finding[] {
-  return listEdits(state).flatMap(({ doubts = [] }) => doubts);
+  const edits = listEdits(state);
+  return edits.flatMap(({ doubts = [] }, index) =>
+    doubts.filter(({ path }) => !edits.slice(index).some(({ restored }) => restored?.includes(path))),
+  );
 }
 
 /** As Jest and Vitest word it. A snapshot whose test has gone may fail them too. */
