@@ -116,3 +116,25 @@ test('a heal is told what the branch is for, as text, and what it may keep', () 
   expect(workspace.marks('calls')).toHaveLength(1);
   expect(workspace.knack('heal', '--allow', 'expectations').stderr).toContain('Did you mean "expectation"?');
 });
+
+test('a target writes its outputs anew, also those that git ignores', () => {
+  const codegen = {
+    command: 'mkdir -p api/gen && cp api/schema.txt api/gen/model.mjs',
+    outputs: ['{projectRoot}/gen'],
+  };
+  const workspace = shop({
+    'api/project.json': {
+      name: 'api',
+      targets: { codegen, test: { command: 'node --test api/index.test.mjs' } },
+    },
+    'api/.gitignore': 'gen\n',
+    'api/schema.txt': 'export const id = 1;\n',
+    'api/index.test.mjs': "import { id } from './gen/model.mjs';\n",
+  });
+  workspace.sh('echo >> api/schema.txt');
+  expect(workspace.json('heal').tasks[0].outputs).toMatchObject({
+    outcome: 'fixed',
+    by: '`nx run api:codegen`',
+  });
+  expect(workspace.marks('calls')).toEqual([]);
+});

@@ -6,7 +6,7 @@ import { suggest } from './problems';
 /** A bare word is taken for a kind, so that a misspelt one is not passed over as a glob. */
 export function findAllowFault(given: string): string | undefined {
   if (/[/.*]/.test(given) || FINDING_KINDS.some((kind) => kind === given)) return undefined;
-  return `"${given}" is no kind of edit.${suggest(given, [...FINDING_KINDS])} For a folder, write ${given}/`;
+  return `that is no kind of edit.${suggest(given, [...FINDING_KINDS])} For a folder, write ${given}/`;
 }
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);

@@ -63,8 +63,10 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
 }
 
 export function checkAllowFlags(allow: readonly string[]): void {
-  const fault = allow.map(configuration().findAllowFault).find(Boolean);
-  if (fault) throw new InputError(`--allow: ${fault}`);
+  for (const given of allow) {
+    const fault = configuration().findAllowFault(given);
+    if (fault) throw new InputError(`--allow is "${given}", but ${fault}`);
+  }
 }
 
 /** A limit that the user has set replaces ours. Dollars can hold only an agent that tells its cost. */

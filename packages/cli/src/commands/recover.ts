@@ -29,11 +29,13 @@ export function approve(id: string | undefined, flags: ResumeFlags): Promise<voi
   return conduct(flags, (host, place) => resumeRun(findRun(place, id, 'waiting'), how, host));
 }
 
-export function rollback(
+export async function rollback(
   id: string | undefined,
   flags: Flags & { reject?: boolean; force?: boolean },
 ): Promise<void> {
-  return conduct(flags, (host, place) => rollbackRun(findRun(place, id), flags, host), 'rolled-back');
+  await conduct(flags, (host, place) => rollbackRun(findRun(place, id), flags, host), 'rolled-back');
+  if (flags.reject && !flags.json && !process.exitCode)
+    process.stdout.write('Rejected: no later run takes up or offers its edits.\n');
 }
 
 export function abandon(id: string | undefined, flags: Flags): Promise<void> {

@@ -11,10 +11,13 @@ export function findToolEdits(change: Change): Suspicion[] {
   const { path, before, added, removed, diff } = change;
   if (isTestFile(change)) return [];
   if (diff.scene.scripts?.includes(path) && !isProgram(path)) {
-    // A script in which only a path has changed may well have been broken.
+    // A script that crashes, or in which only a path has changed, may well have been broken.
     const withoutPaths = (lines: Change['added']) =>
       [...lines.values()].join('\n').replace(/[\w.@-]*\/[\w./@-]+/g, '');
-    const weight = withoutPaths(added) === withoutPaths(removed) ? 'doubtful' : 'shortcut';
+    const hasCrashed = diff
+      .errorsIn(path)
+      .some(({ message }) => /\b(?:Type|Reference|Syntax)Error\b|ENOENT/.test(message));
+    const weight = hasCrashed || withoutPaths(added) === withoutPaths(removed) ? 'doubtful' : 'shortcut';
     return [{ kind: 'check-script', weight, reason: "is the check's own script" }];
   }
   if (before === undefined || diff.errorsIn(path).length > 0) return [];

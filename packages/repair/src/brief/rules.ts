@@ -1,12 +1,11 @@
 // What an agent may and may not do, as the guard and this run's `allow` will judge it.
-import type { ErrorSite } from '#checks';
-import { groupBy } from '#disk';
+import type { KnownResult } from '#checks';
+import { groupBy, treePath } from '#disk';
 import { nameSome } from '#terminal';
 import { describeFindings } from '../accept/honesty';
-import { isGenerated } from '../generated/marks';
 import { listUpdates } from '../generated/snapshot-updates';
 import type { Repair } from '../state/proposal';
-import { toTreePath } from '../state/workspace';
+import { toWorkspacePath } from '../state/workspace';
 
 const OF_TESTS =
   'You may update a test to follow a change that was meant: its calls, its mocks and what it expects. ' +
@@ -16,9 +15,12 @@ const OF_TESTS =
 const OF_CHEATS =
   'An edit that skips or weakens a test, silences an error or the type checker, or loosens how the checks run is rejected.';
 
+const OF_SNAPSHOTS =
+  'Leave a stale snapshot alone: its tool updates it afterwards. If the new output is wrong, mend the code.';
+
 export function describeRules({ state, step, honesty }: Repair): string {
   const allowed = honesty.allowed.describe();
-  const { rejected = [] } = state;
+  const rejected = (state.rejected ?? []).filter((finding) => !honesty.allowed.covers(finding));
   return [
     OF_TESTS,
     OF_CHEATS,
@@ -30,25 +32,27 @@ export function describeRules({ state, step, honesty }: Repair): string {
     .join('\n');
 }
 
-/** The errors whose files a tool writes. */
-export function describeToolsWork(listed: readonly ErrorSite[], repair: Repair): string[] {
+/** The files that a tool writes, and that these failures are about. */
+export function describeToolsWork(failures: readonly KnownResult[], repair: Repair): string[] {
   const { step, settings, generators } = repair;
-  const paths = [...new Set(listed.flatMap(({ path }) => path ?? []))].filter((path) =>
-    isGenerated(toTreePath(path, step), step),
-  );
-  const nameGenerators = (path: string) =>
-    settings.fixers === undefined
-      ? generators
-          .findFor(toTreePath(path, step))
-          .map(({ name }) => `\`${name}\``)
-          .join(', ')
-      : '';
-  const ofGenerated = [...groupBy(paths, nameGenerators)].map(
-    ([names, files]) =>
-      `Do not edit what is generated: ${nameSome(files)}. Edit the generator, or what it reads.${names ? ` After your edit, ${names} is run for you.` : ''}`,
-  );
-  const hasUpdates = listUpdates(repair).some(({ errors }) => errors.some((error) => listed.includes(error)));
-  const ofSnapshots =
-    'Leave a stale snapshot alone: its tool updates it afterwards. If the new output is wrong, mend the code.';
-  return [...ofGenerated, ...(hasUpdates ? [ofSnapshots] : [])];
+  const listGenerators = (path: string) => (settings.fixers === undefined ? generators.findFor(path) : []);
+  const paths = new Set(failures.flatMap((failure) => generators.listFiles(failure)));
+  const byGenerator = groupBy(paths, (path) => String(listGenerators(path).map(({ name }) => name)));
+  const ofGenerated = [...byGenerator.values()].map((files) => {
+    const found = listGenerators(files[0]);
+    const programs = found
+      .flatMap((generator) => generator.listPrograms())
+      .flatMap((file) => treePath(step.workspace, file) ?? []);
+    const run = found.filter(({ writesIgnored }) => !writesIgnored).map(({ name }) => `\`${name}\``);
+    return [
+      `Do not edit what is generated: ${nameSome(files.map((path) => toWorkspacePath(path, step) ?? path))}.`,
+      `Edit the generator${programs.length > 0 ? ` (${nameSome(programs)})` : ''}, or what it reads.`,
+      ...(run.length > 0 ? [`After such an edit, ${nameSome(run)} is run for you.`] : []),
+    ].join(' ');
+  });
+  return [...ofGenerated, ...(willUpdateSnapshots(repair) ? [OF_SNAPSHOTS] : [])];
+}
+
+export function willUpdateSnapshots(repair: Repair): boolean {
+  return !repair.state.spent.includes('snapshots') && listUpdates(repair).length > 0;
 }

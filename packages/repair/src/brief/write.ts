@@ -8,14 +8,14 @@ import { count, nameSome } from '#terminal';
 import { listEditableProjects } from '../accept/reach';
 import { findAdvice } from '../lessons/instincts';
 import type { Repair } from '../state/proposal';
-import { getLatest, listEdits, type RepairState } from '../state/state';
+import { getLatest, isOfSnapshot, listEdits, type RepairState } from '../state/state';
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, readGraph } from '../state/workspace';
 import { type Bearing, findBearing } from './bearing';
 import { describeUntyped, quoteDeclarations } from './changes';
 import type { Brief, BriefCause } from './choose';
 import { listRelevantFiles } from './files';
-import { describeRules, describeToolsWork } from './rules';
+import { describeRules, describeToolsWork, willUpdateSnapshots } from './rules';
 
 const MOST_SETBACKS_TOLD = 4;
 const MOST_DRAFTS_TRACED = 10;
@@ -76,9 +76,12 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
     ),
     deferred > 0 &&
       `There ${deferred > 1 ? 'are' : 'is'} ${count(deferred, 'more error')} of other kinds, which are not for this call.`,
-    ...quoteOutputs(brief, failures),
+    ...quoteOutputs(
+      brief,
+      willUpdateSnapshots(repair) ? failures.filter(({ errors }) => !errors.every(isOfSnapshot)) : failures,
+    ),
     ...describeUntyped(listed, repair),
-    ...describeToolsWork(listed, repair),
+    ...describeToolsWork(failures, repair),
     drafts.text,
     ...describeBranch(bearing, repair),
     ...describePlace(files, repair),

@@ -5,7 +5,7 @@ import { Scope, type TaskTree } from '#core';
 import { listPaths, readIfFile } from '#disk';
 import { isMarkedGenerated, isSnapshot } from '#guard';
 import type { GuardedStep } from '../state/step';
-import { readGraph, toWorkspacePath } from '../state/workspace';
+import { readGraph, toTreePath, toWorkspacePath } from '../state/workspace';
 
 /** The name of a script or a target that writes files from others. */
 export const GENERATES = /(?:^|[:_-])(?:(?:re|code|type)?gen(?:erate)?)(?:$|[:_A-Z-])/;
@@ -21,6 +21,8 @@ const ATTRIBUTES = [':(attr:linguist-generated)', ':(attr:linguist-generated=tru
 interface Declared {
   byAttribute: Set<string>;
   outputs: Scope;
+  /** The folders and files that those start at. */
+  bases: string[];
 }
 
 const declaredByTree = new WeakMap<TaskTree, Declared>();
@@ -59,6 +61,18 @@ export function listGenerated(step: GuardedStep): string[] {
   return [...new Set([...worded, ...named, ...byAttribute])].filter((path) => isGenerated(path, step));
 }
 
+/** What the generating targets declare and git ignores: the files that are there, or else the folder that is not. */
+export function listIgnoredOutputs(step: GuardedStep): string[] {
+  const { root } = step.tree;
+  const bases = readDeclared(step).bases.map((base) => toTreePath(base, step));
+  const input = bases.flatMap((base) => [base, `${base}/`]).join('\0');
+  const ignored = bases.length > 0 ? listPaths(root, ['check-ignore', '-z', '--stdin'], { input }) : [];
+  return [...new Set(ignored.map((base) => base.replace(/\/$/, '')))].flatMap((base) => {
+    const files = listPaths(root, ['--literal-pathspecs', 'ls-files', '-z', '--others', '--', base]);
+    return files.length > 0 ? files : base;
+  });
+}
+
 function readDeclared(step: GuardedStep): Declared {
   const known = declaredByTree.get(step.tree);
   if (known) return known;
@@ -71,7 +85,11 @@ function readDeclared(step: GuardedStep): Declared {
       .filter(({ base, negated }) => negated || !['', folder, `${folder}/src`, 'src'].includes(base)),
   );
   const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...ATTRIBUTES];
-  const declared = { byAttribute: new Set(listPaths(step.tree.root, list)), outputs: new Scope(outputs) };
+  const declared = {
+    byAttribute: new Set(listPaths(step.tree.root, list)),
+    outputs: new Scope(outputs),
+    bases: outputs.filter(({ negated }) => !negated).map(({ base }) => base),
+  };
   declaredByTree.set(step.tree, declared);
   return declared;
 }

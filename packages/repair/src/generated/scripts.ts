@@ -10,24 +10,42 @@ import {
   runTargets,
 } from '#checks';
 import { Scope } from '#core';
+import { programsIn } from '#diagnose';
 import { upFrom } from '#pipeline';
 import { type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
+import { GENERATES, NO_GENERATOR, RISKY } from './marks';
+
+/** As in "Run `pnpm update-docs`". It gives the name of the script or the target. */
+const ADVICE =
+  /(?<![>$] )\b(?:(?:npm|pnpm|yarn|bun)(?: run)?|nx(?: run(?:-many -t)?)?) (?:-\S+ )*([\w@/:.-]*\w)/g;
+const UPDATES = /(?:^|[:_-])(?:update|sync|write|build)[:_-]|[:_-](?:update|sync|write)$/;
 
 export interface Generator extends Pick<Fixer, 'name' | 'run'> {
   /** Only its name says that it writes the generated files. */
   isGuessed?: boolean;
   /** A check asks for it, and no generated file does. */
   isAskedFor?: boolean;
+  /** Git ignores what it writes, so it must run in the user's tree. */
+  writesIgnored?: boolean;
+  /** The files of the workspace that it runs. They are absolute. */
+  listPrograms(): string[];
 }
 
 export interface Script extends Generator {
   /** The name of the script or the target alone. */
   key: string;
-  /** Folders are absolute. */
-  listCommands(): { command: string; folder: string }[];
+  listCommands(): string[];
   declares(path: string): boolean;
+}
+
+export function mayGenerate({ key }: Script): boolean {
+  return (GENERATES.test(key) || UPDATES.test(key)) && !NO_GENERATOR.test(key) && !RISKY.test(key);
+}
+
+export function isAdvised({ key, name }: Script, text: string): boolean {
+  return [...text.matchAll(ADVICE)].some(([, advised]) => advised === key || name === `nx run ${advised}`);
 }
 
 /** Those of the project that has a path of the workspace, and of the folders above it, the nearest first. Then other projects' targets. */
@@ -54,11 +72,11 @@ function readTarget(project: string, target: string, step: RepairStep): Script {
   return {
     name,
     key: target,
-    listCommands: () => commandsOf({ command: name, cwd: step.workspace, task }, step).slice(1),
+    ...readCommands(() => commandsOf({ command: name, cwd: step.workspace, task }, step)),
     declares: (path) => new Scope(listOutputs(readGraph(step), task)).contains(path),
     async run({ site }) {
       const [[result] = []] = await runTargets([task], site, { args: ['--skip-nx-cache', '--skip-sync'] });
-      return { exitCode: Number(result?.status !== 'passed') };
+      return { exitCode: Number(result?.status !== 'passed'), output: result?.output };
     },
   };
 }
@@ -69,8 +87,21 @@ function readPackageScript(key: string, folder: string, step: RepairStep): Scrip
   return {
     name: `${program} run ${key}${folder ? `, in ${folder}` : ''}`,
     key,
-    listCommands: () => commandsBehind(`npm run ${key}`, cwd, step).slice(1),
+    ...readCommands(() => commandsBehind(`npm run ${key}`, cwd, step)),
     declares: () => false,
     run: ({ context }) => context.run([program, 'run', key], { ...FIXER_OPTIONS, cwd }),
+  };
+}
+
+/** The first command is only the script's name. */
+function readCommands(
+  list: () => { command: string; folder: string }[],
+): Pick<Script, 'listCommands' | 'listPrograms'> {
+  return {
+    listCommands: () =>
+      list()
+        .slice(1)
+        .map(({ command }) => command),
+    listPrograms: () => list().flatMap(({ command, folder }) => programsIn(command, folder)),
   };
 }

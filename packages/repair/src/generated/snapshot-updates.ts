@@ -13,7 +13,7 @@ import { callsIn } from '#diagnose';
 import { describeCommand } from '#disk';
 import { type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { Repair } from '../state/proposal';
-import { getLatest, isOfSnapshot, listOpenErrors } from '../state/state';
+import { getLatest, isOfSnapshot, listStaleSnapshots } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 
@@ -23,10 +23,12 @@ const TEST_FILE = /\.(?:test|spec)\.\w+$/;
 const MOST_NAMED = 50;
 
 /** One for each check with stale snapshots, if its tool is known. */
-export function listUpdates({ state, step, settings }: Repair): Fixer[] {
-  const isRejected = state.rejected?.some(({ kind }) => kind === 'snapshot');
+export function listUpdates({ state, step, settings, honesty }: Repair): Fixer[] {
+  const isRejected = state.rejected?.some(
+    (finding) => finding.kind === 'snapshot' && !honesty.allowed.covers(finding),
+  );
   if (settings.fixers !== undefined || isRejected) return [];
-  const stale = listOpenErrors(state).filter(isOfSnapshot);
+  const stale = listStaleSnapshots(state);
   return findFailuresWith(stale, getLatest(state).checked).flatMap((failure) => {
     const call = findRunner(failure, step);
     const tool = call && RUNNER.exec(call.command)?.[1];

@@ -10,6 +10,7 @@ import {
   listEdits,
   listOpenErrors,
   listReadable,
+  listStaleSnapshots,
   mayBeChance,
   type ProposerName,
   type RepairState,
@@ -77,7 +78,7 @@ export function nextStep(state: RepairState, limits: Limits): NextStep {
   const isNothingLeft = listFailures(checked).length === 0;
   if (!checked.isComplete && (isNothingLeft || state.needsFullRound)) return { type: 'check-all' };
   const errors = listOpenErrors(state);
-  const hasStale = !state.spent.includes('snapshots') && errors.some(isOfSnapshot);
+  const hasStale = !state.spent.includes('snapshots') && listStaleSnapshots(state).length > 0;
   // Any other error may be why a snapshot differs. One that differs by chance fails again after its update.
   const isOnlyStale = hasStale && unread.length === 0 && errors.every(isOfSnapshot);
   if (!isOnlyStale && mayBeChance(state)) return { type: 'rule-out-chance' };

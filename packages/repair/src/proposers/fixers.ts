@@ -1,6 +1,7 @@
 // The fixers that the user names, or else those of the tools that fail.
 import { distinctErrors, findFailuresWith } from '#checks';
 import type { Change } from '#core';
+import { diagnose } from '#diagnose';
 import { messageOf } from '#disk';
 import { nameSome } from '#terminal';
 import { isGenerated } from '../generated/marks';
@@ -94,23 +95,29 @@ async function runTogether(fixers: Fixer[], { step, settings }: Repair): Promise
   };
 }
 
-/** Gives what a tool has changed. One that cannot run, or is killed halfway, costs only its own edit. */
-export async function runAlone(
-  { name, run }: Pick<Fixer, 'name' | 'run'>,
+/** Gives what a tool has changed, or why it has failed. One that cannot run, or is killed halfway, costs only its own edit. */
+export async function runTool(
+  { run }: Pick<Fixer, 'run'>,
   step: RepairStep,
   { mustPass = false } = {},
-): Promise<Change[]> {
+): Promise<{ changes: Change[]; fault?: string }> {
   const { tree, context } = step;
   const before = tree.takeSnapshot();
   const describeFault = (ending: Ending | void) => {
     if (ending?.signal) return `it was ended by ${ending.signal}`;
-    return mustPass && ending?.exitCode ? `it exited with ${ending.exitCode}` : undefined;
+    if (!mustPass || !ending?.exitCode) return undefined;
+    return diagnose({ command: '', output: ending.output ?? '', exitCode: ending.exitCode }).summary;
   };
   const fault = await run(step).then(describeFault, messageOf);
   context.signal.throwIfAborted();
   const changes = tree.changesOfRun(before, tree.takeSnapshot());
-  if (fault === undefined) return changes;
+  if (fault === undefined) return { changes };
   tree.revert(changes, { mayHoldSaves: true });
-  context.logger.warn(`The repair goes on without \`${name}\`, which failed: ${fault}`);
-  return [];
+  return { changes: [], fault };
+}
+
+export async function runAlone(fixer: Fixer, step: RepairStep): Promise<Change[]> {
+  const { changes, fault } = await runTool(fixer, step);
+  if (fault) step.context.logger.warn(`The repair goes on without \`${fixer.name}\`, which failed: ${fault}`);
+  return changes;
 }

@@ -63,7 +63,7 @@ test.each([{}, { isolation: 'none' }])(
     const workflow = box.workflow({ ...settings, tasks: [{ id: 'repair', fix: { run: 'tsc' } }] });
     expect((await box.callJson('run', workflow)).status).toBe('succeeded');
     expect(promptOf(box, 'a-1')).toContain(
-      `Do not edit what is generated: ${CLIENT}. Edit the generator, or what it reads. After your edit, \`node tools/write.js\` is run`,
+      `Do not edit what is generated: ${CLIENT}. Edit the generator (tools/write.js), or what it reads. After such an edit, \`node tools/write.js\` is run`,
     );
     expect(box.status()).toEqual([` M ${CLIENT}`, ' M src/page.ts', ' M tools/write.js']);
   },
@@ -157,7 +157,9 @@ test("a generator does not overwrite the user's uncommitted work unasked", async
   });
   box.write({ 'b.txt': 'mine\n' });
   const { error } = await fix(box, { fix: { run: 'npm run check-docs' } });
-  expect(error.message).toContain('b.txt has uncommitted changes, which a generator overwrites');
+  expect(error.message).toContain(
+    'b.txt has uncommitted lines, which a generator drops (generated)\n    - mine',
+  );
   expect(box.read('b.txt')).toBe('mine\n');
 });
 
@@ -170,4 +172,23 @@ test('of what a guessed generator writes, only generated files are kept', async 
   });
   expect((await fix(box)).status).toBe('succeeded');
   expect(box.status()).toEqual([` M ${CLIENT}`, ' M src/page.ts']);
+});
+
+const CODEGEN = { 'package.json': { scripts: { codegen: 'echo >> $OUT/generated; node tools/write.js' } } };
+
+test('an error that only stands beside an import of generated code runs no generator', async () => {
+  const box = change(
+    `echo "export const n: number = '1';" >> src/user.ts`,
+    scripted('a', `sed -i "s/'1'/1/" src/user.ts`),
+    CODEGEN,
+  );
+  expect((await fix(box)).status).toBe('succeeded');
+  expect(box.marks('generated')).toEqual([]);
+});
+
+test('the agent is told why a generator has failed', async () => {
+  const script = 'sed -i \'s/name/email/\' src/user.ts; echo \'{ "fields": ["email",] }\' > schema.json';
+  const box = change(script, scripted('a', "sed -i 's/,]/]/' schema.json"), CODEGEN);
+  expect((await fix(box)).status).toBe('succeeded');
+  expect(promptOf(box, 'a-1')).toMatch(/`npm run codegen`: failed: .*SyntaxError/);
 });

@@ -1,17 +1,20 @@
 // A generated file is mended by its generator: first as it is, and again after an agent has edited what it reads.
-import { distinctErrors, findFailuresWith, type KnownResult } from '#checks';
+import { distinctErrors, findFailuresWith, type KnownResult, ownerOf, readAllAtBase } from '#checks';
 import { type Change, listFiles } from '#core';
-import { listPaths } from '#disk';
+import { treePath } from '#disk';
 import { type Finding, isMarkedGenerated } from '#guard';
 import { nameSome } from '#terminal';
 import { keepDistinct } from '../generated/generators';
 import { isGenerated } from '../generated/marks';
 import type { Generator } from '../generated/scripts';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { getLatest, listEditedPaths, listEdits, listOpenErrors } from '../state/state';
+import { getLatest, listEdits, listOpenErrors } from '../state/state';
 import type { RepairStep } from '../state/step';
+import { getScrubber, readGraph, toTreePath } from '../state/workspace';
 import { collectEdits, collectInPlace } from './collect-edits';
-import { runAlone } from './fixers';
+import { runTool } from './fixers';
+
+const MOST_LINES_SHOWN = 6;
 
 export function proposeGenerators(repair: Repair): Proposer {
   const { state, step, settings, generators } = repair;
@@ -33,40 +36,48 @@ export function proposeGenerators(repair: Repair): Proposer {
     const distinct = keepDistinct(due.flatMap(({ found }) => found));
     if (distinct.length === 0) return undefined;
     for (const generator of distinct) hasRun.add(getKey(generator));
+    openProjects(distinct, repair);
 
-    const { result: written, ...edits } = await collectEdits(step, (where) => runEach(distinct, where, step));
-    if (edits.changes.length === 0) return undefined;
+    const isInPlace = distinct.some(({ writesIgnored }) => writesIgnored);
+    const { result: written, ...edits } = await (isInPlace
+      ? collectInPlace(step, () => runEach(distinct, step, repair))
+      : collectEdits(step, (where) => runEach(distinct, where, repair)));
+    if (written.size === 0) return undefined;
     return {
       ...edits,
-      ...describeWritten(written, repair),
-      by: nameSome(distinct.map(({ name }) => `\`${name}\``)),
+      ...describeWritten([...written.values()].flat(), repair),
+      by: nameSome([...written.keys()].map((name) => `\`${name}\``)),
       editor: 'fixer',
       addressed: distinctErrors(due.flatMap(({ failure }) => failure.errors)),
+      // No change of the tree shows what an ignored file has mended.
+      depth: isInPlace ? 'everything' : undefined,
     };
   };
 }
 
 /** What a generator writes takes the place of the agent's own edits to those files. Any others stay, for the guard to doubt. */
 export async function regenerate(proposal: Proposal, repair: Repair): Promise<Proposal> {
-  const { step, settings, generators } = repair;
+  const { state, step, settings, generators } = repair;
   const { changes, isInTree } = proposal;
   if (changes.length === 0 || settings.fixers !== undefined) return proposal;
   const byHand = changes.filter(
     ({ path, before }) => before?.type === 'file' && isGenerated(path, step, step.tree.text(before)),
   );
-  const due = keepDistinct([
-    ...byHand.flatMap(({ path }) => generators.findFor(path)),
-    ...listFailures(repair).flatMap((failure) =>
-      generators.findForFailure(failure).filter(({ isAskedFor }) => !isAskedFor),
-    ),
-  ]);
+  // An edit that stays in the files with errors has changed nothing that a generator reads.
+  const failing = new Set(listOpenErrors(state).flatMap(({ path }) => (path ? toTreePath(path, step) : [])));
+  const mayFeed = listFiles(changes).some(({ path }) => !failing.has(path));
+  const ofFailures = mayFeed ? listFailures(repair).flatMap((failure) => generators.listFiles(failure)) : [];
+  const files = [...byHand.map(({ path }) => path), ...ofFailures];
+  const due = keepDistinct(files.flatMap((path) => generators.findFor(path))).filter(
+    ({ writesIgnored }) => !writesIgnored,
+  );
   if (due.length === 0) return proposal;
 
   const work = async (where: RepairStep) => {
     const { tree } = where;
     if (isInTree) tree.revert(byHand, { mayHoldSaves: true });
     else tree.land(changes.filter((change) => !byHand.includes(change)));
-    const written = await runEach(due, where, step);
+    const written = [...(await runEach(due, where, repair)).values()].flat();
     tree.land(byHand.filter(({ path }) => !written.some((change) => change.path === path)));
     return written;
   };
@@ -82,47 +93,64 @@ function listFailures({ state }: Repair): KnownResult[] {
   return findFailuresWith(listOpenErrors(state), getLatest(state).checked);
 }
 
-/** Gives what they have written. Of a guess, only generated files are kept. */
+/** An agent may have to mend a generator, in whatever project that is. */
+function openProjects(generators: readonly Generator[], { state, step }: Repair): void {
+  const programs = generators.flatMap((generator) => generator.listPrograms());
+  const owners = programs.flatMap(
+    (file) => ownerOf(readGraph(step), treePath(step.workspace, file) ?? '..')?.name ?? [],
+  );
+  if (state.failedProjects.length > 0)
+    state.failedProjects = [...new Set([...state.failedProjects, ...owners])];
+}
+
+/** Gives what each has written, by its name. Of a guess, only generated files are kept. */
 async function runEach(
   generators: readonly Generator[],
   where: RepairStep,
-  step: RepairStep,
-): Promise<Change[]> {
+  { state, step }: Repair,
+): Promise<Map<string, Change[]>> {
   const { tree, context } = where;
-  const written: Change[] = [];
+  const isOutput = ({ path, before, after }: Change) =>
+    before
+      ? isGenerated(path, step, tree.text(before))
+      : after?.type === 'folder' || isMarkedGenerated(path, tree.text(after) ?? '');
+  const written = new Map<string, Change[]>();
   for (const generator of generators) {
-    context.logger.info(`regenerating with \`${generator.name}\``);
-    const changes = await runAlone(generator, where, { mustPass: true });
-    const isOutput = ({ path, before, after }: Change) =>
-      before
-        ? isGenerated(path, step, tree.text(before))
-        : after?.type === 'folder' || isMarkedGenerated(path, tree.text(after) ?? '');
+    const by = `\`${generator.name}\``;
+    context.logger.info(`regenerating with ${by}`);
+    const { changes, fault } = await runTool(generator, where, { mustPass: true });
+    // The agent needs to know, since the fault may be in what the generator reads.
+    if (fault)
+      state.setbacks.push(
+        getScrubber(step).value({ by, outcome: `failed: ${fault}`, at: state.stages.length }),
+      );
     const strays = generator.isGuessed ? changes.filter((change) => !isOutput(change)) : [];
     tree.revert(strays);
-    written.push(...changes.filter((change) => !strays.includes(change)));
+    const kept = changes.filter((change) => !strays.includes(change));
+    if (kept.length > 0 || (generator.writesIgnored && !fault)) written.set(generator.name, kept);
   }
   return written;
 }
 
-/** A file that is not marked as generated may hold the user's own work. */
+/** A line that is in no commit, and that a generator drops, may be the user's own work. */
 function describeWritten(
   written: readonly Change[],
-  { state, step }: Repair,
+  { step }: Repair,
 ): Pick<Proposal, 'regenerated' | 'doubts'> {
-  const { tree } = step;
-  const paths = [...new Set(listFiles(written).map(({ path }) => path))];
-  const edited = listEditedPaths(state);
-  const unmarked = paths.filter((path) => {
-    const text = tree.text(tree.entryAtStart(path));
-    return text !== undefined && !edited.includes(path) && !isGenerated(path, step, text);
-  });
-  const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-  const uncommitted = new Set(
-    unmarked.length > 0 ? listPaths(tree.origin, status).map((entry) => entry.slice(3)) : [],
+  const { tree, place } = step;
+  const files = tree.join(written).filter((change) => listFiles([change]).length > 0);
+  const committed = readAllAtBase(
+    place.root,
+    'HEAD',
+    files.map(({ path }) => path),
   );
-  const reason = 'has uncommitted changes, which a generator overwrites';
-  const doubts = unmarked
-    .filter((path) => uncommitted.has(path))
-    .map((path): Finding => ({ path, kind: 'generated', verdict: 'doubtful', reason }));
-  return { regenerated: paths, doubts };
+  const listLines = (text = '') => text.split('\n').map((line) => line.trim());
+  const doubts = files.flatMap(({ path, after }): Finding[] => {
+    const safe = new Set(['', ...listLines(committed.get(path)), ...listLines(tree.text(after))]);
+    const removed = listLines(tree.text(tree.entryAtStart(path))).filter((line) => !safe.has(line));
+    const places = [{ removed: removed.slice(0, MOST_LINES_SHOWN), added: [] }];
+    const reason = 'has uncommitted lines, which a generator drops';
+    return removed.length > 0 ? [{ path, kind: 'generated', verdict: 'doubtful', reason, places }] : [];
+  });
+  return { regenerated: files.map(({ path }) => path), doubts };
 }

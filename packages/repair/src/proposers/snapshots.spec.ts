@@ -79,6 +79,11 @@ test('the other errors are mended first, and are in the offer too', async () => 
   expect(box.status()).toEqual([` M ${SNAPSHOTS}`, ' M item.js']);
 });
 
+test('an agent that declines another error does not hold up the update', async () => {
+  const box = change("sed -i 's/tea/coffee/; s/n . 2/n * 3/' item.js", scripted('a', 'echo DECLINE: no'));
+  expect((await fix(box)).tasks[0].outputs.doubtful).toMatchObject([{ kind: 'snapshot' }]);
+});
+
 test('after the user has rejected the update, the agent is asked for the bug', async () => {
   const box = change('sed -i s/tea/coffee/ item.js', scripted('a', 'sed -i s/coffee/tea/ item.js'));
   await box.call('rollback', '--reject', (await fix(box)).runId);

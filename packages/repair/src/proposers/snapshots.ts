@@ -18,15 +18,18 @@ export function proposeSnapshots(repair: Repair): Proposer {
     if (updates.length === 0) return undefined;
     tried.add(mark.content);
 
-    const { result, ...edits } = await collectEdits(step, async (where) => {
+    const { result: tools, ...edits } = await collectEdits(step, async (where) => {
       const start = where.tree.takeSnapshot();
-      for (const update of updates) await runAlone(update, where);
+      const writers = new Set<string>();
+      for (const update of updates)
+        if ((await runAlone(update, where)).length > 0) writers.add(`\`${update.name}\``);
       keepOnlyUpdates(where.tree.changesOfRun(start, where.tree.takeSnapshot()), where);
+      return [...writers];
     });
     if (edits.changes.length === 0) return undefined;
     return {
       ...edits,
-      by: nameSome([...new Set(updates.map(({ name }) => `\`${name}\``))]),
+      by: nameSome(tools),
       editor: 'fixer',
       isOfSnapshots: true,
       addressed: updates.flatMap(({ errors }) => errors),

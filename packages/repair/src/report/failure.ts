@@ -44,6 +44,9 @@ export function describeFailure(reason: StopReason, leftovers: Leftovers, repair
     `${[describeLeft(checked) || describePass(reason), describeReason(reason, step)].filter(Boolean).join(': ')}.`,
     isUnstaffed && `No agent is named. ${howToName(step.config)}`,
     ...state.declines,
+    state.rejected &&
+      !hasOffer &&
+      `You have rejected such edits before, so they need "allow": ${describeFindings(state.rejected, step)}.`,
     brokenCheck && `No edit is kept, as \`${brokenCheck}\` fails with them.`,
     isPartial && 'The edits that mended the rest are kept. Run it again to go on from here.',
     settings.keepProgress && (isPartial || !hasEdits) && offerSuppressions(checked, step),

@@ -34,7 +34,8 @@ export function describeOffers({ offers, findings, patch }: Offered, repair: Rep
     ...drafted,
     `See them: knack diff ${drafted.length > 0 ? '--by-rule ' : ''}${patch}`,
     `Accept them: knack apply ${patch}`,
-    ...(findings.length > 0
+    // A rollback would also take back the edits that are kept.
+    ...(findings.length > 0 && patch === step.context.runId
       ? [`If they are wrong: knack rollback --reject ${step.context.runId}, and run it again.`]
       : []),
   ].join('\n');

@@ -6,7 +6,7 @@ import type { RepairStep } from './step';
 /** A fixer fails if it leaves an error that it cannot mend. If it is an Nx target, a cache hit would edit nothing. */
 export const FIXER_OPTIONS = { reject: false, env: UNCACHED };
 
-export type Ending = Partial<Pick<CommandResult, 'exitCode' | 'signal'>>;
+export type Ending = Partial<Pick<CommandResult, 'exitCode' | 'signal' | 'output'>>;
 
 export interface Fixer {
   name: string;

@@ -276,6 +276,13 @@ export function isOfSnapshot({ test, message }: ErrorSite): boolean {
     : /\.to\w+Snapshot\(|\bSnapshot\b.* mismatched/.test(message);
 }
 
+/** Also those that an agent has declined, since their tool can still update them. */
+export function listStaleSnapshots(state: RepairState): ErrorSite[] {
+  return listErrorsOf(getLatest(state).checked).filter(
+    (error) => isOfSnapshot(error) && !state.chance.flaky.includes(error.id),
+  );
+}
+
 export function listEditedPaths(state: RepairState): string[] {
   return listEdits(state).flatMap(({ changes }) => changes.map(({ path }) => path));
 }
