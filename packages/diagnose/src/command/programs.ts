@@ -21,7 +21,7 @@ const PROGRAMS: [Category, RegExp][] = [
       'jest vitest mocha ava tap jasmine karma playwright cypress pytest py\\.test unittest tox nox rspec phpunit ctest prove bats uvu tape doctest',
     ),
   ],
-  ['typecheck', names('tsc tsgo vue-tsc svelte-check mypy pyright basedpyright ty pyrefly flow phpstan')],
+  ['typecheck', names('tsc tsgo ngc vue-tsc svelte-check mypy pyright basedpyright ty pyrefly flow phpstan')],
   ['format', names('prettier oxfmt black isort gofmt goimports rustfmt clang-format dprint shfmt')],
   [
     'lint',

@@ -183,6 +183,7 @@ function incidentalIn(source: Source, calls: SyntaxNode[]): SyntaxNode[] {
     ...root.findAll('expression_statement').filter(({ named }) => named.every(isString)),
     ...root
       .findAll('variable_declarator', 'assignment')
-      .filter(({ named: [name] }) => name?.kind === 'identifier' && uses.count(name.text) === 1),
+      .filter(({ named: [name] }) => name?.kind === 'identifier' && uses.count(name.text) === 1)
+      .filter(({ parent }) => parent?.parent?.kind !== 'export_statement'),
   ];
 }

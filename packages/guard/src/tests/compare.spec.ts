@@ -233,6 +233,15 @@ test.each([
   expect(judgeEditsNow([{ path: 'jest.setup.js', after }], { errors: [FAILS] })[0]?.verdict).toBe(verdict);
 });
 
+test('an expected value that tests share may not move', () => {
+  const edit = {
+    path: 'libs/testing/weeks.ts',
+    before: 'export const PAY = 460;',
+    after: 'export const PAY = 500;',
+  };
+  expect(judgeEditsNow([edit], { errors: [FAILS] })).toMatchObject([{ kind: 'input' }]);
+});
+
 test('a test of types may not come to demand another type', () => {
   const before = "test('a', () => { expectTypeOf(price()).toEqualTypeOf<number>(); });\n";
   const errors = [{ path: 'a.test.ts', message: 'TS2344', isStatic: true }];
