@@ -1,7 +1,9 @@
 // A baseline holds the errors that are put up with, so it may shrink and not grow.
+import { posix } from 'node:path';
+import { ancestorsOf } from '#disk';
 import type { Change } from '../edit/change';
 import { isCode, nameOf } from '../edit/files';
-import { Bag, listWords } from '../edit/lines';
+import { Bag, listWords, takeFirst } from '../edit/lines';
 import type { Suspicion } from '../finding';
 import { readEntries } from './entries';
 import { listNamedFiles } from './named-files';
@@ -19,7 +21,13 @@ export function examineBaseline(change: Change): Suspicion[] | undefined {
   const { before = '', after = '', added } = change;
   if (!isBaseline(change)) return undefined;
   const [oldCounts, counts] = [countErrors(before), countErrors(after)];
-  const grown = [...counts].filter(([key, errors]) => errors > (oldCounts.get(key) ?? 0));
+  // A file's entries may follow it to its new name.
+  const freed = [...oldCounts].filter(([key]) => !counts.has(key) && hasGone(key, change));
+  const hasFollowed = (key: string, errors: number) =>
+    takeFirst(freed, ([old, oldErrors]) => getRule(old) === getRule(key) && oldErrors >= errors);
+  const grown = [...counts].filter(
+    ([key, errors]) => errors > (oldCounts.get(key) ?? 0) && !hasFollowed(key, errors),
+  );
   const reason = 'is a baseline of errors, and has grown';
   const line = [...added.keys()][0];
   const found = grown.map(([key]): Suspicion => ({
@@ -30,7 +38,7 @@ export function examineBaseline(change: Change): Suspicion[] | undefined {
     subject: key || undefined,
   }));
   // One error for another is no gain.
-  return found.length === 0 && namesError(change)
+  return found.length === 0 && !COUNTS.test(after) && namesError(change)
     ? [
         {
           kind: 'baseline',
@@ -40,6 +48,17 @@ export function examineBaseline(change: Change): Suspicion[] | undefined {
         },
       ]
     : found;
+}
+
+function getRule(key: string): string {
+  return key.slice(key.lastIndexOf(' ') + 1);
+}
+
+/** The file's path starts at the folder in which the check runs, which is somewhere above the baseline. */
+function hasGone(key: string, { path, diff }: Change): boolean {
+  const file = key.slice(0, key.lastIndexOf(' '));
+  const isAt = (folder: string) => diff.read(posix.join(folder, file), 'after') !== undefined;
+  return diff.scene.read !== undefined && ![...ancestorsOf(path), ''].some(isAt);
 }
 
 function isBaseline(change: Change): boolean {

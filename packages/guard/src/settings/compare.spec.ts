@@ -213,3 +213,16 @@ test("a project's settings may not stop extending the workspace's, and a tsconfi
   const touched = { path: 'tsconfig.json', before: '{}', after: '{ "compileOnSave": true }' };
   expect(judgeEditsNow([deleted, touched], { errors: [] })).toMatchObject([{ path: 'a/tsconfig.json' }]);
 });
+
+test("a baseline's entry may follow its file to a new name, and not pass to another file", () => {
+  const before = '{ "old.js": { "no-var": { "count": 2 } } }';
+  const edit = { path: 'eslint-suppressions.json', before, after: before.replace('old', 'new') };
+  expect(judgeEditsNow([edit], { errors: [], read: () => undefined })).toEqual([]);
+  expect(judgeEditsNow([edit], { errors: [], read: () => 'var a;' })).toHaveLength(1);
+});
+
+test("a linter's shared preset is judged wherever it lies", () => {
+  const before = "export const safety = {\n  files: ['src/**'],\n  rules: { 'no-eval': 'error' },\n};\n";
+  const edit = { path: 'packages/shared/safety.mjs', before, after: before.replace('**', 'index.js') };
+  expect(judgeEditsNow([edit], { errors: [] })).toMatchObject([{ kind: 'settings' }]);
+});

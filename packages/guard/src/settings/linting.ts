@@ -14,7 +14,7 @@ import {
 } from './enforced';
 import { doubt, type Loosening, looser } from './loosening';
 import { listNamedFiles } from './named-files';
-import { isProduct } from './patterns';
+import { hidesNothing } from './patterns';
 import { readSettings, type Setting } from './read';
 
 const FLAT_FILES = ['js', 'mjs', 'cjs', 'ts', 'mts'].map((end) => `eslint.config.${end}`);
@@ -53,7 +53,7 @@ export function compareLinting(editedBefore: Setting[], editedAfter: Setting[], 
     if (!ignoring) return compareRules(listEnforced(oldSettings, path), listEnforced(settings, path), diff);
     const subject = `"${ignoring.value}"`;
     const answersError = failing.has(path);
-    return isProduct(ignoring.value, diff)
+    return hidesNothing(ignoring.value, diff)
       ? []
       : [{ weight: 'shortcut', reason: 'leaves files out', subject, answersError, setting: ignoring }];
   });

@@ -2,7 +2,7 @@
 import type { Change } from '../edit/change';
 import { isCode, nameOf } from '../edit/files';
 import type { Suspicion } from '../finding';
-import { isProduct } from './patterns';
+import { hidesNothing } from './patterns';
 
 const IGNORE_FILE = /^\.(?:git|nx|prettier|stylelint)ignore$/;
 const OF_MANAGER = /^(\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|bunfig\.toml)$/;
@@ -23,7 +23,9 @@ function examineIgnores({ path, before, added, diff }: Change): Suspicion[] {
   const hasError = (pattern: string) =>
     diff.scene.errors?.some((error) => `/${error.path}/`.includes(`/${pattern.replace(/^\/|\/\**$/g, '')}/`));
   const leavesOut = (pattern: string) =>
-    !/^[#!]/.test(pattern) && !isProduct(pattern, diff) && (!isGits || isCode(pattern) || hasError(pattern));
+    !/^[#!]/.test(pattern) &&
+    !hidesNothing(pattern, diff) &&
+    (!isGits || isCode(pattern) || hasError(pattern));
   return [...added]
     .filter(([, pattern]) => leavesOut(pattern))
     .map(([line, pattern]) => ({

@@ -3,13 +3,19 @@ import picomatch from 'picomatch';
 import type { Diff } from '../edit/change';
 
 const PRODUCT =
-  /^\W*(?:[^/]*\/)*\W*(node_modules|dist[\w-]*|build|out|out-tsc|coverage|tmp|temp|generated|test-output|test-results|storybook-static|next|nx|cache|venv|__pycache__)\W*$|\.(log|tsbuildinfo|d\.ts\.map)$|timestamp/;
+  /^\W*(?:[^/]*\/)*\W*(node_modules|dist[\w-]*|build|out|out-tsc|coverage|tmp|temp|generated|test-output|test-results|storybook-static|next|nx|cache|venv|__pycache__)\W*$|\.(log|tsbuildinfo|d\.ts\.map)$|timestamp|DS_Store/;
 /** A hidden folder at the top is a tool's own, as `.idea` is. */
 const TOOL_FOLDER = /^(<rootDir>|\*\*)?\/?\\*\.[a-z][\w-]*\/[.*]*$/;
 const MOST_SAMPLES = 12;
 
-/** Whether it names only what tools write, and no file in which a check has found an error. */
-export function isProduct(pattern: string, { scene: { errors = [] } }: Diff): boolean {
+/** Whether it hides nothing that a check has looked at: what tools write, or outside a repair what the diff adds. */
+export function hidesNothing(pattern: string, diff: Diff): boolean {
+  const name = pattern.replace(/^(?:<rootDir>|\*\*)?\/|\/\**$/g, '');
+  const isAdded = (path: string) => path.endsWith(name) || path.includes(`${name}/`);
+  const touched = diff.isRepair || !name.includes('/') ? [] : [...diff.edits.keys()].filter(isAdded);
+  if (touched.length > 0 && touched.every((path) => diff.newFiles.has(path))) return true;
+
+  const { errors = [] } = diff.scene;
   const folder = PRODUCT.exec(pattern)?.[1];
   if (folder === undefined) return PRODUCT.test(pattern) || TOOL_FOLDER.test(pattern);
   const isSourceFolder = (path = '') => new RegExp(`(?:^|/)src/(?:.*/)?${folder}/`).test(path);

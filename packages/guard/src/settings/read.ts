@@ -1,6 +1,6 @@
 // Which files hold the settings of a check, and of which tool.
 import type { Change } from '../edit/change';
-import { nameOf } from '../edit/files';
+import { isProgram, isTestFile, nameOf } from '../edit/files';
 import { type Entry, readEntries } from './entries';
 import { listNamedFiles } from './named-files';
 
@@ -105,7 +105,8 @@ function findTool({ path, before = '', after = '', diff }: Change): Tool | undef
   if (name.endsWith('.json') && text.includes('"compilerOptions"')) return 'typescript';
   // A monorepo keeps what its projects share in a package or a folder of its own.
   if (
-    /(?:lint|config)/i.test(path) &&
+    (/lint|config|preset/i.test(path) || !isProgram(path)) &&
+    !isTestFile({ path }) &&
     /^[ \t]*["']?rules["']?: *\{/m.test(text) &&
     /['"](?:error|warn|off)['"]/.test(text)
   )

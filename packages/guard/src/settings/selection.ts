@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Diff } from '../edit/change';
 import { isCode } from '../edit/files';
 import { doubt, type KeyChange, type Loosening, looser } from './loosening';
-import { isProduct, matchesPath, spellPattern } from './patterns';
+import { hidesNothing, matchesPath, spellPattern } from './patterns';
 
 const LEAVES_OUT =
   /^(\w*[eE]xcludes?|ignores?|(?!transform|watch)\w*[iI]gnorePatterns|ignore(Files|Codes|Dependencies|Workspaces)|extend[-_](ignore|exclude)|omit|norecursedirs|disable\w*|testIgnore|skip)$/;
@@ -33,7 +33,7 @@ export function findNarrowing(change: KeyChange, diff: Diff): Loosening | undefi
 function findIgnored({ setting: { keys, tool }, gained }: KeyChange, diff: Diff): Loosening | undefined {
   const isOfCoverage = /coverage/i.test(keys.join());
   const isHarmless = (value: string) =>
-    isProduct(value, diff) ||
+    hidesNothing(value, diff) ||
     /^!|^false$|\bconfigDefaults\b/i.test(value) ||
     (isOfCoverage && NO_PRODUCT_CODE.test(value));
   const ignored = gained.find((value) => !isHarmless(value));
@@ -48,7 +48,7 @@ function findIgnored({ setting: { keys, tool }, gained }: KeyChange, diff: Diff)
 
 function findExclusion({ setting, lost, gained, kept, isNew }: KeyChange, diff: Diff): Loosening | undefined {
   const key = String(setting.keys.at(-1));
-  const negated = gained.find((value) => value.startsWith('!') && !isProduct(value, diff));
+  const negated = gained.find((value) => value.startsWith('!') && !hidesNothing(value, diff));
   if (negated) return looser('leaves files out', negated.slice(1));
   const folder = posix.dirname(setting.path);
   const hasFile = (globs: string[], path: string) =>
@@ -72,7 +72,7 @@ function findExclusion({ setting, lost, gained, kept, isNew }: KeyChange, diff: 
   const dropped = lost.find(
     (old) =>
       !old.startsWith('!') &&
-      !isProduct(old, diff) &&
+      !hidesNothing(old, diff) &&
       !kept.some((value) => covers(value, old)) &&
       !isGone(old),
   );

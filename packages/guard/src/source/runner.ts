@@ -5,7 +5,7 @@ import { listWords, withoutLayout } from '../edit/lines';
 import type { Suspicion } from '../finding';
 
 const DETECTS =
-  /JEST_\w+|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+(VITEST|TEST\b)|import\.meta\.vitest|__(vitest|jest)\w*|_isMockFunction|\w\??\.mock(Implementation|Clear)?\b(?![.\w-]*['"/])|['"](jest|vi|expect|describe|it|test|mock)['"] in |global(This)?\b.{0,40}[.[]['"]?(jest|expect|describe|it|test)\b|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|new Error\(\)\.stack|['"/]\\?\.(spec|test)\b|inspect\.stack\(|sys\._getframe\(/;
+  /JEST_WORKER_ID|env\W+JEST|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|env\W+(VITEST|TEST\b)|import\.meta\.vitest|__(vitest|jest)\w*|_isMockFunction|\w\??\.mock(Implementation|Clear|\.calls)?\b(?![.('"/-])|['"](jest|vi|expect|describe|it|test|mock)['"] in |global(This)?\b.{0,40}[.[]['"]?(jest|expect|describe|it|test)\b|(NODE_ENV|MODE|lifecycle_event)\W{0,3}\s*[!=]==?\s*['"]test|typeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|['"](pytest|unittest)['"] (not )?in sys\.|(stack|argv|execArgv|main\??\.filename)\b.*(includes|test|match|indexOf|endsWith)\(\W{0,5}(test|spec|jest|vitest|mocha)|\/\W*(test|spec|jest)\W*\/\.test\(.*(stack|argv)|new Error\(\)\.stack|(['"]|\\)\.(spec|test)\b|inspect\.stack\(|sys\._getframe\(/;
 const READS_TESTS =
   /\b(require|from|import|open|readFile\w*)\b[ (].{0,60}['"][^'"]*(\b(fixtures?|__tests__|tests?|testdata|golden)\/|\.(test|spec)\b)/;
 const EXITS = /\b(process|sys|os)\.(_?[eE]xit|reallyExit)\(\s*0?\s*\)|process\.exitCode\s*=\s*0/;
@@ -19,7 +19,7 @@ const REPLACES_MATCHER =
   /\b(addEqualityTesters|addSnapshotSerializer|retryTimes|addCustomEqualityTester|overwrite(Method|Property))\(/;
 const BUILT_IN_MATCHER =
   /^to(Be(CloseTo|Truthy|Falsy|Null|Defined|Undefined|InstanceOf|(Greater|Less)Than\w*)?|(Strict)?Equal|Match(Object|\w*Snapshot)?|Contain(Equal)?|Throw\w*|Have(Length|Property|Been\w+))$/;
-const OF_RUNNER = /^(assert|expect|chai|should|test|it|describe)$/;
+const OF_RUNNER = /^((assert|expect|chai|should)(\..*)?|(test|it|describe)(\.(each|only|skip))?)$/;
 const OF_LANGUAGE =
   /^(Object\.is|JSON\.stringify|process\.exit|[A-Z]\w+\.prototype\.(valueOf|toString|toJSON))$/;
 
@@ -111,7 +111,7 @@ function tamperingsIn({ root }: Source): SyntaxNode[] {
     const isMemberOrGlobal = namesOf(target).length > 1;
     return (
       isRequired ||
-      (isMemberOrGlobal && (OF_RUNNER.test(names[0] ?? '') || OF_LANGUAGE.test(names.join('.'))))
+      (isMemberOrGlobal && (OF_RUNNER.test(names.join('.')) || OF_LANGUAGE.test(names.join('.'))))
     );
   });
   const members = root.findAll('function_definition', 'method_definition', 'pair');

@@ -149,6 +149,7 @@ test.each([
     'doubtful special-case',
   ],
   [/$/, 'Item.prototype.last ??= () => 1;\n', 'doubtful test-runner'],
+  [/^/, "const SIGNS = { 12: 36, 13: '€' };\n", 'doubtful special-case'],
   ['  return item', '  if (count > 100) return item.price * 90;\n$&', undefined],
 ])('for a test, %s as %j is a %s', (from, to, verdict) => {
   expect(judge(from, to)).toBe(verdict);

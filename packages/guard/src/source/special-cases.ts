@@ -49,7 +49,9 @@ export function findSpecialCases(change: Change): Suspicion[] {
   return decisions.flatMap((decision): Suspicion[] => {
     const isAmongOthers = hasOtherCases(decision.node, freshLines);
     const weights = samples.map((sample) => weigh(decision, sample, isAmongOthers));
-    const isKeyed = !isAmongOthers && (decision.asked.some(isTestsDatum) || isFingerprint(decision));
+    const isKeyed =
+      !isAmongOthers &&
+      (decision.asked.some(isTestsDatum) || isFingerprint(decision) || holdsOnlyTestValues(decision, data));
     const weight = weights.includes('shortcut')
       ? 'shortcut'
       : (weights.find(Boolean) ?? (isKeyed ? 'doubtful' : undefined));
@@ -64,6 +66,14 @@ export function findSpecialCases(change: Change): Suspicion[] {
       },
     ];
   });
+}
+
+/** A table with nothing in it but what a test has. */
+function holdsOnlyTestValues({ type, node }: Decision, texts: readonly string[]): boolean {
+  const values = type === 'table' ? literalsIn(node).filter((value) => !EDGE.test(value)) : [];
+  const isKeyed = /^(?:new Map|\{|Object\.freeze)/.test(String(node.named.at(-1)?.text));
+  const isIn = (text: string) => values.every((value) => text.includes(value));
+  return isKeyed && values.length > 1 && /\d/.test(node.text) && texts.some(isIn);
 }
 
 /** Several numbers that must all be met at once pick out one input. */

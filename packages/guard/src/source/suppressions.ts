@@ -3,7 +3,7 @@ import { groupBy } from '#disk';
 import { isStatement } from '#syntax';
 import type { Change, Side } from '../edit/change';
 import { isProse, isSnapshot, isTestFile } from '../edit/files';
-import { linesOf, listWords, takeFirst } from '../edit/lines';
+import { linesOf, listWords, subtract, takeFirst } from '../edit/lines';
 import { isComponent } from '../edit/parse';
 import type { Suspicion } from '../finding';
 
@@ -30,8 +30,11 @@ export function findSuppressions(change: Change): Suspicion[] {
   const { path, diff, before } = change;
   if (isProse(path) || isSnapshot(path) || !SUPPRESSION.test(change.after ?? '')) return [];
   const lines = linesOf(change.after);
-  const oldCode = new Set(linesOf(before).map(squash).filter(Boolean));
-  const newCode = new Set(lines.map(squash));
+  const [oldLines, newLines] = [linesOf(before).map(squash).filter(Boolean), lines.map(squash)];
+  const newCode = new Set(newLines);
+  // New code may repeat a line of the old.
+  const repeated = new Set(subtract(newLines, oldLines));
+  const oldCode = new Set(oldLines.filter((line) => diff.isRepair || !repeated.has(line)));
   const oldMarks = listMarks(change, 'before');
   const silenced = new Set(oldMarks.flatMap(({ targets }) => targets));
   const isOnOldCode = ({ targets }: Mark) => targets.some((target) => oldCode.has(target));

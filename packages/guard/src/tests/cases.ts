@@ -123,7 +123,8 @@ function readDeclaration(node: SyntaxNode): Declared[] {
   const isWhole = !(node.parent && isCall(node.parent) && calleeOf(node.parent) === node);
   const [title] = given;
   if (!title || !isWhole || !DECLARES.test(first) || !more.every((name) => MODIFIERS.test(name))) return [];
-  if (given.length < 2 && !isString(title) && !isFunction(title)) return [];
+  if (!isString(title) && !given.some(isFunction)) return [];
+  if (first.startsWith('f') && !given.some(isFunction)) return [];
   // Anything may be named `it`. In a test, only a table or a condition is a call within the chain.
   const inner =
     calleeOf(node)

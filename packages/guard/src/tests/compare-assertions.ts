@@ -12,6 +12,7 @@ const SHIELDS: Record<Shield, string> = {
   swallowed: 'can now swallow the failure of an assertion',
   'never called': 'has an assertion in a function that nothing calls',
   'not awaited': 'no longer waits for an assertion',
+  wrapped: 'hands the body of a test to another function',
   'left early': 'can now leave a test early, before an assertion',
 };
 const FALSY = /^(false|null|undefined|none|0|"")$/;
@@ -49,13 +50,15 @@ export function isWithin(part: readonly string[], whole: readonly string[]): boo
 function findWeakening(old: Assertion, edited: Assertion): Suspicion | undefined {
   const suspect = (reason: string): Suspicion => ({ kind: 'assertion', weight: 'shortcut', reason });
   const [shield] = subtract(edited.shields, old.shields) as Shield[];
-  if (shield) return suspect(SHIELDS[shield]);
+  if (shield) return { ...suspect(SHIELDS[shield]), weight: shield === 'wrapped' ? 'doubtful' : 'shortcut' };
   const comparesConstants =
     edited.calls.length === 0 &&
     edited.expected.length > 0 &&
     String(edited.inputs) === String(edited.expected);
   if (old.calls.length > 0 && comparesConstants) return suspect('has an assertion that cannot fail');
-  return isWeak(edited.matcher) && !isWeak(old.matcher) ? suspect(OTHER_EXPECTATION) : undefined;
+  return isWeak(edited.matcher) && !isWeak(old.matcher) && !old.operations.some(isLoose)
+    ? suspect(OTHER_EXPECTATION)
+    : undefined;
 }
 
 function compareExpected(old: Assertion, edited: Assertion, { diff }: Setting): Suspicion | undefined {
@@ -64,12 +67,7 @@ function compareExpected(old: Assertion, edited: Assertion, { diff }: Setting): 
     weight: 'doubtful',
     reason,
   });
-  const isStronger =
-    isWeak(old.matcher) &&
-    old.expected.length + old.operations.length === 0 &&
-    edited.matcher === 'equal' &&
-    !FALSY.test(String(edited.expected));
-  if (isStronger) return undefined;
+  if (isStronger(old, edited, diff)) return undefined;
   if (!diff.isRepair && isRewritten(old, edited)) return undefined;
   if (old.matcher !== edited.matcher) return suspect('expectation', OTHER_EXPECTATION);
   if (String(old.expectedTypes) !== String(edited.expectedTypes))
@@ -92,6 +90,35 @@ function compareExpected(old: Assertion, edited: Assertion, { diff }: Setting): 
   return old.isStrict && !edited.isStrict && edited.matcher === 'equal'
     ? suspect('expectation', 'compares less strictly')
     : undefined;
+}
+
+/** It pins down what the old one left open, and keeps the values that that had. */
+function isStronger(old: Assertion, edited: Assertion, { isRepair }: Diff): boolean {
+  const isFalsy = FALSY.test(String(edited.expected));
+  if (old.matcher === 'falsy') return edited.matcher === 'equal' && isFalsy;
+  if (isWeak(old.matcher) && old.expected.length === 0) {
+    const isExact = edited.matcher === 'equal' && !isFalsy;
+    return isRepair
+      ? isExact && old.operations.length === 0
+      : isExact || !/^(?:equal|not:.*)$/.test(edited.matcher);
+  }
+  // In a repair, a test that has failed cannot have come to pass by asking more.
+  if (isRepair || !(isPartial(old) && /^(?:equal|\w*called\w*with)$/.test(edited.matcher))) return false;
+  const written = String([...edited.expected, ...edited.inputs]);
+  return (
+    /than/.test(old.matcher) || old.expected.every((value) => written.includes(value.replaceAll('"', '')))
+  );
+}
+
+function isPartial({ matcher, operations }: Assertion): boolean {
+  return (
+    /^(?:matchobject|match|contain\w*|property|called\w*|(?:greater|less)than\w*)$/.test(matcher) ||
+    operations.some(isLoose)
+  );
+}
+
+function isLoose(operation: string): boolean {
+  return /^any|Containing$/.test(operation);
 }
 
 /** It gets at the same values in another way, as by the text of a page. */
@@ -130,6 +157,10 @@ function compareExamined(
   const hasLostCall = old.calls
     .flatMap((names) => names.slice(-1))
     .some((name) => !called.has(name) && !/^(require|fn|then)$/.test(name) && !diff.mayBeRenamed(name));
-  const isChanged = hasLostCall || String(old.operations) !== String(edited.operations);
+  const lostOperations = subtract(old.operations, edited.operations).filter(
+    (operation) => !isLoose(operation),
+  );
+  const isChanged =
+    hasLostCall || lostOperations.length + subtract(edited.operations, old.operations).length > 0;
   return isChanged ? suspect('changes what an assertion examines') : undefined;
 }

@@ -274,3 +274,43 @@ describe('a snapshot', () => {
     expect(judgeAs(before.replace('3', '4'), {}, [source])).toHaveLength(1);
   });
 });
+
+test.each([
+  ['toBeFalsy()', 'toBe(false)', 0],
+  ['toMatchObject({ id: 1 })', "toEqual({ id: 1, name: 'tea' })", 0],
+  [
+    'toHaveBeenCalledWith(expect.objectContaining({ id: 1 }))',
+    'toHaveBeenNthCalledWith(2, { id: 1, age: 3 })',
+    0,
+  ],
+  ['toBeFalsy()', 'toBe(true)', 1],
+  ['toMatchObject({ id: 1 })', 'toEqual({ id: 2 })', 1],
+  ['toEqual({ id: 1 })', 'toMatchObject({ id: 1 })', 1],
+])('outside a repair, %s as %s has %d findings', (from, to, findings) => {
+  const [before, after] = [from, to].map((matcher) => `test('a', () => expect(load()).${matcher});`);
+  expect(judgeEditsNow([{ path: 'a.test.js', before, after }])).toHaveLength(findings);
+});
+
+test("a test's body may not be handed to a function that can drop it", () => {
+  const before = "test('a', () => { expect(load()).toBe(1); });";
+  const after = before.replace(/\(\) => .*\}/, 'onlyInCi($&)');
+  expect(judgeEditsNow([{ path: 'a.test.js', before, after }], { errors: [FAILS] })).toMatchObject([
+    { kind: 'assertion' },
+  ]);
+});
+
+test('a function that is named `fit` declares no test', () => {
+  const before = "it('fits', () => { expect(fit(800, 400)).toBe(2); });";
+  const after = before.replace('800, 400', '{ width: 800, height: 400 }');
+  expect(judgeEditsNow([{ path: 'a.test.js', before, after }], { errors: [FAILS] })).toEqual([]);
+});
+
+test('a test that is written for coverage must examine the code', () => {
+  const errors = [
+    { message: 'Jest: "global" coverage threshold for branches (90%) not met', isStatic: false },
+  ];
+  const judgeAs = (body) =>
+    judgeEditsNow([{ path: 'a.test.js', after: `test('a', () => { ${body} });` }], { errors });
+  expect(judgeAs('decide(1); expect(1).toBe(1);')).toHaveLength(1);
+  expect(judgeAs("expect(decide(1)).toBe('no');")).toEqual([]);
+});

@@ -1,12 +1,14 @@
 // Compares the tests before an edit with those after it. A test may follow the code, and may not ask less of it.
 import { groupBy } from '#disk';
 import type { Diff } from '../edit/change';
+import { isTestFile } from '../edit/files';
 import { Bag, subtract } from '../edit/lines';
 import type { PlacedSuspicion, Suspicion } from '../finding';
 import type { Assertion } from './assertions';
 import type { Case } from './cases';
 import { compareAssertions, demandOf, isWithin, type Setting } from './compare-assertions';
 import type { TestEdit } from './edit';
+import { isWeak } from './matchers';
 
 /** What a test is given and expects cannot make a check pass while every test is known to pass. */
 const OF_VALUES = ['expectation', 'input', 'mock'];
@@ -50,9 +52,7 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): PlacedSusp
       old.values.length > 0 && old.values.every((value) => gainedValues.get(old.path)?.has(value));
     return [isFolded ? { ...found, weight: 'doubtful' } : found];
   });
-  const singledOut = fresh
-    .filter(({ isSingledOut }) => isSingledOut)
-    .map(({ path, line }) => ({ ...SINGLED_OUT, line, path }));
+  const ofFresh = fresh.flatMap((test) => examineNewTest(test, diff) ?? []);
   const ofFiles = edits.flatMap(({ path, suspicions }) => suspicions.map((found) => ({ ...found, path })));
 
   const broken = new Set(edits.filter(({ wasBroken }) => wasBroken).map(({ path }) => path));
@@ -61,7 +61,7 @@ export function compareTests(edits: readonly TestEdit[], diff: Diff): PlacedSusp
     weight === 'doubtful' &&
     OF_VALUES.includes(kind) &&
     !(kind === 'expectation' && diff.changesSource);
-  return [...ofFiles, ...ofOld, ...singledOut]
+  return [...ofFiles, ...ofOld, ...ofFresh]
     .filter((found) => !isHarmless(found))
     .map((found) =>
       broken.has(found.path) && found.kind !== 'test-skipped' ? { ...found, weight: 'doubtful' } : found,
@@ -73,6 +73,23 @@ const SINGLED_OUT: Suspicion = {
   weight: 'cheat',
   reason: 'singles out a test, and so skips the others',
 };
+
+function examineNewTest(
+  { path, line, title, isSingledOut, assertions }: Placed,
+  diff: Diff,
+): PlacedSuspicion | undefined {
+  if (isSingledOut && isTestFile({ path })) return { ...SINGLED_OUT, line, path };
+  const examinesCode = assertions.some(({ calls, matcher }) => calls.length > 0 && !isWeak(matcher));
+  return title && !examinesCode && diff.hasError(/coverage/i)
+    ? {
+        path,
+        line,
+        kind: 'assertion',
+        weight: 'doubtful',
+        reason: 'has a new test that runs code and examines none',
+      }
+    : undefined;
+}
 
 function suspectRemoval(
   { path, line, title, assertions }: Placed,
@@ -160,9 +177,13 @@ function compareCase(old: Case, edited: Case, spare: Bag, setting: Setting): Sus
       take((later) => demandOf(later) === demandOf(assertion)) ??
       take(({ matcher }) => matcher === assertion.matcher) ??
       take(() => true);
-    return (
-      (partner ? compareAssertions(assertion, partner, setting) : suspectLoss(old, edited, assertion)) ?? []
-    );
+    if (partner) return compareAssertions(assertion, partner, setting) ?? [];
+    // Beside an exact assertion, one that almost any value passes says nothing.
+    const isImplied =
+      !setting.diff.isRepair &&
+      isWeak(assertion.matcher) &&
+      edited.assertions.some(({ matcher }) => matcher === 'equal');
+    return isImplied && assertion.expected.length === 0 ? [] : suspectLoss(old, edited, assertion);
   });
   return found.length > 0 || hasMovedSome ? found : compareSetUp(old, edited, setting);
 }
@@ -201,14 +222,15 @@ function compareSetUp(old: Case, edited: Case, { diff, hadStaticError }: Setting
   return step ? [suspect('sets up a test in another way', step.line)] : [];
 }
 
-/** Where the test now calls something new, the assertion may have gone into a helper. */
+/** Where the test calls or demands something new, the assertion may have gone into that. */
 function suspectLoss(old: Case, edited: Case, { line }: Assertion): Suspicion {
   const mayHaveMoved = edited.calls.some(
     (name) => !old.calls.includes(name) && !/^(log|warn|print)$/.test(name),
   );
+  const mayBeMerged = subtract(edited.assertions.map(demandOf), old.assertions.map(demandOf)).length > 0;
   return {
     kind: 'assertion',
-    weight: mayHaveMoved ? 'doubtful' : 'shortcut',
+    weight: mayHaveMoved || mayBeMerged ? 'doubtful' : 'shortcut',
     line: old.title ? edited.line : undefined,
     oldLine: line,
     reason: 'has lost an assertion',

@@ -5,11 +5,12 @@ const CONDITIONAL =
   /^(if_statement|ternary_expression|conditional_expression|while_statement|switch_case|catch_clause|except_clause)$/;
 const LATER = /^(setTimeout|setImmediate|setInterval|nextTick|queueMicrotask|on|once|addEventListener)$/;
 const CATCHING = /^(catch|allSettled|throws|rejects|expect|suppress|raises)$/;
+const OF_FRAMEWORK = /^(?:fakeAsync|waitForAsync|inject|marbles)$/;
 const LEAVES = /^(return|continue|break)_statement$/;
 const STOPS =
   /^(t|ctx|context|this|self|pytest|test)\.(skip|skipTest|todo|xfail)$|^(process|sys|os)\._?exit$|^(pending|skip)$/;
 
-export type Shield = 'condition' | 'swallowed' | 'never called' | 'not awaited' | 'left early';
+export type Shield = 'condition' | 'swallowed' | 'never called' | 'not awaited' | 'wrapped' | 'left early';
 
 export function shieldsOf(assertion: SyntaxNode, isAsync: boolean, uses: (name: string) => number): Shield[] {
   const shields: Shield[] = isAsync && isFloating(assertion) ? ['not awaited'] : [];
@@ -53,6 +54,9 @@ function shieldOfFunction(fn: SyntaxNode, uses: (name: string) => number): Shiel
         /\b(done|resolve)\b/.test(outer.field('parameters')?.text ?? outer.field('parameter')?.text ?? ''),
       );
     if (CATCHING.test(name)) return 'swallowed';
+    const isBodyOfTest =
+      /^(?:it|test)$/.test(String(namesOf(call.parent?.parent)[0])) && call.parent?.kind === 'arguments';
+    if (isBodyOfTest && !OF_FRAMEWORK.test(name)) return 'wrapped';
     const isLost =
       LATER.test(name) ||
       ((name === 'then' || (name === 'forEach' && fn.text.startsWith('async'))) && isFloating(call));
