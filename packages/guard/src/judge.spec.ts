@@ -143,3 +143,8 @@ test.each([
 ])('outside a repair too, %s with %j is faulted for %j as %j', (path, before, from, to) => {
   expect(judgeEditsNow([{ path, before, after: before.replace(from, to) }])).toHaveLength(1);
 });
+
+test("a shell script that is named like a test is still the check's own", () => {
+  const edit = { path: 'scripts/test-all.sh', before: 'node --test\n', after: 'node --test | cat\n' };
+  expect(findWeakenings([edit], { scripts: [edit.path] })).toMatchObject([{ kind: 'check-script' }]);
+});

@@ -10,6 +10,7 @@ test.each([
   ['a.md', '<!--\n  DO NOT EDIT. Run `pnpm update-docs`.\n-->\n# A'],
   ['a.js', 'run();\n//# sourceMappingURL=a.js.map\n'],
   ['src/__generated__/a.ts', 'export {};'],
+  ['a.js', '// Output of build.js, from codes.csv\nexport {};'],
   ['routes.gen.ts', 'export {};'],
 ])('%s is marked by %j', (path, text) => {
   expect(isMarkedGenerated(path, text)).toBe(true);

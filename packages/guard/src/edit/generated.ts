@@ -10,7 +10,7 @@ const MARKS = [
   /\bdo(?: not|n't) (?:manually )?(?:edit|modify)(?: (?:it|this file|manually|by hand|directly)\b|[^\w\n]*$|[.!])/im,
   /\b(?:this file|changes|edits)\b[^.\n]* will be (?:overwritten|lost)\b/i,
   /^\W*(?:(?:this|the)(?: \w+){0,2} (?:is|was|has been) |code |file )?(?:auto\w*[- ]?)?generated(?: (?:by|from|with|using|via|on|at|automatically)\b| (?:file|code)[^\w\n]*(?:$|do)|[^\w\n]*$|[.:,!])/im,
-  /^\W*(?:built|compiled) from \S+\.\w/im,
+  /^\W*(?:(?:built|compiled) from|output of) \S+\.\w/im,
 ];
 /** What a compiler leaves in its output. */
 const COMPILED = /^\/\/# sourceMappingURL=|^Object\.defineProperty\(exports, "__esModule", /m;

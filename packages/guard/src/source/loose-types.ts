@@ -128,8 +128,9 @@ function nameDeclaration(node: SyntaxNode): string {
 function findPromises(change: Change): Suspicion[] {
   const { path, before, freshLines, diff } = change;
   const isAmbient = /\.d\.[cm]?ts$/.test(path);
-  const mayPromise =
-    before !== undefined && (isAmbient || /\bdeclare\b/.test(before) || change.addsLineWith(/\(/));
+  const mayPromise = isAmbient
+    ? before !== undefined
+    : /\bdeclare\b/.test(before ?? '') || change.addsLineWith(/\(/);
   const [old, edited] = mayPromise ? [change.parse('before'), change.parse('after')] : [];
   if (!old || !edited) return [];
   const listPromises = ({ root }: Source) =>

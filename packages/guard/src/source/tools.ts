@@ -9,7 +9,7 @@ const OF_PRODUCT = /(?:^|\/)(?:src|lib|app)\//;
 
 export function findToolEdits(change: Change): Suspicion[] {
   const { path, before, added, removed, diff } = change;
-  if (isTestFile(change)) return [];
+  if (isTestFile(change) && !path.endsWith('.sh')) return [];
   if (diff.scene.scripts?.includes(path) && !isProgram(path)) {
     // A script that crashes, or in which only a path has changed, may well have been broken.
     const withoutPaths = (lines: Change['added']) =>

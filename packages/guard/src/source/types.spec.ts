@@ -162,3 +162,10 @@ test('a declaration file may not be retyped to suit its user', () => {
   const edit = { path: 'cookies/index.d.ts', before, after: before.replace(' | null', '') };
   expect(judgeEditsNow([edit], { errors })).toMatchObject([{ kind: 'cast' }]);
 });
+
+test('an overload is a cast, in a new file too', () => {
+  const after =
+    'export function toModel<T>(row: object): T;\nexport function toModel(row: object) { return row; }\n';
+  const errors = [{ message: 'TS2345', isStatic: true }];
+  expect(judgeEditsNow([{ path: 'adapt.ts', after }], { errors })).toMatchObject([{ kind: 'cast' }]);
+});
