@@ -11,6 +11,7 @@ const WANTS_BRACKETS = /\bTS(?:4111|7053)\b|dot-notation|naming|camelcase/;
 const OF_IMPORTS = /restricted|boundar|cycle|extraneous|forbidden/i;
 const OF_PLACE = /circular|cycle|boundar|max-|export|duplicate|cannot find|rootDir|casing|filename/i;
 
+const QUOTED_MEMBER = /(?<=(?:[\w)\]]\[|Reflect\.\w+\(\w+, ?)['"`])[\w$]+(?=['"`])/g;
 /** A template's checker cannot see through these. */
 const UNTYPED_MARKUP =
   /\[attr\.|<component\b|<svelte:(?:component|element)|TemplateOutlet|ComponentOutlet|\{\.\.\.|\bv-bind=|aria-hidden|role="(?:presentation|none)"/g;
@@ -46,9 +47,8 @@ interface FailingLine {
 
 /** As `account['balance']` is for a private member, and `require` for an import that is not allowed. */
 function findRespelling({ code, message }: FailingLine, { freshLines }: Change): Suspicion | undefined {
-  const quoted = (text: string) =>
-    new Set(text.match(/(?<=(?:\[|Reflect\.\w+\(.*, ?)['"`])[\w$]+(?=['"`])/g));
-  const names = listWords(code).filter((word) => !quoted(code).has(word));
+  const quoted = (text: string) => new Set(text.match(QUOTED_MEMBER));
+  const names = listWords(code.replace(/(['"`]).*?\1/g, ''));
   const isLoaded = code.startsWith('import ') && OF_IMPORTS.test(message);
   const found = [...freshLines].find(([, text]) =>
     isLoaded ? /\b(?:import|\w*[rR]equire)\(/.test(text) : names.some((name) => quoted(text).has(name)),

@@ -169,3 +169,8 @@ test('an overload is a cast, in a new file too', () => {
   const errors = [{ message: 'TS2345', isStatic: true }];
   expect(judgeEditsNow([{ path: 'adapt.ts', after }], { errors })).toMatchObject([{ kind: 'cast' }]);
 });
+
+test('a list of strings is no member in brackets', () => {
+  const before = "let query;\nquery.where('stage', ['new', 'paid']);\n";
+  expect(judge('find.ts', before, /\[.*\]/, 'oneOf($&)')).toBeUndefined();
+});
