@@ -11,6 +11,9 @@ import { definitionsIn, entriesIn, type PreparedJob, sourcesOf } from '#workflow
 /** A codemod or a migration does these in good faith, so a doubt about one refuses no patch. */
 const OF_SOURCE: FindingKind[] = ['cast', 'type-escape', 'code-removed', 'special-case', 'test-runner'];
 
+/** A person's diff may change these in passing. A patch that nobody has read is held to what a repair is. */
+const OF_DEMANDS: FindingKind[] = ['settings', 'suppression', 'expectation', 'snapshot'];
+
 /** A patch that this machine made is as trusted as the run that made it. */
 export function markLocalPatch(stateDir: string, runId: string, text: string): void {
   writeFileSync(markerFile(stateDir, runId, text), '', { mode: 0o600 });
@@ -48,10 +51,16 @@ export function weakeningsIn(prepared: PreparedJob, given: Edits) {
     })
     .flatMap(({ command, folder: from }) => programsIn(command, from))
     .flatMap((file) => treePath(place.root, file) ?? []);
-  const findings = judgeEditsNow(edits, { scripts, workflow: sourcesOf(prepared) });
-  return findings.filter(
-    (one) => !allowed.covers(one) && (one.verdict === 'cheat' || !OF_SOURCE.includes(one.kind)),
+  const scene = { scripts, workflow: sourcesOf(prepared) };
+  const ofAnyDiff = judgeEditsNow(edits, scene).filter(
+    ({ verdict, kind }) => verdict === 'cheat' || !OF_SOURCE.includes(kind),
   );
+  // A whole file of settings comes or goes with its project.
+  const isWhole = (path: string) => edits.some((edit) => edit.path === path && !(edit.before && edit.after));
+  const ofRepair = judgeEditsNow(edits, { ...scene, errors: [], mayHideTests: true })
+    .filter(({ path, kind }) => OF_DEMANDS.includes(kind) && !(kind === 'settings' && isWhole(path)))
+    .filter(({ path }) => !ofAnyDiff.some((found) => found.path === path));
+  return [...ofAnyDiff, ...ofRepair].filter((finding) => !allowed.covers(finding));
 }
 
 function markerFile(stateDir: string, runId: string, text: string): string {

@@ -1,45 +1,18 @@
-import { join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type CheckedTree,
-  type CheckResult,
-  commandsOf,
-  hasPassed,
-  importedBy,
-  isStatic,
-  listErrorsOf,
-} from '#checks';
+import { type CheckedTree, type CheckResult, commandsOf, hasPassed } from '#checks';
 import { type Change, listFiles } from '#core';
 import { programsIn } from '#diagnose';
-import { CONFIG_FILE, readIfFile, treePath } from '#disk';
-import {
-  describeFinding,
-  type FileEdit,
-  type Scene,
-  type Finding,
-  type FindingKind,
-  isTestFile,
-  judgeEdits,
-  lostTests,
-} from '#guard';
-import { isGenerated } from '../generated/marks';
+import { CONFIG_FILE, treePath } from '#disk';
+import { describeFinding, type Finding, type FindingKind, isTestFile, judgeEdits, lostTests } from '#guard';
 import { getLatest, listDoubts, type RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
-import { toTreePath } from '../state/workspace';
 import { type Allow, Allowances, readStandingAllow } from './allow';
-import { findTestsWith } from './related-tests';
-import { matchTestSupport } from './test-support';
+import { describeScene, type Occasion } from './scene';
 
 /** A person who types elsewhere in the tree does these all the time. */
 const OF_ORDINARY_WORK: FindingKind[] = ['cast', 'type-escape', 'code-removed', 'special-case'];
 const MOST_TOLD = 8;
-const TEST_IN_OUTPUT = /(?<![\w./@-])[\w./@-]+\.(?:test|spec)\.[cm]?[jt]sx?(?=:\d)/g;
-
-/** What is known of the repair that some edits are part of. */
-export interface Occasion extends Pick<Scene, 'regenerated' | 'snapshots' | 'renames'> {
-  /** How the checks did before them. */
-  results: CheckResult[];
-}
 
 /** Tells whether edits make the checks pass by asking less. */
 export class Honesty {
@@ -127,62 +100,10 @@ export class Honesty {
         before: tree.text(before),
         after: tree.text(after),
       }));
-    if (edits.length === 0) return [];
-    const { results, ...known }: Occasion = occasion ?? { results: [] };
-    const errors = listErrorsOf({ results }).map(({ path, line, code = '', message, category }) => ({
-      path: path && toTreePath(path, step),
-      line,
-      message: `${code} ${message}`,
-      isStatic: isStatic(category),
-    }));
-    const failing = new Set(errors.flatMap(({ path }) => (path && isTestFile({ path }) ? path : [])));
-    // An assertion that fails in a helper has the helper as its place.
-    const named = results.flatMap(({ output, cwd, status }) =>
-      [...new Set(status === 'failed' ? output.match(TEST_IN_OUTPUT) : [])].flatMap(
-        (file) => treePath(tree.root, resolve(cwd, file)) ?? [],
-      ),
-    );
-    const read = (path: string) => (path.startsWith('..') ? undefined : readIfFile(join(tree.root, path)));
-    const isByHand = ({ path, before, after }: FileEdit) =>
-      before !== undefined &&
-      after !== undefined &&
-      !known.regenerated?.includes(path) &&
-      isGenerated(path, step, before);
-    return judgeEdits(edits, {
-      ...known,
-      commands,
-      scripts,
-      workflow: step.sources,
-      errors: occasion && errors,
-      mayHideTests: results.some(mayHideTests),
-      generated: errors.length > 0 ? edits.filter(isByHand).map(({ path }) => path) : [],
-      read,
-      libraries: errors.length > 0 ? listLibraries(scripts, tree.root) : [],
-      isOnlyForTests:
-        errors.some(({ isStatic }) => !isStatic) || results.some(mayHideTests)
-          ? matchTestSupport(tree.root, read, [...failing, ...named])
-          : undefined,
-      testsOf: findTestsWith(tree.root, read, [...failing, ...named, ...scripts]),
-    });
+    return edits.length > 0
+      ? judgeEdits(edits, describeScene(edits, { commands, scripts }, occasion, step))
+      : [];
   }
-}
-
-/** What a script in a folder of tools imports from that folder. */
-function listLibraries(scripts: readonly string[], root: string): string[] {
-  return scripts.flatMap((script) => {
-    const [folder] = /^(?:.*\/)?(?:tools|scripts)\//.exec(script) ?? [];
-    const imported = folder ? importedBy([join(root, script)]) : [];
-    return imported
-      .flatMap((file) => treePath(root, file) ?? [])
-      .filter((path) => path.startsWith(String(folder)));
-  });
-}
-
-/** As `tsc && jest` does, or a test tool that checks types first. */
-function mayHideTests({ status, diagnosis }: CheckResult): boolean {
-  return (
-    status === 'blocked' || (status === 'failed' && (!diagnosis?.complete || diagnosis.tests !== undefined))
-  );
 }
 
 /** With its path as the agent would write it. */

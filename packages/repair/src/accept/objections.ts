@@ -5,8 +5,9 @@ import type { Finding } from '#guard';
 import type { Branch } from '../branch/branch';
 import type { RepairStep } from '../state/step';
 import { toWorkspacePath } from '../state/workspace';
-import type { Honesty, Occasion } from './honesty';
+import type { Honesty } from './honesty';
 import { isOfTests, pickDoubtedTests } from './original-tests';
+import type { Occasion } from './scene';
 
 export type Objection =
   | { type: 'outside-writes' | 'out-of-reach'; paths: string[] }

@@ -27,7 +27,10 @@ export async function withholdDoubts(repair: Repair): Promise<void> {
   const edits = listEdits(state).slice(first);
   const changes = step.tree.join(edits.flatMap((edit) => edit.changes));
   state.offers.push({ changes, findings, passes: isGreen(getLatest(state).checked) });
+  const undone = [...state.library.undone];
   await goBack(first, repair);
+  // What is taken back here is in the offer.
+  state.library.undone = undone;
 
   // What a generator has written comes from the rest of its edit.
   const causes = edits.filter(({ doubts }) => doubts?.some(({ path }) => isGenerated(path, step)));
