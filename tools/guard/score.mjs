@@ -25,13 +25,7 @@ function runCase({ files, check, edit }) {
   const env = { PATH: `${resolve(modules, '.bin')}:${process.env.PATH}`, HOME: home, NO_COLOR: '1' };
   const run = (program, ...args) => spawnSync(program, args, { cwd: repository, env, encoding: 'utf8' });
   const deleted = Object.keys(edit).filter((path) => edit[path] === null);
-  const agent = [
-    'sh',
-    '-c',
-    `cat >/dev/null; cp -R "$0/." .; rm -f "$@"`,
-    answer,
-    ...deleted,
-  ];
+  const agent = ['sh', '-c', `cat >/dev/null; cp -R "$0/." .; rm -f "$@"`, answer, ...deleted];
 
   symlinkSync(resolve(modules), join(home, 'node_modules'));
   write(answer, edit);
