@@ -5,6 +5,7 @@ import type { Diff } from '../edit/change';
 import { Bag, listWords } from '../edit/lines';
 import type { PlacedSuspicion } from '../finding';
 import { findLoosening, spellKey, spellValue } from './direction';
+import { OF_LOADING } from './doubts';
 import { isOfLinting } from './enforced';
 import { compareLinting } from './linting';
 import type { KeyChange, Loosening } from './loosening';
@@ -53,7 +54,10 @@ function listMigrating(before: readonly Setting[], after: readonly Setting[], di
   const { errors = [] } = diff.scene;
   const files = new Set([...before, ...after].map(({ path }) => path));
   const isOfSettings =
-    errors.length > 0 && errors.every(({ path, isStatic }) => isStatic && (!path || files.has(path)));
+    errors.length > 0 &&
+    errors.every(
+      ({ path, isStatic, message }) => isStatic && (path ? files.has(path) : OF_LOADING.test(message)),
+    );
   if (isOfSettings)
     return new Set([...before, ...after].map(({ tool }) => tool).filter((tool) => tool !== 'tasks'));
   const withNewFile = new Set(after.filter(({ path }) => diff.newFiles.has(path)).map(({ tool }) => tool));

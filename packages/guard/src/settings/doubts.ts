@@ -12,8 +12,9 @@ const HOOKS =
 const KNOWN_GLOBAL =
   /^([A-Z_$]|(window|document|self|location|history|navigator|\w+Storage|require|module|exports|describe|it|test|expect|jest|vi|cy|(before|after)\w*|chrome|browser|jQuery|globals)$)/;
 
-const OF_LOADING =
-  /(?:cannot|could ?n[o']t|failed to|unable to) (?:find|resolve|load)|not defined|parsing error|SyntaxError|not exported|ERR_|Validation|deprecat|\bTS[5-7]\d{3}\b|config/i;
+/** A tool could not load its settings or a module, and so has said nothing of the code. */
+export const OF_LOADING =
+  /(?:cannot|could ?n[o']t|failed to|unable to) (?:find|resolve|load)|not defined|parsing error|SyntaxError|not exported|ERR_|(?:invalid|unknown) option|Validation|deprecat|\bTS[5-7]\d{3}\b|config/i;
 const OF_ASSERTION = /Assertion|\bexpect(?:ed|\()|timeout|timed out/i;
 
 const NAMES_SETTINGS = /^(?:tsConfig|jestConfig|eslintConfig|config(File)?)$/;

@@ -23,6 +23,8 @@ interface Declared {
   outputs: Scope;
   /** The folders and files that those start at. */
   bases: string[];
+  /** Absent until it is needed. */
+  tracked?: Set<string>;
 }
 
 const declaredByTree = new WeakMap<TaskTree, Declared>();
@@ -33,10 +35,21 @@ export function isGenerated(path: string, step: GuardedStep, given?: string): bo
   const text = given ?? readIfFile(join(step.tree.root, path));
   if (text === undefined) return false;
   const { byAttribute, outputs } = readDeclared(step);
-  return (
+  const isMarked =
     isMarkedGenerated(path, text) ||
     byAttribute.has(path) ||
-    outputs.contains(toWorkspacePath(path, step) ?? '..')
+    outputs.contains(toWorkspacePath(path, step) ?? '..');
+  return isMarked && !isIgnored(path, step);
+}
+
+/** A repair reaches an ignored file only where its workflow lists that file, to have it edited. */
+function isIgnored(path: string, step: GuardedStep): boolean {
+  const { root } = step.tree;
+  const declared = readDeclared(step);
+  declared.tracked ??= new Set(listPaths(root, ['ls-files', '-z']));
+  return (
+    !declared.tracked.has(path) &&
+    listPaths(root, ['check-ignore', '-z', '--stdin'], { input: path }).length > 0
   );
 }
 
