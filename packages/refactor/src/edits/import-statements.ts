@@ -1,11 +1,10 @@
 // Rewrites imports and re-exports. A name that goes to another module joins an import of that module if there is one.
 import { groupBy } from '#disk';
-import { type Source, type Span, stringOf, type SyntaxNode } from '#syntax';
+import { findOrder, listRemovals, type Source, type Span, stringOf, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
 import { hasKeyword } from '../code/nodes';
 import { type Edit, insert, readLineBreak, replace, type Route } from './edit';
 import { writeAlias } from './names';
-import { findOrder, listRemovals } from './specifier-lists';
 
 export interface BindingChange {
   change: Refactoring;

@@ -1,8 +1,10 @@
+import type { Span } from '../rewrite/match';
 import type { Rewrite } from '../rewrite/splice';
 import type { Source, SyntaxNode } from '../tree/node';
 import { familyOf } from '../tree/parse';
 import { findEndOfHeader } from './header';
 import { importsOf } from './imports';
+import { listRemovals } from './specifier-lists';
 
 export interface WantedImport {
   from: string;
@@ -30,12 +32,16 @@ export function addImport(
   const isNamed = !['*', 'default'].includes(wanted.imported);
   const name = wanted.local === wanted.imported ? wanted.local : `${wanted.imported} as ${wanted.local}`;
 
+  // A type goes where the file has its other types.
+  const hasInlineTypes = imports.some(({ node }) => /[{,]\s*type\s+[\w$]/.test(node.text));
+  const isApart = wanted.isType && !hasInlineTypes && imports.some(({ node }) => isOfTypes(node));
   const sibling = imports.find(
-    ({ from, node }) => from === wanted.from && /^import (?!type\b)/.test(node.text),
+    ({ from, node }) =>
+      from === wanted.from && node.text.startsWith('import ') && isOfTypes(node) === !!isApart,
   );
   const last = isNamed ? sibling?.node.findAll('import_specifier').at(-1) : undefined;
   const gap = last && (/\r?\n[ \t]*$/.exec(text.slice(sibling?.node.start, last.start))?.[0] ?? ' ');
-  if (last) return insertAt(last.end, `,${gap}${wanted.isType ? 'type ' : ''}${name}`);
+  if (last) return insertAt(last.end, `,${gap}${wanted.isType && !isApart ? 'type ' : ''}${name}`);
 
   const ending = text.includes('\r\n') ? '\r\n' : '\n';
   const line = isPython ? writePython(wanted, name) : writeJavaScript(wanted, name, source);
@@ -54,6 +60,10 @@ export function addImport(
   const indent = /[ \t]*$/.exec(text.slice(0, above.start))?.[0] ?? '';
   const lineEnd = text.slice(above.end).search(/\r?\n|<\/script>|$/);
   return insertAt(above.end + lineEnd, ending + indent + line);
+}
+
+export function isOfTypes(statement: SyntaxNode): boolean {
+  return statement.children[1]?.text === 'type';
 }
 
 function writePython({ from, imported, local }: WantedImport, name: string): string {
@@ -93,20 +103,32 @@ export function dropImport(
     found && [found.node, ...found.node.ancestors].find(({ parent }) => parent === source.root);
   if (!found || !statement) return undefined;
   if (movedFrom === undefined && uses > statement.text.split(name).length - 1) return undefined;
-  if (found.bindings.length === 1)
-    return {
-      start: statement.start - (/(?<=\n)[ \t]*$/.exec(text.slice(0, statement.start))?.[0].length ?? 0),
-      end: statement.end + (/^\r?\n/.exec(text.slice(statement.end))?.[0].length ?? 0),
-      pieces: [],
-    };
+  const span = found.bindings.length === 1 ? findLinesOf(statement) : findNameIn(statement, name);
+  return span && { start: span.start, end: span.end, pieces: [] };
+}
 
-  const entry = statement
-    .findAll('import_specifier', 'shorthand_property_identifier_pattern', 'dotted_name')
-    .findLast((one) => (one.named.at(-1) ?? one).text === name);
-  const siblings = entry?.parent?.named ?? [];
-  const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(entry as SyntaxNode) + step]);
-  if (!entry || (!previous && !next)) return undefined;
-  return next
-    ? { start: entry.start, end: next.start, pieces: [] }
-    : { start: (previous as SyntaxNode).end, end: entry.end, pieces: [] };
+/** With the comment after it, and with the blank line below if it was a paragraph of its own. */
+export function findLinesOf({ source: { text }, start, end }: SyntaxNode): Span {
+  const above = text.slice(0, start);
+  const indent = /(?<=\n)[ \t]*$/.exec(above)?.[0] ?? '';
+  const opensParagraph = /(^\ufeff?|\n\r?\n[ \t]*|<script.*>\r?\n[ \t]*)$/.test(above);
+  const rest = opensParagraph ? /^([ \t]*(\/\/|#).*)?(\r?\n)+/ : /^([ \t]*(\/\/|#).*)?\r?\n/;
+  return { start: start - indent.length, end: end + (rest.exec(text.slice(end))?.[0].length ?? 0) };
+}
+
+/** The last name between braces takes them along. */
+function findNameIn(statement: SyntaxNode, name: string): Span | undefined {
+  const kinds = [
+    'import_specifier',
+    'shorthand_property_identifier_pattern',
+    'dotted_name',
+    'aliased_import',
+  ];
+  const whole = statement.findAll('import_clause').flatMap(({ named }) => named);
+  const entry = [
+    ...statement.findAll(...kinds),
+    ...whole.filter(({ kind }) => kind !== 'named_imports'),
+  ].find((node) => (node.named.at(-1) ?? node).text === name && node !== statement.field('module_name'));
+  const leaving = entry?.parent?.named.length === 1 ? entry.parent : entry;
+  return listRemovals(leaving?.parent?.named ?? [], (node) => node === leaving).at(0);
 }

@@ -1,5 +1,6 @@
 // The names between the braces of an import: their order, and how one is taken out.
-import type { Span, SyntaxNode } from '#syntax';
+import type { Span } from '../rewrite/match';
+import type { SyntaxNode } from '../tree/node';
 
 export type Order = (left: string, right: string) => number;
 

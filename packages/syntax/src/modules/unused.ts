@@ -1,0 +1,50 @@
+// The imports that an edit has left with no use.
+import { applyRewrites } from '../rewrite/apply';
+import { markupOf, parseCode } from '../tree/components';
+import type { Source, SyntaxNode } from '../tree/node';
+import { familyOf } from '../tree/parse';
+import { findWords, isVariable } from '../tree/scopes';
+import { dropImport } from './edit-imports';
+import { type Import, importsOf } from './imports';
+
+/** What JSX may be compiled to. */
+const OF_JSX = /^(React|h|jsx|createElement|Fragment)$/;
+
+/** One that had no use before stays. So do those of a Python package's index, which others import. */
+export function dropUnusedImports(before: Source, after: Source): Source {
+  if (after.path.endsWith('__init__.py') || after.countErrors() > before.countErrors()) return after;
+  const unused = importsOf(after)
+    .filter(isPlain)
+    .flatMap(({ from, bindings }) => bindings.map(({ local }) => ({ from, local })))
+    .filter(({ local }) => !isUsed(local, after) && isUsed(local, before));
+  return unused.reduce((source, { from, local }) => {
+    const span = dropImport(source, local, { movedFrom: from });
+    return (span && parseCode(source.path, applyRewrites(source.text, [{ ...span, text: '' }]))) ?? source;
+  }, after);
+}
+
+/** Its statement does nothing else. */
+function isPlain({ node }: Import): boolean {
+  const { root } = node.source;
+  const declaration = node.parent?.kind === 'variable_declarator' ? node.parent.parent : undefined;
+  return node.parent === root || (declaration?.parent === root && declaration.named.length === 1);
+}
+
+function isUsed(name: string, source: Source): boolean {
+  const statements = importsOf(source).map(({ node }) => (node.parent === source.root ? node : node.parent));
+  const isOutside = (word: SyntaxNode) => !statements.some((statement) => statement?.contains(word));
+  const word = `(?<![\\w$])${name.replace(/\W/g, '\\$&')}(?![\\w$])`;
+  const isIn = (kind: string, pattern: string) =>
+    new RegExp(pattern).test(source.text) &&
+    source.root.findAll(kind).some(({ text }) => new RegExp(pattern).test(text));
+  const mayBeUse = (found: SyntaxNode) => isVariable(found) || found.parent?.kind === 'ERROR';
+  if (findWords(source, name).some((found) => mayBeUse(found) && isOutside(found))) return true;
+  // An annotation and `__all__` name things in strings.
+  if (familyOf(source.path) === 'python') return isIn('string', word);
+  return (
+    isIn('comment', `(\\{[^}]*|@jsx\\w*\\s+)${word}`) ||
+    (OF_JSX.test(name) && /<\/|\/>/.test(source.text)) ||
+    // A template writes `PriceTag` as `price-tag` too.
+    markupOf(source).replaceAll('-', '').toLowerCase().includes(name.toLowerCase())
+  );
+}
