@@ -83,10 +83,27 @@ test("the root's scripts are followed, and one that calls itself ends", () => {
   });
 });
 
-test('a tool that CI runs by itself is left to be supplied, unless it writes', () => {
-  const { checks } = discover(ci('npx eslint .', 'npx prettier --write .', 'npx nx run-many -t test'));
-  expect(checks).toEqual({ format: [], typecheck: [], test: ['test'] });
+test('a linter that CI runs by itself is left to be supplied, unless it writes', () => {
+  const discoverWith = (lint) => discover(ci(lint, 'npx nx run-many -t test')).checks;
+  expect(discoverWith('npx eslint .')).toEqual({ format: [], typecheck: [], test: ['test'] });
+  expect(discoverWith('npx eslint --fix .')).toEqual({ ...OFF, test: ['test'] });
 });
+
+test.each(['prettier --write .', 'nx format:write', 'biome format --write .'])(
+  'a workflow that runs `%s` on each pull request keeps the format stage on',
+  (format) => {
+    const { checks, source } = discover({
+      ...ci('npx nx run-many -t test'),
+      'package.json': { scripts: { format } },
+      '.github/workflows/autofix.yml': {
+        on: ['pull_request'],
+        jobs: { fix: { steps: [{ run: 'pnpm run format' }] } },
+      },
+    });
+    expect(checks).toEqual({ lint: [], typecheck: [], test: ['test'] });
+    expect(source).toContain('autofix.yml');
+  },
+);
 
 test('what is no check of a pull request is left out, with the reason', () => {
   const { checks, notes } = discover({

@@ -24,16 +24,20 @@ export interface Discovery {
 
 export function discoverChecks(files: Files, projects: Project[], targetDefaults: string[]): Discovery {
   const { found, notes } = readCiFiles(files);
-  const telling = found
-    .map(({ file, commands }) => ({
-      file,
-      mentions: commands.flatMap((command) => mentionsIn(command, files)),
-    }))
-    .filter(({ mentions }) => Object.keys(sortIntoStages(mentions, projects, files).checks).length > 0);
+  const read = found.map(({ file, commands }) => ({
+    file,
+    mentions: commands.flatMap((command) => mentionsIn(command, files)),
+  }));
+  const telling = read.filter(
+    ({ mentions }) => Object.keys(sortIntoStages(mentions, projects, files).checks).length > 0,
+  );
+  // A CI that formats each pull request itself wants formatted code as much as one that checks.
+  const formatting = read.filter(({ mentions }) => mentions.some(({ kind }) => kind === 'formatting'));
   if (telling.length > 0) {
     const mentions = telling.flatMap((one) => one.mentions);
     const { checks, leftOut } = sortIntoStages(mentions, projects, files);
-    const source = telling.map(({ file }) => file).join(', ');
+    const source = [...new Set([...telling, ...formatting])].map(({ file }) => file).join(', ');
+    if (formatting.length > 0 && !('format' in checks)) checks.format = undefined;
     // Such a CI runs whatever the pipeline does.
     const runsPipeline = mentions.some((one) => one.kind === 'target' && one.target === 'pipeline');
     const guessed = guessUnread(mentions, checks, findInTargets(files, projects, [], { suppliedToo: true }));

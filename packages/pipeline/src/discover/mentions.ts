@@ -21,6 +21,8 @@ export type Mention =
   /** A tool, run with no target around it. */
   | { kind: 'tool'; stage: Stage }
   | { kind: 'changed-format' }
+  /** A formatter, in the form that writes. */
+  | { kind: 'formatting' }
   /** It may run the checks of these stages, and does not show which. */
   | { kind: 'unread'; command: string; stages: readonly Stage[] };
 
@@ -64,10 +66,10 @@ function mentionsOf(call: Call, files: Files, followed: Set<string>): Mention[] 
     return [{ kind: 'unread', command: [program, ...args].join(' '), stages: [purpose] }];
   const stages = Object.keys(tool?.stages ?? {}) as Stage[];
   const isWhole = stages.length === 1 || (program === 'biome' && /^(ci|check)$/.test(args[0] ?? ''));
-  if (args.some((word) => /^(--write|--fix|-w)$/.test(word))) return [];
-  return stages
-    .filter((stage) => isWhole || stage === call.category)
-    .map((stage) => ({ kind: 'tool', stage }));
+  const run = stages.filter((stage) => isWhole || stage === call.category);
+  if (args.some((word) => /^(--write|--fix|-w)$/.test(word)))
+    return run.includes('format') ? [{ kind: 'formatting' }] : [];
+  return run.map((stage) => ({ kind: 'tool', stage }));
 }
 
 function mentionsOfScript(name: string, args: string[], files: Files, followed: Set<string>): Mention[] {
@@ -97,6 +99,7 @@ function mentionsOfNx(args: string[], files: Files, followed: Set<string>): Ment
       files,
       followed,
     );
+  if (command === 'format:write' || command === 'format') return [{ kind: 'formatting' }];
   if (command === 'format:check')
     return [rest.includes('--all') ? { kind: 'tool', stage: 'format' } : { kind: 'changed-format' }];
 

@@ -9,6 +9,8 @@ const SCRATCH = '.nx/workspace-data/knack';
 
 export interface ToolUse extends Usage {
   tool: Tool;
+  /** The file with its settings. With none, the tool is only a dependency. */
+  config?: string;
 }
 
 /** The tools that a project is set up for in one stage, one for each of its languages, or why there is none. */
@@ -29,7 +31,7 @@ export function detectTools(
     .filter((one) => one === ranked.find(({ tool }) => tool.language === one.tool.language))
     .flatMap(({ tool, config }) => {
       const usage = tool.stages[stage]?.({ files, folder, config, scratch: posix.join(SCRATCH, folder) });
-      return usage ? [{ tool, ...usage }] : [];
+      return usage ? [{ tool, config, ...usage }] : [];
     });
   const usable = usages.filter((usage) => 'check' in usage);
   if (usable.length > 0) return usable;

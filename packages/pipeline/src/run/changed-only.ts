@@ -46,7 +46,8 @@ export function narrowToChanged(batch: Batch): { pipelines: Pipeline[]; notes: s
   return { pipelines: narrowed, notes: isKnown ? [] : [note] };
 }
 
-function limitTo(files: string[], uses: ToolUse[]): ToolUse[] {
+/** The calls that cover just some files, which are given from the workspace's root. */
+export function limitTo(files: string[], uses: ToolUse[]): ToolUse[] {
   const limited: ToolUse[] = [];
   for (const use of uses) {
     for (let start = 0; start < files.length; start += FILES_PER_CALL) {
