@@ -2,7 +2,7 @@
 // `‹old¦new›` one that is expected. A file whose text is empty on one side is not there.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { compareApis, isRefactoring, planEdits } from '#refactor';
+import { addMentions, compareApis, isRefactoring, listMentions, planEdits } from '#refactor';
 import { Types } from '#types';
 import { REPOSITORY, Sandbox } from './sandbox';
 
@@ -65,6 +65,7 @@ export function openWorkspace(given: Record<string, string>, links: Record<strin
       paths.filter((path) => texts.some((text) => branch[path].includes(text))),
     mayUse: () => true,
     mayWrite: () => true,
+    isGenerated: (path: string) => branch[path]?.includes('@generated'),
     listSubjects: () => [],
     types,
   };
@@ -92,15 +93,20 @@ export async function gradeChanges(files: Record<string, string>): Promise<Recor
 /** Asserts that the edits of one grade give the expected files, and gives the places that had no edit. */
 export async function expectCarried(
   files: Record<string, string>,
-  { grade = 'proved' as 'proved' | 'drafted', links = {} } = {},
+  { grade = 'proved' as 'proved' | 'drafted', links = {}, lists = 'uses' as 'uses' | 'mentions' } = {},
 ): Promise<string[]> {
   const { workspace, branch, expected, compare } = openWorkspace(files, links);
-  const plan = await planEdits((await compare()).filter(isRefactoring), workspace, () => true);
+  const plan = await addMentions(
+    await planEdits((await compare()).filter(isRefactoring), workspace, () => true),
+    workspace,
+  );
   const apply = (chosen: typeof grade) => ({
     ...branch,
     ...Object.fromEntries(plan.files.map((file) => [file.path, file[chosen].text])),
   });
   expect(apply(grade)).toEqual(expected);
   if (grade === 'drafted') expect(apply('proved')).toEqual(branch);
-  return plan.left.map(({ path, line }) => `${path}:${line}`).sort();
+  const edited = apply('drafted');
+  const mentions = await listMentions(plan.changes, { ...workspace, read: (path) => edited[path] });
+  return (lists === 'uses' ? plan.left : mentions.left).map(({ path, line }) => `${path}:${line}`).sort();
 }

@@ -24,6 +24,7 @@ export interface Workspace {
   /** False if a file's project is known not to depend on that of a library's file. */
   mayUse(path: string, libraryPath: string): boolean;
   mayWrite(path: string): boolean;
+  isGenerated(path: string): boolean;
   /** Of the branch's commits that touch a file. */
   listSubjects(path: string): string[];
   /** Set if an earlier base has been compared too. Its calls have been seen to. */

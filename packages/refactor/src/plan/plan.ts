@@ -16,8 +16,8 @@ import { Router, type Routes } from './routes';
 
 export interface Grade {
   text: string;
-  /** Where each edit stands in that text. */
-  edits: (Span & { change: Refactoring })[];
+  /** Where each edit stands in that text. A mention is in a comment or a document. */
+  edits: (Span & { change: Refactoring; isMention?: boolean })[];
 }
 
 export interface PlannedFile {
@@ -38,6 +38,9 @@ export interface UsingStatement {
 }
 
 export interface Plan {
+  /** Those that were wanted, and the ways that their callers now take. */
+  changes: Refactoring[];
+  routes: Routes;
   files: PlannedFile[];
   statements: UsingStatement[];
   left: LeftPlace[];
@@ -58,7 +61,13 @@ export async function planEdits(
   const works = listWorks(uses, wanted, workspace);
   const routes = await routeImports(works, new Router(view, workspace), workspace);
 
-  const plan: Plan = { files: [], statements: [], left: findInTemplates(wanted, workspace) };
+  const plan: Plan = {
+    changes: wanted,
+    routes,
+    files: [],
+    statements: [],
+    left: findInTemplates(wanted, workspace),
+  };
   const provedUses: Use[] = [];
   for (const work of works) {
     const { path, text: original } = work.source;

@@ -42,7 +42,7 @@ export function openWorkspace(
   const generated = new Map<string, boolean>();
   const isOfGenerator = (path: string) => {
     if (!generated.has(path)) generated.set(path, isGenerated(toTreePath(path, step), step));
-    return generated.get(path);
+    return generated.get(path) === true;
   };
   const grep = ['grep', '-z', '-l', '-I', '-F', '--untracked', '-f', '-'];
   return {
@@ -55,6 +55,7 @@ export function openWorkspace(
     mayWrite: (path) =>
       (written && isCode(path) ? written.has(path) : writes.contains(toTreePath(path, step))) &&
       !isOfGenerator(path),
+    isGenerated: isOfGenerator,
     listSubjects: (path) => subjectsOf(folder, commit, [path]),
     readEarlier: earlierTexts ? (path) => earlierTexts.get(path) : undefined,
     hasLaterBase: hasLater,
