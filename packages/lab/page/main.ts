@@ -1,15 +1,15 @@
 import type { ReportData } from '../src/report/shape';
 import { line } from './charts';
-import { badge, block, type Child, el, paged, table } from './dom';
-import { money, time } from './units';
-import { runsView } from './runs';
+import { badge, block, type Child, el, list, paged, table } from './dom';
+import { createRunsView } from './runs';
+import { count, money, time } from './units';
 
 const data = JSON.parse(document.getElementById('data')?.textContent ?? '') as ReportData;
 const card = (...children: Child[]) => el('section', { className: 'card' }, ...children);
 const none = (text: string) => card(el('p', { className: 'quiet' }, text));
 
-const VIEWS: Record<string, () => HTMLElement> = {
-  Runs: () => runsView(data),
+const VIEWS: Record<string, (id?: string) => HTMLElement> = {
+  Runs: createRunsView(data),
   Instincts() {
     const one = ({
       trigger,
@@ -21,6 +21,7 @@ const VIEWS: Record<string, () => HTMLElement> = {
       shown,
       helped,
       harmed,
+      mended,
     }: ReportData['instincts'][number]) =>
       el(
         'details',
@@ -32,10 +33,20 @@ const VIEWS: Record<string, () => HTMLElement> = {
           ` ${Math.round(confidence * 100)}% `,
           badge(status),
           ` ${trigger}`,
+          mended &&
+            el(
+              'span',
+              { className: 'quiet' },
+              ` Its rule has mended ${count(mended.sites, 'site')} in ${count(mended.runs, 'run')}.`,
+            ),
         ),
-        el('p', { className: 'quiet' }, `${scope}; shown ${shown}, helped ${helped}, harmed ${harmed}`),
+        el(
+          'p',
+          { className: 'quiet' },
+          `${scope}; since it was learned: shown to an agent ${count(shown, 'time')}, helped ${count(helped, 'repair')}, harmed ${harmed}`,
+        ),
         block(action),
-        el('ul', {}, ...evidence.map((text) => el('li', {}, text))),
+        list(evidence),
       );
     return card(
       paged(
@@ -85,30 +96,28 @@ const VIEWS: Record<string, () => HTMLElement> = {
 
 function tiles(): HTMLElement {
   const { runs, savings } = data;
+  const costs = runs.flatMap(({ cost }) => cost ?? []);
+  const unknown = costs.filter(({ isWhole }) => !isWhole).length;
   const tile = (title: string, figure: string, detail: string) =>
     card(
       el('div', { className: 'quiet' }, title),
       el('strong', {}, figure),
       el('div', { className: 'quiet' }, detail),
     );
-  const saved = (title: string, noun: string, { count, ms, usd }: typeof savings.cache) =>
-    tile(
-      title,
-      `${time(ms)}, ${money(usd)}`,
-      `estimated from ${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`,
-    );
+  const saved = (title: string, noun: string, { count: number, ms, cost }: typeof savings.cache) =>
+    tile(title, `${time(ms)}, ${money(cost)}`, `estimated from ${count(number, noun)}`);
   return el(
     'div',
     { className: 'tiles' },
     tile(
       'Runs',
       runs.length.toLocaleString('en'),
-      `${runs.filter(({ status }) => status === 'succeeded').length.toLocaleString('en')} succeeded`,
+      `${runs.filter(({ label }) => label === 'succeeded').length.toLocaleString('en')} succeeded`,
     ),
     tile(
       'Spent on agents',
-      money(runs.reduce((total, { usd = 0 }) => total + usd, 0)),
-      'where the cost is known',
+      money({ usd: costs.reduce((total, { usd }) => total + usd, 0), isWhole: unknown === 0 }),
+      unknown > 0 ? `the cost of ${count(unknown, 'run')} is unknown` : `in ${count(costs.length, 'run')}`,
     ),
     saved('Saved by the cache', 'hit', savings.cache),
     saved('Saved by known fixes', 'replay', savings.replays),
@@ -118,9 +127,10 @@ function tiles(): HTMLElement {
 const main = el('main');
 const links = Object.keys(VIEWS).map((name) => el('a', { href: `#${name}` }, name));
 function route() {
-  const current = links.find(({ hash }) => hash === location.hash) ?? links[0];
+  const [name, id] = location.hash.split('/');
+  const current = links.find(({ hash }) => hash === name) ?? links[0];
   for (const link of links) link.ariaCurrent = link === current ? 'page' : null;
-  main.replaceChildren(VIEWS[current?.textContent ?? '']?.() ?? '');
+  main.replaceChildren(VIEWS[current?.textContent ?? '']?.(id) ?? '');
 }
 
 const { style } = document.documentElement;

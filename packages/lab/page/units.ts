@@ -1,3 +1,5 @@
+import type { Cost } from '../src/history/shape';
+
 export function time(ms: number): string {
   const [unit, size] =
     ms >= 3.6e6
@@ -12,6 +14,15 @@ export function time(ms: number): string {
   return `${Number((ms / size).toPrecision(3))} ${unit}`;
 }
 
-export function money(usd: number | undefined): string {
-  return usd === undefined ? '-' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+/** An agent need not tell what it costs. */
+export function money(cost: Cost | undefined): string {
+  if (!cost) return '-';
+  const { usd, isWhole } = cost;
+  const amount = `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  if (isWhole) return amount;
+  return usd > 0 ? `at least ${amount}` : 'cost unknown';
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -1,6 +1,7 @@
 export { installHooks, uninstallHooks } from './clients/install';
 export { renderInstinct } from './instincts/file';
 export type { StoredInstinct } from './instincts/library';
+export { rulesOf } from './instincts/rules';
 export { inForce } from './instincts/scopes';
 export { examineLearning } from './curate/doctor';
 export { evolve } from './curate/evolve';

@@ -2,8 +2,8 @@ import { plainText } from '#diagnose';
 import { groupBy } from '#disk';
 import type { ReportedAbstention } from '#repair';
 import { oneLine } from '#terminal';
-import { describeSaving, describeSpent } from './spent';
-import type { ProjectView, TaskView } from './view';
+import { describeSaving, describeSpent } from './view/spent';
+import type { ProjectView, TaskView } from './view/view';
 
 const MOST_ANSWER_LINES = 30;
 
@@ -20,14 +20,11 @@ export function agentLines(part: ProjectView, full = false): string[] {
   });
   return [
     ...steps.flatMap(({ type, outputs, id }) =>
-      (type === 'fix' || type === 'foreach') && Array.isArray(outputs.log)
+      type === 'foreach' && Array.isArray(outputs.log)
         ? outputs.log.map((line) => oneLine(`${id}: ${String(line)}`, 400))
         : [],
     ),
     ...(full ? steps.flatMap(listAbstentions) : []),
-    ...steps.flatMap(({ suspended, question = '' }) =>
-      suspended && part.status === 'waiting' ? quoted(question) : [],
-    ),
     ...answerLines(part, full),
     ...(spent ? [oneLine(`Spent: ${describeSpent(spent)} (${who.join('; ')})`)] : []),
     ...(saved ? [describeSaving(saved)] : []),

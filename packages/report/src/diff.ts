@@ -18,11 +18,16 @@ export function showDiff(diff: string, style: Style): string {
   // eslint-disable-next-line no-control-regex
   const visible = diff.replace(/\r(?!\n)|[\x07\x08\x1b\x80-\x9f]/g, toCaretNotation);
   if (!style.terminal) return isCi() ? withoutCiCommands(visible) : visible;
-  return plainText(visible).replace(/^(?:diff |[+-]).*/gm, (line) => style.paint(colourOf(line), line));
+  // Within a hunk, a line that starts with "--- " has been removed.
+  let isInHunk = false;
+  return plainText(visible).replace(/^(?:diff |@@ |[+-]).*/gm, (line) => {
+    if (/^(diff|@@) /.test(line)) isInHunk = line.startsWith('@');
+    return line.startsWith('@') ? line : style.paint(colourOf(line, isInHunk), line);
+  });
 }
 
-function colourOf(line: string): 'bold' | 'green' | 'red' {
-  if (/^(diff |\+\+\+ |--- )/.test(line)) return 'bold';
+function colourOf(line: string, isInHunk: boolean): 'bold' | 'green' | 'red' {
+  if (!isInHunk) return 'bold';
   return line.startsWith('+') ? 'green' : 'red';
 }
 

@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
 import type { TreeRestore } from '#core';
-import { plainText } from '#diagnose';
 import {
   alignColumns,
   count,
@@ -9,23 +8,17 @@ import {
   labelOf,
   mark,
   oneLine,
-  type Style,
   withoutCiCommands,
 } from '#terminal';
-import { describeSpent } from './spent';
+import { renderAccount, renderNeed, type SummaryOptions } from './account-lines';
+import { accountFor, isOfRepair, listNeeds } from './review/account';
+import { describeStatus, hasGoodEdits, isLeftStanding, listNextSteps } from './review/standing';
+import { describeSpent } from './view/spent';
 import { agentLines } from './agent-lines';
-import type { ProjectView, RunView } from './view';
+import type { ProjectView, RunView } from './view/view';
 
 const MOST_FILES = 12;
 const LETTERS = { added: 'A', modified: 'M', deleted: 'D' };
-
-export interface SummaryOptions {
-  style: Style;
-  /** Paths of logs are shown from here. */
-  cwd: string;
-  /** List every file, and each task's CPU time and memory. */
-  full?: boolean;
-}
 
 export function renderSummary(view: RunView, options: SummaryOptions): string {
   return [...view.parts.map((part) => renderProject(part, options)), renderEnding(view, options)].join('\n');
@@ -33,11 +26,17 @@ export function renderSummary(view: RunView, options: SummaryOptions): string {
 
 export function renderProject(part: ProjectView, options: SummaryOptions): string {
   const { style } = options;
+  const account = isOfRepair(part) ? accountFor(part) : undefined;
   const lines = [
+    ...(account ? renderAccount(account, part, options) : []),
     ...stepLines(part, options),
     ...agentLines(part, options.full),
     ...(options.full && part.missed ? [`Not in the cache: ${oneLine(part.missed)}`] : []),
-    ...errorLines(part, options),
+    ...(account
+      ? []
+      : listNeeds(part).flatMap((need) =>
+          need.type === 'note' ? [] : ['', ...renderNeed(need, part, options), ''],
+        )),
     ...changeLines(part, options),
     ...list('Changed outside "writes" meanwhile, and left alone', part.outside, options),
     ...list(
@@ -56,7 +55,7 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
     ),
     ...list('Ignored, and deleted during the run; there is no copy', inAny(part, 'vanished'), options),
     ...part.remains.map((remain) => style.paint('red', `Not undone: ${oneLine(remain)}`)),
-    ...part.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
+    ...(account ? [] : part.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`))),
   ];
   const heading = `${style.paint('bold', oneLine(part.id))}: ${headline(part)}`;
   const indented = lines.map((line) => `  ${line}`.trimEnd());
@@ -65,53 +64,28 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
 
 /** The lines that stand once for the whole run: how it ended, where its logs are, and what can be done next. */
 export function renderEnding(view: RunView, { style, cwd }: SummaryOptions): string {
-  const { runId, status, metrics, parts } = view;
+  const { runId, metrics, parts } = view;
   const used = [
     metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
     metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
   ].filter(Boolean);
   const near = relative(cwd, view.folder);
-  const waiting =
-    status === 'waiting'
-      ? parts.flatMap(({ steps }) => steps).filter((step) => step.status === 'waiting')
-      : [];
   const told = parts.some(({ error }) => error);
-  const kept = parts.some((part) => hasGoodEdits(part) && !part.proposed && part.changes.length > 0);
   const lines = [
     ...view.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`)),
     ...(view.error && !told ? [style.paint('red', oneLine(view.error.message))] : []),
-    `Run ${runId} ${style.paint(colourOf(status), status)} in ${formatDuration(metrics.wallMs)}${used.length > 0 ? ` (${used.join(', ')})` : ''}`,
+    `Run ${runId} ${style.paint(colourOf(view), describeStatus(view))} in ${formatDuration(metrics.wallMs)}${used.length > 0 ? ` (${used.join(', ')})` : ''}`,
     ...(view.spent && parts.length > 1 ? [`Spent in all: ${describeSpent(view.spent)}`] : []),
     `Logs: ${near.startsWith('..') ? view.folder : near}`,
-    ...(waiting.some(({ suspended }) => suspended)
-      ? [`When you have done it: knack resume ${runId} [--answer <text>]`]
-      : []),
-    ...(waiting.some(({ suspended }) => !suspended) ? [`Go on: knack approve ${runId}`] : []),
-    ...(status === 'waiting' ? [`Refuse: knack rollback ${runId}`] : []),
-    ...(status === 'interrupted' && !view.ended
-      ? [`Go on: knack resume ${runId}`, `Undo: knack rollback ${runId}`]
-      : []),
-    ...(view.goesOn ? [`Go on, without paying again for what was mended: knack resume ${runId}`] : []),
-    ...(status !== 'waiting' && view.ended && (kept || parts.some(isLeftStanding))
-      ? [`Undo: knack rollback ${runId}`]
-      : []),
+    ...listNextSteps(view),
     '',
   ];
   return withoutCiCommands(lines.join('\n'));
 }
 
-function colourOf(status: RunView['status']): 'green' | 'yellow' | 'red' {
-  if (status === 'succeeded') return 'green';
-  return status === 'waiting' || status === 'running' ? 'yellow' : 'red';
-}
-
-function hasGoodEdits({ status, partial }: ProjectView): boolean {
-  return status === 'succeeded' || partial === true;
-}
-
-function isLeftStanding({ status, partial, changes, restores, isolated }: ProjectView): boolean {
-  const stopped = (status === 'failed' && !partial) || status === 'interrupted';
-  return stopped && !isolated && changes.length > 0 && restores.length === 0;
+function colourOf({ status, standing }: RunView): 'green' | 'yellow' | 'red' {
+  if (standing || status === 'waiting' || status === 'running') return 'yellow';
+  return status === 'succeeded' ? 'green' : 'red';
 }
 
 function headline(part: ProjectView): string {
@@ -120,7 +94,7 @@ function headline(part: ProjectView): string {
     part.cache === 'hit' && 'patch replayed from the cache',
     part.isolated && 'worked in a copy',
   ].filter(Boolean);
-  return `${part.status === 'pending' ? 'not run' : part.status}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+  return `${describeStatus(part)}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
 }
 
 function stepLines({ steps }: ProjectView, { style, full }: SummaryOptions): string[] {
@@ -130,52 +104,19 @@ function stepLines({ steps }: ProjectView, { style, full }: SummaryOptions): str
       !(applying && role && status === 'skipped' && steps.some((step) => !step.applying)),
   );
   const names = alignColumns(shown.map((step) => [oneLine(labelOf(step), 48)])).flat();
-  return shown.map(
-    ({ status, metrics, attempts, compensated, question, suspended, applying, role }, index) => {
-      const details = [
-        attempts > 0 && formatDuration(metrics.wallMs).padStart(7),
-        full && metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
-        full && metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
-        attempts > 1 && `${attempts} attempts`,
-        compensated && 'undone',
-        question && (suspended ? 'for you' : oneLine(question)),
-        status === 'skipped' &&
-          (applying && role ? 'passed on this very tree before' : style.terminal && 'skipped'),
-      ];
-      return `${mark(status, style)} ${names[index]}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
-    },
-  );
-}
-
-function errorLines({ error, steps }: ProjectView, { style, cwd }: SummaryOptions): string[] {
-  if (!error) return [];
-  const failed = steps.findLast(({ status }) => status === 'failed');
-  const [first = '', ...more] = plainText(error.message).split('\n');
-  const digest = plainText(error.digest ?? '').trimEnd();
-  // Of a stack, the frames in the user's own code.
-  const frames = (error.stack ?? '')
-    .split('\n')
-    .filter(
-      (line) =>
-        /^\s+at /.test(line) &&
-        !/node_modules|node:|\/packages\/(core|checks|repair|upgrade|workflow|work|report|batch)\/src\/|<anonymous>\)$/.test(
-          line,
-        ),
-    );
-  const detail = digest ? digest.split('\n') : frames.slice(0, 3).map((line) => oneLine(line.trim()));
-  const log =
-    digest && failed?.logFile
-      ? [
-          `Full output: ${relative(cwd, failed.logFile).startsWith('..') ? failed.logFile : relative(cwd, failed.logFile)}`,
-        ]
-      : [];
-  return [
-    '',
-    style.paint('red', first),
-    ...[...detail, ...log].map((line) => `  ${line}`),
-    ...more.map((line) => style.paint('red', line)),
-    '',
-  ];
+  return shown.map(({ status, metrics, attempts, compensated, question, applying, role }, index) => {
+    const details = [
+      attempts > 0 && formatDuration(metrics.wallMs).padStart(7),
+      full && metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
+      full && metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
+      attempts > 1 && `${attempts} attempts`,
+      compensated && 'undone',
+      question && 'for you',
+      status === 'skipped' &&
+        (applying && role ? 'passed on this very tree before' : style.terminal && 'skipped'),
+    ];
+    return `${mark(status, style)} ${names[index]}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
+  });
 }
 
 function changeLines(part: ProjectView, options: SummaryOptions): string[] {

@@ -7,9 +7,9 @@ import { oneLine } from '#terminal';
 import { bumpManifests } from './bump-manifests';
 import { findBumps } from './bumps';
 import { declarationsIn } from './declarations';
-import { migrate } from './migrate';
+import { migrate, type Prelude } from './migrate';
 import { listMigrations } from './migrations';
-import { summarize, withLog } from './of-branch';
+import { summarize, withPrelude } from './of-branch';
 import { groupByFamily, parseRequest, resolveVersion, type Wanted } from './request';
 import { Upgrade } from './upgrade';
 import { listPackageFiles, readerOf } from './workspace';
@@ -37,6 +37,7 @@ export async function upgradePackages(
   if (!together.error || families.length === 1) return together;
 
   const log = [`not all together: ${reasonOf(together.error)}`];
+  const remarks: Prelude['remarks'] = [];
   const notUpgraded: string[] = [];
   let kept: TaskOutcome | undefined;
   const undo = () => takeBack(listEdits(), { mayHoldSaves: true }, step);
@@ -54,7 +55,9 @@ export async function upgradePackages(
     } else {
       kept = outcome;
       listEdits = tree.trackEdits();
-      log.push(...((outcome.outputs?.log ?? []) as string[]));
+      const told = (outcome.outputs ?? {}) as Partial<Prelude>;
+      log.push(...(told.log ?? []));
+      remarks.push(...(told.remarks ?? []));
     }
   }
   if (!kept)
@@ -62,7 +65,7 @@ export async function upgradePackages(
       outputs: { outcome: 'failed', log },
       error: { message: 'none of the packages could be upgraded' },
     };
-  return { ...kept, outputs: { ...kept.outputs, log, notUpgraded } };
+  return { ...kept, outputs: { ...kept.outputs, log, remarks, notUpgraded } };
 }
 
 async function tryUpgrade(
@@ -81,9 +84,13 @@ async function tryUpgrade(
     const bumps = findBumps(files, (path) => old.get(path), read);
     const upgrade = new Upgrade(bumps, step);
     log.push(bumps.length > 0 ? `upgrading ${summarize(bumps)}` : 'the workspace has these versions already');
-    log.push(...(await migrate(listMigrations(bumps, step.workspace), upgrade, spec, step)));
+    const migrated = await migrate(listMigrations(bumps, step.workspace), upgrade, spec, step);
+    log.push(...migrated.log);
     if (bumps.length > 0 && request.runCodemod) await step.tree.capture(request.runCodemod);
-    return withLog(await runRepair({ ...spec, keepProgress: false }, { ...step, upgrade }), log);
+    return withPrelude(await runRepair({ ...spec, keepProgress: false }, { ...step, upgrade }), {
+      ...migrated,
+      log,
+    });
   } catch (error) {
     step.context.signal.throwIfAborted();
     if (!(error instanceof InstallError || error instanceof CommandError)) throw error;

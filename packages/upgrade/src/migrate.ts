@@ -11,6 +11,8 @@ import {
   Honesty,
   putQuestion,
   readDecline,
+  readRemark,
+  type Remark,
   type RepairSettings,
   type RepairStep,
   takeBack,
@@ -23,14 +25,20 @@ const PROMPT_CHARACTERS = 40_000;
 /** Otherwise Nx fetches its latest version, and installs by itself. */
 const LOCAL = { NX_MIGRATE_USE_LOCAL: 'true', NX_USE_LOCAL: 'true', NX_MIGRATE_SKIP_INSTALL: 'true' };
 
-/** Gives lines for the summary. */
+/** What the summary gets of the work that comes before a repair. */
+export interface Prelude {
+  log: string[];
+  remarks: Remark[];
+}
+
 export async function migrate(
   migrations: readonly Migration[],
   upgrade: Upgrade,
   spec: RepairSettings,
   step: RepairStep,
-): Promise<string[]> {
+): Promise<Prelude> {
   const log: string[] = [];
+  const remarks: Remark[] = [];
   const coded = migrations.filter(({ hasCode }) => hasCode);
   if (coded.length > 0) log.push(await runCode(coded, step));
 
@@ -40,7 +48,9 @@ export async function migrate(
   const unfollowed: string[] = [];
   for (const migration of prompted) {
     const outcome =
-      agent && unfollowed.length === 0 ? await follow(migration, agent, { upgrade, spec, step }) : undefined;
+      agent && unfollowed.length === 0
+        ? await follow(migration, agent, { upgrade, spec, step, remarks })
+        : undefined;
     if (outcome === undefined) unfollowed.push(relative(step.workspace, migration.prompt as string));
     else log.push(`migration ${migration.name}: ${outcome}`);
   }
@@ -48,7 +58,7 @@ export async function migrate(
     step.context.logger.warn(
       `No agent has followed these instructions, which come with the new versions: ${unfollowed.join(', ')}`,
     );
-  return log;
+  return { log, remarks };
 }
 
 /** Throws if it fails. */
@@ -82,7 +92,12 @@ async function runCode(migrations: readonly Migration[], step: RepairStep): Prom
 async function follow(
   { package: owner, name, prompt }: Migration,
   agent: NamedAgent,
-  { upgrade, spec, step }: { upgrade: Upgrade; spec: RepairSettings; step: RepairStep },
+  {
+    upgrade,
+    spec,
+    step,
+    remarks,
+  }: { upgrade: Upgrade; spec: RepairSettings; step: RepairStep; remarks: Remark[] },
 ): Promise<string | undefined> {
   const { context, tree } = step;
   const before = tree.takeSnapshot();
@@ -104,6 +119,8 @@ async function follow(
     return undefined;
   }
 
+  const text = readRemark(reply.answer, question.join('\n\n'));
+  if (text) remarks.push({ by: `${agent.name}, on the migration ${name}`, text });
   const honesty = new Honesty([], spec.allow ?? [], step);
   const objection = await acceptUnchecked(edits, before, { step: { ...step, upgrade }, honesty });
   if (objection) return describeObjection(objection, step);

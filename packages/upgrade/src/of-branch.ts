@@ -14,7 +14,7 @@ import type { TaskOutcome } from '#core';
 import { Refusal } from '#disk';
 import { passesChecks, type RepairSettings, type RepairStep, runRepair } from '#repair';
 import { type Bump, describeBump, findBumps } from './bumps';
-import { migrate } from './migrate';
+import { migrate, type Prelude } from './migrate';
 import { listMigrations } from './migrations';
 import { Upgrade } from './upgrade';
 import { listPackageFiles, readerOf } from './workspace';
@@ -49,14 +49,20 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
   // Whoever has done more than bump may have migrated too. While the checks pass, that is taken on trust.
   const isBareBump = changed.every((path) => isOfPackages(path) || BESIDE_A_BUMP.test(path));
   const isDue = migrations.length > 0 && (isBareBump || !(await passesChecks(step)));
-  const log = isDue ? await migrate(migrations, upgrade, spec, step) : [];
+  const { log, remarks } = await migrate(isDue ? migrations : [], upgrade, spec, step);
   const outcome = await runRepair(spec, { ...step, upgrade });
-  return withLog(outcome, [`the branch upgrades ${summarize(bumps)}`, ...log]);
+  return withPrelude(outcome, { log: [`the branch upgrades ${summarize(bumps)}`, ...log], remarks });
 }
 
-export function withLog(outcome: TaskOutcome, first: string[]): TaskOutcome {
-  const repairLog = (outcome.outputs?.log ?? []) as string[];
-  return { ...outcome, outputs: { ...outcome.outputs, log: [...first, ...repairLog] } };
+export function withPrelude(outcome: TaskOutcome, prelude: Prelude): TaskOutcome {
+  const { log = [], remarks = [] } = (outcome.outputs ?? {}) as Partial<Prelude>;
+  const said = [...prelude.remarks, ...remarks];
+  const outputs = {
+    ...outcome.outputs,
+    log: [...prelude.log, ...log],
+    remarks: said.length > 0 ? said : undefined,
+  };
+  return { ...outcome, outputs };
 }
 
 export function summarize(bumps: readonly Bump[]): string {

@@ -3,6 +3,7 @@ import { type Host, maxBytesOf } from '#checks';
 import { configuration } from '#config';
 import {
   applyChanges,
+  type Edits,
   type EngineContext,
   type EngineOptions,
   type EngineTask,
@@ -14,11 +15,21 @@ import {
   requireRun,
   type RunResult,
   startRun,
+  type StoredRun,
   type TaskContext,
   treeOf,
 } from '#core';
 import { updateCacheState, type WorkspacePaths } from '#disk';
-import { addPass, type ApplyOrigin, type EditSource, engineOptions, Passes, readSource } from '#work';
+import {
+  addPass,
+  type ApplyOrigin,
+  type EditSource,
+  engineOptions,
+  listRemarks,
+  Passes,
+  readRemarks,
+  readSource,
+} from '#work';
 import { compileChecks, explainWith, itemChecksOf, outermostLevel, type PreparedJob } from '#workflow';
 import { decisionTasks } from '../decisions/tasks';
 import { deferredChecks } from './deferral';
@@ -44,7 +55,8 @@ export function applyFor(
 ): { workflow: EngineWorkflow; options: EngineOptions } {
   const prepared = job && { ...job, foreign: origin.foreign };
   const config = prepared?.config ?? configuration().readConfig(place.workspace);
-  const { edits, derived } = splitDerived(readSource(place, origin.source), origin, prepared);
+  const source: Edits & { about?: unknown } = readSource(place, origin.source);
+  const { edits, derived } = splitDerived(source, origin, prepared);
   const count = listFiles(edits.changes).length;
   const files = `${count} file${count === 1 ? '' : 's'}`;
   const decision = origin.decision && decisionTasks(origin.decision, place, config);
@@ -67,8 +79,10 @@ export function applyFor(
       const tree = treeOf(place);
       applyChanges(tree, origin.overlaps ? mergeEdits(tree, edits, origin.overlaps) : edits);
       await deriveAgain(derived, { place, origin, prepared }, config, context);
-      if (!prepared && 'run' in origin.source && readRun(place.stateDir, origin.source.run)?.state.error)
-        context.logger.warn('These edits are from a run that failed, and no check has run on them now.');
+      const maker = 'run' in origin.source ? readRun(place.stateDir, origin.source.run) : undefined;
+      if (!prepared && maker?.state.error) context.logger.warn(describeUnchecked(maker));
+      const remarks = maker ? listRemarks(maker) : readRemarks(source.about);
+      return { outputs: remarks.length > 0 ? { remarks } : {} };
     },
   };
   const checks = prepared ? checksFor(prepared, origin) : [];
@@ -98,6 +112,14 @@ export function applyFor(
       origin,
     },
   };
+}
+
+function describeUnchecked({ state }: StoredRun): string {
+  const outputs = Object.values(state.results).map((result) => result.outputs);
+  if (outputs.some(({ offerPasses }) => offerPasses))
+    return `The checks passed with these edits in run ${state.header.runId}, and have not run again.`;
+  const isFailing = outputs.some(({ left }) => Array.isArray(left) && left.length > 0);
+  return `These edits are from a run that failed${isFailing ? ', with the checks still failing' : ''}, and no check has run on them now.`;
 }
 
 /** They are skipped if this machine has seen them pass on this very tree, in place. */

@@ -13,7 +13,8 @@ import {
   workOf,
 } from '#core';
 import { fileNameOf, listFolder, makeIgnoredFolder, outputFolder } from '#disk';
-import { spendingOf } from '#work';
+import type { Remark } from '#repair';
+import { listRemarks, spendingOf } from '#work';
 import type { Job, PreparedJob } from '#workflow';
 import { stepsOf } from '../decisions/promote';
 import { markLocalPatch } from './trust';
@@ -31,6 +32,7 @@ export interface About {
   /** The files that a sync or an install wrote. */
   derived?: string[];
   spent?: Spent;
+  remarks?: Remark[];
   steps?: ReturnType<typeof stepsOf>;
 }
 
@@ -79,6 +81,7 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
   const { inside } = workOf(tree, state);
   const claimed = new Scope(state.claimed.map((base) => ({ base })));
   const derived = listFiles(inside).flatMap(({ path }) => (claimed.contains(path) ? path : []));
+  const remarks = listRemarks({ state });
   const about: About = {
     runId,
     name,
@@ -86,6 +89,7 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
     derived: derived.length > 0 ? derived : undefined,
     inputs: record.inputs,
     spent,
+    remarks: remarks.length > 0 ? remarks : undefined,
     steps: scrubber.value(stepsOf(result)),
   };
   const patch = encodePatch(tree.objects, inside, about);

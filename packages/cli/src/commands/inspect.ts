@@ -5,6 +5,7 @@ import { suggest } from '#config';
 import { isLive, listFiles, runsOf } from '#core';
 import { hasCode, UsageError } from '#disk';
 import {
+  describeStatus,
   editsOf,
   followLogs,
   logsOf,
@@ -61,15 +62,15 @@ export function listRuns({ json, limit }: Flags & { limit: number }): void {
     if (views.push(viewOf(run)) >= limit) break;
   }
   if (json) {
-    const brief = views.map(({ runId, name, status, startedAt, metrics, tasks }) => ({
-      ...{ runId, name, status, startedAt, metrics },
+    const brief = views.map(({ runId, name, status, standing, startedAt, metrics, tasks }) => ({
+      ...{ runId, name, status, standing, startedAt, metrics },
       tasks: tasks.map(({ id, status, project }) => ({ id, status, project })),
     }));
     return printJson(brief);
   }
-  const rows = views.map(({ runId, status, metrics, changes, name }) => [
+  const rows = views.map(({ runId, status, standing, metrics, changes, name }) => [
     runId,
-    status,
+    describeStatus({ status, standing }),
     formatDuration(metrics.wallMs),
     count(changes.length, 'file'),
     oneLine(name),

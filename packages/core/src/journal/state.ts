@@ -41,6 +41,8 @@ export class RunState {
   outline: TaskOutline[] = [];
   phase: 'working' | 'accepted' | 'rolling-back' = 'working';
   end?: RunEnd;
+  /** Someone has asked for its rollback after it had ended. */
+  wasUndone = false;
   error?: Failure;
   readonly warnings: string[] = [];
 
@@ -185,6 +187,7 @@ export class RunState {
         if (this.end || this.header.guard?.isolated)
           this.worked ??= this.intervals.length + (this.open ? 1 : 0);
         if (this.end) this.restores = [];
+        this.wasUndone ||= this.end !== undefined && !record.error;
         Object.assign(this, {
           phase: 'rolling-back',
           owner: record.owner,

@@ -1,13 +1,10 @@
 import { childrenOf, runsOf, type StoredRun, withRunsListed } from '#core';
 import { type WorkspacePaths, sha256 } from '#disk';
-import { type ReportedCause } from '#repair';
-import { type ProjectView, viewOf } from '#report';
+import { labelStatus, type ProjectView, viewOf } from '#report';
 import { labelOf } from '#terminal';
 import { spendingLogOf } from '#workflow';
 import { criticalPath } from './critical-path';
-import type { PartRecord, RunRecord, TaskRecord } from './shape';
-
-const LONGEST_ERROR = 2000;
+import type { Cost, PartRecord, RunRecord, TaskRecord } from './shape';
 
 /** The runs of a working tree that are still kept, oldest first and scrubbed. */
 export function readRuns({ stateDir, root }: WorkspacePaths): RunRecord[] {
@@ -20,7 +17,8 @@ export function readRuns({ stateDir, root }: WorkspacePaths): RunRecord[] {
 }
 
 function recordOf(run: StoredRun): RunRecord {
-  const { runId, name, status, metrics, spent, parts } = viewOf(run);
+  const view = viewOf(run);
+  const { runId, name, status, metrics, spent, parts } = view;
   const family = run.state.header.group ? childrenOf(run.stateDir, runId) : [run];
   const byId = new Map(family.map((one) => [one.state.header.runId, one]));
   const records = parts.map((part) =>
@@ -34,9 +32,10 @@ function recordOf(run: StoredRun): RunRecord {
     runId,
     name,
     status,
+    label: labelStatus(view),
     at: run.state.startedAt,
     ms: Math.round(metrics.wallMs),
-    usd: spent?.usd,
+    cost: toCost(spent),
     parts: records,
   };
 }
@@ -70,17 +69,6 @@ function partOf(part: ProjectView, runs: StoredRun[], startedAt: number): PartRe
       inert: execution?.from === execution?.to && Object.keys(outputs).every((key) => key === 'exitCode'),
       outcome: step.type === 'fix' ? String(outputs.outcome) : undefined,
       replayed: String(outputs.by).startsWith('the known fix') || undefined,
-      causes:
-        step.type === 'fix'
-          ? (outputs.causes as ReportedCause[] | undefined)?.map(({ title, mended, left }) => ({
-              title,
-              fixers: 0,
-              rules: 0,
-              agents: 0,
-              ...mended,
-              left,
-            }))
-          : undefined,
       critical: false,
       usd: paid.length > 0 ? paid.reduce((total, { usd = 0 }) => total + usd, 0) : undefined,
       error: describe(error),
@@ -94,6 +82,8 @@ function partOf(part: ProjectView, runs: StoredRun[], startedAt: number): PartRe
   return {
     id,
     status,
+    label: labelStatus(part),
+    cost: toCost(spent),
     cache,
     start: base && sha256(JSON.stringify([base, header?.inputs, fingerprints])).slice(0, 12),
     ms: Math.round(end?.metrics?.wallMs ?? 0),
@@ -107,6 +97,10 @@ function partOf(part: ProjectView, runs: StoredRun[], startedAt: number): PartRe
   };
 }
 
+function toCost(spent: ProjectView['spent']): Cost | undefined {
+  return spent && { usd: spent.known.usd, isWhole: spent.usd !== undefined };
+}
+
 function describe(error: ProjectView['error']): string | undefined {
-  return error && [error.message, error.digest].filter(Boolean).join('\n').slice(0, LONGEST_ERROR);
+  return error && [error.message, error.digest].filter(Boolean).join('\n');
 }

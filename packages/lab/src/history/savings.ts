@@ -1,11 +1,11 @@
 import { median } from 'simple-statistics';
 import { groupBy } from '#disk';
-import type { RunRecord } from './shape';
+import type { Cost, RunRecord } from './shape';
 
 export interface Saving {
   count: number;
   ms: number;
-  usd: number;
+  cost: Cost;
 }
 
 /**
@@ -31,7 +31,7 @@ export function savingsOf(runs: readonly RunRecord[]): { cache: Saving; replays:
     repairs.filter(({ replayed }) => replayed),
     repairs.filter(({ replayed }) => !replayed),
   ];
-  const [ms = 0, usd = 0] = [
+  const [ms = 0, usd] = [
     middle(asked.map((task) => task.ms)),
     middle(asked.flatMap((task) => task.usd ?? [])),
   ];
@@ -39,12 +39,15 @@ export function savingsOf(runs: readonly RunRecord[]): { cache: Saving; replays:
     cache: {
       count: hits.length,
       ms: total(hits.map(({ id, saved }) => usual.get(id) ?? saved?.ms ?? 0)),
-      usd: total(hits.map(({ saved }) => saved?.usd ?? 0)),
+      cost: {
+        usd: total(hits.map(({ saved }) => saved?.usd ?? 0)),
+        isWhole: hits.every(({ saved }) => !saved || saved.usd !== undefined),
+      },
     },
     replays: {
       count: replays.length,
       ms: total(replays.map((task) => Math.max(0, ms - task.ms))),
-      usd: replays.length * usd,
+      cost: { usd: replays.length * (usd ?? 0), isWhole: replays.length === 0 || usd !== undefined },
     },
   };
 }

@@ -1,5 +1,11 @@
 // The history of runs as plain data. The report's page reads these types too, so this file imports nothing.
 
+/** As far as the agents have told it. */
+export interface Cost {
+  usd: number;
+  isWhole: boolean;
+}
+
 export interface TaskRecord {
   id: string;
   label: string;
@@ -18,15 +24,6 @@ export interface TaskRecord {
   /** Of a `fix` task. */
   outcome?: string;
   replayed?: boolean;
-  /** For each cause, how many of its errors each kind of editor has mended. */
-  causes?: {
-    title: string;
-    fixers: number;
-    refactorings?: number;
-    rules: number;
-    agents: number;
-    left: number;
-  }[];
   /** On the longest chain of its project's tasks. */
   critical: boolean;
   /** What its agents cost. */
@@ -38,6 +35,8 @@ export interface TaskRecord {
 export interface PartRecord {
   id: string;
   status: string;
+  label: string;
+  cost?: Cost;
   cache?: 'hit' | 'miss' | 'up-to-date';
   /** It is equal for work that began on the same tree with the same inputs. */
   start?: string;
@@ -56,8 +55,11 @@ export interface RunRecord {
   runId: string;
   name: string;
   status: string;
+  /** The status in words that tell a failure from an undoing. */
+  label: string;
   at: number;
   ms: number;
-  usd?: number;
+  /** Absent if no agent was called. */
+  cost?: Cost;
   parts: PartRecord[];
 }

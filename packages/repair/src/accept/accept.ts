@@ -16,8 +16,9 @@ import {
 import { type Change, CommandError, type Landing, type SnapshotId } from '#core';
 import type { Finding } from '#guard';
 import { nameSome, oneLine } from '#terminal';
+import { finishEdit } from '../finish/finish';
 import type { Edits, Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, isOnTrial, isWantedUnseen, listEditedPaths, listEdits } from '../state/state';
+import { getLatest, type Grade, isOnTrial, isWantedUnseen, listEditedPaths, listEdits } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { findObjection, type Judges, type Objection } from './objections';
@@ -32,7 +33,8 @@ interface Landed {
   mayHoldSaves: boolean;
   /** Why some of them could not be written. */
   obstacle?: string;
-  /** With what an install or a sync has added since. */
+  formatFault?: string;
+  /** With what the formatter, an install or a sync has added since. */
   listAll(): Change[];
 }
 
@@ -124,6 +126,7 @@ async function judge(proposal: Proposal, landed: Landed, repair: Repair): Promis
   );
   if (rejected.length > 0) return { type: 'refused', objection: { type: 'rejected', findings: rejected } };
 
+  landed.formatFault = await finishEdit(proposal, landed.changes, repair);
   const edited = step.tree.takeSnapshot();
   const isSameTree = edited.content === before.mark.content;
   // A check that names its faulty lines says the same again.
@@ -194,12 +197,16 @@ async function judgeRuns(
 function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repair): Verdict {
   const { by, editor, isByPerson, addressed, isCorrection, stated, rules, carried } = proposal;
   const { mended, returned, fresh, unhidden, isGain, hidesErrors, hangs } = after.comparison;
-  const { mayHoldSaves } = landed;
+  const { mayHoldSaves, formatFault } = landed;
   const edit = {
     by,
     editor,
+    grade: gradeProposal(proposal),
+    remark: proposal.remark,
     isByPerson,
     changes: landed.listAll(),
+    unfinished: landed.changes,
+    formatFault,
     mayHoldSaves,
     addressed,
     mended,
@@ -228,6 +235,14 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
     return { type: 'kept', after, edit };
   if (hidesErrors || !unhidden.every(isInSave)) return { type: 'harmful', after };
   return mayHelpUnseen(proposal, repair) ? { type: 'kept', after, edit } : { type: 'useless', after };
+}
+
+function gradeProposal({ grade, editor, drafts, isOfSnapshots, regenerated }: Proposal): Grade {
+  if (grade) return grade;
+  if (editor === 'agent') return 'written';
+  if (drafts) return 'drafted';
+  if (editor === 'rule') return 'replayed';
+  return isOfSnapshots || regenerated ? 'generated' : 'proved';
 }
 
 /** The errors that drafts have mended, and those of a test that mocks a changed function. */

@@ -4,6 +4,7 @@ import type { Draft } from '../state/state';
 import type { Brief } from './choose';
 
 export interface Answer {
+  remark: string;
   /** Its reason, if it declines. */
   decline?: string;
   stated: Rewriting[];
@@ -31,6 +32,7 @@ export function readAnswer(answer: string, prompt: string, { causes, drafts }: B
   const differing = [...new Set(meant.map(({ key }) => key))];
   const decline = readDecline(answer);
   return {
+    remark: readRemark(answer, prompt),
     decline,
     // An agent that leaves an error to someone else has not vouched for every site.
     stated: decline === undefined ? statements.rules : [],
@@ -39,6 +41,12 @@ export function readAnswer(answer: string, prompt: string, { causes, drafts }: B
       (draft) => draft.status === 'due' && draft.causes.some((key) => differing.includes(key)),
     ),
   };
+}
+
+/** All that an agent says, unless that is only a short decline, which is told as such. */
+export function readRemark(answer: string, prompt: string): string {
+  const remark = answer.replace(prompt.trim(), '').trim();
+  return /^\W*DECLINED?\W*:.{0,500}$/i.test(remark) ? '' : remark;
 }
 
 export function readDecline(answer: string): string | undefined {

@@ -37,6 +37,9 @@ const OF_DRAFTS_ALONE = {
     'If you cannot judge the edits, end with a line that starts with "DECLINE:" and gives your reason. They are then not kept.',
 };
 
+const OF_ANSWER =
+  'Your answer is shown to whoever reviews the edits. Keep it short, and say if any behaviour changes.';
+
 const OF_BRANCH =
   'If the branch changed something on purpose, such as a name, carry that change through, and do not undo it. ' +
   'If it made a mistake, mend the mistake where it is, and not in each place that fails.';
@@ -91,13 +94,16 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
     step.renderPrompt(),
     bearing?.diff && OF_BRANCH,
     causes.some(({ isSample }) => isSample) && OF_SAMPLES,
-    [task, describeRules(repair), wayOut].join('\n'),
+    [task, describeRules(repair), OF_ANSWER, wayOut].join('\n'),
   ];
   return { prompt: paragraphs.filter(Boolean).join('\n\n'), files };
 }
 
 export async function diffForBrief(changes: Change[], step: RepairStep): Promise<string> {
-  const diff = (await renderDiff(treeOf(step.place), { changes })).replace(/^(diff|---) .*\n/gm, '');
+  const diff = (await renderDiff(treeOf(step.place), { changes })).replace(
+    /^diff .*\n|^--- .*\n(?=\+\+\+ .*\n@@ )/gm,
+    '',
+  );
   const scrubbed = getScrubber(step).text(diff).trimEnd();
   return scrubbed.length > SETBACK_DIFF_CHARACTERS
     ? `${scrubbed.slice(0, SETBACK_DIFF_CHARACTERS)}\n(and more)`

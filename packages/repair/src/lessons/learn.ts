@@ -28,7 +28,10 @@ export async function learnFromEdit(edit: KeptEdit, before: CheckedTree, repair:
 
   const sitesByPath = groupRuleSites(edit.mended, step);
   const hasOtherFixes = !edit.mended.every(suitsRules);
-  const teaching = edit.changes.filter(({ path }) => !doubted.has(path) && !isGenerated(path, step));
+  const unfinished = new Map(edit.unfinished?.map((change) => [change.path, change]));
+  const teaching = edit.changes
+    .map((change) => unfinished.get(change.path) ?? change)
+    .filter(({ path }) => !doubted.has(path) && !isGenerated(path, step));
   edit.examples = teaching.flatMap((change) => {
     const { path, before: oldEntry, after } = change;
     const sites = sitesByPath.get(path);

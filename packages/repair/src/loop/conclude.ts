@@ -4,7 +4,7 @@ import type { Change, TaskOutcome } from '#core';
 import { holdLessons } from '../lessons/hold';
 import { storeEdits } from '../proposers/earlier-run';
 import { describeFailure, type Leftovers } from '../report/failure';
-import { recordMakers } from '../report/makers';
+import { hasPassingOffer } from '../report/offers';
 import { reportEnding } from '../report/outputs';
 import type { Repair } from '../state/proposal';
 import {
@@ -20,14 +20,13 @@ import { withholdDoubts } from './doubts';
 import type { StopReason } from './next-step';
 import { goBack } from './stages';
 
-export function concludeSuccess(repair: Repair): TaskOutcome {
+export function concludeSuccess(repair: Repair): Promise<TaskOutcome> {
   const { state } = repair;
   const { checked } = getLatest(state);
   const by =
     listEdits(state).findLast(({ mended, carried }) => mended.length > 0 || carried)?.by ?? state.preparedBy;
   const idle = checked.results.every(({ command }) => command === FORMAT_CHECK) || undefined;
   holdLessons(repair);
-  recordMakers(listEdits(state), repair.step);
   const outcome = by === undefined ? chooseUneditedOutcome(state) : 'fixed';
   return reportEnding({ outcome, by, tree: checked.ranOn, idle }, repair);
 }
@@ -44,7 +43,7 @@ export async function concludeFailure(reason: StopReason, repair: Repair): Promi
   // An offer joins the run's patch. Where that patch stays in the tree, the offer is held apart.
   const heldApart = isPartial && offers.length > 0 ? step.tree.holdApart(offered) : undefined;
 
-  recordMakers([...listEdits(state), ...offers.flatMap(({ drafts }) => drafts?.edits ?? [])], step);
+  const unread = offers.flatMap(({ drafts }) => drafts?.edits ?? []);
   const findings = [...listDoubts(state), ...offers.flatMap((offer) => offer.findings)];
   const hasEdits = step.tree.hasEdits;
   const leftovers: Leftovers = {
@@ -58,11 +57,15 @@ export async function concludeFailure(reason: StopReason, repair: Repair): Promi
   const outputs = {
     outcome: isPartial ? 'partial' : 'failed',
     stopped: reason.type,
+    offerPasses: (findings.length + offers.length > 0 && hasPassingOffer(offers, state)) || undefined,
     doubtful: findings.length > 0 ? getScrubber(step).value(findings) : undefined,
     unread: offers.find(({ drafts }) => drafts)?.drafts?.count,
     declined: state.declines.length > 0 ? state.declines : undefined,
   } as const;
-  return { ...reportEnding(outputs, repair), error: describeFailure(reason, leftovers, repair) };
+  return {
+    ...(await reportEnding(outputs, repair, unread)),
+    error: describeFailure(reason, leftovers, repair),
+  };
 }
 
 /** The checks pass with no edit of ours. If they had failed, then a save has mended that, or it was chance. */

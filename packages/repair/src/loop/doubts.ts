@@ -43,6 +43,7 @@ export async function withholdDoubts(repair: Repair): Promise<void> {
       by: last.by,
       // The guard has read them already.
       editor: 'fixer',
+      grade: last.grade,
       changes: changes.filter(isSure),
       addressed: edits.flatMap(({ mended }) => mended),
       depth: 'everything',

@@ -8,6 +8,7 @@ import { learnFromEdit } from '../lessons/learn';
 import { askAgent } from '../proposers/agent';
 import { storeEdits } from '../proposers/earlier-run';
 import { regenerate } from '../proposers/generators';
+import { noteAttempt } from '../report/attempts';
 import { describeVerdict } from '../report/verdict';
 import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
 import {
@@ -146,8 +147,7 @@ async function retreat(stage: number, repair: Repair): Promise<void> {
   if (by === undefined) throw new Error(`No edit follows stage ${stage}.`);
   await goBack(stage, repair);
   const outcome = 'taken back after all, with any later edit, as that led nowhere';
-  repair.step.context.logger.info(`${by}: ${outcome}`);
-  state.setbacks.push({ by, outcome, at: state.stages.length });
+  state.setbacks.push({ ...noteAttempt({ by, outcome }, repair), at: state.stages.length });
   // What the budget has cut short may yet lead somewhere.
   if (state.halt?.type !== 'over-budget') storeEdits(repair);
 }
@@ -158,7 +158,7 @@ function noteSetback(
   { state, step }: Repair,
 ): void {
   const outcome = describeVerdict(verdict, state, step);
-  step.context.logger.info(`${by}: ${outcome}`);
+  noteAttempt({ by, outcome }, { state, step });
   const isPlainGain =
     verdict.type === 'kept' &&
     (verdict.after.comparison.isGain || isWantedUnseen(verdict.edit)) &&

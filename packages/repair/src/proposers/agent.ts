@@ -11,10 +11,11 @@ import { whyHopeless } from '../brief/hopeless';
 import { writeBrief } from '../brief/write';
 import { findCorrections } from '../drafts/corrections';
 import { noteReading } from '../drafts/reading';
-import { recordMakers } from '../report/makers';
+import { noteAttempt, noteRemark } from '../report/attempts';
+import { writeRecord } from '../report/record';
 import { describeExtent } from '../state/causes';
 import type { Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, listEdits, listOpenErrors } from '../state/state';
+import { getLatest, listOpenErrors } from '../state/state';
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, toWorkspacePath } from '../state/workspace';
 import { type Collected, collectEdits, readEditsSince } from './collect-edits';
@@ -57,7 +58,9 @@ export async function askAgent(
     : hasEdits || (reason === undefined && addressed.length > 0);
   // A person may have mended what no file of the tree shows.
   const depth = isByPerson ? 'everything' : undefined;
-  const said = { stated: answer?.stated, isCorrection: corrections.paths.length > 0 || undefined };
+  const remark = answer?.remark ? { by, text: getScrubber(step).text(answer.remark) } : undefined;
+  if (remark) noteRemark(remark, repair);
+  const said = { remark, stated: answer?.stated, isCorrection: corrections.paths.length > 0 || undefined };
   const verdict = isJudged
     ? await settle({ ...edits, ...said, by, editor: 'agent', isByPerson, addressed, depth })
     : undefined;
@@ -75,7 +78,9 @@ export async function askAgent(
   noteIgnoredEdits(by, ignored, repair);
   if (!edits.isInTree) warnOfEscape(agent, addressed, edits.suspected, step);
   if (failure) noteFailure(by, failure, repair);
+  if (read.length > 0) noteAttempt({ by, outcome: `read ${count(read.length, 'draft')}` }, repair);
   if (reason === undefined) return;
+  noteAttempt({ by, outcome: `declined: ${reason}` }, repair);
   state.declines.push(getScrubber(step).text(`${by} declined: ${reason}`));
   const declined = hasEdits ? addressed : brief.causes.flatMap(({ errors }) => errors);
   // An edit that was refused says nothing of what the agent can mend.
@@ -110,7 +115,7 @@ async function call(
 ): Promise<Collected<Reply>> {
   if (agent.settings.type !== 'person') return putQuestion(agent, question, step);
 
-  recordMakers(listEdits(state), step);
+  writeRecord([], { state, step });
   const done = state.waitedAt && step.resumption;
   const result = await getReply(agent, { ...question, done }, step).catch((error: unknown) => {
     if (error instanceof Suspension) error.carried = { ...state, waitedAt: step.tree.takeSnapshot() };
@@ -164,10 +169,14 @@ function warnOfEscape(
 }
 
 function noteFailure(by: string, error: AgentError, { state, step }: Repair): void {
-  if (error instanceof OverBudget) return void (state.halt = { type: 'over-budget', message: error.message });
+  if (error instanceof OverBudget) {
+    state.halt = { type: 'over-budget', message: error.message };
+    return void noteAttempt({ by, outcome: `stopped: ${error.message}` }, { state, step });
+  }
   if (error.details.permanent) state.turn.ended = 'agent-unusable';
   const words = [error.message, error.digest?.trim().split('\n').at(-1)].filter(Boolean).join(': ');
-  const outcome = getScrubber(step).text(`failed: ${words}`);
-  step.context.logger.info(`${by}: ${outcome}`);
-  state.setbacks.push({ by, outcome, at: state.stages.length });
+  state.setbacks.push({
+    ...noteAttempt({ by, outcome: `failed: ${words}` }, { state, step }),
+    at: state.stages.length,
+  });
 }

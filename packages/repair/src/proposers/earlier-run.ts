@@ -5,6 +5,7 @@ import { isGreen, listErrorsOf } from '#checks';
 import { type Change, readRun, type StoredRun } from '#core';
 import { checkVersion, listFolder, readIfThere, replaceFile, sha256, treeFolder } from '#disk';
 import type { Finding } from '#guard';
+import { noteRemark } from '../report/attempts';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
 import {
   type Experience,
@@ -57,12 +58,16 @@ export function proposeEarlierEdits({ state, step }: Repair): Proposer {
     );
     const due = [...parts.values()].map((part) => part.due);
     const ids = new Set(due.flatMap((edit) => edit.errors.map(({ id }) => id)));
-    const hear = () =>
-      void (state.earlierEdits = state.earlierEdits?.flatMap((edit) => parts.get(edit)?.later ?? edit));
+    const remarks = due.flatMap(({ remark }) => remark ?? []);
+    const hear = () => {
+      state.earlierEdits = state.earlierEdits?.flatMap((edit) => parts.get(edit)?.later ?? edit);
+      for (const { text } of remarks) noteRemark({ by: BY, text }, { state, step });
+    };
     return Promise.resolve({
       by: BY,
       editor: 'agent',
       changes: step.tree.join(due.flatMap(({ changes }) => changes)),
+      remark: remarks.length > 0 ? { by: BY, text: remarks.map(({ text }) => text).join('\n\n') } : undefined,
       isOld: true,
       addressed: errors.filter(({ id }) => ids.has(id)),
       hear,
@@ -72,8 +77,13 @@ export function proposeEarlierEdits({ state, step }: Repair): Proposer {
 
 /** `pending` has been paid for, and is yet to be judged. */
 export function storeEdits({ state, step }: Repair, pending?: Proposal): void {
-  const toStored = ({ changes, addressed }: Pick<KeptEdit, 'changes' | 'addressed'>): StoredEdit => ({
+  const toStored = ({
     changes,
+    addressed,
+    remark,
+  }: Pick<KeptEdit, 'changes' | 'addressed' | 'remark'>): StoredEdit => ({
+    changes,
+    remark,
     errors: addressed.map(({ id, path }) => ({ id, path: path && toTreePath(path, step) })),
   });
   const kept = listEdits(state).filter(({ editor }) => editor === 'agent');

@@ -7,10 +7,11 @@ import { nameSome } from '#terminal';
 import { keepDistinct } from '../generated/generators';
 import { isGenerated } from '../generated/marks';
 import type { Generator } from '../generated/scripts';
+import { noteAttempt } from '../report/attempts';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
 import { getLatest, listEdits, listOpenErrors } from '../state/state';
 import type { RepairStep } from '../state/step';
-import { getScrubber, readGraph, toTreePath } from '../state/workspace';
+import { readGraph, toTreePath } from '../state/workspace';
 import { collectEdits, collectInPlace } from './collect-edits';
 import { runTool } from './fixers';
 
@@ -121,9 +122,10 @@ async function runEach(
     const { changes, fault } = await runTool(generator, where, { mustPass: true });
     // The agent needs to know, since the fault may be in what the generator reads.
     if (fault)
-      state.setbacks.push(
-        getScrubber(step).value({ by, outcome: `failed: ${fault}`, at: state.stages.length }),
-      );
+      state.setbacks.push({
+        ...noteAttempt({ by, outcome: `failed: ${fault}` }, { state, step }),
+        at: state.stages.length,
+      });
     const strays = generator.isGuessed ? changes.filter((change) => !isOutput(change)) : [];
     tree.revert(strays);
     const kept = changes.filter((change) => !strays.includes(change));

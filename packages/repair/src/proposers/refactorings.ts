@@ -16,7 +16,7 @@ import { type Draft, listOpenErrors } from '../state/state';
 import { readGraph, toTreePath } from '../state/workspace';
 
 type Grade = 'proved' | 'drafted';
-type FileHunk = Hunk<{ change: Refactoring }> & { path: string; title: string };
+type FileHunk = Hunk<{ change: Refactoring; isMention?: boolean }> & { path: string; title: string };
 
 export function proposeRefactorings(
   repair: Repair,
@@ -104,7 +104,8 @@ function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Pro
   state.library.tried.push(...finished.map(({ title }) => `${base.commit} ${title}`));
   for (const { edits } of hunks) for (const { change } of edits) library.keepForBrief(change);
 
-  const paths = new Set<string | undefined>(files.map(({ path }) => path));
+  const ofCode = hunks.filter(({ edits }) => edits.some(({ isMention }) => !isMention));
+  const paths = new Set<string | undefined>(ofCode.map(({ path }) => path));
   const isAddressed = ({ cause, path, category }: ErrorSite) =>
     cause === undefined ? paths.has(path) && category !== 'lint' && category !== 'format' : titles.has(cause);
   const errors = listOpenErrors(state);
@@ -114,9 +115,9 @@ function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Pro
     files.map((file) => ({ path: toTreePath(file.path, step), before: file.before, text: file[grade].text })),
   );
   const by = grade === 'proved' ? 'refactoring' : 'drafted refactoring';
-  for (const { title, places } of carried)
+  for (const { title, places, mentions = 0 } of carried)
     step.context.logger.info(
-      `${grade === 'proved' ? 'editing' : 'drafting'} ${count(places, 'place')}: ${title}`,
+      `${grade === 'proved' ? 'editing' : 'drafting'} ${count(places + mentions, 'place')}: ${title}`,
     );
   return {
     by,
@@ -126,6 +127,8 @@ function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Pro
     carried,
     rules: [...groupBy(hunks, ({ title }) => title)].map(([title, ofChange]) => ({
       by: `${by}, as ${title}`,
+      cause: title,
+      edits: ofChange.length,
       lines: [...groupBy(ofChange, ({ path }) => toTreePath(path, step))].map(([path, ofFile]) => ({
         path,
         signed: ofFile.flatMap(signLines),
@@ -147,7 +150,7 @@ function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Pro
 /** A line that two changes have edited is the first's. Of a draft's, it is that of a change in doubt. */
 function listFileHunks(file: PlannedFile, grade: Grade): FileHunk[] {
   const { text, edits } = file[grade];
-  const placed = edits.map(({ change, ...to }) => ({ change, to, further: [] }));
+  const placed = edits.map(({ change, isMention, ...to }) => ({ change, isMention, to, further: [] }));
   return listHunks({ original: readStart(file, grade), text, edits: placed }).map((hunk) => {
     const changes = hunk.edits.map(({ change }) => change);
     const change = changes.find(({ doubt }) => doubt) ?? changes[0];
@@ -163,15 +166,18 @@ function listCarried(hunks: readonly FileHunk[], grade: Grade, { step }: Repair)
     return [...new Set([title, ...shown.map(({ change }) => change.title)])].map((found) => ({
       path,
       title: found,
+      isMention: edits.every(({ isMention }) => isMention),
     }));
   });
-  return [...groupBy(titled, ({ title }) => title)].map(([title, places]) => {
+  return [...groupBy(titled, ({ title }) => title)].map(([title, edited]) => {
+    const places = edited.filter(({ isMention }) => !isMention);
     const projects = [...new Set(places.map(({ path }) => path))].flatMap(
       (path) => ownerOf(graph, path)?.name ?? [],
     );
     return {
       title,
       places: places.length,
+      mentions: edited.length - places.length || undefined,
       projects: [...new Set(projects)].sort(),
       isDraft: grade === 'drafted',
     };

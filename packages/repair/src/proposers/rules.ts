@@ -73,6 +73,8 @@ class Sweeper {
     return {
       by,
       editor: 'rule',
+      // An agent that states a rule has read its drafts in advance.
+      grade: edits.some(({ rule }) => rule.isStated) ? 'drafted' : undefined,
       changes,
       addressed: edits.map(({ site }) => site),
       rules: listRuleMakers(files, by),

@@ -1,10 +1,12 @@
 // What the branch, or an upgrade, has done to the libraries, and which errors that explains.
 import { type ErrorSite, listErrorsOf } from '#checks';
 import {
+  addMentions,
   type ApiChange,
   compareApis,
   Explainer,
   isRefactoring,
+  listMentions,
   type Plan,
   planEdits,
   type Refactoring,
@@ -64,6 +66,23 @@ export class LibraryChanges {
       .map(({ before, after }) => [before.name, after.name]);
   }
 
+  /** What comments and documents still say of the changes, in the tree as it is, if the repair has followed any. */
+  async listMentions(): Promise<Awaited<ReturnType<typeof listMentions>>[]> {
+    const edits = listEdits(this.state);
+    const followed = new Set(
+      edits.flatMap(({ carried = [], mended }) => [
+        ...carried.map(({ title }) => title),
+        ...mended.map(({ cause }) => cause),
+      ]),
+    );
+    const found = [];
+    for (const { changes, workspace } of this.listAnalyses()) {
+      const wanted = changes.filter(isRefactoring).filter((change) => this.complaints.mayWant(change));
+      if (wanted.some(({ title }) => followed.has(title))) found.push(await listMentions(wanted, workspace));
+    }
+    return found;
+  }
+
   /** With `known` changes it only plans anew, for files that have been edited since. */
   async plan(base: Base, known?: ApiChange[]): Promise<Analysis | undefined> {
     const { state, step, complaints } = this;
@@ -75,7 +94,8 @@ export class LibraryChanges {
 
     const changes = known ?? (await compareApis(workspace, complaints));
     const due = changes.filter(isRefactoring).filter((change) => this.isDue(change, base));
-    const plan = await planEdits(due, workspace, (change, paths) => complaints.wants(change, paths));
+    const ofCode = await planEdits(due, workspace, (change, paths) => complaints.wants(change, paths));
+    const plan = await addMentions(ofCode, workspace);
     step.context.signal.throwIfAborted();
     noteUntyped(plan, workspace, state);
     const analysis = {

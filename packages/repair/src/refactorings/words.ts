@@ -1,24 +1,59 @@
 // What a summary and a brief say of refactorings.
-import { groupBy } from '#disk';
+import { join } from 'node:path';
+import { groupBy, readIfFile } from '#disk';
 import { describeDoubt } from '#refactor';
-import { count } from '#terminal';
+import { count, oneLine } from '#terminal';
 import { REFACTORING } from '../drafts/draft';
-import type { Carried, UntypedUse } from '../state/library';
+import { splitLines } from '../rules/hunks';
+import type { Carried } from '../state/library';
 import type { Draft, RepairState } from '../state/state';
+import type { RepairStep } from '../state/step';
 
-const MOST_PLACES_TOLD = 10;
+const LONGEST_QUOTE = 100;
 
-/** As in "41 places in 6 projects". */
-export function describePlaces({ places, projects }: Pick<Carried, 'places' | 'projects'>): string {
-  return `${count(places, 'place')}${projects.length > 0 ? ` in ${count(projects.length, 'project')}` : ''}`;
+interface Place {
+  path: string;
+  line: number;
+  title: string;
 }
 
-export function warnOfUntyped(uses: readonly Pick<UntypedUse, 'path' | 'line' | 'title'>[]): string[] {
-  return [...groupBy(uses, ({ title }) => title)].map(([title, ofChange]) => {
-    const places = ofChange.slice(0, MOST_PLACES_TOLD).map(({ path, line }) => `${path}:${line}`);
-    const more = ofChange.length > places.length ? `, and ${ofChange.length - places.length} more` : '';
-    return `${title}. Look at ${count(ofChange.length, 'place')} that may be meant too, and had no edit: ${places.join(', ')}${more}`;
+/** As in "41 places in 6 projects". */
+export function describePlaces({
+  places,
+  projects,
+  mentions,
+}: Pick<Carried, 'places' | 'projects' | 'mentions'>): string {
+  const inCode = `${count(places, 'place')}${projects.length > 0 ? ` in ${count(projects.length, 'project')}` : ''}`;
+  if (!mentions) return inCode;
+  return `${places > 0 ? `${inCode}, and ${mentions}` : count(mentions, 'place')} in comments and documents`;
+}
+
+/** Each note has a line for each of its places. */
+export function warnOfPlaces(places: readonly Place[], { workspace }: RepairStep): string[] {
+  const texts = new Map(
+    [...new Set(places.map(({ path }) => path))].map((path) => [
+      path,
+      splitLines(readIfFile(join(workspace, path))),
+    ]),
+  );
+  return [...groupBy(places, ({ title }) => title)].map(([title, ofChange]) => {
+    const lines = new Set(
+      ofChange.map(({ path, line }) =>
+        oneLine(`${path}:${line}  ${oneLine(texts.get(path)?.[line - 1]?.trim() ?? '', LONGEST_QUOTE)}`),
+      ),
+    );
+    return [
+      `${title}. Look at ${count(lines.size, 'place')} that may be meant too, and had no edit:`,
+      ...lines,
+    ].join('\n');
   });
+}
+
+export function warnOfGenerated(files: readonly { path: string }[]): string[] {
+  const { size } = new Set(files.map(({ path }) => path));
+  return size > 0
+    ? [`An old name is still in ${count(size, 'generated file')}. Run the generator, unless CI does.`]
+    : [];
 }
 
 /** No check may be there to show that those callers are wrong. */

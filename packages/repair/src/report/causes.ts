@@ -3,9 +3,10 @@ import { type ErrorSite, listErrorsOf } from '#checks';
 import { groupBy } from '#disk';
 import { findBearing } from '../brief/bearing';
 import { SiteWriter } from '../brief/sites';
-import { groupByCause } from '../state/causes';
+import { type Cause, groupByCause } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { type Editor, getLatest, listEdits } from '../state/state';
+import { type Editor, getLatest, type Grade, listEdits, type Maker, type RepairState } from '../state/state';
+import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 
 const MOST_SITES = 10;
@@ -20,11 +21,16 @@ const SHARES = {
 
 export type ReportedSite = Omit<ErrorSite, 'id' | 'category' | 'cause'>;
 
+export type EditCounts = Partial<Record<Grade, number>>;
+
 export interface ReportedCause {
   title: string;
   errors: number;
   /** How many places a refactoring has edited, whether or not they had an error. */
   places?: number;
+  /** And how many in comments and documents. */
+  mentions?: number;
+  edits?: EditCounts;
   projects: string[];
   /** A few of its errors. */
   sites: ReportedSite[];
@@ -38,27 +44,39 @@ export interface ReportedCause {
 }
 
 /** An error that one edit caused and another mended was never the user's. */
-export function reportCauses({ state, step, branch }: Repair): ReportedCause[] {
+export function listCauses(state: RepairState, step: RepairStep): Cause[] {
   const passing = new Set([
     ...state.stages.slice(1).flatMap(({ caused }) => caused.map(({ id }) => id)),
     ...state.chance.flaky,
   ]);
+  const mended = [...new Set(listEdits(state).flatMap((edit) => edit.mended))].filter(
+    ({ id }) => !passing.has(id),
+  );
+  return groupByCause([...mended, ...listErrorsOf(getLatest(state).checked)], readGraph(step));
+}
+
+export function countEdits(makers: readonly Maker[]): EditCounts | undefined {
+  const counts: EditCounts = {};
+  for (const { grade, edits = 0 } of makers) if (grade) counts[grade] = (counts[grade] ?? 0) + edits;
+  return Object.keys(counts).length > 0 ? counts : undefined;
+}
+
+export function reportCauses(makers: readonly Maker[], { state, step, branch }: Repair): ReportedCause[] {
   const menders = new Map(
     listEdits(state).flatMap((edit, index) =>
       edit.mended.map((error) => [error, { ...edit, index }] as const),
     ),
   );
-  const mended = [...menders.keys()].filter(({ id }) => !passing.has(id));
   const writer = new SiteWriter(step.workspace);
-
-  const causes = groupByCause([...mended, ...listErrorsOf(getLatest(state).checked)], readGraph(step));
+  const causes = listCauses(state, step);
+  const makersByCause = groupBy(makers, ({ cause }) => cause);
   const carried = groupBy(
     listEdits(state).flatMap(({ by, carried: changes = [] }) => changes.map((change) => ({ ...change, by }))),
     ({ title }) => title,
   );
   const silent = [...carried.keys()].filter((title) => !causes.some((cause) => cause.title === title));
-  const silentCauses = silent.map((title) => ({ title, errors: [], projects: [] }));
-  return [...causes, ...silentCauses].map(({ title, errors, projects }, position) => {
+  const silentCauses = silent.map((title) => ({ key: title, title, errors: [], projects: [] }));
+  return [...causes, ...silentCauses].map(({ key, title, errors, projects }, position) => {
     const refactorings = carried.get(title) ?? [];
     const edits = errors
       .flatMap((error) => menders.get(error) ?? [])
@@ -74,6 +92,8 @@ export function reportCauses({ state, step, branch }: Repair): ReportedCause[] {
       errors: errors.length,
       places:
         refactorings.length > 0 ? refactorings.reduce((total, { places }) => total + places, 0) : undefined,
+      mentions: refactorings.reduce((total, { mentions = 0 }) => total + mentions, 0) || undefined,
+      edits: countEdits(makersByCause.get(key) ?? []),
       projects: [...new Set([...projects, ...refactorings.flatMap((change) => change.projects)])],
       sites: sites.map(publishSite),
       mended: edits.length + refactorings.length > 0 ? shares : undefined,
@@ -82,13 +102,6 @@ export function reportCauses({ state, step, branch }: Repair): ReportedCause[] {
       commit: bearing ? branch.listSubjects(bearing.paths.slice(0, 1)).at(0) : undefined,
     };
   });
-}
-
-/** As in "by claude, attempt 1", or "40 by rules, 2 by agents" where that says more. */
-export function describeMenders({ mended, by }: Pick<ReportedCause, 'mended' | 'by'>): string {
-  const shares = Object.entries(mended ?? {}).filter(([, errors]) => errors > 0);
-  const isOneHand = by !== undefined && shares.length <= 1 && (mended?.rules ?? 0) <= 1;
-  return isOneHand ? `by ${by}` : shares.map(([who, errors]) => `${errors} by ${who}`).join(', ');
 }
 
 export function publishSite({ id, category, cause, ...site }: ErrorSite): ReportedSite {

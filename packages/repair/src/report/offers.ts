@@ -5,7 +5,7 @@ import { count } from '#terminal';
 import { localize } from '../accept/honesty';
 import { describeUnproved, listRefactoringTitles } from '../refactorings/words';
 import type { Repair } from '../state/proposal';
-import { getLatest, type Offer } from '../state/state';
+import { getLatest, type Offer, type RepairState } from '../state/state';
 import { getScrubber } from '../state/workspace';
 
 const MOST_DOUBTS_SHOWN = 10;
@@ -28,7 +28,7 @@ export function describeOffers({ offers, findings, patch }: Offered, repair: Rep
         ]
       : [],
   );
-  const passes = isGreen(getLatest(state).checked) || offers.some((offer) => offer.passes);
+  const passes = hasPassingOffer(offers, state);
   return [
     ...(findings.length > 0 ? describeDoubts(findings, passes, repair) : []),
     ...drafted,
@@ -39,6 +39,10 @@ export function describeOffers({ offers, findings, patch }: Offered, repair: Rep
       ? [`If they are wrong: knack rollback --reject ${step.context.runId}, and run it again.`]
       : []),
   ].join('\n');
+}
+
+export function hasPassingOffer(offers: readonly Offer[], state: RepairState): boolean {
+  return isGreen(getLatest(state).checked) || offers.some(({ passes }) => passes);
 }
 
 function describeDoubts(findings: readonly Finding[], passes: boolean, { step }: Repair): string[] {

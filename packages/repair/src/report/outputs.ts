@@ -1,19 +1,19 @@
 // The outputs of a repair, with the lines that a summary shows.
-import { describeOld, distinctErrors, listErrorsOf } from '#checks';
+import { type CheckedTree, describeOld, distinctErrors, isGreen, listErrorsOf } from '#checks';
 import type { TaskOutcome } from '#core';
 import { groupBy } from '#disk';
-import { nameSome, oneLine } from '#terminal';
+import { count, nameSome, oneLine } from '#terminal';
 import { listUntyped } from '../refactorings/untyped';
+import { warnOfGenerated, warnOfPlaces, warnOfUndone } from '../refactorings/words';
 import { describeRule, reportAbstentions } from '../rules/abstentions';
-import { describeExtent } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { getLatest, listEdits, type RepairState } from '../state/state';
+import { getLatest, type KeptEdit, listEdits, type RepairState } from '../state/state';
 import { getScrubber } from '../state/workspace';
-import { describeMenders, publishSite, reportCauses, type ReportedCause } from './causes';
-import { describePlaces, warnOfUndone, warnOfUntyped } from '../refactorings/words';
+import { listMended } from './cause-words';
+import { countEdits, publishSite, reportCauses } from './causes';
+import { writeRecord } from './record';
 
 const MOST_LEFT = 1000;
-const MOST_CAUSES_TOLD = 15;
 
 interface Ending {
   outcome: 'passed' | 'flaky' | 'fixed' | 'partial' | 'failed';
@@ -22,7 +22,12 @@ interface Ending {
   [output: string]: unknown;
 }
 
-export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
+/** `unread` are the edits that are only offered. */
+export async function reportEnding(
+  ending: Ending,
+  repair: Repair,
+  unread: KeptEdit[] = [],
+): Promise<TaskOutcome> {
   const { state, step } = repair;
   const { checked } = getLatest(state);
   warnOfUndoing(repair);
@@ -30,10 +35,11 @@ export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
   for (const note of describeOld(old)) step.context.logger.warn(note);
 
   const untyped = listUntyped(state, step).map(({ path, line, title }) => ({ path, line, title }));
-  for (const note of [...(ending.outcome === 'failed' ? [] : warnOfUndone(state)), ...warnOfUntyped(untyped)])
-    step.context.logger.warn(note);
+  for (const note of ending.outcome === 'failed' ? [] : warnOfUndone(state)) step.context.logger.warn(note);
+  await warnOfLeftovers(repair);
 
-  const causes = reportCauses(repair);
+  const makers = writeRecord(unread, repair);
+  const causes = reportCauses(makers, repair);
   const mended = listMended(causes);
   const closing = mended.length > 0 ? undefined : describeOutcome(ending, state, old.length > 0);
   const withdrawn = state.experience.withdrawn
@@ -46,7 +52,10 @@ export function reportEnding(ending: Ending, repair: Repair): TaskOutcome {
     outputs: {
       ...ending,
       ...getScrubber(step).value({
+        remarks: state.remarks.length > 0 ? state.remarks : undefined,
         causes,
+        edits: countEdits(makers),
+        checked: isGreen(checked) ? describeChecks(checked) : undefined,
         left,
         log,
         abstained,
@@ -66,19 +75,29 @@ function listSetbacks({ setbacks }: RepairState): string[] {
   });
 }
 
-/** What is left stands in the task's error. */
-function listMended(causes: readonly ReportedCause[]): string[] {
-  const lines = causes
-    // A failure with no place has no title worth a line.
-    .filter(({ mended, places, sites }) => mended && (places ?? sites.some(({ file, test }) => file ?? test)))
-    .map(({ title, errors, places, projects, ...cause }) => {
-      const extent = places
-        ? `: ${describePlaces({ places, projects })}`
-        : ` (${describeExtent(errors, projects)})`;
-      return `mended ${describeMenders(cause)}: ${oneLine(title, places ? 300 : 120)}${extent}`;
-    });
-  const untold = lines.length - MOST_CAUSES_TOLD;
-  return untold > 0 ? [...lines.slice(0, MOST_CAUSES_TOLD), `and ${untold} more causes`] : lines;
+/** As in "build in 5 projects, `npm test`". */
+function describeChecks({ results }: CheckedTree): string | undefined {
+  const byName = groupBy(results, ({ task, command }) => task?.target ?? `\`${command}\``);
+  const names = [...byName].map(([name, runs]) =>
+    runs[0].task ? `${name} in ${count(runs.length, 'project')}` : name,
+  );
+  return names.sort().join(', ') || undefined;
+}
+
+/** The places that may need an edit and have had none, and what else may be amiss with edits that a person is to get. */
+async function warnOfLeftovers(repair: Repair): Promise<void> {
+  const { state, step, library } = repair;
+  const mentions = await library.listMentions();
+  const left = mentions
+    .flatMap((found) => found.left)
+    .map(({ path, line, change }) => ({ path, line, title: change.title }));
+  const fault = listEdits(state).findLast(({ formatFault }) => formatFault)?.formatFault;
+  const notes = [
+    ...warnOfPlaces([...listUntyped(state, step), ...left], step),
+    ...warnOfGenerated(mentions.flatMap(({ generated }) => generated)),
+    ...(fault ? [`Some edits may not be formatted, as the formatter failed: ${oneLine(fault)}`] : []),
+  ];
+  for (const note of notes) step.context.logger.warn(note);
 }
 
 function describeOutcome(

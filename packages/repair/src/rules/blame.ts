@@ -1,5 +1,6 @@
 // Which of the rules' edits did not work, by the errors that the checks then report.
 import { type CheckedTree, type ErrorSite, isOfLayout, listErrorsOf, type Recheck } from '#checks';
+import { diffWordsWithSpace } from 'diff';
 import type { RepairStep } from '../state/step';
 import type { SiteEdit, Sweep } from './apply';
 import { groupRuleSites } from './sites';
@@ -38,7 +39,8 @@ export function assignBlame(
     const errors = laterByPath.get(path);
     if (!errors) continue;
     const findEarlier = indexByOffset(earlierByPath.get(path) ?? [], original);
-    const findLater = indexByOffset(errors, text);
+    const finished = step.tree.text(step.tree.entryAt(checked.mark, path)) ?? text;
+    const findLater = indexByOffset(errors, finished, mapOffsets(finished, text));
     const edited = new Set(edits.map(({ site }) => site));
     const wrong = edits.filter(({ site, from, to }) => {
       const left = findLater(to);
@@ -57,12 +59,34 @@ export function assignBlame(
 }
 
 /** Finds the errors within a span of the text. */
-function indexByOffset(errors: readonly ErrorSite[], text: string): (span: SiteEdit['to']) => ErrorSite[] {
+function indexByOffset(
+  errors: readonly ErrorSite[],
+  text: string,
+  move = (offset: number) => offset,
+): (span: SiteEdit['to']) => ErrorSite[] {
   const lineStarts = [
     text.startsWith('\ufeff') ? 1 : 0,
     ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
   ];
-  const getOffset = ({ line = 1, column = 1 }: ErrorSite) => (lineStarts[line - 1] ?? 0) + column - 1;
+  const offsets = new Map(
+    errors.map((error) => [error, move((lineStarts[(error.line ?? 1) - 1] ?? 0) + (error.column ?? 1) - 1)]),
+  );
+  const getOffset = (error: ErrorSite) => Number(offsets.get(error));
   return ({ start, end }) =>
     errors.filter((error) => start <= getOffset(error) && getOffset(error) < Math.max(end, start + 1));
+}
+
+/** The checks have seen the file as it was formatted, and the edits have their places in the text before that. */
+function mapOffsets(from: string, to: string): (offset: number) => number {
+  const parts = from === to ? [] : diffWordsWithSpace(from, to);
+  return (offset) => {
+    let passed = 0;
+    let growth = 0;
+    for (const { added, removed, value } of parts) {
+      if (!added && passed + value.length > offset) return (removed ? passed : offset) + growth;
+      if (!added) passed += value.length;
+      growth += (Number(added) - Number(removed)) * value.length;
+    }
+    return offset + growth;
+  };
 }

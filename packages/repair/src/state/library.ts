@@ -5,6 +5,8 @@ import type { Declared, Refactoring } from '#refactor';
 export interface Carried {
   title: string;
   places: number;
+  /** The further places, in comments and documents. */
+  mentions?: number;
   projects: string[];
   isDraft: boolean;
 }

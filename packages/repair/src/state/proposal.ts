@@ -36,7 +36,9 @@ export interface Edits {
 }
 
 export interface Proposal
-  extends Edits, Pick<KeptEdit, 'isCorrection' | 'doubts' | 'stated' | 'rules' | 'carried'> {
+  extends
+    Edits,
+    Pick<KeptEdit, 'grade' | 'remark' | 'isCorrection' | 'doubts' | 'stated' | 'rules' | 'carried'> {
   by: string;
   editor: Editor;
   isByPerson?: boolean;

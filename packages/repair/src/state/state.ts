@@ -19,6 +19,12 @@ export const STATE_VERSION = 2;
 
 export type Editor = 'fixer' | 'refactoring' | 'rule' | 'agent';
 
+/**
+ * Why an edit may be trusted. A `drafted` one has been read, and an `unread` one has not. One that is `replayed` is of a
+ * known fix or a stored rule, and one that is `generated` is of the workspace's own generator or test tool.
+ */
+export type Grade = 'proved' | 'written' | 'drafted' | 'replayed' | 'generated' | 'unread';
+
 export type ProposerName =
   | 'earlier-run'
   | 'install'
@@ -51,6 +57,11 @@ export interface Example {
 /** An agent, a fixer, one refactoring or one rule, with the lines that it removed and added: trimmed, and each after its sign. */
 export interface Maker {
   by: string;
+  grade?: Grade;
+  /** The key of its cause, and in a run's record the title. It is absent if no one cause is known. */
+  cause?: string;
+  /** At how many places. */
+  edits?: number;
   rule?: Rewriting & {
     error: string;
     sites: number;
@@ -84,8 +95,13 @@ export interface Draft {
 export interface KeptEdit {
   by: string;
   editor: Editor;
-  /** With what an install or a sync added to them. */
+  grade?: Grade;
+  /** With what the formatter, an install or a sync added to them. */
   changes: Change[];
+  /** As their maker left them. */
+  unfinished?: Change[];
+  /** Why they are not formatted. */
+  formatFault?: string;
   /** They were made in the user's tree, where a save looks the same. */
   mayHoldSaves: boolean;
   isByPerson?: boolean;
@@ -100,6 +116,7 @@ export interface KeptEdit {
   restored?: string[];
   lessons: Lesson[];
   examples?: Example[];
+  remark?: Remark;
   /** The rules that its agent has stated. */
   stated?: Rewriting[];
   /** The rules or the refactorings that made it. */
@@ -114,6 +131,7 @@ export interface StoredEdit {
   errors: { id: string; path?: string }[];
   isOnTrial?: boolean;
   isDoubtful?: boolean;
+  remark?: Remark;
 }
 
 /** The tree after one more edit. The first stage has none. */
@@ -157,6 +175,18 @@ export interface Setback {
   isKept?: boolean;
   /** How many stages there were. */
   at: number;
+}
+
+/** What came of a proposal or a call. */
+export interface Attempt {
+  by: string;
+  outcome: string;
+}
+
+/** What an agent has said beside its edits. */
+export interface Remark {
+  by: string;
+  text: string;
 }
 
 /** Edits that were taken back for a person to judge: drafts that nobody has read, or doubtful edits. */
@@ -215,6 +245,8 @@ export interface RepairState {
   /** The earlier runs that have made an offer for these errors. */
   offeredBy?: string[];
   setbacks: Setback[];
+  attempts: Attempt[];
+  remarks: Remark[];
   offers: Offer[];
   declines: string[];
   abstained: Abstentions;
@@ -233,6 +265,8 @@ export function startState(checked: CheckedTree): RepairState {
     sampled: {},
     failedProjects: [],
     setbacks: [],
+    attempts: [],
+    remarks: [],
     offers: [],
     declines: [],
     abstained: {},

@@ -66,7 +66,7 @@ export function readState(carried: unknown, step: RepairStep): RepairState {
   const stored = carried as RepairState | OldState;
   if (!('version' in stored)) return migrateState(stored, step);
   checkVersion(stored.version, STATE_VERSION, 'The waiting repair');
-  return stored;
+  return { ...startState(stored.stages[0].checked), ...stored };
 }
 
 function migrateState(stored: OldState, step: RepairStep): RepairState {

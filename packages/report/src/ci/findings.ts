@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { lastProjectGraph, outputFolder, readIfThere, type WorkspacePaths } from '#disk';
-import type { RunView } from '../view';
+import type { RunView } from '../view/view';
 import type { Annotation } from './annotations';
 import { fileOf } from './pipelines';
 

@@ -1,5 +1,8 @@
 import { scrubberFor } from '#core';
 
+/** A little under what GitHub takes for a pull request. */
+const LONGEST_BODY = 62_000;
+
 /** What a job on GitHub Actions shows. */
 export interface CiReport {
   markdown: string;
@@ -7,6 +10,8 @@ export interface CiReport {
 }
 
 export function joinReport(blocks: string[], annotations: string[]): CiReport {
-  const markdown = `${blocks.filter(Boolean).join('\n\n')}\n\n`;
+  let markdown = '';
+  for (const block of blocks.filter(Boolean))
+    markdown += `${markdown.length + block.length > LONGEST_BODY ? '(A part is left out, for its length.)' : block}\n\n`;
   return scrubberFor(process.env, {}).value({ markdown, annotations });
 }

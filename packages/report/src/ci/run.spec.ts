@@ -15,7 +15,7 @@ test('annotations are spread over the causes, with no repeats, and the summary i
   expect(new Set(annotations).size).toBe(10);
   expect(annotations[1]).toMatch(/^::error .*file=a.ts,line=40::TS2322/);
   expect(markdown).toMatch(/^## The checks fail: 31 errors from 2 causes\n/);
-  expect(markdown).toContain('Type \\<img src=x\\> \\| \\@all is wrong.');
+  expect(markdown).toContain('Type \\<img src=x\\> \\| `@all` is wrong.');
 });
 
 test("the patch is the run's own, and git applies it exactly", async () => {

@@ -1,10 +1,13 @@
 // One short account of a run: what was broken, why, what changed and what it cost.
 import { gistOf } from '#checks';
 import type { WorkspacePaths } from '#disk';
-import { describeMenders, type ReportedCause } from '#repair';
-import { count, formatDuration, nameSome } from '#terminal';
-import type { RunView } from '../view';
-import { describeSpent } from '../spent';
+import { count, formatDuration } from '#terminal';
+import { accountFor, isOfRepair, listNeeds } from '../review/account';
+import { listRepairs } from '../review/repairs';
+import { describeStatus } from '../review/standing';
+import type { RunView } from '../view/view';
+import { describeSpent } from '../view/spent';
+import { renderCauses, renderNeeds } from './account';
 import { annotate, type Annotation } from './annotations';
 import { readFindings } from './findings';
 import { bullets, detail, inline, table } from './markdown';
@@ -14,7 +17,7 @@ import { type CiReport, joinReport } from './report';
 const MOST_ROWS = 15;
 const MOST_DETAILS = 30;
 
-interface Account {
+interface Shown {
   blocks: string[];
   errors: Annotation[][];
 }
@@ -33,11 +36,10 @@ export function reportOnRun(view: RunView | undefined, place: WorkspacePaths): C
   );
 }
 
-function describeRun(view: RunView, place: WorkspacePaths): Account {
-  const repairs = view.tasks.filter(({ type, outputs }) => type === 'fix' && Array.isArray(outputs.causes));
-  if (repairs.length === 0 || view.parts.length > 1) return describeProjects(view);
-  const causes = repairs.flatMap(({ outputs }) => outputs.causes as ReportedCause[]);
-  const isKept = view.status === 'succeeded';
+function describeRun(view: RunView, place: WorkspacePaths): Shown {
+  const [part, second] = view.parts;
+  if (!part || second || !isOfRepair(part)) return describeProjects(view);
+  const causes = listRepairs(part).flatMap(({ outputs }) => outputs.causes ?? []);
   const errors = causes.map(({ sites }) =>
     sites.map((site) => ({
       message: [gistOf(site), ...site.message.split('\n').slice(1)].join('\n'),
@@ -47,51 +49,36 @@ function describeRun(view: RunView, place: WorkspacePaths): Account {
     })),
   );
 
-  const rows = causes.slice(0, MOST_ROWS).map((cause) => rowOf(cause, isKept));
+  const account = accountFor({ ...part, warnings: [...view.warnings, ...part.warnings] });
   const files = view.changes.map(({ kind, path }) => `${path}${kind === 'modified' ? '' : ` (${kind})`}`);
-  const notes = [...view.warnings, ...view.parts.flatMap(({ warnings }) => warnings)];
   const cost = view.spent ? describeSpent(view.spent) : 'no agent was called';
-  const isUnexplained = view.error && causes.every(({ left }) => left === 0);
   return {
     blocks: [
-      `## ${headingOf(view, causes)}`,
-      rows.length > 0 ? table(['What failed', 'Where', 'Likely since', 'Result'], rows) : '',
-      causes.length > MOST_ROWS ? `And ${causes.length - MOST_ROWS} more causes.` : '',
-      isUnexplained ? detail('Why it failed', `${view.error?.message}\n${view.error?.digest ?? ''}`) : '',
-      isKept && files.length > 0 ? `Changed:\n\n${bullets(files, MOST_ROWS)}` : '',
-      notes.length > 0 ? `Notes:\n\n${bullets(notes, MOST_ROWS)}` : '',
+      `## ${account.heading}`,
+      ...renderNeeds(account.needs),
+      ...renderCauses(account),
+      view.status === 'succeeded' && files.length > 0 ? `Changed:\n\n${bullets(files, MOST_ROWS)}` : '',
       `Cost: ${cost}; ${formatDuration(view.metrics.wallMs)} in all.`,
     ],
     errors,
   };
 }
 
-function headingOf({ status, changes, tasks }: RunView, causes: ReportedCause[]): string {
-  const errorCount = causes.reduce((sum, { errors }) => sum + errors, 0);
-  const tally = `${count(errorCount, 'error')} from ${count(causes.length, 'cause')}`;
-  if (status !== 'succeeded') return causes.length > 0 ? `The checks fail: ${tally}` : 'The checks fail';
-  if (changes.length === 0)
-    return tasks.some(({ outputs }) => outputs.idle) ? 'There was no task to run' : 'The checks pass';
-  return causes.length > 0 ? `Mended: ${tally}` : 'Mended';
-}
-
-function rowOf(cause: ReportedCause, isKept: boolean): string[] {
-  const { title, errors, places, projects, commit = '', left } = cause;
-  const where = `${places ? count(places, 'place') : count(errors, 'error')}${projects.length > 0 ? ` in ${nameSome(projects)}` : ''}`;
-  const mended = `mended ${describeMenders(cause).replaceAll('`', '')}${isKept ? '' : ', but not kept'}`;
-  return [title, where, commit, left > 0 ? `${left} left` : mended];
-}
-
-function describeProjects({ name, status, parts, spent }: RunView): Account {
+function describeProjects(view: RunView): Shown {
+  const { name, parts, spent } = view;
   const shown = parts.filter((part) => part.status !== 'succeeded' || part.changes.length > 0);
   const rows = shown.map((part) => {
     const changed = part.status === 'succeeded' || part.partial ? part.changes.length : 0;
-    return [part.id, part.status, String(changed), part.cache ?? ''];
+    return [part.id, describeStatus(part), String(changed), part.cache ?? ''];
   });
+  const needs = parts.flatMap((part) =>
+    listNeeds({ ...part, error: undefined }).map((need) => ({ ...need, title: `${part.id}: ${need.title}` })),
+  );
   const failed = parts.flatMap(({ id, error }) => (error ? { id, ...error } : []));
   return {
     blocks: [
-      `## ${inline(name)}: ${status}`,
+      `## ${inline(name)}: ${describeStatus(view)}`,
+      ...renderNeeds(needs),
       rows.length > 0 ? table(['Project', 'Status', 'Files changed', 'Cache'], rows) : '',
       spent ? `Agents: ${describeSpent(spent)}` : '',
       ...failed

@@ -19,9 +19,11 @@ import {
   type TreeRestore,
 } from '#core';
 import { UsageError } from '#disk';
+import type { Remark } from '#repair';
 import {
   checkedOf,
   isStoppedRepair,
+  listRemarks,
   type Notes,
   type Origin,
   originOf,
@@ -37,11 +39,19 @@ import { describeMiss } from './cache-miss';
 
 export type TaskView = Omit<TaskReport, 'rollbackData'> & { project?: string };
 
+/**
+ * - `undone`: its user has rolled it back.
+ * - `offered`: the checks pass with its edits, which a person must accept.
+ * - `unchecked`: edits were applied, and no check has run on them.
+ */
+export type Standing = 'undone' | 'offered' | 'unchecked';
+
 /** One workflow on one project: its work, the applying of its edits, or both. */
 export interface ProjectView extends Spending {
   id: string;
   project?: string;
   status: RunStatus | 'pending' | 'running';
+  standing?: Standing;
   cache?: 'hit' | 'miss' | 'up-to-date';
   /** Why it missed the cache. */
   missed?: string;
@@ -56,6 +66,10 @@ export interface ProjectView extends Spending {
   runId?: string;
   /** Those of its work and of the applying. */
   runIds: string[];
+  /** The run that made the edits, if this one has only applied them. */
+  sourceRunId?: string;
+  /** What its repairs' agents have said. */
+  remarks: Remark[];
   /** Everything that ran, in order: tasks, checks, and the steps of applying. */
   steps: (TaskView & { applying: boolean })[];
   changes: FileChange[];
@@ -75,6 +89,7 @@ export interface RunView extends Spending {
   runId: string;
   name: string;
   status: RunStatus | 'running';
+  standing?: Standing;
   startedAt: string;
   /** Whether it has a recorded end. One that has none can be resumed. */
   ended: boolean;
@@ -94,7 +109,7 @@ export function viewOf(run: StoredRun): RunView {
   const { state, folder } = run;
   const result = resultOf(state, folder);
   const live = isLive(run);
-  const parts = groupsOf(run).map((group) => viewProject(group, live));
+  const parts = groupsOf(run).map((group) => viewProject(group, live, state.wasUndone));
   const steps = parts.flatMap((part) =>
     part.steps.filter(({ applying, role }) => role || !applying || !state.header.group),
   );
@@ -103,6 +118,7 @@ export function viewOf(run: StoredRun): RunView {
     runId: result.runId,
     name: result.name,
     status: live ? 'running' : result.status,
+    standing: parts.every(({ standing }) => standing === only?.standing) ? only?.standing : undefined,
     startedAt: new Date(state.startedAt).toISOString(),
     ended: state.end !== undefined,
     goesOn: isStoppedRepair(run) || undefined,
@@ -168,7 +184,11 @@ function editsOfNestedRun(run: StoredRun): Edits {
   }
 }
 
-function viewProject({ id, project, cached, runs: history, note }: Group, live: boolean): ProjectView {
+function viewProject(
+  { id, project, cached, runs: history, note }: Group,
+  live: boolean,
+  wasUndone: boolean,
+): ProjectView {
   // A cached patch that was refused has a warning of its own, and is no part of the result.
   const since = history.slice(
     Math.max(
@@ -190,9 +210,21 @@ function viewProject({ id, project, cached, runs: history, note }: Group, live: 
   const counted = results.filter(({ run }) => run === last?.run || run.state.phase !== 'accepted');
   const unwritten =
     last?.origin?.step === 'apply' && last.result.changes.length === 0 && status !== 'succeeded';
+  const error = note?.error ?? shortfall ?? last?.result.error;
+  const tasks = results.flatMap(({ result }) => result.tasks);
+  const applied = last?.origin?.step === 'apply' ? last.origin : undefined;
+  const standings: [Standing, boolean][] = [
+    ['undone', status === 'rolled-back' && wasUndone && !error],
+    ['offered', status === 'rolled-back' && tasks.some(({ outputs }) => outputs.offerPasses)],
+    ['unchecked', status === 'succeeded' && applied !== undefined && !applied.job],
+  ];
+  const remarks = results.flatMap(({ run }) => listRemarks(run));
   return {
     id,
     project,
+    standing: standings.find(([, holds]) => holds)?.[0],
+    sourceRunId: applied && 'run' in applied.source ? applied.source.run : undefined,
+    remarks: [...new Map(remarks.map((remark) => [remark.text, remark])).values()],
     status: live && status === 'interrupted' ? 'running' : status,
     cache: cacheUseOf(note, last?.origin, cached && last !== undefined),
     missed: work?.step === 'work' && work.miss ? describeMiss(work.miss) : undefined,
@@ -226,7 +258,7 @@ function viewProject({ id, project, cached, runs: history, note }: Group, live: 
     ],
     savedMeanwhile: [...new Set(runs.flatMap(({ state }) => state.end?.saved ?? []))],
     outsideRescue: runs.find(({ state }) => state.outsideRescue)?.state.outsideRescue,
-    error: note?.error ?? shortfall ?? last?.result.error,
+    error,
     remains: results.flatMap(({ result }) => result.remains),
     // Edits that passed are taken out only to be applied, which is no news. A move of HEAD is.
     restores: results.flatMap((entry) =>
