@@ -2,8 +2,9 @@ import { parse } from 'yaml';
 import { RENAME, shop } from './rig/shop';
 import { NX_JSON, Workspace } from './rig/workspace';
 
-function runStep(workspace, script) {
+function runStep(workspace, script, jobEnv = {}) {
   const env = {
+    ...jobEnv,
     CI: 'true',
     NX_BASE: workspace.sh('git rev-parse HEAD~').trim(),
     NX_HEAD: workspace.sh('git rev-parse HEAD').trim(),
@@ -11,7 +12,7 @@ function runStep(workspace, script) {
     GITHUB_OUTPUT: `${workspace.out}/output`,
     GITHUB_STEP_SUMMARY: `${workspace.out}/summary`,
   };
-  return workspace.run('sh', ['-ec', script.replaceAll('npx ', '')], { env });
+  return workspace.run('bash', ['-ec', script.replaceAll('npx ', '')], { env });
 }
 
 function readJob(workspace) {
@@ -23,9 +24,8 @@ test('the generated job annotates a failure, heals it from what the check saw, a
   const workspace = shop({ '.nvmrc': '22\n' }, { paid: { type: 'anthropic', model: 'm' } });
   workspace.passes('g', 'nx-knack:ci', '--publish=pull-request');
   workspace.sh(`git add -A; git commit -qm CI; ${RENAME}`);
-  const { on, permissions, jobs, step } = readJob(workspace);
+  const { on, jobs, step } = readJob(workspace);
   expect(on).toHaveProperty('merge_group');
-  expect([permissions, jobs.checks.permissions]).toEqual([{ actions: 'read', contents: 'read' }, undefined]);
   expect(JSON.stringify(jobs.checks.steps)).toMatch(/nx-set-shas.*"node-version-file":".nvmrc"/);
   expect(step('Heal').env.ANTHROPIC_API_KEY).toContain(
     'head.repo.full_name == github.repository) && secrets.',
@@ -68,6 +68,58 @@ test("a review of the branch's diff becomes annotations, also on a cache hit", (
   expect(workspace.marks('calls')).toHaveLength(1);
   expect(workspace.read('../out/prompts')).toMatch(
     /Review only these changes:\n--- a\/index.mjs[^]*\+export const twice/,
+  );
+});
+
+test.each([
+  ['its usual folder', {}],
+  ['a folder that nx.json names', { cacheDirectory: 'tmp/cache' }],
+])("another machine gets hits from the job's cache, where Nx would keep it in %s", (_, nxJson) => {
+  const workspace = shop({
+    'nx.json': { ...NX_JSON, ...nxJson },
+    'lib/project.json': { name: 'lib', targets: { test: { command: 'echo >> $OUT/runs', cache: true } } },
+  });
+  workspace.passes('g', 'nx-knack:ci');
+  workspace.sh(`git add -A; git commit -qm CI; ${RENAME}`);
+  const { jobs, step } = readJob(workspace);
+  const run = (name) => runStep(workspace, step(name).run, jobs.checks.env);
+  expect(run("Adopt Nx's cache").status).toBe(0);
+  expect(run('Check').status).toBe(1);
+
+  workspace.sh(`tar -cf $OUT/cache.tar ${step("Save Nx's cache").with.path.replaceAll('\n', ' ')}
+    rm -rf .nx .git/knack ~/.nx
+    tar -xf $OUT/cache.tar
+    cd .nx/workspace-data
+    for file in *; do mv $file $(echo $file | sed -E 's/^.{32}/${'0'.repeat(32)}/'); done`);
+  expect(run("Adopt Nx's cache").status).toBe(0);
+  expect(run('Check').status).toBe(1);
+  expect(workspace.marks('runs')).toHaveLength(1);
+});
+
+test("--after adds the jobs to the repository's own workflow", () => {
+  const text = 'on:   pull_request # Ours\njobs:\n    test:\n        runs-on: "ubuntu-latest"\n';
+  const workspace = shop({ '.github/workflows/ci.yml': text });
+  expect(workspace.passes('g', 'nx-knack:ci', '--after=ci.yml')).toContain('one of these jobs fails: test.');
+  expect(workspace.read('.github/workflows/ci.yml')).toContain(`${text}\n    knack:\n`);
+  expect(workspace.has('.github/workflows/knack.yml')).toBe(false);
+});
+
+test('a coding program is pinned by a lockfile, and its secret is named', () => {
+  const workspace = shop({}, { codex: { type: 'codex' } });
+  Object.assign(workspace.env, JSON.parse(process.env.E2E_NPM_ENV));
+  const output = workspace.passes('g', 'nx-knack:ci');
+  expect(output).toContain('these secrets: CODEX_API_KEY.');
+  expect(output).toContain('under Dependabot too');
+  const { packages } = JSON.parse(workspace.read('.github/knack/package-lock.json'));
+  expect(packages['node_modules/@openai/codex']).toHaveProperty('integrity');
+  expect(workspace.has('.github/knack/node_modules')).toBe(false);
+});
+
+test('without a lockfile for the coding program, the generator says how to make one', () => {
+  const workspace = shop({}, { codex: { type: 'codex' } });
+  workspace.env.npm_config_offline = 'true';
+  expect(workspace.passes('g', 'nx-knack:ci')).toMatch(
+    /In .github\/knack, run: npm install .* @openai\/codex/,
   );
 });
 

@@ -1,38 +1,58 @@
-import { createProjectGraphAsync, formatFiles, logger, readNxJson, type Tree } from '@nx/devkit';
+import {
+  createProjectGraphAsync,
+  formatFiles,
+  type GeneratorCallback,
+  logger,
+  readNxJson,
+  type Tree,
+} from '@nx/devkit';
 import { configuration, InputError } from '#config';
 import { CONFIG_FILE } from '#disk';
 import { turnOn } from '../init/generator';
 import { configOf } from '../workspace';
+import { addJobs, findWorkflow, WORKFLOWS_FOLDER } from './add-jobs';
 import { findAgentNeeds } from './agents';
+import { describeAddedJobs, listNextSteps } from './notes';
+import { lockPrograms, writeProgramsManifest } from './programs';
 import { findSetUp } from './set-up';
-import { actionsWorkflow, type Setting } from './template';
+import { renderWorkflow, type Setting } from './template';
 
-const FILE = '.github/workflows/knack.yml';
+const FILE = `${WORKFLOWS_FOLDER}/knack.yml`;
 
 export interface CiOptions {
   publish?: Setting['publish'];
+  after?: string;
   skipFormat?: boolean;
 }
 
-export default async function ci(tree: Tree, { publish = 'none', skipFormat }: CiOptions): Promise<void> {
+export default async function ci(
+  tree: Tree,
+  { publish = 'none', after, skipFormat }: CiOptions,
+): Promise<GeneratorCallback | undefined> {
   if (tree.exists(FILE)) throw new InputError(`${FILE} exists already. Move it away first.`);
-  const done = turnOn(tree);
-  const { keys, programs } = findAgentNeeds(configuration().readConfig(tree.root));
-  const branch = (readNxJson(tree)?.defaultBase ?? 'main').replace(/^origin\//, '');
-  const reviews = await findReviews(tree);
-  tree.write(FILE, actionsWorkflow({ ...findSetUp(tree), branch, keys, programs, publish, reviews }));
+  const hostFile = after === undefined ? undefined : findWorkflow(tree, after);
+  const notes = turnOn(tree);
+  const setting: Setting = {
+    ...findSetUp(tree),
+    ...findAgentNeeds(configuration().readConfig(tree.root)),
+    branch: (readNxJson(tree)?.defaultBase ?? 'main').replace(/^origin\//, ''),
+    reviews: await findReviews(tree),
+    publish,
+  };
+  const { programs } = setting;
+  if (programs.length > 0) writeProgramsManifest(tree, programs);
+  if (!hostFile) tree.write(FILE, renderWorkflow(setting));
+  // Before the repository's own workflow is changed, as Prettier would rewrite all of it.
   if (!skipFormat) await formatFiles(tree);
 
-  const notes = [
-    'CI now checks the affected projects, and runs "knack heal" if they fail.',
-    !configOf(tree).defaultAgent &&
+  if (hostFile) notes.push(...describeAddedJobs(hostFile, addJobs(tree, hostFile, setting), setting));
+  else notes.push('CI now checks the affected projects, and runs "knack heal" if they fail.');
+  if (!configOf(tree).defaultAgent)
+    notes.push(
       `With no "defaultAgent" in ${CONFIG_FILE}, only the tools' own fixers and known fixes are tried.`,
-    keys.length > 0
-      ? `Give the repository these secrets: ${keys.join(', ')}.`
-      : 'If your agent needs a key, add it to the step "Heal".',
-    publish !== 'none' && 'For CI to run on a published repair, give the repository the secret KNACK_TOKEN.',
-  ];
-  logger.info([...done, ...notes].filter(Boolean).join('\n'));
+    );
+  logger.info([...notes, ...listNextSteps(setting)].join('\n'));
+  return programs.length > 0 ? () => lockPrograms(tree.root, programs) : undefined;
 }
 
 /** The targets whose workflows can review a branch, as the template "review" can. */
