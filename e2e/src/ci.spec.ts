@@ -96,6 +96,15 @@ test.each([
   expect(workspace.marks('runs')).toHaveLength(1);
 });
 
+test("the job's cache is no change to a repository that does not ignore it", () => {
+  const workspace = shop({ '.gitignore': 'node_modules\n.nx/workspace-data\n' });
+  workspace.passes('g', 'nx-knack:ci');
+  workspace.sh('git add -A; git commit -qm CI');
+  workspace.write({ '.nx/cache/run.json': {} });
+  runStep(workspace, readJob(workspace).step("Adopt Nx's cache").run);
+  expect(workspace.status()).toEqual([]);
+});
+
 test("--after adds the jobs to the repository's own workflow", () => {
   const text = 'on:   pull_request # Ours\njobs:\n    test:\n        runs-on: "ubuntu-latest"\n';
   const workspace = shop({ '.github/workflows/ci.yml': text });

@@ -23,9 +23,10 @@ export const RESTORE_CACHE = `
           ${PATHS}
           key: ${KEY}
           restore-keys: ${KEY_PREFIX}
-      # Nx opens only the database whose name starts with the 32 digits of this machine's id.
       - name: Adopt Nx's cache
         run: |
+          echo /.nx/cache >> .git/info/exclude
+          # Nx opens only the database whose name starts with the 32 digits of this machine's id.
           machine=$(cat /var/lib/dbus/machine-id 2>/dev/null || cat /etc/machine-id) || exit 0
           shopt -s nullglob
           for file in .nx/workspace-data/*.db*; do
