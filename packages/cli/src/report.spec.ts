@@ -1,31 +1,9 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openReport } from '../../../tools/testing/browser';
 import { Sandbox } from '../../../tools/testing/sandbox';
 
 const HOSTILE = '</script><img src=x onerror="document.title=1"><!--';
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH.split(delimiter)
-    .flatMap((folder) => ['chromium', 'google-chrome'].map((name) => join(folder, name)))
-    .find(existsSync);
-
-let browser;
-beforeAll(async () => {
-  if (!executablePath) throw new Error('This test needs chromium on the PATH, or its path in $CHROMIUM.');
-  browser = await chromium.launch({ executablePath });
-});
-afterAll(() => browser?.close());
-
-async function open(box) {
-  const page = await browser.newPage();
-  const troubles = [];
-  page.on('pageerror', (error) => troubles.push(error.message));
-  page.on('console', (message) => troubles.push(message.text()));
-  page.on('request', (request) => request.url().startsWith('file:') || troubles.push(request.url()));
-  await page.goto(`file://${box.json('report').file}`);
-  return { page, troubles };
-}
 
 test('runs and instincts are shown as text, by keyboard alone, in both themes and with no request', async () => {
   const box = Sandbox.repository({
@@ -38,7 +16,7 @@ test('runs and instincts are shown as text, by keyboard alone, in both themes an
   ];
   box.knack('run', box.workflow({ name: 'first', tasks }));
   box.knack('run', box.workflow({ name: 'second', tasks: [{ id: 'a', run: 'true' }] }));
-  const { page, troubles } = await open(box);
+  const { page, troubles } = await openReport(box);
   const press = async (label) => {
     for (
       let tabs = 0;
@@ -93,13 +71,13 @@ test('of 10,000 runs, one page is in the document, and a filter finds any', asyn
       journal.replace(runId, runId + n).replace('NAME', `run ${n}!`),
     );
   }
-  const { page } = await open(box);
+  const { page } = await openReport(box);
   expect([await page.getByRole('status').innerText(), await page.locator('tbody tr').count()]).toEqual([
     '1 to 25 of 10,000',
     25,
   ]);
   await page.getByRole('searchbox').fill('run 4321!');
-  expect(await page.locator('tbody button').allInnerTexts()).toEqual(['run 4321!']);
+  expect(await page.locator('tbody a').allInnerTexts()).toEqual(['run 4321!']);
 });
 
 test('advise reads real runs, and says nothing of few', () => {

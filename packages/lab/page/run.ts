@@ -8,6 +8,8 @@ import { count, money, time } from './units';
 
 const MOST_DRAWN = 100;
 const MOST_OPEN = 3;
+/** A failure's own text has this many errors, each by its first line. */
+const MOST_TOLD = 30;
 
 export function runView(run: RunRecord, review: Review | undefined): Child[] {
   const { name, label, runId, ms, cost, parts } = run;
@@ -37,16 +39,20 @@ function reviewView(review: PartReview | undefined): Child[] {
   if (!review) return [];
   const { needs, causes, facts, attempts, left } = review;
   const toNeed = ({ type, title, text = '', items = [], advice = [] }: PartReview['needs'][number]) => {
-    // The summary has only the first errors.
-    const output =
-      type === 'failure' && left.length > 0 && /^and \d+ more$/m.test(text) ? left.join('\n') : text;
-    const texts = [output, items.join('\n'), advice.join('\n')].filter(Boolean);
+    const texts = [text, items.join('\n'), advice.join('\n')].filter(Boolean);
     return el('div', { className: `need ${type}` }, el('p', {}, el('b', {}, title)), ...texts.map(block));
   };
   const rows = causes.map(({ title, where, since, result, edits }) => [title, where, since, result, edits]);
   return [
     needs.length > 0 && el('h3', {}, 'For you to look at'),
     ...needs.map(toNeed),
+    left.length > 0 &&
+      el(
+        'details',
+        { open: left.length > MOST_TOLD },
+        el('summary', {}, `${count(left.length, 'error')} left, in full`),
+        block(left.join('\n')),
+      ),
     rows.length > 0 && el('h3', {}, 'Causes'),
     rows.length > 0 && table(['What failed', 'Where', 'Likely since', 'Result', 'Edits'], rows),
     facts.length > 0 && list(facts),

@@ -28,9 +28,7 @@ export function mendExample(
   for (const subject of subjects)
     for (const { node, specifier } of listImports(source, subject, page.path)) {
       const { change } = subject;
-      const route = change.call
-        ? undefined
-        : chooseRoute(subject, { source, specifier, findRoute, workspace });
+      const route = chooseRoute(subject, { source, specifier, findRoute, workspace });
       if (route) routes.set({ change, node, kind: 'import' } satisfies Use, route);
       else left.push({ change, start: start + node.start, end: start + node.end });
     }
@@ -61,7 +59,8 @@ function listImports(
   subject: Subject,
   holder: string,
 ): { node: SyntaxNode; specifier: string }[] {
-  if (subject.change.type !== 'export' || importsOf(source).length === 0) return [];
+  // A call that needs other arguments is listed, and keeps its old name until it has them.
+  if (subject.change.type !== 'export' || subject.change.call || importsOf(source).length === 0) return [];
   return findWords(source, subject.name)
     .filter(
       (node) =>
