@@ -115,9 +115,9 @@ function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Pro
     files.map((file) => ({ path: toTreePath(file.path, step), before: file.before, text: file[grade].text })),
   );
   const by = grade === 'proved' ? 'refactoring' : 'drafted refactoring';
-  for (const { title, places, mentions = 0 } of carried)
+  for (const change of carried)
     step.context.logger.info(
-      `${grade === 'proved' ? 'editing' : 'drafting'} ${count(places + mentions, 'place')}: ${title}`,
+      `${grade === 'proved' ? 'editing' : 'drafting'} ${count(countPlaces(change), 'place')}: ${change.title}`,
     );
   return {
     by,
@@ -128,7 +128,7 @@ function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Pro
     rules: [...groupBy(hunks, ({ title }) => title)].map(([title, ofChange]) => ({
       by: `${by}, as ${title}`,
       cause: title,
-      edits: ofChange.length,
+      edits: countPlaces(carried.find((change) => change.title === title)),
       lines: [...groupBy(ofChange, ({ path }) => toTreePath(path, step))].map(([path, ofFile]) => ({
         path,
         signed: ofFile.flatMap(signLines),
@@ -182,6 +182,10 @@ function listCarried(hunks: readonly FileHunk[], grade: Grade, { step }: Repair)
       isDraft: grade === 'drafted',
     };
   });
+}
+
+function countPlaces({ places = 0, mentions = 0 }: Partial<Carried> = {}): number {
+  return places + mentions;
 }
 
 function listDrafts(hunks: readonly FileHunk[], changes: readonly Change[], { step }: Repair): Draft[] {
