@@ -21,12 +21,13 @@ export function renderAccount(
   part: ProjectView,
   options: SummaryOptions,
 ): string[] {
-  const ofCauses = causes.map(({ title, where, since, result, edits }) => [
-    `${result}: ${title}: ${where}`,
-    ...[[edits, since && `likely since "${since}"`].filter(Boolean).join('; ')]
-      .filter(Boolean)
-      .map((line) => `  ${line}`),
-  ]);
+  const ofCauses = causes.map(({ title, where, isCarried, since, result, edits }) => {
+    const details = [edits, since && `likely since "${since}"`].filter(Boolean).join('; ');
+    return [
+      `${result}: ${title}${isCarried ? `: ${where}` : ` (${where})`}`,
+      ...(details ? [`  ${details}`] : []),
+    ];
+  });
   const told = [
     ...(causes.length > 0 ? [options.style.paint('bold', heading)] : []),
     ...shorten(ofCauses, options)

@@ -15,6 +15,8 @@ export type Need =
 export interface CauseRow {
   title: string;
   where: string;
+  /** A refactoring has edited places, and not only errors. */
+  isCarried: boolean;
   /** The subject of the commit that it is likely to come from. */
   since: string;
   result: string;
@@ -110,6 +112,7 @@ function toRow(cause: ReportedCause, { status, partial }: ProjectView): CauseRow
   return {
     title: oneLine(title, places === undefined ? 120 : 300),
     where: oneLine(describeReach(cause)),
+    isCarried: places !== undefined,
     since: oneLine(commit, 120),
     result: oneLine(results.filter(Boolean).join('; ')),
     edits: describeEdits(edits),
