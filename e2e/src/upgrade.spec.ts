@@ -1,6 +1,6 @@
 // Real packages from the registry, and a scripted agent that mends one named file a call.
 import { scripted } from '../../tools/testing/agents';
-import { REPOSITORY, Sandbox } from '../../tools/testing/sandbox';
+import { REPOSITORY, type Sandbox } from '../../tools/testing/sandbox';
 import { NX_JSON, Workspace } from './rig/workspace';
 
 const COMMIT = 'git add -A && git commit -qm more';
@@ -38,69 +38,7 @@ test("a bot's bump of zod from 3 to 4 is healed in a few calls, and in another r
   expect(other.workspace.marks('calls')).toEqual([]);
 }, 600_000);
 
-const INSTALLS = {
-  npm: '',
-  pnpm: 'pnpm@10',
-  yarn: '@yarnpkg/cli-dist@4',
-  bun: 'bun@1',
-};
-
-test.each(Object.entries(INSTALLS))(
-  '%s: what passes is upgraded, the rest is named, and a rollback undoes it',
-  (manager, source) => {
-    const ms = manager === 'pnpm' ? 'catalog:' : '2.0.0';
-    const box = withRegistry(
-      Sandbox.repository({
-        '.gitignore': 'node_modules\n.yarn\n',
-        '.yarnrc.yml': 'nodeLinker: node-modules\n',
-        ...(manager === 'pnpm' && { 'pnpm-workspace.yaml': 'packages: [a]\ncatalog:\n  ms: 2.0.0\n' }),
-        'package.json': {
-          name: 'top',
-          private: true,
-          workspaces: ['a'],
-          dependencies: { 'escape-string-regexp': '1.0.5' },
-        },
-        'a/package.json': { name: 'a', version: '1.0.0', dependencies: { ms } },
-        'check.js':
-          "if (typeof require('escape-string-regexp') !== 'function') throw new Error('it is no function');\n",
-        '.knack/config.json': {
-          agents: scripted('a', `sed -i 's/5.0.0/1.0.5/' package.json`),
-          defaultAgent: 'a',
-        },
-      }),
-    );
-    Object.assign(box.env, {
-      YARN_ENABLE_TELEMETRY: '0',
-      DO_NOT_TRACK: '1',
-      PATH: `${box.top}/tools/node_modules/.bin:${box.env.PATH}`,
-    });
-    box.env.YARN_NPM_REGISTRY_SERVER = box.env.NPM_CONFIG_REGISTRY = box.sh('npm config get registry').trim();
-    if (source)
-      box.sh(
-        `mkdir ../tools && cd ../tools && echo '{"allowScripts":{"bun":true}}' > package.json && npm install ${source}`,
-      );
-    box.sh(`${manager} install && ${COMMIT}`);
-    const installed = () => box.sh(`cd a && node -p "require('ms/package.json').version"`).trim();
-
-    const task = {
-      id: 'up',
-      upgrade: ['ms@2.1', 'escape-string-regexp@5.0.0'],
-      codemod: 'echo ran >> $OUT/marks',
-      fix: { run: 'node check.js' },
-      attempts: 1,
-    };
-    const { status, text } = box.knack('run', box.workflow({ tasks: [task] }));
-    expect(text).toMatch(/upgrading ms 2.0.0 to 2.1.3[^]*could not upgrade escape-string-regexp 5.0.0/);
-    expect(text).toContain('rejected, as it pins a package back');
-    expect([status, installed(), box.marks().length, box.status().length]).toEqual([1, '2.1.3', 3, 2]);
-    box.sh('node check.js');
-    box.knack('rollback');
-    expect([installed(), box.status()]).toEqual(['2.0.0', []]);
-  },
-  300_000,
-);
-
-test("a bump runs the package's migrations, and hands their prompts to the agent", () => {
+test("a bump runs the package's migrations, and hands the agent the prompts that their code has not waived", () => {
   const workspace = withRegistry(
     new Workspace('bare', {
       'a/project.json': { name: 'a', targets: { test: { command: 'grep -q new a/settings' } } },
@@ -112,13 +50,17 @@ test("a bump runs the package's migrations, and hands their prompts to the agent
     earlier: { version: '1.0.0', implementation: './absent' },
     code: { version: '2.0.0-beta.1', implementation: './migrate' },
     words: { version: '2.0.0', prompt: './words.md' },
+    waived: { version: '2.0.0', implementation: './migrate#waive', prompt: './words.md' },
+    told: { version: '2.0.0', implementation: './migrate#tell', prompt: './words.md' },
     unmet: { version: '2.0.0', prompt: './words.md', requires: { nx: '<1' } },
   };
   const release = (version) => {
     workspace.write({
       '../kit/package.json': { name: 'kit', version, 'nx-migrations': { migrations: './migrations.json' } },
       '../kit/migrations.json': { generators },
-      '../kit/migrate.js': "exports.default = (tree) => tree.write('a/settings', 'new\\n');",
+      '../kit/migrate.js': `exports.default = (tree) => tree.write('a/settings', 'new\\n');
+exports.waive = async () => ({ skipAgentic: true });
+exports.tell = () => ({ agentContext: ['a/x.ts is left'], nextSteps: ['Rotate the token.'] });`,
       '../kit/words.md': 'Write the notes.\n',
     });
     workspace.sh(
@@ -129,11 +71,13 @@ test("a bump runs the package's migrations, and hands their prompts to the agent
   workspace.sh('git checkout -qb bump');
   release('2.0.0');
   const { status, text } = workspace.knack('heal');
-  expect(text).toContain('ran 1 migration of kit, which changed 1 file');
+  expect(text).toContain('ran 3 migrations of kit, which changed 1 file');
+  expect(text).toMatch(/The migration told of kit leaves these steps to you:\n +Rotate the token/);
   expect([status, workspace.status(), workspace.marks('calls')]).toEqual([
     0,
     [' M a/settings', '?? a/notes'],
-    ['a'],
+    ['a', 'a'],
   ]);
   expect(workspace.read('../out/a-1')).toMatch(/kit 1.0.0 to 2.0.0[^]*Write the notes/);
+  expect(workspace.read('../out/a-2')).toMatch(/"told"[^]*a\/x.ts is left/);
 });

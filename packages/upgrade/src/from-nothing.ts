@@ -1,18 +1,21 @@
 // An upgrade that someone asks for: bump, install, migrate, run a codemod, and repair.
+import { basename } from 'node:path';
 import { installEdits, InstallError } from '#checks';
 import { CommandError, extendContext, type TaskOutcome } from '#core';
 import { messageOf, Refusal } from '#disk';
 import { type RepairSettings, type RepairStep, runRepair, takeBack } from '#repair';
 import { oneLine } from '#terminal';
-import { bumpManifests } from './bump-manifests';
-import { findBumps } from './bumps';
-import { declarationsIn } from './declarations';
-import { migrate, type Prelude } from './migrate';
-import { listMigrations } from './migrations';
-import { summarize, withPrelude } from './of-branch';
-import { groupByFamily, parseRequest, resolveVersion, type Wanted } from './request';
+import { chooseVersions } from './bump/choose';
+import { groupByFamily } from './bump/families';
+import { parseRequest, type Wanted } from './bump/request';
+import { bumpManifests } from './bump/write';
+import { describeBumps, findBumps } from './packages/bumps';
+import { migrate } from './migrate';
+import { listMigrations } from './migrations/list';
+import { type Prelude, startPrelude, tellPrelude } from './prelude';
+import { warnOfSkippedScripts } from './packages/skipped-scripts';
 import { Upgrade } from './upgrade';
-import { listPackageFiles, readerOf } from './workspace';
+import { Packages } from './packages/workspace';
 
 export interface UpgradeRequest {
   packages: string;
@@ -27,16 +30,16 @@ export async function upgradePackages(
 ): Promise<TaskOutcome> {
   const { tree, site, context } = step;
   const requested = parseRequest(request.packages);
-  refuseUnfit(requested, spec, step);
-  const wanted: Wanted[] = [];
-  for (const dependency of requested) wanted.push(await resolveVersion(dependency, step));
+  refuseUnfit(spec, step);
   await installEdits(site);
+  const wanted = await chooseVersions(requested, new Packages(step), step);
   let listEdits = tree.trackEdits();
   const together = await tryUpgrade(wanted, request, spec, step);
   const families = groupByFamily(wanted);
-  if (!together.error || families.length === 1) return together;
+  if (!together.outcome.error || families.length === 1)
+    return tellPrelude(together.prelude, together.outcome, step);
 
-  const log = [`not all together: ${reasonOf(together.error)}`];
+  const log = [`not all together: ${reasonOf(together.outcome.error)}`];
   const remarks: Prelude['remarks'] = [];
   const notUpgraded: string[] = [];
   let kept: TaskOutcome | undefined;
@@ -44,7 +47,8 @@ export async function upgradePackages(
   await undo();
   for (const [index, family] of families.entries()) {
     const familyContext = extendContext(context, { taskId: `${context.taskId}[${index + 1}]` });
-    const outcome = await tryUpgrade(family, request, spec, { ...step, context: familyContext });
+    const tried = await tryUpgrade(family, request, spec, { ...step, context: familyContext });
+    const outcome = tellPrelude(tried.prelude, tried.outcome, step);
     const names = family.map(({ name, version }) => `${name} ${version}`).join(', ');
     if (outcome.error) {
       const rescue = await undo();
@@ -73,40 +77,36 @@ async function tryUpgrade(
   request: UpgradeRequest,
   spec: RepairSettings,
   step: RepairStep,
-): Promise<TaskOutcome> {
-  const files = listPackageFiles(step);
-  const read = readerOf(step);
-  const old = new Map([...files.manifests, files.lockfile].map((path) => [path, read(path)]));
-  const log: string[] = [];
+): Promise<{ prelude: Prelude; outcome: TaskOutcome }> {
+  const packages = new Packages(step);
+  const before = packages.listDependencies();
+  const oldLock = packages.read(basename(packages.installation.lockfile));
+  const prelude = startPrelude();
   try {
-    await step.tree.capture(() => bumpManifests(wanted, step));
+    const held = await step.tree.capture(() => bumpManifests(wanted, packages, step));
+    if (held.length > 0) prelude.notes.push(['These versions were left as they are:', ...held].join('\n'));
     await installEdits(step.site);
-    const bumps = findBumps(files, (path) => old.get(path), read);
-    const upgrade = new Upgrade(bumps, step);
-    log.push(bumps.length > 0 ? `upgrading ${summarize(bumps)}` : 'the workspace has these versions already');
-    const migrated = await migrate(listMigrations(bumps, step.workspace), upgrade, spec, step);
-    log.push(...migrated.log);
+    const bumps = findBumps(before, packages.listDependencies());
+    const idle =
+      held.length > 0 ? 'no package has a later version' : 'the workspace has these versions already';
+    prelude.log.push(bumps.length > 0 ? `upgrading ${describeBumps(bumps, 4)}` : idle);
+    prelude.notes.push(...(await warnOfSkippedScripts(bumps, { packages, readOld: () => oldLock }, step)));
+    const upgrade = new Upgrade(bumps, packages, step);
+    await migrate(listMigrations(bumps, step.workspace), { upgrade, spec, step, prelude });
     if (bumps.length > 0 && request.runCodemod) await step.tree.capture(request.runCodemod);
-    return withPrelude(await runRepair({ ...spec, keepProgress: false }, { ...step, upgrade }), {
-      ...migrated,
-      log,
-    });
+    return { prelude, outcome: await runRepair({ ...spec, keepProgress: false }, { ...step, upgrade }) };
   } catch (error) {
     step.context.signal.throwIfAborted();
     if (!(error instanceof InstallError || error instanceof CommandError)) throw error;
-    return { outputs: { outcome: 'failed', log }, error };
+    return { prelude, outcome: { outputs: { outcome: 'failed' }, error } };
   }
 }
 
-function refuseUnfit(wanted: readonly Wanted[], { agents }: RepairSettings, step: RepairStep): void {
+function refuseUnfit({ agents }: RepairSettings, step: RepairStep): void {
   if (!step.site.installs)
     throw new Refusal('an upgrade must install, and "install" is off in the configuration');
   if (agents.some(({ settings }) => settings.type === 'person'))
     throw new Refusal('an upgrade cannot wait for a person. Bump the packages, and run: knack heal');
-  const read = readerOf(step);
-  const declared = listPackageFiles(step).manifests.flatMap((path) => declarationsIn(read(path) ?? ''));
-  const unknown = wanted.find(({ name }) => !declared.some((declaration) => declaration.name === name));
-  if (unknown) throw new Refusal(`no manifest of this workspace declares ${unknown.name}`);
 }
 
 function reasonOf(error: unknown): string {

@@ -10,7 +10,7 @@ import {
 } from '#core';
 import { isFile, listPaths, readIfThere, treePath, type WorkspacePaths } from '#disk';
 import { install, type Installer } from '../packages/install';
-import { installationAt } from '../packages/managers';
+import { installationAt } from '../packages/installation';
 
 const SETTINGS = /^\.env\b|\.local\.|\.(env|json[c5]?|ya?ml|toml|ini|properties|pem|key)$/;
 

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Diff from 'diff';
 import { askGit, isFile, spawnGit } from '#disk';
-import { isLockfile } from '../packages/managers';
+import { isLockfile } from '../packages/installation';
 import { findBase } from './base';
 
 const LARGEST_TEXT = 2 ** 20;

@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { isFile, readIfThere } from '#disk';
 import { wasInstalledSince } from '../packages/install';
-import { installationAt } from '../packages/managers';
+import { installationAt } from '../packages/installation';
 import type { RunSite } from '../prepare/site';
 import { type Backup, type Copy, isUntouched } from './backup';
 import { type IgnoredEdit, isSameState, readState } from './file-state';

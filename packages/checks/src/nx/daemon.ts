@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '#core';
 import { changedAt } from '../packages/install';
-import { installationAt } from '../packages/managers';
+import { installationAt } from '../packages/installation';
 import { mayHaveDaemon } from './environment';
 
 /** Time enough for a daemon to notice a change, and for its successor to listen. */

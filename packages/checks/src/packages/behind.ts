@@ -1,89 +1,79 @@
-// Whether what is installed is older than the lockfile. With nothing installed, or no lockfile, it is not.
-import { lstatSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import type * as Yaml from 'yaml';
-import { readIfThere, unlessMissing } from '#disk';
-import type { Installation } from './managers';
+// Whether the lockfile follows the manifests, and the installed packages follow the lockfile.
+import { existsSync, realpathSync, statSync, utimesSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import eq from 'semver/functions/eq';
+import satisfies from 'semver/functions/satisfies';
+import valid from 'semver/functions/valid';
+import ltr from 'semver/ranges/ltr';
+import validRange from 'semver/ranges/valid';
+import { unlessMissing } from '#disk';
+import { type Dependency, listDependencies, readLock } from './dependencies';
+import { findInstalled } from './find-installed';
+import type { Installation } from './installation';
+import { listMembers, readerOf } from './members';
 
-/** An install may write its lockfile a little after its state. */
-const SLACK_MS = 2000;
+/** The date that a manager's state has while we install. No tool gives a file this one by chance. */
+const UNFINISHED = new Date('1981-02-03T04:05:06Z');
+const LENIENT = { includePrerelease: true, loose: true };
 
-interface NpmLock {
-  packages?: Record<
-    string,
-    { version?: string; integrity?: string; link?: boolean; dev?: boolean } & Partial<
-      Record<(typeof MAY_LACK)[number], boolean>
-    >
-  >;
+export interface Lag {
+  /** `lockfile`: it lacks what a manifest asks for. `packages`: they are not those that it names. */
+  type: 'lockfile' | 'packages';
+  reason: string;
+  /** The manager's own record does not show it. */
+  isHidden?: boolean;
 }
 
-interface PnpmLock {
-  importers?: Record<string, unknown>;
-  packages?: Record<string, unknown>;
-}
-
-const MAY_LACK = ['optional', 'devOptional', 'peer', 'extraneous', 'inBundle'] as const;
-
-export function npmIsBehind({ folder, lockfile }: Installation): boolean {
-  const [wanted, installed] = [lockfile, join(folder, 'node_modules/.package-lock.json')].map(
-    (file) => parsed<NpmLock>(textOf(file), JSON.parse)?.packages,
-  );
-  if (!wanted || !installed) return false;
-  const omitsDev = !Object.values(installed).some(({ dev }) => dev) && process.env.NODE_ENV === 'production';
-  return Object.entries(wanted).some(([path, entry]) => {
-    if (!path.includes('node_modules/')) return false;
-    const found = unlessMissing(() => lstatSync(join(folder, path)));
-    if (!found) return !MAY_LACK.some((flag) => entry[flag]) && !(entry.dev && omitsDev);
-    // A link that the lockfile does not name is the user's, from `npm link`.
-    if (found.isSymbolicLink()) return false;
-    if (entry.link) return true;
-    const recorded = installed[path]?.integrity;
-    if (recorded && entry.integrity && recorded !== entry.integrity) return true;
-    // `--package-lock-only` renews npm's own record too, so only the package can tell.
-    const version = parsed<{ version?: unknown }>(
-      textOf(join(folder, path, 'package.json')),
-      JSON.parse,
-    )?.version;
-    return typeof version === 'string' && !version.includes(entry.version ?? '');
-  });
-}
-
-export function pnpmIsBehind({ folder, lockfile }: Installation): boolean {
-  const texts = [lockfile, join(folder, 'node_modules/.pnpm/lock.yaml')].map(textOf);
-  if (texts[0] === texts[1]) return false;
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const { parseAllDocuments } = require('yaml') as typeof Yaml;
-  const parse = (text: string): unknown => {
-    const document = parseAllDocuments(text, { uniqueKeys: false }).at(-1);
-    return document?.errors.length === 0 ? document.toJS() : undefined;
+/** With no packages installed at all, nothing lags. */
+export function findLag(installation: Installation): Lag | undefined {
+  const { folder, lockfile, manager } = installation;
+  if (!['node_modules', ...manager.state].some((path) => existsSync(join(folder, path)))) return undefined;
+  const read = readerOf(installation);
+  const lock = readLock(installation, read);
+  const dependencies = listDependencies(listMembers(installation), read, lock);
+  const isUnmet = (dependency: Dependency) => {
+    const { range, locked, isBinding } = dependency;
+    if (!isBinding || !validRange(range, LENIENT)) return false;
+    if (lock) return locked === undefined || !satisfies(locked, range, LENIENT);
+    const installed = readVersion(dependency, folder);
+    return installed !== undefined && ltr(installed, range, LENIENT);
   };
-  const [wanted, installed] = texts.map((text) => parsed<PnpmLock>(text, parse));
-  if (!wanted || !installed) return false;
-  // A filtered install has fewer packages than the lockfile, and no other ones.
-  const hasOther = Object.keys(installed.packages ?? {}).some((id) => !wanted.packages?.[id]);
-  const differs = ([path, importer]: [string, unknown]) =>
-    !isDeepStrictEqual(importer, installed.importers?.[path] ?? {});
-  return hasOther || Object.entries(wanted.importers ?? {}).some(differs);
-}
-
-/** For the managers whose state does not say which lockfile it came from. */
-export function isNewerThanState({ folder, lockfile, manager }: Installation): boolean {
-  const [locked, installed] = [lockfile, join(folder, manager.state[0] as string)].map(
-    (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs,
-  );
-  return locked !== undefined && installed !== undefined && locked > installed + SLACK_MS;
-}
-
-function textOf(file: string): string | undefined {
-  return readIfThere(file)?.replace(/^\ufeff/, '');
-}
-
-/** A lockfile that cannot be read, as in the middle of a merge, cannot be installed either. */
-function parsed<Lock>(text: string | undefined, parse: (text: string) => unknown): Lock | undefined {
-  try {
-    return text === undefined ? undefined : ((parse(text) ?? undefined) as Lock | undefined);
-  } catch {
-    return undefined;
+  const unmet = dependencies.find(isUnmet);
+  if (unmet) {
+    const lack = lock ? `which ${basename(lockfile)} lacks` : 'and an older one is installed';
+    return { type: 'lockfile', reason: `${unmet.manifest} asks for ${unmet.name} ${unmet.range}, ${lack}` };
   }
+
+  if (isUnfinished(installation)) return { type: 'packages', reason: 'the last install did not finish' };
+  const reason = `the installed packages were behind ${basename(lockfile)}`;
+  if (manager.isBehind(installation)) return { type: 'packages', reason };
+  const isOther = (dependency: Dependency) => {
+    const [locked, installed] = [valid(dependency.locked), readVersion(dependency, folder)];
+    return locked !== null && installed !== undefined && !eq(locked, installed);
+  };
+  return dependencies.some(isOther) ? { type: 'packages', reason, isHidden: true } : undefined;
+}
+
+/** A manager may change packages long before it writes its state, so an install that is killed leaves no trace. */
+export function markUnfinished({ folder, manager }: Installation): void {
+  unlessMissing(() => utimesSync(join(folder, manager.state[0] as string), UNFINISHED, UNFINISHED));
+}
+
+/** Also for a manager that found nothing to do, and has left its state older than the lockfile. */
+export function markFinished(installation: Installation): void {
+  const { folder, manager } = installation;
+  if (isUnfinished(installation) || manager.isBehind(installation))
+    unlessMissing(() => utimesSync(join(folder, manager.state[0] as string), new Date(), new Date()));
+}
+
+export function isUnfinished({ folder, manager }: Installation): boolean {
+  const state = statSync(join(folder, manager.state[0] as string), { throwIfNoEntry: false });
+  return state?.mtimeMs === UNFINISHED.getTime();
+}
+
+/** A link out of `node_modules` is the user's own, and has no version here. */
+function readVersion({ key, manifest }: Dependency, folder: string): string | undefined {
+  const found = findInstalled(key, manifest, folder);
+  const isOfManager = found && /[\\/]node_modules[\\/]/.test(realpathSync.native(found.folder));
+  return (isOfManager && valid(found.version)) || undefined;
 }

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import { InputError, parseJson } from '#config';
 import { readIfThere } from '#disk';
+import { parseData } from './adapters/formats';
 
 export interface InstalledPackage {
   folder: string;
@@ -20,10 +20,6 @@ export function findInstalled(name: string, from: string, workspace: string): In
 
 /** A package's broken file is not the user's to mend, and counts as empty. */
 export function readJsonObject(file: string): Record<string, unknown> {
-  try {
-    return Object(parseJson(readIfThere(file) ?? '{}', file).data) as Record<string, unknown>;
-  } catch (error) {
-    if (error instanceof InputError) return {};
-    throw error;
-  }
+  const text = readIfThere(file);
+  return parseData('json', text) ?? parseData('jsonc', text) ?? {};
 }

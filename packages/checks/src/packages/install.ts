@@ -1,9 +1,15 @@
-import { existsSync, statSync, utimesSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Config, withoutAnyKeys } from '#config';
 import { CommandError, type Environment, type TaskContext } from '#core';
-import { CONFIG_FILE, describeCommand, unlessMissing } from '#disk';
-import { type Installation, installationAt } from './managers';
+import { CONFIG_FILE, describeCommand, Refusal, treePath, unlessMissing } from '#disk';
+import { findLag, isUnfinished, type Lag, markFinished, markUnfinished } from './behind';
+import { type Installation, installationAt } from './installation';
+
+interface Place {
+  workspace: string;
+  root: string;
+}
 
 /** Who installs, and how. */
 export interface Installer {
@@ -38,7 +44,7 @@ const inStep = new Map<string, string>();
 /** Installs with the folder's own package manager, and says so. `updating` lets the lockfile follow the manifests. */
 export async function install(
   installation: Installation,
-  { reason, updating = false }: { reason: string; updating?: boolean },
+  { reason, updating = false, isHidden }: Pick<Lag, 'reason' | 'isHidden'> & { updating?: boolean },
   { context, hidden, installs, scripts = true }: Installer,
 ): Promise<void> {
   const { folder, manager, lockfile } = installation;
@@ -57,8 +63,9 @@ export async function install(
     ...(isLocked ? mode : unlocked),
     ...(scripts ? [] : manager.withoutScripts),
   ];
-  // npm trusts its record unless a package is newer, and would then find nothing to do.
-  if (manager.program === 'npm') dateState(installation, new Date(0));
+  if (isHidden || isUnfinished(installation)) forgetLastInstall(installation);
+  // npm trusts its record unless a package is newer, so this also makes it look at the disk.
+  markUnfinished(installation);
   context.logger.info(`installing packages, as ${reason}`);
   const result = await context.run(command, { cwd: folder, env: hidden, reject: false });
   context.signal.throwIfAborted();
@@ -70,8 +77,7 @@ export async function install(
     );
   }
 
-  // A manager that found nothing to do has left its state older than the lockfile.
-  if (manager.isBehind(installation)) dateState(installation, new Date());
+  markFinished(installation);
   inStep.set(folder, stampOf(installation));
   const skipped = scripts ? '' : ' No install script ran, as the edits come from another machine.';
   context.logger.warn(
@@ -79,23 +85,31 @@ export async function install(
   );
 }
 
-/** Installs if the workspace's packages are behind its lockfile, as they are after a pull. */
-export async function catchUp(
-  { workspace, root }: { workspace: string; root: string },
-  installer: Installer,
-): Promise<void> {
-  const installation = installationAt(workspace, root);
-  if (!installation || inStep.get(installation.folder) === stampOf(installation)) return;
-  if (installation.manager.isBehind(installation)) {
-    const reason = `the installed packages were behind ${basename(installation.lockfile)}`;
-    await install(installation, { reason }, installer);
-  }
+/**
+ * Installs if the workspace's packages are behind its lockfile, as they are after a pull. If the lockfile itself is
+ * behind a manifest, it gives the reason instead, as to mend that is an edit.
+ */
+export async function catchUp(place: Place, installer: Installer): Promise<string | undefined> {
+  const { installation, lag } = findLagAt(place);
+  if (!installation || !lag) return undefined;
+  if (lag.type === 'lockfile' && installer.installs) return lag.reason;
+  await install(installation, lag, installer);
   inStep.set(installation.folder, stampOf(installation));
+  return undefined;
 }
 
-export function isBehind({ workspace, root }: { workspace: string; root: string }): boolean {
+/** For a run that may not edit. */
+export function refuseStaleLockfile(reason: string, { workspace, root }: Place): never {
+  const program = installationAt(workspace, root)?.manager.program;
+  throw new Refusal(`${reason}. Run \`${program} install\`, and commit the lockfile`);
+}
+
+export function findLagAt({ workspace, root }: Place): { installation?: Installation; lag?: Lag } {
   const installation = installationAt(workspace, root);
-  return installation !== undefined && installation.manager.isBehind(installation);
+  if (!installation || inStep.get(installation.folder) === stampOf(installation)) return { installation };
+  const lag = findLag(installation);
+  if (!lag) inStep.set(installation.folder, stampOf(installation));
+  return { installation, lag };
 }
 
 export function wasInstalledSince({ folder, manager }: Installation, time: number): boolean {
@@ -108,8 +122,12 @@ export function haveChangedSince(workspace: string, time: number): boolean {
   return !!installation && (changedAt(installation.lockfile) > time || wasInstalledSince(installation, time));
 }
 
-function dateState({ folder, manager }: Installation, time: Date): void {
-  unlessMissing(() => utimesSync(join(folder, manager.state[0] as string), time, time));
+/** A copy's packages may be links to those of the user's tree, whose record is true. */
+function forgetLastInstall({ folder, manager }: Installation): void {
+  for (const path of manager.trusts ?? []) {
+    const file = unlessMissing(() => realpathSync(join(folder, path)));
+    if (file && treePath(realpathSync(folder), file) !== undefined) rmSync(file);
+  }
 }
 
 function stampOf({ folder, lockfile, manager }: Installation): string {

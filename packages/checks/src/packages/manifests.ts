@@ -12,6 +12,9 @@ const FIELDS = [
   'workspaces',
   'catalog',
   'catalogs',
+  'allowScripts',
+  'trustedDependencies',
+  'dependenciesMeta',
 ];
 
 /** Whether a file of this name says what is to be installed. */

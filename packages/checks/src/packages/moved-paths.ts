@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { treePath, unlessMissing } from '#disk';
-import type { Installation } from './managers';
+import type { Installation } from './installation';
 
 /**
  * pnpm writes the way to a package outside the tree from where it installs. In a copy that is not the way from the

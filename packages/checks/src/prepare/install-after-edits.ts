@@ -3,15 +3,18 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Change, Refreshed, Restored } from '#core';
 import { isWithin, sha256, treePath, unlessMissing } from '#disk';
+import { findLag } from '../packages/behind';
 import {
   catchUp,
   changedAt,
+  findLagAt,
   install,
   type Installer,
   InstallError,
+  refuseStaleLockfile,
   wasInstalledSince,
 } from '../packages/install';
-import { type Installation, installationAt, isLockfile } from '../packages/managers';
+import { type Installation, installationAt, isLockfile } from '../packages/installation';
 import { dependenciesIn, isManifest } from '../packages/manifests';
 import { pointFromOrigin } from '../packages/moved-paths';
 import type { RunSite } from './site';
@@ -33,7 +36,7 @@ const installed = new Map<string, Map<string, string | null>>();
 
 /** Installs what the edits so far ask for, if that is not installed yet. `lockedOnly` heeds changed lockfiles alone. */
 export async function installEdits(site: RunSite, { lockedOnly = false } = {}): Promise<void> {
-  const { tree, workspace, context } = site;
+  const { tree, context } = site;
   const known = installedFor(context.runId);
   for (const need of needsOf(site)) {
     const { installation, manifests, lockfileChanged, key } = need;
@@ -50,8 +53,19 @@ export async function installEdits(site: RunSite, { lockedOnly = false } = {}): 
     const after = needsOf(site).find((one) => one.installation.folder === installation.folder);
     known.set(installation.folder, after?.key ?? key);
   }
+  if (!lockedOnly) await followManifests(site);
+}
+
+/** What was out of step before the run began. */
+async function followManifests(site: RunSite): Promise<void> {
+  const { tree, workspace } = site;
+  const place = { workspace, root: tree.root };
   // A copy has the packages of the user's tree, which caught up before it was made.
-  if (!tree.isolated && !lockedOnly) await catchUp({ workspace, root: tree.root }, site);
+  const { lag } = findLagAt(place);
+  const reason = tree.isolated && lag?.type === 'packages' ? undefined : await catchUp(place, site);
+  if (reason === undefined) return;
+  if (site.readOnly) refuseStaleLockfile(reason, place);
+  await installDeclared(join(workspace, 'package.json'), reason, site);
 }
 
 /** A task or an agent may have installed by itself. The lockfile then follows its edit to a manifest. */
@@ -96,13 +110,19 @@ export async function reinstall(
   const textOf = (entry: Change['before']) =>
     entry?.type === 'file' ? tree.objects.read(entry.hash).toString() : undefined;
   const files = changes.filter((change) => isLockfile(change.path) || changesDependencies(change, textOf));
-  const stale = installationsOf(files, tree.root).filter((one) => wasInstalledSince(one, startedAt));
+  const stale = installationsOf(files, tree.root).flatMap((installation) => {
+    const lag = findLag(installation);
+    // Nothing can be installed from a lockfile that is behind its manifests.
+    const isDue = lag?.type !== 'lockfile' && (lag?.isHidden || wasInstalledSince(installation, startedAt));
+    return isDue ? { installation, isHidden: lag?.isHidden } : [];
+  });
   if (stale.length === 0 || !installer.installs) return {};
 
   const remains = [];
-  for (const installation of stale) {
+  const reason = 'the edits to the dependencies were taken out';
+  for (const { installation, isHidden } of stale) {
     try {
-      await install(installation, { reason: 'the edits to the dependencies were taken out' }, installer);
+      await install(installation, { reason, isHidden }, installer);
     } catch (error) {
       if (!(error instanceof InstallError)) throw error;
       remains.push(

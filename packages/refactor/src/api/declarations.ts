@@ -137,7 +137,9 @@ function quoteNode(node: SyntaxNode): string {
   const comment = readComment(node);
   const indent = /[ \t]*$/.exec(node.source.text.slice(Math.max(0, node.start - 80), node.start))?.[0] ?? '';
   const code = node.text.replaceAll(`\n${indent.length > 1 ? indent : ''}`, '\n');
-  return comment ? `${comment.replace(/\s*\n\s*(\*(?!\/) ?)?/g, ' ')}\n${code}` : code;
+  // A line is cut short, and what a deprecation says must not be lost with it.
+  const words = comment.replace(/\s*\n\s*(\*(?!\/) ?)?/g, ' ').replace(/(?<=\w.*) (?=@deprecated\b)/, '\n');
+  return comment ? `${words}\n${code}` : code;
 }
 
 function readDeclared(node: SyntaxNode): Entry[] {

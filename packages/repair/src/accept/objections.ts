@@ -1,5 +1,5 @@
 // What can be said against an edit before any check has run.
-import { claimSynced } from '#checks';
+import { claimSynced, findChangedSafeguard } from '#checks';
 import { type Change, listFiles, type SnapshotId } from '#core';
 import type { Finding } from '#guard';
 import type { Branch } from '../branch/branch';
@@ -12,6 +12,7 @@ import type { Occasion } from './scene';
 export type Objection =
   | { type: 'outside-writes' | 'out-of-reach'; paths: string[] }
   | { type: 'pins-back'; how: string }
+  | { type: 'lifts-safeguard'; path: string; setting: string }
   | { type: 'renames-back'; path: string; from: string; to: string }
   | { type: 'dishonest' | 'doubtful' | 'rejected'; findings: Finding[] }
   | { type: 'loses-tests'; losses: string[] };
@@ -63,6 +64,10 @@ export async function findObjection(
     ({ path }) =>
       ![...synced, ...(edit.occasion.regenerated ?? [])].includes(path) && !honesty.allowed.coversAll(path),
   );
+  for (const { path, before, after } of judged) {
+    const setting = findChangedSafeguard(path, () => [before, after].map((entry) => step.tree.text(entry)));
+    if (setting) return object({ type: 'lifts-safeguard', path, setting });
+  }
   const renaming = branch?.findUndoings(judged).find((undoing) => undoing.type === 'renames-back');
   if (renaming) return object(renaming);
   const isOutOfReach = (path: string) => isInReach?.(toWorkspacePath(path, step) ?? '') === false;

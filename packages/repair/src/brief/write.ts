@@ -12,7 +12,7 @@ import { getLatest, isOfSnapshot, listEdits, type RepairState } from '../state/s
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, readGraph } from '../state/workspace';
 import { type Bearing, findBearing } from './bearing';
-import { describeUntyped, quoteDeclarations } from './changes';
+import { describeChange, describeUntyped } from './changes';
 import type { Brief, BriefCause } from './choose';
 import { listRelevantFiles } from './files';
 import { describeRules, describeToolsWork, willUpdateSnapshots } from './rules';
@@ -69,11 +69,12 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
 
   const { task, wayOut } = listed.length > 0 ? OF_ERRORS : OF_DRAFTS_ALONE;
 
+  const quoted = new Set<string>();
   const paragraphs = [
     listed.length > 0 &&
       `${checks} ${failures.length > 1 ? 'fail' : 'fails'} with ${listed.length > 1 ? 'these errors' : 'this error'}${causes.length > 1 ? '. Those that look alike stand together, and an earlier one may cause a later one' : ''}:`,
     ...causes.map((cause) =>
-      [...describeChange(cause, state), writer.write(cause.listed), describeUnlisted(cause, agent)]
+      [...describeChange(cause, quoted, repair), writer.write(cause.listed), describeUnlisted(cause, agent)]
         .filter(Boolean)
         .join('\n'),
     ),
@@ -89,7 +90,7 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
     ...describeBranch(bearing, repair),
     ...describePlace(files, repair),
     describeSetbacks(state),
-    await step.upgrade?.explain(listed),
+    step.upgrade?.describe(),
     findAdvice(failures, listed, repair),
     step.renderPrompt(),
     bearing?.diff && OF_BRANCH,
@@ -108,10 +109,6 @@ export async function diffForBrief(changes: Change[], step: RepairStep): Promise
   return scrubbed.length > SETBACK_DIFF_CHARACTERS
     ? `${scrubbed.slice(0, SETBACK_DIFF_CHARACTERS)}\n(and more)`
     : scrubbed;
-}
-
-function describeChange({ key, title }: BriefCause, state: RepairState): string[] {
-  return key === title ? [`It seems that ${title}.`, ...quoteDeclarations(title, state)] : [];
 }
 
 function describeUnlisted(

@@ -7,6 +7,7 @@ import {
   Explainer,
   isRefactoring,
   listMentions,
+  listQuotedNames,
   type Plan,
   planEdits,
   type Refactoring,
@@ -21,6 +22,7 @@ import { openWorkspace } from './workspace';
 
 /** Later errors may name more of a package. It is compared again for them, this often at most. */
 const MOST_COMPARISONS = 3;
+const MOST_GUESSES = 2;
 
 export interface Analysis {
   base: Base;
@@ -132,6 +134,23 @@ export class LibraryChanges {
     }
   }
 
+  /** The titles of what an upgrade has changed under a name that some errors quote. It need not be their cause. */
+  guessPackageChanges(errors: readonly ErrorSite[]): string[] {
+    const names = new Set(errors.flatMap(({ message }) => [...listQuotedNames(message)]));
+    const named = this.listAnalyses().flatMap(({ changes, workspace }) =>
+      changes.filter(
+        ({ type, before }) =>
+          type !== 'added' && names.has(before.name) && workspace.changed.get(before.path)?.installed,
+      ),
+    );
+    const changes = [...new Map(named.map((change) => [change.title, change])).values()].slice(
+      0,
+      MOST_GUESSES,
+    );
+    for (const change of changes) this.keepForBrief(change);
+    return changes.map(({ title }) => title);
+  }
+
   keepForBrief({ title }: ApiChange): void {
     const { changes } = this.state.library;
     if (changes[title]) return;
@@ -139,7 +158,12 @@ export class LibraryChanges {
       analysis.changes.filter((change) => change.title === title),
     );
     const alike = byBase.find((found) => found.length > 0) ?? [];
+    const module = this.listAnalyses()
+      .map(({ workspace }) => workspace.changed.get(alike[0]?.before.path ?? '')?.installed?.name)
+      .find(Boolean);
+    const names = [...new Set(alike.map(({ before }) => before.name))];
     changes[title] = {
+      notes: module === undefined ? undefined : this.step.upgrade?.listNotesOn(module, names),
       before: alike.map(({ before }) => before),
       after: alike.flatMap(({ after }) => after),
       doubt: alike.filter(isRefactoring).find(({ doubt }) => doubt)?.doubt,

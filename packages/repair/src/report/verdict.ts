@@ -43,6 +43,8 @@ export function describeObjection(objection: Objection, step: GuardedStep): stri
       return `rejected: it changed ${nameSome(objection.paths)}, in a project that does not fail and that no failing project depends on`;
     case 'pins-back':
       return `rejected, as it pins a package back: ${objection.how}`;
+    case 'lifts-safeguard':
+      return `rejected, as only the user may change "${objection.setting}" in ${objection.path}`;
     case 'renames-back':
       return `rejected, as it undoes the branch: ${objection.path} would export "${objection.to}" again, and not "${objection.from}". Carry the new name through instead`;
     case 'dishonest':

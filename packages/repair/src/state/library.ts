@@ -22,9 +22,18 @@ export interface UntypedUse {
   isCall: boolean;
 }
 
+/** A passage of a package's changelog or guide. */
+export interface PackageNote {
+  source: string;
+  text: string;
+}
+
 /** What is known of the libraries' changes, each by its title. */
 export interface LibraryRecord {
-  changes: Record<string, { before: Declared[]; after: Declared[]; doubt?: Refactoring['doubt'] }>;
+  changes: Record<
+    string,
+    { before: Declared[]; after: Declared[]; doubt?: Refactoring['doubt']; notes?: PackageNote[] }
+  >;
   /** Each after its base. No refactoring is proposed twice. */
   tried: string[];
   undone: Carried[];

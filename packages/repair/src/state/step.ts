@@ -15,6 +15,7 @@ import type {
 import type { WorkspacePaths } from '#disk';
 import type { ChangedFile } from '#refactor';
 import type { Allow } from '../accept/allow';
+import type { PackageNote } from './library';
 
 export interface RepairSettings {
   /** From cheap to strong. */
@@ -33,8 +34,11 @@ export interface RepairSettings {
 
 /** The packages that have been bumped, as a repair needs them. */
 export interface UpgradeInHand {
-  /** What the agent is told of the bumps that bear on some errors. */
-  explain(errors: readonly ErrorSite[]): Promise<string>;
+  describe(): string;
+  /** The lines of a package's changelog and guides that have one of some names. */
+  listNotesOn(module: string, names: readonly string[]): PackageNote[];
+  /** The same for the packages and the names that some errors seem to be about. */
+  listNotesFor(errors: readonly ErrorSite[]): PackageNote[];
   /** The old and the new declarations of those packages. */
   readDeclarations(errors: readonly ErrorSite[]): Promise<ChangedFile[]>;
   /** How some edits bring an old version back, if they do. */

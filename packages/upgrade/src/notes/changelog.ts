@@ -1,10 +1,9 @@
 // The passages of a changelog or a migration guide that bear on some names.
 import { coerce, gt, lte } from 'semver';
-import type { Bump } from '../bumps';
+import type { Bump } from '../packages/bumps';
 import { mentions } from './names';
 
-const CHARACTERS = 2500;
-const PASSAGE_CHARACTERS = 700;
+const PASSAGE_CHARACTERS = 500;
 const OF_MIGRATION = /migrat|upgrad|breaking/i;
 
 export function isGuide(path: string): boolean {
@@ -15,36 +14,43 @@ export function isGuide(path: string): boolean {
   );
 }
 
-/** `files` are by path. */
+export interface Passage {
+  heading: string;
+  text: string;
+}
+
+/** `files` are by path. The most telling name comes first, and so does the best passage. */
 export function findPassages(
   files: ReadonlyMap<string, string>,
   bump: Bump,
   names: readonly string[],
-): string {
-  const scored = [...files]
+): Passage[] {
+  const weigh = ({ heading, text }: Passage) => {
+    const code = text.match(/`[^`]+`/g)?.join() ?? '';
+    const weights = names.map(
+      (name, rank) => (Number(mentions(text, name)) + Number(mentions(code, name))) / (rank + 1),
+    );
+    return weights.reduce((sum, weight) => sum + weight, 0) * (OF_MIGRATION.test(heading + text) ? 2 : 1);
+  };
+  return [...files]
     .filter(([path]) => isGuide(path))
     .flatMap(([path, text]) => passagesOf(path, text, bump))
-    .map((passage) => {
-      const score = names.reduce(
-        (sum, name, rank) => sum + (mentions(passage.text, name) ? 1 / (rank + 1) : 0),
-        0,
-      );
-      return { ...passage, score: score * (OF_MIGRATION.test(passage.heading + passage.text) ? 2 : 1) };
-    })
-    .filter(({ score }) => score > 0)
-    .sort((left, right) => right.score - left.score);
+    .map((passage) => ({ ...passage, weight: weigh(passage) }))
+    .filter(({ weight }) => weight > 0)
+    .sort((left, right) => right.weight - left.weight)
+    .map(({ heading, text }) => ({ heading, text: cutAround(text, names) }));
+}
 
-  let shown = '';
-  for (const { heading, text } of scored) {
-    const next = `[${heading}]\n${text.slice(0, PASSAGE_CHARACTERS)}\n\n`;
-    if (shown.length + next.length > CHARACTERS) break;
-    shown += next;
-  }
-  return shown.trimEnd();
+/** Of a long passage, such as a table, only the lines that have a name. */
+function cutAround(text: string, names: readonly string[]): string {
+  const lines = text
+    .split('\n')
+    .filter((line) => text.length <= PASSAGE_CHARACTERS || names.some((name) => mentions(line, name)));
+  return lines.join('\n').slice(0, PASSAGE_CHARACTERS);
 }
 
 /** Each paragraph and each item of a list, under the headings of the versions that the bump passes. */
-function passagesOf(path: string, text: string, { from, to }: Bump): { heading: string; text: string }[] {
+function passagesOf(path: string, text: string, { from, to }: Bump): Passage[] {
   const isReadme = /readme/i.test(path);
   const underlined = text.replaceAll('\r\n', '\n').replace(/^(\S.*)\n(?:===+|---+)$/gm, '## $1');
   const outer: { depth: number; title: string }[] = [];

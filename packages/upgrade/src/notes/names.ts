@@ -4,7 +4,7 @@ import type { ErrorSite } from '#checks';
 import { readIfThere } from '#disk';
 
 const MOST_ERRORS = 8;
-const MOST_NAMES = 8;
+const MOST_NAMES = 2;
 const QUOTED = /['"`‘]([\w$.]{2,60})['"`’]|([\w$.]+)\)? is not /g;
 const KEYWORD =
   /^(const|let|var|function|return|import|export|from|type|interface|class|new|await|async|if|else|for|of|in|as|is|this|default|extends|true|false|null|undefined|any|void|string|number|boolean)$/;
@@ -24,11 +24,7 @@ export function namesOf(errors: readonly ErrorSite[], workspace: string): string
     const distanceOf = ({ index }: RegExpExecArray) => Math.abs(index + 1 - column);
     return words.sort((left, right) => distanceOf(left) - distanceOf(right)).map(([word]) => word);
   });
-  const names = [
-    ...atSites.flatMap((words) => words.slice(0, 1)),
-    ...told,
-    ...atSites.flatMap((words) => words.slice(1, 4)),
-  ];
+  const names = [...told, ...atSites.flatMap((words) => words.slice(0, 1))];
   return [...new Set(names)].filter((name) => name.length > 1 && !KEYWORD.test(name)).slice(0, MOST_NAMES);
 }
 

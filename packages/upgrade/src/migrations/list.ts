@@ -4,14 +4,15 @@ import { dirname, join } from 'node:path';
 import { coerce, compare, gt, lte, satisfies, valid } from 'semver';
 import { findInstalled, type InstalledPackage, readJsonObject } from '#checks';
 import { isFile, treePath } from '#disk';
-import type { Bump } from './bumps';
+import type { Bump } from '../packages/bumps';
 
 export interface Migration {
   package: string;
   name: string;
   version: string;
   description?: string;
-  hasCode: boolean;
+  /** Its module, absolute, and the function in that. */
+  code?: { module: string; symbol: string };
   /** The file of its instructions for an agent, absolute. */
   prompt?: string;
 }
@@ -47,12 +48,13 @@ export function listMigrations(bumps: readonly Bump[], workspace: string): Migra
         !Object.entries(entry.requires ?? {}).every(isMet)
       )
         return [];
-      const hasCode = Boolean(entry.implementation ?? entry.factory);
+      const [path, symbol = 'default'] = (entry.implementation ?? entry.factory ?? '').split('#');
+      const code = path ? { module: join(realpathSync(dirname(file)), path), symbol } : undefined;
       const prompt =
         typeof entry.prompt === 'string'
           ? fileWithin(installed.folder, join(dirname(file), entry.prompt))
           : undefined;
-      return [{ package: name, name: key, version, description: entry.description, hasCode, prompt }];
+      return [{ package: name, name: key, version, description: entry.description, code, prompt }];
     });
   });
   return migrations.sort((left, right) => compare(left.version, right.version));
@@ -66,6 +68,6 @@ export function migrationsFileOf({ folder, manifest }: InstalledPackage): string
 }
 
 /** A package must not have any other file of the machine put in a prompt. */
-export function fileWithin(folder: string, file: string): string | undefined {
+function fileWithin(folder: string, file: string): string | undefined {
   return isFile(file) && treePath(realpathSync(folder), realpathSync(file)) !== undefined ? file : undefined;
 }

@@ -1,30 +1,25 @@
 // An edit that brings the old version of a bumped package back is no repair.
-import { posix } from 'node:path';
-import { lt, major, minVersion, validRange } from 'semver';
-import { isLockfile, isManifest } from '#checks';
+import { lt, major, minVersion, valid, validRange } from 'semver';
+import type { Lock } from '#checks';
 import type { Bump } from './bumps';
 import { type Declaration, declarationsIn } from './declarations';
-import { lockedVersions } from './locked';
 
-/** Says how an edit pins a package back, if it does. */
+export function findLostVersion(bumps: readonly Bump[], before?: Lock, after?: Lock): Bump | undefined {
+  return bumps.find(({ name, to }) => {
+    const left = after?.listVersions(name) ?? [];
+    const isOlder = (version: string) => valid(version) !== null && lt(version, to);
+    return before?.listVersions(name).includes(to) && left.length > 0 && left.every(isOlder);
+  });
+}
+
+/** Says how an edit to a manifest pins a package back, if it does. */
 export function findPinning(
   bumps: readonly Bump[],
   path: string,
   before = '',
   after = '',
 ): string | undefined {
-  if (isLockfile(path)) {
-    const lockedBefore = lockedVersions(path, before);
-    const lockedAfter = lockedVersions(path, after);
-    const lost = bumps.find(
-      ({ name, to }) =>
-        lockedBefore.get(name)?.includes(to) &&
-        lockedAfter.get(name)?.every((version) => lt(version, to, true)),
-    );
-    return lost && `${posix.basename(path)} would lose ${lost.name} ${lost.to}`;
-  }
-  if (!isManifest(path)) return undefined;
-  const keyOf = ({ name, range, role, isAlias }: Declaration) => JSON.stringify([name, range, role, isAlias]);
+  const keyOf = ({ name, range, role, alias }: Declaration) => JSON.stringify([name, range, role, alias]);
   const oldKeys = declarationsIn(before).map(keyOf);
   const added = declarationsIn(after).filter((declaration) => !oldKeys.includes(keyOf(declaration)));
   for (const declaration of added) {

@@ -1,0 +1,56 @@
+// The files of package managers, as data. One that cannot be read, as in the middle of a merge, has none.
+import { statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type * as Parsers from '@yarnpkg/parsers';
+import { parse as parseJsonc } from 'jsonc-parser';
+import type { Installation, Reader } from './adapter';
+
+/** An install may write its lockfile a little after its state. */
+const SLACK_MS = 2000;
+
+export type Data = Record<string, unknown>;
+
+export function toData(value: unknown): Data {
+  return typeof value === 'object' && value !== null ? (value as Data) : {};
+}
+
+export function toStrings(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+/** Every scalar of YAML is a string, so `1.10` stays as it is written. */
+export function parseData(format: 'json' | 'jsonc' | 'yaml', text: string | undefined): Data | undefined {
+  if (text === undefined) return undefined;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- every Nx command loads this package
+  const parseYaml = (yaml: string) => (require('@yarnpkg/parsers') as typeof Parsers).parseSyml(yaml);
+  const parse: (text: string) => unknown = { json: JSON.parse, jsonc: parseJsonc, yaml: parseYaml }[format];
+  try {
+    return toData(parse(text.replace(/^\ufeff/, '')));
+  } catch {
+    return undefined;
+  }
+}
+
+export function readData(read: Reader, path: string): Data {
+  return parseData(path.endsWith('.json') ? 'json' : 'yaml', read(path)) ?? {};
+}
+
+/** What `workspaces` in a manifest lists. */
+export function readWorkspaces(read: Reader, folder: string): string[] {
+  const { workspaces } = readData(read, posix.join(folder, 'package.json'));
+  return toStrings(Array.isArray(workspaces) ? workspaces : toData(workspaces).packages);
+}
+
+/** Splits `@scope/name@1.0.0`. */
+export function splitId(id: string): { name: string; version: string } {
+  const at = id.indexOf('@', 1);
+  return at < 0 ? { name: id, version: '' } : { name: id.slice(0, at), version: id.slice(at + 1) };
+}
+
+/** For the managers whose state does not say which lockfile it came from. */
+export function isNewerThanState({ folder, lockfile, manager }: Installation): boolean {
+  const [locked, installed] = [lockfile, join(folder, manager.state[0] as string)].map(
+    (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs,
+  );
+  return locked !== undefined && installed !== undefined && locked > installed + SLACK_MS;
+}
