@@ -4,7 +4,7 @@ export { renderBrief, renderFixes, renderResults } from './report/table';
 export { type BatchResult, runPipelines } from './run/batch';
 export type { Pipeline } from './run/pipeline';
 export { proposeTargets } from './targets';
-export { detectTools, type ToolUse } from './plan/detect';
+export { detectTools, isDeclaredIn, type ToolUse } from './plan/detect';
 export { effectOf } from './plan/effect';
 export { Files, upFrom } from './tools/files';
 export { FIX_ORDER } from './plan/plan';

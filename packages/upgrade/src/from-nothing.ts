@@ -39,8 +39,7 @@ export async function upgradePackages(
   if (!together.outcome.error || families.length === 1)
     return tellPrelude(together.prelude, together.outcome, step);
 
-  const log = [`not all together: ${reasonOf(together.outcome.error)}`];
-  const remarks: Prelude['remarks'] = [];
+  const { log, remarks, notes } = startPrelude(`not all together: ${reasonOf(together.outcome.error)}`);
   const notUpgraded: string[] = [];
   let kept: TaskOutcome | undefined;
   const undo = () => takeBack(listEdits(), { mayHoldSaves: true }, step);
@@ -62,6 +61,7 @@ export async function upgradePackages(
       const told = (outcome.outputs ?? {}) as Partial<Prelude>;
       log.push(...(told.log ?? []));
       remarks.push(...(told.remarks ?? []));
+      notes.push(...(told.notes ?? []));
     }
   }
   if (!kept)
@@ -69,7 +69,7 @@ export async function upgradePackages(
       outputs: { outcome: 'failed', log },
       error: { message: 'none of the packages could be upgraded' },
     };
-  return { ...kept, outputs: { ...kept.outputs, log, remarks, notUpgraded } };
+  return { ...kept, outputs: { ...kept.outputs, log, remarks, notes, notUpgraded } };
 }
 
 async function tryUpgrade(

@@ -16,12 +16,13 @@ export function startPrelude(...log: string[]): Prelude {
 /** Puts it before what the repair has to say. */
 export function tellPrelude(prelude: Prelude, outcome: TaskOutcome, { context }: RepairStep): TaskOutcome {
   for (const note of new Set(prelude.notes)) context.logger.warn(note);
-  const { log = [], remarks = [] } = (outcome.outputs ?? {}) as Partial<Prelude>;
+  const { log = [], remarks = [], notes = [] } = (outcome.outputs ?? {}) as Partial<Prelude>;
   const said = [...prelude.remarks, ...remarks];
   const outputs = {
     ...outcome.outputs,
     log: [...prelude.log, ...log],
     remarks: said.length > 0 ? said : undefined,
+    notes: prelude.notes.length + notes.length > 0 ? [...prelude.notes, ...notes] : undefined,
   };
   return { ...outcome, outputs };
 }

@@ -35,4 +35,4 @@ export {
 export { readPatchText, readSource } from './stored/source';
 export { type Spending, spendingOf } from './stored/spending';
 export { isStoppedRepair, requestAgain } from './stored/stopped-repair';
-export { listRemarks, readRemarks } from './stored/remarks';
+export { gatherSaid, readSaid, type Said } from './stored/remarks';

@@ -25,9 +25,9 @@ import {
   type ApplyOrigin,
   type EditSource,
   engineOptions,
-  listRemarks,
+  gatherSaid,
   Passes,
-  readRemarks,
+  readSaid,
   readSource,
 } from '#work';
 import { compileChecks, explainWith, itemChecksOf, outermostLevel, type PreparedJob } from '#workflow';
@@ -81,8 +81,9 @@ export function applyFor(
       await deriveAgain(derived, { place, origin, prepared }, config, context);
       const maker = 'run' in origin.source ? readRun(place.stateDir, origin.source.run) : undefined;
       if (!prepared && maker?.state.error) context.logger.warn(describeUnchecked(maker));
-      const remarks = maker ? listRemarks(maker) : readRemarks(source.about);
-      return { outputs: remarks.length > 0 ? { remarks } : {} };
+      const said = maker ? gatherSaid(maker) : readSaid(source.about);
+      for (const note of said.notes ?? []) context.logger.warn(note);
+      return { outputs: { ...said } };
     },
   };
   const checks = prepared ? checksFor(prepared, origin) : [];

@@ -13,8 +13,7 @@ import {
   workOf,
 } from '#core';
 import { fileNameOf, listFolder, makeIgnoredFolder, outputFolder } from '#disk';
-import type { Remark } from '#repair';
-import { listRemarks, spendingOf } from '#work';
+import { gatherSaid, type Said, spendingOf } from '#work';
 import type { Job, PreparedJob } from '#workflow';
 import { stepsOf } from '../decisions/promote';
 import { markLocalPatch } from './trust';
@@ -23,7 +22,7 @@ export const PATCH_FILE = 'patch.json';
 const RECORD_VERSION = 1;
 
 /** What a patch says of itself. */
-export interface About {
+export interface About extends Said {
   runId: string;
   name: string;
   job: Job;
@@ -32,7 +31,6 @@ export interface About {
   /** The files that a sync or an install wrote. */
   derived?: string[];
   spent?: Spent;
-  remarks?: Remark[];
   steps?: ReturnType<typeof stepsOf>;
 }
 
@@ -81,7 +79,6 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
   const { inside } = workOf(tree, state);
   const claimed = new Scope(state.claimed.map((base) => ({ base })));
   const derived = listFiles(inside).flatMap(({ path }) => (claimed.contains(path) ? path : []));
-  const remarks = listRemarks({ state });
   const about: About = {
     runId,
     name,
@@ -89,7 +86,7 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
     derived: derived.length > 0 ? derived : undefined,
     inputs: record.inputs,
     spent,
-    remarks: remarks.length > 0 ? remarks : undefined,
+    ...gatherSaid({ state }),
     steps: scrubber.value(stepsOf(result)),
   };
   const patch = encodePatch(tree.objects, inside, about);

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Change, Refreshed, Restored } from '#core';
-import { isWithin, sha256, treePath, unlessMissing } from '#disk';
+import { sha256, treePath, unlessMissing } from '#disk';
 import { findLag } from '../packages/behind';
 import {
   catchUp,
@@ -184,17 +184,10 @@ function distinct(installations: Installation[]): Installation[] {
   return [...new Map(installations.map((one) => [one.folder, one])).values()];
 }
 
-/** Installs what the manifests ask for. What that writes is the run's. */
+/** Installs what the manifests ask for. What that writes is the run's, even if the run is killed. */
 async function updateLockfile(installation: Installation, reason: string, site: RunSite): Promise<void> {
-  const { tree } = site;
   const paths = claimLockfile(installation, site);
-  const before = tree.namesEdits ? tree.takeSnapshot() : undefined;
-  try {
-    await install(installation, { reason, updating: true }, site);
-  } finally {
-    const changes = before ? tree.changes(before, tree.takeSnapshot()) : [];
-    tree.adopt(changes.filter((change) => paths.some((path) => isWithin(path, change.path))));
-  }
+  await site.tree.capture(() => install(installation, { reason, updating: true }, site), paths);
 }
 
 function claimLockfile({ folder, lockfile, manager }: Installation, { tree }: RunSite): string[] {

@@ -4,6 +4,7 @@ import { renderForGit, runsOf, type StoredRun, treeOf } from '#core';
 import type { WorkspacePaths } from '#disk';
 import { exportText } from '#learning';
 import { editsOf, reportOnPipelines, reportOnRun, viewOf } from '#report';
+import { withoutCiCommands } from '#terminal';
 import { findRun } from '#work';
 import type { Flags } from '../flags';
 import { here, printJson } from '../output';
@@ -32,7 +33,9 @@ export async function reportToCi(subject: string, { json, target, instinctsTo, t
   if (summary) appendFileSync(summary, report.markdown);
   if (json) printJson(report);
   else
-    process.stdout.write(summary ? report.annotations.map((line) => `${line}\n`).join('') : report.markdown);
+    process.stdout.write(
+      summary ? report.annotations.map((line) => `${line}\n`).join('') : withoutCiCommands(report.markdown),
+    );
 }
 
 function latestRun(place: WorkspacePaths): StoredRun | undefined {
@@ -45,10 +48,10 @@ function writeInstincts(folder: string): void {
     writeFileSync(join(folder, `${one.id}.md`), exportText([one]));
 }
 
-/** Only a run that has succeeded has one: a partial result is not to be published. */
+/** Only a run that has succeeded has one: a partial or unchecked result is not to be published. */
 async function writePatch(file: string, run: StoredRun | undefined): Promise<void> {
   rmSync(file, { force: true });
-  if (run?.state.end?.status !== 'succeeded') return;
+  if (run?.state.end?.status !== 'succeeded' || viewOf(run).standing === 'unchecked') return;
   for (const edits of editsOf(run, 'succeeded')) {
     const patch = await renderForGit(treeOf(run), edits);
     if (patch.length > 0) appendFileSync(file, patch);

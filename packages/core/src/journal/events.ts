@@ -109,7 +109,7 @@ export type JournalRecord =
           /** It takes up the interval that has just closed. */
           goesOn?: boolean;
         }
-      | { type: 'edits-named'; edits: NamedEdit[]; capturesFrom?: string | null }
+      | { type: 'edits-named'; edits: NamedEdit[]; capturesFrom?: string | null; capturesOnly?: string[] }
       | {
           type: 'stretch-closed';
           snapshot: string;

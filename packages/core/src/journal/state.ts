@@ -27,7 +27,7 @@ interface OpenInterval {
   checkpoint: string;
   at: number;
   gitTrace?: string;
-  named?: { task: string; edits: Map<string, NamedEdit>; capturesFrom?: string };
+  named?: { task: string; edits: Map<string, NamedEdit>; capturesFrom?: string; capturesOnly?: string[] };
 }
 
 /** All that is known of a run. It is derived from the journal alone, by the run itself and by any reader. */
@@ -228,7 +228,11 @@ export class RunState {
     this.open = { from: earlier?.from ?? snapshot, checkpoint: snapshot, at, gitTrace, named };
   }
 
-  private nameEdits({ edits, capturesFrom }: Extract<JournalRecord, { type: 'edits-named' }>): void {
+  private nameEdits({
+    edits,
+    capturesFrom,
+    capturesOnly,
+  }: Extract<JournalRecord, { type: 'edits-named' }>): void {
     const named = this.open?.named;
     if (!named) return;
     for (const edit of edits) {
@@ -237,8 +241,9 @@ export class RunState {
       else named.edits.set(edit.path, edit);
     }
     if (capturesFrom) this.snapshots.add(capturesFrom);
-    this.hasCaptured ||= !!capturesFrom;
-    if (capturesFrom !== undefined) named.capturesFrom = capturesFrom ?? undefined;
+    this.hasCaptured ||= !!capturesFrom && !capturesOnly;
+    if (capturesFrom !== undefined)
+      Object.assign(named, { capturesFrom: capturesFrom ?? undefined, capturesOnly });
   }
 
   /** Whether each edit of the run is known to be its own, so that taking them back takes no save. */

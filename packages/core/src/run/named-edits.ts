@@ -1,4 +1,5 @@
 // While a task names its edits, whatever else changes in the tree is the user's, and no rollback touches it.
+import { isWithin } from '#disk';
 import { nameSome } from '#terminal';
 import { changesDuring } from '../journal/edits';
 import { joinChange, rebaseChange } from '../patch/rebase';
@@ -76,10 +77,10 @@ export class NamedEdits {
     if (!this.isCapturing) this.name(changes.filter((change) => !isNamed(change)));
   }
 
-  /** Until `endCapture`, and after a kill, all that changes within `writes` is the task's. */
-  beginCapture(snapshot: Snapshot): void {
+  /** Until `endCapture`, and after a kill, all that changes within `writes`, or within `only`, is the task's. */
+  beginCapture(snapshot: Snapshot, only?: string[]): void {
     if (!this.isOn) return;
-    this.session.record({ type: 'edits-named', edits: [], capturesFrom: snapshot.id });
+    this.session.record({ type: 'edits-named', edits: [], capturesFrom: snapshot.id, capturesOnly: only });
     this.session.commit();
   }
 
@@ -89,7 +90,10 @@ export class NamedEdits {
     if (from === undefined) return;
     const changes = tree.folders.diff(tree.load(from).tree, snapshot.tree);
     const { inside } = splitByScope(changes, this.runTree.writes());
-    this.name(inside.filter(({ path }) => !except.includes(path)));
+    const only = this.named?.capturesOnly ?? [''];
+    this.name(
+      inside.filter(({ path }) => !except.includes(path) && only.some((base) => isWithin(base, path))),
+    );
     this.session.record({ type: 'edits-named', edits: [], capturesFrom: null });
   }
 

@@ -199,11 +199,11 @@ export class TaskTree {
     this.runTree.named.adopt(changes);
   }
 
-  /** Runs something that edits the tree itself. All that changes within `writes` meanwhile is taken for its doing. */
-  async capture<T>(work: () => Promise<T>): Promise<T> {
+  /** Runs something that edits the tree itself. All that changes meanwhile within `writes`, or within `only`, is taken for its doing. */
+  async capture<T>(work: () => Promise<T>, only?: string[]): Promise<T> {
     const { runTree } = this;
-    if (!this.namesEdits) return work();
-    runTree.named.beginCapture(runTree.snapshot());
+    if (!this.namesEdits || runTree.named.isCapturing) return work();
+    runTree.named.beginCapture(runTree.snapshot(), only);
     try {
       return await work();
     } finally {

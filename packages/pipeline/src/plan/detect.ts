@@ -13,12 +13,12 @@ export interface ToolUse extends Usage {
   config?: string;
 }
 
-/** The tools that a project is set up for in one stage, one for each of its languages, or why there is none. */
+/** The tools that a project is set up for in one stage, one for each of its languages unless `withRivals`, or why there is none. */
 export function detectTools(
   files: Files,
   project: Project,
   stage: Stage,
-  { changedOnly = false } = {},
+  { changedOnly = false, withRivals = false } = {},
 ): ToolUse[] | { reason: string } {
   const { folder, holdsOthers } = project;
   if (holdsOthers && !changedOnly)
@@ -28,7 +28,7 @@ export function detectTools(
     .flatMap((tool) => setupOf(files, folder, tool) ?? [])
     .sort((a, b) => a.distance - b.distance);
   const usages = ranked
-    .filter((one) => one === ranked.find(({ tool }) => tool.language === one.tool.language))
+    .filter((one) => withRivals || one === ranked.find(({ tool }) => tool.language === one.tool.language))
     .flatMap(({ tool, config }) => {
       const usage = tool.stages[stage]?.({ files, folder, config, scratch: posix.join(SCRATCH, folder) });
       return usage ? [{ tool, config, ...usage }] : [];
@@ -60,18 +60,21 @@ export function configsIn(files: Files, folder: string, { configs, sections = {}
 
 /** Settings count for more than being a dependency, and the nearer the more. */
 function setupOf(files: Files, folder: string, tool: Tool) {
-  const { needs, language } = tool;
+  const { needs } = tool;
   const folders = needs === 'a config in the project' ? [folder] : upFrom(folder);
   for (const [distance, up] of folders.entries()) {
     const [config] = configsIn(files, up, tool);
     if (config) return { tool, config, distance };
   }
   if (needs) return undefined;
-  const listed = folders.findIndex((up) =>
-    files
-      .namesIn(up)
-      .filter((name) => language.manifests.test(name))
-      .some((name) => language.dependsOn(files, posix.join(up, name), tool.package ?? tool.name)),
-  );
+  const listed = folders.findIndex((up) => isDeclaredIn(files, up, tool));
   return listed < 0 ? undefined : { tool, config: undefined, distance: folders.length + listed };
+}
+
+export function isDeclaredIn(files: Files, folder: string, tool: Tool): boolean {
+  const { language } = tool;
+  return files
+    .namesIn(folder)
+    .filter((name) => language.manifests.test(name))
+    .some((name) => language.dependsOn(files, posix.join(folder, name), tool.package ?? tool.name));
 }

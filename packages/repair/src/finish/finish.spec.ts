@@ -121,3 +121,19 @@ test('the old name is mended in a document, and the other places are listed', as
   ]);
   expect(tasks[0].outputs.causes).toMatchObject([{ places: 2, mentions: 1, edits: { proved: 3 } }]);
 });
+
+test.each([
+  ['Prettier ignores the file', { '.prettierignore': '*.ts\n' }, { prettier: '*' }],
+  ['only its settings are left of Prettier', {}, {}],
+])('a second formatter is taken where %s', async (_, files, declared) => {
+  const devDependencies = { ...declared, '@biomejs/biome': '*' };
+  const box = rename({ 'use.ts': USE, 'biome.json': {}, 'package.json': { devDependencies }, ...files });
+  box.sh(
+    `rm node_modules && mkdir -p node_modules/.bin && ln -s ${REPOSITORY}/node_modules/.bin/* node_modules/.bin`,
+  );
+  box.write({ 'node_modules/.bin/biome': '#!/bin/sh\necho "$@" >> $OUT/biome\n' });
+  box.sh('chmod +x node_modules/.bin/biome');
+  await fix(box);
+  expect(box.marks('biome').join()).toContain('use.ts');
+  expect(box.read('use.ts')).not.toContain(WRAPPED);
+});

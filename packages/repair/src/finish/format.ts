@@ -1,6 +1,6 @@
 // Formats what an edit has changed, and nothing else.
 import type { RepairStep } from '../state/step';
-import { findFormatters, formatTexts, type Texts } from './formatter';
+import { chooseFormatters, findFormatters, formatTexts, type Texts } from './formatter';
 import { formatOwnLines } from './own-lines';
 
 export interface EditedText {
@@ -18,14 +18,16 @@ export async function formatEdits(
   step: RepairStep,
 ): Promise<{ texts: Texts; fault?: string }> {
   const { tree, place } = step;
-  const formatters = findFormatters(
+  const candidates = findFormatters(
     files.map(({ path }) => path),
     step.workspace,
   );
-  if (formatters.size === 0) return { texts: new Map() };
+  if (candidates.size === 0) return { texts: new Map() };
   const copy = tree.isolated || tree.isUnattended ? undefined : await tree.openCopy(place.pool);
   try {
     const where = copy ? step.moveInto(copy) : step;
+    const edited = new Map(files.map(({ path, after }) => [path, after]));
+    const formatters = await chooseFormatters(edited, candidates, where);
     const format = (chosen: readonly EditedText[], side: 'before' | 'after') =>
       formatTexts(
         new Map(chosen.filter((file) => file[side]).map((file) => [file.path, file[side]])),

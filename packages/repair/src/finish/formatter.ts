@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { diagnose } from '#diagnose';
 import { groupBy, parentOf, readIfFile } from '#disk';
-import { callOf, detectTools, Files, limitTo, type ToolUse, upFrom } from '#pipeline';
+import { callOf, detectTools, Files, isDeclaredIn, limitTo, type ToolUse, upFrom } from '#pipeline';
 import type { RepairStep } from '../state/step';
 
 const MANIFESTS = ['package.json', 'project.json', 'pyproject.toml'];
@@ -17,24 +17,48 @@ export interface Formatter {
   folder: string;
 }
 
-/** For each file that has one which is installed. */
-export function findFormatters(paths: readonly string[], workspace: string): Map<string, Formatter> {
+/** For each file that has any which is installed, the likeliest first. */
+export function findFormatters(paths: readonly string[], workspace: string): Map<string, Formatter[]> {
   const files = new Files(workspace);
   const findFolder = (path: string) =>
     upFrom(parentOf(path)).find((folder) => MANIFESTS.some((name) => files.has(posix.join(folder, name)))) ??
     '';
   return new Map(
     [...groupBy(paths, findFolder)].flatMap(([folder, ofFolder]) => {
-      const uses = detectTools(files, { name: '', folder, targets: {}, holdsOthers: false }, 'format');
-      const installed = (Array.isArray(uses) ? uses : []).filter(
-        (use) => 'command' in callOf(use, [], { workspace, folder }),
-      );
+      const project = { name: '', folder, targets: {}, holdsOthers: false };
+      const uses = detectTools(files, project, 'format', { withRivals: true });
+      // Settings may be left over from a formatter that only some other package still brings.
+      const rank = ({ tool, config }: ToolUse) =>
+        Number(config !== undefined) * 2 + Number(upFrom(folder).some((up) => isDeclaredIn(files, up, tool)));
+      const installed = (Array.isArray(uses) ? uses : [])
+        .filter((use) => 'command' in callOf(use, [], { workspace, folder }))
+        .sort((left, right) => rank(right) - rank(left));
       return ofFolder.flatMap((path) => {
-        const use = installed.find(({ tool }) => tool.language.sources.test('a.py') === PYTHON.test(path));
-        return use ? [[path, { use, folder }] as const] : [];
+        const fitting = installed
+          .filter(({ tool }) => tool.language.sources.test('a.py') === PYTHON.test(path))
+          .filter(({ config }, index) => index === 0 || config !== undefined);
+        return fitting.length > 0 ? [[path, fitting.map((use) => ({ use, folder }))] as const] : [];
       });
     }),
   );
+}
+
+/** Two formatters may share a workspace's files. One that leaves blank lines at the end of a file ignores that file. */
+export async function chooseFormatters(
+  texts: Texts,
+  candidates: ReadonlyMap<string, Formatter[]>,
+  step: RepairStep,
+): Promise<Map<string, Formatter>> {
+  const chosen = new Map(
+    [...candidates].flatMap(([path, [first]]) => (first ? [[path, first] as const] : [])),
+  );
+  const contested = [...texts].filter(([path]) => Number(candidates.get(path)?.length) > 1);
+  const padded: Texts = new Map(contested.map(([path, text]) => [path, `${text}\n\n\n`]));
+  for (const [path, text] of (await formatTexts(padded, chosen, step)).formatted) {
+    const second = candidates.get(path)?.[1];
+    if (second && text === padded.get(path)) chosen.set(path, second);
+  }
+  return chosen;
 }
 
 /**

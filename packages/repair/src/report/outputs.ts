@@ -35,8 +35,11 @@ export async function reportEnding(
   for (const note of describeOld(old)) step.context.logger.warn(note);
 
   const untyped = listUntyped(state, step).map(({ path, line, title }) => ({ path, line, title }));
-  for (const note of ending.outcome === 'failed' ? [] : warnOfUndone(state)) step.context.logger.warn(note);
-  await warnOfLeftovers(repair);
+  const notes = [
+    ...(ending.outcome === 'failed' ? [] : warnOfUndone(state)),
+    ...(await warnOfLeftovers(repair)),
+  ];
+  for (const note of notes) step.context.logger.warn(note);
 
   const makers = writeRecord(unread, repair);
   const causes = reportCauses(makers, repair);
@@ -53,6 +56,7 @@ export async function reportEnding(
       ...ending,
       ...getScrubber(step).value({
         remarks: state.remarks.length > 0 ? state.remarks : undefined,
+        notes: notes.length > 0 ? notes : undefined,
         causes,
         edits: countEdits(makers),
         checked: isGreen(checked) ? describeChecks(checked) : undefined,
@@ -85,19 +89,18 @@ function describeChecks({ results }: CheckedTree): string | undefined {
 }
 
 /** The places that may need an edit and have had none, and what else may be amiss with edits that a person is to get. */
-async function warnOfLeftovers(repair: Repair): Promise<void> {
+async function warnOfLeftovers(repair: Repair): Promise<string[]> {
   const { state, step, library } = repair;
   const mentions = await library.listMentions();
   const left = mentions
     .flatMap((found) => found.left)
     .map(({ path, line, change }) => ({ path, line, title: change.title }));
   const fault = listEdits(state).findLast(({ formatFault }) => formatFault)?.formatFault;
-  const notes = [
+  return [
     ...warnOfPlaces([...listUntyped(state, step), ...left], step),
     ...warnOfGenerated(mentions.flatMap(({ generated }) => generated)),
     ...(fault ? [`Some edits may not be formatted, as the formatter failed: ${oneLine(fault)}`] : []),
   ];
-  for (const note of notes) step.context.logger.warn(note);
 }
 
 function describeOutcome(

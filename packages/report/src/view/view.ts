@@ -22,8 +22,8 @@ import { UsageError } from '#disk';
 import type { Remark } from '#repair';
 import {
   checkedOf,
+  gatherSaid,
   isStoppedRepair,
-  listRemarks,
   type Notes,
   type Origin,
   originOf,
@@ -218,7 +218,7 @@ function viewProject(
     ['offered', status === 'rolled-back' && tasks.some(({ outputs }) => outputs.offerPasses)],
     ['unchecked', status === 'succeeded' && applied !== undefined && !applied.job],
   ];
-  const remarks = results.flatMap(({ run }) => listRemarks(run));
+  const remarks = results.flatMap(({ run }) => gatherSaid(run).remarks ?? []);
   return {
     id,
     project,
