@@ -2,7 +2,7 @@ import type { Span } from '../rewrite/match';
 import type { Rewrite } from '../rewrite/splice';
 import type { Source, SyntaxNode } from '../tree/node';
 import { familyOf } from '../tree/parse';
-import { findEndOfHeader } from './header';
+import { findEndOfHeader, findStartWithDirectives } from './header';
 import { importsOf } from './imports';
 import { listRemovals } from './specifier-lists';
 
@@ -107,8 +107,11 @@ export function dropImport(
   return span && { start: span.start, end: span.end, pieces: [] };
 }
 
-/** With the comment after it, and with the blank line below if it was a paragraph of its own. */
-export function findLinesOf({ source: { text }, start, end }: SyntaxNode): Span {
+/** With its directives, the comment after it, and the blank line below if it was a paragraph of its own. */
+export function findLinesOf(statement: SyntaxNode): Span {
+  const { text } = statement.source;
+  const { end } = statement;
+  const start = findStartWithDirectives(statement);
   const above = text.slice(0, start);
   const indent = /(?<=\n)[ \t]*$/.exec(above)?.[0] ?? '';
   const opensParagraph = /(^\ufeff?|\n\r?\n[ \t]*|<script.*>\r?\n[ \t]*)$/.test(above);

@@ -1,10 +1,11 @@
 // Writes the imports that an edit has added as the file writes its others, whoever has added them.
 import { applyRewrites } from '../rewrite/apply';
-import { parseCode } from '../tree/components';
+import { isComponent, parseCode } from '../tree/components';
 import { stringOf } from '../tree/kinds';
 import type { Source, SyntaxNode } from '../tree/node';
+import { listVariables } from '../tree/scopes';
 import { findLinesOf, isOfTypes } from './edit-imports';
-import { findOrder } from './specifier-lists';
+import { findOrder, listRemovals } from './specifier-lists';
 
 type Rewrites = Parameters<typeof applyRewrites>[1];
 type Habit = (added: SyntaxNode, old: readonly SyntaxNode[], exists: Exists) => Rewrites;
@@ -26,7 +27,7 @@ export function followImportHabits(before: Source, after: Source, exists: Exists
   const old = listStatements(before);
   const texts = new Set(old.map(({ text }) => text));
   let source = after;
-  for (const habit of old.length > 0 ? [spellAlike, joinTwin, sortNames, takePlace] : []) {
+  for (const habit of old.length > 0 ? [spellAlike, setTypesApart, joinTwin, sortNames, takePlace] : []) {
     // Each rewrite moves the others, so the statements take turns.
     for (let turn = listStatements(source).length; turn > 0; turn--) {
       const rewrites = listStatements(source)
@@ -65,6 +66,33 @@ const spellAlike: Habit = (added, old, exists) => {
   const isLastOnLine = /^[ \t]*(\/\/.*)?(\r?\n(?!\s*[([`+/-])|$)/.test(added.source.text.slice(added.end));
   if (ending !== undefined && isLastOnLine) text = text.replace(/;?$/, ending);
   return text === added.text ? [] : [{ start: added.start, end: added.end, text }];
+};
+
+/** New types get an `import type`, in a file that has one and marks no type between braces. */
+const setTypesApart: Habit = (added, old) => {
+  const oldNames = old.flatMap(listNames);
+  const hasOnlyNames = /^import\s*\{[^}]*\}\s*from\s*\S+$/.test(added.text);
+  const isForEffect = old.some((node) => readModule(node) === readModule(added) && node.named.length === 1);
+  const hasHabit = old.some(isOfTypes) && !oldNames.some(isMarkedAsType);
+  if (!hasHabit || !hasOnlyNames || isForEffect || hasComment(added)) return [];
+  const names = listNames(added);
+  const isNew = (name: SyntaxNode) => !oldNames.some(({ text }) => text === name.text);
+  const types = names.filter((name) => isMarkedAsType(name) || (isNew(name) && isOnlyUsedAsType(name)));
+  if (types.length === 0) return [];
+
+  const list = types.map(({ text }) => text.replace(/^type\s+/, '')).join(', ');
+  const text = added.text.replace(
+    /^import\s*\{( ?)[^}]*\}/,
+    (_, padding) => `import type {${padding}${list}${padding}}`,
+  );
+  const { start, end, source } = added;
+  if (types.length === names.length) return [{ start, end, text }];
+  const indent = /[ \t]*$/.exec(source.text.slice(0, start))?.[0];
+  const lineBreak = source.text.includes('\r\n') ? '\r\n' : '\n';
+  return [
+    ...listRemovals(names, (name) => types.includes(name)).map((span) => ({ ...span, text: '' })),
+    { start: end, end, text: lineBreak + indent + text },
+  ];
 };
 
 /** A second import of a module joins the first, in a file that has one for each. */
@@ -147,6 +175,18 @@ function listStatements({ root }: Source): SyntaxNode[] {
 
 function listNames(statement: SyntaxNode): SyntaxNode[] {
   return statement.findAll('import_specifier');
+}
+
+function isMarkedAsType({ children: [first] }: SyntaxNode): boolean {
+  return first?.kind === 'type';
+}
+
+/** A template may use it as a value, and so may the metadata that is emitted for a decorator. */
+function isOnlyUsedAsType({ source, named }: SyntaxNode): boolean {
+  if (isComponent(source.path) || source.root.findAll('decorator').length > 0) return false;
+  const local = named.at(-1);
+  const uses = local ? listVariables(source, local.text).filter((use) => use !== local) : [];
+  return uses.length > 0 && uses.every(({ kind }) => kind === 'type_identifier');
 }
 
 function readModule(statement: SyntaxNode): string {
