@@ -1,6 +1,7 @@
 // Adds to a plan the edits to comments and documents. Each has the grade of its change.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { applyRewrites, stringOf } from '#syntax';
+import { matchData } from './data';
 import { classifyDocument } from './documents';
 import { MentionFinder } from './find';
 import type { FindRoute } from './mention';
@@ -17,6 +18,7 @@ export async function addMentions(plan: Plan, workspace: Workspace): Promise<Pla
   const planned = new Map(files.map((file) => [file.path, file]));
   const read = (path: string) => planned.get(path)?.drafted.text ?? workspace.read(path);
   const finder = new MentionFinder(changes, { ...workspace, read }, recallRoutes(routes));
+  const isData = matchData(workspace);
   const hasProved = files.some(({ original, proved }) => proved.text !== original);
 
   for (const path of finder.listPaths()) {
@@ -24,6 +26,7 @@ export async function addMentions(plan: Plan, workspace: Workspace): Promise<Pla
     // Bytes that are no UTF-8 would not survive being written back.
     if (original.includes('\ufffd') || classifyDocument(path, workspace) || !workspace.mayWrite(path))
       continue;
+    if (isData(path)) continue;
     const untouched = { text: original, edits: [] };
     const { proved, drafted } = planned.get(path) ?? { proved: untouched, drafted: untouched };
     const ofDrafted = finder.find(path, drafted.text);

@@ -4,10 +4,7 @@ import type { Workspace } from '../model/workspace';
 import { MARKDOWN } from './page';
 
 const RECORD =
-  /(^|\/)((change-?logs?|changes|history|news|releases?|release[-_]?notes)([-_.][^/]*)?\.(mdx?|markdown|txt|json|rst)$|(changelog|changes|history|news)$|(\.changeset|changelogs?|release-notes|version-plans|versioned_docs)\/)/i;
-/** It may tell of the past, or of the present. */
-export const LOOKS_BACK =
-  /migrat|upgrad|breaking|change ?log|deprecat|what.s.new|\b(blog|adrs?|rfcs?|decisions|history)\b/i;
+  /(^|\/)((change-?logs?|changes|history|news|releases?|release[-_]?notes)([-_.][^/]*)?\.(mdx?|markdown|txt|json|rst)$|(changelog|changes|history|news)$|(\.changeset|changelogs?|release-notes|version-plans|versioned_docs)\/|releases?\/v?\d[^/]*\.mdx?$)/i;
 /** TypeDoc and API Extractor leave no header that says so. */
 const OF_API_TOOL =
   /^(?:#+ )?Defined in:?\s+\[?[\w@./\\-]+\.[cm]?[jt]sx?:\d+|^## API Report File for|^<!DOCTYPE html>.*typedoc/im;

@@ -1,9 +1,10 @@
 // An example that imports a changed symbol is edited as a caller is.
-import { findWords, importsOf, type Source, stringOf, type SyntaxNode } from '#syntax';
+import { findWords, importsOf, listUses, type Source, stringOf, type SyntaxNode } from '#syntax';
 import { isTakenFromModule } from '../callers/searches';
 import type { Use } from '../callers/use';
 import { findAccess } from '../code/nodes';
-import type { Route } from '../edits/edit';
+import { type Edit, replace, type Route } from '../edits/edit';
+import { renameVariable } from '../edits/names';
 import { findProjectFolder, type Workspace } from '../model/workspace';
 import { listWays } from '../modules/specifiers';
 import { editFile } from '../plan/edit-file';
@@ -12,6 +13,8 @@ import type { FindRoute, Mention } from './mention';
 import type { Example, Page } from './page';
 import { readStem } from './paths';
 import type { Subject } from './subject';
+
+const DESTRUCTURED = 'shorthand_property_identifier_pattern';
 
 export function mendExample(
   { source, start }: Example,
@@ -25,16 +28,21 @@ export function mendExample(
   if (!source) return [];
   const routes: Routes = new Map();
   const left: Mention[] = [];
+  const required: Edit[] = [];
   for (const subject of subjects)
     for (const { node, specifier } of listImports(source, subject, page.path)) {
       const { change } = subject;
       const route = chooseRoute(subject, { source, specifier, findRoute, workspace });
-      if (route) routes.set({ change, node, kind: 'import' } satisfies Use, route);
+      if (node.kind === DESTRUCTURED && typeof route === 'object' && !route.from) {
+        // A caller would keep its variable's name, but a reader is to learn the new one.
+        const renamed = listUses(node).map((use) => renameVariable(use, route.name, change));
+        required.push(replace(node, change, route.name), ...renamed);
+      } else if (route) routes.set({ change, node, kind: 'import' } satisfies Use, route);
       else left.push({ change, start: start + node.start, end: start + node.end });
     }
   const uses = [...routes.keys()].filter((use) => routes.get(use) !== 'as-it-is');
   const edited = editFile({ source, uses }, routes, workspace);
-  const edits = edited.edits.map((edit) => {
+  const edits = [...required, ...edited.edits].map((edit) => {
     // A new line of the example needs the signs of its comment or its quotation.
     const lineStart = page.text.lastIndexOf('\n', start + edit.start - 1) + 1;
     const margin = page.text.slice(lineStart, lineStart + page.prose.slice(lineStart).search(/\S|\n/));
@@ -53,7 +61,7 @@ export function mendExample(
   ];
 }
 
-/** Where the example takes the symbol from its module: in an import, or from a namespace. */
+/** Where the example takes the symbol from its module: in an import or a `require`, or from a namespace. */
 function listImports(
   source: Source,
   subject: Subject,
@@ -64,7 +72,9 @@ function listImports(
   return findWords(source, subject.name)
     .filter(
       (node) =>
-        (isTakenFromModule(node) && node.parent?.kind !== 'import_clause') || findAccess(node) !== node,
+        (isTakenFromModule(node) && node.parent?.kind !== 'import_clause') ||
+        findAccess(node) !== node ||
+        (node.kind === DESTRUCTURED && node.parent?.parent?.kind === 'variable_declarator'),
     )
     .flatMap((node) => {
       const specifier = stringOf(findModule(node));

@@ -12,6 +12,7 @@ import { isClear, isWorthListing, listOccurrences } from './names';
 import { MARKDOWN, type Page, readPage } from './page';
 import { findPaths, readStem } from './paths';
 import { Subject } from './subject';
+import { findTie } from './tie';
 
 export class MentionFinder {
   private readonly subjects: Subject[];
@@ -40,7 +41,8 @@ export class MentionFinder {
     const subjects = this.subjects.filter(({ name }) => matchWord(name).test(text));
     const moves = this.moves.filter(({ before }) => text.includes(readStem(before.path)));
     if (subjects.length + moves.length === 0) return [];
-    const words = [...this.listWords(), ...subjects.map(({ change }) => change.after.name)];
+    const owners = subjects.flatMap(({ change }) => change.before.owner ?? []);
+    const words = [...this.listWords(), ...owners, 'import', 'require'];
     const page = readPage(path, text, (example) => words.some((word) => example.includes(word)));
     const found = page
       ? [
@@ -71,7 +73,7 @@ export class MentionFinder {
     });
     const elsewhere = [...occurrences].flatMap(([subject, ofSubject]) => {
       const { change } = subject;
-      const tie = ofSubject.length > 0 ? subject.findTie(page) : undefined;
+      const tie = ofSubject.length > 0 ? findTie(page, subject) : undefined;
       return ofSubject.flatMap((occurrence): Mention[] => {
         const { start, end, isInHeading } = occurrence;
         const isMended =

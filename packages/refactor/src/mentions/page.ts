@@ -2,11 +2,26 @@
 import { parseCode, type Source, type Span } from '#syntax';
 
 export const MARKDOWN = /\.(md|mdx|markdown|mdoc)$/i;
+/** By a file's ending, or by a dot and the language of a fence. */
+export const OTHER_LANGUAGE =
+  /\.(pyi?|python|go|rs|rust|java|kt|kotlin|rb|ruby|php|cs|csharp|swift|dart|c|cpp)$/i;
 const FENCE = /^[ \t>]*(?:[-*] +)?(`{3,}|~{3,})[ \t]*([\w-]*).*\r?\n([^]*?)^[ \t>]*\1/gm;
 const EXAMPLE_TAG = /@example\b([^]*?)(?=^[ \t]*@[a-z]+\s|$(?![^]))/gm;
 const LANGUAGE = /^(|[cm]?[jt]sx?|javascript|typescript|angular-ts|vue|svelte)$/i;
+const FRONT_MATTER = /^\ufeff?---\r?\n[^]*?\n---/;
+const HEADING = /^\ufeff?(?:(#+) .*|(?![-*|]|```|~~~)\S.*(?=\r?\n([=-])\2+[ \t]*$))/gm;
+/** A full stop, a blank line, or a line that starts an item, a row, a heading, a tag or a fence. */
+const END_OF_SENTENCE = /[.!?]\s|\n(?=[ \t]*(?:\r?\n|[-*+] |\d+[.)] |[|#]|@\w+\s|```|~~~))/;
+const LONGEST_SENTENCE = 400;
+
+export interface Heading extends Span {
+  /** The title in the front matter has level 0. */
+  level: number;
+  text: string;
+}
 
 export interface Example extends Span {
+  language: string;
   /** Its offsets count from the example's start. It is absent for another language. */
   source?: Source;
 }
@@ -18,7 +33,11 @@ export interface Page {
   code?: Source;
   /** The text, with blanks for all code, and for the signs that make a comment or a quotation. */
   prose: string;
+  /** Each comment, or all of a Markdown file. */
+  passages: Span[];
   examples: Example[];
+  headings: Heading[];
+  endOfFrontMatter: number;
 }
 
 /** Only the examples that `isWanted` picks are parsed. Gives nothing for any other kind of file. */
@@ -45,9 +64,37 @@ export function readPage(
     .map(({ start, body, language }) => ({
       start,
       end: start + body.length,
+      language,
       source: LANGUAGE.test(language) && isWanted(body) ? parseExample(path, body, language) : undefined,
     }));
-  return { path, text, code, prose, examples };
+  const frontMatter = FRONT_MATTER.exec(prose)?.[0] ?? '';
+  const headings = code ? [] : listHeadings(prose, frontMatter, examples);
+  return { path, text, code, prose, passages, examples, headings, endOfFrontMatter: frontMatter.length };
+}
+
+export function findExample({ examples }: Pick<Page, 'examples'>, offset: number): Example | undefined {
+  return examples.find(({ start, end }) => start <= offset && offset < end);
+}
+
+/** The two sides of a place in its sentence, each as one line. */
+export function readSentence({ prose }: Page, { start, end }: Span): { before: string; after: string } {
+  const earlier = prose.slice(Math.max(0, start - LONGEST_SENTENCE), start).split(END_OF_SENTENCE);
+  const later = prose.slice(end, end + LONGEST_SENTENCE).split(END_OF_SENTENCE);
+  const unwrap = (side = '') => side.replace(/\s+/g, ' ');
+  return { before: unwrap(earlier.at(-1)), after: unwrap(later[0]) };
+}
+
+function listHeadings(prose: string, frontMatter: string, examples: Example[]): Heading[] {
+  const title = /^title:(.*)/m.exec(frontMatter)?.[1] ?? '';
+  const headings = [...prose.matchAll(HEADING)]
+    .filter(({ index }) => index >= frontMatter.length && !findExample({ examples }, index))
+    .map(({ 0: text, 1: hashes, 2: underline, index: start }) => ({
+      start,
+      end: start + text.length,
+      level: hashes?.length ?? (underline === '=' ? 1 : 2),
+      text,
+    }));
+  return [{ start: 0, end: 0, level: 0, text: title }, ...headings];
 }
 
 /** Line comments that follow one another are one passage. */
@@ -80,7 +127,11 @@ function listExamples(
 function parseExample(path: string, body: string, language: string): Source | undefined {
   const isComponent = /^(vue|svelte)$/.test(language) && body.includes('<script');
   const ofScript = /<\/|\/>/.test(body) ? 'tsx' : 'ts';
-  return parseCode(`${path}.${isComponent ? language : ofScript}`, body);
+  const source = parseCode(`${path}.${isComponent ? language : ofScript}`, body);
+  // A fence with no language may hold the output of a command.
+  const isOutput =
+    language === '' && MARKDOWN.test(path) && !/\bimport\b/.test(body) && source?.countErrors();
+  return isOutput ? undefined : source;
 }
 
 function blank(text: string): string {
