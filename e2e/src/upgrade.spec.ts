@@ -26,7 +26,7 @@ test("a bot's bump of zod from 3 to 4 is healed in a few calls, and in another r
   expect([workspace.knack('heal').status, wrong()]).toEqual([0, []]);
   const calls = workspace.marks('calls').map((line) => JSON.parse(line).prompt);
   expect(calls.length).toBeLessThanOrEqual(6);
-  expect(calls[0]).toMatch(/upgraded: zod 3.25.76 to 4.1.12[^]*\n\+ function record/);
+  expect(calls[0]).toMatch(/Now, quoted from .*\n +function record[^]*upgraded: zod 3.25.76 to 4.1.12/);
   const lessons = workspace.knack('instincts', 'export').stdout;
   expect(lessons).toContain('upgrade: zod 3.25.76 to 4.1.12');
 

@@ -53,7 +53,7 @@ export {
   wasKilled,
 } from './judge/result';
 export type { Check, CheckPlan } from './round/check';
-export { type ChanceRecord, isDoubted } from './round/flaky';
+export { type ChanceRecord, isDoubted, startChanceRecord } from './round/flaky';
 export { Round } from './round/round';
 export { FORMAT_CHECK } from './run/affected';
 export { planAffected, whyUnrunnable } from './run/affected-plan';

@@ -12,7 +12,7 @@ export { describeEdits, describeMenders, describeReach, GRADES, listMended } fro
 export type { EditCounts, ReportedCause } from './report/causes';
 export { describeObjection } from './report/verdict';
 export { REPAIR_RECORD, type RepairRecord } from './report/record';
-export type { PackageNote } from './state/library';
+export type { Evidence, PackageNote } from './state/library';
 export type { Maker, Remark } from './state/state';
 export type { RepairSettings, RepairStep, UpgradeInHand } from './state/step';
 export type { ReportedAbstention } from './rules/abstentions';

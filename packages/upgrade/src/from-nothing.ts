@@ -12,6 +12,7 @@ import { bumpManifests } from './bump/write';
 import { describeBumps, findBumps } from './packages/bumps';
 import { migrate } from './migrate';
 import { listMigrations } from './migrations/list';
+import { Versions } from './notes/versions';
 import { type Prelude, startPrelude, tellPrelude } from './prelude';
 import { warnOfSkippedScripts } from './packages/skipped-scripts';
 import { Upgrade } from './upgrade';
@@ -85,13 +86,15 @@ async function tryUpgrade(
   try {
     const held = await step.tree.capture(() => bumpManifests(wanted, packages, step));
     if (held.length > 0) prelude.notes.push(['These versions were left as they are:', ...held].join('\n'));
+    const versions = new Versions(packages, step);
+    versions.keepOld(findBumps(before, packages.listDependencies()));
     await installEdits(step.site);
     const bumps = findBumps(before, packages.listDependencies());
     const idle =
       held.length > 0 ? 'no package has a later version' : 'the workspace has these versions already';
     prelude.log.push(bumps.length > 0 ? `upgrading ${describeBumps(bumps, 4)}` : idle);
     prelude.notes.push(...(await warnOfSkippedScripts(bumps, { packages, readOld: () => oldLock }, step)));
-    const upgrade = new Upgrade(bumps, packages, step);
+    const upgrade = new Upgrade(bumps, { packages, versions }, step);
     await migrate(listMigrations(bumps, step.workspace), { upgrade, spec, step, prelude });
     if (bumps.length > 0 && request.runCodemod) await step.tree.capture(request.runCodemod);
     return { prelude, outcome: await runRepair({ ...spec, keepProgress: false }, { ...step, upgrade }) };

@@ -1,10 +1,12 @@
 // The repair of a branch that may have bumped packages, as a bot's does.
+import { basename } from 'node:path';
 import { changedFrom, installEdits, isLockfile, isManifest, readAtBase, type Reader } from '#checks';
 import type { TaskOutcome } from '#core';
 import { passesChecks, type RepairSettings, type RepairStep, runRepair } from '#repair';
 import { describeBumps, findBumps } from './packages/bumps';
 import { migrate } from './migrate';
 import { listMigrations } from './migrations/list';
+import { Versions } from './notes/versions';
 import { startPrelude, tellPrelude } from './prelude';
 import { warnOfSkippedScripts } from './packages/skipped-scripts';
 import { Upgrade } from './upgrade';
@@ -17,17 +19,24 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
   const { workspace, job, site } = step;
   const { base } = job;
   if (base === undefined) return runRepair(spec, step);
-  await installEdits(site);
   const packages = new Packages(step);
   const changed = changedFrom(packages.folder, base).paths;
+  const lockfile = basename(packages.installation.lockfile);
   const readOld: Reader = (path) =>
-    changed.includes(path) ? readAtBase(packages.folder, base, path, Infinity) : packages.read(path);
-  const bumps = findBumps(packages.listDependencies(readOld), packages.listDependencies());
+    path === lockfile || changed.includes(path)
+      ? readAtBase(packages.folder, base, path, Infinity)
+      : packages.read(path);
+  const before = packages.listDependencies(readOld);
+  const versions = new Versions(packages, step);
+  if (!site.readOnly) versions.keepOld(findBumps(before, packages.listDependencies()));
+  await installEdits(site);
+  // The install may have brought the lockfile along.
+  const bumps = findBumps(before, packages.listDependencies());
   if (bumps.length === 0) return runRepair(spec, step);
 
   const prelude = startPrelude(`the branch upgrades ${describeBumps(bumps, 4)}`);
   prelude.notes.push(...(await warnOfSkippedScripts(bumps, { packages, readOld }, step)));
-  const upgrade = new Upgrade(bumps, packages, step);
+  const upgrade = new Upgrade(bumps, { packages, versions }, step);
   const migrations = site.readOnly || step.resumption ? [] : listMigrations(bumps, workspace);
   // Whoever has done more than bump may have migrated too. While the checks pass, that is taken on trust.
   const isBareBump = changed.every(

@@ -8,6 +8,7 @@ import type { Environment } from '#core';
 const REPLACED = 'KNACK_NX_REPLACED';
 
 interface NxJson {
+  extends?: string;
   plugins?: unknown;
   defaultBase?: string;
   affected?: { defaultBase?: string };
@@ -91,8 +92,9 @@ export function readNxJson(workspace: string): NxJson {
   }
 }
 
+/** Gives nothing if they are inherited. */
 function pluginsOf(workspace: string): unknown[] | undefined {
-  const { plugins } = readNxJson(workspace);
-  if (!Array.isArray(plugins)) return undefined;
+  const { plugins, extends: preset } = readNxJson(workspace);
+  if (!Array.isArray(plugins)) return preset === undefined ? [] : undefined;
   return plugins.map((entry: unknown) => (Object(entry) as { plugin?: unknown }).plugin ?? entry);
 }

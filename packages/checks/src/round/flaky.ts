@@ -1,4 +1,5 @@
 // Tells failures from chance, by running them again on the same tree.
+import { groupBy } from '#disk';
 import { headlineOf } from '../errors/describe';
 import { type ErrorSite, subtractErrors } from '../errors/sites';
 import { describeRef } from '../nx/refs';
@@ -7,6 +8,8 @@ import type { Round } from './round';
 
 /** Where each run fails by chance in another test, a pass may take several. */
 const MOST_REPEATS = 3;
+const MISSING_NAME =
+  /[\w$]+\)? is not (a function|a constructor|defined)\b|does not provide an export named \S+|has no attribute \S+/;
 
 /** The ids of the errors that came twice on one tree, and of those that came only once. It is JSON. */
 export interface ChanceRecord {
@@ -20,6 +23,14 @@ interface Doubt {
   record: ChanceRecord;
   /** When the round began, if nothing has been edited since. */
   unchangedSince?: number;
+}
+
+/** A name that is missing in the same way in several files is not missing by chance. */
+export function startChanceRecord(errors: readonly ErrorSite[]): ChanceRecord {
+  const alike = groupBy(errors, ({ message }) => MISSING_NAME.exec(message)?.[0]);
+  alike.delete(undefined);
+  const confirmed = [...alike.values()].filter((group) => new Set(group.map(({ path }) => path)).size > 1);
+  return { confirmed: confirmed.flat().map(({ id }) => id), flaky: [] };
 }
 
 /** Whether an error of a result may be chance. */

@@ -100,7 +100,7 @@ test("a hit saves its target's usual work, and a replay an agent's usual repair"
       ];
   });
   expect(savingsOf(runs)).toEqual({
-    cache: { count: 1, ms: 15_000, usd: 0.5 },
-    replays: { count: 1, ms: 7000, usd: 0.25 },
+    cache: { count: 1, ms: 15_000, cost: { usd: 0.5, isWhole: true } },
+    replays: { count: 1, ms: 7000, cost: { usd: 0.25, isWhole: true } },
   });
 });

@@ -133,30 +133,14 @@ export function readComment(node: SyntaxNode): string {
 }
 
 /** A comment of one line may well give a unit. */
+/** Of an installed package's comments only a deprecation is kept, as the rest is long and says nothing of a change. */
 function quoteNode(node: SyntaxNode): string {
-  const comment = readComment(node);
-  const indent = /[ \t]*$/.exec(node.source.text.slice(Math.max(0, node.start - 80), node.start))?.[0] ?? '';
+  const { text, path } = node.source;
+  const indent = /[ \t]*$/.exec(text.slice(Math.max(0, node.start - 80), node.start))?.[0] ?? '';
   const code = node.text.replaceAll(`\n${indent.length > 1 ? indent : ''}`, '\n');
-  // A line is cut short, and what a deprecation says must not be lost with it.
-  const words = comment.replace(/\s*\n\s*(\*(?!\/) ?)?/g, ' ').replace(/(?<=\w.*) (?=@deprecated\b)/, '\n');
-  return comment ? `${words}\n${code}` : code;
-}
-
-function readDeclared(node: SyntaxNode): Entry[] {
-  if (/^(lexical_|variable_|ambient_)declaration$|^expression_statement$/.test(node.kind))
-    return node.named.flatMap(readDeclared);
-  const name = node.kind === 'variable_declarator' || NAMED.test(node.kind) ? node.field('name') : undefined;
-  if (!name || name.children.length > 0) return [];
-  return [{ name: name.text, kind: TYPE.test(node.kind) ? 'type' : 'value', node, start: name.start }];
-}
-
-function readLocalExports(statement: SyntaxNode): { local: string; exported: string }[] {
-  if (statement.kind !== 'export_statement' || statement.field('source')) return [];
-  const value = statement.field('value');
-  if (value?.kind === 'identifier') return [{ local: value.text, exported: 'default' }];
-  const specifiers = statement.named.find(({ kind }) => kind === 'export_clause')?.named ?? [];
-  return specifiers.map(({ named, text }) => ({
-    local: named[0]?.text ?? text,
-    exported: readKey(named.at(-1)) ?? text,
-  }));
+  const comment = readComment(node).replace(/\s*\n\s*(\*(?!\/) ?)?/g, ' ');
+  if (!path.includes('node_modules/')) return comment ? `${comment}\n${code}` : code;
+  const deprecation = /@deprecated\b.*?(?= @(?!link)[a-z]+ |\s*\*\/$)/.exec(comment)?.[0];
+  const bare = code.replace(/^[ \t]*(\/\/.*|\/\*(?:(?!\*\/|@deprecated)[^])*\*\/)?\r?\n/gm, '');
+  return deprecation ? `/** ${deprecation} */\n${bare}` : bare;
 }

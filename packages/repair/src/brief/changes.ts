@@ -5,7 +5,7 @@ import { groupBy } from '#disk';
 import type { Declared } from '#refactor';
 import { oneLine } from '#terminal';
 import { listUntyped } from '../refactorings/untyped';
-import type { PackageNote } from '../state/library';
+import type { Evidence } from '../state/library';
 import type { Repair } from '../state/proposal';
 import type { RepairState } from '../state/state';
 import type { BriefCause } from './choose';
@@ -14,31 +14,30 @@ const MOST_DECLARATIONS = 3;
 const GUESSED_CHARACTERS = 8000;
 const MOST_UNTYPED = 100;
 
-/** `quoted` holds the guesses that the brief has so far. Much evidence lowers an agent's pass rate. */
-export function describeChange(
-  { key, title, listed }: BriefCause,
-  quoted: Set<string>,
-  { state, step, library }: Repair,
-): string[] {
-  if (key === title) return [`It seems that ${title}.`, ...quoteDeclarations(title, state)];
-  const titles = library.guessPackageChanges(listed);
-  const blocks =
-    titles.length > 0
-      ? titles.flatMap((guess) => quoteDeclarations(guess, state))
-      : (step.upgrade?.listNotesFor(listed) ?? []).map(quoteNote);
-  const fresh = blocks.filter((block) => !quoted.has(block));
-  if ([...quoted, ...fresh].join('').length > GUESSED_CHARACTERS) return [];
-  for (const block of fresh) quoted.add(block);
-  return fresh;
+/** The lines that stand before each cause's errors. Much evidence lowers an agent's pass rate. */
+export async function describeChanges(
+  causes: readonly BriefCause[],
+  { state, step }: Repair,
+): Promise<string[][]> {
+  const guessed = new Set<string>();
+  const described: string[][] = [];
+  for (const { key, title, listed } of causes) {
+    const hasRoom = [...guessed].join('').length < GUESSED_CHARACTERS;
+    const evidence = key !== title && hasRoom ? await step.upgrade?.findEvidence(listed) : undefined;
+    const blocks = quoteEvidence(evidence).filter((block) => !guessed.has(block));
+    for (const block of blocks) guessed.add(block);
+    described.push(key === title ? [`It seems that ${title}.`, ...quoteDeclarations(title, state)] : blocks);
+  }
+  return described;
 }
 
 export function quoteDeclarations(title: string, { library }: RepairState): string[] {
-  const { before = [], after = [], notes = [] } = library.changes[title] ?? {};
-  return [...quoteSide('Before', before), ...quoteSide('Now', after), ...notes.map(quoteNote)];
+  return quoteEvidence(library.changes[title]);
 }
 
-function quoteNote({ source, text }: PackageNote): string {
-  return quote(`Quoted from ${oneLine(source)}`, text);
+function quoteEvidence({ before = [], after = [], notes = [] }: Partial<Evidence> = {}): string[] {
+  const ofNotes = notes.map(({ source, text }) => quote(`Quoted from ${oneLine(source)}`, text));
+  return [...quoteSide('Before', before), ...quoteSide('Now', after), ...ofNotes];
 }
 
 function quoteSide(heading: string, side: Declared[]): string[] {

@@ -12,7 +12,7 @@ import { getLatest, isOfSnapshot, listEdits, type RepairState } from '../state/s
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, readGraph } from '../state/workspace';
 import { type Bearing, findBearing } from './bearing';
-import { describeChange, describeUntyped } from './changes';
+import { describeChanges, describeUntyped } from './changes';
 import type { Brief, BriefCause } from './choose';
 import { listRelevantFiles } from './files';
 import { describeRules, describeToolsWork, willUpdateSnapshots } from './rules';
@@ -69,12 +69,12 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
 
   const { task, wayOut } = listed.length > 0 ? OF_ERRORS : OF_DRAFTS_ALONE;
 
-  const quoted = new Set<string>();
+  const changes = await describeChanges(causes, repair);
   const paragraphs = [
     listed.length > 0 &&
       `${checks} ${failures.length > 1 ? 'fail' : 'fails'} with ${listed.length > 1 ? 'these errors' : 'this error'}${causes.length > 1 ? '. Those that look alike stand together, and an earlier one may cause a later one' : ''}:`,
-    ...causes.map((cause) =>
-      [...describeChange(cause, quoted, repair), writer.write(cause.listed), describeUnlisted(cause, agent)]
+    ...causes.map((cause, index) =>
+      [...(changes[index] ?? []), writer.write(cause.listed), describeUnlisted(cause, agent)]
         .filter(Boolean)
         .join('\n'),
     ),

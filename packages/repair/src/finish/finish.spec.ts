@@ -129,7 +129,7 @@ test.each([
   const devDependencies = { ...declared, '@biomejs/biome': '*' };
   const box = rename({ 'use.ts': USE, 'biome.json': {}, 'package.json': { devDependencies }, ...files });
   box.sh(
-    `rm node_modules && mkdir -p node_modules/.bin && ln -s ${REPOSITORY}/node_modules/.bin/* node_modules/.bin`,
+    `rm node_modules && mkdir -p node_modules/.bin && ln -s ${REPOSITORY}/node_modules/.bin/* node_modules/.bin && ln -s ${REPOSITORY}/node_modules/typescript node_modules`,
   );
   box.write({ 'node_modules/.bin/biome': '#!/bin/sh\necho "$@" >> $OUT/biome\n' });
   box.sh('chmod +x node_modules/.bin/biome');

@@ -7,7 +7,6 @@ import {
   Explainer,
   isRefactoring,
   listMentions,
-  listQuotedNames,
   type Plan,
   planEdits,
   type Refactoring,
@@ -22,7 +21,6 @@ import { openWorkspace } from './workspace';
 
 /** Later errors may name more of a package. It is compared again for them, this often at most. */
 const MOST_COMPARISONS = 3;
-const MOST_GUESSES = 2;
 
 export interface Analysis {
   base: Base;
@@ -132,23 +130,6 @@ export class LibraryChanges {
       for (const error of carried ? mended.filter(({ cause }) => !isCarried(cause)) : [])
         error.cause = [ask('guess', error)?.title, carried?.[0]?.title].find(isCarried);
     }
-  }
-
-  /** The titles of what an upgrade has changed under a name that some errors quote. It need not be their cause. */
-  guessPackageChanges(errors: readonly ErrorSite[]): string[] {
-    const names = new Set(errors.flatMap(({ message }) => [...listQuotedNames(message)]));
-    const named = this.listAnalyses().flatMap(({ changes, workspace }) =>
-      changes.filter(
-        ({ type, before }) =>
-          type !== 'added' && names.has(before.name) && workspace.changed.get(before.path)?.installed,
-      ),
-    );
-    const changes = [...new Map(named.map((change) => [change.title, change])).values()].slice(
-      0,
-      MOST_GUESSES,
-    );
-    for (const change of changes) this.keepForBrief(change);
-    return changes.map(({ title }) => title);
   }
 
   keepForBrief({ title }: ApiChange): void {

@@ -28,12 +28,16 @@ export interface PackageNote {
   text: string;
 }
 
+/** What a brief quotes of one change. */
+export interface Evidence {
+  before: Declared[];
+  after: Declared[];
+  notes?: PackageNote[];
+}
+
 /** What is known of the libraries' changes, each by its title. */
 export interface LibraryRecord {
-  changes: Record<
-    string,
-    { before: Declared[]; after: Declared[]; doubt?: Refactoring['doubt']; notes?: PackageNote[] }
-  >;
+  changes: Record<string, Evidence & { doubt?: Refactoring['doubt'] }>;
   /** Each after its base. No refactoring is proposed twice. */
   tried: string[];
   undone: Carried[];

@@ -7,6 +7,7 @@ import {
   isDoubted,
   listErrorsOf,
   listFailures,
+  startChanceRecord,
 } from '#checks';
 import type { Change, SnapshotId } from '#core';
 import type { Finding } from '#guard';
@@ -261,7 +262,7 @@ export function startState(checked: CheckedTree): RepairState {
     firstMark: checked.mark,
     turn: startTurn(0),
     spent: [],
-    chance: { confirmed: [], flaky: [] },
+    chance: startChanceRecord(listErrorsOf(checked)),
     sampled: {},
     failedProjects: [],
     setbacks: [],

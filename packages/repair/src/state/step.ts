@@ -15,7 +15,7 @@ import type {
 import type { WorkspacePaths } from '#disk';
 import type { ChangedFile } from '#refactor';
 import type { Allow } from '../accept/allow';
-import type { PackageNote } from './library';
+import type { Evidence, PackageNote } from './library';
 
 export interface RepairSettings {
   /** From cheap to strong. */
@@ -37,8 +37,8 @@ export interface UpgradeInHand {
   describe(): string;
   /** The lines of a package's changelog and guides that have one of some names. */
   listNotesOn(module: string, names: readonly string[]): PackageNote[];
-  /** The same for the packages and the names that some errors seem to be about. */
-  listNotesFor(errors: readonly ErrorSite[]): PackageNote[];
+  /** For errors that no known change explains, by the names that they seem to be about. */
+  findEvidence(errors: readonly ErrorSite[]): Promise<Evidence>;
   /** The old and the new declarations of those packages. */
   readDeclarations(errors: readonly ErrorSite[]): Promise<ChangedFile[]>;
   /** How some edits bring an old version back, if they do. */

@@ -2,6 +2,8 @@
 import { gt, minVersion, satisfies, valid, validRange } from 'semver';
 import type { Dependency } from '#checks';
 
+const MOST_LIKELY = 4;
+
 /** With a member that has it. */
 export interface Bump extends Pick<Dependency, 'name' | 'key' | 'manifest'> {
   from: string;
@@ -35,6 +37,12 @@ export function readVersion({ range, locked, isBinding }: Dependency): string | 
 export function readLowest(range: string): string | undefined {
   const lowest = validRange(range) ? minVersion(range)?.version : undefined;
   return lowest === '0.0.0' ? undefined : lowest;
+}
+
+/** The few that are likeliest to break something. */
+export function pickLikeliest(bumps: readonly Bump[]): Bump[] {
+  const isMajor = ({ from, to }: Bump) => Number(readLine(from) !== readLine(to));
+  return bumps.toSorted((left, right) => isMajor(right) - isMajor(left)).slice(0, MOST_LIKELY);
 }
 
 export function describeBump({ name, from, to }: Bump): string {

@@ -1,0 +1,68 @@
+// What two versions of a package declare under a name. Files move in a major version, so only names are compared.
+import { keyOf, parse } from '#syntax';
+import { matchWord } from '../code/words';
+import type { Declared } from '../model/change';
+import type { ChangedFile, Side } from '../model/workspace';
+import { type Declaration, findTopOwner, listDeclarations, toDeclared } from './declarations';
+import { listMembers } from './members';
+
+/** A name that so many members have says nothing. */
+const MOST_NAMESAKES = 3;
+
+const parsed = new WeakMap<ChangedFile, Partial<Record<Side, Declaration[]>>>();
+
+/**
+ * Gives nothing if they are the same. A member of one of `owners` goes before an export, and that before any other
+ * member. Where the member is gone, its owner is given.
+ */
+export function lookUpChange(
+  files: readonly ChangedFile[],
+  name: string,
+  owners: ReadonlySet<string>,
+): Record<Side, Declared[]> | undefined {
+  const before = findDeclared(files, 'before', name, owners);
+  const after = findDeclared(files, 'after', name, owners);
+  const print = (side: Declared[]) => [...new Set(side.map(({ text }) => keyOf(text)))].sort().join();
+  if (print(before) === print(after)) return undefined;
+  const owner = before[0]?.owner;
+  return {
+    before,
+    after: after.length === 0 && owner ? findDeclared(files, 'after', owner, new Set()) : after,
+  };
+}
+
+function findDeclared(
+  files: readonly ChangedFile[],
+  side: Side,
+  name: string,
+  owners: ReadonlySet<string>,
+): Declared[] {
+  const isMentioned = (file: ChangedFile) => matchWord(name).test(file[side] ?? '');
+  const tops = files.filter(isMentioned).flatMap((file) => listTops(file, side));
+  const isNamed = (declaration: Declaration) =>
+    declaration.name === name || declaration.exportedAs.includes(name);
+  const members = tops.flatMap(listMembers).filter(isNamed);
+  const knownOwners = files.flatMap((file) =>
+    [...owners].some((owner) => owner !== name && matchWord(owner).test(file[side] ?? ''))
+      ? listTops(file, side).filter(
+          (top) => top.name !== name && owners.has(top.name) && listMembers(top).length > 0,
+        )
+      : [],
+  );
+  const owned = members.filter((member) => knownOwners.includes(findTopOwner(member)));
+  const exported = tops.filter((top) => isNamed(top) && top.kind !== 're-export');
+  const isTelling =
+    knownOwners.length === 0 && new Set(members.map(({ owner }) => owner?.name)).size <= MOST_NAMESAKES;
+  const found = [owned, exported, isTelling ? members : []].find(({ length }) => length > 0);
+  return (found ?? []).map((declaration) => toDeclared(declaration));
+}
+
+function listTops(file: ChangedFile, side: Side): Declaration[] {
+  const sides = parsed.get(file) ?? {};
+  parsed.set(file, sides);
+  if (!sides[side]) {
+    const source = parse(file.path, file[side] ?? '');
+    sides[side] = source ? listDeclarations(source) : [];
+  }
+  return sides[side];
+}
