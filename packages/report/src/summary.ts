@@ -55,7 +55,9 @@ export function renderProject(part: ProjectView, options: SummaryOptions): strin
     ),
     ...list('Ignored, and deleted during the run; there is no copy', inAny(part, 'vanished'), options),
     ...part.remains.map((remain) => style.paint('red', `Not undone: ${oneLine(remain)}`)),
-    ...(account ? [] : part.warnings.map((warning) => style.paint('yellow', `Note: ${oneLine(warning)}`))),
+    ...(account
+      ? []
+      : listNeeds(part).flatMap((need) => (need.type === 'note' ? renderNeed(need, part, options) : []))),
   ];
   const heading = `${style.paint('bold', oneLine(part.id))}: ${headline(part)}`;
   const indented = lines.map((line) => `  ${line}`.trimEnd());

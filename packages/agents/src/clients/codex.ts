@@ -2,7 +2,14 @@ import { z } from 'zod';
 import { add, defineClient } from './client';
 
 const ACTIONS = ['command_execution', 'file_change', 'mcp_tool_call'];
-const NO_TOOLS = ['features.shell_tool=false', 'features.multi_agent=false', 'web_search="disabled"'];
+/** Each is on by default, and gives the model a tool. */
+const FEATURES =
+  'shell_tool apps browser_use computer_use image_generation plugins view_image goals sleep_tool tool_suggest';
+const NO_TOOLS = [
+  ...FEATURES.split(' ').map((feature) => `features.${feature}=false`),
+  'agents.enabled=false',
+  'web_search="disabled"',
+];
 
 export const codex = defineClient({
   // Its --output-schema takes only OpenAI's strict subset of JSON Schema, so the schema stays in the prompt.

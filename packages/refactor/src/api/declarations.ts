@@ -144,3 +144,22 @@ function quoteNode(node: SyntaxNode): string {
   const bare = code.replace(/^[ \t]*(\/\/.*|\/\*(?:(?!\*\/|@deprecated)[^])*\*\/)?\r?\n/gm, '');
   return deprecation ? `/** ${deprecation} */\n${bare}` : bare;
 }
+
+function readDeclared(node: SyntaxNode): Entry[] {
+  if (/^(lexical_|variable_|ambient_)declaration$|^expression_statement$/.test(node.kind))
+    return node.named.flatMap(readDeclared);
+  const name = node.kind === 'variable_declarator' || NAMED.test(node.kind) ? node.field('name') : undefined;
+  if (!name || name.children.length > 0) return [];
+  return [{ name: name.text, kind: TYPE.test(node.kind) ? 'type' : 'value', node, start: name.start }];
+}
+
+function readLocalExports(statement: SyntaxNode): { local: string; exported: string }[] {
+  if (statement.kind !== 'export_statement' || statement.field('source')) return [];
+  const value = statement.field('value');
+  if (value?.kind === 'identifier') return [{ local: value.text, exported: 'default' }];
+  const specifiers = statement.named.find(({ kind }) => kind === 'export_clause')?.named ?? [];
+  return specifiers.map(({ named, text }) => ({
+    local: named[0]?.text ?? text,
+    exported: readKey(named.at(-1)) ?? text,
+  }));
+}

@@ -131,9 +131,18 @@ test.each([
   box.sh(
     `rm node_modules && mkdir -p node_modules/.bin && ln -s ${REPOSITORY}/node_modules/.bin/* node_modules/.bin && ln -s ${REPOSITORY}/node_modules/typescript node_modules`,
   );
-  box.write({ 'node_modules/.bin/biome': '#!/bin/sh\necho "$@" >> $OUT/biome\n' });
+  box.write({
+    'node_modules/.bin/biome': `#!/bin/sh\necho "$@" >> $OUT/biome\nprintf '%s\\n' "$(cat use.ts)" > tidy && mv tidy use.ts\n`,
+  });
   box.sh('chmod +x node_modules/.bin/biome');
   await fix(box);
   expect(box.marks('biome').join()).toContain('use.ts');
   expect(box.read('use.ts')).not.toContain(WRAPPED);
+});
+
+test('the places that are left go with the edits to `knack apply`', async () => {
+  const box = rename({ 'use.ts': USE, 'UPGRADING.md': "```ts\nimport { add } from './lib'\n```\n" });
+  const { runId } = await fix(box);
+  await box.call('rollback');
+  expect((await box.call('apply', runId)).stdout).toMatch(/Look at 1 place.*\n +UPGRADING.md:2/);
 });

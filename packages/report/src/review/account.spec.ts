@@ -31,6 +31,7 @@ test("an agent's text stays text", async () => {
   const { stdout } = await box.call('run', flowOf(box));
   expect(stdout).not.toContain('\u001b');
   expect(stdout).not.toMatch(/^\s*::error/m);
+  expect((await box.call('ci', 'run')).stdout).not.toMatch(/^\s*::error/m);
   expect(await readBody(box)).toContain(
     '````text\n```\n## Fixes #1 @all <img src=x>\n::error::forged\nThe end.\n````',
   );
@@ -61,6 +62,8 @@ test('a failure, an undoing, an offer and an unchecked attempt are told apart', 
   expect(applied.stdout).toContain('applied, with the checks not run');
   expect(applied.stdout).toContain(`The checks passed with these edits in run ${offer.runId}`);
   expect(applied.stdout).not.toContain('succeeded');
+  await box.call('ci', 'run', '--to', box.out);
+  expect(box.has('../out/heal.patch')).toBe(false);
 
   expect(await box.callJson('rollback')).toMatchObject({ status: 'rolled-back', standing: 'undone' });
   const failure = await box.callJson(
