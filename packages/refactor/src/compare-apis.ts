@@ -2,7 +2,7 @@
 import { groupBy } from '#disk';
 import { type Declaration, hasSameText } from './api/declarations';
 import { findBecameAsync } from './changes/became-async';
-import type { ApiChange } from './model/change';
+import type { ApiChange, Refactoring } from './model/change';
 import { listOtherChanges } from './changes/others';
 import { listFileMoves, listRefactorings } from './changes/refactorings';
 import { findReplacement } from './changes/replacements';
@@ -30,7 +30,13 @@ export async function compareApis(workspace: Workspace, interest: Interest): Pro
     const foreign =
       installed === undefined ? await findForeignNames([...new Set(renamed)], match, workspace) : undefined;
     const prover = new Prover(match, workspace, foreign);
-    const refactorings = pairs.flatMap((pair) => listRefactorings(pair, match, prover));
+    // A package's callers see no move within it, unless that is to another entry.
+    const isSeen = ({ before, after, call }: Refactoring) =>
+      installed === undefined ||
+      before.name !== after.name ||
+      call !== undefined ||
+      workspace.changed.get(after.path)?.installed?.isElsewhere;
+    const refactorings = pairs.flatMap((pair) => listRefactorings(pair, match, prover)).filter(isSeen);
     changes.push(...refactorings);
 
     const olds = [

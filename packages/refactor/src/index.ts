@@ -3,7 +3,7 @@ export { listWords } from './code/words';
 export { compareApis } from './compare-apis';
 export { describeDoubt } from './changes/describe';
 export { Explainer, listQuotedNames } from './explain';
-export { lookUpChange } from './api/look-up';
+export { listNewExports, lookUpChange } from './api/look-up';
 export { listPublicFiles } from './modules/public-files';
 export { listMentions } from './mentions/find';
 export { addMentions } from './mentions/add-mentions';

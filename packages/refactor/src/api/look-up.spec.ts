@@ -16,8 +16,8 @@ test('a name is compared wherever its file has moved, with its deprecation and n
     '/**\n * Opens.\n * @deprecated Use {@link connect}.\n * @param url Where.\n */\nexport function open(url: URL): Kit;\nexport const same: 1;',
   );
   expect(lookUp(files, 'open')).toEqual([
-    'function open(path: string): Kit;',
-    '/** @deprecated Use {@link connect}. */\nfunction open(url: URL): Kit;',
+    'function open(path: string): Kit;\nexport { open };',
+    '/** @deprecated Use {@link connect}. */\nfunction open(url: URL): Kit;\nexport { open };',
   ]);
   expect(lookUp(files, 'same')).toBeUndefined();
 });
@@ -29,7 +29,18 @@ test('for a member that is gone its owner is shown, and no namesake', () => {
   );
   expect(lookUp(files, 'errors', 'Result')).toEqual([
     'errors: string[]',
-    'interface Result { issues: string[] }',
+    'interface Result { issues: string[] }\nexport { Result };',
+  ]);
+});
+
+test('a default export that has become a named one is a change', () => {
+  const files = moved(
+    'declare function size(): 1;\nexport default size;',
+    'export declare function size(): 1;',
+  );
+  expect(lookUp(files, 'size')).toEqual([
+    'function size(): 1;\nexport default size;',
+    'function size(): 1;\nexport { size };',
   ]);
 });
 

@@ -54,7 +54,19 @@ function findDeclared(
   const isTelling =
     knownOwners.length === 0 && new Set(members.map(({ owner }) => owner?.name)).size <= MOST_NAMESAKES;
   const found = [owned, exported, isTelling ? members : []].find(({ length }) => length > 0);
-  return (found ?? []).map((declaration) => toDeclared(declaration));
+  return (found ?? []).map(quoteWithExport);
+}
+
+/** A default export that has become a named one differs in nothing else. */
+function quoteWithExport(declaration: Declaration): Declared {
+  const declared = toDeclared(declaration);
+  const { name, exportedAs } = findTopOwner(declaration);
+  const ways = exportedAs.map((given) => {
+    if (given === 'default') return `export default ${name};`;
+    return `export { ${given === name ? name : `${name} as ${given}`} };`;
+  });
+  const isTold = !declaration.owner || exportedAs.includes('default');
+  return { ...declared, text: [declared.text, ...(isTold ? ways : [])].join('\n') };
 }
 
 function listTops(file: ChangedFile, side: Side): Declaration[] {
@@ -65,4 +77,12 @@ function listTops(file: ChangedFile, side: Side): Declaration[] {
     sides[side] = source ? listDeclarations(source) : [];
   }
   return sides[side];
+}
+
+/** The names that the new version exports and the old one did not. */
+export function listNewExports(files: readonly ChangedFile[]): string[] {
+  const listNames = (side: Side) =>
+    files.flatMap((file) => listTops(file, side)).flatMap(({ exportedAs }) => exportedAs);
+  const old = new Set(listNames('before'));
+  return [...new Set(listNames('after'))].filter((name) => name.length > 2 && !old.has(name));
 }

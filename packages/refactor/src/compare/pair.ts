@@ -37,11 +37,13 @@ export function pairDeclarations(
     pairs.push(pair);
   };
 
-  const listKeys: ((declaration: Declaration) => string[])[] = [
-    ({ source, name, owner }) => [owner ? name : `${source.path} ${name}`],
-    ({ source, exportedAs }) => exportedAs.map((name) => `${source.path} ${name}`),
-    ({ name, kind }) => (name === 'default' || kind === 're-export' ? [] : [`${name} ${kind}`]),
-  ];
+  const byPlace = ({ source, name, owner }: Declaration) => [owner ? name : `${source.path} ${name}`];
+  const byExport = ({ source, exportedAs }: Declaration) =>
+    exportedAs.map((name) => `${source.path} ${name}`);
+  const byName = ({ name, kind }: Declaration) =>
+    name === 'default' || kind === 're-export' ? [] : [`${name} ${kind}`];
+  // What a package calls a thing within a file is its bundler's choice.
+  const listKeys = context.hasCopies ? [byExport, byPlace, byName] : [byPlace, byExport, byName];
   for (const getKeys of listKeys) {
     const keyed = news.flatMap((after) => getKeys(after).map((key) => ({ key, after })));
     const byKey = groupBy(keyed, ({ key }) => key);

@@ -7,8 +7,8 @@ export interface ChangedFile {
   /** A side on which there is no such file is absent. */
   before?: string;
   after?: string;
-  /** Of a file of an installed package: that package. */
-  installed?: { name: string; folder: string };
+  /** Of a file of an installed package: that package, and whether the entries in use do not lead to the file. */
+  installed?: { name: string; folder: string; isElsewhere?: boolean };
 }
 
 export interface Workspace {

@@ -223,7 +223,9 @@ function weigh(proposal: Proposal, landed: Landed, after: Recheck, repair: Repai
   if (hangs || proposal.isHarmful?.(after)) return { type: 'harmful', after };
 
   if (hasMended) {
-    const isRepeat = returned.length === 0 && repair.state.turn.seen.includes(hashErrors(after.checked));
+    // A reader who takes a wrong draft out brings the earlier errors back.
+    const isRepeat =
+      !isCorrection && returned.length === 0 && repair.state.turn.seen.includes(hashErrors(after.checked));
     return isRepeat ? { type: 'repeats', after } : { type: 'kept', after, edit };
   }
   // A reader may take a draft out, and its error is then back.

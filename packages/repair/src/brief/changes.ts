@@ -23,10 +23,14 @@ export async function describeChanges(
   const described: string[][] = [];
   for (const { key, title, listed } of causes) {
     const hasRoom = [...guessed].join('').length < GUESSED_CHARACTERS;
-    const evidence = key !== title && hasRoom ? await step.upgrade?.findEvidence(listed) : undefined;
-    const blocks = quoteEvidence(evidence).filter((block) => !guessed.has(block));
+    const known = key === title ? state.library.changes[title] : undefined;
+    // What seems to be gone from a package may be there in another form.
+    const isOpen = !known || (known.after.length === 0 && known.notes !== undefined);
+    const evidence = isOpen && hasRoom ? await step.upgrade?.findEvidence(listed) : undefined;
+    const ofKnown = quoteEvidence(known);
+    const blocks = quoteEvidence(evidence).filter((block) => !guessed.has(block) && !ofKnown.includes(block));
     for (const block of blocks) guessed.add(block);
-    described.push(key === title ? [`It seems that ${title}.`, ...quoteDeclarations(title, state)] : blocks);
+    described.push([...(key === title ? [`It seems that ${title}.`] : []), ...ofKnown, ...blocks]);
   }
   return described;
 }

@@ -90,7 +90,7 @@ export async function writeBrief(brief: Brief, agent: NamedAgent, repair: Repair
     ...describeBranch(bearing, repair),
     ...describePlace(files, repair),
     describeSetbacks(state),
-    step.upgrade?.describe(),
+    step.upgrade?.describe(listed),
     findAdvice(failures, listed, repair),
     step.renderPrompt(),
     bearing?.diff && OF_BRANCH,

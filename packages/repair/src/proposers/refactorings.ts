@@ -136,6 +136,10 @@ function toProposal({ plan, base }: Analysis, grade: Grade, repair: Repair): Pro
     })),
     drafts: grade === 'drafted' ? listDrafts(hunks, changes, repair) : undefined,
     depth: mayBeAll ? 'everything' : 'screen',
+    // A guess from a package's declarations must not hide the real errors behind more of its own.
+    isHarmful: ({ comparison: { fresh, mended } }) =>
+      fresh.length > mended.length &&
+      hunks.some(({ edits }) => edits.some(({ change }) => change.doubt === 'declarations-only')),
     hear(verdict) {
       if (verdict.type !== 'kept') return void state.library.undone.push(...carried);
       state.failedProjects = [

@@ -1,5 +1,5 @@
 // Who made which line, kept with the run, so that a reviewer can read a large patch by rule.
-import type { ErrorSite } from '#checks';
+import { type ErrorSite, isLockfile } from '#checks';
 import { type Change, findHunks } from '#core';
 import { groupBy } from '#disk';
 import type { SiteEdit } from '../rules/apply';
@@ -42,7 +42,7 @@ function splitByCause({ by, changes, mended }: KeptEdit, step: RepairStep): Make
   return [...groupBy(hunks, ({ cause }) => cause ?? elsewhere)].map(([cause, ofCause]) => ({
     by,
     cause,
-    edits: ofCause.length,
+    edits: ofCause.filter(({ path }) => !isLockfile(path)).length,
     lines: ofCause.map(({ path, signed }) => ({ path, signed })),
   }));
 }

@@ -34,7 +34,8 @@ export interface RepairSettings {
 
 /** The packages that have been bumped, as a repair needs them. */
 export interface UpgradeInHand {
-  describe(): string;
+  /** What the agent is told of the bumps, and of what they ask of the workspace. */
+  describe(errors: readonly ErrorSite[]): string;
   /** The lines of a package's changelog and guides that have one of some names. */
   listNotesOn(module: string, names: readonly string[]): PackageNote[];
   /** For errors that no known change explains, by the names that they seem to be about. */

@@ -1,13 +1,13 @@
 // The workspace's own package manager chooses each version, so its minimum release age and its registries apply.
 import { gt, valid } from 'semver';
-import { InstallError, probePackages } from '#checks';
+import { InstallError, probePackages, toData } from '#checks';
 import { Refusal } from '#disk';
 import type { RepairStep } from '#repair';
 import { nameSome } from '#terminal';
 import { readVersion } from '../packages/bumps';
 import { declarationsIn } from '../packages/declarations';
 import type { Packages } from '../packages/workspace';
-import { listCompanions } from './families';
+import { listCompanions, readFamily } from './families';
 import type { Wanted } from './request';
 
 /** Gives exact versions, with those of the packages that must move too. */
@@ -23,7 +23,16 @@ export async function chooseVersions(
     if (!aliased) throw new Refusal(`no manifest of this workspace declares ${request.name}`);
     return { ...request, name: aliased.name, alias: request.name };
   });
-  const { found: chosen, error } = await resolve(requested, packages, step);
+  // What an exact version asks for matters only beside another package of its family.
+  const hasKin = requested.some(({ name }) =>
+    declared.some(
+      (found) =>
+        found.name !== name &&
+        readFamily(found.name) === readFamily(name) &&
+        !found.name.startsWith('@types/'),
+    ),
+  );
+  const { found: chosen, error } = await resolve(requested, packages, step, { trustsExact: !hasKin });
   if (error) {
     const asked = requested.map(({ name, version }) => `${name}@${version}`).join(', ');
     throw new InstallError(
@@ -60,7 +69,7 @@ async function resolve(
   wanted: Wanted[],
   { installation }: Packages,
   { site, context }: RepairStep,
-  { trustsExact = true } = {},
+  { trustsExact }: { trustsExact: boolean },
 ): ReturnType<typeof probePackages<Wanted[]>> {
   const open = wanted.filter(({ version }) => !(trustsExact && valid(version)));
   if (open.length === 0) return { found: wanted };
@@ -69,6 +78,13 @@ async function resolve(
   );
   const ranges = Object.fromEntries(open.map(({ name, version }) => [name, version]));
   return probePackages(ranges, { installation, installer: site }, (installed) =>
-    wanted.map((asked) => ({ ...asked, version: installed.get(asked.name)?.version ?? asked.version })),
+    wanted.map((asked) => {
+      const { version = asked.version, manifest } = installed.get(asked.name) ?? {};
+      return {
+        ...asked,
+        version,
+        asksFor: { ...toData(manifest?.dependencies), ...toData(manifest?.peerDependencies) },
+      };
+    }),
   );
 }

@@ -1,4 +1,5 @@
 // Packages that are released together can only be upgraded together: `react`, `react-dom` and `@types/react`.
+import { ltr, validRange } from 'semver';
 import { type Dependency, findInstalled, toData } from '#checks';
 import { groupBy } from '#disk';
 import { moduleOf, readLine, readVersion } from '../packages/bumps';
@@ -10,7 +11,7 @@ export function groupByFamily(wanted: readonly Wanted[]): Wanted[][] {
   return [...groupBy(wanted, ({ name }) => (scopes.has(name) ? name : readFamily(name))).values()];
 }
 
-function readFamily(name: string): string {
+export function readFamily(name: string): string {
   const module = moduleOf(name);
   return module.startsWith('@')
     ? module.slice(1).replace(/\/.*/, '')
@@ -19,7 +20,7 @@ function readFamily(name: string): string {
 
 /** The workspace's other packages that must move with one. Each has the range in which its new version is to be found. */
 export function listCompanions(
-  { name, version }: Wanted,
+  { name, version, asksFor = {} }: Wanted,
   dependencies: readonly Dependency[],
   folder: string,
 ): Wanted[] {
@@ -32,16 +33,18 @@ export function listCompanions(
 
   return dependencies.flatMap((dependency): Wanted[] => {
     const theirs = dependency.name === name ? undefined : readVersion(dependency);
-    const isInStep = theirs === current || (crossesLine && readLine(theirs ?? '') === readLine(current));
-    if (!theirs || !isInStep) return [];
-    if (moduleOf(dependency.name) === name)
-      return crossesLine ? [{ name: dependency.name, version: line }] : [];
+    if (!theirs) return [];
+    const isInStep = theirs === current || (crossesLine && readLine(theirs) === readLine(current));
+    if (dependency.name.startsWith('@types/') && !name.startsWith('@types/'))
+      return isInStep && crossesLine && moduleOf(dependency.name) === name
+        ? [{ name: dependency.name, version: line }]
+        : [];
     const isNamedAfter = dependency.name.startsWith(`@${name}/`) || name.startsWith(`@${dependency.name}/`);
     const isKin = isNamedAfter || readFamily(dependency.name) === readFamily(name);
-    const isTied = (isNamedAfter && theirs === current) || (isKin && areTied([leader, dependency], folder));
-    return isTied && !dependency.name.startsWith('@types/')
-      ? [{ name: dependency.name, version: range }]
-      : [];
+    if (!(isNamedAfter && theirs === current) && !(isKin && areTied([leader, dependency], folder))) return [];
+    const demand = validRange(String(asksFor[dependency.name]));
+    if (demand) return ltr(theirs, demand) ? [{ name: dependency.name, version: demand }] : [];
+    return isInStep ? [{ name: dependency.name, version: range }] : [];
   });
 }
 
@@ -50,9 +53,9 @@ function areTied(pair: readonly [Dependency, Dependency], folder: string): boole
   const [left, right] = pair.map(({ key, manifest }) => findInstalled(key, manifest, folder)?.manifest);
   if (!left || !right) return false;
   const [home, rivalHome] = [left, right].map(({ repository }) => toData(repository).url ?? repository);
-  const asksFor = (holder: typeof left, { name, version }: typeof left) =>
+  const pins = (holder: typeof left, { name, version }: typeof left) =>
     [holder.dependencies, holder.peerDependencies].some(
       (field) => String(toData(field)[String(name)]).replace(/^[\^~]/, '') === version,
     );
-  return (typeof home === 'string' && home === rivalHome) || asksFor(left, right) || asksFor(right, left);
+  return (typeof home === 'string' && home === rivalHome) || pins(left, right) || pins(right, left);
 }

@@ -9,6 +9,8 @@ export interface Wanted {
   version: string;
   /** Set if it was asked for by an alias. Its other declarations then stay. */
   alias?: string;
+  /** The dependencies and peers of that version, once it has been looked at. */
+  asksFor?: Record<string, unknown>;
 }
 
 /** Reads `zod@4 jest@30.0.5, react`. With no version, it is the latest. */

@@ -52,7 +52,8 @@ function cutAround(text: string, names: readonly string[]): string {
 /** Each paragraph and each item of a list, under the headings of the versions that the bump passes. */
 function passagesOf(path: string, text: string, { from, to }: Bump): Passage[] {
   const isReadme = /readme/i.test(path);
-  const underlined = text.replaceAll('\r\n', '\n').replace(/^(\S.*)\n(?:===+|---+)$/gm, '## $1');
+  const unlinked = text.replace(/ \(\[[#\w]+\]\(http\S*\)\)/g, '');
+  const underlined = unlinked.replaceAll('\r\n', '\n').replace(/^(\S.*)\n(?:===+|---+)$/gm, '## $1');
   const outer: { depth: number; title: string }[] = [];
   return underlined.split(/^(?=#{1,6} )/m).flatMap((section) => {
     const [, marks = '', title = '', body = section] = /^(#+) (.*)\n?([^]*)/.exec(section) ?? [];

@@ -14,7 +14,10 @@ export function namesOf(errors: readonly ErrorSite[], workspace: string): string
   const firstErrors = errors.slice(0, MOST_ERRORS);
   const told = firstErrors.flatMap(({ message }) => [...listQuotedNames(message.split('\n')[0] ?? '')]);
   const atSites = firstErrors.map(({ path, line, column = 1 }) => {
-    const text = path && line ? readIfThere(join(workspace, path))?.split('\n')[line - 1] : undefined;
+    const text =
+      path && line && !path.includes('node_modules/')
+        ? readIfThere(join(workspace, path))?.split('\n')[line - 1]
+        : undefined;
     const words = [...(text ?? '').slice(0, 400).matchAll(/[A-Za-z_$][\w$]+/g)];
     const distanceOf = ({ index }: RegExpExecArray) => Math.abs(index + 1 - column);
     return words.sort((left, right) => distanceOf(left) - distanceOf(right)).map(([word]) => word);

@@ -48,16 +48,17 @@ export class Versions {
     const isIn = (name: string, files: Texts, paths: Set<string>) =>
       [...paths].some((path) => mentions(files.get(path) ?? '', name));
     const lost = names.filter((name) => isIn(name, oldFiles, oldPaths) && !isIn(name, newFiles, newPaths));
-    for (const [path, text] of newFiles)
-      if (text !== oldFiles.get(path) && lost.some((name) => mentions(text, name))) newPaths.add(path);
+    const elsewhere = [...newFiles].flatMap(([path, text]) =>
+      text !== oldFiles.get(path) && lost.some((name) => mentions(text, name)) ? path : [],
+    );
+    for (const path of elsewhere) newPaths.add(path);
 
     const folder = relative(realpathSync(this.step.workspace), realpathSync(root)).replaceAll('\\', '/');
-    const installed = { name: moduleOf(bump.key), folder };
     return [...new Set([...oldPaths, ...newPaths])].map((path) => ({
       path: `${folder}/${path}`,
       before: oldPaths.has(path) ? oldFiles.get(path) : undefined,
       after: newPaths.has(path) ? newFiles.get(path) : undefined,
-      installed,
+      installed: { name: moduleOf(bump.key), folder, isElsewhere: elsewhere.includes(path) },
     }));
   }
 
