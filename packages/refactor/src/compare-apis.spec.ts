@@ -1,4 +1,6 @@
-import { gradeChanges } from '../../../tools/testing/refactoring';
+import { gradeChanges, openWorkspace } from '../../../tools/testing/refactoring';
+import { compareApis } from './compare-apis';
+import { isRefactoring } from './model/change';
 
 const gradeOf = async (library: string, more = {}) =>
   Object.values(await gradeChanges({ 'lib/index.ts': library, ...more }));
@@ -288,4 +290,20 @@ test.each([
   ],
 ])('no refactoring is seen in %s', async (_, library) => {
   expect((await gradeOf(library)).filter((grade) => !['changed', 'removed'].includes(grade))).toEqual([]);
+});
+
+test("a package's default export is not taken for a class that has its old local name", async () => {
+  const { workspace } = openWorkspace({});
+  const installed = { name: 'kit', folder: 'node_modules/kit' };
+  const files = [
+    {
+      path: 'node_modules/kit/index.d.ts',
+      before: 'declare const Kit: Maker;\nexport default Kit;\nexport declare function open(): 1;',
+      after: 'export class Kit {}\ndeclare const kit: Maker;\nexport default kit;',
+    },
+    { path: 'node_modules/kit/moved.d.ts', after: 'export declare function open(): 1;' },
+  ];
+  const changed = new Map(files.map((file) => [file.path, { ...file, installed }]));
+  const changes = await compareApis({ ...workspace, changed }, { names: new Set(['Kit', 'kit', 'open']) });
+  expect(changes.filter(isRefactoring)).toEqual([]);
 });

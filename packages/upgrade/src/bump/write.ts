@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findInstalled, isManifest, listDependencies } from '#checks';
+import { Refusal } from '#disk';
 import type { RepairStep } from '#repair';
 import { findBumps } from '../packages/bumps';
 import { migrationsFileOf } from '../migrations/list';
@@ -21,6 +22,9 @@ export async function bumpManifests(
     withCompanions.push(...(await askNxForCompanions(dependency, packages, step)));
   const files = new Map(packages.listManifests().map((path) => [path, packages.read(path) ?? '']));
   const { texts, held } = planBump(files, withCompanions);
+  const [garbled] = [...texts].find(([, text]) => text.includes('\ufffd')) ?? [];
+  if (garbled)
+    throw new Refusal(`${garbled} is not UTF-8 text, and a bump would garble it. Save it as UTF-8`);
   for (const [path, text] of texts) writeFileSync(join(packages.folder, path), text);
   return held;
 }
