@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { readIfThere } from '#disk';
-import { parseData } from './adapters/formats';
+import { readData } from './adapters/formats';
 
 export interface InstalledPackage {
   folder: string;
@@ -20,6 +20,5 @@ export function findInstalled(name: string, from: string, workspace: string): In
 
 /** A package's broken file is not the user's to mend, and counts as empty. */
 export function readJsonObject(file: string): Record<string, unknown> {
-  const text = readIfThere(file);
-  return parseData('json', text) ?? parseData('jsonc', text) ?? {};
+  return readData(readIfThere, file);
 }

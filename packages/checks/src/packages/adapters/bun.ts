@@ -14,7 +14,7 @@ export const bun: Adapter = {
   listMemberGlobs: (read, folder) => (folder ? [] : readWorkspaces(read, folder)),
   readLock(text) {
     // `bun.lockb` is no text.
-    const packages = text.trimStart().startsWith('{') ? parseData('jsonc', text)?.packages : undefined;
+    const packages = text.includes('\0') ? undefined : parseData('jsonc', text)?.packages;
     if (!packages) return undefined;
     const ids = new Map(
       Object.entries(toData(packages)).map(([place, entry]) => [place, splitId(toStrings(entry)[0] ?? '')]),

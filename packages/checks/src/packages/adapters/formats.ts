@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type * as Parsers from '@yarnpkg/parsers';
-import { parse as parseJsonc } from 'jsonc-parser';
+import { parseJson } from '#config';
 import type { Installation, Reader } from './adapter';
 
 /** An install may write its lockfile a little after its state. */
@@ -23,6 +23,7 @@ export function parseData(format: 'json' | 'jsonc' | 'yaml', text: string | unde
   if (text === undefined) return undefined;
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- every Nx command loads this package
   const parseYaml = (yaml: string) => (require('@yarnpkg/parsers') as typeof Parsers).parseSyml(yaml);
+  const parseJsonc = (json: string) => parseJson(json, 'JSON').data;
   const parse: (text: string) => unknown = { json: JSON.parse, jsonc: parseJsonc, yaml: parseYaml }[format];
   try {
     return toData(parse(text.replace(/^\ufeff/, '')));
@@ -31,8 +32,14 @@ export function parseData(format: 'json' | 'jsonc' | 'yaml', text: string | unde
   }
 }
 
+/** Bun lets a manifest have comments. */
 export function readData(read: Reader, path: string): Data {
-  return parseData(path.endsWith('.json') ? 'json' : 'yaml', read(path)) ?? {};
+  const text = read(path);
+  return (
+    (path.endsWith('.json')
+      ? (parseData('json', text) ?? parseData('jsonc', text))
+      : parseData('yaml', text)) ?? {}
+  );
 }
 
 /** What `workspaces` in a manifest lists. */

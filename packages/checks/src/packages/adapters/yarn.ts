@@ -10,7 +10,6 @@ export const yarn: Adapter = {
   updating: ['--no-immutable'],
   withoutScripts: ['--mode=skip-build'],
   alsoWrites: ['.pnp.cjs', '.pnp.loader.mjs', '.pnp.data.json', '.yarn/cache', '.yarn/install-state.gz'],
-  trusts: ['node_modules/.yarn-state.yml'],
   // A member may have members.
   listMemberGlobs: readWorkspaces,
   readLock,
