@@ -121,6 +121,15 @@ describe.each(MANAGERS)('%s', (source) => {
   });
 });
 
+test("a member's name goes to no registry", async () => {
+  const members = { inner: {}, outer: { inner: '1.0.0' } };
+  const { box } = await createWorkspace('npm', installManager('npm'), { members });
+  expect((await box.call('run', box.workflow(upgrade(['inner'])))).text).toContain(
+    'with a version from a registry',
+  );
+  expect(box.marks('public.log')).toEqual([]);
+});
+
 test('what passes is upgraded, and the rest is named', async () => {
   const { box, versionOf } = await createWorkspace('npm', installManager('npm'), {
     dependencies: { kit: '1.0.0', '@corp/vault': '1.0.0' },

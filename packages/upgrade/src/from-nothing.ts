@@ -1,6 +1,5 @@
 // An upgrade that someone asks for: bump, install, migrate, run a codemod, and repair.
-import { basename } from 'node:path';
-import { installEdits, InstallError } from '#checks';
+import { installEdits, InstallError, readLock } from '#checks';
 import { CommandError, extendContext, type TaskOutcome } from '#core';
 import { messageOf, Refusal } from '#disk';
 import { type RepairSettings, type RepairStep, runRepair, takeBack } from '#repair';
@@ -80,8 +79,8 @@ async function tryUpgrade(
   step: RepairStep,
 ): Promise<{ prelude: Prelude; outcome: TaskOutcome }> {
   const packages = new Packages(step);
-  const before = packages.listDependencies();
-  const oldLock = packages.read(basename(packages.installation.lockfile));
+  const oldLock = readLock(packages.installation, packages.read);
+  const before = packages.listDependencies(packages.read, oldLock);
   const prelude = startPrelude();
   try {
     const held = await step.tree.capture(() => bumpManifests(wanted, packages, step));
@@ -93,7 +92,7 @@ async function tryUpgrade(
     const idle =
       held.length > 0 ? 'no package has a later version' : 'the workspace has these versions already';
     prelude.log.push(bumps.length > 0 ? `upgrading ${describeBumps(bumps, 4)}` : idle);
-    prelude.notes.push(...(await warnOfSkippedScripts(bumps, { packages, readOld: () => oldLock }, step)));
+    prelude.notes.push(...(await warnOfSkippedScripts(bumps, { packages, oldLock }, step)));
     const upgrade = new Upgrade(bumps, { packages, versions }, step);
     await migrate(listMigrations(bumps, step.workspace), { upgrade, spec, step, prelude });
     if (bumps.length > 0 && request.runCodemod) await step.tree.capture(request.runCodemod);

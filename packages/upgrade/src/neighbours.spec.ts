@@ -1,6 +1,7 @@
 import { Sandbox } from '../../../tools/testing/sandbox';
 import { listCompanions } from './bump/families';
 import { describeSurroundings } from './notes/surroundings';
+import { findBumps } from './packages/bumps';
 import { Packages } from './packages/workspace';
 
 const HOME = { repository: { url: 'git+https://example.com/kit.git' } };
@@ -53,4 +54,20 @@ test('the agent is told what the new version asks of the workspace', () => {
     expect.stringContaining('the workspace has: typescript 3.0.3.'),
     expect.stringContaining('You may raise'),
   ]);
+});
+
+test('the types of a companion move too', () => {
+  const old = { version: '1.4.0', ...HOME };
+  const packages = install({ kit: old, 'kit-dom': old, '@types/kit-dom': { version: '1.0.1' } });
+  const companions = listCompanions(
+    { name: 'kit', version: '2.1.0' },
+    packages.listDependencies(),
+    packages.folder,
+  );
+  expect(companions.map(({ name }) => name)).toEqual(['kit-dom', '@types/kit-dom']);
+});
+
+test('a first lockfile is no bump', () => {
+  const dependency = { manifest: 'package.json', key: 'kit', name: 'kit', range: '^1.0.0', isBinding: true };
+  expect(findBumps([dependency], [{ ...dependency, locked: '1.4.0' }])).toEqual([]);
 });

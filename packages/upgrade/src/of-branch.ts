@@ -1,6 +1,13 @@
 // The repair of a branch that may have bumped packages, as a bot's does.
-import { basename } from 'node:path';
-import { changedFrom, installEdits, isLockfile, isManifest, readAtBase, type Reader } from '#checks';
+import {
+  changedFrom,
+  installEdits,
+  isLockfile,
+  isManifest,
+  readAtBase,
+  type Reader,
+  readLock,
+} from '#checks';
 import type { TaskOutcome } from '#core';
 import { passesChecks, type RepairSettings, type RepairStep, runRepair } from '#repair';
 import { describeBumps, findBumps } from './packages/bumps';
@@ -21,12 +28,10 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
   if (base === undefined) return runRepair(spec, step);
   const packages = new Packages(step);
   const changed = changedFrom(packages.folder, base).paths;
-  const lockfile = basename(packages.installation.lockfile);
-  const readOld: Reader = (path) =>
-    path === lockfile || changed.includes(path)
-      ? readAtBase(packages.folder, base, path, Infinity)
-      : packages.read(path);
-  const before = packages.listDependencies(readOld);
+  const readBase: Reader = (path) =>
+    changed.includes(path) ? readAtBase(packages.folder, base, path, Infinity) : packages.read(path);
+  const oldLock = readLock(packages.installation, readBase);
+  const before = packages.listDependencies(readBase, oldLock);
   const versions = new Versions(packages, step);
   if (!site.readOnly) versions.keepOld(findBumps(before, packages.listDependencies()));
   await installEdits(site);
@@ -35,7 +40,7 @@ export async function repairBranch(spec: RepairSettings, step: RepairStep): Prom
   if (bumps.length === 0) return runRepair(spec, step);
 
   const prelude = startPrelude(`the branch upgrades ${describeBumps(bumps, 4)}`);
-  prelude.notes.push(...(await warnOfSkippedScripts(bumps, { packages, readOld }, step)));
+  prelude.notes.push(...(await warnOfSkippedScripts(bumps, { packages, oldLock }, step)));
   const upgrade = new Upgrade(bumps, { packages, versions }, step);
   const migrations = site.readOnly || step.resumption ? [] : listMigrations(bumps, workspace);
   // Whoever has done more than bump may have migrated too. While the checks pass, that is taken on trust.

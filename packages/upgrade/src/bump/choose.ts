@@ -1,11 +1,12 @@
 // The workspace's own package manager chooses each version, so its minimum release age and its registries apply.
+import { join } from 'node:path';
 import { gt, valid } from 'semver';
-import { InstallError, probePackages, toData } from '#checks';
+import { InstallError, probePackages, readJsonObject, toData } from '#checks';
 import { Refusal } from '#disk';
 import type { RepairStep } from '#repair';
 import { nameSome } from '#terminal';
 import { readVersion } from '../packages/bumps';
-import { declarationsIn } from '../packages/declarations';
+import { type Declaration, declarationsIn } from '../packages/declarations';
 import type { Packages } from '../packages/workspace';
 import { listCompanions, readFamily } from './families';
 import type { Wanted } from './request';
@@ -16,11 +17,23 @@ export async function chooseVersions(
   packages: Packages,
   step: RepairStep,
 ): Promise<Wanted[]> {
-  const declared = packages.listManifests().flatMap((path) => declarationsIn(packages.read(path) ?? ''));
+  const dependencies = packages.listDependencies();
+  // The name of a member, or of a package from a file or a repository, must not go to a registry.
+  const isOfRegistry = ({ name, range, role }: Declaration) =>
+    dependencies.some((found) => found.name === name) ||
+    (role !== 'dependency' && !/[:/]/.test(range) && !memberNames.includes(name));
+  const memberNames = packages.members.map((path) => readJsonObject(join(packages.folder, path)).name);
+  const declared = packages
+    .listManifests()
+    .flatMap((path) => declarationsIn(packages.read(path) ?? ''))
+    .filter(isOfRegistry);
   const requested = requests.map((request): Wanted => {
     if (declared.some(({ name }) => name === request.name)) return request;
     const aliased = declared.find(({ alias }) => alias === request.name);
-    if (!aliased) throw new Refusal(`no manifest of this workspace declares ${request.name}`);
+    if (!aliased)
+      throw new Refusal(
+        `no manifest of this workspace declares ${request.name} with a version from a registry`,
+      );
     return { ...request, name: aliased.name, alias: request.name };
   });
   // What an exact version asks for matters only beside another package of its family.
@@ -41,7 +54,6 @@ export async function chooseVersions(
     );
   }
 
-  const dependencies = packages.listDependencies();
   const candidates = new Map(
     chosen
       .flatMap((leader) => listCompanions(leader, dependencies, packages.folder))

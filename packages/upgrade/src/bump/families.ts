@@ -31,21 +31,28 @@ export function listCompanions(
   const crossesLine = readLine(current) !== line;
   const range = version.includes('-') ? version : `>=${line} <=${version}`;
 
-  return dependencies.flatMap((dependency): Wanted[] => {
-    const theirs = dependency.name === name ? undefined : readVersion(dependency);
-    if (!theirs) return [];
-    const isInStep = theirs === current || (crossesLine && readLine(theirs) === readLine(current));
-    if (dependency.name.startsWith('@types/') && !name.startsWith('@types/'))
-      return isInStep && crossesLine && moduleOf(dependency.name) === name
-        ? [{ name: dependency.name, version: line }]
-        : [];
+  const isInStep = (theirs = '') =>
+    theirs === current || (crossesLine && readLine(theirs) === readLine(current));
+
+  const packages = dependencies.flatMap((dependency): Wanted[] => {
+    const theirs = readVersion(dependency);
+    if (!theirs || dependency.name === name) return [];
     const isNamedAfter = dependency.name.startsWith(`@${name}/`) || name.startsWith(`@${dependency.name}/`);
     const isKin = isNamedAfter || readFamily(dependency.name) === readFamily(name);
     if (!(isNamedAfter && theirs === current) && !(isKin && areTied([leader, dependency], folder))) return [];
     const demand = validRange(String(asksFor[dependency.name]));
     if (demand) return ltr(theirs, demand) ? [{ name: dependency.name, version: demand }] : [];
-    return isInStep ? [{ name: dependency.name, version: range }] : [];
+    return isInStep(theirs) ? [{ name: dependency.name, version: range }] : [];
   });
+  const moving = [name, ...packages.map((companion) => companion.name)];
+  const types = dependencies.filter(
+    (found) =>
+      crossesLine &&
+      !moving.includes(found.name) &&
+      moving.includes(moduleOf(found.name)) &&
+      isInStep(readVersion(found)),
+  );
+  return [...packages, ...types.map((found) => ({ name: found.name, version: line }))];
 }
 
 /** They come from one repository, or one asks for just the version that the other has. */

@@ -12,11 +12,13 @@ export interface Bump extends Pick<Dependency, 'name' | 'key' | 'manifest'> {
 
 export function findBumps(before: readonly Dependency[], after: readonly Dependency[]): Bump[] {
   const getPlace = ({ manifest, key, name }: Dependency) => `${manifest} ${key} ${name}`;
-  const oldVersions = new Map(before.map((dependency) => [getPlace(dependency), readVersion(dependency)]));
+  const olds = new Map(before.map((dependency) => [getPlace(dependency), dependency]));
   const bumps = new Map<string, Bump>();
   for (const dependency of after) {
     const { name, key, manifest } = dependency;
-    const from = oldVersions.get(getPlace(dependency));
+    const old = olds.get(getPlace(dependency));
+    // A lockfile that is new says nothing of what the same range gave before.
+    const from = old && (old.locked !== undefined || old.range !== dependency.range) && readVersion(old);
     const to = readVersion(dependency);
     const known = bumps.get(name);
     if (from && to && gt(to, from) && (!known || gt(known.from, from)))

@@ -36,7 +36,7 @@ export class Packages {
     return [...this.members, ...SETTINGS_FILES].filter((path) => isFile(join(this.folder, path)));
   }
 
-  listDependencies(read = this.read): Dependency[] {
-    return listDependencies(this.members, read, readLock(this.installation, read));
+  listDependencies(read = this.read, lock = readLock(this.installation, read)): Dependency[] {
+    return listDependencies(this.members, read, lock);
   }
 }
