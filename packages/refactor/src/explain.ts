@@ -98,5 +98,8 @@ function weigh(
   const isNamed =
     type === 'added' ? [after].flat().some(({ name }) => missed.has(name)) : quoted.has(before.name);
   if (isNamed) return 2 + Number(quoted.has(before.owner ?? before.name));
-  return type !== 'added' && type !== 'removed' && written.has(before.name) ? 1 : 0;
+  // A package has many members, and a line may use a namesake of one.
+  const isNamesakeLikely =
+    before.owner !== undefined && before.path.includes('node_modules/') && !written.has(before.owner);
+  return type !== 'added' && type !== 'removed' && written.has(before.name) && !isNamesakeLikely ? 1 : 0;
 }

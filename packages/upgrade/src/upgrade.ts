@@ -7,7 +7,7 @@ import { fenced } from '#learning';
 import { type ChangedFile, listNewExports, listQuotedNames, lookUpChange } from '#refactor';
 import type { Evidence, PackageNote, RepairStep, UpgradeInHand } from '#repair';
 import { findPassages, isGuide } from './notes/changelog';
-import { namesOf } from './notes/names';
+import { namesOf, readSiteLine } from './notes/names';
 import { readInstalled } from './notes/package-text';
 import { describeSurroundings } from './notes/surroundings';
 import { listSuspects } from './notes/suspects';
@@ -57,10 +57,14 @@ export class Upgrade implements UpgradeInHand {
     const bumps = listSuspects(errors, this.bumps, workspace).map(({ bump }) => bump);
     const names = namesOf(errors, workspace);
     const owners = listQuotedNames(errors[0]?.message ?? '');
+    const isCalled = (name: string) =>
+      errors.some((error) => readSiteLine(error, workspace).includes(`.${name}(`));
     for (const name of names) {
       const change = lookUpChange(files, name, owners);
       const isAnswered = change?.after.some((declared) => declared.name === name && !declared.owner);
-      if (change)
+      // A word that merely stands on the line is no evidence of a member.
+      const isOfMember = [...(change?.before ?? []), ...(change?.after ?? [])].every(({ owner }) => owner);
+      if (change && (!isOfMember || name === names[0] || owners.has(name) || isCalled(name)))
         return {
           ...change,
           notes: [...(isAnswered ? [] : quoteNewExports(files, names)), ...this.listNotes(bumps, [name])],

@@ -52,7 +52,9 @@ function findDeclared(
   const owned = members.filter((member) => knownOwners.includes(findTopOwner(member)));
   const exported = tops.filter((top) => isNamed(top) && top.kind !== 're-export');
   const isTelling =
-    knownOwners.length === 0 && new Set(members.map(({ owner }) => owner?.name)).size <= MOST_NAMESAKES;
+    knownOwners.length === 0 &&
+    !(name in Object.prototype) &&
+    new Set(members.map(({ owner }) => owner?.name)).size <= MOST_NAMESAKES;
   const found = [owned, exported, isTelling ? members : []].find(({ length }) => length > 0);
   return (found ?? []).map(quoteWithExport);
 }

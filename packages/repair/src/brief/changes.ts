@@ -50,7 +50,10 @@ function quoteSide(heading: string, side: Declared[]): string[] {
     .filter(({ starts }) => starts.length > 0)
     .slice(0, MOST_DECLARATIONS)
     .map(({ path, owner, text }) =>
-      quote(`${heading}, quoted from ${owner ? `\`${owner}\` of ` : ''}${path}`, text),
+      quote(
+        `${heading}, quoted from ${owner ? `\`${owner}\` of ` : ''}${path.replace(/.*node_modules\//, '')}`,
+        text,
+      ),
     );
 }
 

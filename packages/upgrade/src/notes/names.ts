@@ -13,12 +13,9 @@ const KEYWORD =
 export function namesOf(errors: readonly ErrorSite[], workspace: string): string[] {
   const firstErrors = errors.slice(0, MOST_ERRORS);
   const told = firstErrors.flatMap(({ message }) => [...listQuotedNames(message.split('\n')[0] ?? '')]);
-  const atSites = firstErrors.map(({ path, line, column = 1 }) => {
-    const text =
-      path && line && !path.includes('node_modules/')
-        ? readIfThere(join(workspace, path))?.split('\n')[line - 1]
-        : undefined;
-    const words = [...(text ?? '').slice(0, 400).matchAll(/[A-Za-z_$][\w$]+/g)];
+  const atSites = firstErrors.map((error) => {
+    const { column = 1 } = error;
+    const words = [...readSiteLine(error, workspace).matchAll(/[A-Za-z_$][\w$]+/g)];
     const distanceOf = ({ index }: RegExpExecArray) => Math.abs(index + 1 - column);
     return words.sort((left, right) => distanceOf(left) - distanceOf(right)).map(([word]) => word);
   });
@@ -28,6 +25,14 @@ export function namesOf(errors: readonly ErrorSite[], workspace: string): string
     ...atSites.flatMap((words) => words.slice(1, 4)),
   ];
   return [...new Set(names)].filter((name) => name.length > 1 && !KEYWORD.test(name)).slice(0, MOST_NAMES);
+}
+
+/** A line of a package's own declarations says nothing of what the workspace uses. */
+export function readSiteLine({ path, line }: ErrorSite, workspace: string): string {
+  const isOurs = path && line && !path.includes('node_modules/');
+  return (
+    (isOurs ? readIfThere(join(workspace, path))?.split('\n')[line - 1]?.slice(0, 400) : undefined) ?? ''
+  );
 }
 
 export function mentions(text: string, name: string): boolean {
