@@ -37,26 +37,36 @@ function findDeclared(
   name: string,
   owners: ReadonlySet<string>,
 ): Declared[] {
-  const isMentioned = (file: ChangedFile) => matchWord(name).test(file[side] ?? '');
-  const tops = files.filter(isMentioned).flatMap((file) => listTops(file, side));
   const isNamed = (declaration: Declaration) =>
     declaration.name === name || declaration.exportedAs.includes(name);
-  const members = tops.flatMap(listMembers).filter(isNamed);
-  const knownOwners = files.flatMap((file) =>
-    [...owners].some((owner) => owner !== name && matchWord(owner).test(file[side] ?? ''))
-      ? listTops(file, side).filter(
-          (top) => top.name !== name && owners.has(top.name) && listMembers(top).length > 0,
-        )
-      : [],
-  );
-  const owned = members.filter((member) => knownOwners.includes(findTopOwner(member)));
-  const exported = tops.filter((top) => isNamed(top) && top.kind !== 're-export');
-  const isTelling =
-    knownOwners.length === 0 &&
-    !(name in Object.prototype) &&
-    new Set(members.map(({ owner }) => owner?.name)).size <= MOST_NAMESAKES;
-  const found = [owned, exported, isTelling ? members : []].find(({ length }) => length > 0);
-  return (found ?? []).map(quoteWithExport);
+  const listHolding = (pattern: RegExp) =>
+    files.filter((file) => pattern.test(file[side] ?? '')).flatMap((file) => listTops(file, side));
+  const findMembers = (holders: Declaration[]) =>
+    holders
+      .filter(({ nodes }) => nodes.some(({ text }) => matchWord(name).test(text)))
+      .flatMap(listMembers)
+      .filter(isNamed);
+  // Parsing is dear, and most files that have a word only use it.
+  const matchDeclaring = (word: string) =>
+    new RegExp(
+      `\\b(function|class|interface|type|const|let|var|enum|namespace|as|default) +${matchWord(word).source}`,
+    );
+
+  const knownOwners = [...owners]
+    .filter((owner) => owner !== name)
+    .flatMap((owner) =>
+      listHolding(matchDeclaring(owner)).filter((top) => top.name === owner && listMembers(top).length > 0),
+    );
+  let found = findMembers(knownOwners);
+  if (found.length === 0)
+    found = listHolding(matchDeclaring(name)).filter((top) => isNamed(top) && top.kind !== 're-export');
+  if (found.length === 0 && knownOwners.length === 0 && !(name in Object.prototype)) {
+    const members = findMembers(
+      listHolding(new RegExp(`${matchWord(name).source}\\??[(<:]|${matchDeclaring(name).source}`)),
+    );
+    found = new Set(members.map(({ owner }) => owner?.name)).size <= MOST_NAMESAKES ? members : [];
+  }
+  return found.map(quoteWithExport);
 }
 
 /** A default export that has become a named one differs in nothing else. */

@@ -27,7 +27,7 @@ export async function describeChanges(
     // What seems to be gone from a package may be there in another form.
     const isOpen = !known || (known.after.length === 0 && known.notes !== undefined);
     const evidence = isOpen && hasRoom ? await step.upgrade?.findEvidence(listed) : undefined;
-    const ofKnown = quoteEvidence(known);
+    const ofKnown = evidence?.before.length ? [] : quoteEvidence(known);
     const blocks = quoteEvidence(evidence).filter((block) => !guessed.has(block) && !ofKnown.includes(block));
     for (const block of blocks) guessed.add(block);
     described.push([...(key === title ? [`It seems that ${title}.`] : []), ...ofKnown, ...blocks]);

@@ -13,6 +13,9 @@ export class Versions {
   /** By name and version. */
   private readonly texts = new Map<string, Texts | undefined>();
 
+  /** What has been parsed is remembered by these objects. */
+  private readonly files = new Map<string, ChangedFile>();
+
   constructor(
     private readonly packages: Packages,
     private readonly step: RepairStep,
@@ -54,12 +57,18 @@ export class Versions {
     for (const path of elsewhere) newPaths.add(path);
 
     const folder = relative(realpathSync(this.step.workspace), realpathSync(root)).replaceAll('\\', '/');
-    return [...new Set([...oldPaths, ...newPaths])].map((path) => ({
-      path: `${folder}/${path}`,
-      before: oldPaths.has(path) ? oldFiles.get(path) : undefined,
-      after: newPaths.has(path) ? newFiles.get(path) : undefined,
-      installed: { name: moduleOf(bump.key), folder, isElsewhere: elsewhere.includes(path) },
-    }));
+    return [...new Set([...oldPaths, ...newPaths])].map((path) => {
+      const isElsewhere = elsewhere.includes(path);
+      const id = [folder, path, oldPaths.has(path), newPaths.has(path), isElsewhere].join();
+      const file = this.files.get(id) ?? {
+        path: `${folder}/${path}`,
+        before: oldPaths.has(path) ? oldFiles.get(path) : undefined,
+        after: newPaths.has(path) ? newFiles.get(path) : undefined,
+        installed: { name: moduleOf(bump.key), folder, isElsewhere },
+      };
+      this.files.set(id, file);
+      return file;
+    });
   }
 
   private async remember(
