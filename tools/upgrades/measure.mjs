@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { median } from 'simple-statistics';
 import { commitAll, install, pack, quietly, repository, scratchEnv } from '../scratch.mjs';
 import { cases } from './cases.mjs';
 import { setUpCase } from './set-up.mjs';
@@ -37,7 +38,8 @@ for (const [name, upgrade] of Object.entries(cases).filter(([one]) => one === (p
   install(workspace, env, '--save-exact', '--package-lock-only', upgrade.to);
   quietly(workspace, env, 'git', 'commit', '-qam', `Bump to ${upgrade.to}`);
   const heal = timed(workspace, 'knack heal --json');
-  const checks = timed(workspace, `nx run-many -t ${upgrade.target[0]} --skip-nx-cache`);
+  const runChecks = () => timed(workspace, `nx run-many -t ${upgrade.target[0]} --skip-nx-cache`).cpu;
+  const checksCpu = median([runChecks(), runChecks(), runChecks()]);
   const { status, tasks } = JSON.parse(heal.stdout);
   const isRight = ([path, text]) => readFileSync(join(workspace, path), 'utf8') === text;
   const sum = (source) =>
@@ -49,7 +51,7 @@ for (const [name, upgrade] of Object.entries(cases).filter(([one]) => one === (p
       calls: readFileSync(join(out, 'calls'), 'utf8').split('\n').length - 1,
       right: `${Object.entries(answers).filter(isRight).length} of ${Object.keys(answers).length} files`,
       sites: { agents: sum('agents'), rules: sum('rules'), fixers: sum('fixers') },
-      cpu: `${heal.cpu.toFixed(1)} s, ${(heal.cpu / checks.cpu).toFixed(1)} times one run of the checks`,
+      cpu: `${heal.cpu.toFixed(1)} s, ${(heal.cpu / checksCpu).toFixed(1)} times one run of the checks`,
     }),
   );
 }
