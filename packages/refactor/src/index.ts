@@ -1,5 +1,5 @@
 export { type ApiChange, type Declared, isRefactoring, type Refactoring } from './model/change';
-export { listWords } from './code/words';
+export { listWords, matchWord } from './code/words';
 export { compareApis } from './compare-apis';
 export { describeDoubt } from './changes/describe';
 export { Explainer, listQuotedNames } from './explain';

@@ -7,6 +7,7 @@ import valid from 'semver/functions/valid';
 import ltr from 'semver/ranges/ltr';
 import validRange from 'semver/ranges/valid';
 import { unlessMissing } from '#disk';
+import { getStateFile } from './adapters/formats';
 import { type Dependency, listDependencies, readLock } from './dependencies';
 import { findInstalled } from './find-installed';
 import type { Installation } from './installation';
@@ -55,20 +56,22 @@ export function findLag(installation: Installation): Lag | undefined {
 }
 
 /** A manager may change packages long before it writes its state, so an install that is killed leaves no trace. */
-export function markUnfinished({ folder, manager }: Installation): void {
-  unlessMissing(() => utimesSync(join(folder, manager.state[0] as string), UNFINISHED, UNFINISHED));
+export function markUnfinished(installation: Installation): void {
+  dateState(installation, UNFINISHED);
 }
 
 /** Also for a manager that found nothing to do, and has left its state older than the lockfile. */
 export function markFinished(installation: Installation): void {
-  const { folder, manager } = installation;
-  if (isUnfinished(installation) || manager.isBehind(installation))
-    unlessMissing(() => utimesSync(join(folder, manager.state[0] as string), new Date(), new Date()));
+  if (isUnfinished(installation) || installation.manager.isBehind(installation))
+    dateState(installation, new Date());
 }
 
-export function isUnfinished({ folder, manager }: Installation): boolean {
-  const state = statSync(join(folder, manager.state[0] as string), { throwIfNoEntry: false });
-  return state?.mtimeMs === UNFINISHED.getTime();
+export function isUnfinished(installation: Installation): boolean {
+  return statSync(getStateFile(installation), { throwIfNoEntry: false })?.mtimeMs === UNFINISHED.getTime();
+}
+
+function dateState(installation: Installation, time: Date): void {
+  unlessMissing(() => utimesSync(getStateFile(installation), time, time));
 }
 
 /** A link out of `node_modules` is the user's own, and has no version here. */

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { readIfThere } from '#disk';
-import { readData } from './adapters/formats';
+import { type Data, readData, toData } from './adapters/formats';
 
 export interface InstalledPackage {
   folder: string;
@@ -21,4 +21,9 @@ export function findInstalled(name: string, from: string, workspace: string): In
 /** A package's broken file is not the user's to mend, and counts as empty. */
 export function readJsonObject(file: string): Record<string, unknown> {
   return readData(readIfThere, file);
+}
+
+/** The range of each of its dependencies and peers, by name. */
+export function readDemands({ manifest }: InstalledPackage): Data {
+  return { ...toData(manifest.dependencies), ...toData(manifest.peerDependencies) };
 }

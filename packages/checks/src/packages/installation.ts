@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { readIfThere } from '#disk';
 import type { Adapter, Installation } from './adapters/adapter';
 import { bun } from './adapters/bun';
-import { parseData, splitId, toData } from './adapters/formats';
+import { readData, splitId, toData } from './adapters/formats';
 import { npm } from './adapters/npm';
 import { pnpm } from './adapters/pnpm';
 import { yarn, yarnClassic } from './adapters/yarn';
@@ -41,7 +41,7 @@ export function npmAt(folder: string): Installation {
 
 /** Where there are several lockfiles, the manifest decides, and then what is installed. */
 function managerOf(folder: string): Adapter {
-  const { packageManager, devEngines } = parseData('json', readIfThere(join(folder, 'package.json'))) ?? {};
+  const { packageManager, devEngines } = readData(readIfThere, join(folder, 'package.json'));
   const declared =
     typeof packageManager === 'string'
       ? splitId(packageManager).name

@@ -61,8 +61,8 @@ async function followManifests(site: RunSite): Promise<void> {
   const { tree, workspace } = site;
   const place = { workspace, root: tree.root };
   // A copy has the packages of the user's tree, which caught up before it was made.
-  const { lag } = findLagAt(place);
-  const reason = tree.isolated && lag?.type === 'packages' ? undefined : await catchUp(place, site);
+  if (tree.isolated && findLagAt(place).lag?.type !== 'lockfile') return;
+  const reason = await catchUp(place, site);
   if (reason === undefined) return;
   if (site.readOnly) refuseStaleLockfile(reason, place);
   await installDeclared(join(workspace, 'package.json'), reason, site);

@@ -132,8 +132,10 @@ export function readComment(node: SyntaxNode): string {
   );
 }
 
-/** A comment of one line may well give a unit. */
-/** Of an installed package's comments only a deprecation is kept, as the rest is long and says nothing of a change. */
+/**
+ * A comment of one line may well give a unit. Of an installed package's comments only a deprecation is kept, as the
+ * rest is long and says nothing of a change.
+ */
 function quoteNode(node: SyntaxNode): string {
   const { text, path } = node.source;
   const indent = /[ \t]*$/.exec(text.slice(Math.max(0, node.start - 80), node.start))?.[0] ?? '';

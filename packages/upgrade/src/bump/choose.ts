@@ -1,7 +1,7 @@
 // The workspace's own package manager chooses each version, so its minimum release age and its registries apply.
 import { join } from 'node:path';
 import { gt, valid } from 'semver';
-import { InstallError, probePackages, readJsonObject, toData } from '#checks';
+import { InstallError, probePackages, readDemands, readJsonObject } from '#checks';
 import { Refusal } from '#disk';
 import type { RepairStep } from '#repair';
 import { nameSome } from '#terminal';
@@ -91,12 +91,8 @@ async function resolve(
   const ranges = Object.fromEntries(open.map(({ name, version }) => [name, version]));
   return probePackages(ranges, { installation, installer: site }, (installed) =>
     wanted.map((asked) => {
-      const { version = asked.version, manifest } = installed.get(asked.name) ?? {};
-      return {
-        ...asked,
-        version,
-        asksFor: { ...toData(manifest?.dependencies), ...toData(manifest?.peerDependencies) },
-      };
+      const found = installed.get(asked.name);
+      return found ? { ...asked, version: found.version, asksFor: readDemands(found) } : asked;
     }),
   );
 }

@@ -1,7 +1,7 @@
 // The passages of a changelog or a migration guide that bear on some names.
 import { coerce, gt, lte } from 'semver';
+import { matchWord } from '#refactor';
 import type { Bump } from '../packages/bumps';
-import { mentions } from './names';
 
 const PASSAGE_CHARACTERS = 500;
 const OF_MIGRATION = /migrat|upgrad|breaking/i;
@@ -28,7 +28,7 @@ export function findPassages(
   const weigh = ({ heading, text }: Passage) => {
     const code = text.match(/`[^`]+`/g)?.join() ?? '';
     const weights = names.map(
-      (name, rank) => (Number(mentions(text, name)) + Number(mentions(code, name))) / (rank + 1),
+      (name, rank) => (Number(matchWord(name).test(text)) + Number(matchWord(name).test(code))) / (rank + 1),
     );
     return weights.reduce((sum, weight) => sum + weight, 0) * (OF_MIGRATION.test(heading + text) ? 2 : 1);
   };
@@ -45,7 +45,7 @@ export function findPassages(
 function cutAround(text: string, names: readonly string[]): string {
   const lines = text
     .split('\n')
-    .filter((line) => text.length <= PASSAGE_CHARACTERS || names.some((name) => mentions(line, name)));
+    .filter((line) => text.length <= PASSAGE_CHARACTERS || names.some((name) => matchWord(name).test(line)));
   return lines.join('\n').slice(0, PASSAGE_CHARACTERS);
 }
 

@@ -34,7 +34,3 @@ export function readSiteLine({ path, line }: ErrorSite, workspace: string): stri
     (isOurs ? readIfThere(join(workspace, path))?.split('\n')[line - 1]?.slice(0, 400) : undefined) ?? ''
   );
 }
-
-export function mentions(text: string, name: string): boolean {
-  return new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`).test(text);
-}

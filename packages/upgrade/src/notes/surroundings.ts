@@ -1,6 +1,6 @@
 // What a new version asks of the workspace around it. No declaration shows that.
 import { satisfies, validRange } from 'semver';
-import { type ErrorSite, findInstalled, type InstalledPackage, readJsonObject, toData } from '#checks';
+import { type ErrorSite, findInstalled, type InstalledPackage, readDemands, readJsonObject } from '#checks';
 import { join } from 'node:path';
 import { oneLine } from '#terminal';
 import type { Bump } from '../packages/bumps';
@@ -25,10 +25,7 @@ export function describeSurroundings(
   const lines = bumps.flatMap(({ name, key, manifest }) => {
     const installed = findInstalled(key, manifest, packages.folder);
     if (!installed) return [];
-    const asked = {
-      ...toData(installed.manifest.dependencies),
-      ...toData(installed.manifest.peerDependencies),
-    };
+    const asked = readDemands(installed);
     const unmet = listOwn(manifest).filter(({ key: wanted, version }) => {
       const range = validRange(String(asked[wanted]));
       return range !== null && !satisfies(version, range);

@@ -2,11 +2,10 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { findInstalled, probePackages } from '#checks';
-import { type ChangedFile, listPublicFiles } from '#refactor';
+import { type ChangedFile, listPublicFiles, matchWord } from '#refactor';
 import type { RepairStep } from '#repair';
 import { type Bump, moduleOf, pickLikeliest } from '../packages/bumps';
 import type { Packages } from '../packages/workspace';
-import { mentions } from './names';
 import { isOfTypes, readInstalled, type Texts } from './package-text';
 
 export class Versions {
@@ -49,10 +48,10 @@ export class Versions {
     const oldPaths = listPublicFiles(oldFiles, entries);
     const newPaths = listPublicFiles(newFiles, entries);
     const isIn = (name: string, files: Texts, paths: Set<string>) =>
-      [...paths].some((path) => mentions(files.get(path) ?? '', name));
+      [...paths].some((path) => matchWord(name).test(files.get(path) ?? ''));
     const lost = names.filter((name) => isIn(name, oldFiles, oldPaths) && !isIn(name, newFiles, newPaths));
     const elsewhere = [...newFiles].flatMap(([path, text]) =>
-      text !== oldFiles.get(path) && lost.some((name) => mentions(text, name)) ? path : [],
+      text !== oldFiles.get(path) && lost.some((name) => matchWord(name).test(text)) ? path : [],
     );
     for (const path of elsewhere) newPaths.add(path);
 

@@ -54,9 +54,14 @@ export function splitId(id: string): { name: string; version: string } {
   return at < 0 ? { name: id, version: '' } : { name: id.slice(0, at), version: id.slice(at + 1) };
 }
 
+/** Its date is that of the last install. */
+export function getStateFile({ folder, manager }: Installation): string {
+  return join(folder, manager.state[0] as string);
+}
+
 /** For the managers whose state does not say which lockfile it came from. */
-export function isNewerThanState({ folder, lockfile, manager }: Installation): boolean {
-  const [locked, installed] = [lockfile, join(folder, manager.state[0] as string)].map(
+export function isNewerThanState(installation: Installation): boolean {
+  const [locked, installed] = [installation.lockfile, getStateFile(installation)].map(
     (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs,
   );
   return locked !== undefined && installed !== undefined && locked > installed + SLACK_MS;
