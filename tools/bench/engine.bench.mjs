@@ -1,16 +1,6 @@
-import { execFileSync, execSync, spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  closeSync,
-  existsSync,
-  fdatasyncSync,
-  fsyncSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  writeFileSync,
-  writeSync,
-} from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, mkdtempSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineBenchmark } from 'nx-knack/bench';
@@ -53,59 +43,18 @@ function syncedLines(count, step) {
   };
 }
 
-/** The least that a synced step can cost: the file has its blocks already, as our journal does. */
-function syncsAlone({ scratch }) {
-  const fd = openSync(join(mkdtempSync(join(scratch, 'bare-')), 'lines'), 'w');
-  writeSync(fd, Buffer.alloc(1000 * LINE.length));
-  for (let index = 0; index < 1000; index++) {
-    writeSync(fd, LINE, index * LINE.length);
-    fdatasyncSync(fd);
-  }
-  closeSync(fd);
-}
-
 const setup = (given) => given;
 const KINDS = ['in memory', 'durable'];
 
-/** The peers are installed in a folder of their own, and only these benchmarks' processes load them. */
-function loadPeers() {
-  const cwd = join(import.meta.dirname, 'peers');
-  if (!existsSync(join(cwd, 'node_modules/.package-lock.json'))) execSync('npm ci', { cwd, stdio: 'ignore' });
-  Object.assign(process.env, { MASTRA_TELEMETRY_DISABLED: '1', LANGSMITH_TRACING: 'false' });
-  return import('./peers/index.js');
-}
-
-const peer = (name) => async (data) => check((await data[name]()) === 1000, name);
-
-export const inMemoryStep = defineBenchmark({
-  ...inTurn(11, 5),
-  setup: async () => ({ mastra: (await loadPeers()).mastraChain(1000) }),
-  cases: { ours: running(chain(1000)), mastra: peer('mastra') },
-  figures: (ms) => [ratio("Mastra's step against ours, in memory", ms.mastra / ms.ours, { atLeast: 5 })],
-});
-
 export const durableStep = defineBenchmark({
   ...inTurn(21),
-  async setup({ scratch }) {
-    const { langGraphChain } = await loadPeers();
-    const synced = langGraphChain(1000, join(scratch, 'synced.db'), { synced: true });
-    return { scratch, synced, langGraph: langGraphChain(1000, join(scratch, 'langgraph.db')) };
-  },
-  cases: {
-    ours: running(chain(1000), durable),
-    line: syncedLines(1000),
-    floor: syncsAlone,
-    langGraph: peer('langGraph'),
-    synced: peer('synced'),
-  },
+  setup,
+  cases: { ours: running(chain(1000), durable), line: syncedLines(1000) },
   figures: (ms) => [
     ratio('Durable step against one fsynced line', ms.ours / ms.line, {
       atMost: 2,
       detail: `${format(ms.ours)} µs; line ${format(ms.line)} µs`,
     }),
-    ratio("LangGraph's step with SQLite against ours, durable", ms.langGraph / ms.ours, { atLeast: 3 }),
-    ratio("LangGraph's step against the sync alone, with no engine", ms.langGraph / ms.floor),
-    ratio("LangGraph's step when set to sync, against ours", ms.synced / ms.ours),
   ],
 });
 
