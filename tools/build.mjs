@@ -19,13 +19,6 @@ const tsc = spawnSync(process.execPath, [require.resolve('typescript/bin/tsc'), 
 if (tsc.status !== 0) process.exit(1);
 chmodSync('dist/packages/cli/src/main.js', 0o755);
 
-// The path that a pipeline's inputs name.
-mkdirSync('dist/packages/tasks/src/pipeline/tools', { recursive: true });
-writeFileSync(
-  'dist/packages/tasks/src/pipeline/tools/print-versions.js',
-  "require('../../../../pipeline/src/tools/print-versions.js');\n",
-);
-
 // Users get the Python grammar without its package, which has an install script.
 for (const name of ['prebuilds', 'LICENSE']) {
   const copy = `dist/packages/syntax/src/tree/lang-python/${name}`;

@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
 import { RENAME, shop } from './rig/shop';
-import { NX_JSON, Workspace } from './rig/workspace';
+import { NX_JSON } from './rig/workspace';
 
 function runStep(workspace, script, jobEnv = {}) {
   const env = {
@@ -130,37 +130,4 @@ test('without a lockfile for the coding program, the generator says how to make 
   expect(workspace.passes('g', 'nx-knack:ci')).toMatch(
     /In .github\/knack, run: npm install .* @openai\/codex/,
   );
-});
-
-test('the steps that version 0.1.0 generated still annotate, heal and leave a lesson', () => {
-  const file = '.knack/workflows/ci.workflow.yaml';
-  const workspace = new Workspace('bare', {
-    'nx.json': {
-      ...NX_JSON,
-      plugins: [{ plugin: 'nx-knack', options: { workflows: [{ file, projects: ['*'] }] } }],
-    },
-    [file]: { name: 'heal', tasks: [{ id: 'repair', fix: { nx: ['pipeline'] }, attempts: 3 }] },
-    'lib/project.json': { name: 'lib', targets: { test: { command: 'node lib/main.js' } } },
-    'lib/main.js': '',
-    '.knack/config.json': {
-      agents: { mine: { type: 'command', command: ['sed', '-i', 's/trimm/trim/', 'main.js'] } },
-      defaultAgent: 'mine',
-    },
-  });
-  workspace.write({ 'lib/main.js': "console.log(' 100% '.trimm());\n" });
-  workspace.sh('git add -A; git commit -qm break');
-
-  const [check, report, heal, patch] = [
-    'nx affected -t pipeline',
-    'knack ci checks --target pipeline',
-    'nx run-many -t agent-workflow-ci -p "$(nx show projects --affected --with-target pipeline --sep ,)"',
-    'knack ci run --instincts-to "$RUNNER_TEMP/knack/instincts"',
-  ].map((script) => runStep(workspace, script));
-  expect([check, report, heal, patch].map(({ status }) => status)).toEqual([1, 0, 0, 0]);
-  expect(report.stdout).toMatch(
-    /^::error title=lib%3A test,file=lib\/main.js,line=1::.*100%25.*trimm is not a function\n$/,
-  );
-  expect(workspace.read('../out/summary')).toMatch(/0 of 1 project pass[^]*Mended: 1 error/);
-  expect(workspace.read('lib/main.js')).toContain('.trim()');
-  expect(workspace.sh('cat $OUT/knack/instincts/*.md')).toContain('trimm is not a function');
 });

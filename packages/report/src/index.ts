@@ -1,6 +1,5 @@
 export { describeMiss } from './view/cache-miss';
 export { annotate } from './ci/annotations';
-export { reportOnPipelines } from './ci/pipelines';
 export { reportOnRun } from './ci/run';
 export { showDiff, unifiedDiffOf } from './diff';
 export { followLogs, logsOf, readLog, type TaskLog } from './logs';

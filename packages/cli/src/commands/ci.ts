@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { renderForGit, runsOf, type StoredRun, treeOf } from '#core';
 import type { WorkspacePaths } from '#disk';
 import { exportText } from '#learning';
-import { editsOf, reportOnPipelines, reportOnRun, viewOf } from '#report';
+import { editsOf, reportOnRun, viewOf } from '#report';
 import { withoutCiCommands } from '#terminal';
 import { findRun } from '#work';
 import type { Flags } from '../flags';
@@ -11,20 +11,16 @@ import { here, printJson } from '../output';
 import { selected } from './instincts/view';
 
 interface CiFlags extends Flags {
-  target: string;
-  instinctsTo?: string;
   to?: string;
 }
 
-export async function reportToCi(subject: string, { json, target, instinctsTo, to }: CiFlags): Promise<void> {
+export async function reportToCi(_subject: 'run', { json, to }: CiFlags): Promise<void> {
   const place = here();
-  const instinctsFolder = instinctsTo ?? (to && join(to, 'instincts'));
-  if (instinctsFolder) writeInstincts(instinctsFolder);
-  const run = subject === 'run' ? latestRun(place) : undefined;
-  const report =
-    subject === 'run' ? reportOnRun(run && viewOf(run), place) : reportOnPipelines(place, target);
+  const run = latestRun(place);
+  const report = reportOnRun(run && viewOf(run), place);
   if (to) {
     mkdirSync(to, { recursive: true });
+    writeInstincts(join(to, 'instincts'));
     writeFileSync(join(to, 'summary.md'), report.markdown);
     await writePatch(join(to, 'heal.patch'), run);
   }

@@ -32,14 +32,7 @@ export function addMeasuringCommands(program: Command): void {
   program
     .command('ci')
     .description('write a Markdown summary and annotations for GitHub Actions')
-    .addArgument(
-      new Argument('<subject>', "the pipelines' results, or the latest run").choices(['checks', 'run']),
-    )
-    .option('--target <name>', "the pipeline's target", 'pipeline')
+    .addArgument(new Argument('<subject>', 'the latest run').choices(['run']))
     .option('--to <folder>', "also write summary.md, the instincts and a successful run's heal.patch there")
-    .option(
-      '--instincts-to <folder>',
-      'write the instincts that were learned here to this folder, for review',
-    )
     .action(action('ci', 'reportToCi'));
 }

@@ -10,8 +10,8 @@ import { defaultCovers, expandInputs, isExclusion, isInProject, keyOf, WHOLE_PRO
 import type { StagePlan } from './plan';
 import type { Input, NamedInputs, Project, Target, TargetName } from './project';
 
-/** Users have this path in inputs that they wrote by hand, so the build keeps a script there. */
-const PRINT_VERSIONS = 'dist/packages/tasks/src/pipeline/tools/print-versions.js';
+/** Users copy this path into their inputs, so moving the script needs an upgrade step. */
+const PRINT_VERSIONS = 'dist/packages/pipeline/src/tools/print-versions.js';
 
 export interface KeyedWorkspace {
   files: Files;

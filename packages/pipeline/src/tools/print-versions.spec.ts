@@ -1,6 +1,6 @@
 import { REPOSITORY, Sandbox } from '../../../../tools/testing/sandbox';
 
-const SCRIPT = `${REPOSITORY}/dist/packages/tasks/src/pipeline/tools/print-versions.js`;
+const SCRIPT = `${REPOSITORY}/dist/packages/pipeline/src/tools/print-versions.js`;
 
 test("changes with a Python tool on the PATH, and with any library of the project's environment", () => {
   const site = 'a/.venv/lib/python3.12/site-packages';

@@ -1,4 +1,7 @@
-import { plainText } from '#diagnose';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Diagnostic, plainText } from '#diagnose';
+import { treePath, type WorkspacePaths } from '#disk';
 
 /** Of each level, GitHub shows no more for a step. */
 const MOST = 10;
@@ -30,4 +33,15 @@ function render(level: string, { message, title, file, line }: Annotation): stri
     ([key, value]) => (value ? `${key}=${escape(value, /[%\r\n:,]/g)}` : []),
   );
   return `::${level} ${properties.join(',')}::${escape(message, /[%\r\n]/g)}`;
+}
+
+/** From the repository's root, as GitHub wants it. */
+export function fileOf(
+  { path, file }: Pick<Diagnostic, 'path' | 'file'>,
+  folder: string,
+  { workspace, root }: WorkspacePaths,
+): string | undefined {
+  if (path) return treePath(root, join(workspace, path));
+  const found = file && [folder, ''].map((from) => resolve(workspace, from, file)).find(existsSync);
+  return found ? treePath(root, found) : undefined;
 }

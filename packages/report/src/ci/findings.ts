@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { lastProjectGraph, outputFolder, readIfThere, type WorkspacePaths } from '#disk';
 import type { RunView } from '../view/view';
-import type { Annotation } from './annotations';
-import { fileOf } from './pipelines';
+import { type Annotation, fileOf } from './annotations';
 
 const SEVERITIES = ['high', 'medium', 'low'];
 

@@ -8,10 +8,9 @@ import { describeStatus } from '../review/standing';
 import type { RunView } from '../view/view';
 import { describeSpent } from '../view/spent';
 import { renderCauses, renderNeeds } from './account';
-import { annotate, type Annotation } from './annotations';
+import { annotate, type Annotation, fileOf } from './annotations';
 import { readFindings } from './findings';
 import { bullets, detail, inline, table } from './markdown';
-import { fileOf } from './pipelines';
 import { type CiReport, joinReport } from './report';
 
 const MOST_ROWS = 15;
