@@ -11,7 +11,6 @@ export {
   type ApplyOrigin,
   type CacheMiss,
   type Decision,
-  type Deferral,
   type EditSource,
   engineOptions,
   type InvocationOptions,

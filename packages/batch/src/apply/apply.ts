@@ -30,9 +30,15 @@ import {
   readSaid,
   readSource,
 } from '#work';
-import { compileChecks, explainWith, itemChecksOf, outermostLevel, type PreparedJob } from '#workflow';
+import {
+  compileChecks,
+  explainWith,
+  itemChecksOf,
+  listTreeChecks,
+  outermostLevel,
+  type PreparedJob,
+} from '#workflow';
 import { decisionTasks } from '../decisions/tasks';
-import { deferredChecks } from './deferral';
 import { deriveAgain, splitDerived } from './derived';
 
 export interface Application {
@@ -126,7 +132,7 @@ function describeUnchecked({ state }: StoredRun): string {
 /** They are skipped if this machine has seen them pass on this very tree, in place. */
 function checksFor(prepared: PreparedJob, { deferral, source }: ApplyOrigin): EngineTask[] {
   const { place } = prepared;
-  const deferred = deferredChecks(prepared, deferral);
+  const deferred = deferral ? listTreeChecks(prepared.definition) : [];
   const due = prepared.definition.verify.filter((check) => !deferred.includes(check));
   const checks = compileChecks(outermostLevel(prepared), ['apply'], due, { isFinal: true });
   let passes: Passes | undefined;

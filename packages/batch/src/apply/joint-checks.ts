@@ -19,10 +19,10 @@ import {
 } from '#core';
 import { nameSome } from '#terminal';
 import { markChecked, originOf, Passes, type PreparedProject } from '#work';
-import { findFailingCheck, itemChecksOf, outermostLevel, pathWithTools } from '#workflow';
+import { findFailingCheck, itemChecksOf, listTreeChecks, outermostLevel, pathWithTools } from '#workflow';
 import type { FailedCheck, ProjectFailure } from '../failures/failure';
 import { BatchState } from '../state/batch-state';
-import { checksOf, deferredChecks, plainTargetsOf } from './deferral';
+import { checksOf, plainTargetsOf } from './deferral';
 
 /**
  * Gives those whose checks fail. The others are noted as checked, and their passes are of one and the same tree: if
@@ -81,9 +81,7 @@ function noteChecked(batch: BatchState, project: PreparedProject, ms: number): v
   const run = batch.lastRunOf(project);
   const origin = run && originOf(run);
   if (!run || origin?.step !== 'apply' || !origin.deferral) return;
-  const names = deferredChecks(project.prepared, origin.deferral).map(({ kind, spec }) =>
-    kind.describe(spec),
-  );
+  const names = listTreeChecks(project.prepared.definition).map(({ kind, spec }) => kind.describe(spec));
   markChecked(run, names, ms);
 }
 

@@ -9,9 +9,8 @@ import {
   readSource,
   runWork,
 } from '#work';
-import type { PreparedJob } from '#workflow';
+import { listTreeChecks, type PreparedJob } from '#workflow';
 import { runApply } from '../apply/apply';
-import { deferredChecks } from '../apply/deferral';
 import { refuseResult } from '../cache/key';
 import { decisionFor } from '../decisions/promote';
 import { chooseIsolation } from '../propose/choose-isolation';
@@ -116,7 +115,7 @@ function apply(batch: BatchState, project: PreparedProject, all: PreparedProject
     member: id,
     approve: !from && (prepared.definition.settings.approve || !!decision),
     decision,
-    deferral: checksCanWait && deferredChecks(prepared, 'all').length > 0 ? 'all' : undefined,
+    deferral: checksCanWait && listTreeChecks(prepared.definition).length > 0 ? 'all' : undefined,
     overlaps: findOverlaps(batch, proposal, all),
   };
   const application = { place: batch.place, origin, prepared: isChecked ? prepared : undefined };

@@ -36,8 +36,8 @@ export interface ApplyOrigin {
   member?: string;
   approve?: boolean;
   decision?: Decision;
-  /** These checks are left to the invocation, which runs them for all its projects together. */
-  deferral?: Deferral;
+  /** With any value, its checks are left to the invocation, which runs them for all its projects together. */
+  deferral?: 'all';
   /** The paths that other projects have changed, each with that project. The edits to them are merged. */
   overlaps?: Record<string, string>;
   /** The edits were made on another machine. */
@@ -54,9 +54,6 @@ export interface Decision {
   reasons: string[];
   sections: Record<string, string>;
 }
-
-/** Which checks an applying leaves for later: all that can wait, or in stored runs also only the Nx targets. */
-export type Deferral = 'nx' | 'all';
 
 /** Edits that wait to be applied. */
 export type Proposal = Pick<ApplyOrigin, 'source' | 'cached' | 'foreign' | 'derived'>;
