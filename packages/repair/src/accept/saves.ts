@@ -3,7 +3,7 @@ import type { ErrorSite } from '#checks';
 import type { Change, SnapshotId } from '#core';
 import type { Finding, FindingKind } from '#guard';
 import type { Repair } from '../state/proposal';
-import { listOpenErrors } from '../state/state';
+import { listOpenErrors } from '../state/queries';
 import { toTreePath, toWorkspacePath } from '../state/workspace';
 import type { Judges } from './objections';
 import { isOfTests } from './original-tests';

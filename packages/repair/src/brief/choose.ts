@@ -3,7 +3,7 @@ import { isModel, type NamedAgent } from '#agents';
 import type { ErrorSite } from '#checks';
 import { type Cause, getCauseKey, groupByCause } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { listEdits, listOpenErrors } from '../state/state';
+import { listEdits, listOpenErrors } from '../state/queries';
 import { readGraph } from '../state/workspace';
 import { type DraftList, listDraftsToRead } from './drafts';
 import { chooseSample, MOST_SITES_WHOLE, pickLarge } from './sample';

@@ -5,7 +5,8 @@ import { locateAt, type Located } from '../drafts/draft';
 import { describeUnproved, listRefactoringTitles } from '../refactorings/words';
 import { describeRule } from '../rules/abstentions';
 import type { Repair } from '../state/proposal';
-import { type Draft, getLatest, listReadable, type RepairState } from '../state/state';
+import { getLatest, listReadable } from '../state/queries';
+import type { Draft, RepairState } from '../state/state';
 import { toWorkspacePath } from '../state/workspace';
 import { quoteDeclarations } from './changes';
 

@@ -15,7 +15,8 @@ import {
 } from '#syntax';
 import { groupRuleSites } from '../rules/sites';
 import type { Repair } from '../state/proposal';
-import { type Draft, getLatest, listOpenErrors } from '../state/state';
+import { getLatest, listOpenErrors } from '../state/queries';
+import type { Draft } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { type Located, locateDrafts } from './draft';
 

@@ -13,7 +13,7 @@ import { callsIn } from '#diagnose';
 import { describeCommand } from '#disk';
 import { type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { Repair } from '../state/proposal';
-import { getLatest, isOfSnapshot, listStaleSnapshots } from '../state/state';
+import { getLatest, isOfSnapshot, listStaleSnapshots } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 

@@ -7,14 +7,8 @@ import { describeFailure, type Leftovers } from '../report/failure';
 import { hasPassingOffer } from '../report/offers';
 import { reportEnding } from '../report/outputs';
 import type { Repair } from '../state/proposal';
-import {
-  findHarmlessStage,
-  getLatest,
-  listDoubts,
-  listEdits,
-  type Offer,
-  type RepairState,
-} from '../state/state';
+import { findHarmlessStage, getLatest, listDoubts, listEdits } from '../state/queries';
+import type { Offer, RepairState } from '../state/state';
 import { getScrubber } from '../state/workspace';
 import { withholdDoubts } from './doubts';
 import type { StopReason } from './next-step';

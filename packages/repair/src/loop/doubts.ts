@@ -4,7 +4,7 @@ import { listFiles } from '#core';
 import { accept } from '../accept/accept';
 import { isGenerated } from '../generated/marks';
 import type { Repair } from '../state/proposal';
-import { getLatest, listDoubts, listEdits } from '../state/state';
+import { getLatest, listDoubts, listEdits } from '../state/queries';
 import { addStage, goBack } from './stages';
 
 /** The latest edit may have taken a doubtful one back. */

@@ -3,7 +3,6 @@ import { type ErrorSite, isGreen, isStatic, listFailures } from '#checks';
 import {
   findBestStage,
   getLatest,
-  type Halt,
   isOfSnapshot,
   isOnTrial,
   listDoubts,
@@ -12,10 +11,8 @@ import {
   listReadable,
   listStaleSnapshots,
   mayBeChance,
-  type ProposerName,
-  type RepairState,
-  type Turn,
-} from '../state/state';
+} from '../state/queries';
+import type { Halt, ProposerName, RepairState, Turn } from '../state/state';
 import type { RepairSettings } from '../state/step';
 
 /** Those that cost no call, the cheapest first. */

@@ -11,14 +11,8 @@ import { regenerate } from '../proposers/generators';
 import { noteAttempt } from '../report/attempts';
 import { describeVerdict } from '../report/verdict';
 import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
-import {
-  getLatest,
-  isWantedUnseen,
-  listEditedPaths,
-  listEdits,
-  type ProposerName,
-  startTurn,
-} from '../state/state';
+import { getLatest, isWantedUnseen, listEditedPaths, listEdits } from '../state/queries';
+import { type ProposerName, startTurn } from '../state/state';
 import { getScrubber, toTreePath } from '../state/workspace';
 import { noteRestored } from './doubts';
 import type { NextStep } from './next-step';

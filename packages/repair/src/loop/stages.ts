@@ -16,15 +16,8 @@ import { takeBack } from '../accept/accept';
 import { matchSaved } from '../accept/saves';
 import { listRules, spreadDrafts } from '../drafts/draft';
 import type { Repair } from '../state/proposal';
-import {
-  type Draft,
-  getLatest,
-  type KeptEdit,
-  listEditedPaths,
-  listEdits,
-  type RepairState,
-  type Stage,
-} from '../state/state';
+import { getLatest, listEditedPaths, listEdits } from '../state/queries';
+import type { Draft, KeptEdit, RepairState, Stage } from '../state/state';
 import { toTreePath } from '../state/workspace';
 
 type Checked = Omit<Recheck, 'synced'>;

@@ -15,7 +15,7 @@ import { noteAttempt, noteRemark } from '../report/attempts';
 import { writeRecord } from '../report/record';
 import { describeExtent } from '../state/causes';
 import type { Proposal, Repair, Verdict } from '../state/proposal';
-import { getLatest, listOpenErrors } from '../state/state';
+import { getLatest, listOpenErrors } from '../state/queries';
 import type { Question, RepairStep } from '../state/step';
 import { getScrubber, toWorkspacePath } from '../state/workspace';
 import { type Collected, collectEdits, readEditsSince } from './collect-edits';

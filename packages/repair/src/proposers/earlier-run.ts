@@ -7,16 +7,8 @@ import { checkVersion, listFolder, readIfThere, replaceFile, sha256, treeFolder 
 import type { Finding } from '#guard';
 import { noteRemark } from '../report/attempts';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import {
-  type Experience,
-  getLatest,
-  type KeptEdit,
-  listDoubts,
-  listEdits,
-  listOpenErrors,
-  type RepairState,
-  type StoredEdit,
-} from '../state/state';
+import { getLatest, listDoubts, listEdits, listOpenErrors } from '../state/queries';
+import type { Experience, KeptEdit, RepairState, StoredEdit } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { toTreePath } from '../state/workspace';
 

@@ -7,7 +7,7 @@ import { nameSome } from '#terminal';
 import { isGenerated } from '../generated/marks';
 import { type Ending, type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { getLatest, listEdits, listOpenErrors } from '../state/state';
+import { getLatest, listEdits, listOpenErrors } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { collectEdits, collectInPlace } from './collect-edits';
 import { findFixers } from './find-fixers';

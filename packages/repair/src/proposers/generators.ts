@@ -9,7 +9,7 @@ import { isGenerated } from '../generated/marks';
 import type { Generator } from '../generated/scripts';
 import { noteAttempt } from '../report/attempts';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { getLatest, listEdits, listOpenErrors } from '../state/state';
+import { getLatest, listEdits, listOpenErrors } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { readGraph, toTreePath } from '../state/workspace';
 import { collectEdits, collectInPlace } from './collect-edits';

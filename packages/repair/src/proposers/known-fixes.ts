@@ -10,7 +10,7 @@ import { listRelevantFiles } from '../brief/files';
 import { noteHarm } from '../lessons/instincts';
 import { describeProblem } from '../lessons/problem';
 import type { Edits, Proposer, Repair, Verdict } from '../state/proposal';
-import { getLatest, listOpenErrors } from '../state/state';
+import { getLatest, listOpenErrors } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { useLearning } from '../state/workspace';
 import { collectInPlace } from './collect-edits';

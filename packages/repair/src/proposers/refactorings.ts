@@ -12,7 +12,8 @@ import { signLines } from '../report/makers';
 import { type Hunk, listHunks } from '../rules/hunks';
 import type { Carried } from '../state/library';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { type Draft, listOpenErrors } from '../state/state';
+import { listOpenErrors } from '../state/queries';
+import type { Draft } from '../state/state';
 import { readGraph, toTreePath } from '../state/workspace';
 
 type Grade = 'proved' | 'drafted';

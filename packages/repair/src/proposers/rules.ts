@@ -12,7 +12,7 @@ import { RuleBook } from '../rules/book';
 import { addHunks } from '../rules/hunks';
 import { getCauseKey } from '../state/causes';
 import type { Proposal, Proposer, Repair, Verdict } from '../state/proposal';
-import { getLatest, listOpenErrors } from '../state/state';
+import { getLatest, listOpenErrors } from '../state/queries';
 
 /** The runs of the checks that may go into finding sites that no error points at. */
 const MOST_BISECTIONS = 24;

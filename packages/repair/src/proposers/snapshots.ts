@@ -4,7 +4,7 @@ import { isSnapshot } from '#guard';
 import { nameSome } from '#terminal';
 import { listUpdates } from '../generated/snapshot-updates';
 import type { Proposer, Repair } from '../state/proposal';
-import { getLatest } from '../state/state';
+import { getLatest } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { collectEdits } from './collect-edits';
 import { runAlone } from './fixers';

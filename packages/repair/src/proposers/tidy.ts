@@ -2,7 +2,7 @@
 import { isGreen, listErrorsOf, subtractErrors } from '#checks';
 import { reverseChanges } from '#core';
 import type { Proposer, Repair } from '../state/proposal';
-import { isOnTrial, listEdits } from '../state/state';
+import { isOnTrial, listEdits } from '../state/queries';
 
 export function proposeTidying({ state, step, settings }: Repair): Proposer {
   // A fixer that the user names may have generated its edit from one that seems to mend nothing.

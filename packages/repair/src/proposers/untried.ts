@@ -1,5 +1,6 @@
 import { type ErrorSite, findFailuresWith, type KnownResult } from '#checks';
-import { getLatest, listOpenErrors, type RepairState } from '../state/state';
+import { getLatest, listOpenErrors } from '../state/queries';
+import type { RepairState } from '../state/state';
 
 /**
  * A tool that has left an error would leave it again. So each call gives the failures with an error that is new since

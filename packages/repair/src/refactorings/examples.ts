@@ -4,7 +4,7 @@ import { isRefactoring, listUpdatedCallers } from '#refactor';
 import { relearnRules } from '../lessons/learn';
 import { suitsRules } from '../rules/sites';
 import type { Repair } from '../state/proposal';
-import { listOpenErrors } from '../state/state';
+import { listOpenErrors } from '../state/queries';
 import { toTreePath } from '../state/workspace';
 import type { Analysis } from './library-changes';
 

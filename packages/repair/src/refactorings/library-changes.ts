@@ -12,7 +12,8 @@ import {
   type Refactoring,
   type Workspace,
 } from '#refactor';
-import { getLatest, listEdits, listOpenErrors, type RepairState } from '../state/state';
+import { getLatest, listEdits, listOpenErrors } from '../state/queries';
+import type { RepairState } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { type Base, listBases } from './bases';
 import { Complaints } from './complaints';

@@ -5,7 +5,8 @@ import { findBearing } from '../brief/bearing';
 import { SiteWriter } from '../brief/sites';
 import { type Cause, groupByCause } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { type Editor, getLatest, type Grade, listEdits, type Maker, type RepairState } from '../state/state';
+import { getLatest, listEdits } from '../state/queries';
+import type { Editor, Grade, Maker, RepairState } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 

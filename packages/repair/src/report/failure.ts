@@ -15,7 +15,7 @@ import { describeFindings } from '../accept/honesty';
 import type { StopReason } from '../loop/next-step';
 import { groupByCause } from '../state/causes';
 import type { Repair } from '../state/proposal';
-import { getLatest } from '../state/state';
+import { getLatest } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { describeOffers, type Offered } from './offers';

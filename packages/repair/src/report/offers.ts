@@ -5,7 +5,8 @@ import { count } from '#terminal';
 import { localize } from '../accept/honesty';
 import { describeUnproved, listRefactoringTitles } from '../refactorings/words';
 import type { Repair } from '../state/proposal';
-import { getLatest, type Offer, type RepairState } from '../state/state';
+import { getLatest } from '../state/queries';
+import type { Offer, RepairState } from '../state/state';
 import { getScrubber } from '../state/workspace';
 
 const MOST_DOUBTS_SHOWN = 10;

@@ -4,7 +4,8 @@ import { count, nameSome } from '#terminal';
 import { describeFindings } from '../accept/honesty';
 import type { Objection } from '../accept/objections';
 import type { Verdict } from '../state/proposal';
-import { getLatest, type KeptEdit, type RepairState } from '../state/state';
+import { getLatest } from '../state/queries';
+import type { KeptEdit, RepairState } from '../state/state';
 import type { GuardedStep } from '../state/step';
 
 /** The state has taken in the verdict already. */
