@@ -1,5 +1,5 @@
 // Scores `diagnose` on labelled runs: node tools/diagnose/score.mjs <corpus.jsonl>... [--misses]
-// docs/diagnosis.md lists the labels.
+// CONTRIBUTING.md lists the labels.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { source } from './source.mjs';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Category, Run } from '../src/diagnosis';
 
-/** A real run of a tool on a planted fault. docs/diagnosis.md explains the labels. */
+/** A real run of a tool on a planted fault. CONTRIBUTING.md explains the labels. */
 export interface LabelledRun extends Run {
   id: string;
   failed: boolean;
