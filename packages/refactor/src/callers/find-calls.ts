@@ -4,7 +4,7 @@ import { findBinding, isFunction, KINDS, listUses, type SyntaxNode } from '#synt
 import { type CallChange, isGathered, type Refactoring } from '../model/change';
 import { findAccess, findCall, readCalledName } from '../code/nodes';
 import type { Undoing } from '../code/same-code';
-import { hasChangedFeed } from './feeds';
+import type { Feeds } from './feeds';
 import type { CallerFile, FoundName } from './find-names';
 import { followNodes } from './follow-nodes';
 import { hasNewName, isNamedInNewOrder, judgeCalls } from './stale-calls';
@@ -18,11 +18,12 @@ export interface CallSearch {
   call: CallChange;
   file: CallerFile;
   names: FoundName[];
+  feeds: Feeds;
   hasLaterBase?: boolean;
 }
 
 export function findCalls(
-  { change, call, file, names, hasLaterBase }: CallSearch,
+  { change, call, file, names, feeds, hasLaterBase }: CallSearch,
   renames: Undoing['renames'],
 ): Use[] {
   const { source, base } = file;
@@ -34,8 +35,11 @@ export function findCalls(
     ...names.flatMap(({ atBase }) => (atBase ? listReferences(atBase) : [])),
     ...ownUses,
   ]);
-  const vet = (use: Use): Use =>
-    use.kind === 'call' && isNamedInNewOrder(use.node, call) ? { ...use, kind: 'untyped' } : use;
+  const vet = (use: Use): Use => {
+    if (use.kind !== 'call') return use;
+    if (isNamedInNewOrder(use.node, call)) return { ...use, kind: 'untyped' };
+    return { ...use, isUnsure: base && feeds.haveChanged(use.node, base) };
+  };
   if (base === source) return olds.map(vet);
 
   const listCalls = (uses: Use[]) => uses.filter(({ kind }) => kind === 'call').map(({ node }) => node);
@@ -50,8 +54,7 @@ export function findCalls(
     !isTestFile(source) &&
     source.path !== change.after.path;
   const calls = [...verdicts].flatMap(([node, verdict]): Use[] => {
-    if (verdict === 'stale')
-      return [vet({ change, node, kind: 'call', isUnsure: base && hasChangedFeed(node, base, renames) })];
+    if (verdict === 'stale') return [vet({ change, node, kind: 'call' })];
     const isUnknown = verdict === 'edited' || (verdict === 'added' && !hasLaterBase);
     return isUnknown && mayBeSilent && !hasNewName(node, call) ? [{ change, node, kind: 'untyped' }] : [];
   });

@@ -3,6 +3,7 @@ import { groupBy } from '#disk';
 import { findBinding, listVariables } from '#syntax';
 import type { Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
+import { Feeds } from './feeds';
 import { AwaitFinder } from './find-awaits';
 import { findCalls, listExportedNames } from './find-calls';
 import { type FoundName, NameFinder } from './find-names';
@@ -22,6 +23,7 @@ export async function findUses(
   const finder = new NameFinder(changes, view, workspace);
   const names = await findNames(changes, finder, workspace);
   const renames = changes.map(({ before, after }) => ({ from: before.name, to: after.name }));
+  const feeds = new Feeds(workspace, renames);
   const namesByChange = groupBy(names, ({ change }) => change);
   const uses = changes.flatMap((change) => {
     const found = namesByChange.get(change) ?? [];
@@ -38,7 +40,14 @@ export async function findUses(
       ...(call
         ? [...files].flatMap((file) =>
             findCalls(
-              { change, call, file, names: byFile.get(file) ?? [], hasLaterBase: workspace.hasLaterBase },
+              {
+                change,
+                call,
+                file,
+                names: byFile.get(file) ?? [],
+                feeds,
+                hasLaterBase: workspace.hasLaterBase,
+              },
               renames,
             ),
           )

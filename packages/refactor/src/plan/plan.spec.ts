@@ -249,6 +249,33 @@ describe('changed parameters', () => {
     expectCarried({ 'lib/index.ts': GAP, 'app/use.ts': caller(code) }, { grade: 'drafted' }),
   );
 
+  test.each([
+    [
+      "import { range } from './other';\ngap(‹range[0], range[1]¦range[1], range[0]›);",
+      'export const range = [«9, 2¦2, 9»];',
+    ],
+    ["import * as other from './other';\ngap(‹other.a, 1¦1, other.a›);", 'export const a = «9¦2»;'],
+    [
+      'export const run = (a: number, b: number) => gap(‹a, b¦b, a›);',
+      "import { run } from './use';\nrun(«9, 2¦2, 9»);",
+    ],
+  ])('are only drafted where the branch has changed what feeds them from another file: %s', (code, other) =>
+    expectCarried(
+      { 'lib/index.ts': GAP, 'app/use.ts': caller(code), 'app/other.ts': other },
+      { grade: 'drafted' },
+    ),
+  );
+
+  test('are proved where the file that feeds them has changed in something else', () =>
+    expectCarried({
+      'lib/index.ts': GAP,
+      'app/use.ts': caller(
+        "import { last } from './other';",
+        'export const run = (a: number) => gap(‹last, a¦a, last›);',
+      ),
+      'app/other.ts': "import { run } from './use';\nexport const last = 9;\nrun(1);«¦\nrun(2);»",
+    }));
+
   test('are swapped in a call that has only been given the new name', () =>
     expectCarried({
       'lib/index.ts': GAP.replace('gap', '«gap¦span»'),
