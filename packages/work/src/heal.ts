@@ -1,9 +1,8 @@
 // The workflow behind `knack heal`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { chooseAgents } from '#agents';
 import { isCi } from '#checks';
-import { type Budget, type Config, configuration, InputError } from '#config';
+import { type Budget, configuration, InputError } from '#config';
 import { locate, makeIgnoredFolder, replaceFile, sha256 } from '#disk';
 import type { FileRequest } from './run-file';
 
@@ -52,7 +51,7 @@ export function writeHealWorkflow(request: HealRequest): FileRequest {
     : {
         name: 'heal',
         tasks: [{ id: 'heal', fix, patience: PATIENCE, keepProgress, prompt, allow }],
-        budget: budgetFor(configuration().readConfig(workspace), request),
+        budget: { ...BUDGET, ...configuration().readConfig(workspace).budget, ...request.budget },
       };
   const text = `${JSON.stringify(workflow, null, 2)}\n`;
   makeIgnoredFolder(stateDir, 0o700);
@@ -67,13 +66,4 @@ export function checkAllowFlags(allow: readonly string[]): void {
     const fault = configuration().findAllowFault(given);
     if (fault) throw new InputError(`--allow is "${given}", but ${fault}`);
   }
-}
-
-/** A limit that the user has set replaces ours. Dollars can hold only an agent that tells its cost. */
-function budgetFor(config: Config, { agent, budget }: HealRequest): Budget {
-  const tellsCost = chooseAgents(undefined, { config, agent }).some(
-    ({ settings }) =>
-      settings.type === 'claude' || settings.type === 'opencode' || ('price' in settings && settings.price),
-  );
-  return { ...BUDGET, ...(!tellsCost && { usd: undefined }), ...config.budget, ...budget };
 }

@@ -55,13 +55,20 @@ export class Account implements Meter {
     this.bookedAt = now;
   }
 
-  /** Books the rest of the time, and gives the units that a budget limits and this call did not tell. */
+  /**
+   * Books the rest of the time, and gives the units that a budget limits and this call did not tell. A budget that
+   * limits turns and time as well holds any agent, and is left out.
+   */
   close(): ('tokens' | 'usd')[] {
     clearTimeout(this.timer);
     this.spend({});
     const own = totalOf(this.ledger.entries().filter(({ call }) => call === this.call.call));
-    const left = this.left();
-    return (['tokens', 'usd'] as const).filter((unit) => left[unit] !== undefined && own[unit] === undefined);
+    const loose = this.allowances.filter(
+      ({ limits }) => limits.turns === undefined || limits.ms === undefined,
+    );
+    return (['tokens', 'usd'] as const).filter(
+      (unit) => own[unit] === undefined && loose.some(({ limits }) => limits[unit] !== undefined),
+    );
   }
 
   private balances() {

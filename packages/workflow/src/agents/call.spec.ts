@@ -126,6 +126,13 @@ describe('a budget', () => {
     expect((await box.callJson('show')).spent).not.toHaveProperty('usd');
   });
 
+  test('that also limits turns and time holds any agent, and needs no warning', async () => {
+    const box = withAgents(scripted('a', 'true'));
+    const budget = { usd: 1, turns: 5, time: '1m' };
+    const { stdout } = await box.call('run', box.workflow({ tasks: asks(1), budget }));
+    expect(stdout).not.toContain('no budget in dollars');
+  });
+
   test.each([
     [{ price: { input: 1, output: 5 } }, { tokens: 100_000 }, undefined, '$1.00, 200,000 tokens'],
     [
