@@ -72,3 +72,16 @@ test("ESLint's rows keep their file after a message of several lines", () => {
 test("Prettier's message does not depend on how many files fail", () => {
   expect(errorsOf('prettier')[0]?.message).not.toMatch(/\d/);
 });
+
+test('a Jest test whose title has several lines keeps its message and its place', () => {
+  const output = [
+    'FAIL ./a.test.js',
+    '  ● if (a) {\n  b();\n\n}\n',
+    '    expect(received).toMatchSnapshot()\n',
+    '      at Object.toMatchSnapshot (a.test.js:4:47)\n',
+    'Test Suites: 1 failed, 1 total',
+  ].join('\n');
+  expect(diagnose({ command: 'jest', exitCode: 1, output }).diagnostics).toMatchObject([
+    { test: 'if (a) { b(); }', message: 'expect(received).toMatchSnapshot()', line: 4 },
+  ]);
+});
