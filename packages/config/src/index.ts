@@ -8,7 +8,7 @@ export type { ObserverSettings } from './observer';
 export { BENCHMARK_GLOBS, isBenchmark } from './benchmark-file';
 export { parseJson } from './json';
 export { InputError, type KeyPath, type InputProblem, refuseProblems, suggest } from './problems';
-export { decodeText, type Document, lineAt, MAX_TEXT_BYTES, readText } from './text-file';
+export { checkText, type Document, lineAt, MAX_TEXT_BYTES, readText } from './text-file';
 export { unknownKey, validate } from './validate';
 export {
   CLIENT_KEYS,

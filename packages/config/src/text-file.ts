@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
+import { decodeText, isText } from '#disk';
 import { InputError, type KeyPath } from './problems';
 
 export const MAX_TEXT_BYTES = 2 ** 20;
@@ -13,7 +13,7 @@ export interface Document {
   lineOf(path: KeyPath): number;
 }
 
-/** Reads UTF-8, or UTF-16 with a byte order mark, and gives lines that end in LF. */
+/** Refuses what is not UTF-8 text, and gives lines that end in LF. */
 export function readText(file: string, name: string): string {
   let bytes;
   try {
@@ -30,17 +30,14 @@ export function readText(file: string, name: string): string {
       { cause },
     );
   }
-  return decodeText(bytes, name);
+  return checkText(bytes, name);
 }
 
-export function decodeText(bytes: Buffer, name: string): string {
-  const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  const text = new TextDecoder(utf16).decode(bytes).replace(/\r\n?/g, '\n');
-  if (!utf16 && (!isUtf8(bytes) || text.includes('\0'))) {
-    const at = Math.max(text.indexOf('\ufffd'), text.indexOf('\0'));
-    throw new InputError(`${name}:${lineAt(text, at)}: this is not UTF-8 text. Save the file as UTF-8.`);
-  }
-  return text;
+export function checkText(bytes: Buffer, name: string): string {
+  const text = decodeText(bytes).replace(/\r\n?/g, '\n');
+  if (isText(bytes)) return text;
+  const line = lineAt(text, text.search(/[\0\ufffd]/));
+  throw new InputError(`${name}:${line}: this is not UTF-8 text. Save the file as UTF-8.`);
 }
 
 export function lineAt(text: string, offset: number): number {

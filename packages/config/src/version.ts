@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readFileText } from '#disk';
 
 let known: string | undefined;
 
@@ -11,7 +12,6 @@ export function packageRoot(): string {
 }
 
 export function version(): string {
-  return (known ??= (
-    JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string }
-  ).version);
+  return (known ??= (JSON.parse(readFileText(join(packageRoot(), 'package.json'))) as { version: string })
+    .version);
 }

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { unlessMissing } from './errors';
+import { readFileText } from './text';
 
 export function makePrivateFolder(path: string): string {
   fs.mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -16,7 +17,7 @@ export function listFolder(path: string): string[] {
 
 export function readIfThere(file: string): string | undefined {
   if (!fs.existsSync(file)) return undefined;
-  return unlessMissing(() => fs.readFileSync(file, 'utf8'));
+  return unlessMissing(() => readFileText(file));
 }
 
 /** For a path that a tool or a text names, which may be a folder's. */
@@ -25,9 +26,9 @@ export function readIfFile(path: string): string | undefined {
 }
 
 /** False also for a name that no file could have. */
-export function isFile(path: string): boolean {
+export function isFile(path: fs.PathLike): boolean {
   try {
-    return fs.statSync(path).isFile();
+    return fs.statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
   } catch {
     return false;
   }

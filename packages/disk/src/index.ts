@@ -50,3 +50,14 @@ export { checkVersion, describeOtherVersion } from './versions';
 export { reachableFrom } from './reachable';
 export { runSync, wrapSyncRuns } from './run-sync';
 export { groupBy } from './group-by';
+export { decodeText, isText, readFileText } from './text';
+export {
+  canWriteBack,
+  editBehindBom,
+  lineEndingOf,
+  measureBom,
+  normaliseText,
+  readSaved,
+  withLineEnding,
+  withoutBom,
+} from './saved-text';

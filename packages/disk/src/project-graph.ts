@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { readFileText } from './text';
 
 /** An entry of a target's `inputs`. */
 export type Input = string | object;
@@ -51,7 +52,7 @@ export function lastProjectGraph(
     const { ctimeMs, size } = statSync(file);
     const stamp = `${file} ${ctimeMs} ${size}`;
     if (last?.stamp !== stamp)
-      last = { stamp, projects: projectsIn(JSON.parse(readFileSync(file, 'utf8')) as StoredGraph) };
+      last = { stamp, projects: projectsIn(JSON.parse(readFileText(file)) as StoredGraph) };
     return last.projects;
   } catch {
     return [];

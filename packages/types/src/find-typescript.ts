@@ -1,7 +1,7 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { isFile } from '#disk';
+import { isFile, readFileText } from '#disk';
 import { listFoldersAbove } from './files/folders-above';
 import type { Installation } from './questions';
 
@@ -11,7 +11,7 @@ const MANIFEST = 'typescript/package.json';
 export function findTypeScript(file: string): Installation {
   const manifest = findManifest(file);
   if (!manifest) throw new Error('the workspace has no TypeScript');
-  const version = String((JSON.parse(readFileSync(manifest, 'utf8')) as { version?: unknown }).version);
+  const version = String((JSON.parse(readFileText(manifest)) as { version?: unknown }).version);
   const folder = dirname(manifest);
   if (/^[56]\./.test(version)) return { folder, version, api: 'service' };
   if (/^7\.[1-9]/.test(version)) return { folder, version, api: 'native' };

@@ -101,7 +101,7 @@ function userPolicies(env: Readonly<Environment>, cwd: string): string[] {
     SYSTEM_SETTINGS[process.platform] ??
     '/etc/gemini-cli/settings.json';
   const named = [system, join(home, 'settings.json'), join(cwd, '.gemini/settings.json')].flatMap((file) => {
-    const { policyPaths } = Object(parse(readIfThere(file)?.replace(/^\ufeff/, '') ?? '')) as {
+    const { policyPaths } = Object(parse(readIfThere(file) ?? '')) as {
       policyPaths?: unknown;
     };
     return Array.isArray(policyPaths) ? policyPaths.map(String) : [];

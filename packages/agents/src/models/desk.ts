@@ -1,10 +1,10 @@
 // What a model has before it in one conversation: the tools, and the files that it has been shown.
 import { scrubberFor, type TaskContext } from '#core';
-import { messageOf } from '#disk';
+import { messageOf, normaliseText } from '#disk';
 import { tellActivity } from '../activity';
 import type { AgentRequest } from '../contract';
 import type { Surroundings } from '../surroundings';
-import { applyEdits, asShown, readStored } from './edit';
+import { applyEdits, readStored } from './edit';
 import { readEdits, showFile } from './text-format';
 import { type Tool, toolsFor } from './tools';
 import { ToolError, Workspace } from './workspace';
@@ -67,7 +67,7 @@ export class Desk {
     const { workspace, context, shown } = this;
     const read = (path: string) => {
       try {
-        return asShown(readStored(workspace.locate(path, 'read'), path));
+        return normaliseText(readStored(workspace.locate(path, 'read'), path));
       } catch {
         // If it cannot be edited either, the edit says why.
         return '';

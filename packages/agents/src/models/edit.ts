@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { REDACTED } from '#diagnose';
+import { isText, lineEndingOf, measureBom, normaliseText, withLineEnding, withoutBom } from '#disk';
 import { ToolError, type Workspace } from './workspace';
 
 const LARGEST_FILE = 2 * 2 ** 20;
@@ -23,13 +23,8 @@ export function readStored(file: string, name: string): string {
   if (!stat?.isFile()) throw new ToolError(`${name} ${stat ? 'is not a file' : 'does not exist'}.`);
   if (stat.size > LARGEST_FILE) throw new ToolError(`${name} is past the limit of 2 MB.`);
   const bytes = readFileSync(file);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new ToolError(`${name} is not UTF-8 text.`);
+  if (!isText(bytes)) throw new ToolError(`${name} is not UTF-8 text.`);
   return bytes.toString();
-}
-
-/** As a model is shown it, and writes it: with no byte order mark, and LF. */
-export function asShown(text: string): string {
-  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 }
 
 /** Makes all of some edits, or throws and makes none. A file keeps its byte order mark and line endings. */
@@ -63,10 +58,10 @@ export function applyEdits(
 
 function edited(stored: string, { path, old, new: given }: Edit, scrub: (text: string) => string): string {
   if (given === undefined) throw new ToolError('Give "new", the text to write.');
-  if (!old && asShown(given) === asShown(stored)) return stored;
-  const fresh = stored.includes('\r\n') ? asShown(given).replaceAll('\n', '\r\n') : asShown(given);
-  const whole = { start: stored.startsWith('\ufeff') ? 1 : 0, end: stored.length };
-  const { start, end } = old ? find(stored, asShown(old), path) : whole;
+  if (!old && normaliseText(given) === normaliseText(stored)) return stored;
+  const fresh = withLineEnding(withoutBom(given), lineEndingOf(stored));
+  const whole = { start: measureBom(stored), end: stored.length };
+  const { start, end } = old ? find(stored, normaliseText(old), path) : whole;
   const replaced = stored.slice(start, end);
 
   const countIn = (text: string) => text.split(REDACTED).length;

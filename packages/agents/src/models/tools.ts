@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Scrubber } from '#diagnose';
+import { normaliseText } from '#disk';
 import type { AgentRequest } from '../contract';
-import { applyEdits, asShown, readStored } from './edit';
+import { applyEdits, readStored } from './edit';
 import { ToolError, type Workspace } from './workspace';
 
 const MOST_LISTED = 200;
@@ -21,7 +22,7 @@ export function toolsFor(workspace: Workspace, scrubber: Scrubber, { edits, comm
   const folder = z.string().optional().describe('Default: the current folder.');
   // Scrubbed whole, since a part of a secret no longer looks like one.
   const linesOf = (file: string) =>
-    scrubber.text(asShown(readStored(file, workspace.nameOf(file)))).split('\n');
+    scrubber.text(normaliseText(readStored(file, workspace.nameOf(file)))).split('\n');
 
   const tools: Record<string, Tool> = {
     list: tool('List the files below a folder.', { path: folder }, ({ path = '.' }) => {

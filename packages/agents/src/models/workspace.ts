@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { ancestorsOf, askGit, treePath, unlessMissing } from '#disk';
+import { ancestorsOf, askGit, readIfThere, treePath, unlessMissing } from '#disk';
 
 /** A request of the model's that cannot be met. The model is told why, and goes on. */
 export class ToolError extends Error {}
@@ -94,8 +94,8 @@ export class Workspace {
   private rulesOf(folder: string): Ignore {
     const known = this.rules.get(folder);
     if (known) return known;
-    const text = unlessMissing(() => readFileSync(join(this.root, folder, '.gitignore'), 'utf8'));
-    const rules = ignore({ allowRelativePaths: true }).add(text?.replace(/^\ufeff/, '') ?? '');
+    const text = readIfThere(join(this.root, folder, '.gitignore'));
+    const rules = ignore({ allowRelativePaths: true }).add(text ?? '');
     this.rules.set(folder, rules);
     return rules;
   }

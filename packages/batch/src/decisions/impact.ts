@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Edits, listFiles, readSide, Scope, toPatterns, treeOf } from '#core';
-import { isWithin, lastProjectGraph, treePath, type WorkspacePaths } from '#disk';
+import { decodeText, isWithin, lastProjectGraph, treePath, type WorkspacePaths } from '#disk';
 
 const ENTRY_POINTS = [
   '**/{index,public,public-api,public_api}.{ts,tsx,mts,cts,js,jsx,mjs,cjs}',
@@ -33,7 +33,7 @@ export function impactOf(place: WorkspacePaths, edits: Edits, entryPoints = ENTR
       .flatMap(({ path, before, after }) => {
         const [old = [], fresh = []] = [before, after].map((entry) => {
           const bytes = entry?.type === 'file' && readSide(tree, edits, path, entry);
-          return bytes ? itemsOf(bytes.toString(), path) : [];
+          return bytes ? itemsOf(decodeText(bytes), path) : [];
         });
         const only = (these: string[], those: string[], verb: string) =>
           these.filter((item) => !those.includes(item)).map((item) => `${path} ${verb} ${item}`);
@@ -79,9 +79,7 @@ function dependenciesOf(text: string, path: string): string[] {
   if (!path.endsWith('package.json'))
     return text.split('\n').flatMap((line) => line.trim().replace(/^#.*/, '') || []);
   try {
-    const manifest = Object.entries(
-      Object(JSON.parse(text.replace(/^\ufeff/, ''))) as Record<string, object>,
-    );
+    const manifest = Object.entries(Object(JSON.parse(text)) as Record<string, object>);
     return manifest
       .filter(([key]) => /dependencies$/i.test(key))
       .flatMap(([, named]) =>

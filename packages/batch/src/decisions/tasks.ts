@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Config } from '#config';
 import type { EngineTask, Pattern } from '#core';
-import { listFolder, treePath, unlessMissing, type WorkspacePaths } from '#disk';
+import { listFolder, readIfThere, treePath, type WorkspacePaths } from '#disk';
 import type { Decision } from '#work';
 import { folderOfRecords, nextRecord, renderRecord, type Shelf, slugOf } from './records';
 
@@ -14,7 +14,7 @@ export function decisionTasks({ title, sections }: Decision, place: WorkspacePat
   const at = (path: string) => join(place.workspace, path);
   const shelf: Shelf = {
     list: (folder) => listFolder(at(folder)),
-    read: (file) => unlessMissing(() => readFileSync(at(file), 'utf8')),
+    read: (file) => readIfThere(at(file)),
   };
   const folder = folderOfRecords(shelf, config.decisions?.folder);
   const draft: EngineTask = {
@@ -36,8 +36,7 @@ export function decisionTasks({ title, sections }: Decision, place: WorkspacePat
       const file = nextRecord(shelf, folder, title);
       // The person who approves may have edited the draft.
       const text =
-        unlessMissing(() => readFileSync(String(results.adr?.outputs.draft), 'utf8')) ??
-        renderRecord(title, 'proposed', sections);
+        readIfThere(String(results.adr?.outputs.draft)) ?? renderRecord(title, 'proposed', sections);
       mkdirSync(dirname(at(file)), { recursive: true });
       writeFileSync(at(file), text.replace(/^status: proposed/m, 'status: accepted'), { flag: 'wx' });
       return { outputs: { file } };

@@ -1,8 +1,8 @@
 // What the current branch has changed, with its uncommitted work.
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Diff from 'diff';
-import { askGit, isFile, spawnGit } from '#disk';
+import { askGit, isFile, readSaved, spawnGit } from '#disk';
 import { isLockfile } from '../packages/installation';
 import { findBase } from './base';
 
@@ -96,7 +96,7 @@ export function diffFromBase(
   for (const path of paths) {
     const file = join(workspace, path);
     const isLarge = isLockfile(path) || (isFile(file) && statSync(file).size > LARGEST_TEXT);
-    const now = isFile(file) && !isLarge ? readFileSync(file, 'utf8') : undefined;
+    const now = isLarge ? undefined : readSaved(file);
     const isShown = !isLarge && !now?.includes('\0') && shown.length < most;
     const diff = isShown ? diffTexts(path, readAtBase(workspace, base, path), now) : undefined;
     if (diff === undefined || shown.length + diff.length > most) unshown.push(path);

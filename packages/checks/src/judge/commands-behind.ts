@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InputError, parseJson, readText } from '#config';
 import { callsIn, programsIn, scriptNamesIn } from '#diagnose';
@@ -8,6 +8,7 @@ import {
   isFile,
   lastProjectGraph,
   listFolder,
+  readFileText,
   type Target,
   treePath,
 } from '#disk';
@@ -97,7 +98,7 @@ function runsMochaWithBail({ command, folder }: CommandBehind): boolean {
         .map((name) => join(up, name)),
     );
     const named = args.filter((_, index) => args[index - 1] === '--config').map((file) => resolve(cwd, file));
-    return [...found, ...named].filter(isFile).some((file) => MOCHA_BAIL.test(readFileSync(file, 'utf8')));
+    return [...found, ...named].filter(isFile).some((file) => MOCHA_BAIL.test(readFileText(file)));
   });
 }
 
@@ -112,7 +113,7 @@ function readShellScripts({ command, folder }: CommandBehind): string[] {
     programsIn(text, folder).length + scriptNamesIn(text, folder).length > 0;
   return shellScriptsIn(command, folder)
     .filter(isFile)
-    .map((file) => readFileSync(file, 'utf8'))
+    .map((file) => readFileText(file))
     .filter(runsTools);
 }
 

@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isFile } from '#disk';
+import { isFile, readFileText } from '#disk';
 import { familyOf, type Import, importsOf, parse } from '#syntax';
 
 const LARGEST_READ = 2 ** 20;
@@ -21,7 +21,7 @@ export function importedBy(scripts: readonly string[]): string[] {
 }
 
 function candidatesIn(file: string, pythonRoots: string[]): string[] {
-  const source = familyOf(file) && parse(file, readFileSync(file, 'utf8'));
+  const source = familyOf(file) && parse(file, readFileText(file));
   return (source ? importsOf(source) : []).flatMap((found) =>
     familyOf(file) === 'python'
       ? pythonCandidates(file, found, pythonRoots)

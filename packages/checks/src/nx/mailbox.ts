@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, replaceFile, sha256, unlessMissing } from '#disk';
+import { listFolder, readIfThere, replaceFile, sha256 } from '#disk';
 import type { Task } from './refs';
 
 const MAILBOXES = '.nx/workspace-data/knack-task-results';
@@ -31,7 +31,7 @@ export async function collectTaskResults<Result>(
   mkdirSync(mailbox, { recursive: true });
   try {
     const result = await run();
-    const text = unlessMissing(() => readFileSync(join(mailbox, 'results.json'), 'utf8'));
+    const text = readIfThere(join(mailbox, 'results.json'));
     return { result, tasks: text === undefined ? undefined : (JSON.parse(text) as TaskMessage[]) };
   } finally {
     rmSync(mailbox, { recursive: true, force: true });

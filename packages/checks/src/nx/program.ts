@@ -1,12 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { readFileText } from '#disk';
 
 /** The script of the workspace's own Nx. `npx` would cost a process more, and might download one. */
 export function findNx(workspace: string): string | undefined {
   const manifest = findManifest(workspace);
   if (!manifest) return undefined;
-  const { bin } = JSON.parse(readFileSync(manifest, 'utf8')) as { bin?: { nx?: string } };
+  const { bin } = JSON.parse(readFileText(manifest)) as { bin?: { nx?: string } };
   return bin?.nx && join(dirname(manifest), bin.nx);
 }
 

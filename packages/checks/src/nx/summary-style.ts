@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { plainText } from '#diagnose';
+import { readFileText } from '#disk';
 
 const LARGEST_LOG = 64 * 2 ** 20;
 /** Output is not trusted, so only what looks like one of Nx's logs is read. */
@@ -11,7 +12,7 @@ export function withSummarizedLogs(output: string): string {
   return output.replace(/^.{0,20}full log: .*$/gm, (line) => {
     const file = LOG.exec(plainText(line).trimEnd())?.[1];
     const stat = file && !file.includes('\0') ? statOf(file) : undefined;
-    return file && stat?.isFile() && stat.size <= LARGEST_LOG ? readFileSync(file, 'utf8') : line;
+    return file && stat?.isFile() && stat.size <= LARGEST_LOG ? readFileText(file) : line;
   });
 }
 

@@ -1,10 +1,10 @@
 // Nx's sync generators, which keep files such as TypeScript's project references in step with the project graph.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { InputError, parseJson, readText } from '#config';
 import { CommandError, copyWorkingTree, type Environment, inScratch, linkPackages } from '#core';
 import { type NxTask, plainText } from '#diagnose';
-import { lastProjectGraph, listFolder, treePath, unlessMissing } from '#disk';
+import { lastProjectGraph, listFolder, readSaved, treePath } from '#disk';
 import type { RunSite } from '../prepare/site';
 import { isCi, readNxJson } from './environment';
 import { dependenciesOf, type Graph, ownerOf, tasksBefore } from './graph';
@@ -117,8 +117,7 @@ export function reproducedBySync(
     };
     await startNx(['sync'], { workspace, context: site.context, env }, { once: true });
 
-    const textAt = (folder: string, path: string) =>
-      unlessMissing(() => readFileSync(join(folder, path), 'utf8'));
+    const textAt = (folder: string, path: string) => readSaved(join(folder, path));
     return [...earlier.keys()].filter((path) => textAt(scratch, path) === textAt(root, path));
   });
 }

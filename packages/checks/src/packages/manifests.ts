@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { withoutBom } from '#disk';
 
 const FIELDS = [
   'name',
@@ -26,7 +27,7 @@ export function isManifest(path: string): boolean {
 export function dependenciesIn(path: string, text = '{}'): string | undefined {
   if (!path.endsWith('.json')) return text;
   try {
-    const manifest = Object(JSON.parse(text.replace(/^\ufeff/, ''))) as Record<string, unknown>;
+    const manifest = Object(JSON.parse(withoutBom(text))) as Record<string, unknown>;
     return JSON.stringify(
       FIELDS.map((field) => manifest[field]),
       sortKeys,

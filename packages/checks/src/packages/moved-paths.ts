@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import { treePath, unlessMissing } from '#disk';
+import { readSaved, treePath } from '#disk';
 import type { Installation } from './installation';
 
 /**
@@ -11,7 +11,7 @@ export function pointFromOrigin(
   { folder, lockfile, manager }: Installation,
   tree: { root: string; origin: string },
 ): void {
-  const text = manager.program === 'pnpm' ? unlessMissing(() => readFileSync(lockfile, 'utf8')) : undefined;
+  const text = manager.program === 'pnpm' ? readSaved(lockfile) : undefined;
   if (text === undefined) return;
   const home = resolve(tree.origin, relative(tree.root, folder));
   const mended = text.replace(/(?<=\bfile:)\.\.\/[^\n(),}']*?(?=[(),}']|:?$|: )/gm, (path) => {

@@ -1,7 +1,7 @@
 // The settings that keep a young release out, or a package's scripts from running. Only the user may change one.
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '#disk';
+import { groupBy, withoutBom } from '#disk';
 import { type Data, parseData, toData } from './adapters/formats';
 
 /** In any manager's spelling, once its hyphens are gone. */
@@ -46,7 +46,7 @@ function readManifest(text: string): Data {
 }
 
 function readLines(text: string): Data {
-  const lines = groupBy([...text.replace(/^\ufeff/, '').matchAll(SETTING_LINE)], ([, key]) => String(key));
+  const lines = groupBy([...withoutBom(text).matchAll(SETTING_LINE)], ([, key]) => String(key));
   return Object.fromEntries(
     [...lines].map(([key, found]) => [key, found.map(([, , value]) => value?.trim())]),
   );

@@ -1,6 +1,15 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { checkVersion, Refusal, replaceFile, sha256, syncFolder, unlessMissing, writeAll } from '#disk';
+import {
+  checkVersion,
+  readFileText,
+  Refusal,
+  replaceFile,
+  sha256,
+  syncFolder,
+  unlessMissing,
+  writeAll,
+} from '#disk';
 import { JOURNAL_VERSION, type JournalRecord } from './events';
 
 /** A longer record goes to a file of its own, and its line holds the reference. */
@@ -81,7 +90,7 @@ export function readJournal(folder: string, skip = 0): JournalRecord[] {
     let record: JournalRecord & { ref?: string };
     try {
       record = JSON.parse(line) as typeof record;
-      if (record.ref) record = JSON.parse(fs.readFileSync(join(folder, record.ref), 'utf8')) as JournalRecord;
+      if (record.ref) record = JSON.parse(readFileText(join(folder, record.ref))) as JournalRecord;
     } catch (error) {
       throw new Refusal(`${file}:${skip + index + 1}: this line of the journal is damaged.`, {
         cause: error,

@@ -1,4 +1,4 @@
-import { ancestorsOf, checkVersion, messageOf, sha256, UsageError } from '#disk';
+import { ancestorsOf, checkVersion, messageOf, sha256, UsageError, withoutBom } from '#disk';
 import type { Change, Entry } from '../snapshot/folders';
 import type { Objects } from '../snapshot/objects';
 
@@ -59,7 +59,7 @@ export function decodePatch(text: string, source: string): Patch {
   };
   let data: Partial<Patch> & { format?: unknown; version?: unknown } = {};
   try {
-    data = Object(JSON.parse(text.replace(/^\ufeff/, ''))) as typeof data;
+    data = Object(JSON.parse(withoutBom(text))) as typeof data;
   } catch (error) {
     refuse(
       text.includes(FORMAT) ? `it is cut off or damaged (${messageOf(error)})` : 'it is not a knack patch',

@@ -1,7 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { basename } from 'node:path';
 import { REDACTED } from '#diagnose';
-import { isDotenvName } from '#disk';
+import { isDotenvName, isText } from '#disk';
 import type { Entry } from '../snapshot/folders';
 import { Tree } from '../snapshot/tree';
 import type { Edits } from './format';
@@ -16,7 +15,7 @@ export async function renderDiff(tree: Tree, edits: Edits): Promise<string> {
   const textOf = (path: string, entry: Entry | undefined): string | undefined => {
     if (!entry) return '';
     const bytes = readSide(tree, edits, path, entry, LARGEST_SHOWN);
-    return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
+    return bytes && isText(bytes) ? bytes.toString() : undefined;
   };
 
   return edits.changes

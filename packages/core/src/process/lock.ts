@@ -1,7 +1,7 @@
-import { readFileSync, rmSync, statSync, utimes } from 'node:fs';
+import { rmSync, statSync, utimes } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder, messageOf, randomHex, Refusal, replaceFile, unlessMissing } from '#disk';
+import { listFolder, messageOf, randomHex, readFileText, Refusal, replaceFile, unlessMissing } from '#disk';
 import { identify, isAlive, type ProcessIdentity } from './table';
 
 const HEARTBEAT_MS = 5000;
@@ -68,7 +68,7 @@ export function holdersOf(folder: string): Holder[] {
 }
 
 function readClaim(file: string): Holder | undefined {
-  const text = readFileSync(file, 'utf8');
+  const text = readFileText(file);
   // A claim is not synced, so a power cut can leave one empty.
   if (!text.endsWith('}')) return undefined;
   const holder = JSON.parse(text) as Holder;

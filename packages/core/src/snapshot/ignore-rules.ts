@@ -1,5 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
-import { sha256 } from '#disk';
+import { normaliseText, sha256 } from '#disk';
 
 /** Never part of a snapshot: Nx's live databases, and what our own targets hand to Nx's cache. */
 const ALWAYS = '**/.nx/cache/\n**/.nx/workspace-data/\n**/.knack/out/\n**/.knack/state/';
@@ -38,9 +38,8 @@ export class IgnoreRules {
   // One matcher holds all levels, so that an inner `!folder` can overrule an outer `folder`.
   private matcher(): Ignore {
     if (!this.compiled) {
-      const patterns = this.text
-        .replace(/^\ufeff/, '')
-        .split(/\r?\n/)
+      const patterns = normaliseText(this.text)
+        .split('\n')
         .filter((line) => line.trim() && !line.startsWith('#'));
       this.compiled = ignore({ ignoreCase: this.ignoreCase, allowRelativePaths: true })
         .add(this.outer?.matcher() ?? [])

@@ -1,7 +1,7 @@
-import { lstatSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { ancestorsOf, askGit, decodeName, git, listPaths, sha256, unlessMissing } from '#disk';
+import { ancestorsOf, askGit, decodeName, git, listPaths, readSaved, sha256, unlessMissing } from '#disk';
 import type { Objects } from './objects';
 import { isSettled } from './scan-cache';
 
@@ -55,7 +55,7 @@ export class Repository {
     const global =
       configured ?? join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
     return [resolve(this.folder, global), join(this.commonFolder, 'info/exclude')]
-      .map((file) => (statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8') : ''))
+      .map((file) => readSaved(file) ?? '')
       .join('\n');
   }
 
@@ -99,9 +99,7 @@ export class Repository {
   private head(): { branch?: string; commit?: string } {
     const read = (...path: string[]) => {
       const file = join(...path);
-      return lstatSync(file, { throwIfNoEntry: false })?.isFile()
-        ? (unlessMissing(() => readFileSync(file, 'utf8')) ?? '')
-        : '';
+      return lstatSync(file, { throwIfNoEntry: false })?.isFile() ? (readSaved(file) ?? '') : '';
     };
     const head = read(dirname(this.indexFile), 'HEAD');
     const branch = /^ref: (refs\/heads\/[\w-]+(?:[/.][\w-]+)*)\n$/.exec(head)?.[1];

@@ -1,6 +1,6 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkVersion, listFolder, replaceFile, treeFolder } from '#disk';
+import { checkVersion, listFolder, readFileText, replaceFile, treeFolder } from '#disk';
 import type { Change } from './folders';
 import type { Tree } from './tree';
 
@@ -31,7 +31,7 @@ export function rescuesOf(tree: Tree, runId?: string): string[] {
 }
 
 export function readRescue(tree: Tree, id: string): Rescue {
-  const { version, ...rescue } = JSON.parse(readFileSync(rescueFile(tree, id), 'utf8')) as Rescue & {
+  const { version, ...rescue } = JSON.parse(readFileText(rescueFile(tree, id))) as Rescue & {
     version: number;
   };
   checkVersion(version, VERSION, `Rescue ${id}`);

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { replaceFile, sha256 } from '#disk';
+import { readFileText, replaceFile, sha256 } from '#disk';
 import type { EntryType } from './folders';
 import type { Objects } from './objects';
 import type { KnownRepository } from './repository';
@@ -41,7 +40,7 @@ interface Stored {
 /** The cache is only a saving: one that is missing, damaged or older than a compaction is an empty one. */
 export function loadScanCache(objects: Objects, key: string): ScanCache {
   try {
-    const stored = JSON.parse(readFileSync(cacheFile(objects, key), 'utf8')) as Stored;
+    const stored = JSON.parse(readFileText(cacheFile(objects, key))) as Stored;
     if (stored.version === VERSION && objects.hasPacks(stored.packs)) {
       return { folders: new Map(stored.folders), repositories: new Map(stored.repositories) };
     }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import {
   isFolder,
@@ -9,7 +9,6 @@ import {
   replaceFile,
   sha256,
   treePath,
-  unlessMissing,
 } from '#disk';
 import { type Lock, tryLock } from '../process/lock';
 import type { Mirroring } from './mirror';
@@ -45,7 +44,7 @@ export function leaseWorktree(pool: string, origin: string): Lease {
       ...lock,
       root: realpathSync.native(makePrivateFolder(join(slot, 'tree', basename(origin)))),
       takeLastMirroring() {
-        const text = unlessMissing(() => readFileSync(record, 'utf8'));
+        const text = readIfThere(record);
         rmSync(record, { force: true });
         const { version, last } = JSON.parse(text ?? '{}') as { version?: number; last?: Mirroring['last'] };
         return version === VERSION ? last : undefined;

@@ -1,6 +1,7 @@
 // A file of settings as a flat list, whatever its format.
 import { parse as parseJson, type ParseError } from 'jsonc-parser';
 import { parseDocument } from 'yaml';
+import { withoutBom } from '#disk';
 import { linesOf } from '../edit/lines';
 import { parseFile } from '../edit/parse';
 import { readExportedData, Reference } from './code';
@@ -29,7 +30,7 @@ export function readEntries(path: string, given: string, { hasBlocks = false } =
 }
 
 function readData(path: string, given: string): unknown {
-  const text = given.replace(/^\ufeff/, '');
+  const text = withoutBom(given);
   if (!text.trim()) return [];
   const { source, isWhole } = parseFile(path, text);
   if (source) return isWhole && /\bexports?\b/.test(text) ? readExportedData(source) : undefined;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '#config';
-import { makeIgnoredFolder, outputFolder, type WorkspacePaths } from '#disk';
+import { makeIgnoredFolder, outputFolder, readFileText, type WorkspacePaths } from '#disk';
 import { gather } from './gather';
 import type { ReportData } from './shape';
 
@@ -11,7 +11,7 @@ const MARK = '<meta name="generator" content="nx-knack">';
 /** Gives the file that it wrote. It replaces no file but an earlier report. */
 export async function writeReport(place: WorkspacePaths, given?: string): Promise<string> {
   const file = given ?? join(place.workspace, outputFolder('', 'report'), 'index.html');
-  if (existsSync(file) && !readFileSync(file, 'utf8').includes(MARK))
+  if (existsSync(file) && !readFileText(file).includes(MARK))
     throw new InputError(`${file} exists already, and is no report. Name another file.`);
   const page = pageOf(await gather(place));
   if (given) mkdirSync(dirname(file), { recursive: true });
@@ -23,7 +23,7 @@ export async function writeReport(place: WorkspacePaths, given?: string): Promis
 /** Its policy lets the page run its one script, and load nothing. */
 function pageOf(data: ReportData): string {
   const [script = '', style = ''] = ['main.js', 'style.css'].map((name) =>
-    readFileSync(join(__dirname, '../../page', name), 'utf8'),
+    readFileText(join(__dirname, '../../page', name)),
   );
   const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   return `<!doctype html>

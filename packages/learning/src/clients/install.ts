@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, resolve } from 'node:path';
 import { InputError } from '#config';
-import { listFolder, readIfThere, treePath, type WorkspacePaths } from '#disk';
+import { listFolder, readIfThere, readSaved, treePath, type WorkspacePaths } from '#disk';
 import { replace } from '../record/files';
 import { learningPathsOf } from '../record/paths';
 import { type Client, clientOf, CLIENTS } from './known';
@@ -24,7 +24,7 @@ export function installHooks(place: WorkspacePaths, name: string, { gate = false
       `${name} has no hook that can keep its agent from stopping. Install without --gate.`,
     );
   const file = join(place.workspace, client.file);
-  const before = readIfThere(file);
+  const before = readSaved(file);
   const after = client.events
     ? withOurs(before, client, {
         observe: commandFor(place, name, client),
@@ -48,7 +48,7 @@ export function installHooks(place: WorkspacePaths, name: string, { gate = false
 export function uninstallHooks(place: WorkspacePaths, name: string): Installation {
   const client = clientOf(name);
   const file = join(place.workspace, client.file);
-  const before = readIfThere(file);
+  const before = readSaved(file);
   if (before === undefined || (client.events && !before.includes(MARK)))
     return { file: client.file, changed: false };
   const backup = JSON.parse(readIfThere(backupOf(place, name)) ?? '{}') as { after?: string; undo?: Undo };

@@ -1,25 +1,34 @@
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { InputError, parseJson } from '#config';
+import { editBehindBom, lineEndingOf } from '#disk';
 import type { Client } from './known';
 import { data, list, text } from './payload';
 
 /** The one test for whether a command is ours. */
 export const MARK = '# nx-knack';
 
+interface Commands {
+  observe?: string;
+  gate?: string;
+}
+
 /** Settings with our entries as they should be, or with none if there is no command. All else stays as it is written. */
-export function withOurs(
-  stored: string | undefined,
+export function withOurs(stored: string | undefined, client: Client, commands: Commands = {}): string {
+  return editBehindBom(stored ?? '', (original) => setHooks(original, client, commands));
+}
+
+function setHooks(
+  original: string,
   { file, events: own = {}, timeout, endTimeout = timeout, gate }: Client,
-  commands: { observe?: string; gate?: string } = {},
+  commands: Commands,
 ): string {
   const events = { ...(gate && { [gate.ends]: undefined }), ...own };
-  const [, bom = '', original = ''] = /^(\ufeff?)(.*)$/s.exec(stored ?? '') ?? [];
   let json = original.trim() ? original : '{}\n';
   const indent = /^[ \t]+/m.exec(json)?.[0] ?? '  ';
   const formattingOptions = {
     insertSpaces: indent[0] === ' ',
     tabSize: indent.length,
-    eol: json.includes('\r\n') ? '\r\n' : '\n',
+    eol: lineEndingOf(json),
   };
   const set = (path: JSONPath, value: unknown) =>
     (json = applyEdits(json, modify(json, path, value, { formattingOptions })));
@@ -57,5 +66,5 @@ export function withOurs(
       set(hooksNow()[event] ? ['hooks', event, -1] : ['hooks', event], hooksNow()[event] ? wanted : [wanted]);
   }
   if (Object.keys(hooksNow()).length === 0) set(['hooks'], undefined);
-  return bom + json;
+  return json;
 }

@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { listFolder, treePath } from '#disk';
+import { listFolder, treePath, withoutBom } from '#disk';
 import type { Observation } from '../record/observation';
 import { readClaudeTool } from './claude';
 import { endingOf } from './codex';
@@ -60,7 +60,7 @@ export async function readTranscript({ source, file }: Transcript, root: string)
 
 function rowOf(line: string): Data {
   try {
-    return data(JSON.parse(line.replace(/^\ufeff/, '')));
+    return data(JSON.parse(withoutBom(line)));
   } catch {
     return {};
   }

@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { InputError, lineAt } from '#config';
 import { createScrubber } from '#diagnose';
-import { replaceFile } from '#disk';
+import { isText, lineEndingOf, measureBom, replaceFile, withoutBom } from '#disk';
 import { shortenToLine } from '../instincts/compose';
 import { renderInstinct } from '../instincts/file';
 import type { StoredInstinct } from '../instincts/library';
@@ -24,11 +23,13 @@ export function exportText(instincts: readonly StoredInstinct[]): string {
 /** Puts the first that fit between two marks in a file that agents read, and leaves the rest of it as it is. */
 export function exportBlock(file: string, instincts: readonly StoredInstinct[], { dryRun = false }) {
   const stored = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
-  if (!isUtf8(stored) || stored.includes(0))
-    throw new InputError(`${file} is not UTF-8 text. Nothing was changed.`);
+  if (!isText(stored)) throw new InputError(`${file} is not UTF-8 text. Nothing was changed.`);
   const before = stored.toString();
   const [begins, ends] = [BEGIN, END].map((mark) =>
-    Array.from(before.matchAll(new RegExp(`(?<=^\\ufeff?)${mark}`, 'gm')), ({ index }) => index),
+    Array.from(
+      withoutBom(before).matchAll(new RegExp(`^${mark}`, 'gm')),
+      ({ index }) => measureBom(before) + index,
+    ),
   );
   const [begin = 0, end = 0] = [begins?.[0], ends?.[0]];
   if (begins?.length !== ends?.length || (begins?.length ?? 0) > 1 || end < begin)
@@ -52,7 +53,7 @@ export function exportBlock(file: string, instincts: readonly StoredInstinct[], 
     lines.push(line);
     ids.push(one.id);
   }
-  const eol = before.includes('\r\n') ? '\r\n' : '\n';
+  const eol = lineEndingOf(before);
   const block = [...lines, '', END].join(eol);
   const gap = !before.trim() || before.endsWith(eol + eol) ? '' : before.endsWith('\n') ? eol : eol + eol;
   const after =

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { decodeText, InputError, MAX_TEXT_BYTES, readText } from '#config';
+import { checkText, InputError, MAX_TEXT_BYTES, readText } from '#config';
 import { createScrubber } from '#diagnose';
 import { listFolder, messageOf, type WorkspacePaths } from '#disk';
 import { dayOf } from '../instincts/confidence';
@@ -140,5 +140,5 @@ async function download(address: string, shown: string): Promise<string> {
     const why = messageOf((error as Error).cause ?? error).replaceAll(address, shown);
     throw new InputError(`${shown} cannot be fetched: ${why}.`);
   }
-  return decodeText(Buffer.concat(chunks), shown);
+  return checkText(Buffer.concat(chunks), shown);
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, suggest } from '#config';
-import { readIfThere, type WorkspacePaths } from '#disk';
+import { readSaved, type WorkspacePaths } from '#disk';
 import type { FixReport } from '../instincts/store-lessons';
 import { DAY_MS, latestIn } from '../instincts/confidence';
 import { renderInstinct } from '../instincts/file';
@@ -73,7 +73,7 @@ export function approveInstinct(
 export function rejectInstinct(place: WorkspacePaths, { id, file, scope }: StoredInstinct): string {
   const paths = learningPathsOf(place);
   const target = join(paths.folder, 'rejected', `${id}.md`);
-  replace(paths, target, readIfThere(file) ?? '');
+  replace(paths, target, readSaved(file) ?? '');
   if (scope !== 'global') rmSync(file, { force: true });
   rmSync(join(paths.folder, 'instincts', `${id}.md`), { force: true });
   return target;

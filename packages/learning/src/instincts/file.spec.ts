@@ -1,3 +1,4 @@
+import { decodeText } from '#disk';
 import { parseInstincts, renderInstinct } from './file';
 import { blockIn, fenced } from './markdown';
 
@@ -14,7 +15,7 @@ const read = (head) => parseInstincts(`---\n${head}\n---\nDo it.\n`, 'dir/name.m
 
 test.each([
   ['as written', (text) => text],
-  ['with a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['with a BOM and CRLF', (text) => decodeText(Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`))],
   ['after a comment and blank lines', (text) => `\n# Ours\n\n${text}\n\n`],
 ])('an instinct is read back %s', (_, saved) => {
   expect(parseInstincts(saved(renderInstinct(INSTINCT)), 'a.md').instincts).toEqual([

@@ -37,7 +37,7 @@ export function renderInstinct(instinct: Instinct): string {
 
 /** The instincts of a file, and what is wrong with each of the others in it. */
 export function parseInstincts(stored: string, file: string): { instincts: Instinct[]; faults: string[] } {
-  const lines = stored.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  const lines = stored.split(/\r\n?|\n/);
   const heads = headsOf(lines);
   const found = { instincts: [] as Instinct[], faults: [] as string[] };
   if (heads.length === 0) found.faults.push(`${file}:1: it has no fields between two lines of "---".`);

@@ -1,7 +1,7 @@
 // What speaks against an instinct or one of its rules. The team's files change only by a person's hand.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfThere } from '#disk';
+import { readSaved } from '#disk';
 import { isSameEdit, type Rule } from '#rules';
 import { replace } from '../record/files';
 import type { CounterExample, Rollback, Withdrawal } from '../record/ledger';
@@ -51,7 +51,7 @@ export function setAside(
   why: 'pruned' | 'replaced',
 ): string {
   const target = join(paths.folder, why, `${id}.md`);
-  replace(paths, target, readIfThere(file) ?? '');
+  replace(paths, target, readSaved(file) ?? '');
   rmSync(file, { force: true });
   return target;
 }
@@ -62,7 +62,7 @@ function listLocal(library: Library): StoredInstinct[] {
 
 function changeRules(library: Library, change: (rule: Rule) => Rule): void {
   for (const { file } of listLocal(library)) {
-    const text = readIfThere(file) ?? '';
+    const text = readSaved(file) ?? '';
     const changed = withRulesChanged(text, change);
     if (changed === text) continue;
     replace(library.paths, file, changed);

@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createScrubber } from '#diagnose';
-import { askGit, readIfThere, sha256, spawnGit } from '#disk';
+import { askGit, normaliseText, readFileText, readIfThere, sha256, spawnGit } from '#disk';
 import { replace } from '../record/files';
 import type { TextChange } from '../record/observation';
 import type { LearningPaths } from '../record/paths';
@@ -41,9 +41,7 @@ export function saveChangedFiles(
     if (!stat?.isFile()) return stat ? [] : [[path, null]];
     if (stat.size > LARGEST_FILE || (room -= stat.size) < 0)
       return [[path, { hash: `${stat.size}:${stat.mtimeMs}` }]];
-    return [
-      [path, entryOf(path, readFileSync(join(root, path), 'utf8'), texts ? scrub : undefined)] as const,
-    ];
+    return [[path, entryOf(path, readFileText(join(root, path)), texts ? scrub : undefined)] as const];
   });
   const json = JSON.stringify({ version: VERSION, ...head, files: Object.fromEntries(files) });
   const id = hashOf(json);
@@ -108,7 +106,7 @@ function entryAt(root: string, { commit, files }: ChangedFiles, path: string) {
 }
 
 function entryOf(path: string, stored: string, scrub?: (text: string) => string) {
-  const text = stored.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const text = normaliseText(stored);
   const readable = text.length <= LARGEST_FILE && !text.includes('\0') && !/(^|\/)\.env/.test(path);
   return { hash: hashOf(text), text: readable ? scrub?.(text) : undefined };
 }

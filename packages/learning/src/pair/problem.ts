@@ -41,7 +41,7 @@ export function problemOf(
 
 export function manifestAt(folder: string, name: string) {
   try {
-    return data(JSON.parse(readIfThere(join(folder, name))?.replace(/^\ufeff/, '') ?? '{}'));
+    return data(JSON.parse(readIfThere(join(folder, name)) ?? '{}'));
   } catch {
     // A broken manifest may be the very failure.
     return {};

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { editBehindBom, lineEndingOf, withoutBom } from '#disk';
 import { isRuleSite } from '#rules';
 import { codeFamilyOf } from '#syntax';
 import type { StoredInstinct } from '../instincts/library';
@@ -69,10 +70,9 @@ export function planEdit(
 }
 
 function inStyleOf(stored: string, change: (lines: string[]) => string[] | undefined): string | undefined {
-  const mark = stored.startsWith('\ufeff') ? '\ufeff' : '';
-  const ending = stored.includes('\r\n') ? '\r\n' : '\n';
-  const lines = change(stored.slice(mark.length).split(ending));
-  return lines && mark + lines.join(ending);
+  const ending = lineEndingOf(stored);
+  const lines = change(withoutBom(stored).split(ending));
+  return lines && editBehindBom(stored, () => lines.join(ending));
 }
 
 function applyHunk(hunk: Hunk, path: string, lines: string[], errorLines: number[]): string[] | undefined {

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import type * as Store from '#config';
-import { CONFIG_FILE, readIfThere, type WorkspacePaths } from '#disk';
+import { CONFIG_FILE, readSaved, type WorkspacePaths } from '#disk';
 
 /** Where a workspace keeps what it has learned. Working trees of one repository share all but `root`. */
 export interface LearningPaths extends WorkspacePaths {
@@ -35,7 +35,8 @@ export function learningPathsOf(place: WorkspacePaths): LearningPaths {
 }
 
 function switchesIn(file: string): Switches | null {
-  const text = readIfThere(file) ?? '';
+  // Every hook reads it, and a process's first decoding takes most of a millisecond.
+  const text = readSaved(file) ?? '';
   if (!/"learning"|"observer"|\0/.test(text)) return null;
   try {
     return JSON.parse(text) as Switches | null;

@@ -28,10 +28,7 @@ export function readCiFiles(files: Files): { found: CiFile[]; notes: string[] } 
   const read = (file: string) => {
     try {
       // GitLab's `!reference` and its like mean nothing to a parser, and name no command.
-      const text = files
-        .text(file)
-        .replace(/^\ufeff/, '')
-        .replace(/(?<=(?:^\s*-|:) +)!\w+(?= )/gm, '');
+      const text = files.text(file).replace(/(?<=(?:^\s*-|:) +)!\w+(?= )/gm, '');
       return { file, data: Object(parseYaml(text, file).data) as Node };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

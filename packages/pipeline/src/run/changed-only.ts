@@ -1,9 +1,9 @@
 // Holds a formatter to the files that differ from the base, as `nx format:check` does.
-import { lstatSync, readFileSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore from 'ignore';
 import { changedFrom, ownerOf } from '#checks';
-import { lastProjectGraph, unlessMissing } from '#disk';
+import { lastProjectGraph, readIfThere, unlessMissing } from '#disk';
 import type { ToolUse } from '../plan/detect';
 import type { StagePlan } from '../plan/plan';
 import { pathFrom } from '../tools/files';
@@ -19,9 +19,7 @@ export function narrowToChanged(batch: Batch): { pipelines: Pipeline[]; notes: s
   if (!pipelines.some(isNarrow)) return { pipelines, notes: [] };
 
   const { paths, isKnown } = changedFrom(workspace, base);
-  const nxIgnore = ignore().add(
-    unlessMissing(() => readFileSync(join(workspace, '.nxignore'), 'utf8')) ?? '',
-  );
+  const nxIgnore = ignore().add(readIfThere(join(workspace, '.nxignore')) ?? '');
   const files = nxIgnore
     .filter(paths)
     .filter((path) => unlessMissing(() => lstatSync(join(workspace, path)))?.isFile());

@@ -1,7 +1,7 @@
-import { type Dirent, readdirSync, readFileSync } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parseJson } from '#config';
-import { ancestorsOf, hasCode, parentOf } from '#disk';
+import { ancestorsOf, hasCode, parentOf, readFileText } from '#disk';
 
 const NOT_SOURCE = /^(\..*|node_modules|venv|__pycache__|dist|build|target|coverage)$/;
 const SEARCH_DEPTH = 3;
@@ -32,15 +32,14 @@ export class Files {
   /** Empty if there is no such file. */
   text(file: string): string {
     const text =
-      this.texts.get(file) ??
-      (this.has(file) ? ifThere(() => readFileSync(join(this.root, file), 'utf8'), '') : '');
+      this.texts.get(file) ?? (this.has(file) ? ifThere(() => readFileText(join(this.root, file)), '') : '');
     this.texts.set(file, text);
     return text;
   }
 
   /** Empty if there is no such file. Throws an `InputError` if it is not JSON. */
   json<T extends object = Record<string, unknown>>(file: string): Partial<T> {
-    const text = this.text(file).replace(/^\ufeff/, '');
+    const text = this.text(file);
     const data = this.documents.get(file) ?? (text.trim() ? Object(dataOf(text, file)) : {});
     this.documents.set(file, data as Record<string, unknown>);
     return data as Partial<T>;

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { readFileText } from '#disk';
 import { upFrom } from './files';
 import type { Tool } from './tool';
 
@@ -32,7 +33,7 @@ export function findInstalledTool(
 export function packageVersion(tool: Tool, program: string): string | undefined {
   const manifest = join(dirname(program), '..', tool.package ?? tool.name, 'package.json');
   if (!existsSync(manifest)) return undefined;
-  return (JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string }).version;
+  return (JSON.parse(readFileText(manifest)) as { version?: string }).version;
 }
 
 /** Under Yarn's Plug'n'Play there is no `node_modules`, and Node is asked for a tool's script. */
@@ -52,7 +53,7 @@ export function findPlugged(
       // A folder further up may declare it.
       continue;
     }
-    const { bin, version } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8')) as Manifest;
+    const { bin, version } = JSON.parse(readFileText(join(installed, 'package.json'))) as Manifest;
     const script = typeof bin === 'string' ? bin : bin?.[tool.name];
     return script ? { script: join(installed, script), version } : undefined;
   }

@@ -1,13 +1,14 @@
 import type { Tree } from '@nx/devkit';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { InputError, parseJson } from '#config';
+import { editBehindBom, lineEndingOf, normaliseText, withLineEnding } from '#disk';
 
 /** Changes a text file, and keeps its byte order mark and its line endings. */
 export function editText(tree: Tree, file: string, edit: (text: string) => string): void {
-  const [, mark = '', text = ''] = /^(\ufeff?)(.*)$/s.exec(tree.read(file, 'utf-8') ?? '') ?? [];
-  if (text.includes('\0')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
-  const edited = edit(text.replaceAll('\r\n', '\n'));
-  tree.write(file, mark + (text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited));
+  const saved = tree.read(file, 'utf-8') ?? '';
+  if (saved.includes('\0')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  const editLines = (text: string) => withLineEnding(edit(normaliseText(text)), lineEndingOf(text));
+  tree.write(file, editBehindBom(saved, editLines));
 }
 
 /** Adds to a list at the top of a JSON file. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { getProjects, readNxJson, type Tree } from '@nx/devkit';
 import { InputError, parseJson, type RecordedChecks, suggest } from '#config';
-import { CONFIG_FILE } from '#disk';
+import { CONFIG_FILE, decodeText } from '#disk';
 import { fileNamesOf, targetOfFile } from '../inference/names';
 import { readOptions } from '../inference/options';
 
@@ -51,7 +51,7 @@ export function commandFor(tree: Tree, project: string, file: string): string {
 
 /** As far as the generators read it. */
 export function configOf(tree: Tree) {
-  const text = tree.read(CONFIG_FILE, 'utf-8')?.replace(/^\ufeff/, '') ?? '{}';
+  const text = decodeText(tree.read(CONFIG_FILE) ?? Buffer.from('{}'));
   return parseJson(text, CONFIG_FILE).data as {
     agents?: object;
     checks?: RecordedChecks;

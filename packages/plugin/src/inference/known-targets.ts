@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
 import { version } from '#config';
-import { isFolder, replaceFile, sha256 } from '#disk';
+import { isFolder, readFileText, replaceFile, sha256 } from '#disk';
 
 export interface Inferred {
   targets: Record<string, TargetConfiguration>;
@@ -25,7 +25,7 @@ export class KnownTargets {
   constructor(private readonly workspaceRoot: string) {
     const folder = resolve(workspaceRoot, process.env.NX_WORKSPACE_DATA_DIRECTORY ?? '.nx/workspace-data');
     this.file = join(folder, 'nx-knack-targets.json');
-    this.known = attempt(() => JSON.parse(readFileSync(this.file, 'utf8')) as Stored) ?? {};
+    this.known = attempt(() => JSON.parse(readFileText(this.file)) as Stored) ?? {};
   }
 
   async get(question: unknown, infer: () => Promise<Inferred>): Promise<Inferred['targets']> {

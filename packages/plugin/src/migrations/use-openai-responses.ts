@@ -1,6 +1,6 @@
 import type { Tree } from '@nx/devkit';
 import { applyEdits, modify, parse } from 'jsonc-parser';
-import { CONFIG_FILE } from '#disk';
+import { CONFIG_FILE, editBehindBom } from '#disk';
 
 interface Agent {
   type?: unknown;
@@ -10,7 +10,12 @@ interface Agent {
 
 /** All else in the file stays as it is written. */
 export default function useOpenAiResponses(tree: Tree): void {
-  const [, mark = '', given = ''] = /^(\ufeff?)([^]*)$/.exec(tree.read(CONFIG_FILE, 'utf8') ?? '') ?? [];
+  const saved = tree.read(CONFIG_FILE, 'utf8') ?? '';
+  const edited = editBehindBom(saved, changeTypes);
+  if (edited !== saved) tree.write(CONFIG_FILE, edited);
+}
+
+function changeTypes(given: string): string {
   const { agents = {} } = Object(parse(given)) as { agents?: Record<string, Agent | null> };
   let text = given;
   for (const [name, agent] of Object.entries(agents)) {
@@ -21,5 +26,5 @@ export default function useOpenAiResponses(tree: Tree): void {
     if (isOpenAi && !agent.body)
       text = applyEdits(text, modify(text, ['agents', name, 'type'], 'openai', {}));
   }
-  if (text !== given) tree.write(CONFIG_FILE, mark + text);
+  return text;
 }

@@ -1,3 +1,4 @@
+import { lineEndingOf } from '#disk';
 import type { Piece, Rewrite, Span } from '#syntax';
 import type { Refactoring } from '../model/change';
 
@@ -25,5 +26,5 @@ export function insert(offset: number, change: Refactoring, ...pieces: Piece[]):
 /** The end of the line above a node, and the node's own indent. */
 export function readLineBreak(text: string, offset: number): string {
   const lineStart = text.lastIndexOf('\n', offset - 1) + 1;
-  return (text.includes('\r\n') ? '\r\n' : '\n') + (/^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '');
+  return lineEndingOf(text) + (/^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '');
 }

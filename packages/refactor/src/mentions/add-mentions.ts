@@ -1,5 +1,6 @@
 // Adds to a plan the edits to comments and documents. Each has the grade of its change.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { canWriteBack } from '#disk';
 import { applyRewrites, stringOf } from '#syntax';
 import { matchData } from './data';
 import { classifyDocument } from './documents';
@@ -23,9 +24,7 @@ export async function addMentions(plan: Plan, workspace: Workspace): Promise<Pla
 
   for (const path of finder.listPaths()) {
     const original = planned.get(path)?.original ?? workspace.read(path) ?? '';
-    // Bytes that are no UTF-8 would not survive being written back.
-    if (original.includes('\ufffd') || classifyDocument(path, workspace) || !workspace.mayWrite(path))
-      continue;
+    if (!canWriteBack(original) || classifyDocument(path, workspace) || !workspace.mayWrite(path)) continue;
     if (isData(path)) continue;
     const untouched = { text: original, edits: [] };
     const { proved, drafted } = planned.get(path) ?? { proved: untouched, drafted: untouched };

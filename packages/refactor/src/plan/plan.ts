@@ -1,6 +1,6 @@
 // The edits that carry some refactorings to their callers, in two grades.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { groupBy } from '#disk';
+import { canWriteBack, groupBy } from '#disk';
 import { parseCode, type Span, type SyntaxNode } from '#syntax';
 import { findUses } from '../callers/find-uses';
 import { findInTemplates } from '../callers/untyped';
@@ -107,8 +107,7 @@ function listWorks(uses: Use[], changes: readonly Refactoring[], workspace: Work
   return [...new Set([...byPath.keys(), ...moves.keys()])].filter(workspace.mayWrite).flatMap((path) => {
     const ofFile = byPath.get(path) ?? [];
     const source = ofFile[0]?.node.source ?? parseCode(path, workspace.read(path) ?? '');
-    // Bytes that are no UTF-8 would not survive being written back.
-    const isText = !source?.text.includes('\ufffd');
+    const isText = !source || canWriteBack(source.text);
     const edited = isText ? ofFile : ofFile.map((use): Use => ({ ...use, kind: 'untyped' }));
     return source ? { source, uses: edited, move: isText ? moves.get(path) : undefined } : [];
   });

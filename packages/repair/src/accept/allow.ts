@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defaultBaseOf, findBase, readAtBase } from '#checks';
 import { configuration, InputError, parseJson, refuseProblems, validate } from '#config';
 import { Scope, toPatterns } from '#core';
-import { CONFIG_FILE, treePath, type WorkspacePaths } from '#disk';
+import { CONFIG_FILE, treePath, withoutBom, type WorkspacePaths } from '#disk';
 import { type Finding, FINDING_KINDS, type FindingKind, isSnapshot } from '#guard';
 
 /** A glob allows everything in its files. A kind is allowed everywhere, or `in` some globs. */
@@ -75,7 +75,7 @@ export function readStandingAllow(
   if (!text?.includes('allow')) return { allow: [], folder };
   const { standingAllow } = configuration();
   try {
-    const document = parseJson(text.replace(/^\ufeff/, ''), CONFIG_FILE);
+    const document = parseJson(withoutBom(text), CONFIG_FILE);
     const { value, problems = [] } = validate(z.object({ allow: standingAllow.default([]) }), document.data);
     refuseProblems(document, problems);
     return { allow: value?.allow ?? [], folder };

@@ -1,7 +1,7 @@
 // What the guard is told about the surroundings of some edits.
 import { join, resolve } from 'node:path';
 import { type CheckResult, hasFailed, importedBy, isStatic, listErrorsOf } from '#checks';
-import { readIfFile, treePath } from '#disk';
+import { readSaved, treePath } from '#disk';
 import { type FileEdit, isTestFile, type Scene } from '#guard';
 import { isGenerated } from '../generated/marks';
 import type { GuardedStep } from '../state/step';
@@ -24,7 +24,7 @@ export function describeScene(
   step: GuardedStep,
 ): Scene {
   const { root } = step.tree;
-  const read = (path: string) => (path.startsWith('..') ? undefined : readIfFile(join(root, path)));
+  const read = (path: string) => (path.startsWith('..') ? undefined : readSaved(join(root, path)));
   const always = { ...checks, read, workflow: step.sources };
   if (!occasion) return { ...always, testsOf: findTestsWith(root, read, checks.scripts) };
 

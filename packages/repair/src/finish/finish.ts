@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isLockfile, isOfLayout } from '#checks';
 import type { Change } from '#core';
-import { isFile, messageOf } from '#disk';
+import { canWriteBack, isFile, messageOf } from '#disk';
 import { isSnapshot } from '#guard';
 import { dropUnusedImports, followImportHabits, parseCode } from '#syntax';
 import { isGenerated } from '../generated/marks';
@@ -54,9 +54,11 @@ function readEdit(change: Change, step: RepairStep): (EditedText & { change: Cha
   const [original = '', before = '', after = ''] = [start, change.before, change.after].map((entry) =>
     tree.text(entry),
   );
-  // Bytes that are no UTF-8 would not survive being written back, and a very large file is given as its hash.
+  // A very large file is given as its hash.
   const isText =
-    !/[\0\ufffd]/.test(before + after) && after !== change.after.hash && before !== change.before?.hash;
+    [before, after].every((text) => canWriteBack(text) && !text.includes('\0')) &&
+    after !== change.after.hash &&
+    before !== change.before?.hash;
   const isEdited = after !== before && after !== original;
   return isText && isEdited && !isGenerated(change.path, step, after)
     ? { path, original, before, after, change }

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { diagnose } from '#diagnose';
-import { groupBy, parentOf, readIfFile } from '#disk';
+import { groupBy, parentOf, readSaved } from '#disk';
 import { callOf, detectTools, Files, isDeclaredIn, limitTo, type ToolUse, upFrom } from '#pipeline';
 import type { RepairStep } from '../state/step';
 
@@ -71,7 +71,7 @@ export async function formatTexts(
   { workspace, context }: RepairStep,
 ): Promise<{ formatted: Texts; fault?: string }> {
   const read = (): Texts =>
-    new Map([...texts].map(([path, text]) => [path, readIfFile(join(workspace, path)) ?? text]));
+    new Map([...texts].map(([path, text]) => [path, readSaved(join(workspace, path)) ?? text]));
   const write = (written: Texts) =>
     written.forEach((text, path) => writeFileSync(join(workspace, path), text));
   const jobs = [...formatters].filter(([path]) => texts.has(path));

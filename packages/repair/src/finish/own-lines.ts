@@ -1,5 +1,6 @@
 // The part of a formatter's work that is about an edit, in a file that has other unformatted lines.
 import { findHunks, mapLines } from '#core';
+import { lineEndingOf } from '#disk';
 import { splitLines } from '../rules/hunks';
 
 export interface Versions {
@@ -39,7 +40,7 @@ export function formatOwnLines({ before, after, formattedBefore, formatted, orig
   const hasOwnIndent = others.filter(isReindented).length * 2 > indented.length;
   const isIndented = (piece: Piece) => [...piece.old, ...piece.lines].some(readIndent);
 
-  const ending = after.includes('\r\n') ? '\r\n' : '\n';
+  const ending = lineEndingOf(after);
   for (const piece of pieces.toReversed())
     if (!others.includes(piece) && !(hasOwnIndent && indented.length > 0 && isIndented(piece)))
       lines.splice(piece.start, piece.old.length, ...piece.lines);

@@ -1,8 +1,17 @@
 // Lessons wait with their run, until it is known whether its edits are kept.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Change, listFiles } from '#core';
-import { checkVersion, fileNameOf, listFolder, replaceFile, runFolder, type WorkspacePaths } from '#disk';
+import {
+  checkVersion,
+  fileNameOf,
+  listFolder,
+  normaliseText,
+  readFileText,
+  replaceFile,
+  runFolder,
+  type WorkspacePaths,
+} from '#disk';
 import { type CounterExample, note, type Problem, type Tally, type WorkflowFix } from '#learning';
 import { fitsError, isSameEdit, type Rule } from '#rules';
 import { shareRules } from '../rules/book';
@@ -56,7 +65,7 @@ export function teachFrom(place: WorkspacePaths, runId: string): void {
   const folder = findFolder(place, runId);
   for (const file of listFolder(folder).map((name) => join(folder, name))) {
     useLearning({ place }, (paths) => {
-      const { version, entries } = JSON.parse(readFileSync(file, 'utf8')) as HeldLessons;
+      const { version, entries } = JSON.parse(readFileText(file)) as HeldLessons;
       checkVersion(version, VERSION, file);
       for (const entry of entries) note(paths, entry);
       rmSync(file);
@@ -88,8 +97,7 @@ function readTexts({ path, ...sides }: Change, step: RepairStep): WorkflowFix['c
   const before = step.tree.text(sides.before);
   const after = step.tree.text(sides.after);
   const isText = (text = '') => text.length < LARGEST_TAUGHT && !text.includes('\0');
-  const clean = (text?: string) =>
-    text && getScrubber(step).text(text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n'));
+  const clean = (text?: string) => text && getScrubber(step).text(normaliseText(text));
   return isText(before) && isText(after) ? { path, before: clean(before), after: clean(after) } : { path };
 }
 

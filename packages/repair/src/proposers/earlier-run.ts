@@ -1,9 +1,9 @@
 // An agent's edits outlive a run that is stopped or fails, so that no error is paid for twice.
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isGreen, listErrorsOf } from '#checks';
 import { type Change, readRun, type StoredRun } from '#core';
-import { checkVersion, listFolder, readIfThere, replaceFile, sha256, treeFolder } from '#disk';
+import { checkVersion, listFolder, readFileText, readIfThere, replaceFile, sha256, treeFolder } from '#disk';
 import type { Finding } from '#guard';
 import { noteRemark } from '../report/attempts';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
@@ -181,7 +181,7 @@ export function forgetEdits({ stateDir, root }: { stateDir: string; root: string
   for (const file of listFolder(folder)
     .filter((name) => name.endsWith('.json'))
     .map((name) => join(folder, name))) {
-    const stored = JSON.parse(readFileSync(file, 'utf8')) as StoredEdits;
+    const stored = JSON.parse(readFileText(file)) as StoredEdits;
     if (stored.runId !== runId && !stored.offer?.runIds.includes(runId)) continue;
     const { version, offer } = stored;
     const rejection: StoredEdits = {

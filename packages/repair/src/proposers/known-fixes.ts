@@ -1,10 +1,10 @@
 // The fixes that instincts hold as text or as a command. Those that hold a rule are applied as rules.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
 import { type CheckResult, findFailuresWith, isDoubted, UNCACHED } from '#checks';
 import { Scope } from '#core';
-import { isFile, treePath } from '#disk';
+import { canWriteBack, isFile, readSaved, treePath } from '#disk';
 import { commandsOf, planEdit, type Problem, recall, type StoredInstinct } from '#learning';
 import { listRelevantFiles } from '../brief/files';
 import { noteHarm } from '../lessons/instincts';
@@ -76,8 +76,8 @@ async function replay(
   };
   const read = (path: string) => {
     const file = locate(path);
-    const text = file && isFile(file) ? readFileSync(file, 'utf8') : undefined;
-    return text?.includes('\ufffd') ? '' : text;
+    const text = file ? readSaved(file) : undefined;
+    return text === undefined || canWriteBack(text) ? text : '';
   };
   const related = listRelevantFiles([failure], step).flatMap((file) => treePath(tree.root, file) ?? []);
   const mark = tree.takeSnapshot();

@@ -1,5 +1,6 @@
 // The test tool's own update of the snapshots that fail. The guard doubts it, as it does any new expectation.
 import type { Change } from '#core';
+import { lineEndingOf, withLineEnding } from '#disk';
 import { isSnapshot } from '#guard';
 import { nameSome } from '#terminal';
 import { listUpdates } from '../generated/snapshot-updates';
@@ -42,11 +43,13 @@ function keepOnlyUpdates(changes: readonly Change[], { tree }: RepairStep): void
   const isUpdate = ({ path, before, after }: Change) =>
     (before && after) || isSnapshot(`${path}/`) || isSnapshot(path);
   tree.revert(changes.filter((change) => !isUpdate(change)));
-  const withCrlf = changes.filter(({ before, after }) => after && tree.text(before)?.includes('\r\n'));
+  const withCrlf = changes.filter(
+    ({ before, after }) => after && lineEndingOf(tree.text(before) ?? '') === '\r\n',
+  );
   const texts = withCrlf.map(({ path, after }) => ({
     path,
     before: after,
-    text: String(tree.text(after)).replace(/\r?\n/g, '\r\n'),
+    text: withLineEnding(String(tree.text(after)), '\r\n'),
   }));
   tree.land(tree.rewrite(texts));
 }

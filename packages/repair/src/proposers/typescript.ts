@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { ErrorSite } from '#checks';
 import { type Change, Scope } from '#core';
-import { groupBy } from '#disk';
+import { canWriteBack, groupBy } from '#disk';
 import { AWAIT_CODES, type FixRequest } from '#types';
 import { isGenerated } from '../generated/marks';
 import type { Proposer, Repair } from '../state/proposal';
@@ -70,8 +70,7 @@ async function fixFiles(sites: Site[], { tree, round, context }: RepairStep): Pr
   for (const [path, sitesOfFile] of groupBy(sites, (site) => site.path)) {
     const before = tree.entryAt(mark, path);
     const original = before?.type === 'file' ? tree.text(before) : undefined;
-    // Bytes that are no UTF-8 would not survive being written back.
-    if (original === undefined || original.includes('\ufffd')) continue;
+    if (original === undefined || !canWriteBack(original)) continue;
 
     const file = join(tree.root, path);
     const imported = fixImports(

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { changedFrom, dependenciesOf, isLockfile, ownerOf, readAllAtBase, subjectsOf } from '#checks';
 import { Scope } from '#core';
-import { listPaths, readIfFile } from '#disk';
+import { listPaths, readSaved } from '#disk';
 import type { ChangedFile, Workspace } from '#refactor';
 import { codeFamilyOf } from '#syntax';
 import { isGenerated } from '../generated/marks';
@@ -32,7 +32,7 @@ export function openWorkspace(
   const written = earlier === undefined ? undefined : new Set(listPaths(folder, between).filter(isInScope));
   if (written?.size === 0) return undefined;
 
-  const read = (path: string) => readIfFile(join(folder, path));
+  const read = (path: string) => readSaved(join(folder, path));
   const changed = [...readChanged(commit, read, step), ...packages];
   if (!changed.some(({ path }) => isCode(path))) return undefined;
 

@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ErrorSite } from '#checks';
 import { type Change, Scope, type SnapshotId } from '#core';
+import { canWriteBack } from '#disk';
 import { type Abstention, applyRules, fitsError, type Rule, type RuleEdit, type TypeAt } from '#rules';
 import { isGenerated } from '../generated/marks';
 import type { RepairStep } from '../state/step';
@@ -48,8 +49,7 @@ export async function sweepFiles(
     const sites = sitesOfFile.filter((site) => rules.some((rule) => fitsError(rule, site)));
     const entry = sites.length > 0 && writes.contains(path) ? tree.entryAt(mark, path) : undefined;
     const original = entry?.type === 'file' ? tree.text(entry) : undefined;
-    // Bytes that are no UTF-8 would not survive being written back.
-    if (original === undefined || original.includes('\ufffd') || isGenerated(path, step, original)) continue;
+    if (original === undefined || !canWriteBack(original) || isGenerated(path, step, original)) continue;
 
     const options = { typeAt, isWanted: (edit: Omit<PlannedEdit, 'path'>) => isWanted({ ...edit, path }) };
     const { text, edits, abstentions: left } = applyRules({ path, text: original, sites }, rules, options);

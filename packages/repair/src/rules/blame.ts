@@ -1,6 +1,7 @@
 // Which of the rules' edits did not work, by the errors that the checks then report.
 import { type CheckedTree, type ErrorSite, isOfLayout, listErrorsOf, type Recheck } from '#checks';
 import { diffWordsWithSpace } from 'diff';
+import { measureBom } from '#disk';
 import type { RepairStep } from '../state/step';
 import type { SiteEdit, Sweep } from './apply';
 import { groupRuleSites } from './sites';
@@ -64,10 +65,7 @@ function indexByOffset(
   text: string,
   move = (offset: number) => offset,
 ): (span: SiteEdit['to']) => ErrorSite[] {
-  const lineStarts = [
-    text.startsWith('\ufeff') ? 1 : 0,
-    ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
-  ];
+  const lineStarts = [measureBom(text), ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
   const offsets = new Map(
     errors.map((error) => [error, move((lineStarts[(error.line ?? 1) - 1] ?? 0) + (error.column ?? 1) - 1)]),
   );

@@ -1,4 +1,5 @@
 // What takes the place of the code that a rule has matched.
+import { withoutBom } from '#disk';
 import {
   elementsOf,
   fillPattern,
@@ -64,7 +65,7 @@ export function rewriteOf(
 
 /** Gives nothing if a node shares its lines with other code. */
 export function removeLine({ start, end, source: { text } }: SyntaxNode): Rewrite | undefined {
-  const indent = text.slice(text.lastIndexOf('\n', start - 1) + 1, start).replace('\ufeff', '');
+  const indent = withoutBom(text.slice(text.lastIndexOf('\n', start - 1) + 1, start));
   const rest = /^[ \t]*\r?\n/.exec(text.slice(end, end + 200))?.[0];
   return rest === undefined || indent.trim()
     ? undefined

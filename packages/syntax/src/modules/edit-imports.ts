@@ -1,3 +1,4 @@
+import { lineEndingOf, withoutBom } from '#disk';
 import type { Span } from '../rewrite/match';
 import type { Rewrite } from '../rewrite/splice';
 import type { Source, SyntaxNode } from '../tree/node';
@@ -43,7 +44,7 @@ export function addImport(
   const gap = last && (/\r?\n[ \t]*$/.exec(text.slice(sibling?.node.start, last.start))?.[0] ?? ' ');
   if (last) return insertAt(last.end, `,${gap}${wanted.isType && !isApart ? 'type ' : ''}${name}`);
 
-  const ending = text.includes('\r\n') ? '\r\n' : '\n';
+  const ending = lineEndingOf(text);
   const line = isPython ? writePython(wanted, name) : writeJavaScript(wanted, name, source);
   const isHeading = ({ kind, text: own }: SyntaxNode) =>
     kind === 'hash_bang_line' || kind === 'future_import_statement' || /^(['"])[^]*\1;?$/.test(own);
@@ -114,7 +115,7 @@ export function findLinesOf(statement: SyntaxNode): Span {
   const start = findStartWithDirectives(statement);
   const above = text.slice(0, start);
   const indent = /(?<=\n)[ \t]*$/.exec(above)?.[0] ?? '';
-  const opensParagraph = /(^\ufeff?|\n\r?\n[ \t]*|<script.*>\r?\n[ \t]*)$/.test(above);
+  const opensParagraph = /(^|\n\r?\n[ \t]*|<script.*>\r?\n[ \t]*)$/.test(withoutBom(above));
   const rest = opensParagraph ? /^([ \t]*(\/\/|#).*)?(\r?\n)+/ : /^([ \t]*(\/\/|#).*)?\r?\n/;
   return { start: start - indent.length, end: end + (rest.exec(text.slice(end))?.[0].length ?? 0) };
 }

@@ -1,4 +1,5 @@
 // Writes the imports that an edit has added as the file writes its others, whoever has added them.
+import { lineEndingOf } from '#disk';
 import { applyRewrites } from '../rewrite/apply';
 import { isComponent, parseCode } from '../tree/components';
 import { stringOf } from '../tree/kinds';
@@ -88,7 +89,7 @@ const setTypesApart: Habit = (added, old) => {
   const { start, end, source } = added;
   if (types.length === names.length) return [{ start, end, text }];
   const indent = /[ \t]*$/.exec(source.text.slice(0, start))?.[0];
-  const lineBreak = source.text.includes('\r\n') ? '\r\n' : '\n';
+  const lineBreak = lineEndingOf(source.text);
   return [
     ...listRemovals(names, (name) => types.includes(name)).map((span) => ({ ...span, text: '' })),
     { start: end, end, text: lineBreak + indent + text },

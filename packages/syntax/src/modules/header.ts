@@ -1,3 +1,4 @@
+import { withoutBom } from '#disk';
 import type { Source, SyntaxNode } from '../tree/node';
 
 /** What tools read only at the top of a file, and what people expect there. */
@@ -24,7 +25,7 @@ export function findStartWithDirectives({ source: { root, text }, start }: Synta
   let [first, reached] = [start, start];
   const comments = root.findAll('comment').filter(({ end }) => end <= start);
   for (const comment of comments.toReversed()) {
-    const startsLine = /(^|[\n\ufeff])[ \t]*$/.test(text.slice(0, comment.start));
+    const startsLine = /(^|\n)[ \t]*$/.test(withoutBom(text.slice(0, comment.start)));
     if (!startsLine || text.slice(comment.end, reached).trim() !== '') break;
     if (DIRECTIVE.test(comment.text)) first = comment.start;
     else if (OF_FILE.test(comment.text)) break;

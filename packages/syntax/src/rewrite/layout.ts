@@ -1,4 +1,5 @@
 // The white space between the tokens that a rewrite writes. It follows the code that is there, and not the example.
+import { lineEndingOf } from '#disk';
 import type { Match } from './match';
 import type { Token } from './pattern';
 
@@ -52,7 +53,7 @@ export function restyleGap(gap: string, { node }: Match): string {
   const lineStart = text.lastIndexOf('\n', node.start - 1) + 1;
   const indent = /^[ \t]*/.exec(text.slice(lineStart, node.start))?.[0] ?? '';
   const unit = /^(\t| {2,8})(?=[^\s*])/m.exec(text)?.[1] ?? '  ';
-  const ending = text.includes('\r\n') ? '\r\n' : '\n';
+  const ending = lineEndingOf(text);
   return gap.replace(/\n(\t*)/g, (_, levels: string) => ending + indent + unit.repeat(levels.length));
 }
 

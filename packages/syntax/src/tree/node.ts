@@ -1,5 +1,6 @@
 // Each question to the parser crosses into native code, so a node asks only what is needed, and only once.
 import type { SgNode } from '@ast-grep/napi';
+import { measureBom } from '#disk';
 
 const LONGEST_WALKED = 400;
 
@@ -45,7 +46,7 @@ export class Source {
   /** Tools do not count a byte order mark. */
   offsetAt(line: number, column = 1): number | undefined {
     const start = this.starts()[line - 1];
-    const mark = line === 1 && this.text.startsWith('\ufeff') ? 1 : 0;
+    const mark = line === 1 ? measureBom(this.text) : 0;
     return start === undefined ? undefined : start + mark + column - 1;
   }
 

@@ -1,6 +1,7 @@
 // The files on disk. Whatever cannot be read is taken to be missing, as `tsc` takes it.
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { readSaved } from '#disk';
 
 /** The coarsest file systems keep times to two seconds. */
 const TIME_GRAIN_MS = 2000;
@@ -21,7 +22,7 @@ export function readText(path: string): string | undefined {
   if (settled?.stamp === stamp) return settled.text;
 
   const isSettled = Date.now() - stats.ctimeMs > TIME_GRAIN_MS;
-  const text = attempt(() => readFileSync(path, 'utf8'));
+  const text = attempt(() => readSaved(path));
   if (isSettled && text !== undefined) settledTexts.set(path, { stamp, text });
   return text;
 }

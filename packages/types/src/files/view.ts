@@ -1,9 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { measureBom } from '#disk';
 import type { StandIn } from '../questions';
 import { type Entries, readEntries, readRealPath, readStats, readText } from './disk';
 import { listFoldersAbove } from './folders-above';
-
-const BOM = '\ufeff';
 
 /** The files as one question sees them: the disk, with the stand-ins laid over it. */
 export class FileView {
@@ -43,7 +42,7 @@ export class FileView {
 
   /** What to add to an offset of TypeScript's, to get one into the whole text. */
   measureBom(path: string): number {
-    return this.readWhole(path)?.startsWith(BOM) ? BOM.length : 0;
+    return measureBom(this.readWhole(path) ?? '');
   }
 
   hasStandIn(path: string): boolean {

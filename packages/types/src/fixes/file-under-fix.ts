@@ -1,4 +1,5 @@
 import type * as TypeScript from 'typescript';
+import { lineEndingOf, withLineEnding } from '#disk';
 import type { FileView } from '../files/view';
 import type { Project } from '../service/project';
 
@@ -20,11 +21,11 @@ export function applyChanges(changes: readonly TypeScript.TextChange[], file: Fi
   const { path, files } = file;
   const bom = files.measureBom(path);
   let text = readWholeText(file);
-  const lineEnding = text.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnding = lineEndingOf(text);
   const inOrder = changes.toSorted((left, right) => left.span.start - right.span.start);
   for (const { span, newText } of inOrder.reverse()) {
     const start = span.start + bom;
-    text = text.slice(0, start) + newText.replace(/\r?\n/g, lineEnding) + text.slice(start + span.length);
+    text = text.slice(0, start) + withLineEnding(newText, lineEnding) + text.slice(start + span.length);
   }
   files.layOver({ path, text });
 }

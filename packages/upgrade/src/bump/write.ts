@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findInstalled, isManifest, listDependencies } from '#checks';
-import { Refusal } from '#disk';
+import { canWriteBack, readSaved, Refusal } from '#disk';
 import type { RepairStep } from '#repair';
 import { findBumps } from '../packages/bumps';
 import { migrationsFileOf } from '../migrations/list';
@@ -20,9 +20,11 @@ export async function bumpManifests(
   const withCompanions = [...wanted];
   for (const dependency of wanted)
     withCompanions.push(...(await askNxForCompanions(dependency, packages, step)));
-  const files = new Map(packages.listManifests().map((path) => [path, packages.read(path) ?? '']));
+  const files = new Map(
+    packages.listManifests().map((path) => [path, readSaved(join(packages.folder, path)) ?? '']),
+  );
   const { texts, held } = planBump(files, withCompanions);
-  const [garbled] = [...texts].find(([, text]) => text.includes('\ufffd')) ?? [];
+  const [garbled] = [...texts].find(([, text]) => !canWriteBack(text)) ?? [];
   if (garbled)
     throw new Refusal(`${garbled} is not UTF-8 text, and a bump would garble it. Save it as UTF-8`);
   for (const [path, text] of texts) writeFileSync(join(packages.folder, path), text);

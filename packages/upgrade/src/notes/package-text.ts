@@ -1,6 +1,7 @@
 // The guides and the type declarations of a version of a package, by path.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readFileText } from '#disk';
 
 const MOST_BYTES = 20 * 2 ** 20;
 
@@ -14,7 +15,7 @@ export function readInstalled(root: string, isWanted: (path: string) => boolean)
       const path = folder + entry.name;
       if (entry.isDirectory() && entry.name !== 'node_modules') walk(`${path}/`);
       if (!entry.isFile() || !isWanted(path) || bytes > MOST_BYTES) continue;
-      const text = readFileSync(join(root, path), 'utf8');
+      const text = readFileText(join(root, path));
       bytes += text.length;
       files.set(path, text);
     }

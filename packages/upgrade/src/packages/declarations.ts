@@ -1,6 +1,7 @@
 // Where a manifest names the version of a package.
 import { isPair, isScalar, parseDocument, visit } from 'yaml';
 import { parseOverride, parseSpec } from '#checks';
+import { measureBom, withoutBom } from '#disk';
 
 const DEPENDENCIES = ['dependencies', 'devDependencies', 'optionalDependencies', 'catalog', 'catalogs'];
 
@@ -19,9 +20,10 @@ export interface Declaration {
 }
 
 /** It reads `package.json` and the catalogs of pnpm, Yarn and Bun. JSON is YAML too. */
-export function declarationsIn(text: string): Declaration[] {
+export function declarationsIn(saved: string): Declaration[] {
+  const text = withoutBom(saved);
   const found: Declaration[] = [];
-  const document = parseDocument(text.replace(/^\ufeff/, ' '), { uniqueKeys: false, schema: 'failsafe' });
+  const document = parseDocument(text, { uniqueKeys: false, schema: 'failsafe' });
   visit(document, {
     Pair(_, { key, value }, ancestors) {
       if (!isScalar(key) || !isScalar(value) || !value.range) return;
@@ -29,7 +31,7 @@ export function declarationsIn(text: string): Declaration[] {
       const declared = readDeclaration(keys, String(value.value));
       const [start, end] = value.range;
       const offset = declared ? text.slice(start, end).lastIndexOf(declared.range) : -1;
-      if (declared && offset >= 0) found.push({ ...declared, start: start + offset });
+      if (declared && offset >= 0) found.push({ ...declared, start: measureBom(saved) + start + offset });
     },
   });
   return found;

@@ -1,6 +1,6 @@
 import type { Ajv } from 'ajv';
 import type { Values } from '#core';
-import { messageOf } from '#disk';
+import { messageOf, withoutBom } from '#disk';
 
 const MOST_FAULTS = 8;
 
@@ -44,7 +44,7 @@ export function schemaFault(schema: Values): string | undefined {
 
 /** Models wrap JSON in a fence, or in words. The last fence is the likeliest to be the answer. */
 function candidatesIn(answer: string): unknown[] {
-  const text = answer.replace(/^\ufeff/, '');
+  const text = withoutBom(answer);
   const fenced = text.split(/^```\w*\s*$/m).filter((_, index) => index % 2 === 1);
   const spans = ['{}', '[]'].map(([open = '', close = '']) =>
     text.slice(text.indexOf(open), text.lastIndexOf(close) + 1),

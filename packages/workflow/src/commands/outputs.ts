@@ -1,5 +1,6 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import type { Values } from '#core';
+import { readFileText } from '#disk';
 
 const MAX_BYTES = 2 ** 20;
 
@@ -10,7 +11,7 @@ export function takeOutputs(file: string): Values {
   const fault = (what: string) => ({ message: `$KNACK_OUTPUT ${what}` });
   try {
     if (size > MAX_BYTES) throw fault('is past the limit of 1 MB. Put large results in $KNACK_ARTIFACTS');
-    const text = readFileSync(file, 'utf8').replace(/^\ufeff/, '');
+    const text = readFileText(file);
     if (text.trimStart().startsWith('{'))
       return parseObject(text) ?? raise(fault('starts like JSON, but is not one JSON object'));
     const lines = text.split(/\r?\n/).map((line, index) => ({ line, number: index + 1 }));

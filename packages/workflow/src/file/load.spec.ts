@@ -93,6 +93,7 @@ describe('an invalid file exits 2 before anything runs, with its line, the cause
     ['flow.yaml', bomb, ':1: its aliases are circular, or expand past'],
     ['flow.yaml', '#'.repeat(2e6), ' has 2000000 bytes, past the limit of 1 MB'],
     ['flow.yaml', Buffer.from('name: x\n# caf\xe9\n', 'latin1'), ':2: this is not UTF-8 text'],
+    ['flow.yaml', Buffer.from('\ufeffname: x\n', 'utf16le'), ':1: this is not UTF-8 text'],
     ['flow.toml', '', ': a workflow file ends in .yaml, .yml, .json or .ts'],
   ])('%s, case %#', async (name, content, message) => {
     const { status, stderr } = await new Sandbox({ [name]: content }).call('run', name);
@@ -125,7 +126,6 @@ describe('the same workflow gives the same result', () => {
   test.each([
     ['flow.yaml', yaml],
     ['flow.yml', `\ufeff---\n\n${yaml}\n\n`.replaceAll('\n', '\r\n')],
-    ['flow.yaml', Buffer.from(`\ufeff${yaml}`, 'utf16le')],
     ['flow.json', `\ufeff// note\r\n${JSON.stringify(data, null, '\t').replace(/\n}$/, ',\n}')}`],
     [
       'flow.ts',

@@ -1,10 +1,10 @@
 // What a workflow's commands read, as far as their words show. Nothing is run, and no answer of Nx is used.
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { commandsBehind, shellScriptsIn } from '#checks';
 import type { Config } from '#config';
 import { callsIn, isSecretName, operandsIn, programsIn, variablesIn } from '#diagnose';
-import { isFile, isFolder } from '#disk';
+import { isFile, isFolder, readFileText } from '#disk';
 import { type CheckEntry, type Definition, definitionsIn, type TaskEntry } from '../file/definition';
 
 const LARGEST_SCRIPT = 200_000;
@@ -116,7 +116,7 @@ function addScriptReads(
       reads.variables.push(...variables);
       for (const script of scripts.filter((file) => !opened.has(file) && isSmallFile(file))) {
         if (opened.add(script).size > MOST_SCRIPTS) return;
-        queue.push({ command: readFileSync(script, 'utf8'), folder: one.folder });
+        queue.push({ command: readFileText(script), folder: one.folder });
       }
     }
   }

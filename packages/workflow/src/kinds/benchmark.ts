@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { z } from 'zod';
 import { isBenchmark } from '#config';
 import { hideKeys, Scope, toPatterns } from '#core';
-import { treePath, unlessMissing } from '#disk';
+import { readSaved, treePath } from '#disk';
 import { oneOrMore, script, type StepFields, text } from '../fields/schemas';
 import { defineKind, type Step } from './kind';
 
@@ -72,7 +72,7 @@ function benchmarksOf({ tree, workspace, job }: Step, globs = ['.']): string[] {
     throw { message: 'there is no benchmark to run. Make one with: nx g nx-knack:benchmark' };
   return found.map(({ path, after }) => {
     const file = join(tree.root, path);
-    if (unlessMissing(() => readFileSync(file, 'utf8')) !== tree.text(after))
+    if (readSaved(file) !== tree.text(after))
       throw { message: `the edits change ${path}, so it cannot judge them` };
     return relative(workspace, file);
   });

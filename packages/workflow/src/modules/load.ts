@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Document, InputError, lineAt } from '#config';
-import { messageOf, type WorkspacePaths } from '#disk';
+import { messageOf, readFileText, type WorkspacePaths } from '#disk';
 import { importsOf, parse } from '#syntax';
 
 /** The user's code as we have loaded it. */
@@ -38,7 +38,7 @@ export async function loadModule(
 
   const files = new Set([file]);
   for (const known of files) {
-    const source = parse(known, readFileSync(known, 'utf8'));
+    const source = parse(known, readFileText(known));
     for (const { from: specifier } of source ? importsOf(source) : []) {
       if (isBuiltin(specifier) || specifier.startsWith('nx-knack')) continue;
       const url = jiti.esmResolve(specifier, { parentURL: known, try: true });
@@ -47,7 +47,7 @@ export async function loadModule(
     }
   }
   try {
-    const loaded = await jiti.evalModule(readFileSync(file, 'utf8'), {
+    const loaded = await jiti.evalModule(readFileText(file), {
       filename: file,
       async: true,
       forceTranspile: true,

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type * as Parsers from '@yarnpkg/parsers';
 import { parseJson } from '#config';
+import { withoutBom } from '#disk';
 import type { Installation, Reader } from './adapter';
 
 /** An install may write its lockfile a little after its state. */
@@ -26,7 +27,7 @@ export function parseData(format: 'json' | 'jsonc' | 'yaml', text: string | unde
   const parseJsonc = (json: string) => parseJson(json, 'JSON').data;
   const parse: (text: string) => unknown = { json: JSON.parse, jsonc: parseJsonc, yaml: parseYaml }[format];
   try {
-    return toData(parse(text.replace(/^\ufeff/, '')));
+    return toData(parse(withoutBom(text)));
   } catch {
     return undefined;
   }

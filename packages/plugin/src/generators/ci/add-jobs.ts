@@ -5,6 +5,7 @@ import type { Tree } from '@nx/devkit';
 import { isMap, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { InputError, parseYaml, suggest } from '#config';
+import { canWriteBack } from '#disk';
 import { editText } from '../edit-file';
 import { ADDED_JOBS, renderJobsAfter, type Setting } from './template';
 
@@ -40,7 +41,7 @@ export function addJobs(tree: Tree, file: string, setting: Setting): string[] {
 }
 
 function listCheckingJobs(text: string, file: string): string[] {
-  if (text.includes('\ufffd')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  if (!canWriteBack(text)) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const workflow = workflowSchema.safeParse(parseYaml(text, file).data).data;
   if (!workflow || Object.keys(workflow.jobs).length === 0)
     throw new InputError(`${file} is no workflow: it needs "on", and a job under "jobs".`);
