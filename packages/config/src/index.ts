@@ -32,3 +32,4 @@ export function parseYaml(text: string, name: string): Document {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   return (require('./yaml') as typeof Yaml).parseYaml(text, name);
 }
+export { createResolver, type Resolver } from './resolver';

@@ -1,40 +1,32 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { createResolver, type Resolver } from '#config';
 import { isFile, readFileText } from '#disk';
 import { familyOf, type Import, importsOf, parse } from '#syntax';
 
 const LARGEST_READ = 2 ** 20;
 const MOST_FILES = 500;
-const JS_EXTENSIONS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs', 'json'];
 
 /** The files that these scripts import from beside them, at any depth. No script is run. */
 export function importedBy(scripts: readonly string[]): string[] {
   const files = new Set(scripts.filter(isFile));
   // Python looks for a module beside the script that was started, whichever file imports it.
   const roots = [...new Set([...files].filter((file) => file.endsWith('.py')).map(dirname))];
+  const resolver = createResolver();
   for (const file of files) {
     if (files.size > MOST_FILES || file.includes('node_modules') || statSync(file).size > LARGEST_READ)
       continue;
-    for (const found of candidatesIn(file, roots).filter(isFile)) files.add(found);
+    for (const found of candidatesIn(file, roots, resolver).filter(isFile)) files.add(found);
   }
   return [...files];
 }
 
-function candidatesIn(file: string, pythonRoots: string[]): string[] {
+function candidatesIn(file: string, pythonRoots: string[], resolver: Resolver): string[] {
   const source = familyOf(file) && parse(file, readFileText(file));
-  return (source ? importsOf(source) : []).flatMap((found) =>
-    familyOf(file) === 'python'
-      ? pythonCandidates(file, found, pythonRoots)
-      : javascriptCandidates(file, found),
-  );
-}
-
-function javascriptCandidates(file: string, { from }: Import): string[] {
-  if (!/^\.\.?(\/|$)/.test(from)) return [];
-  const path = resolve(dirname(file), from);
-  // TypeScript names a file as it will be called once it is compiled.
-  const stem = path.replace(/\.[cm]?jsx?$/, '');
-  return [path, ...JS_EXTENSIONS.flatMap((end) => [`${stem}.${end}`, `${path}/index.${end}`])];
+  return (source ? importsOf(source) : []).flatMap((found) => {
+    if (familyOf(file) === 'python') return pythonCandidates(file, found, pythonRoots);
+    return /^\.\.?(\/|$)/.test(found.from) ? resolver(file, found.from) : [];
+  });
 }
 
 function pythonCandidates(file: string, { from, bindings }: Import, roots: string[]): string[] {

@@ -1,5 +1,6 @@
 // A file of settings as a flat list, whatever its format.
 import { parse as parseJson, type ParseError } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
 import { parseDocument } from 'yaml';
 import { withoutBom } from '#disk';
 import { linesOf } from '../edit/lines';
@@ -35,7 +36,8 @@ function readData(path: string, given: string): unknown {
   const { source, isWhole } = parseFile(path, text);
   if (source) return isWhole && /\bexports?\b/.test(text) ? readExportedData(source) : undefined;
   if (path.endsWith('ignore')) return { ignorePatterns: linesOf(text).filter((line) => /^[^#]/.test(line)) };
-  if (/\.(toml|ini|cfg)$|\.(flake8|coveragerc|pylintrc|editorconfig)$/.test(path)) return ofIni(text);
+  if (path.endsWith('.toml')) return ofToml(text);
+  if (/\.(ini|cfg)$|\.(flake8|coveragerc|pylintrc|editorconfig)$/.test(path)) return ofIni(text);
   if (/\.jsonc?$/.test(path) || /^\s*(\{|\/\/)/.test(text)) {
     const errors: ParseError[] = [];
     const data: unknown = parseJson(text, errors, { allowTrailingComma: true });
@@ -70,6 +72,14 @@ function flatten(data: unknown, keys: string[], reach?: Reach): Entry[] {
   const found = isBlock ? { files: take(FILES), ignores: take(IGNORES) } : undefined;
   const inner = found && found.files.length + found.ignores.length > 0 ? found : reach;
   return [...block].flatMap(([key, value]) => flatten(value, key === '...' ? keys : [...keys, key], inner));
+}
+
+function ofToml(text: string): unknown {
+  try {
+    return parseToml(text, { integersAsBigInt: 'asNeeded' });
+  } catch {
+    return undefined;
+  }
 }
 
 function ofIni(text: string): unknown[] {

@@ -1,16 +1,18 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { isWithin, parentOf } from '#disk';
+import { createResolver, type Resolver } from '#config';
+import { isWithin, parentOf, treePath } from '#disk';
 import { type Files, upFrom } from '../tools/files';
 import type { Tool } from '../tools/tool';
 import { configsIn } from './detect';
 
-const ENDINGS = ['', '.js', '.cjs', '.mjs', '.ts', '.json', '/index.js', '/index.ts', '/jest-preset.js'];
+/** A folder stands for its index or its preset, and not for what its package builds. */
+const AS_SETTINGS = { mainFields: [], mainFiles: ['index', 'jest-preset'] };
 const SETTINGS_KEYS = ['extends', 'prettier', 'jest', 'eslintConfig'];
 const QUOTED = /["'`]([^"'`\s]{1,200})["'`]/g;
 const PACKAGE = /^(@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/;
 
-const known = new WeakMap<Files, Map<string, string[]>>();
+const known = new WeakMap<Files, { resolver: Resolver; byFile: Map<string, string[]> }>();
 
 /**
  * The files outside a project that a tool reads as settings: those above it, and what they import or
@@ -37,10 +39,15 @@ export function settingsOutside(files: Files, folder: string, tool: Tool): strin
 
 /** Goes by the quoted paths in the text, because loading a configuration would run the user's code. */
 function namedBy(files: Files, file: string): string[] {
-  const memory = known.get(files) ?? new Map<string, string[]>();
+  const memory = known.get(files) ?? {
+    resolver: createResolver(AS_SETTINGS),
+    byFile: new Map<string, string[]>(),
+  };
   known.set(files, memory);
-  const named = memory.get(file) ?? wordsOf(files, file).flatMap((word) => resolve(files, file, word) ?? []);
-  memory.set(file, named);
+  const { resolver, byFile } = memory;
+  const named =
+    byFile.get(file) ?? wordsOf(files, file).flatMap((word) => resolve(files.root, file, word, resolver));
+  byFile.set(file, named);
   return named;
 }
 
@@ -55,11 +62,13 @@ function wordsOf(files: Files, file: string): string[] {
   return [...text.matchAll(QUOTED)].map(([, word = '']) => word.replace(/^<rootDir>/, '.'));
 }
 
-function resolve(files: Files, from: string, word: string): string | undefined {
+function resolve(workspace: string, from: string, word: string, resolver: Resolver): string[] {
   const path = posix.join(parentOf(from), word);
-  if (isWithin('..', path) || path.includes('node_modules/') || word.startsWith('/')) return undefined;
-  const candidates = /[./]/.test(word) ? ENDINGS.map((ending) => path + ending) : [];
-  return candidates.find((file) => files.has(file)) ?? linkedPackage(files.root, word);
+  if (isWithin('..', path) || path.includes('node_modules/') || word.startsWith('/')) return [];
+  // Settings name a file beside them without "./" too.
+  const found = /[./]/.test(word) ? resolver(join(workspace, from), `./${word}`) : [];
+  const paths = found.flatMap((file) => treePath(workspace, file) ?? []);
+  return paths.length > 0 ? paths : [linkedPackage(workspace, word) ?? []].flat();
 }
 
 /** A package of this workspace, such as a shared ESLint configuration, has no version for Nx to hash. */

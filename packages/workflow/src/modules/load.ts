@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { type Document, InputError, lineAt } from '#config';
+import { createResolver, type Document, InputError, lineAt } from '#config';
 import { messageOf, readFileText, type WorkspacePaths } from '#disk';
 import { importsOf, parse } from '#syntax';
 
@@ -36,14 +35,17 @@ export async function loadModule(
     virtualModules: { 'nx-knack/workflow': workflow, 'nx-knack/core': core },
   });
 
+  const resolver = createResolver({
+    symlinks: true,
+    ...(tsconfig && { tsconfig: { configFile: tsconfig } }),
+  });
   const files = new Set([file]);
   for (const known of files) {
     const source = parse(known, readFileText(known));
     for (const { from: specifier } of source ? importsOf(source) : []) {
       if (isBuiltin(specifier) || specifier.startsWith('nx-knack')) continue;
-      const url = jiti.esmResolve(specifier, { parentURL: known, try: true });
-      const found = url?.startsWith('file:') ? fileURLToPath(url) : undefined;
-      if (found && existsSync(found) && !found.split(sep).includes('node_modules')) files.add(found);
+      for (const found of resolver(known, specifier))
+        if (!found.split(sep).includes('node_modules')) files.add(found);
     }
   }
   try {
