@@ -19,6 +19,7 @@ module.exports = {
     ...Object.fromEntries(
       Object.entries(paths).map(([name, [file]]) => [`^${name}$`, join(__dirname, file)]),
     ),
+    '^execa$': join(__dirname, 'tools/testing/execa.js'),
     // A dynamic import names the file as it is called once it is compiled.
     '^(\\.\\./public)\\.js$': '$1',
   },

@@ -1,10 +1,12 @@
-// Compiles the packages into dist/, and writes the JSON schemas from the zod definitions.
-import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+// Checks and bundles the packages into dist/, and writes the JSON schemas from the zod definitions.
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { bundleHook } from './bundle-hook.mjs';
+import { bundleHook } from './build/hook.mjs';
+import { bundlePackages } from './build/packages.mjs';
+import { checkAndDeclare } from './build/types.mjs';
+import { bundleVendored } from './build/vendor.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
@@ -13,11 +15,22 @@ const require = createRequire(import.meta.url);
 if (process.argv.includes('--if-missing') && existsSync('dist')) process.exit(0);
 
 rmSync('dist', { recursive: true, force: true });
-const tsc = spawnSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', '.'], {
-  stdio: 'inherit',
-});
-if (tsc.status !== 0) process.exit(1);
-chmodSync('dist/packages/cli/src/main.js', 0o755);
+// Without types a build takes seconds, which is enough to try a change.
+const typeErrors = process.argv.includes('--no-types') ? '' : checkAndDeclare();
+if (typeErrors) {
+  console.error(typeErrors);
+  process.exit(1);
+}
+
+await bundlePackages();
+await bundleHook();
+await bundleVendored();
+
+// What Nx reads of the plugin.
+for (const path of readdirSync('packages/plugin', { recursive: true })) {
+  const isForNx = /^(executors|generators|migrations)\.json$|schema\.json$/.test(path);
+  if (isForNx) cpSync(`packages/plugin/${path}`, `dist/packages/plugin/${path}`);
+}
 
 // Users get the Python grammar without its package, which has an install script.
 for (const name of ['prebuilds', 'LICENSE']) {
@@ -26,7 +39,6 @@ for (const name of ['prebuilds', 'LICENSE']) {
 }
 
 cpSync('packages/lab/scenarios', 'dist/packages/lab/scenarios', { recursive: true });
-await bundleHook();
 await build({
   entryPoints: ['packages/lab/page/main.ts', 'packages/lab/page/style.css'],
   outdir: 'dist/packages/lab/page',

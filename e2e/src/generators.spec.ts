@@ -51,7 +51,7 @@ test('the packed product loads with require and import, and ships its schemas', 
   });
   expect(workspace.sh('node demo.mjs')).toBe('succeeded\n');
   const loaded = workspace.sh(`node -p "require('nx-knack/core'); Object.keys(require.cache).join()"`);
-  expect(loaded).not.toMatch(/node_modules\/(nx|@nx|zod|execa|pino)\//);
+  expect(loaded).not.toMatch(/node_modules\/(nx|@nx|zod)\/|vendor\/(execa|pino)/);
   expect(
     JSON.parse(workspace.sh(`node -p "JSON.stringify(require('nx-knack/schemas/workflow.json'))"`)),
   ).toMatchObject({ required: ['tasks'], additionalProperties: false });

@@ -49,7 +49,7 @@ test('a heal loads nothing of batch', () => {
     '../out/list.cjs': `process.on('exit', () => require('fs').writeFileSync(__dirname + '/loaded', Object.keys(require.cache).join('\\n')));`,
   });
   workspace.sh(`${RENAME}; node -r ../out/list.cjs node_modules/.bin/knack heal`);
-  expect(workspace.read('../out/loaded')).toContain('packages/work/src/heal.js');
+  expect(workspace.read('../out/loaded')).toContain('packages/work/src/bundle.js');
   expect(workspace.read('../out/loaded')).not.toContain('packages/batch');
 });
 

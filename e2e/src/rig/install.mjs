@@ -59,9 +59,7 @@ export function installGenerated() {
 /** Each test copies the packages, and each repair does so again. Half of their files are never read. */
 function lighten(workspace, { hasCompiler }) {
   const packages = join(workspace, 'node_modules');
-  const unread = hasCompiler
-    ? /\.(map|md)$|^(@ai-sdk|ai|@opentelemetry|ajv|tar)\/.*\.ts$/
-    : /\.(map|md|[cm]?ts)$/;
+  const unread = hasCompiler ? /\.(map|md)$|^(ajv|tar)\/.*\.ts$/ : /\.(map|md|[cm]?ts)$/;
   for (const entry of readdirSync(packages, { recursive: true, withFileTypes: true })) {
     const path = relative(packages, join(entry.parentPath, entry.name));
     if (entry.isFile() && unread.test(path) && !path.startsWith('nx-knack/')) rmSync(join(packages, path));

@@ -18,7 +18,7 @@ test('inference of an unchanged workspace loads neither zod nor the engine', () 
   const [first, second] = [1, 2].map(() => JSON.parse(box.sh('node infer.cjs')));
   expect(first.targets).toEqual(['pipeline', 'agent-workflow', 'agent-workflow-patch']);
   expect(second.targets).toEqual(first.targets);
-  expect(second.loaded.filter((file) => /node_modules.(zod|yaml)|core.src.run|learning/.test(file))).toEqual(
-    [],
-  );
+  expect(
+    second.loaded.filter((file) => /node_modules.zod|vendor.yaml|packages.(core|learning)/.test(file)),
+  ).toEqual([]);
 });

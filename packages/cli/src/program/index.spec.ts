@@ -5,6 +5,6 @@ test.each(['--version', '--help', 'run --help'])('knack %s loads no command, and
     'list.cjs': `process.on('exit', () => require('fs').writeFileSync('loaded', Object.keys(require.cache).join('\\n')));`,
   });
   expect(box.run(process.execPath, ['-r', './list.cjs', KNACK, ...args.split(' ')]).status).toBe(0);
-  expect(box.read('loaded')).toContain('program/runs.js');
-  expect(box.read('loaded')).not.toMatch(/src.commands|packages.core|zod/);
+  expect(box.read('loaded')).toContain('cli/src/bundle.js');
+  expect(box.read('loaded')).not.toMatch(/packages.(?!cli|config|diagnose|disk)|zod/);
 });

@@ -3,7 +3,6 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Scrubber } from '#diagnose';
 import { describeCommand, hasCode, messageOf } from '#disk';
 import { endProcesses, OWNERS } from './end';
-import { loadExeca } from './execa';
 import { startMeter, type Usage } from './meter';
 import { BoundedText } from './output';
 import { exists } from './table';
@@ -56,7 +55,8 @@ const DRAIN_MS = 100;
 
 /** Runs a command in a process group of its own, with no terminal to wait on. Failure is a result. */
 export async function launch(command: Command, options: Launch): Promise<CommandResult> {
-  const { execa } = await loadExeca();
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a run without commands never loads it
+  const { execa } = require('execa') as typeof import('execa');
   const { cwd, env, input, signal, owner } = options;
   const [file = '', ...args] = typeof command === 'string' ? [command] : command;
   const startedAt = performance.now();

@@ -1,6 +1,6 @@
 // `@ast-grep/lang-python` has an install script, which pnpm refuses. So the build copies its grammars beside this file.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'macOS',
@@ -18,5 +18,7 @@ export function findPythonGrammar() {
 
 function findPackage(): string {
   const isSource = __filename.endsWith('.ts');
-  return isSource ? dirname(require.resolve('@ast-grep/lang-python')) : join(__dirname, 'lang-python');
+  return isSource
+    ? join(__dirname, '../../../../node_modules/@ast-grep/lang-python')
+    : join(__dirname, 'lang-python');
 }

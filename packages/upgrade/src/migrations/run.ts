@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { installEdits, startNx } from '#checks';
+import { packageRoot } from '#config';
 import { CommandError, type Environment } from '#core';
 import { readJsonLines } from '#disk';
 import type { RepairStep } from '#repair';
@@ -38,7 +39,7 @@ export async function runCode(
   const listed = migrations.map(({ code, prompt, ...entry }) => entry);
   writeFileSync(file, JSON.stringify({ migrations: listed, ...listening }, null, 2));
   rmSync(listening.log, { force: true });
-  const preload = `--require ${JSON.stringify(require.resolve('./listen'))}`;
+  const preload = `--require ${JSON.stringify(join(packageRoot(), 'dist/packages/upgrade/src/migrations/listen.js'))}`;
   const env = {
     KNACK_MIGRATIONS: file,
     NODE_OPTIONS: `${context.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ''} ${preload}`.trim(),
