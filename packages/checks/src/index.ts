@@ -5,16 +5,7 @@ export { changedSince } from './nx/changed-files';
 export { outlastingRestart } from './nx/daemon';
 export { dotenvOf, INHERITED_DOTENV } from './nx/dotenv';
 export { isCi, OUTER_NX_ENV, restoreEnvironment, UNCACHED } from './nx/environment';
-export {
-  dependenciesOf,
-  findProject,
-  findTarget,
-  idOf,
-  optionsOf,
-  ownerOf,
-  projectOf,
-  tasksBefore,
-} from './nx/graph';
+export { dependenciesOf, findProject, findTarget, idOf, ownerOf, projectOf, tasksBefore } from './nx/graph';
 export { reportTaskResults } from './nx/mailbox';
 export { listOutputs } from './nx/outputs';
 export { findNx } from './nx/program';

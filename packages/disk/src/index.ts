@@ -61,3 +61,4 @@ export {
   withLineEnding,
   withoutBom,
 } from './saved-text';
+export { commandLinesOf, optionsOf } from './targets';

@@ -4,15 +4,17 @@ import { InputError, parseJson, readText } from '#config';
 import { callsIn, programsIn, scriptNamesIn } from '#diagnose';
 import {
   ancestorsOf,
+  commandLinesOf,
   type GraphProject,
   isFile,
   lastProjectGraph,
   listFolder,
+  optionsOf,
   readFileText,
   type Target,
   treePath,
 } from '#disk';
-import { findProject, type Graph, optionsOf } from '../nx/graph';
+import { findProject, type Graph } from '../nx/graph';
 import type { TargetRef } from '../nx/refs';
 import type { CheckResult } from './result';
 
@@ -129,14 +131,13 @@ function readTarget(
     project.targets[target] ??
     manifestAt(root, 'project.json').targets?.[target] ??
     manifest.nx?.targets?.[target];
-  const options = declared ? optionsOf(declared, configuration) : {};
-  const { command = declared?.command, commands, cwd = '.', script = target, parallel } = options;
+  const { cwd = '.', script = target, parallel } = optionsOf(declared, configuration);
   const expand = (text: unknown) =>
     String(text)
       .replaceAll('{projectRoot}', project.folder || '.')
       .replaceAll('{workspaceRoot}', '.');
-  const lines = [command ?? [], commands ?? []].flat().map((line: string | { command?: string }) => ({
-    command: expand(typeof line === 'string' ? line : line.command),
+  const lines = commandLinesOf(declared, configuration).map((line) => ({
+    command: expand(line),
     folder: resolve(workspace, expand(cwd)),
   }));
   const packageScript = lines.length === 0 && manifest.scripts?.[String(script)];

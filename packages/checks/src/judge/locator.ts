@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '#core';
 import { callsIn, type Locator, type NxTask } from '#diagnose';
-import { type GraphProject, isFile, lastProjectGraph, treePath } from '#disk';
+import { commandLinesOf, type GraphProject, isFile, lastProjectGraph, optionsOf, treePath } from '#disk';
 import { ownerOf } from '../nx/graph';
 import { createColumnConverter } from './locator-columns';
 
@@ -74,10 +74,6 @@ function foldersOfTask(workspace: string, project: GraphProject | undefined, nam
   const target = project.targets[name] ?? project.targets[name.replace(/:[^:]*$/, '')];
   const root = join(workspace, project.folder);
   if (target?.executor !== 'nx:run-commands') return [root];
-  const { cwd = '.', command, commands = [] } = target.options ?? {};
-  const start = resolve(workspace, String(cwd));
-  const lines = [command, commands]
-    .flat()
-    .map((one) => (Object(one) as { command?: unknown }).command ?? one);
-  return [...lines.flatMap((line) => (typeof line === 'string' ? foldersOfCommand(line, start) : [])), root];
+  const start = resolve(workspace, String(optionsOf(target).cwd ?? '.'));
+  return [...commandLinesOf(target).flatMap((line) => foldersOfCommand(line, start)), root];
 }

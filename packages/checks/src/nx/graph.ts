@@ -22,14 +22,6 @@ export function findTarget(
   return Object.hasOwn(targets, target) ? targets[target] : undefined;
 }
 
-/** A target's options under a configuration, or else under its default one. */
-export function optionsOf(
-  target: Target,
-  configuration = target.defaultConfiguration,
-): Record<string, unknown> {
-  return { ...target.options, ...(configuration && target.configurations?.[configuration]) };
-}
-
 /** The projects that one depends on, at any depth. */
 export function dependenciesOf(graph: Graph, name: string): GraphProject[] {
   const byName = new Map(graph.map((project) => [project.name, project]));

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Pattern, toPatterns } from '#core';
-import { isWithin } from '#disk';
-import { findProject, findTarget, type Graph, optionsOf } from './graph';
+import { isWithin, optionsOf } from '#disk';
+import { findProject, findTarget, type Graph } from './graph';
 import type { Task } from './refs';
 
 const PLACEHOLDER = /\{(workspaceRoot|projectRoot|projectName|options\.[\w.-]+)\}/g;

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { effectOfCommand } from '#diagnose';
+import { commandLinesOf, optionsOf } from '#disk';
 import type { Files } from '../tools/files';
 import type { Project, Stage, TargetName } from './project';
 
@@ -12,7 +13,7 @@ type Holder = Pick<Project, 'folder' | 'targets'>;
 const PLACEHOLDER = /^echo "Error: no test specified"/;
 
 export function effectOf(files: Files, project: Holder, stage: Stage, name: TargetName): Effect {
-  const options = optionsOf(project, name);
+  const options = optionsOf(project.targets[name.target], name.configuration);
   const commands = commandsOf(files, project, name);
   if (PLACEHOLDER.test(commands[0] ?? '')) return 'nothing';
   if (stage !== 'format' && stage !== 'lint') return 'reads';
@@ -28,21 +29,15 @@ export function effectOf(files: Files, project: Holder, stage: Stage, name: Targ
 
 /** The single commands that a target's own settings or its script show. */
 export function commandsOf(files: Files, project: Holder, name: TargetName): string[] {
-  const options = optionsOf(project, name);
+  const options = optionsOf(project.targets[name.target], name.configuration);
   const script = scriptOf(files, project, name.target, options.script);
   const extra = [options.args ?? []].flat().join(' ');
-  return [script, project.targets[name.target]?.command, options.command, options.commands]
-    .flat()
-    .map((entry) => (typeof entry === 'object' && entry && 'command' in entry ? entry.command : entry))
-    .filter((entry) => typeof entry === 'string')
+  return [
+    ...(typeof script === 'string' ? [script] : []),
+    ...commandLinesOf(project.targets[name.target], name.configuration),
+  ]
     .flatMap((line) => `${line} ${extra}`.split(/&&|\|\||[;\n]/))
     .filter((command) => command.trim());
-}
-
-/** A target's options in the configuration that Nx would run. */
-export function optionsOf({ targets }: Holder, { target, configuration }: TargetName) {
-  const { options, configurations = {}, defaultConfiguration = '' } = targets[target] ?? {};
-  return { ...options, ...configurations[configuration ?? defaultConfiguration] };
 }
 
 function scriptOf(files: Files, { folder, targets }: Holder, target: string, script: unknown) {

@@ -1,11 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { InputError, packageRoot } from '#config';
-import { describeCommand } from '#disk';
+import { describeCommand, optionsOf } from '#disk';
 import type { Files } from '../tools/files';
 import { settingsOutside } from './config-files';
 import type { ToolUse } from './detect';
-import { optionsOf } from './effect';
 import { defaultCovers, expandInputs, isExclusion, isInProject, keyOf, WHOLE_PROJECT } from './inputs';
 import type { StagePlan } from './plan';
 import type { Input, NamedInputs, Project, Target, TargetName } from './project';
@@ -88,7 +87,7 @@ function keyOfTarget(
   stages: TargetName[],
 ): Key {
   const target = project.targets[name.target] ?? {};
-  const options = optionsOf(project, name);
+  const options = optionsOf(target, name.configuration);
   const { outputs = [options.outputPath ?? []].flat().map(String), dependsOn = [] } = target;
   const refused = (why: string, inputs: Input[] = []): Key => ({
     inputs,

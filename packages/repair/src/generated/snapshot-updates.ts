@@ -7,10 +7,9 @@ import {
   findProject,
   findTarget,
   type KnownResult,
-  optionsOf,
 } from '#checks';
 import { callsIn } from '#diagnose';
-import { describeCommand } from '#disk';
+import { describeCommand, optionsOf } from '#disk';
 import { type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { Repair } from '../state/proposal';
 import { getLatest, isOfSnapshot, listStaleSnapshots } from '../state/queries';
@@ -51,7 +50,7 @@ function findRunner(
   const { task } = failure;
   const graph = readGraph(step);
   const target = task && findTarget(graph, task);
-  const { env, jestConfig, configFile } = target ? optionsOf(target, task.configuration) : {};
+  const { env, jestConfig, configFile } = optionsOf(target, task?.configuration);
   const withConfig = (program: string[], file: unknown) =>
     describeCommand([...program, ...(typeof file === 'string' ? [`--config=${file}`] : [])]);
   if (target?.executor === '@nx/jest:jest')
