@@ -11,6 +11,14 @@ export const GIT_LOCATION_VARIABLES = [
   'GIT_PREFIX',
 ];
 
+const SELECTIONS = {
+  tracked: ['--cached'],
+  untracked: ['--others', '--exclude-standard'],
+  unignored: ['--cached', '--others', '--exclude-standard'],
+  /** A folder that is ignored as a whole stands for its files, and ends in a slash. */
+  ignored: ['--others', '--ignored', '--exclude-standard', '--directory'],
+};
+
 export interface GitOptions {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
@@ -34,6 +42,14 @@ export function askGit(folder: string, args: string[], options?: GitOptions): st
 export function listPaths(folder: string, args: string[], options?: GitOptions): string[] {
   const { status, stdout } = spawnGit(folder, args, options);
   return status === 0 ? decodeName(stdout).split('\0').filter(Boolean) : [];
+}
+
+export function listGitFiles(
+  folder: string,
+  selection: keyof typeof SELECTIONS,
+  pathspecs: readonly string[] = [],
+): string[] {
+  return listPaths(folder, ['ls-files', '-z', ...SELECTIONS[selection], '--', ...pathspecs]);
 }
 
 export function spawnGit(cwd: string, args: string[], { input, env: own, timeoutMs }: GitOptions = {}) {

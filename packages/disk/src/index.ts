@@ -44,8 +44,8 @@ export {
 } from './state-layout';
 export { CONFIG_FILE, locate, makeIgnoredFolder, type WorkspacePaths } from './locate';
 export { type GraphProject, type Input, lastProjectGraph, type Target } from './project-graph';
-export { appendJsonLines, parseJsonLines, readJsonLines } from './json-lines';
-export { askGit, git, GIT_LOCATION_VARIABLES, listPaths, spawnGit } from './git';
+export { appendJsonLines, parseJsonLines, readJsonLines, tryParseJson } from './json-lines';
+export { askGit, git, GIT_LOCATION_VARIABLES, listGitFiles, listPaths, spawnGit } from './git';
 export { checkVersion, describeOtherVersion } from './versions';
 export { reachableFrom } from './reachable';
 export { runSync, wrapSyncRuns } from './run-sync';

@@ -32,13 +32,17 @@ export function parseJsonLines<T>(text: string, version: number, source: string)
   return records;
 }
 
-function parseObject(text: string): object | undefined {
-  if (!text.startsWith('{')) return undefined;
+/** Gives nothing for text that is cut short, or is no JSON. */
+export function tryParseJson(text: string): unknown {
   try {
-    return JSON.parse(text) as object;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+function parseObject(text: string): object | undefined {
+  return text.startsWith('{') ? (tryParseJson(text) as object | undefined) : undefined;
 }
 
 function endsInLine(fd: number): boolean {

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import type { TreeRestore } from '#core';
 import {
+  abridge,
   alignColumns,
   count,
   formatBytes,
@@ -173,6 +174,6 @@ function list(title: string, items: readonly string[], { full }: SummaryOptions)
   const shown =
     full || items.length <= MOST_FILES + 1
       ? items
-      : [...items.slice(0, MOST_FILES), `and ${items.length - MOST_FILES} more (knack show lists all)`];
+      : abridge(items, MOST_FILES, 'more (knack show lists all)');
   return [`${title}:`, ...shown.map((item) => `  ${oneLine(item)}`)];
 }

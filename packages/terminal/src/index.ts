@@ -1,5 +1,6 @@
 export { plural as count } from '#diagnose';
 export {
+  abridge,
   formatBytes,
   formatDuration,
   labelOf,

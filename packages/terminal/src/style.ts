@@ -79,3 +79,8 @@ export function nameSome(paths: readonly string[]): string {
   const more = paths.length - MOST_NAMED;
   return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
+
+/** The first few, and then one that counts the rest. */
+export function abridge(items: readonly string[], most: number, more = 'more'): string[] {
+  return items.length > most ? [...items.slice(0, most), `and ${items.length - most} ${more}`] : [...items];
+}

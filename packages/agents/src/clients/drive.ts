@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listKeysOf } from '#config';
 import { CommandError, type EngineCommandOptions, type TaskContext } from '#core';
-import { treePath } from '#disk';
+import { treePath, tryParseJson } from '#disk';
 import { tellActivity } from '../activity';
 import { AgentError, type AgentRequest, type Usage } from '../contract';
 import { costOf } from '../price';
@@ -63,7 +63,8 @@ export async function drive(
     rest = (lines.pop() ?? '').slice(0, LONGEST_LINE);
     try {
       for (const line of lines) {
-        const { data } = client.event.safeParse(parseJson(line));
+        // These programs print notices between their events.
+        const { data } = client.event.safeParse(tryParseJson(line));
         if (data !== undefined) client.read(data, transcript);
       }
       report();
@@ -141,13 +142,4 @@ function partsOf(script: string): string[] {
   return parts
     .flatMap((part) => [part.trim(), part.replace(/\s+\d?[<>&]+\s*\S+/g, '').trim()])
     .filter(Boolean);
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    // These programs print notices between their events.
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { APICallError, type LanguageModel } from 'ai';
 import { z } from 'zod';
+import { tryParseJson } from '#disk';
 
 export type Model = Extract<LanguageModel, { specificationVersion: 'v3' }>;
 type Call = Parameters<Model['doStream']>[0];
@@ -153,9 +154,5 @@ function toParts(newId: () => string): TransformStream<string, Part> {
 }
 
 function parseChunk(line: string) {
-  try {
-    return chunkSchema.safeParse(JSON.parse(line)).data;
-  } catch {
-    return undefined;
-  }
+  return chunkSchema.safeParse(tryParseJson(line)).data;
 }

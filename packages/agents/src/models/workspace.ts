@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { ancestorsOf, askGit, readIfThere, treePath, unlessMissing } from '#disk';
+import { ancestorsOf, listGitFiles, readIfThere, treePath, unlessMissing } from '#disk';
 
 /** A request of the model's that cannot be met. The model is told why, and goes on. */
 export class ToolError extends Error {}
@@ -77,9 +77,7 @@ export class Workspace {
   /** Git knows the user's own excludes. The ignore files also tell of paths that do not exist yet. */
   private isIgnored(path: string, isFolder: boolean): boolean {
     if (!path) return false;
-    const listed = (this.ignoredByGit ??= new Set(
-      askGit(this.root, ['ls-files', '-oi', '--exclude-standard', '--directory', '-z'])?.split('\0'),
-    ));
+    const listed = (this.ignoredByGit ??= new Set(listGitFiles(this.root, 'ignored')));
     const folders = ancestorsOf(path);
     const written = isFolder ? `${path}/` : path;
     if (listed.has(written) || folders.some((folder) => listed.has(`${folder}/`))) return true;

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dotenvOf, INHERITED_DOTENV, OUTER_NX_ENV, startNx } from '#checks';
 import { type CommandResult, type Environment, inScratch, succeeded, type TaskContext } from '#core';
-import { outputFolder, readCacheBusters, readJsonLines } from '#disk';
+import { groupBy, outputFolder, readCacheBusters, readJsonLines } from '#disk';
 import type { PreparedProject } from '#work';
 import { asText } from '#workflow';
 
@@ -26,15 +26,11 @@ export async function runCachedTargets(
   context: TaskContext,
   { args = [], env, graphAt }: { args?: string[]; env?: Environment; graphAt?: number },
 ): Promise<CommandResult | undefined> {
-  const batches = new Map<string, PreparedProject[]>();
-  for (const project of projects) {
-    rmSync(outputOf(project), { recursive: true, force: true });
-    const key = JSON.stringify([flagsOf(project), ownDotenvOf(project)]);
-    batches.set(key, [...(batches.get(key) ?? []), project]);
-  }
+  for (const project of projects) rmSync(outputOf(project), { recursive: true, force: true });
+  const batches = groupBy(projects, (project) => JSON.stringify([flagsOf(project), ownDotenvOf(project)]));
   let failure;
   for (const batch of batches.values()) {
-    const [first] = batch as [PreparedProject];
+    const [first] = batch;
     const { place } = first.prepared;
     const { workspace } = place;
     const projects = batch.map(({ projectRun }) => projectRun.job.project).join(',');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Edits, requireRun, resultOf, type RunResult, scrubberFor } from '#core';
-import { count, formatDuration, oneLine } from '#terminal';
+import { abridge, count, formatDuration, oneLine } from '#terminal';
 import { type Decision, type EditSource, isMarked, mayBePromoted, readSource } from '#work';
 import { definitionsIn, entriesIn, type PreparedJob, renderText } from '#workflow';
 import { type Impact, impactOf } from './impact';
@@ -120,8 +120,7 @@ function sectionsOf(goal: string[], reasons: string[], impact: Impact, steps: St
 
 /** Words from a model or a patch stay text in Markdown. */
 function list(items: string[], none = 'Nothing was recorded.'): string {
-  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
-  const lines = [...items.slice(0, MOST_LISTED), ...more].map(
+  const lines = abridge(items, MOST_LISTED).map(
     (item) =>
       `- ${oneLine(item, 2000)
         .trim()

@@ -1,7 +1,7 @@
 // The edits between a commit and another, or the working tree, read with a few calls of git however many they are.
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, listPaths, unlessMissing } from '#disk';
+import { git, listGitFiles, listPaths, unlessMissing } from '#disk';
 import type { FileEdit } from '#guard';
 
 const LARGEST_TEXT = 4 * 2 ** 20;
@@ -18,7 +18,7 @@ export function readEdits(root: string, base: string, head?: string): FileEdit[]
     ...(head ? [head] : []),
     '--',
   ]);
-  const untracked = head ? [] : listPaths(root, ['ls-files', '-z', '--others', '--exclude-standard']);
+  const untracked = head ? [] : listGitFiles(root, 'untracked');
   const paths = [...new Set([...changed, ...untracked])].filter((path) => !path.includes('\n'));
   const before = readAt(root, base, paths);
   const after = head ? readAt(root, head, paths) : paths.map((path) => readOnDisk(root, path));

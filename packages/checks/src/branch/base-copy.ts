@@ -8,7 +8,7 @@ import {
   linkPackages,
   type TaskContext,
 } from '#core';
-import { isFile, listPaths, readIfThere, treePath, type WorkspacePaths } from '#disk';
+import { isFile, listGitFiles, readIfThere, treePath, type WorkspacePaths } from '#disk';
 import { install, type Installer } from '../packages/install';
 import { installationAt } from '../packages/installation';
 
@@ -65,14 +65,7 @@ export function inBaseCopy<T>(
 
 /** Without its ignored settings a test could fail in the copy for that reason alone, and excuse its failure on the branch. */
 function copyLocalSettings(origin: string, root: string): void {
-  const ignored = listPaths(origin, [
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-  ]);
+  const ignored = listGitFiles(origin, 'ignored');
   for (const path of ignored.filter((one) => SETTINGS.test(basename(one)))) {
     if (isFile(join(origin, path)) && existsSync(dirname(join(root, path))) && !existsSync(join(root, path)))
       copyFileSync(join(origin, path), join(root, path));

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Diff from 'diff';
-import { askGit, isFile, readSaved, spawnGit } from '#disk';
+import { askGit, isFile, listGitFiles, listPaths, readSaved, spawnGit } from '#disk';
 import { isLockfile } from '../packages/installation';
 import { findBase } from './base';
 
@@ -16,13 +16,12 @@ const MOST_EDITS = 2000;
  * shallow clone, that is all of them.
  */
 export function changedFrom(workspace: string, base: string): { paths: string[]; isKnown: boolean } {
-  const list = (...args: string[]) => (askGit(workspace, args) ?? '').split('\0').filter(Boolean);
   const fork = findBase(workspace, base);
   const tracked = fork
-    ? list('diff', '-z', '--name-only', '--no-renames', '--relative', fork, '--')
-    : list('ls-files', '-z');
+    ? listPaths(workspace, ['diff', '-z', '--name-only', '--no-renames', '--relative', fork, '--'])
+    : listGitFiles(workspace, 'tracked');
   return {
-    paths: [...tracked, ...list('ls-files', '-z', '--others', '--exclude-standard')],
+    paths: [...tracked, ...listGitFiles(workspace, 'untracked')],
     isKnown: fork !== undefined,
   };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '#disk';
 import type { ErrorSite } from './sites';
 
 type Told = Pick<ErrorSite, 'path' | 'file' | 'line' | 'column' | 'code' | 'test' | 'message' | 'check'>;
@@ -20,11 +21,7 @@ export function headlineOf(error: Told, otherTests = 0): string {
 
 /** Each with its place. Tests that fail at one place in one way share a line. With `whole`, every line of a message. */
 export function listErrors(errors: readonly Told[], { most = 20, whole = false } = {}): string {
-  const alike = new Map<string, [Told, ...Told[]]>();
-  for (const one of errors) {
-    const key = JSON.stringify([placeOf(one), one.message]);
-    if (!alike.get(key)?.push(one)) alike.set(key, [one]);
-  }
+  const alike = groupBy(errors, (error) => JSON.stringify([placeOf(error), error.message]));
   const groups = [...alike.values()];
   const lines = groups.slice(0, most).map(([one, ...others]) => {
     const rest = whole ? one.message.split('\n').slice(1) : [];

@@ -8,7 +8,7 @@ import {
   shapeOf,
   steadyWordsOf,
 } from '#diagnose';
-import { isFile, sha256, treePath } from '#disk';
+import { groupBy, isFile, sha256, treePath } from '#disk';
 
 /** It is JSON. */
 export interface ErrorSite extends Diagnostic {
@@ -70,8 +70,7 @@ export function subtractErrors(these: readonly ErrorSite[], those: readonly Erro
   const unpaired = new Set(these);
   const unused = new Set(those);
   for (const keyOf of [({ id, line }: ErrorSite) => `${id}:${line}`, ({ id }: ErrorSite) => id]) {
-    const waiting = new Map<string, ErrorSite[]>();
-    for (const one of unused) if (!waiting.get(keyOf(one))?.push(one)) waiting.set(keyOf(one), [one]);
+    const waiting = groupBy(unused, keyOf);
     for (const one of unpaired) {
       const partner = waiting.get(keyOf(one))?.pop();
       if (partner) unpaired.delete(one);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { withoutBom } from '#disk';
+import { tryParseJson, withoutBom } from '#disk';
 
 const FIELDS = [
   'name',
@@ -26,16 +26,14 @@ export function isManifest(path: string): boolean {
 /** Equal for two texts of a manifest that ask for the same packages. A file that is not there has no text. */
 export function dependenciesIn(path: string, text = '{}'): string | undefined {
   if (!path.endsWith('.json')) return text;
-  try {
-    const manifest = Object(JSON.parse(withoutBom(text))) as Record<string, unknown>;
-    return JSON.stringify(
-      FIELDS.map((field) => manifest[field]),
-      sortKeys,
-    );
-  } catch {
-    // Nothing can be installed from it, and the checks say what is wrong with it.
-    return undefined;
-  }
+  const parsed = tryParseJson(withoutBom(text));
+  // Nothing can be installed from it, and the checks say what is wrong with it.
+  if (parsed === undefined) return undefined;
+  const manifest = Object(parsed) as Record<string, unknown>;
+  return JSON.stringify(
+    FIELDS.map((field) => manifest[field]),
+    sortKeys,
+  );
 }
 
 function sortKeys(_: string, value: unknown): unknown {

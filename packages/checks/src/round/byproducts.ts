@@ -1,7 +1,7 @@
 // What the checks write, such as junit.xml, would otherwise be in the patch.
 import { join, posix } from 'node:path';
 import { type Change, Scope, type SnapshotId } from '#core';
-import { isWithin, lastProjectGraph, listPaths, treePath } from '#disk';
+import { isWithin, lastProjectGraph, listGitFiles, treePath } from '#disk';
 import { nameSome } from '#terminal';
 import { listOutputs } from '../nx/outputs';
 import { isManifest } from '../packages/manifests';
@@ -21,7 +21,7 @@ export function discardByproducts(
   const after = tree.takeSnapshot();
   if (after.content === before.content) return;
   const changes = tree.changes(before, after);
-  const tracked = new Set(listPaths(place.root, ['ls-files', '-z']));
+  const tracked = new Set(listGitFiles(place.root, 'tracked'));
   const isOutput = matchOutputs(results, tracked, site);
   const isAlone = tree.isolated || tree.isUnattended;
   const isByproduct = (change: Change) =>

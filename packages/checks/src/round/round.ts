@@ -1,6 +1,6 @@
 // A round of checks: what `verify`, `fix`, an agent and the joint checks all run.
 import { type EngineCommandOptions, extendContext, type TaskContext } from '#core';
-import { listDotenvValues, messageOf, Refusal, sha256 } from '#disk';
+import { groupBy, listDotenvValues, messageOf, Refusal, sha256 } from '#disk';
 import { Types } from '#types';
 import { checkWithoutIgnoredEdits } from '../ignored/set-aside';
 import { shieldCache } from '../nx/keys-in-tests';
@@ -110,13 +110,9 @@ export class Round {
   }
 
   private findBatches({ again }: RoundOptions): [group: number, batch: Batch][] {
-    const batches = new Map<number, Batch>();
-    for (const [index, check] of this.checks.entries()) {
-      if (!check.isDue() || (again && !again.some(({ checks }) => checks.includes(index)))) continue;
-      const group = this.groupOf(index);
-      batches.set(group, [...(batches.get(group) ?? []), [index, check]]);
-    }
-    return [...batches];
+    const isWanted = (index: number) => !again || again.some(({ checks }) => checks.includes(index));
+    const due = [...this.checks.entries()].filter(([index, check]) => check.isDue() && isWanted(index));
+    return [...groupBy(due, ([index]) => this.groupOf(index))];
   }
 
   private async runBatch(batch: Batch, options: RoundOptions, env: EngineCommandOptions['env']) {

@@ -5,7 +5,7 @@ import { locatorFor, withSummarizedLogs } from '#checks';
 import { validate } from '#config';
 import { scrubberFor } from '#core';
 import { diagnose, digest, type Locator, plainText, type Run } from '#diagnose';
-import { hasCode, UsageError } from '#disk';
+import { hasCode, tryParseJson, UsageError } from '#disk';
 import { withoutCiCommands } from '#terminal';
 import type { Flags } from '../flags';
 import { EXIT, here, printJson } from '../output';
@@ -78,12 +78,8 @@ async function diagnoseLines(): Promise<void> {
 /** The run on one line, or what is wrong with the line. */
 function readRun(line: string): Run | string {
   const example = 'Each line must be like {"command": "tsc", "exitCode": 2, "output": "..."}.';
-  let data: unknown;
-  try {
-    data = JSON.parse(line);
-  } catch {
-    return `this is not JSON. ${example}`;
-  }
+  const data = tryParseJson(line);
+  if (data === undefined) return `this is not JSON. ${example}`;
   if (!line.startsWith('{')) return `this is not an object. ${example}`;
   const { value, problems } = validate(runSchema, data);
   return problems ? problems.map(({ message }) => message).join(' ') : value;

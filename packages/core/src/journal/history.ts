@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { hasCode, listFolder, makePrivateFolder, Refusal, runFolder, UsageError } from '#disk';
+import { groupBy, hasCode, listFolder, makePrivateFolder, Refusal, runFolder, UsageError } from '#disk';
 import { SILENCE_MS } from '../process/lock';
 import { isAlive } from '../process/table';
 import { journalFile, readJournal } from './journal';
@@ -49,10 +49,7 @@ let listed: { stateDir: string; byParent: Map<string | undefined, string[]> } | 
 
 /** Lists the runs once for all of a synchronous reading, which would otherwise list them for each run. */
 export function withRunsListed<T>(stateDir: string, read: () => T): T {
-  const byParent = new Map<string | undefined, string[]>();
-  for (const id of listFolder(join(stateDir, 'runs')))
-    if (!byParent.get(parentIdOf(id))?.push(id)) byParent.set(parentIdOf(id), [id]);
-  listed = { stateDir, byParent };
+  listed = { stateDir, byParent: groupBy(listFolder(join(stateDir, 'runs')), parentIdOf) };
   try {
     return read();
   } finally {

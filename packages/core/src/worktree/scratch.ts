@@ -1,7 +1,7 @@
 // Throwaway copies of a tree, for measuring. Unlike a pooled worktree they share the origin's packages, by links.
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { askGit, git, listFolder, treePath, unlessMissing, UsageError } from '#disk';
+import { askGit, git, listFolder, listGitFiles, treePath, unlessMissing, UsageError } from '#disk';
 
 const NEVER_COPIED = new Set(['node_modules', '.git', '.nx']);
 
@@ -19,12 +19,10 @@ export function copyCommit(root: string, ref: string, into: string): string {
 
 /** Copies the files that git does not ignore, committed or not. */
 export function copyWorkingTree(root: string, into: string): void {
-  const listed = fs.existsSync(join(root, '.git'))
-    ? askGit(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
-    : undefined;
+  const listed = fs.existsSync(join(root, '.git')) ? listGitFiles(root, 'unignored') : [];
   const filter = (path: string) => !NEVER_COPIED.has(basename(path));
   fs.mkdirSync(into, { recursive: true });
-  for (const path of listed?.split('\0').filter(Boolean) ?? listFolder(root))
+  for (const path of listed.length > 0 ? listed : listFolder(root))
     unlessMissing(() =>
       fs.cpSync(join(root, path), join(into, path), { recursive: true, verbatimSymlinks: true, filter }),
     );

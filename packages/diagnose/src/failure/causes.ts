@@ -1,3 +1,4 @@
+import { groupBy } from '#disk';
 import { type Commands, listCommands, listSteps } from '../command/behind';
 import { lastWords, likelyCauses } from '../general/last-resort';
 import type { Sighting, Weight } from '../output/evidence';
@@ -34,12 +35,8 @@ export function explainFailure({ run, lines, evidence }: Reading): Failure {
 /** On GitHub, tools print their errors again as annotations, which only the general reader takes. */
 function dropAnnotations(findings: Sighting[]): Sighting[] {
   const keyOf = (file: string, line?: number) => `${file.split(/[/\\]/).at(-1)}:${line}`;
-  const originals = new Map<string, Sighting[]>();
-  for (const finding of findings) {
-    if (!finding.category || !finding.file) continue;
-    const key = keyOf(finding.file, finding.line);
-    if (!originals.get(key)?.push(finding)) originals.set(key, [finding]);
-  }
+  const placed = findings.filter(({ category, file }) => category && file);
+  const originals = groupBy(placed, ({ file, line }) => keyOf(String(file), line));
   return findings.filter(({ category, file, line, message }) => {
     if (category || !file) return true;
     // An annotation has a line even where the error is about a whole file.

@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { listFolder, treePath, withoutBom } from '#disk';
+import { listFolder, treePath, tryParseJson, withoutBom } from '#disk';
 import type { Observation } from '../record/observation';
 import { readClaudeTool } from './claude';
 import { endingOf } from './codex';
@@ -44,7 +44,7 @@ export async function readTranscript({ source, file }: Transcript, root: string)
   const stream = createReadStream(file);
   let number = 0;
   for await (const line of createInterface({ input: stream, crlfDelay: Infinity })) {
-    const row = rowOf(line);
+    const row = data(tryParseJson(withoutBom(line)));
     number++;
     const { cwd } = row.type === 'session_meta' ? data(row.payload) : {};
     if (typeof cwd === 'string' && treePath(root, cwd) === undefined) break;
@@ -56,14 +56,6 @@ export async function readTranscript({ source, file }: Transcript, root: string)
   }
   stream.destroy();
   return events;
-}
-
-function rowOf(line: string): Data {
-  try {
-    return data(JSON.parse(withoutBom(line)));
-  } catch {
-    return {};
-  }
 }
 
 function claudeReader(): (row: Data) => Told[] {

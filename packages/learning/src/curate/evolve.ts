@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import { createScrubber } from '#diagnose';
-import { readIfThere, sha256, type WorkspacePaths } from '#disk';
+import { readIfThere, sha256, tryParseJson, type WorkspacePaths } from '#disk';
 import { shortenToLine } from '../instincts/compose';
 import { slugOf } from '../instincts/file';
 import type { StoredInstinct } from '../instincts/library';
@@ -99,7 +99,7 @@ function workflowOf(
   { root, workspace }: WorkspacePaths,
   { id, title, fields }: StoredInstinct,
 ): string | undefined {
-  const { data: steps } = stepsSchema.safeParse(parsed(fields.steps));
+  const { data: steps } = stepsSchema.safeParse(tryParseJson(fields.steps ?? ''));
   if (!steps || fields.steps?.includes('${{')) return undefined;
 
   const tasks = steps.flatMap(({ run, cwd = '' }, index) => {
@@ -120,13 +120,4 @@ function workflowOf(
     'tasks:',
     ...tasks,
   ].join('\n');
-}
-
-function parsed(json = ''): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    // Somebody else's field of this name.
-    return undefined;
-  }
 }

@@ -1,4 +1,6 @@
 // The front matter of an instinct. It is read line by line, since few such files are valid YAML.
+import { tryParseJson } from '#disk';
+
 const PLAIN = /^(?:[\w@][\w./@:+-]*(?<!:)|\[[^\n#]*\]|\{[^\n#]*\})$/;
 /** A list or a map on the lines below its key. It is kept as it was written. */
 const NESTED = /^(?:\n(?:[ \t]+\S|- )[^\n]*)+$/;
@@ -43,9 +45,5 @@ function valueOf(key: string, first: string, rest: string[]): string {
 }
 
 function unescaped(quoted: string): string {
-  try {
-    return JSON.parse(quoted) as string;
-  } catch {
-    return quoted.slice(1, -1);
-  }
+  return (tryParseJson(quoted) as string | undefined) ?? quoted.slice(1, -1);
 }

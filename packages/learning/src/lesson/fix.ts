@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { programsIn } from '#diagnose';
-import { readIfThere, treePath } from '#disk';
+import { groupBy, readIfThere, treePath } from '#disk';
 import { changesBetween, isSameFile, isSwitch, loadChangedFiles } from '../pair/changed-files';
 import type { Fix } from '../record/ledger';
 import type { OpenFailure, TextChange } from '../record/observation';
@@ -16,9 +16,7 @@ export interface LessonFound {
 
 /** What a fix teaches: one finding for each distinct error among its failures. */
 export function findingsOf(paths: LearningPaths, fix: Fix): LessonFound[] {
-  const errors = new Map<string | undefined, OpenFailure[]>();
-  for (const failure of fix.failures)
-    errors.set(failure.problem.fingerprint, [...(errors.get(failure.problem.fingerprint) ?? []), failure]);
+  const errors = groupBy(fix.failures, ({ problem }) => problem.fingerprint);
   return [...errors.values()].flatMap((same) => {
     // What was tried before its last sighting did not mend it, unless nothing was changed after.
     const findings = same

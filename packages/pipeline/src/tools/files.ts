@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parseJson } from '#config';
-import { ancestorsOf, hasCode, parentOf, readFileText } from '#disk';
+import { ancestorsOf, hasCode, parentOf, readFileText, tryParseJson } from '#disk';
 
 const NOT_SOURCE = /^(\..*|node_modules|venv|__pycache__|dist|build|target|coverage)$/;
 const SEARCH_DEPTH = 3;
@@ -80,11 +80,7 @@ export function pathFrom(folder: string, path: string): string {
 
 /** Plain JSON is read as npm and Nx read it, and far faster than JSON with comments. */
 function dataOf(text: string, file: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parseJson(text, file).data;
-  }
+  return tryParseJson(text) ?? parseJson(text, file).data;
 }
 
 function ifThere<T>(read: () => T, otherwise: T): T {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { CreateNodesResult, TargetConfiguration } from '@nx/devkit';
 import { InputError } from '#config';
+import { groupBy } from '#disk';
 import { type Inferred, KnownTargets } from './known-targets';
 import { isWorkflowFile, targetOfFile } from './names';
 import type { Options } from './options-schema';
@@ -28,9 +29,7 @@ export async function assignTargets({ matched, files, projectAt }: Survey, optio
       matches: projectMatcher(entry.projects),
     };
   });
-  const byFolder = new Map<string, string[]>();
-  for (const file of matched)
-    byFolder.set(posix.dirname(file), [...(byFolder.get(posix.dirname(file)) ?? []), file]);
+  const byFolder = groupBy(matched, posix.dirname);
 
   const results: [string, CreateNodesResult][] = [];
   for (const [root, here] of byFolder) {

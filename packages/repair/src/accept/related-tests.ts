@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, listPaths } from '#disk';
+import { groupBy, listGitFiles } from '#disk';
 import { isTestFile, type Scene, stemOf } from '#guard';
 
 const MOST_TESTS = 6;
@@ -22,7 +22,7 @@ export function findTestsWith(
 }
 
 function indexTests(root: string): Map<string, string[]> {
-  const paths = listPaths(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const paths = listGitFiles(root, 'unignored');
   return groupBy(
     paths.filter((path) => isTestFile({ path })),
     stemOf,

@@ -1,6 +1,6 @@
 // Code that only tests use is a helper of theirs, whatever it is called, unless it is what they test.
 import { posix } from 'node:path';
-import { ancestorsOf, listPaths } from '#disk';
+import { ancestorsOf, listGitFiles, listPaths } from '#disk';
 import { isLikeSupport, isTestFile, type Scene, stemOf } from '#guard';
 
 const MANIFESTS = ['package.json', 'project.json'];
@@ -39,7 +39,7 @@ export function matchTestSupport(
     const name = /"name"\s*:\s*"([^"]+)"/.exec(read(`${folder}/package.json`) ?? '')?.[1];
     const byPath = ['/', "'", '"'].map((end) => `/${posix.basename(folder)}${end}`);
     const users = listUsers([...byPath, ...(name ? [`'${name}`, `"${name}`] : [])], folder);
-    const hasTests = listPaths(root, ['ls-files', '-z', '--', folder]).some((path) => isTestFile({ path }));
+    const hasTests = listGitFiles(root, 'tracked', [folder]).some((path) => isTestFile({ path }));
     return (
       !hasTests &&
       users.every(isOfTests) &&

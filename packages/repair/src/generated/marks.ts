@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { isLockfile, listOutputs } from '#checks';
 import { Scope, type TaskTree } from '#core';
-import { listPaths, readIfFile } from '#disk';
+import { listGitFiles, listPaths, readIfFile } from '#disk';
 import { isMarkedGenerated, isSnapshot } from '#guard';
 import type { GuardedStep } from '../state/step';
 import { readGraph, toTreePath, toWorkspacePath } from '../state/workspace';
@@ -46,7 +46,7 @@ export function isGenerated(path: string, step: GuardedStep, given?: string): bo
 function isIgnored(path: string, step: GuardedStep): boolean {
   const { root } = step.tree;
   const declared = readDeclared(step);
-  declared.tracked ??= new Set(listPaths(root, ['ls-files', '-z']));
+  declared.tracked ??= new Set(listGitFiles(root, 'tracked'));
   return (
     !declared.tracked.has(path) &&
     listPaths(root, ['check-ignore', '-z', '--stdin'], { input: path }).length > 0
@@ -68,7 +68,7 @@ export function listGenerated(step: GuardedStep): string[] {
     'do not edit',
   ]);
   const { byAttribute, outputs } = readDeclared(step);
-  const named = listPaths(root, ['ls-files', '-z']).filter(
+  const named = listGitFiles(root, 'tracked').filter(
     (path) => isMarkedGenerated(path, '') || outputs.contains(toWorkspacePath(path, step) ?? '..'),
   );
   return [...new Set([...worded, ...named, ...byAttribute])].filter((path) => isGenerated(path, step));
@@ -97,9 +97,8 @@ function readDeclared(step: GuardedStep): Declared {
       // A target may declare the whole folder in which it writes a few files.
       .filter(({ base, negated }) => negated || !['', folder, `${folder}/src`, 'src'].includes(base)),
   );
-  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...ATTRIBUTES];
   const declared = {
-    byAttribute: new Set(listPaths(step.tree.root, list)),
+    byAttribute: new Set(listGitFiles(step.tree.root, 'unignored', ATTRIBUTES)),
     outputs: new Scope(outputs),
     bases: outputs.filter(({ negated }) => !negated).map(({ base }) => base),
   };

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { changedFrom, dependenciesOf, isLockfile, ownerOf, readAllAtBase, subjectsOf } from '#checks';
 import { Scope } from '#core';
-import { listPaths, readSaved } from '#disk';
+import { listGitFiles, listPaths, readSaved } from '#disk';
 import type { ChangedFile, Workspace } from '#refactor';
 import { codeFamilyOf } from '#syntax';
 import { isGenerated } from '../generated/marks';
@@ -37,7 +37,7 @@ export function openWorkspace(
   if (!changed.some(({ path }) => isCode(path))) return undefined;
 
   const earlierTexts = earlier && written && readAllAtBase(folder, earlier, [...written]);
-  const listed = listPaths(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const listed = listGitFiles(folder, 'unignored');
   const deleted = new Set(changed.filter(({ after }) => after === undefined).map(({ path }) => path));
   const generated = new Map<string, boolean>();
   const isOfGenerator = (path: string) => {

@@ -1,5 +1,5 @@
 // Causes and their edits, as a summary words them.
-import { count, oneLine } from '#terminal';
+import { abridge, count, oneLine } from '#terminal';
 import { describePlaces } from '../refactorings/words';
 import { describeExtent } from '../state/causes';
 import type { Grade } from '../state/state';
@@ -29,8 +29,7 @@ export function listMended(causes: readonly ReportedCause[]): string[] {
       const extent = isCarried ? `: ${describeReach(cause)}` : ` (${describeReach(cause)})`;
       return `mended ${describeMenders(cause)}: ${oneLine(cause.title, isCarried ? 300 : 120)}${extent}`;
     });
-  const untold = lines.length - MOST_CAUSES_TOLD;
-  return untold > 0 ? [...lines.slice(0, MOST_CAUSES_TOLD), `and ${untold} more causes`] : lines;
+  return abridge(lines, MOST_CAUSES_TOLD, 'more causes');
 }
 
 export function describeReach({ errors, places, mentions, projects }: ReportedCause): string {

@@ -1,4 +1,5 @@
 // An account, as the body of a pull request.
+import { abridge } from '#terminal';
 import type { Account, Need } from '../review/account';
 import { bullets, inline, table, verbatim } from './markdown';
 
@@ -44,8 +45,7 @@ export function renderNeeds(needs: readonly Need[]): string[] {
 function readText(need: Need): string {
   if (need.type === 'failure') return [need.text, ...need.advice].filter(Boolean).join('\n');
   if (need.type !== 'note') return need.text;
-  const untold = need.items.length - MOST_PLACES;
-  return [...need.items.slice(0, MOST_PLACES), ...(untold > 0 ? [`and ${untold} more`] : [])].join('\n');
+  return abridge(need.items, MOST_PLACES).join('\n');
 }
 
 /** An answer has its conclusion at the end. */

@@ -1,6 +1,6 @@
 // Text from tools and models, made inert for GitHub's Markdown.
 import { plainText } from '#diagnose';
-import { oneLine } from '#terminal';
+import { abridge, oneLine } from '#terminal';
 
 const MOST_CHARACTERS = 4000;
 
@@ -32,6 +32,7 @@ export function table(headings: string[], rows: string[][]): string {
 }
 
 export function bullets(items: readonly string[], most: number): string {
-  const more = items.length > most ? [`and ${items.length - most} more`] : [];
-  return [...items.slice(0, most), ...more].map((item) => `- ${inline(item)}`).join('\n');
+  return abridge(items, most)
+    .map((item) => `- ${inline(item)}`)
+    .join('\n');
 }

@@ -1,6 +1,7 @@
 // Which packages have a later version in one state of the workspace than in another.
 import { gt, minVersion, satisfies, valid, validRange } from 'semver';
 import type { Dependency } from '#checks';
+import { abridge } from '#terminal';
 
 const MOST_LIKELY = 4;
 
@@ -52,8 +53,7 @@ export function describeBump({ name, from, to }: Bump): string {
 }
 
 export function describeBumps(bumps: readonly Bump[], most: number): string {
-  const more = bumps.length - most;
-  return bumps.slice(0, most).map(describeBump).join(', ') + (more > 0 ? `, and ${more} more` : '');
+  return abridge(bumps.map(describeBump), most).join(', ');
 }
 
 /** `@types/react` holds the types of `react`. */

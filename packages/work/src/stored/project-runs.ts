@@ -1,4 +1,5 @@
 import { childrenOf, type Failure, type RunStatus, type StoredRun } from '#core';
+import { groupBy } from '#disk';
 import { originOf } from './origin';
 
 /** What an invocation knows of a project beyond the project's own runs. */
@@ -13,12 +14,8 @@ export type Notes = Record<string, ProjectNote>;
 
 /** A project's runs, oldest first: its work, if any was done here, then the applying of its edits. */
 export function runsByProject(stateDir: string, invocation: string): Map<string, StoredRun[]> {
-  const runs = new Map<string, StoredRun[]>();
-  for (const run of childrenOf(stateDir, invocation)) {
-    const projectRun = projectIdOf(run);
-    if (projectRun) runs.set(projectRun, [...(runs.get(projectRun) ?? []), run]);
-  }
-  return runs;
+  const ofProjects = childrenOf(stateDir, invocation).filter(projectIdOf);
+  return groupBy(ofProjects, (run) => String(projectIdOf(run)));
 }
 
 export function projectIdOf(run: StoredRun): string | undefined {

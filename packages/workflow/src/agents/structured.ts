@@ -1,6 +1,6 @@
 import type { Ajv } from 'ajv';
 import type { Values } from '#core';
-import { messageOf, withoutBom } from '#disk';
+import { messageOf, tryParseJson, withoutBom } from '#disk';
 
 const MOST_FAULTS = 8;
 
@@ -50,11 +50,7 @@ function candidatesIn(answer: string): unknown[] {
     text.slice(text.indexOf(open), text.lastIndexOf(close) + 1),
   );
   const lastLine = text.trimEnd().split('\n').at(-1) ?? '';
-  return [text, ...fenced.reverse(), ...spans, lastLine].flatMap((part) => {
-    try {
-      return [JSON.parse(part) as unknown];
-    } catch {
-      return [];
-    }
-  });
+  return [text, ...fenced.reverse(), ...spans, lastLine]
+    .map(tryParseJson)
+    .filter((value) => value !== undefined);
 }

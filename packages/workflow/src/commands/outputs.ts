@@ -1,6 +1,6 @@
 import { rmSync, statSync } from 'node:fs';
 import type { Values } from '#core';
-import { readFileText } from '#disk';
+import { readFileText, tryParseJson } from '#disk';
 
 const MAX_BYTES = 2 ** 20;
 
@@ -13,7 +13,10 @@ export function takeOutputs(file: string): Values {
     if (size > MAX_BYTES) throw fault('is past the limit of 1 MB. Put large results in $KNACK_ARTIFACTS');
     const text = readFileText(file);
     if (text.trimStart().startsWith('{'))
-      return parseObject(text) ?? raise(fault('starts like JSON, but is not one JSON object'));
+      return (
+        (tryParseJson(text) as Values | undefined) ??
+        raise(fault('starts like JSON, but is not one JSON object'))
+      );
     const lines = text.split(/\r?\n/).map((line, index) => ({ line, number: index + 1 }));
     return Object.fromEntries(
       lines
@@ -29,14 +32,6 @@ export function takeOutputs(file: string): Values {
     );
   } finally {
     rmSync(file);
-  }
-}
-
-function parseObject(text: string): Values | undefined {
-  try {
-    return JSON.parse(text) as Values;
-  } catch {
-    return undefined;
   }
 }
 

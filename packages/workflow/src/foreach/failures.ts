@@ -2,7 +2,7 @@
 import { type CheckResult, isBlocked } from '#checks';
 import { CommandError } from '#core';
 import { diagnose, type Diagnosis, shapeOf } from '#diagnose';
-import { messageOf } from '#disk';
+import { groupBy, messageOf } from '#disk';
 import { count, nameSome, oneLine } from '#terminal';
 
 const MOST_CAUSES_TOLD = 10;
@@ -29,12 +29,9 @@ export function describeError(error: unknown): string {
 
 /** One line for each cause, the commonest first. */
 export function groupFailures(failures: readonly ItemFailure[]): string[] {
-  const groups = new Map<string, ItemFailure[]>();
-  for (const failure of failures) {
-    const { item, reason } = failure;
-    const key = shapeOf((item.length > 2 ? reason.replaceAll(item, 'item') : reason).replaceAll('`', ''));
-    if (!groups.get(key)?.push(failure)) groups.set(key, [failure]);
-  }
+  const groups = groupBy(failures, ({ item, reason }) =>
+    shapeOf((item.length > 2 ? reason.replaceAll(item, 'item') : reason).replaceAll('`', '')),
+  );
   const lines = [...groups.values()]
     .sort((a, b) => b.length - a.length)
     .map((group) => {

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { changedFrom, defaultBaseOf, refuseBase } from '#checks';
 import { Scope, toPatterns } from '#core';
-import { treePath } from '#disk';
+import { treePath, tryParseJson } from '#disk';
 import { asText, renderData, renderText } from '../expression/evaluate';
 import type { Step } from '../kinds/kind';
 import { type Foreach, MAX_ITEMS } from '../file/foreach';
@@ -37,11 +37,8 @@ function readList(given: NonNullable<Foreach['items']>, { lookup }: Step): Pick<
 
 function splitList(given: string): unknown[] {
   const text = given.trim();
-  try {
-    if (text.startsWith('[')) return JSON.parse(text) as unknown[];
-  } catch {
-    // A line may start with a bracket too, as "[id].tsx" does.
-  }
+  const parsed = tryParseJson(text);
+  if (Array.isArray(parsed)) return parsed;
   return text.split(/\r?\n/).flatMap((line) => line.trim() || []);
 }
 
