@@ -1,11 +1,11 @@
 // What the guard lets through, as users write it.
 import { z } from 'zod';
-import { FINDING_KINDS } from '#guard';
+import { FINDING_KINDS, isFindingKind } from '#guard';
 import { suggest } from './problems';
 
 /** A bare word is taken for a kind, so that a misspelt one is not passed over as a glob. */
 export function findAllowFault(given: string): string | undefined {
-  if (/[/.*]/.test(given) || FINDING_KINDS.some((kind) => kind === given)) return undefined;
+  if (/[/.*]/.test(given) || isFindingKind(given)) return undefined;
   return `that is no kind of edit.${suggest(given, [...FINDING_KINDS])} For a folder, write ${given}/`;
 }
 

@@ -22,6 +22,10 @@ export const FINDING_KINDS = [
 
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
+export function isFindingKind(word: string): word is FindingKind {
+  return FINDING_KINDS.some((kind) => kind === word);
+}
+
 /** A side is absent where there is no such file. */
 export interface FileEdit {
   path: string;

@@ -6,6 +6,7 @@ export {
   type Finding,
   FINDING_KINDS,
   type FindingKind,
+  isFindingKind,
   type Scene,
 } from './finding';
 export { describeFinding, groupAlike, renderAlike } from './findings/render';

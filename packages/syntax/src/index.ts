@@ -33,4 +33,4 @@ export { findOrder, listRemovals } from './modules/specifier-lists';
 export { dropUnusedImports } from './modules/unused';
 export { applyRewrites } from './rewrite/apply';
 export { findBinding, findWords, isVariable, listUses, listVariables, scopeOfBinding } from './tree/scopes';
-export { codeFamilyOf, extractScripts, isComponent, markupOf, parseCode } from './tree/components';
+export { blank, codeFamilyOf, extractScripts, isComponent, markupOf, parseCode } from './tree/components';

@@ -2,11 +2,10 @@
 import { basename, posix } from 'node:path';
 import { parentOf } from '#disk';
 import type { Installation, Lock, Reader } from './adapters/adapter';
-import { type Data, readData, toData } from './adapters/formats';
+import { readData, toData } from './adapters/formats';
+import { type Declared, DEPENDENCY_FIELDS, listDeclared } from './declared';
 import { SETTINGS_FILES } from './members';
-import { parseOverride, parseSpec } from './specs';
-
-const FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies'];
+import { parseSpec } from './specs';
 
 /** Of a registry. A link, a file or a repository is none. */
 export interface Dependency {
@@ -30,26 +29,17 @@ export function readLock({ manager, lockfile }: Installation, read: Reader): Loc
 export function listDependencies(manifests: readonly string[], read: Reader, lock?: Lock): Dependency[] {
   const members = manifests.map((manifest) => ({ manifest, data: readData(read, manifest) }));
   const memberNames = new Set(members.map(({ data }) => data.name));
-  const root = readData(read, 'package.json');
-  const settings = [
-    ...SETTINGS_FILES.map((path) => readData(read, path)),
-    root,
-    toData(root.workspaces),
-    toData(root.pnpm),
-  ];
-  const overrides = settings.flatMap(({ overrides, resolutions }) => [
-    ...listOverrides(overrides),
-    ...listOverrides(resolutions),
-  ]);
+  const settings = [...SETTINGS_FILES, 'package.json'].flatMap((path) => listDeclared(readData(read, path)));
+  const overrides = settings.filter(({ role }) => role === 'override' || role === 'narrow-override');
 
   return members.flatMap(({ manifest, data }) => {
     const member = { folder: parentOf(posix.normalize(manifest)), name: String(data.name) };
-    const entries = FIELDS.flatMap((field) => Object.entries(toData(data[field])));
+    const entries = DEPENDENCY_FIELDS.flatMap((field) => Object.entries(toData(data[field])));
     return entries.flatMap(([key, written]): Dependency[] => {
       const spec = lookUp(key, String(written), settings);
       const { name, range } = parseSpec(key, spec);
       if (/[:/]/.test(range)) return [];
-      const overriding = overrides.filter((override) => override.name === key || override.name === name);
+      const overriding = overrides.filter((override) => [key, name].includes(keyOf(override)));
       const locked = [spec, ...overriding.map((override) => lookUp(key, override.spec, settings))]
         .map((asked) => lock?.find(member, key, asked))
         .find((version) => version !== undefined && /^\d/.test(version));
@@ -64,18 +54,13 @@ export function listDependencies(manifests: readonly string[], read: Reader, loc
   });
 }
 
-function lookUp(key: string, spec: string, settings: readonly Data[]): string {
+function lookUp(key: string, spec: string, settings: readonly Declared[]): string {
   if (!spec.startsWith('catalog:')) return spec;
   const title = spec.slice('catalog:'.length).trim() || 'default';
-  const entry = settings
-    .flatMap(({ catalog, catalogs }) => [title === 'default' ? catalog : undefined, toData(catalogs)[title]])
-    .map((catalog) => toData(catalog)[key])
-    .find((found) => typeof found === 'string');
-  return entry ?? spec;
+  const entries = settings.filter(({ isInCatalog, catalog = 'default' }) => isInCatalog && catalog === title);
+  return entries.find((entry) => keyOf(entry) === key)?.spec ?? spec;
 }
 
-function listOverrides(value: unknown, keys: string[] = []): { name: string; spec: string }[] {
-  return typeof value === 'string'
-    ? [{ name: parseOverride(keys).name, spec: value }]
-    : Object.entries(toData(value)).flatMap(([key, inner]) => listOverrides(inner, [...keys, key]));
+function keyOf({ alias, name }: Declared): string {
+  return alias ?? name;
 }

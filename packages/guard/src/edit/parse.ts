@@ -1,7 +1,6 @@
 // Reads as much of a file as can be read. What the grammar rejects is masked, at its own offsets.
-import { extractScripts, parse, type Source } from '#syntax';
+import { blank, extractScripts, isComponent as isEditableComponent, parse, type Source } from '#syntax';
 
-const COMPONENT = /\.(vue|svelte|astro)$/;
 const FRONTMATTER = /(?<=^\s*---)[^]*?(?=\n---)/;
 const NO_MARKUP = /<(script|style)\b[^]*?<\/\1>|^\s*---[^]*?\n---/g;
 
@@ -26,7 +25,7 @@ export function parseFile(path: string, text: string): Parsed {
   if (!source || errors === 0) return { source, isWhole: source !== undefined };
 
   const masked = GAPS.reduce(
-    (rest, [gap, filler]) => rest.replace(gap, (found) => mask(found, filler)),
+    (rest, [gap, filler]) => rest.replace(gap, (found) => blank(found, filler)),
     code,
   );
   const second = parse(path, text, { code: masked, extension }) as Source;
@@ -34,13 +33,14 @@ export function parseFile(path: string, text: string): Parsed {
   return { source: errorsLeft < errors ? second : source, isWhole: errorsLeft === 0 };
 }
 
+/** The guard reads Astro's too, which no rule edits. */
 export function isComponent(path: string): boolean {
-  return COMPONENT.test(path);
+  return isEditableComponent(path) || path.endsWith('.astro');
 }
 
 /** A component's text with its scripts and styles blanked. */
 export function extractMarkup(text: string): string {
-  return text.replace(NO_MARKUP, (found) => mask(found, ' '));
+  return text.replace(NO_MARKUP, (found) => blank(found));
 }
 
 function extractCode(path: string, text: string): { code: string; extension: string } {
@@ -48,9 +48,5 @@ function extractCode(path: string, text: string): { code: string; extension: str
   const frontmatter = path.endsWith('.astro') ? FRONTMATTER.exec(text) : null;
   if (!frontmatter) return { code, extension };
   const { index, 0: body } = frontmatter;
-  return { code: mask(text.slice(0, index), ' ') + body + code.slice(index + body.length), extension };
-}
-
-function mask(text: string, filler: string): string {
-  return text.replace(/[^\r\n]/g, filler);
+  return { code: blank(text.slice(0, index)) + body + code.slice(index + body.length), extension };
 }

@@ -7,6 +7,7 @@ import { Bag, listWords, takeFirst } from '../edit/lines';
 import type { Suspicion } from '../finding';
 import { readEntries } from './entries';
 import { listNamedFiles } from './named-files';
+import { isMissing } from './selection';
 
 const BY_NAME =
   /^(?:.*[-.])?(?:suppressions|betterer\.results|baseline|seatbelt)(?:\.(?:json|txt|xml|neon|tsv))?$|^\.?(?:eslint|tsc?|mypy)[-_.]baseline/;
@@ -57,8 +58,7 @@ function getRule(key: string): string {
 /** The file's path starts at the folder in which the check runs, which is somewhere above the baseline. */
 function hasGone(key: string, { path, diff }: Change): boolean {
   const file = key.slice(0, key.lastIndexOf(' '));
-  const isAt = (folder: string) => diff.read(posix.join(folder, file), 'after') !== undefined;
-  return diff.scene.read !== undefined && ![...ancestorsOf(path), ''].some(isAt);
+  return [...ancestorsOf(path), ''].every((folder) => isMissing(posix.join(folder, file), diff));
 }
 
 function isBaseline(change: Change): boolean {

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { callsIn } from '#diagnose';
 import type { Diff } from '../edit/change';
-import { subtract } from '../edit/lines';
+import { subtract, takeFirst } from '../edit/lines';
 import { doubt, type KeyChange, type Loosening, looser } from './loosening';
 
 const OF_CHECK =
@@ -87,10 +87,10 @@ function doesSameWork(before: string, after: string, folder: string, diff: Diff)
     const isSame = (call: Call) => call.program === old.program && call.script === old.script;
     const isSuccessor = ({ category, script, program }: Call) =>
       category !== undefined && category === old.category && !script && !/^(node|sh|bash)$/.test(program);
-    const index = free.findIndex(
+    return takeFirst(
+      free,
       (call) => (isSame(call) || isSuccessor(call)) && keepsDemands(old, call, folder, diff),
     );
-    return index >= 0 && free.splice(index, 1).length > 0;
   };
   if (oldCalls.length === 0 || !oldCalls.every(isKept)) return false;
   const setsMore = subtract(after.match(VARIABLE) ?? [], before.match(VARIABLE) ?? []).length > 0;

@@ -62,7 +62,7 @@ export interface Setting extends Entry {
 
 /** A side is absent where the file cannot be read. */
 export interface SettingsEdit {
-  change: Pick<Change, 'path' | 'before' | 'after' | 'added' | 'removed'>;
+  change: Pick<Change, 'path' | 'before' | 'after' | 'added'>;
   tool: Tool;
   before?: Setting[];
   after?: Setting[];
@@ -72,9 +72,9 @@ export interface SettingsEdit {
 export function readSettingsEdit(change: Change): SettingsEdit | undefined {
   const tool = findTool(change);
   if (!tool) return undefined;
-  const { path, before, after, added, removed } = change;
+  const { path, before, after, added } = change;
   return {
-    change: { path, before, after, added, removed },
+    change: { path, before, after, added },
     tool,
     before: readSettings(path, before, tool),
     after: readSettings(path, after, tool),

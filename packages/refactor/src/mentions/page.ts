@@ -1,5 +1,5 @@
 // What a file says to a reader: all of a Markdown file, or the comments of a file of code, with the examples in those.
-import { parseCode, type Source, type Span } from '#syntax';
+import { blank, parseCode, type Source, type Span } from '#syntax';
 
 export const MARKDOWN = /\.(md|mdx|markdown|mdoc)$/i;
 /** By a file's ending, or by a dot and the language of a fence. */
@@ -52,7 +52,8 @@ export function readPage(
   const signs = code ? /^[ \t]*(\/\/+|\/\*+|\*(?!\/))|\*\/$/gm : /^[ \t]*>[ \t>]*/gm;
   let prose = '';
   for (const { start, end } of passages)
-    prose += blank(text.slice(prose.length, start)) + text.slice(start, end).replace(signs, blank);
+    prose +=
+      blank(text.slice(prose.length, start)) + text.slice(start, end).replace(signs, (sign) => blank(sign));
 
   const examples = passages
     .flatMap(({ start, end }) =>
@@ -132,8 +133,4 @@ function parseExample(path: string, body: string, language: string): Source | un
   const isOutput =
     language === '' && MARKDOWN.test(path) && !/\bimport\b/.test(body) && source?.countErrors();
   return isOutput ? undefined : source;
-}
-
-function blank(text: string): string {
-  return text.replace(/[^\r\n]/g, ' ');
 }

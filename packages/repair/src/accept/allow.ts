@@ -3,7 +3,7 @@ import { defaultBaseOf, findBase, readAtBase } from '#checks';
 import { configuration, InputError, parseJson, refuseProblems, validate } from '#config';
 import { Scope, toPatterns } from '#core';
 import { CONFIG_FILE, treePath, withoutBom, type WorkspacePaths } from '#disk';
-import { type Finding, FINDING_KINDS, type FindingKind, isSnapshot } from '#guard';
+import { type Finding, type FindingKind, isFindingKind, isSnapshot } from '#guard';
 
 /** A glob allows everything in its files. A kind is allowed everywhere, or `in` some globs. */
 export type Allow = string | { kind: FindingKind; in?: string | string[] };
@@ -29,10 +29,12 @@ export class Allowances {
     this.allowances = lists.flatMap(({ allow, folder }) => {
       const toPlace = (globs: string[]) => ({ globs, scope: new Scope(toPatterns(folder, globs)) });
       const kinds = allow.flatMap((given): Allowance | [] => {
-        if (typeof given === 'string') return isKind(given) ? { kind: given } : [];
+        if (typeof given === 'string') return isFindingKind(given) ? { kind: given } : [];
         return { kind: given.kind, ...(given.in !== undefined && toPlace([given.in].flat())) };
       });
-      const globs = allow.filter((given) => typeof given === 'string').filter((given) => !isKind(given));
+      const globs = allow
+        .filter((given) => typeof given === 'string')
+        .filter((given) => !isFindingKind(given));
       return globs.length > 0 ? [...kinds, toPlace(globs)] : kinds;
     });
   }
@@ -96,8 +98,4 @@ function findTrustedBase(workspace: string, given: string | undefined): string |
   const named =
     trunk && /"defaultBase"\s*:\s*"([^"]+)"/.exec(readAtBase(workspace, trunk, 'nx.json') ?? '')?.[1];
   return trunk === undefined || named === ref ? byDefault : trunk;
-}
-
-function isKind(given: string): given is FindingKind {
-  return FINDING_KINDS.some((kind) => kind === given);
 }

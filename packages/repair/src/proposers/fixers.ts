@@ -1,5 +1,5 @@
 // The fixers that the user names, or else those of the tools that fail.
-import { distinctErrors, findFailuresWith } from '#checks';
+import { distinctErrors } from '#checks';
 import type { Change } from '#core';
 import { diagnose } from '#diagnose';
 import { messageOf } from '#disk';
@@ -7,7 +7,7 @@ import { nameSome } from '#terminal';
 import { isGenerated } from '../generated/marks';
 import { type Ending, type Fixer, FIXER_OPTIONS } from '../state/fixer';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { getLatest, listEdits, listOpenErrors } from '../state/queries';
+import { listEdits, listOpenErrors, listOpenFailures } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { collectEdits, collectInPlace } from './collect-edits';
 import { findFixers } from './find-fixers';
@@ -36,7 +36,7 @@ function watchToolsFixers({ state, step }: Repair): () => Fixer[] {
   const hasRun = new Set<string>();
   return () => {
     const withNewErrors = new Set(listNewFailures());
-    const failures = findFailuresWith(listOpenErrors(state), getLatest(state).checked);
+    const failures = listOpenFailures(state);
     const fixers = failures.flatMap((failure) =>
       findFixers(failure, step).filter(({ name }) => withNewErrors.has(failure) || !hasRun.has(name)),
     );

@@ -1,5 +1,5 @@
 // A generated file is mended by its generator: first as it is, and again after an agent has edited what it reads.
-import { distinctErrors, findFailuresWith, type KnownResult, ownerOf, readAllAtBase } from '#checks';
+import { distinctErrors, ownerOf, readAllAtBase } from '#checks';
 import { type Change, listFiles } from '#core';
 import { treePath } from '#disk';
 import { type Finding, isMarkedGenerated } from '#guard';
@@ -9,7 +9,7 @@ import { isGenerated } from '../generated/marks';
 import type { Generator } from '../generated/scripts';
 import { noteAttempt } from '../report/attempts';
 import type { Proposal, Proposer, Repair } from '../state/proposal';
-import { getLatest, listEdits, listOpenErrors } from '../state/queries';
+import { listEdits, listOpenErrors, listOpenFailures } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { readGraph, toTreePath } from '../state/workspace';
 import { collectEdits, collectInPlace } from './collect-edits';
@@ -30,7 +30,7 @@ export function proposeGenerators(repair: Repair): Proposer {
     return `${inputs.length} ${name}`;
   };
   return async () => {
-    const due = (settings.fixers === undefined ? listFailures(repair) : []).flatMap((failure) => {
+    const due = (settings.fixers === undefined ? listOpenFailures(repair.state) : []).flatMap((failure) => {
       const found = generators.findForFailure(failure).filter((generator) => !hasRun.has(getKey(generator)));
       return found.length > 0 ? { failure, found } : [];
     });
@@ -67,7 +67,9 @@ export async function regenerate(proposal: Proposal, repair: Repair): Promise<Pr
   // An edit that stays in the files with errors has changed nothing that a generator reads.
   const failing = new Set(listOpenErrors(state).flatMap(({ path }) => (path ? toTreePath(path, step) : [])));
   const mayFeed = listFiles(changes).some(({ path }) => !failing.has(path));
-  const ofFailures = mayFeed ? listFailures(repair).flatMap((failure) => generators.listFiles(failure)) : [];
+  const ofFailures = mayFeed
+    ? listOpenFailures(repair.state).flatMap((failure) => generators.listFiles(failure))
+    : [];
   const files = [...byHand.map(({ path }) => path), ...ofFailures];
   const due = keepDistinct(files.flatMap((path) => generators.findFor(path))).filter(
     ({ writesIgnored }) => !writesIgnored,
@@ -88,10 +90,6 @@ export async function regenerate(proposal: Proposal, repair: Repair): Promise<Pr
   if (written.length === 0 && !edits.isInTree) return proposal;
   const joined = isInTree ? step.tree.join([...changes, ...edits.changes]) : edits.changes;
   return { ...proposal, ...describeWritten(written, repair), changes: joined, isInTree: edits.isInTree };
-}
-
-function listFailures({ state }: Repair): KnownResult[] {
-  return findFailuresWith(listOpenErrors(state), getLatest(state).checked);
 }
 
 /** An agent may have to mend a generator, in whatever project that is. */

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolError, Workspace } from '#agents';
-import { type CheckResult, findFailuresWith, isDoubted, UNCACHED } from '#checks';
+import { type CheckResult, isDoubted, UNCACHED } from '#checks';
 import { Scope } from '#core';
 import { canWriteBack, isFile, readSaved, treePath } from '#disk';
 import { commandsOf, planEdit, type Problem, recall, type StoredInstinct } from '#learning';
@@ -10,7 +10,7 @@ import { listRelevantFiles } from '../brief/files';
 import { noteHarm } from '../lessons/instincts';
 import { describeProblem } from '../lessons/problem';
 import type { Edits, Proposer, Repair, Verdict } from '../state/proposal';
-import { getLatest, listOpenErrors } from '../state/queries';
+import { listOpenFailures } from '../state/queries';
 import type { RepairStep } from '../state/step';
 import { useLearning } from '../state/workspace';
 import { collectInPlace } from './collect-edits';
@@ -19,8 +19,7 @@ export function proposeKnownFixes(repair: Repair): Proposer {
   const { state, step } = repair;
   const { helped, harmed } = state.experience;
   return async () => {
-    const failures =
-      step.job.instincts === false ? [] : findFailuresWith(listOpenErrors(state), getLatest(state).checked);
+    const failures = step.job.instincts === false ? [] : listOpenFailures(state);
     const mayBeFlaky = (failure: CheckResult) =>
       failure.diagnosis?.category === 'test' &&
       failure.errors.some((error) => isDoubted(failure, error, state.chance));

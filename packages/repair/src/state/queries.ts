@@ -1,5 +1,13 @@
 // What can be read off a repair's state. Nothing here changes it.
-import { type ErrorSite, isCertain, isDoubted, listErrorsOf, listFailures } from '#checks';
+import {
+  type ErrorSite,
+  findFailuresWith,
+  isCertain,
+  isDoubted,
+  type KnownResult,
+  listErrorsOf,
+  listFailures,
+} from '#checks';
 import type { Finding } from '#guard';
 import type { Draft, KeptEdit, RepairState, Stage } from './state';
 
@@ -40,6 +48,11 @@ export function listEditedPaths(state: RepairState): string[] {
 export function listOpenErrors(state: RepairState): ErrorSite[] {
   const settled = new Set([...state.chance.flaky, ...state.turn.declined]);
   return listErrorsOf(getLatest(state).checked).filter(({ id }) => !settled.has(id));
+}
+
+/** The results that report any of those errors. */
+export function listOpenFailures(state: RepairState): KnownResult[] {
+  return findFailuresWith(listOpenErrors(state), getLatest(state).checked);
 }
 
 /** The drafts that the agent whose turn it is can be shown. */

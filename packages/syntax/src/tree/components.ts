@@ -41,6 +41,7 @@ function listScripts(text: string): { tag: string; start: number; body: string }
   );
 }
 
-function blank(markup: string): string {
-  return markup.replace(/[^\r\n]/g, ' ');
+/** Hides some text, and keeps every offset and line. */
+export function blank(text: string, filler = ' '): string {
+  return text.replace(/[^\r\n]/g, filler);
 }

@@ -1,20 +1,9 @@
 // Where a manifest names the version of a package.
 import { isPair, isScalar, parseDocument, visit } from 'yaml';
-import { parseOverride, parseSpec } from '#checks';
+import { type Declared, readDeclaration } from '#checks';
 import { measureBom, withoutBom } from '#disk';
 
-const DEPENDENCIES = ['dependencies', 'devDependencies', 'optionalDependencies', 'catalog', 'catalogs'];
-
-export interface Declaration {
-  /** The keys that lead to it. */
-  keys: string[];
-  /** Of an alias such as `npm:zod@3`, the real package. */
-  name: string;
-  range: string;
-  role: 'dependency' | 'peer' | 'override' | 'narrow-override';
-  /** Its name as an alias, and that of its catalog unless that is the default one. */
-  alias?: string;
-  catalog?: string;
+export interface Declaration extends Declared {
   /** Of the range, in the text. */
   start: number;
 }
@@ -35,17 +24,4 @@ export function declarationsIn(saved: string): Declaration[] {
     },
   });
   return found;
-}
-
-function readDeclaration(keys: string[], spec: string): Omit<Declaration, 'start'> | undefined {
-  const [field = '', ...inner] = keys[0] === 'pnpm' || keys[0] === 'workspaces' ? keys.slice(1) : keys;
-  const override = field === 'overrides' || field === 'resolutions' ? parseOverride(inner) : undefined;
-  const key = override?.name ?? inner.at(-1);
-  if (key === undefined) return undefined;
-  const { name, range } = parseSpec(key, spec);
-  const declared = { keys, name, range, alias: name === key ? undefined : key };
-  if (override) return { ...declared, role: override.isNarrow ? 'narrow-override' : 'override' };
-  if (field === 'peerDependencies') return { ...declared, role: 'peer' };
-  const catalog = field === 'catalogs' && inner[0] !== 'default' ? inner[0] : undefined;
-  return DEPENDENCIES.includes(field) ? { ...declared, role: 'dependency', catalog } : undefined;
 }
