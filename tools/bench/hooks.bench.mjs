@@ -83,9 +83,11 @@ const bare = ({ run }) => run('node -e 0; exit 0', PASS);
 
 export const ordinary = defineBenchmark({
   ...common,
+  // The two differ by a few milliseconds, which fewer turns lose in the noise.
+  turns: 201,
   cases: { bare, hook: ({ run, command }) => run(command, PASS) },
   figures: (ms) => [
-    ratio("A client's hook on an ordinary event, against bare Node", ms.hook / ms.bare, { atMost: 1.3 }),
+    ratio("A client's hook on an ordinary event, against bare Node", ms.hook / ms.bare, { atMost: 1.25 }),
   ],
 });
 

@@ -20,6 +20,13 @@ export const FOR_NODE = {
   logLevel: 'warning',
 };
 
+/** Every module of a bundle requires `node:fs` anew, and each time Node would go through all its exports. */
+export const BUILTINS_ONCE = {
+  js: `'use strict';
+require = ((load, builtins) =>
+  Object.assign((id) => (id.startsWith('node:') ? (builtins[id] ??= load(id)) : load(id)), load))(require, {});`,
+};
+
 /**
  * Writes `outfile`, and for each entry a small file that takes its module from there. So the entries share their
  * state, and each runs only the modules that it imports.

@@ -1,10 +1,10 @@
 // A hook starts anew on every event, and should read only the code that the event needs.
 // So it is three files: one that starts it, one for ordinary events, and one for failures and fixes.
 import { build } from 'esbuild';
-import { FOR_NODE, linkImports } from './bundle.mjs';
+import { BUILTINS_ONCE, FOR_NODE, linkImports } from './bundle.mjs';
 
 const FOLDER = 'packages/learning/src';
-const COMMON = { ...FOR_NODE, outdir: 'dist/hook', minify: true };
+const COMMON = { ...FOR_NODE, outdir: 'dist/hook', minify: true, banner: BUILTINS_ONCE };
 const linked = linkImports(COMMON.outdir, { inlined: ['#disk', '#diagnose', '#rules', '#terminal'] });
 
 /** What an ordinary event never loads: the outcomes, and all of `#diagnose` that loads on first use. */

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, posix, relative, sep } from 'node:path';
 import { build } from 'esbuild';
-import { bundleEntries, linkImports, manifest } from './bundle.mjs';
+import { BUILTINS_ONCE, bundleEntries, linkImports, manifest } from './bundle.mjs';
 
 /** What is started or loaded by its path, beside all that package.json and the plugin's lists name. */
 const SCRIPTS = [
@@ -24,7 +24,7 @@ export async function bundlePackages() {
       bundleEntries(
         `${folder}/bundle.js`,
         entries.filter((entry) => entry.folder === folder),
-        { plugins: [linkImports(folder), keepPaths(folder)] },
+        { banner: BUILTINS_ONCE, plugins: [linkImports(folder), keepPaths(folder)] },
       ),
     ),
   );

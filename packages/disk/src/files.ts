@@ -1,22 +1,35 @@
-import * as fs from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  type PathLike,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { unlessMissing } from './errors';
 import { readFileText } from './text';
 
 export function makePrivateFolder(path: string): string {
-  fs.mkdirSync(path, { recursive: true, mode: 0o700 });
+  mkdirSync(path, { recursive: true, mode: 0o700 });
   return path;
 }
 
 /** Sorted. A folder that is not there is empty. */
 export function listFolder(path: string): string[] {
   // Asking first is quicker than making the error, and a hook asks for many things that are not there.
-  if (!fs.existsSync(path)) return [];
-  return unlessMissing(() => fs.readdirSync(path).sort()) ?? [];
+  if (!existsSync(path)) return [];
+  return unlessMissing(() => readdirSync(path).sort()) ?? [];
 }
 
 export function readIfThere(file: string): string | undefined {
-  if (!fs.existsSync(file)) return undefined;
+  if (!existsSync(file)) return undefined;
   return unlessMissing(() => readFileText(file));
 }
 
@@ -26,9 +39,9 @@ export function readIfFile(path: string): string | undefined {
 }
 
 /** False also for a name that no file could have. */
-export function isFile(path: fs.PathLike): boolean {
+export function isFile(path: PathLike): boolean {
   try {
-    return fs.statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
   } catch {
     return false;
   }
@@ -36,7 +49,7 @@ export function isFile(path: fs.PathLike): boolean {
 
 export function isFolder(path: string): boolean {
   try {
-    return fs.statSync(path).isDirectory();
+    return statSync(path).isDirectory();
   } catch {
     return false;
   }
@@ -45,22 +58,22 @@ export function isFolder(path: string): boolean {
 /** `writeSync` may write less than it was given, as it does just before a disk fills. */
 export function writeAll(fd: number, data: Uint8Array, position?: number): void {
   for (let done = 0; done < data.length;) {
-    done += fs.writeSync(fd, data, done, data.length - done, position === undefined ? null : position + done);
+    done += writeSync(fd, data, done, data.length - done, position === undefined ? null : position + done);
   }
 }
 
-export function withFile<T>(path: fs.PathLike, flags: string, use: (fd: number) => T): T {
-  const fd = fs.openSync(path, flags, 0o600);
+export function withFile<T>(path: PathLike, flags: string, use: (fd: number) => T): T {
+  const fd = openSync(path, flags, 0o600);
   try {
     return use(fd);
   } finally {
-    fs.closeSync(fd);
+    closeSync(fd);
   }
 }
 
 /** A new name survives a power cut only once its folder is synced. Windows cannot open a folder. */
-export function syncFolder(path: fs.PathLike): void {
-  if (process.platform !== 'win32') withFile(path, 'r', fs.fsyncSync);
+export function syncFolder(path: PathLike): void {
+  if (process.platform !== 'win32') withFile(path, 'r', fsyncSync);
 }
 
 /** Readers see the old content or the new, never a part. */
@@ -74,12 +87,12 @@ export function replaceFile(
   try {
     withFile(temporary, 'w', (fd) => {
       writeAll(fd, typeof data === 'string' ? Buffer.from(data) : data);
-      fs.fchmodSync(fd, mode);
-      if (durable) fs.fsyncSync(fd);
+      fchmodSync(fd, mode);
+      if (durable) fsyncSync(fd);
     });
-    fs.renameSync(temporary, path);
+    renameSync(temporary, path);
   } finally {
-    fs.rmSync(temporary, { force: true });
+    rmSync(temporary, { force: true });
   }
   if (durable) syncFolder(dirname(path));
 }

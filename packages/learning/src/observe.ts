@@ -29,18 +29,22 @@ export function observe(
   options: ObserveOptions = {},
 ): (string | undefined)[] {
   const [first] = events;
-  return (
-    (first &&
-      guarded(place, first.source, (paths) => {
-        const stored = storable(paths, events);
-        if (record(paths, stored) === 'waiting') return [];
-        countEvents(paths, events);
-        const waiting = listFolder(join(paths.folder, 'open'));
-        if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
-        return outcomes().judgeLive(paths, events, stored, options);
-      })) ??
-    []
-  );
+  if (!first) return [];
+  return guarded(place, first.source, (paths) => observeIn(paths, events, options)) ?? [];
+}
+
+/** As `observe`, for work that is `guarded` already. */
+export function observeIn(
+  paths: LearningPaths,
+  events: readonly Observation[],
+  options: ObserveOptions,
+): (string | undefined)[] {
+  const stored = storable(paths, events);
+  if (record(paths, stored) === 'waiting') return [];
+  countEvents(paths, events);
+  const waiting = listFolder(join(paths.folder, 'open'));
+  if (!options.noteGreen && !events.some((seen) => mayMatter(seen, waiting))) return [];
+  return outcomes().judgeLive(paths, events, stored, options);
 }
 
 /** Notes that an agent's session starts, and gives what it is to be told. */

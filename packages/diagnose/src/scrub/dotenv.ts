@@ -29,7 +29,7 @@ const variableNames = new Set<string>();
 
 /** From now on every scrubber of this process knows the values that the workspace's `.env` files have now. */
 export function noteDotenv(workspace: string): void {
-  const startedAt = performance.now();
+  const startedAt = readClockMs();
   if (startedAt < (nextSearchAt.get(workspace) ?? 0)) return;
   const isWorkspaceWord = createWordTest(workspace);
   for (const [name, value] of listDotenvValues(workspace)) {
@@ -38,7 +38,7 @@ export function noteDotenv(workspace: string): void {
     const password = URL_PASSWORD.exec(value)?.[1];
     if (password && !password.startsWith('$')) noteValue(password, true, isWorkspaceWord);
   }
-  const searchMs = performance.now() - startedAt;
+  const searchMs = readClockMs() - startedAt;
   if (searchMs > QUICK_SEARCH_MS) nextSearchAt.set(workspace, startedAt + searchMs * PAUSE_PER_SEARCH);
 }
 
@@ -58,4 +58,9 @@ function noteValue(value: string, isCredential: boolean, isWorkspaceWord: (value
     const matchesInWords = text.length >= SHORTEST && (isCredential || !PLAIN_WORD.test(text));
     addKnownValue({ text, matchesInWords, isCredential, isPublic: () => isWorkspaceWord(value) });
   }
+}
+
+/** The first use of `performance` loads eleven modules of Node, which every event of a hook would pay for. */
+function readClockMs(): number {
+  return process.uptime() * 1000;
 }

@@ -36,11 +36,8 @@ const INTRODUCTIONS: [prefix: string, rest: RegExp][] = [
   ['(?:[?&]sig|-Signature)=', /[\w%+/=-]{16,}/y],
 ];
 
-const RULES = [...SHAPES, ...INTRODUCTIONS].map(([prefix, rest], index) => ({
-  prefix: new RegExp(`^(?:${prefix})$`),
-  rest,
-  introduces: index >= SHAPES.length,
-}));
+/** Made at the first prefix that is met. Most events of a hook have none. */
+let rules: { prefix: RegExp; rest: RegExp; introduces: boolean }[] | undefined;
 const ANY_PREFIX = new RegExp([...SHAPES, ...INTRODUCTIONS].map(([prefix]) => prefix).join('|'), 'g');
 /** A token starts a word, or follows a colour code, `\n` in a JSON string, or a percent escape. */
 const WORD_START = /(?:^|[^A-Za-z\d]|\[[\d;]*m|\\[nrt]|%[\dA-F]{2})$/;
@@ -50,7 +47,8 @@ export const findTokenShapes: Finder = (text, spans) => {
   ANY_PREFIX.lastIndex = 0;
   for (let match; (match = ANY_PREFIX.exec(text));) {
     const { 0: prefix, index } = match;
-    const rule = RULES.find((candidate) => candidate.prefix.test(prefix));
+    rules ??= listRules();
+    const rule = rules.find((candidate) => candidate.prefix.test(prefix));
     if (!rule) continue;
     if (!rule.introduces && !WORD_START.test(text.slice(Math.max(0, index - 24), index))) continue;
     const rest = readAt(rule.rest, text, index + prefix.length);
@@ -59,3 +57,11 @@ export const findTokenShapes: Finder = (text, spans) => {
     spans.push({ start: rule.introduces ? index + prefix.length : index, end: ANY_PREFIX.lastIndex });
   }
 };
+
+function listRules() {
+  return [...SHAPES, ...INTRODUCTIONS].map(([prefix, rest], index) => ({
+    prefix: new RegExp(`^(?:${prefix})$`),
+    rest,
+    introduces: index >= SHAPES.length,
+  }));
+}

@@ -16,9 +16,8 @@ export function loadCompiled(
   const folder = join(paths.folder, 'compiled');
   const cache = join(folder, `${purpose}-${process.version}-${process.arch}-${size}-${ctimeMs}`);
   const cachedData = readCache(cache);
-  // The bundler escapes all that is not ASCII.
   const script = new Script(
-    `(function (module, exports, require, __dirname) {${readFileSync(file, 'latin1')}\n})`,
+    `(function (module, exports, require, __dirname) {${readFileSync(file, 'utf8')}\n})`,
     { filename: file, cachedData },
   );
   const module = { exports: {} };

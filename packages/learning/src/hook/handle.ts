@@ -5,7 +5,7 @@ import { readCodex } from '../clients/codex';
 import { readGemini } from '../clients/gemini';
 import { readOpencode } from '../clients/opencode';
 import { type Data, text, type Told } from '../clients/payload';
-import { briefing, guarded, observe } from '../observe';
+import { briefing, guarded, observeIn } from '../observe';
 import { endSession } from '../record/wake';
 
 const READERS: Record<string, (payload: Data) => Told | undefined> = {
@@ -42,7 +42,7 @@ export function handle(
     const context =
       event === 'SessionStart'
         ? briefing(paths, about, recall)
-        : told && observe(place, [{ ...about, ...told }], { recall })[0];
+        : told && observeIn(paths, [{ ...about, ...told }], { recall })[0];
     if (context)
       writeSync(
         1,

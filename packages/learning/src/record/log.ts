@@ -46,7 +46,7 @@ function cleaned(root: string, seen: Observation, scrub: (text: string) => strin
 /** Adds to the file of their day. Where a sandbox makes the state folder read-only, they wait in the workspace. */
 export function record(paths: LearningPaths, stored: readonly Stored[]): 'recorded' | 'waiting' {
   const lines = stored.map((one) => ({ version: VERSION, ...one }));
-  const day = stored[0] && new Date(stored[0].at).toISOString().slice(0, 10);
+  const day = stored[0] && formatDay(stored[0].at);
   try {
     if (day) append(paths, join(paths.folder, 'observations', `${day}.jsonl`), lines);
     return 'recorded';
@@ -124,6 +124,13 @@ function shorten(output: string, scrub: (text: string) => string): string {
     .filter((line) => TROUBLE.test(line));
   const kept = errors.slice(0, MOST_ERROR_LINES).map((line) => line.slice(0, 300));
   return [...kept, `[shortened from ${output.length} characters]`, clean.slice(-TAIL)].join('\n');
+}
+
+/** In UTC. `toISOString` would load the time zones, on every event of a hook. */
+function formatDay(at: number): string {
+  const date = new Date(at);
+  const parts = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
+  return parts.map((part) => String(part).padStart(2, '0')).join('-');
 }
 
 function spoolOf({ workspace }: LearningPaths): string {
