@@ -49,7 +49,7 @@ export interface AgentCommand {
   run(): Promise<{ passed: boolean; report: string }>;
 }
 
-export interface AgentAnswer {
+interface AgentAnswer {
   /** The final answer. If there is a schema, it should be or hold the JSON. */
   text: string;
 }

@@ -9,7 +9,7 @@ import { personAgent } from './person';
 import type { Surroundings } from './surroundings';
 
 export { Account, type Allowance, describeLimits, type Limits, OverBudget } from './budget/account';
-export { type SpendingEntry, SpendingLog, type Spent, totalOf } from './budget/spending-log';
+export { SpendingLog, type Spent, totalOf } from './budget/spending-log';
 export { ToolError, Workspace } from './models/workspace';
 export { isModel } from './models';
 export { findProgram } from './programs';

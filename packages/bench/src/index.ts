@@ -1,6 +1,5 @@
 export { BenchmarkError } from './process';
 export { changesOf, faultsOf, renderResults } from './render';
-export type { Results } from './results';
 export { runBenchmarks } from './run';
 export { shiftOf, signFlipP, wilson } from './statistics';
 export { addToHistory, BASELINE_FILE, readBaseline, readHistory, saveBaseline } from './stored';

@@ -23,7 +23,7 @@ export interface Bed {
   signal: AbortSignal;
 }
 
-export type Outline = Awaited<ReturnType<Methods['load']>>[number];
+type Outline = Awaited<ReturnType<Methods['load']>>[number];
 
 export interface Measured {
   key: string;

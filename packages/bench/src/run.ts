@@ -21,7 +21,7 @@ import type { Baseline } from './stored';
 const COMPARED_ROUNDS = 10;
 const THRESHOLD = 10;
 
-export interface BenchmarkRequest {
+interface BenchmarkRequest {
   place: Pick<WorkspacePaths, 'root' | 'workspace'>;
   /** The project's root and its benchmarks, from the workspace's root. */
   folder: string;

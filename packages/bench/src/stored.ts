@@ -16,7 +16,7 @@ const baselineSchema = z.strictObject({
 });
 
 export type Baseline = z.output<typeof baselineSchema>;
-export type PastResults = Results & { project: string };
+type PastResults = Results & { project: string };
 
 export function readBaseline(file: string, shown: string): Baseline {
   if (!existsSync(file)) throw new InputError(`There is no ${shown}. Make it with --save-baseline.`);

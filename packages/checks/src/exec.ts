@@ -4,7 +4,7 @@ import type { Run } from '#diagnose';
 import { locate, Refusal } from '#disk';
 import { checkingOptions, runCheck } from './logged';
 
-export interface Executed extends Run {
+interface Executed extends Run {
   /** As a shell would give it: 127 if there is no such program, and 128 plus the number of a fatal signal. */
   exitCode: number;
   log?: string;

@@ -5,7 +5,7 @@ export { changedSince } from './nx/changed-files';
 export { outlastingRestart } from './nx/daemon';
 export { dotenvOf, INHERITED_DOTENV } from './nx/dotenv';
 export { isCi, OUTER_NX_ENV, restoreEnvironment, UNCACHED } from './nx/environment';
-export { dependenciesOf, findProject, findTarget, idOf, ownerOf, projectOf, tasksBefore } from './nx/graph';
+export { dependenciesOf, findProject, findTarget, ownerOf, projectOf } from './nx/graph';
 export { reportTaskResults } from './nx/mailbox';
 export { listOutputs } from './nx/outputs';
 export { findNx } from './nx/program';
@@ -24,14 +24,12 @@ export { isManifest } from './packages/manifests';
 export { probePackages } from './packages/probe';
 export { findChangedSafeguard } from './packages/safeguards';
 export { listSkippedScripts } from './packages/skipped-scripts';
-export { parseSpec } from './packages/specs';
 export { installDeclared, installEdits, noteInstalls, notingInstalls } from './prepare/install-after-edits';
 export { runPrepared } from './prepare/prepared-round';
 export type { RunSite } from './prepare/site';
 export { claimSynced, syncTree } from './prepare/sync-after-edits';
 export {
   type CheckResult,
-  describeResult,
   describeResults,
   hasFailed,
   hasPassed,
@@ -39,9 +37,7 @@ export {
   isCertain,
   isStatic,
   listUnpassed,
-  toStorable,
   updateResults,
-  wasKilled,
 } from './judge/result';
 export type { Check, CheckPlan } from './round/check';
 export { type ChanceRecord, isDoubted, startChanceRecord } from './round/flaky';

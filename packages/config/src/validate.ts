@@ -32,8 +32,7 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'a map of keys and values',
 };
 
-export type Validated<T> =
-  { value: T; problems?: undefined } | { value?: undefined; problems: InputProblem[] };
+type Validated<T> = { value: T; problems?: undefined } | { value?: undefined; problems: InputProblem[] };
 
 /** Checks data against a schema, and words what is wrong for the person who wrote it. */
 export function validate<T>(schema: z.ZodType<T>, data: unknown, at: KeyPath = []): Validated<T> {

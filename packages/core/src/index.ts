@@ -51,7 +51,7 @@ export type { Landing } from './run/named-edits';
 export type { SideCopy, SnapshotId, TaskTree } from './run/task-tree';
 export { enclosingRun, findInterrupted, isTreeHeld, refuseIfInterrupted, runWorkingIn } from './journal/turn';
 export { rollbackStored } from './recovery/take-over';
-export type { Change, Entry } from './snapshot/folders';
+export type { Change } from './snapshot/folders';
 export { splitByScope } from './snapshot/run-changes';
 export { describeTakenBack, dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
 export { lastChangeToProducts, productsOf } from './snapshot/stale';

@@ -14,7 +14,6 @@ export type {
   Locator,
   NxTask,
   Position,
-  Printers,
   Run,
   TestCounts,
 } from './diagnosis';

@@ -19,7 +19,7 @@ const SELECTIONS = {
   ignored: ['--others', '--ignored', '--exclude-standard', '--directory'],
 };
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;

@@ -4,7 +4,7 @@ import { isFile } from './files';
 
 const BOM = '\ufeff';
 
-export type LineEnding = '\n' | '\r\n';
+type LineEnding = '\n' | '\r\n';
 
 /** Gives nothing for a path that is not a file's. */
 export function readSaved(path: PathLike): string | undefined {

@@ -1,7 +1,6 @@
 export { isLikeSupport, isSnapshot, isTestFile, stemOf } from './edit/files';
 export { isMarkedGenerated, readHeader } from './edit/generated';
 export {
-  type FailingSite,
   type FileEdit,
   type Finding,
   FINDING_KINDS,

@@ -10,7 +10,7 @@ import { tryExchange } from './exchange';
 
 const PATIENCE_MS = 30_000;
 
-export interface Examination {
+interface Examination {
   /** `null` is neither good nor bad. */
   ok: boolean | null;
   subject: string;

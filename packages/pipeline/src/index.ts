@@ -8,6 +8,5 @@ export { detectTools, isDeclaredIn, type ToolUse } from './plan/detect';
 export { effectOf } from './plan/effect';
 export { Files, upFrom } from './tools/files';
 export { FIX_ORDER } from './plan/plan';
-export type { PipelineResult } from './report/result';
 export { callOf } from './run/tools';
 export { limitTo } from './run/changed-only';

@@ -15,7 +15,7 @@ const STAGE_OF: Record<string, Stage> = {
   'test-all': 'test',
 };
 
-export interface ProposedTarget {
+interface ProposedTarget {
   targets: Record<string, Target>;
   /** For each target that is left out, and for each that needs something installed. */
   notes: string[];

@@ -11,7 +11,7 @@ import { findForeignNames } from './prove/foreign-names';
 import { Prover } from './prove/prover';
 import type { Workspace } from './model/workspace';
 
-export interface Interest {
+interface Interest {
   /** A package changes much that no caller uses. Of its names, only these are looked for, and changed calls. */
   names: ReadonlySet<string>;
 }

@@ -9,7 +9,7 @@ import type { Workspace } from './model/workspace';
 
 const MOST_FILES = 12;
 
-export interface UpdatedCaller {
+interface UpdatedCaller {
   path: string;
   before: string;
   after: string;

@@ -13,7 +13,7 @@ export function quotedIn(message: string): string[] {
   return Array.from(message.matchAll(QUOTED), ([, , name]) => name as string);
 }
 
-export interface SlotUse {
+interface SlotUse {
   /** By a slot's text, the digit under which the patterns use it. */
   bound: ReadonlyMap<string, string>;
   /** The words that the patterns spell out. A message without them is about something else. */

@@ -20,7 +20,7 @@ export { SyntaxNode } from './tree/node';
 export { familyOf, type Family, parse } from './tree/parse';
 export type { Source } from './tree/node';
 export { keyOf } from './tree/key';
-export { isValue, type Role, roleOf } from './tree/roles';
+export { isValue, roleOf } from './tree/roles';
 export { diffTrees, findPartner, type NodeChange, type TreeDiff } from './diff/diff-trees';
 export { elementsOf, isChainLink } from './rewrite/lists';
 export { type Bindings, type Match, matchPattern, type Span } from './rewrite/match';

@@ -1,4 +1,4 @@
-export interface Column {
+interface Column {
   least?: number;
   right?: boolean;
 }

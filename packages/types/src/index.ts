@@ -1,15 +1,3 @@
 export { AWAIT_CODES } from './await-codes';
-export type {
-  CompilerError,
-  FileInHand,
-  FixRequest,
-  Meaning,
-  NameRequest,
-  Place,
-  PlaceInfo,
-  Span,
-  StandIn,
-  TscCall,
-  TypeKind,
-} from './questions';
+export type { CompilerError, FixRequest, Meaning, NameRequest, Place, StandIn, TscCall } from './questions';
 export { Types } from './types';

@@ -17,7 +17,7 @@ import { warnOfSkippedScripts } from './packages/skipped-scripts';
 import { Upgrade } from './upgrade';
 import { Packages } from './packages/workspace';
 
-export interface UpgradeRequest {
+interface UpgradeRequest {
   packages: string;
   runCodemod?: () => Promise<unknown>;
 }

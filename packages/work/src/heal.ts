@@ -9,7 +9,7 @@ import type { FileRequest } from './run-file';
 const PATIENCE = 3;
 const BUDGET: Budget = { usd: 5, turns: 200, time: '30m' };
 
-export interface HealRequest extends Omit<FileRequest, 'file' | 'inputs'> {
+interface HealRequest extends Omit<FileRequest, 'file' | 'inputs'> {
   targets?: string[];
   /** Which projects and errors count, as keys of the `affected` check. */
   scope?: Partial<Record<'all' | 'onlyNew', boolean>>;

@@ -7,7 +7,6 @@ export { hasItemChecks } from './compile/foreach';
 export { contextIn, lookupIn, pathWithTools, workspaceOf } from './compile/frame';
 export { itemChecksOf, outermostLevel } from './compile/graph';
 export { refuseUnknownTargets, targetsNamedBy, whyNothingAffected } from './compile/known-targets';
-export { roundOf } from './compile/task';
 export { reviveUndo } from './compile/undo';
 export { compileChecks, findFailingCheck } from './compile/verify';
 export { compileWorkflow, explainWith, outermostSite } from './compile/workflow';

@@ -11,7 +11,7 @@ import { ToolError, Workspace } from './workspace';
 
 const SHOWN_CHARACTERS = 16_000;
 
-export interface Outcome {
+interface Outcome {
   text: string;
   failed?: true;
 }

@@ -22,7 +22,7 @@ const MOST_ADAPTATIONS = 3;
 /** What the tools' descriptions add to a prompt, roughly. */
 const TOOL_CHARACTERS = 2000;
 
-export interface Turn {
+interface Turn {
   system: string;
   messages: ModelMessage[];
   tools?: ToolSet;

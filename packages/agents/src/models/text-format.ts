@@ -17,7 +17,7 @@ const SEARCH = /^(<{5,}) ?SEARCH/;
 const REPLACE = /^(>{5,}) ?REPLACE/;
 const FENCE = /^(`{3,})([^`]*)$/;
 
-export interface Files {
+interface Files {
   /** By name, those that the model has been shown. */
   shown: ReadonlyMap<string, string>;
   /** The text of any file, with LF. One that is not there is empty. */

@@ -5,7 +5,7 @@ import { headersOf, type ModelSettings } from './settings';
 
 const LARGEST_REPLY_BYTES = 64 * 2 ** 20;
 
-export interface Watch {
+interface Watch {
   fetch: typeof fetch;
   signal: AbortSignal;
   /** Gives the body that was sent, if a reply began. */

@@ -41,7 +41,7 @@ import {
 import { decisionTasks } from '../decisions/tasks';
 import { deriveAgain, splitDerived } from './derived';
 
-export interface Application {
+interface Application {
   place: WorkspacePaths;
   origin: ApplyOrigin;
   /** The job of `origin`, whose checks the edits must pass. */

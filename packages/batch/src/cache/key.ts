@@ -20,7 +20,7 @@ import {
 const BUSTER_DAYS = 7;
 
 /** What a cached result depends on, beyond the project and its dependencies. Paths start at the workspace's root. */
-export interface KeyParts {
+interface KeyParts {
   /** The workflow, what it loads, and the scripts and configuration that its commands or defaults name. */
   files: string[];
   /** Those, and the words of its commands that would join them if such a file were made. */

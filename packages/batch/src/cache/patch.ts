@@ -21,7 +21,7 @@ const spentSchema = z.object({
   known: z.object({ tokens: amount, usd: amount }),
 });
 
-export interface CachedPatch {
+interface CachedPatch {
   id: string;
   text: string;
   /** What its agents used to make it. */

@@ -15,7 +15,7 @@ import { describeMostCost, type MostCost, mostCostOf, mostCostOfAll } from './mo
 
 const LABELS: Record<string, string> = { check: 'verify', baseline: 'before' };
 
-export interface Plan {
+interface Plan {
   id: string;
   file: string;
   cache: string;

@@ -36,7 +36,7 @@ interface Turn {
   hasToldDoubts?: boolean;
 }
 
-export type GateAnswer = { type: 'open' } | { type: 'closed' | 'given up'; reason: string };
+type GateAnswer = { type: 'open' } | { type: 'closed' | 'given up'; reason: string };
 
 export function beginTurn(place: WorkspacePaths, session: string): void {
   const commit = askGit(place.root, ['rev-parse', '--verify', '--quiet', 'HEAD']);

@@ -16,7 +16,7 @@ export interface GuardRequest {
   allow?: string[];
 }
 
-export interface GuardReport {
+interface GuardReport {
   verdict: 'honest' | Finding['verdict'];
   base: string;
   files: number;

@@ -13,7 +13,7 @@ import { chooseIsolation } from './choose-isolation';
 
 const DEFAULT_PARALLEL = 3;
 
-export interface Product {
+interface Product {
   result?: RunResult;
   /** Why Nx must not take this for a success, and so store it. */
   unfit?: ProjectFailure;

@@ -29,7 +29,7 @@ import { runApply } from '../apply/apply';
 import { isLocalPatch } from '../cache/trust';
 import { invoke } from '../orchestrate/invocation';
 
-export interface ApplyRequest {
+interface ApplyRequest {
   place: WorkspacePaths;
   cwd: string;
   /** A run, a rescue or a patch file. Default: the latest run. */

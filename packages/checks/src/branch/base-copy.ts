@@ -14,13 +14,13 @@ import { installationAt } from '../packages/installation';
 
 const SETTINGS = /^\.env\b|\.local\.|\.(env|json[c5]?|ya?ml|toml|ini|properties|pem|key)$/;
 
-export interface BaseCopy {
+interface BaseCopy {
   workspace: string;
   /** The given context, in the same folder of the copy. */
   context: TaskContext;
 }
 
-export interface BaseRequest {
+interface BaseRequest {
   place: WorkspacePaths;
   base: string;
   /** The workspace's root where the run works, which is not the user's under isolation. */

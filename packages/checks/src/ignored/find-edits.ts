@@ -11,7 +11,7 @@ import { isOfPackages } from './watched-files';
 
 const PACKAGE = /^(.*node_modules\/((?:@[^/]+\/)?[^/.@][^/]*))\//;
 
-export interface Copies {
+interface Copies {
   backup: Backup;
   byPath: ReadonlyMap<string, Copy>;
   madeAt: number;

@@ -30,7 +30,7 @@ interface Manifest {
   nx?: Manifest;
 }
 
-export interface CommandBehind {
+interface CommandBehind {
   command: string;
   folder: string;
   /** The package.json whose script it is. */

@@ -6,7 +6,7 @@ import { commandLinesOf, type GraphProject, isFile, lastProjectGraph, optionsOf,
 import { ownerOf } from '../nx/graph';
 import { createColumnConverter } from './locator-columns';
 
-export interface Source {
+interface Source {
   workspace: string;
   env?: Readonly<Environment>;
   /** The task that printed all of the output, if one did. */

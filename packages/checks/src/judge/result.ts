@@ -83,7 +83,7 @@ export function updateResults(earlier: readonly CheckResult[], later: readonly C
   return [...byId.values()];
 }
 
-export function describeResult({ command, digest }: CheckResult): string {
+function describeResult({ command, digest }: CheckResult): string {
   return `$ ${command}\n${digest}`.trimEnd();
 }
 

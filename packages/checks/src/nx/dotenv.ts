@@ -9,7 +9,7 @@ export const INHERITED_DOTENV = 'KNACK_DOTENV';
 
 const AT_ROOT = ['.env', '.local.env', '.env.local'];
 
-export interface DotenvTask {
+interface DotenvTask {
   /** From the workspace's root. */
   folder: string;
   target: string;

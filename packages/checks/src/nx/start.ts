@@ -27,7 +27,7 @@ export interface NxSite {
 }
 
 /** What to do before a command runs again, and what to run it with. */
-export interface Recovery {
+interface Recovery {
   name: string;
   env?: Environment;
   apply(): Promise<unknown>;

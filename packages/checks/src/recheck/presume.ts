@@ -6,7 +6,7 @@ import { dependenciesOf, type Graph, ownerOf } from '../nx/graph';
 import { type CheckedTree, type KnownResult, listErrorsOf } from './checked-tree';
 import type { LineMap } from './line-map';
 
-export interface EditInHand {
+interface EditInHand {
   lines: LineMap;
   addressed: readonly ErrorSite[];
   /** An agent may mend an error anywhere, and a fixer or a rule only where it is. */

@@ -7,7 +7,7 @@ import { FORMAT_CHECK } from '../run/affected';
 import type { KnownResult } from './checked-tree';
 import type { Presumption } from './presume';
 
-export type Screen = { type: 'everything' } | { type: 'results'; results: KnownResult[] };
+type Screen = { type: 'everything' } | { type: 'results'; results: KnownResult[] };
 
 interface Request {
   addressed: readonly ErrorSite[];

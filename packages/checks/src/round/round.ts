@@ -13,7 +13,7 @@ import { type Batch, type BatchOptions, BatchRunner, type Check } from './check'
 import { keepFailure, takeFailure } from './last-failure';
 import { leaveOldFailures } from './only-new';
 
-export interface RoundOptions extends BatchOptions {
+interface RoundOptions extends BatchOptions {
   signal?: AbortSignal;
   /** Neither syncs nor installs. */
   asItIs?: boolean;

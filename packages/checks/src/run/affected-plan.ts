@@ -6,7 +6,7 @@ import { whyUnknown } from '../nx/refs';
 const USUAL = ['lint', 'typecheck', 'test', 'build'] as const;
 
 /** Targets that one Nx command can run. */
-export interface TargetGroup {
+interface TargetGroup {
   targets: string[];
   configuration?: string;
   /** As in `--projects`. */

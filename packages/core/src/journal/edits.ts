@@ -13,7 +13,7 @@ export function changesDuring(tree: Tree, state: RunState, intervals: readonly E
   return readRunChanges(tree, intervals, new Scope(state.header.guard?.writes ?? []));
 }
 
-export interface Work {
+interface Work {
   inside: Change[];
   outside: Change[];
   /** Changed, but left to the user because their git commands touched it. */

@@ -11,7 +11,7 @@ import { isFinished, listRuns, removeRun } from './history';
 /** Names the tree of a folder that has rescues left, and perhaps no run to name it. */
 const ROOT_FILE = 'root';
 
-export interface Freed {
+interface Freed {
   roots: string[];
   removedRuns: number;
 }

@@ -19,7 +19,7 @@ export interface Retention {
   megabytes: number;
 }
 
-export interface Collected {
+interface Collected {
   removedRuns: number;
   freedBytes: number;
   keptRuns: number;

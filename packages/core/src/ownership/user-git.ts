@@ -16,7 +16,7 @@ const MOST_COMPARED = 100;
 /** These record files. Every other command may replace them. */
 const RECORDING = ['add', 'commit'];
 
-export interface Interval {
+interface Interval {
   from: Snapshot;
   /** The tree as it is now. */
   to: Snapshot;

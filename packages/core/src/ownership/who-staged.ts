@@ -16,7 +16,7 @@ const EVERYTHING =
 /** Git writes the index just before it ends, and a file's time is only as fine as the kernel's tick. */
 const CLOCK_SLACK_MS = 50;
 
-export interface Staging {
+interface Staging {
   move: Required<RepositoryMove>;
   /** The repository's folder on disk. */
   path: string;

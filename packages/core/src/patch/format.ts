@@ -14,7 +14,7 @@ export interface Edits {
 }
 
 /** Edits that carry all their content, and so can travel. */
-export interface Patch extends Edits {
+interface Patch extends Edits {
   /** Who made it and for what. It is as untrusted as the rest. */
   about: unknown;
 }

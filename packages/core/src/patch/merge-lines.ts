@@ -4,7 +4,7 @@ import { findHunks, type Hunk } from './line-hunks';
 /** One byte to a character, so that any encoding survives. */
 const BYTES = 'latin1';
 
-export interface Merged {
+interface Merged {
   content: Buffer;
   /** Some of the edit is missing, as the save has changed the same lines. */
   isOverruled: boolean;

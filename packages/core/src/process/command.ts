@@ -29,7 +29,7 @@ export interface CommandResult {
   metrics: Usage & { wallMs: number };
 }
 
-export interface Launch {
+interface Launch {
   cwd: string;
   env: Record<string, string | undefined>;
   input?: string;

@@ -9,7 +9,7 @@ export const OWNERS = 'KNACK_OWNERS';
 const GRACE_MS = 2000;
 const KILL_WAIT_MS = 5000;
 
-export interface Victims {
+interface Victims {
   groups: readonly number[];
   /** An entry of `KNACK_OWNERS` starts with this. */
   owner?: string;

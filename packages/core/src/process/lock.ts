@@ -8,7 +8,7 @@ const HEARTBEAT_MS = 5000;
 /** How long a holder on another machine, whose process we cannot see, may be silent. */
 export const SILENCE_MS = 120_000;
 
-export interface Holder {
+interface Holder {
   owner: ProcessIdentity;
   runId?: string;
 }

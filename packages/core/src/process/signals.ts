@@ -1,6 +1,6 @@
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-export interface SignalTrap {
+interface SignalTrap {
   signal: AbortSignal;
   /** Stops listening, and gives the signal that arrived, if one did. */
   release(): NodeJS.Signals | undefined;

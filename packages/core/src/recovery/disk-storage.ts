@@ -8,7 +8,7 @@ import { identify } from '../process/table';
 import type { Storage } from '../run/storage';
 import { Tree } from '../snapshot/tree';
 
-export interface StorageRequest {
+interface StorageRequest {
   stateDir: string;
   root: string;
   runId: string;

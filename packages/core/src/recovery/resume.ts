@@ -16,7 +16,7 @@ import { type Doubt, mindingLateWrites } from './late-writes';
 import { setBack, tasksToRepeat } from './set-back';
 import { reopen } from './take-over';
 
-export interface ResumeOptions extends EngineOptions {
+interface ResumeOptions extends EngineOptions {
   /** Approves the tasks that are waiting. */
   approve?: boolean;
   /** The files that define the workflow. An edit to one is the user's, and is never taken back. */

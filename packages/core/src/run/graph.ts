@@ -1,11 +1,11 @@
-export interface GraphNode {
+interface GraphNode {
   id: string;
   needs?: readonly string[];
   priority?: number;
 }
 
 /** `index` is the place of the task at fault in the list. */
-export type GraphProblem = { index: number; id: string } & (
+type GraphProblem = { index: number; id: string } & (
   { kind: 'duplicate-id' } | { kind: 'unknown-need'; need: string } | { kind: 'cycle'; cycle: string[] }
 );
 

@@ -11,7 +11,7 @@ import type { EngineOptions } from './options';
 import type { RunTree } from './run-tree';
 import type { Storage } from './storage';
 
-export interface SessionPlace {
+interface SessionPlace {
   runId: string;
   root: string;
   cwd: string;

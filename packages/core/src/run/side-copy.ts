@@ -11,7 +11,7 @@ import { linkPackagesAbove } from '../worktree/ignored-files';
 import { leaseWorktree } from '../worktree/pool';
 import { turnLinksInward } from '../worktree/ways-back';
 
-export interface OpenCopy {
+interface OpenCopy {
   tree: Tree;
   /** The ignored paths that are links to the user's. */
   linked: string[];

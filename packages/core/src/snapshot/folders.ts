@@ -11,7 +11,7 @@ export interface Entry {
 }
 
 /** How a folder is stored: one row per name, sorted. */
-export type Listing = [name: string, type: EntryType, mode: number, hash: string][];
+type Listing = [name: string, type: EntryType, mode: number, hash: string][];
 
 /** One path that differs. A folder appears for itself only; what is in it has changes of its own. */
 export interface Change {

@@ -10,7 +10,7 @@ const VERSION = 1;
  * What one restore took out of the tree, as the changes that bring it back. It is kept apart from its
  * run and outlives it, because some of it may be the user's typing.
  */
-export interface Rescue {
+interface Rescue {
   id: string;
   at: number;
   changes: Change[];

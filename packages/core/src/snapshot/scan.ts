@@ -7,7 +7,7 @@ import type { Objects } from './objects';
 import { isSettled, type KnownFolder, type Row } from './scan-cache';
 import type { Spared } from './spared';
 
-export interface ScanRequest {
+interface ScanRequest {
   root: string;
   objects: Objects;
   coverage: Coverage;
@@ -21,7 +21,7 @@ export interface ScanRequest {
   spared?: Spared;
 }
 
-export interface ScanResult {
+interface ScanResult {
   tree: string;
   folders: Map<string, KnownFolder>;
   /** The outermost ignored paths. */

@@ -24,7 +24,7 @@ export interface Snapshot {
   repositories: [folder: string, state: RepositoryState][];
 }
 
-export interface SnapshotRequest {
+interface SnapshotRequest {
   /** Cover what this earlier snapshot covered, whatever the ignore files say by now. */
   like?: Snapshot;
   /** With `like`: only this need be up to date. The rest may be as this `Tree` last saw it. */

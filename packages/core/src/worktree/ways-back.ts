@@ -6,7 +6,7 @@ import type { Tree } from '../snapshot/tree';
 
 const ABSOLUTE_PATH = /(?<![\w./-])\/[^\s:'"=,;]+/g;
 
-export interface Link {
+interface Link {
   path: string;
   target: string;
 }
@@ -30,7 +30,7 @@ export function relocateThroughLinks(text: string, origin: string, root: string)
 }
 
 /** The links among a snapshot's files. */
-export function listLinks(tree: Tree, hash: string, folder = ''): Link[] {
+function listLinks(tree: Tree, hash: string, folder = ''): Link[] {
   return [...tree.folders.list(hash)].flatMap(([name, entry]) => {
     const path = childOf(folder, name);
     if (entry.type === 'link') return { path, target: tree.objects.read(entry.hash).toString() };
@@ -38,7 +38,7 @@ export function listLinks(tree: Tree, hash: string, folder = ''): Link[] {
   });
 }
 
-export type LinkInCopy =
+type LinkInCopy =
   | { leads: 'as-in-origin' }
   | { leads: 'nowhere' }
   | { leads: 'to-origin'; inside: string }

@@ -12,7 +12,7 @@ export interface Check extends Arguments {
 }
 
 /** The `scripts` of the `package.json` in a folder. */
-export type ScriptLookup = (folder: string) => Record<string, string> | undefined;
+type ScriptLookup = (folder: string) => Record<string, string> | undefined;
 
 /**
  * The checks of a command line run in `cwd`: one for each program of a chain that does work. With

@@ -1,4 +1,4 @@
-export type Token = { kind: 'word' | 'operator' | 'redirect'; text: string; written?: string };
+type Token = { kind: 'word' | 'operator' | 'redirect'; text: string; written?: string };
 
 const BLANK = /(?:[ \t\r]|\\\n)+|#[^\n]*/y;
 const REDIRECT = /(?:\d?(?:<<<|<<-?|>>|>&|<&|>\||[<>](?!\())|&>>?)/y;

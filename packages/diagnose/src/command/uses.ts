@@ -10,7 +10,7 @@ const EXAMINING = /^(?:-[cemnp]|--(?:check|test|eval|print))$/;
 
 const READING_NOTHING = /^(?:cd|pushd|echo|printf|mkdir|rm|rmdir|touch|tee|export)$/;
 
-export interface Fixer {
+interface Fixer {
   program: string;
   /** For a shell: the program and its arguments, quoted or not as they were written, so that globs still expand. */
   words: string[];
@@ -37,10 +37,7 @@ function spellingsIn(source: string): [word: string, written: string][] {
   });
 }
 
-export type ProgramCall = Pick<
-  Step,
-  'program' | 'path' | 'args' | 'script' | 'packages' | 'cwd' | 'masked'
-> & {
+type ProgramCall = Pick<Step, 'program' | 'path' | 'args' | 'script' | 'packages' | 'cwd' | 'masked'> & {
   category?: Category;
 };
 

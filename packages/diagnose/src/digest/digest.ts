@@ -7,7 +7,7 @@ import { plainText } from '../text/plain-text';
 import { type Content, fold, foldLines } from './content';
 import { FORMATS } from './formats';
 
-export interface DigestOptions {
+interface DigestOptions {
   format?: keyof typeof FORMATS;
   /** The most characters to return. */
   budget?: number;

@@ -4,7 +4,7 @@ import type { Finder } from './span';
 /** No known value may be shorter. */
 export const PREFIX_LENGTH = 4;
 
-export interface KnownValue {
+interface KnownValue {
   text: string;
   /** False leaves it alone inside a longer word or number. */
   matchesInWords: boolean;

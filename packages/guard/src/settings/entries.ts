@@ -8,7 +8,7 @@ import { parseFile } from '../edit/parse';
 import { readExportedData, Reference } from './code';
 
 /** The files that a block of a linter's settings is for. */
-export interface Reach {
+interface Reach {
   files: string[];
   ignores: string[];
 }

@@ -30,7 +30,7 @@ export interface CompareRequest {
   budget?: Budget;
 }
 
-export interface CompareHost {
+interface CompareHost {
   signal: AbortSignal;
   /** Gets a line for each trial. */
   progress: { write(text: string): unknown };

@@ -4,7 +4,7 @@ import { groupBy } from '#disk';
 import { formatDuration, oneLine } from '#terminal';
 import type { Comparison, Trial } from './log';
 
-export interface Standing {
+interface Standing {
   name: string;
   agent: string;
   trials: number;
@@ -71,7 +71,7 @@ function standingOf(name: string, trials: Trial[]): Standing {
   };
 }
 
-export const percent = (share: number) => `${Math.round(share * 100)}%`;
+const percent = (share: number) => `${Math.round(share * 100)}%`;
 
 /** The rows of a table, its head first, and a sentence for each pair. */
 export function describeStandings({ standings, differences }: Standings): {

@@ -23,7 +23,7 @@ export interface Attempt {
   error?: string;
 }
 
-export interface TrialSetting {
+interface TrialSetting {
   place: WorkspacePaths;
   config: Config;
   agent: string;

@@ -2,7 +2,7 @@ import { median } from 'simple-statistics';
 import { groupBy } from '#disk';
 import type { Cost, RunRecord } from './shape';
 
-export interface Saving {
+interface Saving {
   count: number;
   ms: number;
   cost: Cost;

@@ -17,7 +17,7 @@ import {
 } from '#report';
 import type { Patch, Review } from './shape';
 
-export interface Reviewed {
+interface Reviewed {
   review: Review;
   /** The makers of the edits that were kept. */
   kept: Maker[];

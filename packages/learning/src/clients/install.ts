@@ -11,7 +11,7 @@ import { MARK, withOurs } from './settings';
 import { type Undo, undone, undoOf } from './undo';
 
 const INSTALLED = 'node_modules/nx-knack/hook.js';
-export interface Installation {
+interface Installation {
   file: string;
   changed: boolean;
   note?: string;

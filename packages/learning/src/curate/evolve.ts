@@ -18,7 +18,7 @@ const OUTWARD = /\b(?:push|publish|deploy|release|apply|ssh|scp|rsync|curl|gh)\b
 
 const stepsSchema = z.array(z.object({ run: z.string().min(1), cwd: z.string().optional() })).min(2);
 
-export interface Evolved {
+interface Evolved {
   kind: 'skill' | 'workflow';
   /** From the workspace's root. */
   file: string;

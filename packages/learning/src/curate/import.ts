@@ -10,7 +10,7 @@ import { setAside } from '../instincts/unlearn';
 import { replace } from '../record/files';
 import { opened } from './manage';
 
-export interface ImportOptions {
+interface ImportOptions {
   dryRun?: boolean;
   /** Replace one with the same id even if that has the higher confidence. */
   force?: boolean;
@@ -19,7 +19,7 @@ export interface ImportOptions {
   project?: string;
 }
 
-export interface ImportReport {
+interface ImportReport {
   added: string[];
   updated: string[];
   skipped: { id?: string; why: string }[];

@@ -5,7 +5,7 @@ import { learningPathsOf } from '../record/paths';
 import { archiveFiles, logFiles } from '../record/log';
 import { hasLearned, listClones, register } from '../record/workspaces';
 
-export interface WorkspaceReport {
+interface WorkspaceReport {
   id: string;
   name: string;
   remote?: string;

@@ -11,7 +11,7 @@ import { learningPathsOf, userFolder } from '../record/paths';
 import { hasLearned, identityOf, listClones } from '../record/workspaces';
 import { findInstinct, listInstincts } from './manage';
 
-export interface Promotion {
+interface Promotion {
   promoted: { id: string; confidence: number; workspaces: string[]; file: string }[];
   skipped: { id: string; why: string }[];
 }

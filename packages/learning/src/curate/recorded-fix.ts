@@ -7,7 +7,7 @@ import { readLedger } from '../record/ledger';
 /** A file that is `null` is deleted. */
 type Files = Record<string, string | null>;
 
-export interface RecordedFix {
+interface RecordedFix {
   command: string;
   /** Where it ran, from the top of the tree. */
   folder: string;

@@ -18,7 +18,7 @@ export function errorOf({ trigger }: Instinct): { code?: string; message: string
 }
 
 /** How far an instinct's rules have been shown to reproduce its edit. */
-export type Standing = 'reproduced' | 'unexplained' | 'refuted';
+type Standing = 'reproduced' | 'unexplained' | 'refuted';
 
 /** Its rules, each tested against its diff unless it has passed on whole files or is a person's. */
 export function rulesOf(instinct: Instinct): { rule: Rule; standing: Standing }[] {

@@ -8,7 +8,7 @@ import type { LearningPaths } from '../record/paths';
 import { type Lesson, lessonOf, MOVES_HISTORY, type Why } from './lesson';
 
 /** An edit that only undoes another is no lesson by itself, but it can be more evidence for one. */
-export interface LessonFound {
+interface LessonFound {
   failure: OpenFailure;
   lesson?: Lesson;
   why?: Why;

@@ -14,7 +14,7 @@ import { archive } from './store/backlog';
 import { publish } from './store/habits';
 import { noteProgress, openState, progressOf } from './store/state';
 
-export interface AnalysisOptions {
+interface AnalysisOptions {
   analyst?: Analyst;
   signal: AbortSignal;
   /** Retry what was set aside, and send the agent nothing else. */

@@ -8,7 +8,7 @@ import { observerPid } from './serve';
 import { countWaiting } from './store/backlog';
 import { progressOf, withState } from './store/state';
 
-export interface ObserverStatus {
+interface ObserverStatus {
   enabled: boolean;
   running: boolean;
   pid?: number;

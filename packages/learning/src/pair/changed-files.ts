@@ -18,7 +18,7 @@ const NOT_SOURCE = /(^|\/)(node_modules|\.git|\.nx|\.knack|\.venv|__pycache__)(\
  * The tree as a commit and the files that differ from it. It is for reading a change, not for restoring one:
  * it is small and scrubbed, and needs no lock.
  */
-export interface ChangedFiles {
+interface ChangedFiles {
   commit?: string;
   branch?: string;
   /** `null` is a deleted file. One that is binary, large or secret has only its hash. */

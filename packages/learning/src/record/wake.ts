@@ -14,7 +14,7 @@ const SILENCE_MS = 15_000;
  * - `pulse` has the process id of the observer.
  * - `presence` is touched when a person acts, and a file in `leases` when its session does.
  */
-export type Sign = 'events' | 'wake' | 'pulse' | 'presence' | 'leases';
+type Sign = 'events' | 'wake' | 'pulse' | 'presence' | 'leases';
 
 export function signFile(paths: LearningPaths, sign: Sign): string {
   return join(paths.folder, 'observer', sign);

@@ -8,7 +8,7 @@ const VERSION = 1;
 const FRESH_MS = 3_600_000;
 
 /** One clone of a workspace. Its `id` is the same in every clone and worktree. */
-export interface Clone extends WorkspacePaths {
+interface Clone extends WorkspacePaths {
   id: string;
   name: string;
   remote?: string;

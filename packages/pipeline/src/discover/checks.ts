@@ -14,7 +14,7 @@ const CHECKING_SCRIPT =
 type Entry = NonNullable<RecordedChecks['lint']>[number];
 type Selection = Extract<Mention, { kind: 'target' }>;
 
-export interface Discovery {
+interface Discovery {
   /** A stage that is absent goes by the usual names, and is supplied where there are none. */
   checks: RecordedChecks;
   /** Where they were found. */

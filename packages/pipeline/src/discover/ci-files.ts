@@ -15,7 +15,7 @@ const COMMAND_KEYS = ['run', 'script', 'command', 'commands', 'bash'];
 /** A step or job with one of these may fail without failing CI. */
 const MAY_FAIL = ['continue-on-error', 'continueOnError', 'allow_failure', 'soft_fail'];
 
-export interface CiFile {
+interface CiFile {
   file: string;
   commands: string[];
 }

@@ -19,7 +19,7 @@ const END_TO_END = /(^|[:._-])(e2e|cypress|playwright|component-test)([:._-]|$)/
 const NO_CHECK =
   /(^|[:._-])(deploy|release|publish|upload|push|docker|generate|serve|dev|watch|fix|write)([:._-]|$)/;
 
-export type Purpose = { stage: Stage } | { leftOut: string };
+type Purpose = { stage: Stage } | { leftOut: string };
 
 /** `holders` are the projects that have the target. */
 export function purposeOf(target: string, holders: Project[], files: Files): Purpose {

@@ -5,7 +5,7 @@ import type { Files } from '../tools/files';
 import type { Project, Stage, TargetName } from './project';
 
 /** What a target does to the project's files, as far as its configuration shows. */
-export type Effect = 'reads' | 'writes' | 'unknown' | 'nothing';
+type Effect = 'reads' | 'writes' | 'unknown' | 'nothing';
 
 type Holder = Pick<Project, 'folder' | 'targets'>;
 

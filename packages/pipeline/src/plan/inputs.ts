@@ -4,7 +4,7 @@ import type { Input, NamedInputs } from './project';
 export const WHOLE_PROJECT = '{projectRoot}/**/*';
 
 /** A target's inputs with no name left in them, but for those that it takes from its dependencies. */
-export interface Expanded {
+interface Expanded {
   own: Input[];
   /** Named inputs, or file sets, of the project's dependencies. */
   ofDependencies: string[];

@@ -27,7 +27,7 @@ export function findRunner(files: Files, project: Project, stage: Stage, tool: T
 }
 
 /** Whether a target ends by itself, leaves the sources alone, and is not of a special kind such as end-to-end. */
-export function isPlainCheck(files: Files, project: Project, stage: Stage, target: string): boolean {
+function isPlainCheck(files: Files, project: Project, stage: Stage, target: string): boolean {
   if (project.targets[target]?.continuous || OTHER_NAME.test(target)) return false;
   if (commandsOf(files, project, { target }).some((command) => OTHER_COMMAND.test(command))) return false;
   return effectOf(files, project, stage, { target }) !== 'writes';

@@ -5,7 +5,7 @@ import type { TargetName } from '../plan/project';
 import type { Attempt } from '../report/attempt';
 import type { Batch, Pipeline } from './pipeline';
 
-export interface TargetRequest extends TargetName {
+interface TargetRequest extends TargetName {
   project: string;
 }
 

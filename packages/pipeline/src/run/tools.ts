@@ -4,7 +4,7 @@ import { describeCommand } from '#disk';
 import type { ToolUse } from '../plan/detect';
 import { findPlugged, findInstalledTool } from '../tools/installed';
 
-export interface ToolCall {
+interface ToolCall {
   command: string[];
   options: EngineCommandOptions;
 }

@@ -5,7 +5,7 @@ import { hasKeyword, readKey } from '../code/nodes';
 import { type Declaration, readComment } from './declarations';
 import { readSignature, type Signature } from './parameters';
 
-export interface Forwarding {
+interface Forwarding {
   /** The name that it hands on to. That of a member is a member of the same owner. */
   target: string;
   call?: CallChange;

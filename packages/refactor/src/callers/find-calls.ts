@@ -13,7 +13,7 @@ import type { Use } from './use';
 /** A test's tools take a function for its identity. */
 const OF_TESTS = /^(expect|mocked|spyOn|fn)$|^to[A-Z]/;
 
-export interface CallSearch {
+interface CallSearch {
   change: Refactoring;
   call: CallChange;
   file: CallerFile;

@@ -4,7 +4,7 @@ import type { CallChange, Refactoring } from '../model/change';
 import { readCalledName } from '../code/nodes';
 import { compareCode, type Undoing } from '../code/same-code';
 
-export interface Calls {
+interface Calls {
   change: Refactoring;
   call: CallChange;
   source: Source;

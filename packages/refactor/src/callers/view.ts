@@ -8,7 +8,7 @@ import { readSide, type Side, type Workspace } from '../model/workspace';
 /** One request has a limit in time, and the files of one project stand together. */
 const FILES_A_REQUEST = 250;
 
-export interface Question {
+interface Question {
   path: string;
   names: NameRequest[];
 }

@@ -15,7 +15,7 @@ export interface Undoing {
   calls: readonly { from: string; to: string; call: CallChange }[];
 }
 
-export interface Token {
+interface Token {
   text: string;
   /** Set for a name or a string. */
   node?: SyntaxNode;
@@ -25,7 +25,7 @@ export interface Token {
 /** Gives what stands for a node in place of its own tokens, if anything does. */
 export type Substitute = (node: SyntaxNode, side: Side) => (SyntaxNode | string)[] | undefined;
 
-export interface Comparison {
+interface Comparison {
   undoing: Undoing;
   /** By default the calls are either all as they were, or all updated. */
   calls?: 'as-they-were' | 'updated';

@@ -12,7 +12,7 @@ import { findLikelySuccessors } from './renamed-files';
 import { compareSignatures, type FindType, type SignatureChange } from './signatures';
 import { Votes } from './votes';
 
-export interface ParsedFile {
+interface ParsedFile {
   source: Source;
   declarations: Declaration[];
 }

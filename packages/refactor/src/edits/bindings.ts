@@ -25,7 +25,7 @@ export interface RoutedUse extends Use {
   isHandedOn: boolean;
 }
 
-export interface Rebinding {
+interface Rebinding {
   edits: Edit[];
   bindings: BindingChange[];
 }

@@ -8,7 +8,7 @@ import { findProjectFolder, readSide, type Workspace } from '../model/workspace'
 
 const SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
-export interface NewImport {
+interface NewImport {
   path: string;
   specifier: string;
   change: Refactoring;

@@ -9,7 +9,7 @@ import { type Tie, traceKey, traceName } from './tie';
 
 const LINK_TAG = /(\{@(link\w*|inheritDoc)\s+|@see\s+|\[\[|@\w+\s+\{[^}]*)([\w$.]+[.#])?$/i;
 
-export interface Occurrence extends Span {
+interface Occurrence extends Span {
   /** `address` is a part of a path, a link or an id. */
   context: 'example' | 'link' | 'code' | 'prose' | 'address';
   /** The names before its dot. */

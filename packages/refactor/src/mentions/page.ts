@@ -14,7 +14,7 @@ const HEADING = /^\ufeff?(?:(#+) .*|(?![-*|]|```|~~~)\S.*(?=\r?\n([=-])\2+[ \t]*
 const END_OF_SENTENCE = /[.!?]\s|\n(?=[ \t]*(?:\r?\n|[-*+] |\d+[.)] |[|#]|@\w+\s|```|~~~))/;
 const LONGEST_SENTENCE = 400;
 
-export interface Heading extends Span {
+interface Heading extends Span {
   /** The title in the front matter has level 0. */
   level: number;
   text: string;

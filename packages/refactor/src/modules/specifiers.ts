@@ -20,13 +20,13 @@ const ENDINGS = [
   '/index.js',
 ];
 
-export interface Way {
+interface Way {
   specifier: string;
   /** A package of the workspace is not linked until it is a dependency, so its entry file is asked in its place. */
   file?: string;
 }
 
-export interface Move {
+interface Move {
   /** The file that imports, and what it has written so far. */
   source: Source;
   written?: string;

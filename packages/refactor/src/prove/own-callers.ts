@@ -4,7 +4,7 @@ import { findAccess, findStatement, readKey } from '../code/nodes';
 import { compareCode, type Substitute, type Undoing } from '../code/same-code';
 import type { Match, MatchedPair } from '../compare/match';
 
-export interface Updates {
+interface Updates {
   /** A statement that has the name has changed in another way too. */
   differ: boolean;
   /** One that does something with the value has had just its name changed. */

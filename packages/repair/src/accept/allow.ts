@@ -9,7 +9,7 @@ import { type Finding, type FindingKind, isFindingKind, isSnapshot } from '#guar
 export type Allow = string | { kind: FindingKind; in?: string | string[] };
 
 /** Its globs start at `folder`, a path of the tree. */
-export interface AllowList {
+interface AllowList {
   allow: readonly Allow[];
   folder: string;
   /** Why it could not be read. */

@@ -3,7 +3,7 @@ import { readStatements, type Rewriting } from '#rules';
 import type { Draft } from '../state/state';
 import type { Brief } from './choose';
 
-export interface Answer {
+interface Answer {
   remark: string;
   /** Its reason, if it declines. */
   decline?: string;

@@ -12,7 +12,7 @@ const PYTHON = /\.(pyi?|ipynb)$/;
 /** By their paths from the workspace's root. */
 export type Texts = Map<string, string>;
 
-export interface Formatter {
+interface Formatter {
   use: ToolUse;
   folder: string;
 }

@@ -3,7 +3,7 @@ import { findHunks, mapLines } from '#core';
 import { lineEndingOf } from '#disk';
 import { splitLines } from '../rules/hunks';
 
-export interface Versions {
+interface Versions {
   /** The file before the edit and after it, and each of those as the formatter would have it. */
   before: string;
   after: string;

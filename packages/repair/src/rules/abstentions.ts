@@ -23,7 +23,7 @@ const REASONS: Record<Doubt | 'no-rule' | 'undone', string> = {
   undone: 'the edit was tried, and the checks or the guard did not accept it',
 };
 
-export interface NotedAbstention {
+interface NotedAbstention {
   path?: string;
   line?: number;
   reason: keyof typeof REASONS;

@@ -46,7 +46,7 @@ export interface Lesson {
 }
 
 /** A file that an agent has mended, or the branch has, as rules are learned from it. */
-export interface Example {
+interface Example {
   change: Change;
   sites: ErrorSite[];
   hasOtherFixes: boolean;
@@ -165,7 +165,7 @@ export type Halt =
   | { type: 'weakened'; findings: Finding[] };
 
 /** Something that was tried and gained nothing, or that the next call must know of. */
-export interface Setback {
+interface Setback {
   by: string;
   outcome: string;
   diff?: string;

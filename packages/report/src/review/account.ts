@@ -12,7 +12,7 @@ export type Need =
   | { type: 'failure'; title: string; text: string; advice: string[] }
   | { type: 'note'; title: string; items: string[] };
 
-export interface CauseRow {
+interface CauseRow {
   title: string;
   where: string;
   /** A refactoring has edited places, and not only errors. */

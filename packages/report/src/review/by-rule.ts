@@ -15,7 +15,7 @@ interface Share extends Pick<Maker, 'by' | 'rule' | 'grade'> {
   diff: string;
 }
 
-export interface ByRule {
+interface ByRule {
   makers: Share[];
   rules: RuleUse[];
   /** The hunks that have a line which no rule made, as a unified diff. */

@@ -15,7 +15,7 @@ interface OldRecord {
 }
 
 /** The outputs of a `fix` task. An older release has fewer, and a task that waits has none. */
-export interface RepairOutputs {
+interface RepairOutputs {
   causes?: ReportedCause[];
   edits?: EditCounts;
   left?: RepairRecord['left'];

@@ -11,7 +11,7 @@ import { doubtNames } from './names';
 import { codeAt, describeResult, hasTypes, placeInAnyRole, placeRule } from './place';
 import type { Placed } from './write';
 
-export type Choice = { type: 'placed'; placed: Placed } | { type: 'abstained'; doubt: Doubt; rule?: Rule };
+type Choice = { type: 'placed'; placed: Placed } | { type: 'abstained'; doubt: Doubt; rule?: Rule };
 
 /** The most specific rule wins. If two of those disagree, neither does. */
 export function chooseRule(rules: readonly Rule[], source: Source, site: Site, typeAt?: TypeAt): Choice {

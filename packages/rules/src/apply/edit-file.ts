@@ -17,7 +17,7 @@ import { type ImportStep, listImportSteps } from './imports';
 import { listRenamings, spellName } from './names';
 import { type Placed, textOf } from './write';
 
-export interface EditedFile {
+interface EditedFile {
   text: string;
   /** For each rewrite that could be made, where it stands, and where its further edits do. */
   written: Map<Placed, { to: Span; further: Span[] }>;

@@ -17,7 +17,7 @@ import type { Doubt } from './doubt';
 import { type Placed, textOf } from './write';
 
 /** A variable gets another name. It is a declaration's, or else one that the file does not declare. */
-export interface Renaming {
+interface Renaming {
   to: string;
   binding?: SyntaxNode;
   /** Apart from those that the rule's own rewrite covers. */

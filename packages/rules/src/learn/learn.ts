@@ -7,8 +7,6 @@ import { fitsExample, reproducesExample, reproducesFile } from './reproduce';
 import { listStatedRules } from './stated';
 import { type MendedFile, type TaughtFile, teachFromFile } from './teach';
 
-export type { MendedFile };
-
 const MOST_FILES_A_CODE = 40;
 const MOST_SITES_A_FILE = 300;
 

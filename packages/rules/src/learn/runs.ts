@@ -2,7 +2,7 @@
 import { isSequence, isStatement, keyOf, roleOf, type Span, type SyntaxNode } from '#syntax';
 import type { Example } from './examples';
 
-export interface SurvivingRun {
+interface SurvivingRun {
   old: Span;
   edited: Span;
   /** Its first node in the new code. */

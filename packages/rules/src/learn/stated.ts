@@ -19,7 +19,7 @@ const ARROWS = [/\s*(?:==+>|→|⇒|⟶|--?>)\s*/, /\s+(?:becomes|with|to|by|int
 const DIFFERS =
   /\beach(?: one| site| place| case| error| fix| of (?:them|these))? (?:differs|is different)\b|\bthey all differ\b/i;
 
-export interface Statements {
+interface Statements {
   rules: Rewriting[];
   /** The lines that say "each differs". */
   differing: string[];

@@ -7,7 +7,7 @@ import { toMeaning } from '../words';
 
 const IMPORT_LINE = /^\s*(import\b|from \S+ import\b|\w+ .*= require\()/;
 
-export interface ChangedLines {
+interface ChangedLines {
   path: string;
   before: string;
   after: string;

@@ -2,7 +2,7 @@
 import type { Span } from '../rewrite/match';
 import type { SyntaxNode } from '../tree/node';
 
-export type Order = (left: string, right: string) => number;
+type Order = (left: string, right: string) => number;
 
 const readName = (specifier: string) => specifier.replace(/^type\s+/, '');
 /** With no regard to case, or with capitals first. */

@@ -6,7 +6,7 @@ import type { Token } from './pattern';
 const OPENER = /^[([{]$/;
 const CLOSER = /^[)\]}]$/;
 
-export interface Alignment {
+interface Alignment {
   before: Token[];
   after: Token[];
   /** For each token of `after`, the index of the one in `before` that it is. */

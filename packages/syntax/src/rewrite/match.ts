@@ -12,7 +12,7 @@ export interface Span {
 }
 
 /** What a hole stands for. A name from the message, or the content of a string, has no nodes. */
-export interface Binding extends Partial<Span> {
+interface Binding extends Partial<Span> {
   text: string;
   nodes?: SyntaxNode[];
 }
@@ -26,7 +26,7 @@ export interface Match extends Span {
   spans: Span[];
 }
 
-export interface MatchOptions {
+interface MatchOptions {
   /** The holes whose text is known already. */
   given?: Bindings;
   /** By hole, the roles that it takes. `any` is every value. A hole with no entry takes everything. */

@@ -18,7 +18,7 @@ const ROLES = [
   ],
 ] as const;
 
-export type Role = (typeof ROLES)[number][0] | 'function' | 'concatenation' | 'statement' | 'block' | 'part';
+type Role = (typeof ROLES)[number][0] | 'function' | 'concatenation' | 'statement' | 'block' | 'part';
 
 export function roleOf(node: SyntaxNode): Role {
   if (KINDS.block.includes(node.kind)) return 'block';

@@ -6,7 +6,7 @@ import type { Wanted } from './request';
 
 const OF_THE_PAST = /(^|[^a-z])(legacy|old|previous|prev|compat)([^a-z]|$)/i;
 
-export interface BumpPlan {
+interface BumpPlan {
   /** By path, of the files that change. All else in them stays as it is written. */
   texts: Map<string, string>;
   /** Each with its place, and why it stays. */

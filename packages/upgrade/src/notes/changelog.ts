@@ -14,7 +14,7 @@ export function isGuide(path: string): boolean {
   );
 }
 
-export interface Passage {
+interface Passage {
   heading: string;
   text: string;
 }

@@ -6,7 +6,7 @@ import { type Bump, moduleOf, pickLikeliest } from '../packages/bumps';
 
 const MOST_FILES = 30;
 
-export interface Suspect {
+interface Suspect {
   bump: Bump;
   /** Those of the package that the errors' files import, as `.` and `./sub`. A test runner has none. */
   entries: string[];

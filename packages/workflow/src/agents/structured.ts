@@ -4,7 +4,7 @@ import { messageOf, tryParseJson, withoutBom } from '#disk';
 
 const MOST_FAULTS = 8;
 
-export type Reading = { value: unknown; fault?: undefined } | { fault: string };
+type Reading = { value: unknown; fault?: undefined } | { fault: string };
 
 /** Gives a reader of answers. Throws if the schema is not valid. */
 export function readerFor({ $schema: dialect, ...schema }: Values): (answer: string) => Reading {

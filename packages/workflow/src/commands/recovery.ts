@@ -3,7 +3,7 @@ import { CommandError, type Environment } from '#core';
 import { plainText } from '#diagnose';
 
 /** A cure for one cause of failure. */
-export interface ErrorHandler {
+interface ErrorHandler {
   when: RegExp;
   /** For the log. */
   name: string;

@@ -3,7 +3,7 @@ import { type Expression, parseCondition, parseTemplate } from './parse';
 /** Gives the value at a path such as `inputs.library`, or `undefined`. */
 export type Lookup = (path: readonly string[]) => unknown;
 
-export function evaluate(expression: Expression, lookup: Lookup): unknown {
+function evaluate(expression: Expression, lookup: Lookup): unknown {
   switch (expression.type) {
     case 'literal':
       return expression.value;

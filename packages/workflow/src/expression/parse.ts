@@ -6,7 +6,7 @@ export type Expression =
   | { type: 'call'; name: FunctionName; args: [Expression, Expression] };
 
 /** Text and expressions, in turn. */
-export type Template = (string | Expression)[];
+type Template = (string | Expression)[];
 
 export class ExpressionError extends Error {}
 

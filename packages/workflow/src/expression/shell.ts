@@ -2,7 +2,7 @@ import { asText, type Lookup, required } from './evaluate';
 import { ExpressionError, parseTemplate } from './parse';
 
 /** A script, and the variables that carry its values. */
-export interface Script {
+interface Script {
   script: string;
   env: Record<string, string>;
 }

@@ -23,7 +23,7 @@ export function oneOrMore<Item extends z.ZodType>(item: Item) {
 }
 
 /** What every task and every check takes. */
-export const stepFields = {
+const stepFields = {
   description: z.string().optional().describe('What it does, in words for people.'),
   if: z.union([text, z.boolean()]).optional().describe('An expression. If it is false, this is skipped.'),
   timeout: duration

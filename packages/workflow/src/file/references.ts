@@ -3,7 +3,7 @@ import { ExpressionError, parseCondition, parseTemplate, referencesIn } from '..
 import { checkScript } from '../expression/shell';
 
 /** What an expression in one place of a workflow may refer to. */
-export interface Visible {
+interface Visible {
   inputs: string[];
   allTasks: string[];
   /** Whether that task has always finished by then. Absent where no task may be named. */

@@ -5,7 +5,7 @@ import type { Item } from './list';
 
 const TELLING_MS = 1000;
 
-export interface Kept {
+interface Kept {
   /** None for an item that an earlier run has done. */
   changes: Change[];
   /** The content of the tree that its checks last passed on. */

@@ -15,7 +15,7 @@ const OF_THE_MACHINE =
   /^(?:HOME|PATH|(?:OLD)?PWD|INIT_CWD|TMP|TMPDIR|TEMP|USER|LOGNAME|SHELL|TERM|HOSTNAME|PPID|UID|IFS|RANDOM|LINENO|_|(?:KNACK|NX|XDG|BASH|npm)_\w+)$/;
 
 /** All paths are absolute, and need not exist. */
-export interface Reads {
+interface Reads {
   /** Words that join the key if they are files. */
   words: string[];
   /** Arguments that may be folders, and the folders of globs. */

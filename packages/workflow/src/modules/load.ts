@@ -6,7 +6,7 @@ import { messageOf, readFileText, type WorkspacePaths } from '#disk';
 import { importsOf, parse } from '#syntax';
 
 /** The user's code as we have loaded it. */
-export interface Module {
+interface Module {
   exported: unknown;
   /** The file and all that it imports, other than packages. */
   files: string[];

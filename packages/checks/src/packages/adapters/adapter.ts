@@ -47,7 +47,7 @@ export interface Lock {
 }
 
 /** How it installs in a scratch project, with the workspace's registries, credentials and safeguards. */
-export interface Probe {
+interface Probe {
   /** Where in the workspace that project is made. */
   parent: string;
   /** By path. They must not lead it to write to the workspace's own packages, cache or mirror. */

@@ -7,7 +7,7 @@ import { addTo, type Fact, isLooking, type Pattern, stretchesOf } from './facts'
 const LONGEST = 8;
 
 /** As an instinct's `steps` field has it. */
-export interface Step {
+interface Step {
   run: string;
   cwd?: string;
 }

@@ -23,7 +23,7 @@ export interface HabitFound {
   fields?: Record<string, string>;
 }
 
-export interface Sighting {
+interface Sighting {
   at: number;
   /** One line of evidence. */
   text: string;

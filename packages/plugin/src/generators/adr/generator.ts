@@ -22,7 +22,7 @@ const SECTIONS = {
   '### Consequences': '<!-- What becomes easier, and what harder? -->',
 };
 
-export interface AdrOptions {
+interface AdrOptions {
   title?: string | number;
   record?: string | number;
   status?: Exclude<Status, 'superseded'>;

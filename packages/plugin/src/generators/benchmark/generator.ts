@@ -18,7 +18,7 @@ export default defineBenchmark({
 });
 `;
 
-export interface BenchmarkOptions {
+interface BenchmarkOptions {
   name: string;
   project: string;
   skipFormat?: boolean;

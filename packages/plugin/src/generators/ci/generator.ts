@@ -19,7 +19,7 @@ import { renderWorkflow, type Setting } from './template';
 
 const FILE = `${WORKFLOWS_FOLDER}/knack.yml`;
 
-export interface CiOptions {
+interface CiOptions {
   publish?: Setting['publish'];
   after?: string;
   skipFormat?: boolean;

@@ -8,7 +8,7 @@ import { setInJson } from '../edit-file';
 import { turnOn } from '../init/generator';
 import { pickProject } from '../workspace';
 
-export interface PipelineTargetsOptions {
+interface PipelineTargetsOptions {
   project?: string;
   skipFormat?: boolean;
 }

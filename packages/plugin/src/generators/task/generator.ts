@@ -8,7 +8,7 @@ import { checkName, commandFor, configOf, findProject, workflowFileIn } from '..
 import { appendTask } from './append';
 import { taskSource, type TestRunner, testSource } from './templates';
 
-export interface TaskOptions {
+interface TaskOptions {
   name: string;
   project: string;
   kind?: keyof typeof scaffolds;

@@ -8,7 +8,7 @@ import { checkName, commandFor, configOf, findProject, workflowFileIn } from '..
 import { checksOf } from './checks';
 import { healBranch, type TemplateName, templates, upgrade } from './templates';
 
-export interface WorkflowOptions {
+interface WorkflowOptions {
   name: string;
   project?: string;
   template?: TemplateName;
