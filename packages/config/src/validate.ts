@@ -76,19 +76,21 @@ function word(issue: z.core.$ZodIssue, at: KeyPath): InputProblem[] {
       }));
     case 'invalid_type':
       return mustBe(TYPE_NAMES[issue.expected] ?? issue.expected);
-    case 'invalid_value':
-      return [
-        {
-          path,
-          message: `${subject} cannot be ${show(issue.input)}.${suggest(String(issue.input), issue.values.map(String))}`,
-        },
-      ];
+    case 'invalid_value': {
+      const choices = issue.values.map(String);
+      const isQuoted = typeof issue.input === 'string' && choices.includes(issue.input);
+      const advice = isQuoted ? ' Remove the quotes.' : suggest(String(issue.input), choices);
+      return [{ path, message: `${subject} cannot be ${show(issue.input)}.${advice}` }];
+    }
     case 'invalid_key':
       return [{ path, message: `the name ${subject} ${issue.issues[0]?.message}.` }];
     case 'invalid_union': {
       const isWrongType = (one: z.core.$ZodIssue): one is z.core.$ZodIssueInvalidType =>
         one.code === 'invalid_type' && one.path.length === 0;
-      const meant = issue.errors.find((branch) => !branch.some(isWrongType));
+      const ofItsType = issue.errors.filter((branch) => !branch.some(isWrongType));
+      // A fixed word reports no wrong type, even for a list.
+      const isOtherWord = (one: z.core.$ZodIssue) => one.code === 'invalid_value' && one.path.length === 0;
+      const meant = ofItsType.find((branch) => !branch.some(isOtherWord)) ?? ofItsType[0];
       if (meant) return meant.flatMap((one) => word(one, path));
       const types = issue.errors.flatMap((branch) =>
         branch.filter(isWrongType).map(({ expected }) => TYPE_NAMES[expected] ?? expected),
@@ -127,7 +129,7 @@ function word(issue: z.core.$ZodIssue, at: KeyPath): InputProblem[] {
 function adviceOnQuotes(wanted: string, given: unknown): string {
   if (typeof given !== 'string')
     return wanted.startsWith('text') && typeof given !== 'object' ? ' Put it in quotes.' : '';
-  const meant = /^-?[\d.]+$/.test(given) ? 'number' : /^(true|false)$/.test(given) && 'true or false';
+  const meant = /^-?\d*\.?\d+$/.test(given) ? 'number' : /^(true|false)$/.test(given) && 'true or false';
   return meant && wanted.includes(meant) ? ' Remove the quotes.' : '';
 }
 

@@ -8,6 +8,7 @@ import {
   type Node,
   Parser,
   parseDocument,
+  Scalar,
   visit,
   type YAMLError,
 } from 'yaml';
@@ -47,15 +48,13 @@ export function parseYaml(text: string, name: string): Document {
     );
   }
   visit(document, {
-    // As a number, the version 1.10 would be passed on as 1.1.
     Scalar(_, node, path) {
-      const keys = path.flatMap((parent) => (isPair(parent) && isScalar(parent.key) ? parent.key.value : []));
-      const passedOn = keys.includes('env') || keys.includes('inputs');
-      if (passedOn && typeof node.value === 'number' && String(node.value) !== node.source)
-        node.value = node.source;
+      if (losesSpelling(node, path)) node.value = node.source;
     },
-    Alias(_, node) {
-      if (node.resolve(document)) return;
+    Alias(_, node, path) {
+      const anchored = node.resolve(document);
+      if (isScalar(anchored) && losesSpelling(anchored, path)) return new Scalar(anchored.source);
+      if (anchored) return undefined;
       const line = lineAt(text, node.range?.[0] ?? 0);
       throw new InputError(
         `${name}:${line}: "*${node.source}" names no anchor. A value that starts with "*" needs quotes.`,
@@ -86,6 +85,13 @@ export function parseYaml(text: string, name: string): Document {
     return lineAt(text, offset);
   };
   return { name, data, lineOf };
+}
+
+/** As a number, the version 1.10 would be passed on as 1.1. */
+function losesSpelling({ value, source }: Scalar, path: readonly unknown[]): boolean {
+  const keys = path.flatMap((parent) => (isPair(parent) && isScalar(parent.key) ? parent.key.value : []));
+  const isPassedOn = keys.includes('env') || keys.includes('inputs');
+  return isPassedOn && typeof value === 'number' && String(value) !== source;
 }
 
 /** The library would build the whole of such a file before it found that out. A short one cannot hurt. */

@@ -5,10 +5,10 @@ const fields = {
   model: z.string().min(1).describe("The model's name on the server."),
   baseUrl: z
     .string()
-    .regex(
-      /^https?:\/\/[^\s@/?#]+(\/[^\s?#]*)?$/,
-      'it must be an http or https address, with no password or query',
-    )
+    .regex(/^https?:\/\/[^\s@/?#]+(\/[^\s?#]*)?$/, {
+      error: 'it must be an http or https address, with no password or query',
+      abort: true,
+    })
     .refine(URL.canParse, 'it must be an address'),
   apiKeyEnv: variableName.optional().describe('The environment variable that holds the key.'),
   temperature: z.number().min(0).max(2).optional().describe('Sent to the models that take one.'),
@@ -20,7 +20,7 @@ const fields = {
     .describe("How much the model thinks, in the provider's words, such as none, low or high."),
   headers: z
     .record(
-      z.string().regex(/^[\w-]+$/, 'it is no name of a header'),
+      z.string().regex(/^[\w-]+$/, 'is no name of a header'),
       z.string().regex(/^[ -~]*$/, 'it must be one line of ASCII'),
     )
     .optional()
