@@ -47,7 +47,7 @@ export function addImport(
   const ending = lineEndingOf(text);
   const line = isPython ? writePython(wanted, name) : writeJavaScript(wanted, name, source);
   const isHeading = ({ kind, text: own }: SyntaxNode) =>
-    kind === 'hash_bang_line' || kind === 'future_import_statement' || /^(['"])[^]*\1;?$/.test(own);
+    kind === 'hash_bang_line' || kind === 'future_import_statement' || /^[ru]?(['"])[^]*\1;?$/i.test(own);
   const firstCode = source.root.named.findIndex(
     (node) =>
       !isHeading(node) && !imports.some((one) => node.contains(one.node) && node.kind !== 'export_statement'),
@@ -75,14 +75,14 @@ function writePython({ from, imported, local }: WantedImport, name: string): str
 function writeJavaScript(
   { from, imported, local, isType }: WantedImport,
   name: string,
-  { text, path }: Source,
+  { text, path, root }: Source,
 ): string {
-  const quote = /(?:from |require\()(['"])/.exec(text)?.[1] ?? "'";
-  const end = /;\s*$/m.test(text) ? ';' : '';
+  const quote = /(?:from |import |require\()(['"])/.exec(text)?.[1] ?? "'";
+  const end = /;\s*$/m.test(text) || root.named.some((statement) => statement.text.endsWith(';')) ? ';' : '';
   const module = quote + from + quote;
   const isWhole = ['*', 'default'].includes(imported);
-  const isCommonJs =
-    !/^(import|export)\b/m.test(text) && (path.endsWith('.cjs') || /\brequire\(|\bexports\b/.test(text));
+  const isModule = root.named.some(({ kind }) => /^(import|export)_statement$/.test(kind));
+  const isCommonJs = !isModule && (path.endsWith('.cjs') || /\brequire\(|\bexports\b/.test(text));
   if (isCommonJs)
     return `const ${isWhole ? local : `{ ${name.replace(' as ', ': ')} }`} = require(${module})${end}`;
   const clause = isWhole ? `${imported === '*' ? '* as ' : ''}${local}` : `{ ${name} }`;
@@ -95,17 +95,23 @@ export function dropImport(
   name: string,
   { movedFrom }: { movedFrom?: string } = {},
 ): Rewrite | undefined {
-  const { text } = source;
-  const uses = (text.match(/[\w$]+/g) ?? []).filter((word) => word === name).length;
+  const countIn = ({ text }: { text: string }) =>
+    text.split(/[^\w$]+/).filter((word) => word === name).length;
   const found = importsOf(source).find(
     ({ from, bindings }) => (movedFrom ?? from) === from && bindings.some(({ local }) => local === name),
   );
   const statement =
     found && [found.node, ...found.node.ancestors].find(({ parent }) => parent === source.root);
-  if (!found || !statement) return undefined;
-  if (movedFrom === undefined && uses > statement.text.split(name).length - 1) return undefined;
+  if (!found || !statement || !onlyImports(statement, found.node)) return undefined;
+  if (movedFrom === undefined && countIn(source) > countIn(statement)) return undefined;
   const span = found.bindings.length === 1 ? findLinesOf(statement) : findNameIn(statement, name);
   return span && { start: span.start, end: span.end, pieces: [] };
+}
+
+/** False for a function, a `try` or a list of declarations that holds an import among other things. */
+function onlyImports(statement: SyntaxNode, load: SyntaxNode): boolean {
+  const declarator = load.ancestors.find(({ kind }) => kind === 'variable_declarator');
+  return statement === load || (declarator?.parent === statement && statement.named.length === 1);
 }
 
 /** With its directives, the comment after it, and the blank line below if it was a paragraph of its own. */
@@ -116,7 +122,7 @@ export function findLinesOf(statement: SyntaxNode): Span {
   const above = text.slice(0, start);
   const indent = /(?<=\n)[ \t]*$/.exec(above)?.[0] ?? '';
   const opensParagraph = /(^|\n\r?\n[ \t]*|<script.*>\r?\n[ \t]*)$/.test(withoutBom(above));
-  const rest = opensParagraph ? /^([ \t]*(\/\/|#).*)?(\r?\n)+/ : /^([ \t]*(\/\/|#).*)?\r?\n/;
+  const rest = opensParagraph ? /^[ \t]*((\/\/|#).*)?(\r?\n)+/ : /^[ \t]*((\/\/|#).*)?\r?\n/;
   return { start: start - indent.length, end: end + (rest.exec(text.slice(end))?.[0].length ?? 0) };
 }
 
@@ -125,6 +131,7 @@ function findNameIn(statement: SyntaxNode, name: string): Span | undefined {
   const kinds = [
     'import_specifier',
     'shorthand_property_identifier_pattern',
+    'pair_pattern',
     'dotted_name',
     'aliased_import',
   ];

@@ -63,7 +63,11 @@ function readLoad(node: SyntaxNode): Import[] {
 function readPair(node: SyntaxNode): Import['bindings'][number] {
   const isPair = /specifier|pair_pattern|aliased_import/.test(node.kind);
   const [first = node, second = first] = isPair ? node.named : [];
-  return { local: second.text, imported: first.text };
+  return { local: withoutDefault(second).text, imported: withoutDefault(first).text };
+}
+
+function withoutDefault(node: SyntaxNode): SyntaxNode {
+  return (node.kind.endsWith('assignment_pattern') && node.field('left')) || node;
 }
 
 function readPython(node: SyntaxNode): Import[] {

@@ -1,6 +1,7 @@
 // Writes a pattern out for one match, in the style of the file that it goes into.
 import type * as Diff from 'diff';
 import type { SyntaxNode } from '../tree/node';
+import { familyOf } from '../tree/parse';
 import { findGapInBrackets, fitToOneLine, pairClosers, restyleGap } from './layout';
 import type { Match, Span } from './match';
 import { type Token, tokensOf } from './pattern';
@@ -27,10 +28,13 @@ export function fillPattern(
       : findGapInBrackets(index, previous, { before: tokensOf(before), after: tokens, origins }, match);
   const isEmpty = (token: Token | undefined) =>
     token?.type === 'list' && (lists[token.name]?.length ?? match.bindings[token.name]?.text.length) === 0;
+  // In Python, `(a,)` is a tuple and `(a)` is not.
+  const isPython = familyOf(match.node.source.path) === 'python';
   // An empty list takes its comma with it, and the file decides on a comma before its own bracket.
   const isSpareComma = (index: number) =>
     tokens[index]?.text === ',' &&
     (isEmpty(tokens[index - 1]) ||
+      (isEmpty(tokens[index + 1]) && /^[)\]}]$/.test(tokens[index + 2]?.text ?? '') && !isPython) ||
       (/^[)\]}]$/.test(tokens[index + 1]?.text ?? '') && findKeptGap(index + 1, index) !== undefined));
 
   const pieces: Piece[] = [];

@@ -45,8 +45,8 @@ export function splice(
       else tries.delete(rewrite);
     }
     if (faulty.length > 0) continue;
-    const errors = result.root.findAll('ERROR').length;
-    if (errors === 0 || errors <= source.root.findAll('ERROR').length) return { text, placed };
+    const errors = result.countErrors();
+    if (errors === 0 || errors <= source.countErrors()) return { text, placed };
     break;
   }
   return { text: source.text, placed: new Map() };

@@ -3,7 +3,7 @@ import type { Source } from './node';
 import { type Family, familyOf, parse } from './parse';
 
 const COMPONENT = /\.(vue|svelte)$/;
-const SCRIPT_OR_COMMENT = /<!--[^]*?-->|(<script\b(?:"[^"]*"|'[^']*'|[^>"'])*>)([^]*?)<\/script>/g;
+const SCRIPT_OR_COMMENT = /<!--[^]*?-->|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"'])*>)([^]*?)<\/script>/g;
 
 export function codeFamilyOf(path: string): Family | undefined {
   return COMPONENT.test(path) ? 'javascript' : familyOf(path);

@@ -96,8 +96,11 @@ function findJavaScriptScope(target: SyntaxNode, holder: SyntaxNode): SyntaxNode
     return holder.field('pattern') === target ? parent?.parent : undefined;
   if (/^(arrow_function|catch_clause)$/.test(kind))
     return holder.field('parameter') === target ? holder : undefined;
-  if (kind === 'for_in_statement')
-    return holder.field('kind') && holder.field('left') === target ? holder : undefined;
+  if (kind === 'for_in_statement') {
+    const keyword = holder.field('kind');
+    if (!keyword || holder.field('left') !== target) return undefined;
+    return keyword.text === 'var' ? findFunction() : holder;
+  }
   if (
     !DECLARATION.test(kind) &&
     !/^(variable_declarator|type_parameter|function_expression|class)$/.test(kind)
