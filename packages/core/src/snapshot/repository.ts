@@ -103,7 +103,12 @@ export class Repository {
     };
     const head = read(dirname(this.indexFile), 'HEAD');
     const branch = /^ref: (refs\/heads\/[\w-]+(?:[/.][\w-]+)*)\n$/.exec(head)?.[1];
-    const commit = /^([\da-f]{40,64})\n$/.exec(branch ? read(this.commonFolder, branch) : head)?.[1];
+    // A pooled copy has its branches in `packed-refs`, as has any repository after `git gc`.
+    const readBranch = (name: string) =>
+      lstatSync(join(this.commonFolder, name), { throwIfNoEntry: false })
+        ? read(this.commonFolder, name)
+        : findPacked(read(this.commonFolder, 'packed-refs'), name);
+    const commit = /^([\da-f]{40,64})\n$/.exec(branch ? readBranch(branch) : head)?.[1];
     if (commit) return { branch, commit };
     return {
       branch: askGit(this.folder, ['symbolic-ref', '-q', 'HEAD']),
@@ -132,6 +137,12 @@ export class Repository {
     }
     return blobs;
   }
+}
+
+/** What the branch's own file would hold. It is empty if the branch is not listed. */
+function findPacked(packedRefs: string, branch: string): string {
+  const end = packedRefs.indexOf(` ${branch}\n`);
+  return end < 0 ? '' : `${packedRefs.slice(packedRefs.lastIndexOf('\n', end) + 1, end)}\n`;
 }
 
 /** A checkout holds the index's lock while it rewrites files. A lock that is older is a commit's, waiting for its message. */

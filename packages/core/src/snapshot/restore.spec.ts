@@ -112,6 +112,11 @@ describe('a rollback is exact', () => {
     ],
     ['an edit and a commit in a submodule', SUBMODULE, 'cd lib; echo x > a; git commit -qam task'],
     ['a submodule that is deleted', SUBMODULE, 'rm -rf lib'],
+    [
+      'a commit on a packed branch, beside branches of like names',
+      'git branch a/main; git branch main-2; git commit -q --allow-empty -m mine; git pack-refs --all',
+      'git commit -q --allow-empty -m task; git pack-refs --all',
+    ],
     ['git gc', 'echo wip >> README.md', 'echo x > README.md; git gc -q --prune=now'],
     [
       'unstaging and then git gc',
