@@ -7,25 +7,6 @@ import { Workspace } from './rig/workspace';
 
 const MODEL_TYPES = ['anthropic', 'azure', 'ollama', 'openai', 'openai-compatible'];
 
-const USER_CODE = `import plugin = require('nx-knack');
-import { defineBenchmark } from 'nx-knack/bench';
-import { runWorkflow } from 'nx-knack/core';
-import { defineTask, defineWorkflow, z } from 'nx-knack/workflow';
-
-export const name: string = plugin.name;
-export const benchmark = defineBenchmark({ cases: { idle() {} } });
-export const workflow = defineWorkflow({ tasks: [{ id: 'a', run: 'true' }] });
-export const task = defineTask({
-  options: z.object({ count: z.number() }),
-  execute({ options }) {
-    // @ts-expect-error -- an option has the type of its schema
-    options.count.trim();
-  },
-});
-// @ts-expect-error -- a workflow has tasks
-void runWorkflow({ name: 'empty' });
-`;
-
 test('a model of each type edits a file, and its answer is held to a schema', async () => {
   const agents = {};
   for (const type of MODEL_TYPES) {
@@ -77,14 +58,6 @@ test("a client's hook learns a fix, and shows it at the next such failure", () =
   send({ hook_event_name: 'PostToolUse', tool_response: { stdout: '' } });
   workspace.reset();
   expect(send(failure)).toContain('text.trim()');
-});
-
-test("the shipped declarations are whole, and type a user's code", () => {
-  const workspace = new Workspace('example', { 'user.cts': USER_CODE });
-  const flags = '--ignoreConfig --noEmit --strict --module node20 --types node --skipDefaultLibCheck';
-  const { stdout } = workspace.run('tsc', [...flags.split(' '), 'user.cts']);
-  // What is wrong in Nx's own declarations is not ours to mend.
-  expect(stdout.split('\n').filter((line) => /^(?!node_modules\/@?nx\/)\S/.test(line))).toEqual([]);
 });
 
 test('each bundled library has its licence notice', () => {

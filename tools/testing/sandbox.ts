@@ -42,6 +42,8 @@ export class Sandbox {
     // For the engine, where a test calls it in this process.
     Object.assign(process.env, this.env, { XDG_CONFIG_HOME: join(this.top, 'home/.config') });
     for (const name of ['KNACK_RUN_ID', 'KNACK_STATE_DIR', 'XDG_DATA_HOME']) delete process.env[name];
+    // No test in this process needs them, and each Node that it starts would take twice as long to read them.
+    delete process.env.NODE_EXTRA_CA_CERTS;
     this.write(files);
     open.push(this);
   }
