@@ -19,11 +19,11 @@ export interface Mirroring {
  * Files are copied, by reflink where the file system has them. A hard link would be quicker, but a
  * tool that edits a file in place would edit the user's too.
  */
-export function mirror(mirroring: Mirroring, path: string): void {
+export function mirror(mirroring: Mirroring, path: string, { mayExist = true } = {}): void {
   const { origin, root, last } = mirroring;
   const [from, to] = [join(origin, path), join(root, path)];
   const source = fs.lstatSync(from, { throwIfNoEntry: false });
-  let copy = fs.lstatSync(to, { throwIfNoEntry: false });
+  let copy = mayExist ? fs.lstatSync(to, { throwIfNoEntry: false }) : undefined;
   if (copy && !(source?.isDirectory() && copy.isDirectory())) {
     if (
       source &&
@@ -40,9 +40,9 @@ export function mirror(mirroring: Mirroring, path: string): void {
   unlessMissing(() => {
     if (source?.isDirectory()) {
       if (!copy) fs.mkdirSync(to, { recursive: true });
-      const names = new Set([...fs.readdirSync(from), ...fs.readdirSync(to)]);
+      const names = new Set([...fs.readdirSync(from), ...(copy ? fs.readdirSync(to) : [])]);
       if (basename(path) === 'node_modules') names.delete('.cache');
-      for (const name of names) mirror(mirroring, join(path, name));
+      for (const name of names) mirror(mirroring, join(path, name), { mayExist: copy !== undefined });
     } else if (source?.isSymbolicLink()) {
       const target = fs.readlinkSync(from);
       fs.symlinkSync(relocateThroughLinks(target, origin, root), to, 'junction');
@@ -54,7 +54,8 @@ export function mirror(mirroring: Mirroring, path: string): void {
         const text = relocate(fs.readFileSync(from, 'latin1'), latin1(origin), latin1(root));
         fs.writeFileSync(to, text, { encoding: 'latin1', mode: source.mode });
       } else {
-        fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+        // Without EXCL Node truncates the new file, and ext4 then writes it to disk as it is closed.
+        fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
       }
       fs.utimesSync(to, source.atime, source.mtime);
     }
