@@ -36,6 +36,7 @@ export interface FileRequest {
   budget?: Budget;
   instincts?: false;
   rollback?: boolean;
+  isDryRun?: boolean;
 }
 
 /** Checks a workflow file for a run in the current folder. Throws an `InputError` if it cannot run. */
@@ -46,6 +47,7 @@ export async function prepareFile({
   base,
   agent,
   instincts,
+  isDryRun,
 }: FileRequest): Promise<PreparedProject> {
   const place = locate(cwd);
   const given = resolve(cwd, file);
@@ -55,18 +57,20 @@ export async function prepareFile({
   if (agent !== undefined && Object.keys(prepared.config.agents).length > 0)
     chooseAgents([], { ...prepared, agent });
   compileWorkflow(prepared, { isolated: false });
-  await noteTargets(prepared);
+  await noteTargets(prepared, { isDryRun });
   return { projectRun: { id: prepared.definition.name, job, needs: [], roots: [job.folder] }, prepared };
 }
 
 /** Notes which targets the folder's project has, as Nx does for an executor. Throws for one that no project has. */
-async function noteTargets(prepared: PreparedJob): Promise<void> {
+async function noteTargets(prepared: PreparedJob, { isDryRun = false }): Promise<void> {
   const { job, place } = prepared;
   const { workspace } = place;
   const named = targetsNamedBy(prepared);
+  // A lone repair starts with its checks, which refuse an unknown target themselves.
+  const needsGraph = isDryRun || prepared.definition.tasks.some(({ kind }) => kind.key !== 'fix');
   const isDoubtful =
     checksWorkspace(prepared.definition) &&
-    (lastProjectGraph(workspace).length === 0 || whyNothingAffected(prepared) !== undefined);
+    ((needsGraph && lastProjectGraph(workspace).length === 0) || whyNothingAffected(prepared) !== undefined);
   if ((named.length === 0 && !isDoubtful) || !existsSync(join(workspace, 'nx.json'))) return;
 
   const ownTargets = () => Object.keys(ownerOf(lastProjectGraph(workspace), job.folder)?.targets ?? {});

@@ -62,7 +62,9 @@ function requestOf({ agent, budget, rollback, instincts }: RunFlags): Omit<FileR
 async function carryOut(request: FileRequest, flags: RunFlags): Promise<void> {
   if (!flags.dryRun) return conduct(flags, (host) => runFile(request, host));
   const { planProjects, renderPlan } = loadBatch();
-  const plans = await planProjects([await prepareFile(request)], { budget: request.budget });
+  const plans = await planProjects([await prepareFile({ ...request, isDryRun: true })], {
+    budget: request.budget,
+  });
   if (flags.json) printJson(plans[0]);
   else process.stdout.write(plans.map(renderPlan).join(''));
 }
