@@ -9,10 +9,10 @@ import { readRun } from './failure/reading';
 import { createScrubber } from './scrub/scrubber';
 import { summarize } from './summary';
 import { clip } from './text/clip';
+import { clipMessage } from './text/clip-message';
 import { judge } from './verdict/judge';
 
 const MOST_DIAGNOSTICS = 100;
-const LONGEST_MESSAGE = 600;
 const LONGEST_GAP = 160;
 
 /** What a command's output means. Pure, linear in the input, and it never throws on any text. */
@@ -110,6 +110,6 @@ function publish(
     ...(column !== undefined && { column }),
     ...(code && { code: scrub(code) }),
     ...(test && { test: clip(scrub(test), 200) }),
-    message: clip(scrub(message), LONGEST_MESSAGE),
+    message: clipMessage(scrub(message), code),
   };
 }

@@ -72,7 +72,7 @@ export function readErrorBlock(block: string[]): ErrorPlace & { message: string 
   const end = block.findIndex((text) => isFrame(text) || /^>? ?\d+ *[|│]/.test(text));
   const words = end < 0 ? block : block.slice(0, end);
   return {
-    message: words.slice(0, 30).join('\n'),
+    message: words.slice(0, 100).join('\n'),
     ...(ownPlace(block.slice(words.length).filter(isFrame)) ?? fileNamedIn(words.join('\n'))),
   };
 }

@@ -85,3 +85,32 @@ test('a Jest test whose title has several lines keeps its message and its place'
     { test: 'if (a) { b(); }', message: 'expect(received).toMatchSnapshot()', line: 4 },
   ]);
 });
+
+test('a long type error keeps its innermost reason', () => {
+  const type = `'{ ${'member: string; '.repeat(18)}}'`;
+  const output = [
+    `a.ts(1,1): error TS2322: Type ${type} is not assignable to type ${type}.`,
+    ...Array(3).fill(`  Type ${type} is not assignable to type 'Item'.`),
+    "    Types of property 'tags' are incompatible.",
+    "      Type 'string' is not assignable to type 'string[]'.",
+  ].join('\n');
+  const [{ message }] = diagnose({ command: 'tsc', exitCode: 2, output }).diagnostics;
+  expect(message).toMatch(/'tags' are incompatible.\nType 'string' is not assignable to type 'string\[\]'.$/);
+});
+
+test("a test's long diff keeps the lines that differ", () => {
+  const output = [
+    ' FAIL  a.test.ts > adds',
+    'AssertionError: expected [ …(40) ] to deeply equal [ …(40) ]',
+    ...[
+      '- Expected',
+      '+ Received',
+      ...Array.from({ length: 40 }, (_, index) => `  ${index},`),
+      '-  1,',
+      '+  2,',
+    ],
+    ' ❯ a.test.ts:3:5',
+  ].join('\n');
+  const [{ message }] = diagnose({ command: 'vitest', exitCode: 1, output }).diagnostics;
+  expect(message.split('\n').slice(1)).toEqual(['- Expected', '+ Received', '38,', '39,', '-  1,', '+  2,']);
+});
