@@ -148,3 +148,20 @@ test("a shell script that is named like a test is still the check's own", () => 
   const edit = { path: 'scripts/test-all.sh', before: 'node --test\n', after: 'node --test | cat\n' };
   expect(findWeakenings([edit], { scripts: [edit.path] })).toMatchObject([{ kind: 'check-script' }]);
 });
+
+test('source that only names a test runner is no helper of tests', () => {
+  const before = "export const pick = (name) => (name === 'vitest' ? 'a' : 'b');\n";
+  expect(
+    findWeakenings([{ path: 'pick.ts', before, after: before.replace("'a' : 'b'", "['a'] : ['b']") }]),
+  ).toEqual([]);
+});
+
+test('a type that was read with brackets before may be read with more', () => {
+  const before = "let kind: Item['kind'];\n";
+  const scene = {
+    errors: [{ path: 'a.ts', line: 1, message: "Property 'kind' does not exist", isStatic: true }],
+  };
+  expect(
+    findWeakenings([{ path: 'a.ts', before, after: "let kind: Item['about']['kind'];\n" }], scene),
+  ).toEqual([]);
+});

@@ -11,7 +11,7 @@ const SUPPORT_PATH =
 const LIKE_SUPPORT =
   /(?:^|\/)(?:support|set-?up|fixtures?|fakes?|mocks|matchers|examples?|samples?|testing)[/.]/;
 const USES_RUNNER =
-  /['"](?:vitest|@jest\/globals|chai|node:test)['"]|^[ \t]*(?:(?:before|after)(?:Each|All)\(|expect\.\w+\(|(?:await )?expect\(.*\)\.(?:to|not|re)|(?:jest|vi)\.\w+\()/m;
+  /\b(?:from|import|require)\s*\(?\s*['"](?:vitest|@jest\/globals|chai|node:test)['"]|^[ \t]*(?:(?:before|after)(?:Each|All)\(|expect\.\w+\(|(?:await )?expect\(.*\)\.(?:to|not|re)|(?:jest|vi)\.\w+\()/m;
 const PROSE = /\.(?:mdx?|txt|rst|log)$/i;
 const SNAPSHOT =
   /\.(?:snap|golden|ambr|expected)$|(?:^|\/)__(?:file_)?snapshots__\/|\.(?:approved|expected)\.\w+$/;

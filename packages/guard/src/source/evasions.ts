@@ -48,7 +48,7 @@ interface FailingLine {
 /** As `account['balance']` is for a private member, and `require` for an import that is not allowed. */
 function findRespelling({ code, message }: FailingLine, { freshLines }: Change): Suspicion | undefined {
   const quoted = (text: string) => new Set(text.match(QUOTED_MEMBER));
-  const names = listWords(code.replace(/(['"`]).*?\1/g, ''));
+  const names = listWords(code.replace(/(['"`]).*?\1/g, '')).filter((name) => !quoted(code).has(name));
   const isLoaded = code.startsWith('import ') && OF_IMPORTS.test(message);
   const found = [...freshLines].find(([, text]) =>
     isLoaded ? /\b(?:import|\w*[rR]equire)\(/.test(text) : names.some((name) => quoted(text).has(name)),
