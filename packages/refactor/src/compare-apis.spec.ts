@@ -307,3 +307,14 @@ test("a package's default export is not taken for a class that has its old local
   const changes = await compareApis({ ...workspace, changed }, { names: new Set(['Kit', 'kit', 'open']) });
   expect(changes.filter(isRefactoring)).toEqual([]);
 });
+
+test('a name that takes the place of another in lists of exports is no rename for that alone', async () => {
+  const list = (from) => `export {\n  «sum¦listTags»,\n} from '${from}';`;
+  const changes = await gradeChanges({
+    'lib/code.ts':
+      '«export function sum(a: number, b: number) { return a + b; }¦export function listTags(text: string) { return text.split(" ").filter(Boolean); }»',
+    'lib/index.ts': list('./code'),
+    'lib/all.ts': list('./index'),
+  });
+  expect(changes).toEqual({ '`sum` was removed': 'removed' });
+});

@@ -69,12 +69,13 @@ export function listCandidates(
       const name = measureLikeness(splitName(before.name), splitName(after.name));
       const isInPlace = isNear && standsInPlace(before, after);
       // Its own declaration is one line that has the new name for the old.
-      const updates = Math.min(votes.count(before.name, after.name), 4);
+      const { lines, uses } = votes.count(before.name, after.name);
+      const updates = Math.min(lines, 4);
       const isTelling = oldWords.length >= TELLING_LENGTH;
       const isAlike = isNear
         ? code >= 0.6 || (name >= 0.5 && (code >= 0.35 || isInPlace))
         : code >= (isTelling || name >= 0.5 ? 0.8 : 1);
-      if (!isAlike && updates < 2) return [];
+      if (!isAlike && uses < 2) return [];
       const score = code + name / 2 + updates / 5 + (Number(isInPlace) + Number(isNear)) / 10;
       return {
         before,

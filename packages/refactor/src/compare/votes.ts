@@ -9,11 +9,16 @@ export class Votes {
 
   constructor(private readonly files: readonly ChangedFile[]) {}
 
-  count(from: string, to: string): number {
+  /** A line of only the name shows no use. In a list of exports, one name may have gone and another come. */
+  count(from: string, to: string): { lines: number; uses: number } {
     this.removedByWord ??= this.indexLines();
     const pattern = matchWord(from, 'g');
     const removed = this.removedByWord.get(from) ?? [];
-    return removed.filter(({ line, added }) => added.has(line.replace(pattern, () => to))).length;
+    const updated = removed.filter(({ line, added }) => added.has(line.replace(pattern, () => to)));
+    const uses = updated.filter(({ line }) =>
+      listWords(line).some((word) => word !== from && word !== 'type'),
+    );
+    return { lines: updated.length, uses: uses.length };
   }
 
   private indexLines() {
