@@ -30,3 +30,13 @@ test.each([
   const explainer = new Explainer(await compare(), [], workspace);
   expect(explainer.explain({ path: 'app/use.ts', line, message, isOfTypes: true })?.title).toBe(title);
 });
+
+test.each([
+  ['TypeError: (0 , lib.gone) is not a function', '`gone` was removed'],
+  ["SyntaxError: The requested module 'lib' does not provide an export named 'gone'", '`gone` was removed'],
+  ["AssertionError: expected 'gone' to be 'here'", undefined],
+])('the failure of a test, %s', async (message, title) => {
+  const { workspace, compare } = openWorkspace(FILES);
+  const explainer = new Explainer(await compare(), [], workspace);
+  expect(explainer.explain({ path: 'app/use.ts', line: 3, message, isOfTypes: false })?.title).toBe(title);
+});

@@ -7,6 +7,7 @@ import type { Workspace } from './model/workspace';
 
 const QUOTED = /('[^'\n]+'|"[^"\n]+"|`[^`\n]+`|‘[^’\n]+’)|([\w$.]+)\)? is not /g;
 const MISSED = /'([\w$]+)' is missing|missing the following properties from type .*': (.*)/g;
+const MISSED_EXPORT = /([\w$]+)\)? is not a (?:function|constructor)|provide an export named '([\w$]+)'/;
 
 export interface Failure {
   path: string;
@@ -39,7 +40,8 @@ export class Explainer {
     const used =
       [...around, ...nearest].find(({ change }) => isNamed(change)) ??
       around.find((statement) => statement.line === line);
-    if (used || !isOfTypes) return used?.change;
+    if (used) return used.change;
+    if (!isOfTypes) return this.findMissed(failure);
 
     const names = { quoted, missed: listMissedNames(message), written: this.listWritten(path, line) };
     const others = this.changes.filter(
@@ -57,6 +59,15 @@ export class Explainer {
   /** For an error that is known to have gone with the edits. */
   guess(failure: Failure): ApiChange | undefined {
     return this.listNearest(failure)[0]?.change;
+  }
+
+  /** Code that runs says little of types, and does name the export that it misses. */
+  private findMissed({ path, message }: Failure): ApiChange | undefined {
+    const name = MISSED_EXPORT.exec(message)?.slice(1).find(Boolean);
+    return this.changes.find(
+      ({ type, before }) =>
+        type === 'removed' && before.name === name && this.workspace.mayUse(path, before.path),
+    );
   }
 
   private listNearest({ path, line = 0 }: Failure): UsingStatement[] {

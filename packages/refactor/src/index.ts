@@ -10,3 +10,4 @@ export { addMentions } from './mentions/add-mentions';
 export { type Plan, planEdits, type PlannedFile } from './plan/plan';
 export type { ChangedFile, Workspace } from './model/workspace';
 export { listUpdatedCallers } from './updated-callers';
+export { findInTemplates } from './callers/untyped';

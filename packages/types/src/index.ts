@@ -1,3 +1,12 @@
 export { AWAIT_CODES } from './await-codes';
-export type { CompilerError, FixRequest, Meaning, NameRequest, Place, StandIn, TscCall } from './questions';
+export type {
+  CompilerError,
+  FixRequest,
+  Meaning,
+  NameRequest,
+  Place,
+  ProgramScope,
+  StandIn,
+  TscCall,
+} from './questions';
 export { Types } from './types';

@@ -44,6 +44,9 @@ export interface PlaceInfo {
   symbol?: { name: string; path: string; start: number };
 }
 
+/** In `workspace`, installed packages may count as empty. Reading those is most of the cost of a program. */
+export type ProgramScope = 'whole' | 'workspace';
+
 export interface NameRequest {
   offset: number;
   /** In `{ price }`, the property is meant and not the variable. A string is then a key too, as in `Pick<T, 'price'>`. */

@@ -8,6 +8,7 @@ import type {
   Meaning,
   NameRequest,
   PlaceInfo,
+  ProgramScope,
   Span,
   StandIn,
   TscCall,
@@ -45,8 +46,9 @@ export class Types {
   resolveNames(
     requests: { path: string; names: NameRequest[] }[],
     standIns: StandIn[] = [],
+    scope: ProgramScope = 'whole',
   ): Promise<(Meaning[] | undefined)[]> {
-    const questions = requests.map((request) => ({ type: 'resolve' as const, ...request }));
+    const questions = requests.map((request) => ({ type: 'resolve' as const, scope, ...request }));
     return this.ask(questions, standIns);
   }
 

@@ -1,6 +1,8 @@
 // Places where no type shows whether a name is the changed one.
+import { groupBy, parentOf } from '#disk';
 import { findWords, importsOf, isComponent, type SyntaxNode } from '#syntax';
-import type { Refactoring } from '../model/change';
+import { type ApiChange, isRefactoring, type Refactoring } from '../model/change';
+import { findLoad } from '../code/loads';
 import { findAccess, readKey, withQuotes } from '../code/nodes';
 import { matchWord } from '../code/words';
 import type { Workspace } from '../model/workspace';
@@ -12,7 +14,8 @@ const TEMPLATE = /\.(html?|vue|svelte|astro|hbs|handlebars|ejs|njk|pug|liquid|md
 /** Most strings, and most keys of objects that nothing types, are something else that has the same word. */
 export function isWorthListing(node: SyntaxNode, { type, before }: Refactoring): boolean {
   if (type === 'file') return false;
-  if (type === 'export') return isTakenFromModule(node) || isMocked(node) || isFromModule(node);
+  if (type === 'export')
+    return isTakenFromModule(node) || findLoad(node) !== undefined || isMocked(node) || isFromModule(node);
   const key = withQuotes(node);
   const object = [key.parent, key.parent?.parent].find((holder) => holder?.kind === 'object');
   if (!object) return key === node || key.parent?.kind === 'subscript_expression';
@@ -23,21 +26,36 @@ export function isWorthListing(node: SyntaxNode, { type, before }: Refactoring):
 }
 
 /** In templates, and in the strings of a file that holds its own template. */
-export function findInTemplates(changes: readonly Refactoring[], workspace: Workspace): LeftPlace[] {
-  const members = changes.filter(({ type, call }) => type === 'member' || call);
+export function findInTemplates(changes: readonly ApiChange[], workspace: Workspace): LeftPlace[] {
+  const members = changes.filter((change) =>
+    isRefactoring(change)
+      ? change.type === 'member' || change.call
+      : change.type === 'removed' && change.before.owner,
+  );
   const paths = members.length > 0 ? workspace.search(members.map(({ before }) => before.name)) : [];
+  const owners = members.flatMap(({ type, before }) => (type === 'removed' ? (before.owner ?? []) : []));
+  const users = groupBy(workspace.search([...new Set(owners)]), parentOf);
+  // Nothing else ties a removed member to a template, and many types have a `name`.
+  const isBesideOwner = (path: string, owner = '') =>
+    users.get(parentOf(path))?.some((user) => matchWord(owner).test(workspace.read(user) ?? ''));
   return paths.filter(workspace.mayWrite).flatMap((path) => {
-    const markup = readMarkup(path, workspace.read(path) ?? '').split('\n');
-    return members
+    const markup = readMarkup(path, workspace.read(path) ?? '');
+    return (markup === '' ? [] : members)
       .filter(({ before }) => workspace.mayUse(path, before.path))
+      .filter(({ type, before }) => type !== 'removed' || isBesideOwner(path, before.owner))
       .flatMap((change) => {
-        const word = matchWord(change.before.name).source;
-        const pattern = new RegExp(
-          change.type === 'member' ? `\\.${word}|${word}\\]?=|\\{\\{\\s*${word}` : `${word}\\(`,
-        );
-        return markup.flatMap((text, index) => (pattern.test(text) ? { change, path, line: index + 1 } : []));
+        const pattern = matchInMarkup(change);
+        return markup
+          .split('\n')
+          .flatMap((text, index) => (pattern.test(text) ? { change, path, line: index + 1 } : []));
       });
   });
+}
+
+function matchInMarkup({ type, before }: ApiChange): RegExp {
+  const word = matchWord(before.name).source;
+  if (type === 'removed') return new RegExp(`(?<![\\w$.?])[\\w$]+\\??\\.${word}`);
+  return new RegExp(type === 'member' ? `\\.${word}|${word}\\]?=|\\{\\{\\s*${word}` : `${word}\\(`);
 }
 
 /** All else is blanked, but for the ends of its lines. */

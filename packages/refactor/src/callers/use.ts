@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '#syntax';
-import type { Refactoring } from '../model/change';
+import type { ApiChange, Refactoring } from '../model/change';
 
 /** A place, in a file as it is now, that a refactoring has left behind. */
 export interface Use {
@@ -22,7 +22,7 @@ export interface Use {
 
 /** A place that may need an edit, and gets none. */
 export interface LeftPlace {
-  change: Refactoring;
+  change: ApiChange;
   path: string;
   line: number;
 }

@@ -1,7 +1,8 @@
 // The workspace as the compiler is to see it for some questions: as it is, or with files of the base laid over it.
 import { join, relative } from 'node:path';
 import { extractScripts, isComponent } from '#syntax';
-import type { Meaning, NameRequest, Place, StandIn } from '#types';
+import type { Meaning, NameRequest, Place, ProgramScope, StandIn } from '#types';
+import type { Refactoring } from '../model/change';
 import { pointAtSources } from '../modules/packages';
 import { readSide, type Side, type Workspace } from '../model/workspace';
 
@@ -32,10 +33,18 @@ export class View {
     return new Map([...this.readManifests('after'), ...texts]);
   }
 
+  /** The way to an export of the workspace leads through no installed package. A member's type may. */
+  chooseScope(changes: readonly Refactoring[]): ProgramScope {
+    const needsPackages = ({ type, before }: Refactoring) =>
+      type === 'member' || this.workspace.changed.get(before.path)?.installed !== undefined;
+    return changes.some(needsPackages) ? 'whole' : 'workspace';
+  }
+
   /** Places are from the workspace's root. A file that no tsconfig has gets no answer. */
   async resolve(
     questions: readonly Question[],
     texts: ReadonlyMap<string, string | null>,
+    scope?: ProgramScope,
   ): Promise<Map<string, Meaning[] | undefined>> {
     const { root, types } = this.workspace;
     const standIns = toStandIns(texts, root);
@@ -56,10 +65,11 @@ export class View {
         path: scripts[index]?.path ?? join(root, path),
         names,
       }));
-      const meanings = await types.resolveNames(requests, [
-        ...standIns,
-        ...scripts.flatMap((script) => script ?? []),
-      ]);
+      const meanings = await types.resolveNames(
+        requests,
+        [...standIns, ...scripts.flatMap((script) => script ?? [])],
+        scope,
+      );
       for (const [index, { path }] of batch.entries())
         answers.set(
           path,

@@ -9,14 +9,16 @@ import {
   markupOf,
   scopeOfBinding,
   type Source,
+  stringOf,
   type SyntaxNode,
 } from '#syntax';
 import { isTakenFromModule } from '../callers/searches';
 import type { Use } from '../callers/use';
+import { findLoad } from '../code/loads';
 import { findAccess } from '../code/nodes';
 import { matchWord } from '../code/words';
 import { type Edit, replace, type Route } from './edit';
-import type { BindingChange } from './import-statements';
+import { type BindingChange, replaceSpecifier } from './import-statements';
 import { renameKey, renameVariable } from './names';
 
 export interface RoutedUse extends Use {
@@ -37,7 +39,7 @@ export function rebind(use: RoutedUse, uses: readonly RoutedUse[]): Rebinding | 
   if (isTakenFromModule(node)) return reImport(use);
   const isVariable = listVariables(node.source, node.text).includes(node) && !node.kind.endsWith('_pattern');
   if (isVariable) return rebindOwnName(use, uses);
-  if (route.from !== undefined) return leaveNamespace(use, uses);
+  if (route.from !== undefined) return loadElsewhere(use, uses) ?? leaveNamespace(use, uses);
   const edits = renameKey(node, route.name, change);
   return edits && { edits, bindings: [] };
 }
@@ -94,6 +96,24 @@ function rebindOwnName(
     route.from === undefined ? undefined : { from: route.from, imported: route.name, local: name };
   const added = isFirst && wanted && addImport(node.source, wanted);
   return { edits: added ? [...edits, { ...added, change }] : edits, bindings: [] };
+}
+
+/** A call that loads a module follows its names, if all of those have gone to one place. */
+function loadElsewhere(
+  { node, route, change }: RoutedUse,
+  uses: readonly RoutedUse[],
+): Rebinding | undefined {
+  const load = findLoad(node);
+  const isFollowing = (entry: SyntaxNode) =>
+    uses.some((use) => use.node.start === entry.start && use.route.from === route.from);
+  const renamed = route.name === node.text ? [] : renameKey(node, route.name, change);
+  if (!load?.entries.every(isFollowing) || !renamed) return undefined;
+  const isFirst = load.entries[0]?.start === node.start;
+  const specifiers = load.whole
+    .findAll('string')
+    .filter((found) => stringOf(found) === stringOf(load.specifier));
+  const moved = isFirst ? specifiers.map((found) => replaceSpecifier(found, String(route.from), change)) : [];
+  return { edits: [...renamed, ...moved], bindings: [] };
 }
 
 /** `text.clip` becomes `clip`, imported from where it is now. */

@@ -98,7 +98,8 @@ export function listModules(uses: Iterable<Use>, routes: Routes): Map<SyntaxNode
 /** A mock of the module that a name has left may or may not be meant for that name. */
 function listLeftMocks({ node, change, route }: RoutedUse): Use[] {
   const specifier = route.from === undefined ? undefined : findModule(node);
-  return (specifier ? listMocks(specifier) : []).map((mock) => ({ change, node: mock, kind: 'untyped' }));
+  const mocks = specifier ? listMocks(specifier).filter((mock) => mock !== specifier) : [];
+  return mocks.map((mock) => ({ change, node: mock, kind: 'untyped' }));
 }
 
 /** `jest.mock('./cart')` and its like, beside an import of the same module. */

@@ -387,6 +387,34 @@ describe('a move', () => {
       'app/path.ts': "export { clip } from '../‹lib¦text›/index.js';",
     }));
 
+  test('reaches a call that loads nothing else from the module', async () => {
+    const left = await expectCarried({
+      ...MOVED,
+      'text/project.json': '{}',
+      'app/load.ts': lines(
+        'declare const vi: any, require: any;',
+        'export async function load() {',
+        "  { const { clip } = await import('@acme/‹lib¦text›'); }",
+        "  { const { clip: cut }: typeof import('@acme/‹lib¦text›') = await vi.importActual('@acme/‹lib¦text›'); }",
+        "  { const { clip }: Record<string, unknown> = await vi.importActual('@acme/‹lib¦text›'); }",
+        "  { const { clip } = await vi.importActual<Lib>('@acme/‹lib¦text›'); }",
+        "  require('@acme/‹lib¦text›').clip('');",
+        '}',
+      ),
+      'app/both.ts': "export const load = async () => { const { clip, zero } = await import('@acme/lib'); };",
+    });
+    expect(left).toEqual(['app/both.ts:1']);
+  });
+
+  test("leaves a package's namesake alone, and does not list it", async () => {
+    const left = await expectCarried({
+      ...MOVED,
+      'app/use.ts': "import { clip } from 'other';\nimport * as other from 'other';\nother.clip;",
+      'app/node_modules/other/index.d.ts': 'export declare const clip: number;',
+    });
+    expect(left).toEqual([]);
+  });
+
   test('of a file reaches every kind of import, and its own', () => {
     const text = "import { zero } from '‹.¦..›/zero';\nexport const one = zero + 1;";
     return expectCarried({

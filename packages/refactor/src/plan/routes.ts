@@ -1,27 +1,32 @@
 // Asks the new program by which specifier and name each import now gets its symbol.
 import { posix } from 'node:path';
 import { groupBy } from '#disk';
-import { extractScripts, findBinding, importsOf, isComponent, stringOf, type SyntaxNode } from '#syntax';
-import type { Meaning } from '#types';
+import { findBinding, importsOf, stringOf, type SyntaxNode } from '#syntax';
+import type { Meaning, ProgramScope } from '#types';
 import { isDeclaredAt } from '../callers/meanings';
+import { appendProbes, type Probe } from '../callers/probes';
 import { findSpecifier } from '../callers/searches';
 import type { Use } from '../callers/use';
 import type { View } from '../callers/view';
+import { findLoad } from '../code/loads';
 import { findAccess, findStatement } from '../code/nodes';
 import type { Route } from '../edits/edit';
 import { isRelative, listWays, toRelative, toRuntimePath } from '../modules/specifiers';
 import { findProjectFolder, type Workspace } from '../model/workspace';
 
 /** A way that an import might take. With no `route`, it is the way that it has. */
-interface Option {
-  specifier: string;
-  /** Absent for a whole module. */
-  name?: string;
+interface Option extends Probe {
   route?: Route;
 }
 
 /** By use: its new route, `as-it-is` if it needs none, and nothing if none was found. */
 export type Routes = Map<Use, Route | 'as-it-is' | undefined>;
+
+interface Probing {
+  texts: ReadonlyMap<string, string>;
+  modules: ReadonlyMap<SyntaxNode, string>;
+  scope: ProgramScope;
+}
 
 export class Router {
   constructor(
@@ -35,6 +40,14 @@ export class Router {
     texts: ReadonlyMap<string, string>,
     modules: ReadonlyMap<SyntaxNode, string>,
   ): Promise<Routes> {
+    const scope = this.view.chooseScope(uses.map(({ change }) => change));
+    const routes = await this.probe(uses, { texts, modules, scope });
+    // A name may now be handed on from a package.
+    const lost = scope === 'whole' ? [] : uses.filter((use) => !routes.get(use));
+    return new Map([...routes, ...(await this.probe(lost, { texts, modules, scope: 'whole' }))]);
+  }
+
+  private async probe(uses: readonly Use[], { texts, modules, scope }: Probing): Promise<Routes> {
     const options = new Map(uses.map((use) => [use, this.listOptions(use, modules)]));
     // The files of one project see the same, so one of them asks for all.
     const getKey = ({ node: { source } }: Use, { specifier, name }: Option) =>
@@ -58,7 +71,9 @@ export class Router {
     }));
     const probed = hosts.map(({ path, text }): [string, string] => [path, text]);
     const answers =
-      hosts.length > 0 ? await this.view.resolve(hosts, this.view.layOver([...texts, ...probed])) : undefined;
+      hosts.length > 0
+        ? await this.view.resolve(hosts, this.view.layOver([...texts, ...probed]), scope)
+        : undefined;
     const meanings = new Map(
       hosts.flatMap(({ path, hosted }) =>
         hosted.map(({ key }, index) => [key, answers?.get(path)?.[index]] as const),
@@ -116,7 +131,7 @@ export class Router {
 
 /** The specifier of the module that a name is taken from, if the file says. */
 export function findModule(name: SyntaxNode): SyntaxNode | undefined {
-  const specifier = findStatement(name).field('source');
+  const specifier = findStatement(name).field('source') ?? findLoad(name)?.specifier;
   if (specifier) return specifier;
   const access = findAccess(name);
   const declarator = name.ancestors.find(({ kind }) => !kind.endsWith('_pattern'));
@@ -128,19 +143,4 @@ export function findModule(name: SyntaxNode): SyntaxNode | undefined {
       : holder?.contains(node);
   const loader = importsOf(name.source).find(isOfNamespace)?.node;
   return loader && findSpecifier(loader);
-}
-
-function appendProbes(
-  path: string,
-  text: string,
-  options: Option[],
-): { text: string; names: { offset: number }[] } {
-  let probed = `${text}${isComponent(path) ? `<script lang="${extractScripts(text).extension.slice(1)}">` : ''}\n;`;
-  const names = options.map(({ specifier, name }, index) => {
-    const head = name === undefined ? `\nimport * as knack${index} from ` : '\nimport { ';
-    const offset = probed.length + head.length;
-    probed += `${head}${name === undefined ? '' : `${name} as knack${index} } from `}${JSON.stringify(specifier)};`;
-    return { offset };
-  });
-  return { text: isComponent(path) ? `${probed}</script>` : probed, names };
 }

@@ -5,6 +5,7 @@ import {
   type ApiChange,
   compareApis,
   Explainer,
+  findInTemplates,
   isRefactoring,
   listMentions,
   type Plan,
@@ -98,7 +99,8 @@ export class LibraryChanges {
     const ofCode = await planEdits(due, workspace, (change, paths) => complaints.wants(change, paths));
     const plan = await addMentions(ofCode, workspace);
     step.context.signal.throwIfAborted();
-    noteUntyped(plan, workspace, state);
+    const removed = changes.filter(({ type }) => type === 'removed');
+    noteUntyped([...plan.left, ...findInTemplates(removed, workspace)], workspace, state);
     const analysis = {
       base,
       workspace,

@@ -178,3 +178,19 @@ test("the library's own updated caller is an example for a change that is no ref
   expect(causes).toMatchObject([{ title: '`charge` has changed', mended: { rules: 1 } }]);
   expect(promptOf(box, 'a-1')).toContain('+ export const pay = (total: number) => charge([total]);');
 });
+
+test('the agent is told of a removed member in the templates beside code that uses its type', async () => {
+  const box = changeLibrary(
+    scripted('a', 'true'),
+    {
+      'lib/index.ts': 'export interface Item { id: number; name: string }\n',
+      'app/use.ts': `${USER}export const read = (item: Item) => item.name;\n`,
+      'page/page.ts': `${USER}export let item: Item;\n`,
+      'page/view.html': '<b>{{ item.name }}</b>\n',
+      'other/view.html': '<b>{{ user.name }}</b>\n',
+    },
+    "sed -i 's/; name: string//' lib/index.ts",
+  );
+  await fix(box);
+  expect(promptOf(box, 'a-1').match(/^\S+\.html:\d+/gm)).toEqual(['page/view.html:1']);
+});

@@ -1,7 +1,7 @@
 // The places that may use a changed symbol, where no type shows it or no edit is safe.
 import { join } from 'node:path';
 import { groupBy, readIfFile } from '#disk';
-import type { Plan, Workspace } from '#refactor';
+import { isRefactoring, type Plan, type Workspace } from '#refactor';
 import { splitLines } from '../rules/hunks';
 import type { UntypedUse } from '../state/library';
 import type { RepairState } from '../state/state';
@@ -9,15 +9,15 @@ import type { RepairStep } from '../state/step';
 
 const MOST_KEPT = 1000;
 
-export function noteUntyped({ left }: Plan, workspace: Workspace, { library }: RepairState): void {
+export function noteUntyped(left: Plan['left'], workspace: Workspace, { library }: RepairState): void {
   const noted = [...groupBy(left, ({ path }) => path)].flatMap(([path, places]) => {
     const lines = splitLines(workspace.read(path));
-    return places.map(({ line, change: { title, before, call } }) => ({
+    return places.map(({ line, change }) => ({
       path,
       line,
-      title,
-      name: before.name,
-      isCall: call !== undefined,
+      title: change.title,
+      name: change.before.name,
+      isCall: isRefactoring(change) && change.call !== undefined,
       text: lines[line - 1] ?? '',
     }));
   });

@@ -1,11 +1,11 @@
 // What is needed of any version of TypeScript. Its nodes, types and symbols are typed as version 6 has them.
 import type * as TypeScript from 'typescript';
-import type { CompilerError } from '../questions';
+import type { CompilerError, ProgramScope } from '../questions';
 
 export interface Compiler {
   readConfig(path: string): Config | undefined;
   /** On the files as they are at this moment. */
-  openProgram(config: string): Program;
+  openProgram(config: string, scope?: ProgramScope): Program;
 }
 
 export interface Config {

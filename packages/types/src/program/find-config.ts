@@ -1,12 +1,13 @@
 import { dirname, join } from 'node:path';
 import { listFoldersAbove } from '../files/folders-above';
 import type { FileView } from '../files/view';
+import type { ProgramScope } from '../questions';
 import type { Compiler } from './compiler';
 
 const CONFIG_NAME = /^(tsconfig.*|jsconfig)\.json$/;
 
 /** The nearest tsconfig that lists a file. Failing that, one of the nearest folder whose program imports the file. */
-export function findConfig(path: string, compiler: Compiler, files: FileView): string {
+export function findConfig(path: string, compiler: Compiler, files: FileView, scope: ProgramScope): string {
   const tried = new Set<string>();
   for (const folder of listFoldersAbove(path)) {
     const waiting = listConfigs(folder, files);
@@ -21,7 +22,8 @@ export function findConfig(path: string, compiler: Compiler, files: FileView): s
   const [nearest] = tried;
   const neighbours = [...tried].filter((config) => nearest && dirname(config) === dirname(nearest));
   const importer = neighbours.find(
-    (config) => compiler.readConfig(config)?.files.size && compiler.openProgram(config).getSourceFile(path),
+    (config) =>
+      compiler.readConfig(config)?.files.size && compiler.openProgram(config, scope).getSourceFile(path),
   );
   if (!importer) throw new Error('no tsconfig has this file');
   return importer;

@@ -5,6 +5,7 @@ import { getHeapStatistics } from 'node:v8';
 import type { ParsedCommandLine } from 'typescript';
 import type { FileView } from '../files/view';
 import type { Compiler, Config, Program } from '../program/compiler';
+import type { ProgramScope } from '../questions';
 import { Configs } from './configs';
 import type { ServiceApi } from './host';
 import { readProgram } from './program';
@@ -21,8 +22,9 @@ export class ServiceCompiler implements Compiler {
 
   constructor(folder: string, files: FileView) {
     const ts = createRequire(__filename)(folder) as ServiceApi;
-    const registry = ts.createDocumentRegistry(ts.sys.useCaseSensitiveFileNames);
-    this.shared = { ts, files, registry, configs: new Configs(ts, files) };
+    const createRegistry = () => ts.createDocumentRegistry(ts.sys.useCaseSensitiveFileNames);
+    const registries = { whole: createRegistry(), workspace: createRegistry() };
+    this.shared = { ts, files, registries, configs: new Configs(ts, files) };
   }
 
   readConfig(path: string): Config | undefined {
@@ -39,15 +41,16 @@ export class ServiceCompiler implements Compiler {
     return summary;
   }
 
-  openProgram(config: string): Program {
-    return readProgram(this.openProject(config));
+  openProgram(config: string, scope?: ProgramScope): Program {
+    return readProgram(this.openProject(config, scope));
   }
 
-  openProject(config: string): Project {
-    if (!this.projects.has(config)) this.makeRoom();
-    const project = this.projects.get(config) ?? new Project(config, this.shared);
-    this.projects.delete(config);
-    this.projects.set(config, project);
+  openProject(config: string, scope: ProgramScope = 'whole'): Project {
+    const key = `${scope} ${config}`;
+    if (!this.projects.has(key)) this.makeRoom();
+    const project = this.projects.get(key) ?? new Project(config, scope, this.shared);
+    this.projects.delete(key);
+    this.projects.set(key, project);
     return project;
   }
 
@@ -55,8 +58,8 @@ export class ServiceCompiler implements Compiler {
     const { used_heap_size: usedBytes, heap_size_limit: limitBytes } = getHeapStatistics();
     const [oldest] = this.projects;
     if (!oldest || usedBytes < limitBytes * FULL_HEAP_SHARE) return;
-    const [config, project] = oldest;
+    const [key, project] = oldest;
     project.dispose();
-    this.projects.delete(config);
+    this.projects.delete(key);
   }
 }

@@ -1,16 +1,20 @@
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type * as TypeScript from 'typescript';
 import { Probes } from '../files/probes';
 import type { FileView } from '../files/view';
+import type { ProgramScope } from '../questions';
 import type { Configs } from './configs';
 import { createFileHost, type ServiceApi } from './host';
+
+const IN_PACKAGE = /[/\\]node_modules[/\\]/;
 
 /** What the projects of one TypeScript share. */
 export interface Shared {
   ts: ServiceApi;
   files: FileView;
   configs: Configs;
-  registry: TypeScript.DocumentRegistry;
+  /** A registry holds one text for each file, and the scopes see different ones. */
+  registries: Record<ProgramScope, TypeScript.DocumentRegistry>;
 }
 
 /** With what `tsserver` gives a language service, and the declarations leave out. */
@@ -31,10 +35,11 @@ export class Project {
 
   constructor(
     private readonly config: string,
+    private readonly scope: ProgramScope,
     private readonly shared: Shared,
   ) {
     this.ts = shared.ts;
-    this.service = shared.ts.createLanguageService(this.createHost(), shared.registry);
+    this.service = shared.ts.createLanguageService(this.createHost(), shared.registries[scope]);
   }
 
   /** Brings the service up to the files as they are. */
@@ -79,6 +84,12 @@ export class Project {
   private createHost(): Host {
     const { ts, files, configs } = this.shared;
     const fileHost = createFileHost(ts, files, this.probes, dirname(this.config));
+    const libFolder = dirname(resolve(ts.getDefaultLibFilePath({})));
+    const isLeftOut = (path: string) =>
+      this.scope === 'workspace' &&
+      IN_PACKAGE.test(files.followLinks(path)) &&
+      dirname(resolve(path)) !== libFolder;
+    const readScript = (path: string) => (isLeftOut(path) ? '' : files.readFile(path));
     return {
       ...fileHost,
       useCaseSensitiveFileNames: () => ts.sys.useCaseSensitiveFileNames,
@@ -89,9 +100,9 @@ export class Project {
       getScriptFileNames: () => this.readConfig().fileNames,
       getParsedCommandLine: (path) => configs.read(path),
       // A text is its own version, so no edit can be missed.
-      getScriptVersion: (path) => files.readFile(path) ?? '\0',
+      getScriptVersion: (path) => readScript(path) ?? '\0',
       getScriptSnapshot(path) {
-        const text = files.readFile(path);
+        const text = readScript(path);
         return text === undefined ? undefined : ts.ScriptSnapshot.fromString(text);
       },
       useSourceOfProjectReferenceRedirect: () => true,

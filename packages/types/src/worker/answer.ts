@@ -33,12 +33,13 @@ function answerQuestion(question: Question, compiler: Compiler): Answer {
   if (question.type === 'errors') return listErrors({ ...question.call, config: path }, compiler);
   if (question.type === 'describe' && question.spans.length === 0) return [];
 
-  const config = findConfig(path, compiler, files);
+  const scope = question.type === 'resolve' ? question.scope : 'whole';
+  const config = findConfig(path, compiler, files, scope);
   switch (question.type) {
     case 'describe':
       return describeSpans(path, question.spans, compiler.openProgram(config), files);
     case 'resolve':
-      return resolveNames(path, question.names, compiler.openProgram(config), files);
+      return resolveNames(path, question.names, compiler.openProgram(config, scope), files);
     case 'file-errors':
       return compiler.openProgram(config).listFileErrors(path);
     case 'fix':

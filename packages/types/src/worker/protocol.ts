@@ -6,6 +6,7 @@ import type {
   Meaning,
   NameRequest,
   PlaceInfo,
+  ProgramScope,
   Span,
   StandIn,
   TscCall,
@@ -13,7 +14,7 @@ import type {
 
 export type Question =
   | { type: 'describe'; path: string; spans: Span[] }
-  | { type: 'resolve'; path: string; names: NameRequest[] }
+  | { type: 'resolve'; path: string; names: NameRequest[]; scope: ProgramScope }
   | { type: 'file-errors'; path: string }
   | { type: 'errors'; path: string; call: TscCall }
   | { type: 'fix'; path: string; fixes: FixRequest[] };
