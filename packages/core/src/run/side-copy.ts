@@ -11,6 +11,8 @@ import { linkPackagesAbove } from '../worktree/ignored-files';
 import { leaseWorktree } from '../worktree/pool';
 import { turnLinksInward } from '../worktree/ways-back';
 
+export type CopyRequest = Pick<WorktreeRequest, 'pool' | 'linksPackages'>;
+
 interface OpenCopy {
   tree: Tree;
   /** The ignored paths that are links to the user's. */
@@ -19,11 +21,15 @@ interface OpenCopy {
 }
 
 /** It has the files of the snapshot, and all the ignored ones that a program may look for. */
-export async function openSideCopy(origin: Tree, snapshot: Snapshot, pool: string): Promise<OpenCopy> {
+export async function openSideCopy(
+  origin: Tree,
+  snapshot: Snapshot,
+  { pool, linksPackages }: CopyRequest,
+): Promise<OpenCopy> {
   const lease = leaseWorktree(pool, origin.root);
   try {
     const tree = new Tree(origin.stateDir, origin.root, lease.root);
-    const request: WorktreeRequest = { pool, copy: [], bringsAll: true };
+    const request: WorktreeRequest = { pool, copy: [], bringsAll: true, linksPackages };
     const linked = await fillCopy(tree, { lease, content: snapshot, snapshot, request });
     turnLinksInward(tree, snapshot.tree);
     linkPackagesAbove(tree);

@@ -10,7 +10,7 @@ import { productsOf } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
 import type { TaskContext } from '../task';
-import { moveContext, openSideCopy } from './side-copy';
+import { type CopyRequest, moveContext, openSideCopy } from './side-copy';
 import { extendContext } from './context';
 import type { Landing } from './named-edits';
 import type { RunTree } from './run-tree';
@@ -239,9 +239,9 @@ export class TaskTree {
   }
 
   /** A copy of the tree as it stands, for a program to edit while the user goes on typing. */
-  async openCopy(pool: string): Promise<SideCopy> {
+  async openCopy(request: CopyRequest): Promise<SideCopy> {
     const { runTree } = this;
-    const { tree: copy, linked, release } = await openSideCopy(runTree.tree, runTree.snapshot(), pool);
+    const { tree: copy, linked, release } = await openSideCopy(runTree.tree, runTree.snapshot(), request);
     const tree = runTree.forCopy(copy);
     return { tree, linked, release, enter: (context) => extendContext(moveContext(context, copy), { tree }) };
   }

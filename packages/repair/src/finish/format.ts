@@ -23,7 +23,10 @@ export async function formatEdits(
     step.workspace,
   );
   if (candidates.size === 0) return { texts: new Map() };
-  const copy = tree.isolated || tree.isUnattended ? undefined : await tree.openCopy(place.pool);
+  const copy =
+    tree.isolated || tree.isUnattended
+      ? undefined
+      : await tree.openCopy({ pool: place.pool, linksPackages: true });
   try {
     const where = copy ? step.moveInto(copy) : step;
     const edited = new Map(files.map(({ path, after }) => [path, after]));

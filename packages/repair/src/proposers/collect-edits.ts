@@ -56,7 +56,7 @@ export function readEditsSince(before: SnapshotId, tree: TaskTree): Edits {
 
 async function openCopy({ tree, place, context }: RepairStep): Promise<SideCopy | undefined> {
   try {
-    return await tree.openCopy(place.pool);
+    return await tree.openCopy({ pool: place.pool });
   } catch (error) {
     context.signal.throwIfAborted();
     context.logger.warn(
