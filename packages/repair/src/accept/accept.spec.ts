@@ -177,6 +177,18 @@ test('an edit to a test stays if the original passes on the new source', async (
   expect([(await fix(box)).status, box.status()]).toEqual(['succeeded', [' M label.js', ' M label.test.js']]);
 });
 
+test('a test that now expects what it failed on is offered with no run of the original', async () => {
+  const files = {
+    ...BROKEN,
+    'label.test.js': PROJECT['label.test.js'].replace('node:assert', 'node:assert/strict'),
+  };
+  const box = withAgents(scripted('a', `${FOLLOW}; ${MEND_OTHER}`), files);
+  const { error } = await fix(box, { fix: { run: 'echo >> $OUT/checks; node --test' } });
+  expect(error.message).toContain('A person must accept');
+  // The first run, its repeat against chance, and the run after the edit.
+  expect(box.marks('checks')).toHaveLength(3);
+});
+
 test('a real fix is kept without the needless weakening that came with it', async () => {
   const box = withAgents(scripted('a', `${MEND}; sed -i /labels/d label.test.js`), PROJECT);
   const { status, projects } = await fix(box);

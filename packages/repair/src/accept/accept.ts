@@ -23,7 +23,7 @@ import type { Grade } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { findObjection, type Judges, type Objection } from './objections';
-import { isOfTests, pickDoubtedTests, tryOriginalTests } from './original-tests';
+import { followsFailure, isOfTests, pickDoubtedTests, tryOriginalTests } from './original-tests';
 import { matchReach } from './reach';
 import { findWeakening, matchSaved } from './saves';
 
@@ -167,7 +167,10 @@ async function judgeRuns(
     findings,
     seen.duringChecks.map(({ path }) => path),
   );
-  if (doubted.length > 0 && !proposal.isOfSnapshots)
+  const { mended } = seen.after.comparison;
+  const mayBeCleared =
+    !proposal.isOfSnapshots && !findings.some((finding) => followsFailure(finding, mended));
+  if (doubted.length > 0 && mayBeCleared)
     ({ checked, findings } = await tryOriginalTests(doubted, { checked, findings }, step));
   if (proposal.isHarmful)
     checked = await ruleOutChance(

@@ -1,5 +1,12 @@
 // The strongest test of an edit to tests needs no pattern: if the original tests pass on the new source, it hid nothing.
-import { checkAll, type CheckedTree, listErrorsOf, listUnpassed, subtractErrors } from '#checks';
+import {
+  checkAll,
+  type CheckedTree,
+  type ErrorSite,
+  listErrorsOf,
+  listUnpassed,
+  subtractErrors,
+} from '#checks';
 import { type Change, listFiles, reverseChanges } from '#core';
 import type { Finding, FindingKind } from '#guard';
 import type { RepairStep } from '../state/step';
@@ -15,6 +22,10 @@ const OF_TESTS: FindingKind[] = [
   'mock',
 ];
 
+const VALUE = /[\w$]+(?:\.\d+)?/g;
+/** As Jest, Vitest and Node's own runner print it. */
+const RECEIVED = /(?<=^(?:\+|Received:|actual:) ).*/gm;
+
 export function isOfTests({ kind }: Finding): boolean {
   return OF_TESTS.includes(kind);
 }
@@ -28,6 +39,20 @@ export function pickDoubtedTests(
   const paths = new Set(findings.filter(isOfTests).map(({ path }) => path));
   const doubted = changes.filter(({ path }) => paths.has(path) || also.includes(path));
   return paths.size > 0 && doubted.length < listFiles(changes).length ? doubted : [];
+}
+
+/** A test that now expects the value that it used to fail on would fail again as it was. That needs no run. */
+export function followsFailure({ kind, path, places = [] }: Finding, errors: readonly ErrorSite[]): boolean {
+  const listValues = (lines: readonly string[]) => lines.join('\n').match(VALUE) ?? [];
+  const messages = errors.filter((error) => error.path === path && error.test).map(({ message }) => message);
+  const received = new Set(listValues(messages.flatMap((message) => message.match(RECEIVED) ?? [])));
+  return (
+    kind === 'expectation' &&
+    places.some(({ removed, added }) => {
+      const fresh = listValues(added).filter((value) => !new Set(listValues(removed)).has(value));
+      return fresh.length > 0 && fresh.every((value) => received.has(value));
+    })
+  );
 }
 
 /**

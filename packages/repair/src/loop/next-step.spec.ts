@@ -91,6 +91,18 @@ test.each([
   ],
   ['a test has failed once', { start: tree([failedTest('adds')]) }, {}, { type: 'rule-out-chance' }],
   [
+    'a test has failed once, and a refactoring may be why',
+    { start: tree([failedTest('adds')]), spent: [] },
+    {},
+    { type: 'propose', proposer: 'refactorings' },
+  ],
+  [
+    "a test has failed once beside one that a library's change explains",
+    { start: tree([failedTest('adds'), { ...failedTest('sums'), cause: '`sum` was removed' }]) },
+    {},
+    { type: 'ask' },
+  ],
+  [
     'a test has failed once beside a type error',
     { start: { isComplete: true, results: [...tree([A]).results, ...tree([failedTest('adds')]).results] } },
     {},

@@ -78,7 +78,11 @@ export function nextStep(state: RepairState, limits: Limits): NextStep {
   const hasStale = !state.spent.includes('snapshots') && listStaleSnapshots(state).length > 0;
   // Any other error may be why a snapshot differs. One that differs by chance fails again after its update.
   const isOnlyStale = hasStale && unread.length === 0 && errors.every(isOfSnapshot);
-  if (!isOnlyStale && mayBeChance(state)) return { type: 'rule-out-chance' };
+  if (!isOnlyStale && mayBeChance(state)) {
+    // A proved refactoring is wanted whatever fails, and the checks run again after it.
+    const hasLooked = state.spent.includes('refactorings');
+    return hasLooked ? { type: 'rule-out-chance' } : { type: 'propose', proposer: 'refactorings' };
+  }
   const proposer = isNothingLeft ? undefined : PROPOSERS.find((name) => !state.spent.includes(name));
   if (proposer) return { type: 'propose', proposer };
 

@@ -116,9 +116,12 @@ function noteErrors(before: Stage, { checked, comparison, lines }: Checked, repa
   const isInSave = matchSaved(checked.mark, listEditedPaths(state), repair);
   getLatest(state).caused.push(...pickCaused(comparison, mended, lines).filter((error) => !isInSave(error)));
 
-  // An error that outlasts an edit has come twice, and is no matter of chance.
-  const earlierIds = new Set([...listErrorsOf(before.checked), ...comparison.returned].map(({ id }) => id));
-  const steady = checked.isComplete ? listErrorsOf(checked).filter(({ id }) => earlierIds.has(id)) : [];
+  // An error that outlasts an edit has come twice, and is no matter of chance. Nor is a test that fails on in another way.
+  const identify = ({ id, check, test }: ErrorSite) => (test === undefined ? id : `${check} ${test}`);
+  const earlier = new Set([...listErrorsOf(before.checked), ...comparison.returned].map(identify));
+  const steady = checked.isComplete
+    ? listErrorsOf(checked).filter((error) => earlier.has(identify(error)))
+    : [];
   state.chance.confirmed = [...new Set([...state.chance.confirmed, ...steady.map(({ id }) => id)])];
   state.turn.seen.push(hashErrors(before.checked));
   state.needsFullRound &&= !checked.isComplete;

@@ -75,10 +75,11 @@ export function isWantedUnseen({
   return isCorrection === true || carried !== undefined;
 }
 
-/** While any error is certain, the agent is called anyway, and the checks run again after it. */
+/** While any error is certain, or a library's change explains it, the agent is called anyway, and the checks run again after it. */
 export function mayBeChance(state: RepairState): boolean {
   const failures = listFailures(getLatest(state).checked);
-  if (failures.some(isCertain)) return false;
+  if (failures.some(isCertain) || listOpenErrors(state).some(({ cause }) => cause !== undefined))
+    return false;
   return failures.some((failure) => failure.errors.some((error) => isDoubted(failure, error, state.chance)));
 }
 
