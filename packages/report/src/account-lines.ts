@@ -21,8 +21,9 @@ export function renderAccount(
   part: ProjectView,
   options: SummaryOptions,
 ): string[] {
-  const ofCauses = causes.map(({ title, where, isCarried, since, result, edits }) => {
-    const details = [edits, since && `likely since "${since}"`].filter(Boolean).join('; ');
+  const ofCauses = causes.map(({ title, where, isCarried, since, result, edits }, index) => {
+    const isNewCommit = since !== '' && since !== causes[index - 1]?.since;
+    const details = [edits, isNewCommit && `likely since "${since}"`].filter(Boolean).join('; ');
     return [
       `${result}: ${title}${isCarried ? `: ${where}` : ` (${where})`}`,
       ...(details ? [`  ${details}`] : []),

@@ -1,8 +1,12 @@
+import { posix } from 'node:path';
 import { changedFrom, diffTexts, readAtBase, subjectsOf } from '#checks';
 import type { Change } from '#core';
+import { groupBy } from '#disk';
 import type { RepairStep } from '../state/step';
 import { toTreePath, toWorkspacePath } from '../state/workspace';
 import { type BranchFile, findUndoing, type Undoing } from './undoing';
+
+const MOST_NAMESAKES = 6;
 
 /** What the branch had changed when the repair began. Files are read as they are asked for. */
 export class Branch {
@@ -22,6 +26,26 @@ export class Branch {
     const diff = this.diffs.get(path) ?? diffTexts(path, atBase, atStart);
     this.diffs.set(path, diff);
     return diff;
+  }
+
+  /** The files that have moved and not changed, by their old path and by their new. */
+  listMoves(): Map<string, { from: string; to: string }> {
+    const byName = groupBy(this.paths, (path) => posix.basename(path));
+    const moves = [...byName.values()].flatMap((paths) => {
+      const files =
+        paths.length > 1 && paths.length <= MOST_NAMESAKES ? paths.map((path) => this.read(path)) : [];
+      return files.flatMap(({ path: from, atBase, atStart }) => {
+        const isGone = atBase !== undefined && atStart === undefined;
+        const arrived = files.find((file) => isGone && file.atBase === undefined && file.atStart === atBase);
+        return arrived ? { from, to: arrived.path } : [];
+      });
+    });
+    return new Map(
+      moves.flatMap((move) => [
+        [move.from, move],
+        [move.to, move],
+      ]),
+    );
   }
 
   listSubjects(paths: readonly string[]): string[] {

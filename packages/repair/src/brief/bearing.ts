@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { dependenciesOf, type ErrorSite, isLockfile, isStatic, ownerOf } from '#checks';
 import { groupBy, isWithin, parentOf } from '#disk';
+import { isTestFile } from '#guard';
 import type { Branch } from '../branch/branch';
 import type { RepairStep } from '../state/step';
 import { readGraph, toTreePath } from '../state/workspace';
@@ -9,6 +10,7 @@ import type { SiteWriter } from './sites';
 
 const MOST_READ = 150;
 const MOST_ERRORS = 200;
+const MOST_MOVES = 10;
 /** Names in quotes, and the subject of "is not a function" and its like. */
 const NAMED = /['"`‘]([^'"`’\n]{2,200})['"`’]|([\w$.]+)\)? is not /g;
 const KEYWORDS = new Set(
@@ -45,8 +47,9 @@ export function findBearing({ errors: given, branch, writer, room }: Request, st
   const errors = given.slice(0, MOST_ERRORS);
   const names = listNames(errors, writer);
   const weigh = createScale(errors, step);
+  const moves = branch.listMoves();
   const near = [...branch.paths]
-    .filter((path) => !isLockfile(path) && !UNREAD.test(path))
+    .filter((path) => !isLockfile(path) && !UNREAD.test(path) && !moves.has(path))
     .flatMap((path) => weigh(path) ?? [])
     .sort((left, right) => right.weight - left.weight)
     .slice(0, MOST_READ);
@@ -58,12 +61,16 @@ export function findBearing({ errors: given, branch, writer, room }: Request, st
       return needsName && named === 0 ? [] : { path, heading, text, weight: weight + 4 * named };
     });
   });
-  hunks.sort((left, right) => right.weight - left.weight);
+  // A library's tests name everything, at length. Its source says what has changed.
+  const failing = new Set(errors.map(({ path }) => path));
+  const isAside = (path: string) => Number(isTestFile({ path }) && !failing.has(path));
+  hunks.sort((left, right) => isAside(left.path) - isAside(right.path) || right.weight - left.weight);
 
   let left = room;
   const shown = hunks.flatMap((hunk, index) => {
+    const most = index === hunks.length - 1 ? room : room / 2;
     const text =
-      index === 0 && hunk.text.length > room ? `${hunk.text.slice(0, room)}\n (and more)\n` : hunk.text;
+      index === 0 && hunk.text.length > room ? `${hunk.text.slice(0, most)}\n (and more)\n` : hunk.text;
     if (index > 0 && text.length > left) return [];
     left -= text.length;
     return { ...hunk, text };
@@ -72,7 +79,10 @@ export function findBearing({ errors: given, branch, writer, room }: Request, st
   const diffs = [...byPath.values()].map(
     (parts) => parts[0].heading + parts.map(({ text }) => text).join(''),
   );
-  return { paths: [...byPath.keys()], diff: diffs.join('').trimEnd() };
+  const moved = [...new Set(moves.values())]
+    .slice(0, MOST_MOVES)
+    .map(({ from, to }) => `rename from ${from}\nrename to ${to}\n`);
+  return { paths: [...byPath.keys()], diff: [...diffs, ...moved].join('').trimEnd() };
 }
 
 /** How near a changed file is to the errors, and whether its hunks must also have a name from them. */

@@ -63,11 +63,14 @@ function quote(heading: string, text: string): string {
   return [`  ${heading}:`, ...lines].join('\n');
 }
 
-/** Those in the files where a check fails. A component's error may be reported in its template, or in its code. */
+/** Those in the files where a check fails, and those of a change that the agent is to follow. A component's error may be reported in its template, or in its code. */
 export function describeUntyped(errors: readonly ErrorSite[], { state, step }: Repair): string[] {
   const toStem = (path = '') => path.slice(0, path.length - posix.extname(path).length);
   const failing = new Set(errors.map(({ path }) => toStem(path)));
-  const uses = listUntyped(state, step).filter(({ path }) => failing.has(toStem(path)));
+  const causes = new Set(errors.map(({ cause }) => cause));
+  const uses = listUntyped(state, step).filter(
+    ({ path, title }) => failing.has(toStem(path)) || causes.has(title),
+  );
   return [...groupBy(uses.slice(0, MOST_UNTYPED), ({ title }) => title)].map(([title, ofChange]) =>
     [
       `${title}. These places may be meant too, and have had no edit:`,

@@ -22,7 +22,7 @@ export function listRelevantFiles(failures: readonly CheckResult[], step: Repair
     ];
   });
   const isOurs = (file: string) => !/(^|\/)node_modules\//.test(treePath(workspace, file) ?? 'node_modules/');
-  return importedBy([...new Set(named)].filter(isOurs).slice(0, MOST_FILES / 2 + 1))
+  return importedBy([...new Set(named)].filter(isOurs).slice(0, MOST_FILES))
     .filter(isOurs)
     .slice(0, MOST_FILES);
 }

@@ -2,9 +2,10 @@
 import { join } from 'node:path';
 import { type ErrorSite, headlineOf, placeOf } from '#checks';
 import { groupBy, readIfFile } from '#disk';
+import { count } from '#terminal';
 
 const LONGEST_SOURCE = 200;
-const MOST_MESSAGE_LINES = 12;
+const MOST_MESSAGE_LINES = 20;
 const LONGEST_MESSAGE_LINE = 600;
 
 export class SiteWriter {
@@ -12,10 +13,18 @@ export class SiteWriter {
 
   constructor(private readonly workspace: string) {}
 
-  /** A message stands at its first site alone. */
+  /** A message stands at its first site alone, and so does a place at which several tests fail. */
   write(errors: readonly ErrorSite[]): string {
     const alike = [...groupBy(errors, ({ code, message }) => `${code} ${message}`).values()];
-    return alike.flatMap((sites) => sites.map((site, index) => this.writeSite(site, index > 0))).join('\n');
+    const writeAlike = (sites: ErrorSite[]) =>
+      [...groupBy(sites, describePlace).values()].map((ofPlace, index) => {
+        const [first, ...others] = ofPlace;
+        const isOfTests = others.length > 0 && ofPlace.every(({ test, line }) => test && line);
+        return isOfTests
+          ? `${this.writeSite(first, index > 0)}\n  The same in ${count(others.length, 'more test')}.`
+          : ofPlace.map((site, position) => this.writeSite(site, index + position > 0)).join('\n');
+      });
+    return alike.flatMap(writeAlike).join('\n');
   }
 
   writeSite(error: ErrorSite, isRepeated: boolean): string {

@@ -69,3 +69,33 @@ test("only the parts of the branch's diff appear that bear on the errors", async
   const { prompt } = await brief(files, { base, check: { onlyNew: true } });
   expect(prompt.match(/(?<=^\+\+\+ b\/).*/gm).sort()).toEqual(['a.ts', 'lib.ts', 'tsconfig.json']);
 });
+
+test("a library's source comes before its tests in the branch's diff, however long those are", async () => {
+  const calls = (name) => `check(${name}, other, third);\n`.repeat(500);
+  const base = { 'lib.ts': 'export const oldName = 1;\n', 'lib.test.ts': calls('oldName') };
+  const files = {
+    'a.ts': 'use(oldName, other, third); // bad1\n',
+    'lib.ts': 'export const newName = 1;\n',
+    'lib.test.ts': calls('newName'),
+  };
+  const { prompt } = await brief(files, { base, check: { onlyNew: true } });
+  expect(prompt).toContain('+export const newName = 1;');
+});
+
+test('a file that has only moved is named, and not shown', async () => {
+  const text = 'export const oldName = 1;\n';
+  const box = withAgents(scripted('a', 'true'), { 'types.sh': TYPES, 'old/lib.ts': text });
+  box.sh("git checkout -qb work; git mv old new; echo 'use(oldName); // bad1' > a.ts");
+  const tasks = [{ id: 'heal', fix: { run: 'sh types.sh', onlyNew: true }, attempts: 1 }];
+  await box.call('run', box.workflow({ tasks }));
+  expect(promptOf(box, 'a-1')).toContain('rename from old/lib.ts\nrename to new/lib.ts');
+  expect(promptOf(box, 'a-1')).not.toContain(`+${text}`);
+});
+
+test('a place at which several tests fail stands once', async () => {
+  const tests = "for (const name of 'abc') require('node:test')(name, () => require('./a.js')());\n";
+  const files = { 'a.js': 'module.exports = () => null.size;\n', 'a.test.js': tests };
+  const { prompt } = await brief(files, { check: { run: 'node --test' } });
+  expect(listPlaces(prompt)).toEqual(['a.js:1']);
+  expect(prompt).toContain('The same in 2 more tests.');
+});
