@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import type * as TypeScript from 'typescript';
 import { Probes } from '../files/probes';
 import type { FileView } from '../files/view';
@@ -7,6 +7,8 @@ import type { Configs } from './configs';
 import { createFileHost, type ServiceApi } from './host';
 
 const IN_PACKAGE = /[/\\]node_modules[/\\]/;
+/** `await import()` needs the type of a promise, and nothing needs the DOM's. */
+const OF_LANGUAGE = /[/\\]lib\.(?:es|decorators|d\.ts)[^/\\]*$/;
 
 /** What the projects of one TypeScript share. */
 export interface Shared {
@@ -84,11 +86,8 @@ export class Project {
   private createHost(): Host {
     const { ts, files, configs } = this.shared;
     const fileHost = createFileHost(ts, files, this.probes, dirname(this.config));
-    const libFolder = dirname(resolve(ts.getDefaultLibFilePath({})));
     const isLeftOut = (path: string) =>
-      this.scope === 'workspace' &&
-      IN_PACKAGE.test(files.followLinks(path)) &&
-      dirname(resolve(path)) !== libFolder;
+      this.scope === 'workspace' && IN_PACKAGE.test(files.followLinks(path)) && !OF_LANGUAGE.test(path);
     const readScript = (path: string) => (isLeftOut(path) ? '' : files.readFile(path));
     return {
       ...fileHost,
