@@ -13,11 +13,14 @@ const PUBLIC_KEYS = set(
 );
 const PUBLIC_TOKENS = set('page next continuation cancel cancellation eos bos pad unk sep per first last');
 const PREDICATES = set('is has use no skip require requires show allow with need needs ask');
+/** A hook asks about every variable, and would compile the patterns below for these alone. */
+const IN_EVERY_SHELL = set('PWD OLDPWD');
 const QUALIFIERS = set('base value string b64 base64 prod production staging dev old new');
 
 /** Whether a variable, key, header or flag of this name holds a secret: `DB_PASS` does, `maxTokens` does not. */
 export function isSecretName(name: string): boolean {
-  if (name.length > 100 || !/pass|pwd|secret|token|key|cred|auth|cookie|pat|dsn/i.test(name)) return false;
+  if (name.length > 100 || IN_EVERY_SHELL.has(name)) return false;
+  if (!/pass|pwd|secret|token|key|cred|auth|cookie|pat(?!h)|dsn/i.test(name)) return false;
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()

@@ -8,10 +8,11 @@ import type * as Handle from './handle';
 
 const { env } = process;
 const source = process.argv[2] ?? 'hook';
+const RARE_EVENTS = ['SessionStart', 'SessionEnd', 'UserPromptSubmit', 'BeforeAgent', 'PostToolUseFailure'];
 const FAILURE = /PostToolUseFailure|Exit Code: |"exit":[1-9]/;
 
 function start(input: string): void {
-  let payload: { cwd?: unknown } | undefined;
+  let payload: { cwd?: unknown; hook_event_name?: unknown } | undefined;
   try {
     payload = Object(JSON.parse(input.replace(/^\ufeff/, ''))) as object;
   } catch {
@@ -29,7 +30,8 @@ function start(input: string): void {
     loadCompiled(learningPathsOf(place), join(__dirname, name), purpose, load);
   const { handle } = bundle(
     'handle.js',
-    'event',
+    // The compiled form holds only what its first process ran, so a rare event must not make the usual one's.
+    RARE_EVENTS.includes(String(payload?.hook_event_name)) ? 'rare' : 'event',
     (name) =>
       name.endsWith('/outcomes')
         ? bundle('outcomes.js', FAILURE.test(input) ? 'failure' : 'other')
@@ -44,3 +46,5 @@ try {
 } catch (error) {
   process.stderr.write(`nx-knack: ${(error as Error).message}\n`);
 }
+// All its work is synchronous, and an orderly end would only take Node apart.
+process.exit(0);
