@@ -33,6 +33,14 @@ test('for a member that is gone its owner is shown, and no namesake', () => {
   ]);
 });
 
+test('the owner of a member that is gone comes with the new types that it names', () => {
+  const known = 'export interface Case { id: 1 }\n';
+  const before = `${known}export interface Switch { cases: Case[] }`;
+  const after = `${known}export interface Group { list: Case[] }\nexport interface Switch { first: Case; groups: Group[] }`;
+  const [, now] = lookUp([{ path: 'node_modules/kit/index.d.ts', before, after }], 'cases', 'Switch');
+  expect(now.match(/(?<=interface )\w+/g)).toEqual(['Switch', 'Group']);
+});
+
 test('a default export that has become a named one is a change', () => {
   const files = moved(
     'declare function size(): 1;\nexport default size;',

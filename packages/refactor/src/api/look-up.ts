@@ -1,6 +1,6 @@
 // What two versions of a package declare under a name. Files move in a major version, so only names are compared.
 import { keyOf, parse } from '#syntax';
-import { matchWord } from '../code/words';
+import { listWords, matchWord } from '../code/words';
 import type { Declared } from '../model/change';
 import type { ChangedFile, Side } from '../model/workspace';
 import { type Declaration, findTopOwner, listDeclarations, toDeclared } from './declarations';
@@ -13,7 +13,7 @@ const parsed = new WeakMap<ChangedFile, Partial<Record<Side, Declaration[]>>>();
 
 /**
  * Gives nothing if they are the same. A member of one of `owners` goes before an export, and that before any other
- * member. Where the member is gone, its owner is given.
+ * member. Where the member is gone, its owner is given, with the new types that this names.
  */
 export function lookUpChange(
   files: readonly ChangedFile[],
@@ -25,10 +25,23 @@ export function lookUpChange(
   const print = (side: Declared[]) => [...new Set(side.map(({ text }) => keyOf(text)))].sort().join();
   if (print(before) === print(after)) return undefined;
   const owner = before[0]?.owner;
-  return {
-    before,
-    after: after.length === 0 && owner ? findDeclared(files, 'after', owner, new Set()) : after,
-  };
+  if (after.length > 0 || !owner) return { before, after };
+  const holders = findDeclared(files, 'after', owner, new Set());
+  return { before, after: [...holders, ...listNewTypes(files, holders)] };
+}
+
+/** What a removed member held may be in a type that has come with the change, in the same file. */
+function listNewTypes(files: readonly ChangedFile[], quoted: readonly Declared[]): Declared[] {
+  const words = new Set(quoted.flatMap(({ text }) => listWords(text)));
+  return files
+    .filter(({ path }) => path === quoted[0]?.path)
+    .flatMap((file) => {
+      const known = new Set([...listTops(file, 'before'), ...quoted].map(({ name }) => name));
+      return file.before === undefined
+        ? []
+        : listTops(file, 'after').filter(({ name }) => words.has(name) && !known.has(name));
+    })
+    .map((declaration) => toDeclared(declaration));
 }
 
 function findDeclared(
