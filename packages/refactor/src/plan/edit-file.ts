@@ -2,7 +2,7 @@
 import { findWords, type Source, type Span, splice, stringOf, type SyntaxNode } from '#syntax';
 import type { Use } from '../callers/use';
 import type { Refactoring } from '../model/change';
-import { isMock } from '../code/nodes';
+import { isMock, readCalledName } from '../code/nodes';
 import { addAwait, makeAsync } from '../edits/awaits';
 import { rebind, type RoutedUse } from '../edits/bindings';
 import { CallEditor } from '../edits/calls';
@@ -98,7 +98,9 @@ export function listModules(uses: Iterable<Use>, routes: Routes): Map<SyntaxNode
 /** A mock of the module that a name has left may or may not be meant for that name. */
 function listLeftMocks({ node, change, route }: RoutedUse): Use[] {
   const specifier = route.from === undefined ? undefined : findModule(node);
-  const mocks = specifier ? listMocks(specifier).filter((mock) => mock !== specifier) : [];
+  const isLoad = ({ parent }: SyntaxNode) =>
+    parent?.parent && readCalledName(parent.parent)?.endsWith('Actual');
+  const mocks = specifier ? listMocks(specifier).filter((mock) => !isLoad(mock)) : [];
   return mocks.map((mock) => ({ change, node: mock, kind: 'untyped' }));
 }
 
