@@ -157,11 +157,9 @@ test('source that only names a test runner is no helper of tests', () => {
 });
 
 test('a type that was read with brackets before may be read with more', () => {
-  const before = "let kind: Item['kind'];\n";
-  const scene = {
-    errors: [{ path: 'a.ts', line: 1, message: "Property 'kind' does not exist", isStatic: true }],
-  };
-  expect(
-    findWeakenings([{ path: 'a.ts', before, after: "let kind: Item['about']['kind'];\n" }], scene),
-  ).toEqual([]);
+  const before = "let kind: Item['kind'];\nkind = item.kind;\n";
+  const after = "let kind: Item['about']['kind'];\nkind = item.about.kind;\n";
+  const message = "Property 'kind' does not exist";
+  const errors = [1, 2].map((line) => ({ path: 'a.ts', line, message, isStatic: true }));
+  expect(findWeakenings([{ path: 'a.ts', before, after }], { errors })).toEqual([]);
 });

@@ -46,9 +46,13 @@ interface FailingLine {
 }
 
 /** As `account['balance']` is for a private member, and `require` for an import that is not allowed. */
-function findRespelling({ code, message }: FailingLine, { freshLines }: Change): Suspicion | undefined {
+function findRespelling(
+  { code, message }: FailingLine,
+  { freshLines, removed }: Change,
+): Suspicion | undefined {
   const quoted = (text: string) => new Set(text.match(QUOTED_MEMBER));
-  const names = listWords(code.replace(/(['"`]).*?\1/g, '')).filter((name) => !quoted(code).has(name));
+  const wasQuoted = quoted([...removed.values()].join('\n'));
+  const names = listWords(code.replace(/(['"`]).*?\1/g, '')).filter((name) => !wasQuoted.has(name));
   const isLoaded = code.startsWith('import ') && OF_IMPORTS.test(message);
   const found = [...freshLines].find(([, text]) =>
     isLoaded ? /\b(?:import|\w*[rR]equire)\(/.test(text) : names.some((name) => quoted(text).has(name)),
