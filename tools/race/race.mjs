@@ -22,6 +22,7 @@ program
     '--install <command>',
     'how a person installs, if the half bumps a package. Without it nothing is installed',
   )
+  .option('--cache <folder>', "an earlier race's `heal/cache`, which has the agent's copy of the packages")
   .addOption(knackOption)
   .hook('preAction', demandKnack)
   .action((clone, commit, options) => race(resolve(clone), commit, { ...options, out: resolve(options.out) }))
@@ -42,6 +43,7 @@ function race(root, commit, options) {
     mkdirSync(home);
     const env = {
       ...scratchEnv(home),
+      ...(options.cache && { XDG_CACHE_HOME: resolve(options.cache) }),
       TMPDIR: home,
       NX_BASE: base,
       PATH: [join(root, 'node_modules/.bin'), process.env.PATH].join(delimiter),

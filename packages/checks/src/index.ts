@@ -16,7 +16,14 @@ export { appliesChanges, mayBeOutOfSync } from './nx/sync';
 export type { Lock, Reader } from './packages/adapters/adapter';
 export { toData } from './packages/adapters/formats';
 export { type Dependency, listDependencies, readLock } from './packages/dependencies';
-export { catchUp, findLagAt, installerFor, InstallError, refuseStaleLockfile } from './packages/install';
+export {
+  catchUp,
+  findLagAt,
+  haveChangedSince,
+  installerFor,
+  InstallError,
+  refuseStaleLockfile,
+} from './packages/install';
 export { findInstalled, type InstalledPackage, readDemands, readJsonObject } from './packages/find-installed';
 export { type Installation, installationAt, isLockfile, npmAt } from './packages/installation';
 export { listMembers, readerOf, SETTINGS_FILES } from './packages/members';

@@ -96,6 +96,8 @@ export interface WorktreeRequest {
   bringsAll?: boolean;
   /** Nothing in the run may write to a package, so links to the user's will do. */
   linksPackages?: boolean;
+  /** Whether packages that were copied at this time will do as they are. Comparing them takes seconds. */
+  trustsPackagesOf?(time: number): boolean;
   setup?(context: TaskContext): Promise<void>;
 }
 

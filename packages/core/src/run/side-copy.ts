@@ -11,7 +11,7 @@ import { linkPackagesAbove } from '../worktree/ignored-files';
 import { leaseWorktree } from '../worktree/pool';
 import { turnLinksInward } from '../worktree/ways-back';
 
-export type CopyRequest = Pick<WorktreeRequest, 'pool' | 'linksPackages'>;
+export type CopyRequest = Pick<WorktreeRequest, 'pool' | 'linksPackages' | 'trustsPackagesOf'>;
 
 interface OpenCopy {
   tree: Tree;
@@ -21,15 +21,11 @@ interface OpenCopy {
 }
 
 /** It has the files of the snapshot, and all the ignored ones that a program may look for. */
-export async function openSideCopy(
-  origin: Tree,
-  snapshot: Snapshot,
-  { pool, linksPackages }: CopyRequest,
-): Promise<OpenCopy> {
-  const lease = leaseWorktree(pool, origin.root);
+export async function openSideCopy(origin: Tree, snapshot: Snapshot, given: CopyRequest): Promise<OpenCopy> {
+  const lease = leaseWorktree(given.pool, origin.root);
   try {
     const tree = new Tree(origin.stateDir, origin.root, lease.root);
-    const request: WorktreeRequest = { pool, copy: [], bringsAll: true, linksPackages };
+    const request: WorktreeRequest = { ...given, copy: [], bringsAll: true };
     const linked = await fillCopy(tree, { lease, content: snapshot, snapshot, request });
     turnLinksInward(tree, snapshot.tree);
     linkPackagesAbove(tree);

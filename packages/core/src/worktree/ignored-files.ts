@@ -51,13 +51,15 @@ export async function bringIgnored(tree: Tree, bringing: Bringing): Promise<stri
     wanted.delete(path);
     rmSync(join(root, path), { recursive: true, force: true });
   }
+  const trusted = last && request.trustsPackagesOf?.(last.startedAt) ? last : undefined;
+  for (const path of trusted ? [...wanted].filter(isPackages) : []) wanted.delete(path);
   for (const path of [...wanted, ...uncopiable]) mkdirSync(dirname(join(root, path)), { recursive: true });
   for (const path of wanted) mirror({ origin, root, last }, path);
   for (const path of uncopiable) linkTo(join(origin, path), join(root, path));
   if (linked.length > 0) {
     linkPackages(origin, root);
   } else {
-    lease.saveMirroring({ startedAt, endedAt: Date.now() + 1 });
+    lease.saveMirroring(trusted ?? { startedAt, endedAt: Date.now() + 1 });
     await sleep(CLOCK_TICK_MS);
   }
   return uncopiable;

@@ -146,3 +146,17 @@ test('the places that are left go with the edits to `knack apply`', async () => 
   await box.call('rollback');
   expect((await box.call('apply', runId)).stdout).toMatch(/Look at 1 place.*\n +UPGRADING.md:2/);
 });
+
+test("the formatter's links to the packages are not there for the agent that follows", async () => {
+  const agent = scripted(
+    'a',
+    "echo changed > node_modules/money/index.js; sed -i 's/: string/:  number/' wrong.ts",
+  );
+  const box = rename({ 'use.ts': USE, 'wrong.ts': 'export const size: string = 1\n' }, agent);
+  box.sh(`rm node_modules; mkdir -p node_modules/money; echo mine > node_modules/money/index.js
+    ln -s ${REPOSITORY}/node_modules/.bin ${REPOSITORY}/node_modules/prettier ${REPOSITORY}/node_modules/typescript node_modules`);
+  await fix(box);
+  expect(box.read('use.ts')).toContain(WRAPPED);
+  expect(box.read('wrong.ts')).toBe('export const size: number = 1\n');
+  expect(box.read('node_modules/money/index.js')).toBe('mine\n');
+});

@@ -16,8 +16,9 @@ import { type EditedText, formatEdits } from './format';
 export async function finishEdit(
   { editor, addressed, isByPerson, isOfSnapshots }: Proposal,
   landed: readonly Change[],
-  { step, settings }: Repair,
+  repair: Repair,
 ): Promise<string | undefined> {
+  const { step, settings } = repair;
   const { tree, context } = step;
   const isOfFormatter = editor === 'fixer' && addressed.length > 0 && addressed.every(isOfLayout);
   if (isByPerson || isOfSnapshots || isOfFormatter) return undefined;
@@ -27,7 +28,7 @@ export async function finishEdit(
     file.after = tidyImports(file, step);
     await nextTurn();
   }
-  const { texts, fault } = await formatEdits(settings.fixers === false ? [] : files, step).catch(
+  const { texts, fault } = await formatEdits(settings.fixers === false ? [] : files, repair).catch(
     (error: unknown) => {
       context.signal.throwIfAborted();
       return { texts: new Map<string, string>(), fault: messageOf(error) };

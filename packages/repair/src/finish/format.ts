@@ -1,5 +1,6 @@
 // Formats what an edit has changed, and nothing else.
-import type { RepairStep } from '../state/step';
+import { haveChangedSince } from '#checks';
+import type { Repair } from '../state/proposal';
 import { chooseFormatters, findFormatters, formatTexts, type Texts } from './formatter';
 import { formatOwnLines } from './own-lines';
 
@@ -15,7 +16,7 @@ export interface EditedText {
 /** One run of the formatter shows that all is well. It takes a second to learn which files were formatted before. */
 export async function formatEdits(
   files: readonly EditedText[],
-  step: RepairStep,
+  { step, startedAt }: Repair,
 ): Promise<{ texts: Texts; fault?: string }> {
   const { tree, place } = step;
   const candidates = findFormatters(
@@ -23,10 +24,9 @@ export async function formatEdits(
     step.workspace,
   );
   if (candidates.size === 0) return { texts: new Map() };
-  const copy =
-    tree.isolated || tree.isUnattended
-      ? undefined
-      : await tree.openCopy({ pool: place.pool, linksPackages: true });
+  const trustsPackagesOf = (time: number) => time > startedAt && !haveChangedSince(step.workspace, time);
+  const request = { pool: place.pool, linksPackages: true, trustsPackagesOf };
+  const copy = tree.isolated || tree.isUnattended ? undefined : await tree.openCopy(request);
   try {
     const where = copy ? step.moveInto(copy) : step;
     const edited = new Map(files.map(({ path, after }) => [path, after]));
