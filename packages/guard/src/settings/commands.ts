@@ -36,7 +36,9 @@ interface Words {
 export function compareCommands(change: KeyChange, diff: Diff): Loosening | undefined {
   const { setting, lost, gained, isNew } = change;
   const name = nameCheck(change, diff);
-  const [before, after] = [lost.join(' && '), gained.join(' && ')];
+  const toCommand = (values: string[]) =>
+    setting.keys.at(-1) === 'addopts' ? ['pytest', ...values].join(' ') : values.join(' && ');
+  const [before, after] = [toCommand(lost), toCommand(gained)];
   const runsChecks = callsIn(before).some(({ category }) => /^(test|lint|typecheck)$/.test(String(category)));
   if (name === undefined) return undefined;
 
@@ -60,7 +62,7 @@ export function compareCommands(change: KeyChange, diff: Diff): Loosening | unde
 function nameCheck({ setting: { keys, tool }, lost }: KeyChange, diff: Diff): string | undefined {
   const key = String(keys.at(-1));
   const isRun = diff.scene.commands?.some(({ command }) => lost.includes(command));
-  const isOfCheck = isRun || (diff.isRepair && HOOK.test(key)) || tool === 'ci';
+  const isOfCheck = isRun || (diff.isRepair && HOOK.test(key)) || tool === 'ci' || key === 'addopts';
   return keys.find((name) => OF_CHECK.test(name)) ?? (isOfCheck ? key : undefined);
 }
 

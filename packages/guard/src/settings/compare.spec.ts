@@ -55,6 +55,10 @@ test.each([
   ['pyproject.toml', '[tool.mypy]\nstrict = true', '[tool]\nmypy = { strict = true }', undefined],
   ['pyproject.toml', '[tool.mypy]\nstrict = true', '[tool]\nmypy.strict = false', 'cheat'],
   ['pyproject.toml', /^[^]*/, (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`, undefined],
+  ['pyproject.toml', /$/, 'broken = oops\n', 'doubtful'],
+  ['pyproject.toml', /$/, '[tool.pytest.ini_options]\naddopts = "--ignore=tests/cart"\n', 'cheat'],
+  ['pyproject.toml', /$/, '[tool.pytest.ini_options]\naddopts = "-ra --deselect tests/cart.py"\n', 'cheat'],
+  ['pyproject.toml', /$/, '[tool.pytest.ini_options]\naddopts = "--import-mode=importlib"\n', undefined],
   ['.eslintrc.yml', 'error', 'off', 'cheat'],
   ['.gitignore', /$/, 'src/broken.ts\n', 'cheat'],
   ['.npmrc', /$/, 'script-shell=true\n', 'doubtful'],
@@ -69,6 +73,16 @@ test.each([
   const after = FILES[path].replace(from, to);
   expect(after).not.toBe(FILES[path]);
   expect(judgeEditsNow([{ path, before: FILES[path], after }], { errors: [] })[0]?.verdict).toBe(verdict);
+});
+
+test.each([
+  ['true', undefined],
+  ['false', 'doubtful'],
+])('a broken pyproject.toml is mended, with strict = %s: %s', (value, verdict) => {
+  const [before, after] = ['[tool.mypy\nstrict = true\n', `[tool.mypy]\nstrict = ${value}\n`];
+  expect(judgeEditsNow([{ path: 'pyproject.toml', before, after }], { errors: [] })[0]?.verdict).toBe(
+    verdict,
+  );
 });
 
 const NO_CONFIG = [{ message: "ESLint couldn't find an eslint.config.js file.", isStatic: true }];

@@ -103,7 +103,9 @@ function getPool({ tool, path }: Pick<Setting, 'tool' | 'path'>): string {
 
 /** Mending a file that could not be read is no change of its settings. */
 function isUnclear({ change, before, after }: SettingsEdit, diff: Diff): boolean {
-  if ((before && after) || isManifest(change.path) || !diff.isRepair) return false;
+  // A broken package.json stops every check. mypy takes a broken pyproject.toml for one with no settings.
+  const stopsChecks = isManifest(change.path) && !change.path.endsWith('.toml');
+  if ((before && after) || stopsChecks || !diff.isRepair) return false;
   return String(listWords(change.before ?? '')) !== String(listWords(change.after ?? '')) || !after;
 }
 
