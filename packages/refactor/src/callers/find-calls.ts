@@ -2,7 +2,7 @@
 import { isTestFile } from '#guard';
 import { findBinding, isFunction, KINDS, listUses, type SyntaxNode } from '#syntax';
 import { type CallChange, isGathered, type Refactoring } from '../model/change';
-import { findAccess, findCall, readCalledName } from '../code/nodes';
+import { findAccess, findCall, isMock, readCalledName } from '../code/nodes';
 import type { Undoing } from '../code/same-code';
 import type { Feeds } from './feeds';
 import type { CallerFile, FoundName } from './find-names';
@@ -12,6 +12,7 @@ import type { Use } from './use';
 
 /** A test's tools take a function for its identity. */
 const OF_TESTS = /^(expect|mocked|spyOn|fn)$|^to[A-Z]/;
+const TAKES_STAND_IN = /^mockImplementation(Once)?$/;
 
 interface CallSearch {
   change: Refactoring;
@@ -37,7 +38,7 @@ export function findCalls(
   ]);
   const vet = (use: Use): Use => {
     if (use.kind !== 'call') return use;
-    if (isNamedInNewOrder(use.node, call)) return { ...use, kind: 'untyped' };
+    if (isNamedInNewOrder(use.node, call) || isInStandIn(use.node)) return { ...use, kind: 'untyped' };
     return { ...use, isUnsure: base && feeds.haveChanged(use.node, base) };
   };
   if (base === source) return olds.map(vet);
@@ -70,6 +71,13 @@ export function findCalls(
   const isLost = olds.filter(isValue).length > others.filter(isValue).length;
   const lost = news.filter((use) => isLost && isValue(use) && !others.some(({ node }) => node === use.node));
   return [...calls, ...others, ...lost.map((use): Use => ({ ...use, kind: 'untyped' }))];
+}
+
+/** A mock that hands its arguments to the real function gets them in the new order already. */
+function isInStandIn({ ancestors }: SyntaxNode): boolean {
+  const getTaker = ({ parent }: SyntaxNode) => (parent?.kind === 'arguments' ? parent.parent : undefined);
+  const takers = ancestors.filter(isFunction).flatMap((found) => getTaker(found) ?? []);
+  return takers.some((taker) => isMock(taker) || TAKES_STAND_IN.test(readCalledName(taker) ?? ''));
 }
 
 function isValue({ kind }: Use): boolean {

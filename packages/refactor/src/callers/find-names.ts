@@ -216,6 +216,8 @@ function writeQuestion({ path, text }: Source, asked: { candidate: Candidate; na
 /** Without the packages, a name may lack a type that it has: it is a package's own, or one has handed a module on. */
 function mayNeedPackages(finding: Finding | undefined, name: SyntaxNode | undefined): boolean {
   if (!finding?.isUntyped || !name) return false;
+  // No check would show that a call has been missed, if its arguments are of one type.
+  if (finding.change.call) return true;
   return isWorthListing(name, finding.change) || /\bimport\s*[(*]/.test(name.source.text);
 }
 

@@ -36,6 +36,7 @@ export async function findUses(
     const files = new Set([...byFile.keys(), ...(home ? [home] : [])]);
     return [
       ...found.flatMap((name) => toUse(name, workspace)),
+      ...(call ? found.flatMap(listHandedOn) : []),
       ...(home && change.type === 'export' ? listUnbound(change, home.source) : []),
       ...(call
         ? [...files].flatMap((file) =>
@@ -112,6 +113,16 @@ function toUse({ change, node, isUntyped }: FoundName, workspace: Workspace): Us
   const written = node.parent?.kind === 'import_clause' ? 'default' : node.text;
   const isElsewhere = before.name !== after.name || before.path !== after.path;
   return written === before.name && isElsewhere ? [{ change, node, kind: 'import' }] : [];
+}
+
+/** `export const { gap } = lib` makes a new symbol, whose callers are not found. */
+function listHandedOn({ change, node, isUntyped }: FoundName): Use[] {
+  const declarator = node?.ancestors.find(({ kind }) => !kind.endsWith('_pattern'));
+  const isExported =
+    declarator?.kind === 'variable_declarator' &&
+    declarator.field('name')?.kind === 'object_pattern' &&
+    declarator.parent?.parent?.kind === 'export_statement';
+  return node && isExported && !isUntyped ? [{ change, node, kind: 'untyped' }] : [];
 }
 
 /** The file that declared it may still use the name, which now stands for nothing. */

@@ -109,9 +109,11 @@ function loadElsewhere(
   const renamed = route.name === node.text ? [] : renameKey(node, route.name, change);
   if (!load?.entries.every(isFollowing) || !renamed) return undefined;
   const isFirst = load.entries[0]?.start === node.start;
+  // A default value may load the old module for another name.
   const specifiers = load.whole
-    .findAll('string')
-    .filter((found) => stringOf(found) === stringOf(load.specifier));
+    .findAll('string', 'template_string')
+    .filter((found) => stringOf(found) === stringOf(load.specifier))
+    .filter((found) => !load.entries.some((entry) => entry.contains(found)));
   const moved = isFirst ? specifiers.map((found) => replaceSpecifier(found, String(route.from), change)) : [];
   return { edits: [...renamed, ...moved], bindings: [] };
 }

@@ -208,6 +208,39 @@ describe('changed parameters', () => {
       'app/further.ts': "import { between as span } from './use';\nspan(‹1, 2¦2, 1›);",
     }));
 
+  test('are swapped where a package has handed the module on', () =>
+    expectCarried({
+      'lib/index.ts': GAP,
+      'app/node_modules/other/index.d.ts': 'export declare function keep<T>(value: T): T;',
+      'app/kept.ts': lines(
+        "import { keep } from 'other';",
+        "import * as lib from '@acme/lib';",
+        'export const kept = keep(lib);',
+      ),
+      'app/use.ts': "import { kept } from './kept';\nkept.gap(‹1, 2¦2, 1›);",
+    }));
+
+  test('are not swapped a second time in a mock that calls the real function', async () => {
+    const left = await expectCarried({
+      'lib/index.ts': GAP,
+      'app/use.spec.ts': caller(
+        "const { gap: real } = jest.requireActual('@acme/lib');",
+        'jest.mock("@acme/lib", () => ({ ...wrap((a: number, b: number) => real(a, b)) }));',
+        'spy.mockImplementation((a: number, b: number) => real(a, b));',
+        'gap(‹1, 2¦2, 1›);',
+      ),
+    });
+    expect(left).toEqual(['app/use.spec.ts:4', 'app/use.spec.ts:5']);
+  });
+
+  test('are listed where a pattern exports the function', async () => {
+    const left = await expectCarried({
+      'lib/index.ts': GAP,
+      'app/index.ts': "export const { gap } = require('@acme/lib');",
+    });
+    expect(left).toEqual(['app/index.ts:1']);
+  });
+
   test('keep the order of effects', () =>
     expectCarried({
       'lib/index.ts': GAP,
@@ -399,6 +432,8 @@ describe('a move', () => {
         "  { const { clip }: Record<string, unknown> = await vi.importActual('@acme/‹lib¦text›'); }",
         "  { const { clip } = await vi.importActual<Lib>('@acme/‹lib¦text›'); }",
         "  require('@acme/‹lib¦text›').clip('');",
+        '  { const { clip } = require(`@acme/‹lib¦text›`); }',
+        "  { const { clip = require('@acme/lib').zero } = require('@acme/‹lib¦text›'); }",
         '}',
       ),
       'app/both.ts': "export const load = async () => { const { clip, zero } = await import('@acme/lib'); };",
