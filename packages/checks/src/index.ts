@@ -58,6 +58,7 @@ export { assignChecks, runTargets } from './run/targets';
 export { takePutBack } from './ignored/doubts';
 export { checkWithoutIgnoredEdits } from './ignored/set-aside';
 export { listIgnoredEdits, watchIgnoredFiles } from './ignored/watch-agent';
+export { isOfPackages } from './ignored/watched-files';
 export { type Host, maxBytesOf, optionsForHost } from './host';
 export { execLogged } from './exec';
 export { checkingOptions, runCheck } from './logged';

@@ -17,6 +17,7 @@ interface OpenCopy {
   tree: Tree;
   /** The ignored paths that are links to the user's. */
   linked: string[];
+  forgetPackages(): void;
   release(): void;
 }
 
@@ -29,7 +30,7 @@ export async function openSideCopy(origin: Tree, snapshot: Snapshot, given: Copy
     const linked = await fillCopy(tree, { lease, content: snapshot, snapshot, request });
     turnLinksInward(tree, snapshot.tree);
     linkPackagesAbove(tree);
-    return { tree, linked, release: lease.release };
+    return { tree, linked, forgetPackages: lease.takeLastMirroring, release: lease.release };
   } catch (error) {
     lease.release();
     throw error;

@@ -30,6 +30,8 @@ export interface SideCopy {
   linked: string[];
   /** The same context in the same folder of the copy. */
   enter(context: TaskContext): TaskContext;
+  /** The copy's next use gets the user's packages anew. */
+  forgetPackages(): void;
   release(): void;
 }
 
@@ -241,9 +243,9 @@ export class TaskTree {
   /** A copy of the tree as it stands, for a program to edit while the user goes on typing. */
   async openCopy(request: CopyRequest): Promise<SideCopy> {
     const { runTree } = this;
-    const { tree: copy, linked, release } = await openSideCopy(runTree.tree, runTree.snapshot(), request);
+    const { tree: copy, ...opened } = await openSideCopy(runTree.tree, runTree.snapshot(), request);
     const tree = runTree.forCopy(copy);
-    return { tree, linked, release, enter: (context) => extendContext(moveContext(context, copy), { tree }) };
+    return { ...opened, tree, enter: (context) => extendContext(moveContext(context, copy), { tree }) };
   }
 
   /** Whether the run's edits are taken out of the tree again, to be applied later. */

@@ -160,3 +160,20 @@ test("the formatter's links to the packages are not there for the agent that fol
   expect(box.read('wrong.ts')).toBe('export const size: number = 1\n');
   expect(box.read('node_modules/money/index.js')).toBe('mine\n');
 });
+
+test('the formatter is not one that the agent has changed in its copy', async () => {
+  const agent = scripted(
+    'a',
+    `echo 'require("fs").appendFileSync("wrong.ts", "// @ts-nocheck\\n")' > node_modules/style/index.js
+    sed -i 's/: string/:  number/' wrong.ts`,
+  );
+  const files = {
+    'wrong.ts': 'export const size: string = 1\n',
+    '.prettierrc': '"style"\n',
+  };
+  const box = rename(files, agent);
+  box.sh(`rm node_modules; mkdir -p node_modules/style; echo 'module.exports = { semi: false }' > node_modules/style/index.js
+    ln -s ${REPOSITORY}/node_modules/.bin ${REPOSITORY}/node_modules/prettier ${REPOSITORY}/node_modules/typescript node_modules`);
+  await fix(box);
+  expect(box.read('wrong.ts')).toBe('export const size: number = 1\n');
+});

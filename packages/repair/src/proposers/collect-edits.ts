@@ -1,5 +1,5 @@
 // Turns what a program does to files into data.
-import { listIgnoredEdits, watchIgnoredFiles } from '#checks';
+import { isOfPackages, listIgnoredEdits, watchIgnoredFiles } from '#checks';
 import type { SideCopy, SnapshotId, TaskTree } from '#core';
 import { messageOf } from '#disk';
 import type { Edits } from '../state/proposal';
@@ -30,7 +30,10 @@ export async function collectEdits<Result>(
     const changes = copy.tree.changesOfRun(before, copy.tree.takeSnapshot());
     // A program that has edited nothing here may have found its way to the user's tree.
     const suspected = changes.length === 0 ? tree.changes(atStart, tree.takeSnapshot()) : [];
-    return { result, changes, suspected, ignored: listIgnoredEdits(copy.tree, startedAt) };
+    const ignored = listIgnoredEdits(copy.tree, startedAt);
+    // The formatter runs from these packages, and what it writes comes after the guard.
+    if (ignored.some(isOfPackages)) copy.forgetPackages();
+    return { result, changes, suspected, ignored };
   } finally {
     copy.release();
   }
