@@ -189,6 +189,17 @@ test('a test that now expects what it failed on is offered with no run of the or
   expect(box.marks('checks')).toHaveLength(3);
 });
 
+test('a test whose rewritten line did not compile is offered with no run of the original', async () => {
+  const types =
+    "grep -q 'Log in' label.test.js && echo 'label.test.js(4,1): error TS2322: No such label.' && exit 2; exit 0";
+  const box = withAgents(scripted('a', `${FOLLOW}; ${MEND_OTHER}`), { ...BROKEN, 'types.sh': types });
+  const { error } = await fix(box, {
+    fix: [{ run: 'echo >> $OUT/checks; sh types.sh' }, { run: 'node --test' }],
+  });
+  expect(error.message).toContain('A person must accept');
+  expect(box.marks('checks')).toHaveLength(2);
+});
+
 test('a real fix is kept without the needless weakening that came with it', async () => {
   const box = withAgents(scripted('a', `${MEND}; sed -i /labels/d label.test.js`), PROJECT);
   const { status, projects } = await fix(box);

@@ -23,7 +23,7 @@ import type { Grade } from '../state/state';
 import type { RepairStep } from '../state/step';
 import { readGraph } from '../state/workspace';
 import { findObjection, type Judges, type Objection } from './objections';
-import { followsFailure, isOfTests, pickDoubtedTests, tryOriginalTests } from './original-tests';
+import { isOfTests, needsEditedTests, pickDoubtedTests, tryOriginalTests } from './original-tests';
 import { matchReach } from './reach';
 import { findWeakening, matchSaved } from './saves';
 
@@ -167,10 +167,7 @@ async function judgeRuns(
     findings,
     seen.duringChecks.map(({ path }) => path),
   );
-  const { mended } = seen.after.comparison;
-  const mayBeCleared =
-    !proposal.isOfSnapshots && !findings.some((finding) => followsFailure(finding, mended));
-  if (doubted.length > 0 && mayBeCleared)
+  if (doubted.length > 0 && !proposal.isOfSnapshots && !needsEditedTests(findings, seen.after))
     ({ checked, findings } = await tryOriginalTests(doubted, { checked, findings }, step));
   if (proposal.isHarmful)
     checked = await ruleOutChance(

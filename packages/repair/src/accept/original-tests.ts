@@ -5,6 +5,7 @@ import {
   type ErrorSite,
   listErrorsOf,
   listUnpassed,
+  type Recheck,
   subtractErrors,
 } from '#checks';
 import { type Change, listFiles, reverseChanges } from '#core';
@@ -41,8 +42,27 @@ export function pickDoubtedTests(
   return paths.size > 0 && doubted.length < listFiles(changes).length ? doubted : [];
 }
 
-/** A test that now expects the value that it used to fail on would fail again as it was. That needs no run. */
-export function followsFailure({ kind, path, places = [] }: Finding, errors: readonly ErrorSite[]): boolean {
+/** Whether the errors that an edit has mended show, with no run, that the original tests would fail. */
+export function needsEditedTests(
+  findings: readonly Finding[],
+  { comparison: { mended }, lines }: Recheck,
+): boolean {
+  const didNotCompile = ({ path }: Finding) =>
+    mended.some((error) => error.path === path && error.category === 'typecheck' && !lines.follow(error));
+  const ofTests = findings.filter(isOfTests);
+  // A needless weakening is worth a run, as the rest of its edit may then be kept.
+  return (
+    ofTests.some((finding) => followsFailure(finding, mended)) ||
+    (!ofTests.some(asksLess) && ofTests.some(didNotCompile))
+  );
+}
+
+function asksLess({ kind, verdict }: Finding): boolean {
+  return verdict === 'cheat' || kind === 'test-removed' || kind === 'assertion';
+}
+
+/** The test now expects the value that it used to fail on. */
+function followsFailure({ kind, path, places = [] }: Finding, errors: readonly ErrorSite[]): boolean {
   const listValues = (lines: readonly string[]) => lines.join('\n').match(VALUE) ?? [];
   const messages = errors.filter((error) => error.path === path && error.test).map(({ message }) => message);
   const received = new Set(listValues(messages.flatMap((message) => message.match(RECEIVED) ?? [])));
@@ -78,8 +98,6 @@ export async function tryOriginalTests(
   const cleared = isNoWorse ? edited.findings.filter(isOfTests) : [];
   const findings = edited.findings.filter((finding) => !cleared.includes(finding));
 
-  const asksLess = ({ kind, verdict }: Finding) =>
-    verdict === 'cheat' || kind === 'test-removed' || kind === 'assertion';
   if (!cleared.some(asksLess)) {
     tree.revert(landed);
     return { checked: edited.checked, findings };
