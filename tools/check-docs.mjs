@@ -1,5 +1,5 @@
-// Checks the manual: its links lead somewhere, its workflows and configurations are valid, and its programs
-// print what their comments say.
+// Checks the manual: its links lead somewhere, its workflows and configurations are valid, its programs
+// print what their comments say, and it stays short.
 import { execFileSync } from 'node:child_process';
 import {
   existsSync,
@@ -61,6 +61,17 @@ async function checkExample(language, code) {
   if (printed !== promised) throw new Error(`it printed ${JSON.stringify(printed)}`);
 }
 
+/** Counts as `wc -w` does. */
+function checkLength(subject, names, mostWords) {
+  const text = names.map((name) => readFileSync(join(repository, name), 'utf8')).join('\n');
+  const wordCount = text.match(/\S+/g).length;
+  if (wordCount <= mostWords) return;
+  console.error(
+    `${subject} has ${wordCount} words, and may have ${mostWords}. Cut what is repeated or unneeded.`,
+  );
+  process.exitCode = 1;
+}
+
 const pages = [
   'README.md',
   'CONTRIBUTING.md',
@@ -84,5 +95,10 @@ for (const name of pages.filter((name) => name.endsWith('.md'))) {
     }
   }
 }
+const manual = pages.filter(
+  (name) => name.endsWith('.md') && !['CONTRIBUTING.md', 'docs/reference.md'].includes(name),
+);
+checkLength('The manual (README.md and docs/, without the reference)', manual, 24_000);
+checkLength('docs/figures.md', ['docs/figures.md'], 1_500);
 rmSync(scratch, { recursive: true });
 console.log(`Checked ${checked} links and examples.`);
