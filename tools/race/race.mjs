@@ -16,8 +16,7 @@ program
   .argument('<commit>', 'the commit to replay')
   .requiredOption('--half <pathspec...>', "the library's half of the commit")
   .requiredOption('--out <folder>', 'a new folder for prompts, answers, logs and results')
-  .option('--targets <names>', 'the checks, as Nx targets with commas between them')
-  .option('--check <command>', 'the check, where Nx cannot run')
+  .requiredOption('--targets <names>', 'the checks, as Nx targets with commas between them')
   .option(
     '--install <command>',
     'how a person installs, if the half bumps a package. Without it nothing is installed',
@@ -29,9 +28,8 @@ program
   .parse();
 
 function race(root, commit, options) {
-  const { out, targets, check, install } = options;
+  const { out, targets, install, knack } = options;
   const git = (...args) => quietly(root, scratchEnv(out), 'git', ...args).trim();
-  if (!targets === !check) program.error('Give either --targets or --check.');
   if (git('status', '--porcelain')) program.error(`${root} has uncommitted work. Use a scratch clone.`);
   mkdirSync(out);
   const start = git('rev-parse', '--abbrev-ref', 'HEAD');
@@ -50,24 +48,17 @@ function race(root, commit, options) {
     };
     git('checkout', '--quiet', '--force', '--detach', base);
     git('clean', '-fdxq', '--exclude=node_modules');
-    quietly(
-      root,
-      env,
-      'bash',
-      '-c',
-      'shopt -s globstar; rm -rf {.,*,*/*}/node_modules/.{cache,vite,vite-temp}',
-    );
+    quietly(root, env, 'bash', '-c', 'rm -rf {.,*,*/*}/node_modules/.{cache,vite,vite-temp}');
     if (install) quietly(root, env, 'bash', '-c', install);
     git('checkout', '--quiet', '-B', 'race', broken);
     return meter(script, { cwd: root, env, stem: home });
   }
 
-  const heal = run('heal', writeHeal(options));
+  const heal = run('heal', `node ${JSON.stringify(knack)} heal --targets ${targets} --agent waiting`);
   // A heal that fails leaves its edits for a person to accept.
-  if (heal.status !== 0)
-    spawnSync(process.execPath, [options.knack, 'apply'], { cwd: root, stdio: 'ignore' });
+  if (heal.status !== 0) spawnSync(process.execPath, [knack, 'apply'], { cwd: root, stdio: 'ignore' });
   const healed = commitTree(git, 'The heal');
-  const checks = check ?? `nx affected -t ${targets}`;
+  const checks = `nx affected -t ${targets}`;
   const byHand = run('by-hand', `${install ?? ':'}; ${checks}; git read-tree -um HEAD ${healed}; ${checks}`);
   git('checkout', '--quiet', '--force', start);
 
@@ -89,7 +80,7 @@ function race(root, commit, options) {
     exit: heal.status,
     passesByHand: byHand.status === 0,
     promptCharacters: prompts.map((name) => readFileSync(join(out, name), 'utf8').length),
-    rounds: countRounds(heal, options),
+    rounds: countRounds(heal),
     cpu: { heal: heal.cpu, byHand: byHand.cpu, ratio: heal.cpu / byHand.cpu },
     edits,
   };
@@ -114,20 +105,8 @@ function commitTree(git, subject) {
   return git('rev-parse', 'HEAD');
 }
 
-function writeHeal({ knack, out, targets, check }) {
-  const command = `node ${JSON.stringify(knack)}`;
-  if (targets) return `${command} heal --targets ${targets} --agent waiting`;
-  const run = `echo >> ${JSON.stringify(join(out, 'rounds'))}; ${check}`;
-  writeFileSync(
-    join(out, 'flow.json'),
-    JSON.stringify({ tasks: [{ id: 'heal', fix: { run }, patience: 3 }] }),
-  );
-  return `${command} run ${JSON.stringify(join(out, 'flow.json'))} --agent waiting`;
-}
-
 /** Every start of the checks counts, also of only one of them. */
-function countRounds({ processes }, { out, check }) {
-  if (check) return readFileSync(join(out, 'rounds'), 'utf8').length;
+function countRounds({ processes }) {
   const runsTasks = ({ args: [path = '', command] }) =>
     /\bnx(\.js)?$/.test(path) && ['affected', 'run-many', 'run'].includes(command);
   return processes.filter(runsTasks).length;

@@ -9,7 +9,7 @@ import type { Workspace } from '../model/workspace';
 import { followNodes } from './follow-nodes';
 import { type Finding, isRenamedMember, judgeMeaning } from './meanings';
 import { appendProbes } from './probes';
-import { isMocked, listCandidates, type Search } from './searches';
+import { isMocked, isTakenFromModule, listCandidates, type Search } from './searches';
 import { isWorthListing } from './untyped';
 import type { View } from './view';
 
@@ -69,15 +69,35 @@ export class NameFinder {
     const kept = new Set(askable.map(({ file }) => file.source.path));
     const isCaller = (path: string) => kept.has(path) || !this.isOfLibrary(path);
     const old = candidates.filter(({ atBase }) => atBase);
-    return [
-      ...(await this.ask(old, 'atBase', () => view.layBack())),
-      ...(await this.ask(askable, 'node', () => view.layBack(isCaller))),
-    ];
+    const ofBase = await this.ask(old, 'atBase', () => view.layBack());
+    const ofBranch = await this.ask(askable, 'node', () => view.layBack(isCaller));
+    return [...ofBase, ...(await this.dropUpdated(ofBranch))];
   }
 
   readFile(path: string): CallerFile | undefined {
     if (!this.files.has(path)) this.files.set(path, this.parseFile(path));
     return this.files.get(path);
+  }
+
+  /** An import that led nowhere at the base may be one that the branch has updated, to an entry that is new. */
+  private async dropUpdated(names: FoundName[]): Promise<FoundName[]> {
+    const imports = names.flatMap((name) =>
+      name.node && name.isUntyped && !name.change.call && isTakenFromModule(name.node)
+        ? { name, node: name.node }
+        : [],
+    );
+    if (imports.length === 0) return names;
+    const byPath = groupBy(imports, ({ node }) => node.source.path);
+    const questions = [...byPath].map(([path, ofFile]) => ({
+      path,
+      names: ofFile.map(({ node }) => ({ offset: node.start })),
+    }));
+    const scope = this.view.chooseScope(imports.map(({ name }) => name.change));
+    const answers = await this.view.resolve(questions, this.view.layOver(), scope);
+    const updated = [...byPath].flatMap(([path, ofFile]) =>
+      ofFile.filter((_, index) => answers.get(path)?.[index]?.roots.length),
+    );
+    return names.filter((found) => !updated.some(({ name }) => name === found));
   }
 
   /** A file that may not be edited can still give a function another name. */

@@ -441,6 +441,16 @@ describe('a move', () => {
     expect(left).toEqual(['app/both.ts:1']);
   });
 
+  test('lists no import that the branch has updated to a new entry', async () => {
+    const paths = '"@acme/lib": ["./lib/index.ts"]«¦, "@acme/cuts": ["./text/index.ts"]»';
+    const left = await expectCarried({
+      ...MOVED,
+      'tsconfig.json': `{ "compilerOptions": { "module": "esnext", "moduleResolution": "bundler", "types": [], "paths": { ${paths} } } }`,
+      'app/use.ts': "import { «clip, ¦»zero } from '@acme/lib';\n«¦import { clip } from '@acme/cuts';\n»",
+    });
+    expect(left).toEqual([]);
+  });
+
   test("leaves a package's namesake alone, and does not list it", async () => {
     const left = await expectCarried({
       ...MOVED,

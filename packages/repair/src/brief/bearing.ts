@@ -80,6 +80,7 @@ export function findBearing({ errors: given, branch, writer, room }: Request, st
     (parts) => parts[0].heading + parts.map(({ text }) => text).join(''),
   );
   const moved = [...new Set(moves.values())]
+    .filter(({ from, to }) => weigh(from) ?? weigh(to))
     .slice(0, MOST_MOVES)
     .map(({ from, to }) => `rename from ${from}\nrename to ${to}\n`);
   return { paths: [...byPath.keys()], diff: [...diffs, ...moved].join('').trimEnd() };

@@ -63,7 +63,10 @@ function quote(heading: string, text: string): string {
   return [`  ${heading}:`, ...lines].join('\n');
 }
 
-/** Those in the files where a check fails, and those of a change that the agent is to follow. A component's error may be reported in its template, or in its code. */
+/**
+ * Those in the files where a check fails, and those of a change that the agent is to follow. A component's error may be
+ * reported in its template, or in its code.
+ */
 export function describeUntyped(errors: readonly ErrorSite[], { state, step }: Repair): string[] {
   const toStem = (path = '') => path.slice(0, path.length - posix.extname(path).length);
   const failing = new Set(errors.map(({ path }) => toStem(path)));

@@ -194,3 +194,12 @@ test('the agent is told of a removed member in the templates beside code that us
   await fix(box);
   expect(promptOf(box, 'a-1').match(/^\S+\.html:\d+/gm)).toEqual(['page/view.html:1']);
 });
+
+test("a cause is traced to the commit that changed its declaration, and not to one of its caller's", async () => {
+  const box = changeLibrary({}, GAP, "sed -i s/9/8/ app/use.ts && git commit -qam 'Count from eight'");
+  box.sh(
+    "sed -i 's/early: number/early: number, unit: string/' lib/index.ts && git commit -qam 'Ask for a unit'",
+  );
+  const tasks = [{ id: 'repair', fix: { run: CHECK, onlyNew: true } }];
+  expect((await box.call('run', box.workflow({ tasks }))).stdout).toContain('likely since "Ask for a unit"');
+});

@@ -1,6 +1,7 @@
 // The output "causes": what was broken, and who mended it.
 import { type ErrorSite, listErrorsOf } from '#checks';
 import { groupBy } from '#disk';
+import type { Branch } from '../branch/branch';
 import { findBearing } from '../brief/bearing';
 import { SiteWriter } from '../brief/sites';
 import { type Cause, groupByCause } from '../state/causes';
@@ -86,8 +87,13 @@ export function reportCauses(makers: readonly Maker[], { state, step, branch }: 
     for (const [editor, made] of groupBy(edits, (edit) => edit.editor)) shares[SHARES[editor]] = made.length;
     const left = errors.length - edits.length;
     const sites = spreadOverFiles(errors);
-    const bearing =
-      branch && position < MOST_TRACED && findBearing({ errors: sites, branch, writer, room: 1 }, step);
+    const changed = state.library.changes[title];
+    const declaring = [...(changed?.before ?? []), ...(changed?.after ?? [])].map(({ path }) => path);
+    const traced = branch && position < MOST_TRACED ? branch : undefined;
+    const findPaths = (ofRun: Branch) =>
+      declaring.some((path) => ofRun.paths.has(path))
+        ? declaring
+        : findBearing({ errors: sites, branch: ofRun, writer, room: 1 }, step).paths.slice(0, 1);
     return {
       title,
       errors: errors.length,
@@ -100,7 +106,7 @@ export function reportCauses(makers: readonly Maker[], { state, step, branch }: 
       mended: edits.length + refactorings.length > 0 ? shares : undefined,
       left,
       by: left === 0 || edits.length === 0 ? (edits.at(-1) ?? refactorings.at(-1))?.by : undefined,
-      commit: bearing ? branch.listSubjects(bearing.paths.slice(0, 1)).at(0) : undefined,
+      commit: traced?.listSubjects(findPaths(traced)).at(0),
     };
   });
 }

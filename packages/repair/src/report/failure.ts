@@ -76,7 +76,7 @@ function describeLeft(checked: CheckedTree): string {
       `${count(errors, 'error')} ${errors > 1 ? 'are' : 'is'} left, in ${nameSome(listFailures(checked).map(quote))}`,
     blocked.length > 0 && `${nameSome(blocked)} did not run`,
   ];
-  return clauses.filter(Boolean).join(', and ');
+  return clauses.filter(Boolean).join('; ');
 }
 
 /** The other reasons have lines of their own. */

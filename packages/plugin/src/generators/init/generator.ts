@@ -55,7 +55,7 @@ export function turnOn(tree: Tree): string[] {
     const config = { $schema: '../node_modules/nx-knack/schemas/config.json', version: 1, agents: {} };
     tree.write(CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
     done.push(
-      `Made ${CONFIG_FILE}. No agent is ever started until you name one there.`,
+      `Made ${CONFIG_FILE}. No agent is ever started until you name one.`,
       'Failures of nx commands and their fixes are now remembered, on this machine. "learning": false there turns that off.',
     );
   }
