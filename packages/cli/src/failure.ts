@@ -3,7 +3,7 @@ import { InputError } from '#config';
 import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
 import { messageOf, Refusal, UsageError } from '#disk';
-import { EXIT, printJson } from './output';
+import { EXIT, printJson } from './console/output';
 
 /** Says why a command failed, and sets the exit code. Only a bug is shown with its stack. */
 export function reportFailure(error: unknown): void {

@@ -1,9 +1,9 @@
 import { applyGiven, extractGiven } from '#batch';
 import { count, oneLine } from '#terminal';
 import { parseInputFlags } from '#workflow';
-import { conduct } from '../conduct';
-import type { Flags } from '../flags';
-import { here, printJson } from '../output';
+import { conduct } from '../console/conduct';
+import type { Flags } from '../console/flags';
+import { here, printJson } from '../console/output';
 
 export async function apply(
   given: string | undefined,

@@ -6,8 +6,8 @@ import { exportText } from '#learning';
 import { editsOf, reportOnRun, viewOf } from '#report';
 import { withoutCiCommands } from '#terminal';
 import { findRun } from '#work';
-import type { Flags } from '../flags';
-import { here, printJson } from '../output';
+import type { Flags } from '../console/flags';
+import { here, printJson } from '../console/output';
 import { selected } from './instincts/view';
 
 interface CiFlags extends Flags {

@@ -1,8 +1,8 @@
 import * as lab from '#lab';
 import { count } from '#terminal';
 import { parseBudgetFlag } from '#workflow';
-import type { Flags } from '../flags';
-import { here, printJson, withSignal } from '../output';
+import type { Flags } from '../console/flags';
+import { here, printJson, withSignal } from '../console/output';
 
 type CompareFlags = Flags &
   Omit<lab.CompareRequest, 'budget'> & { budget?: string; addFix?: string; name?: string; prove?: boolean };

@@ -7,8 +7,8 @@ import { scrubberFor } from '#core';
 import { diagnose, digest, type Locator, plainText, type Run } from '#diagnose';
 import { hasCode, tryParseJson, UsageError } from '#disk';
 import { withoutCiCommands } from '#terminal';
-import type { Flags } from '../flags';
-import { EXIT, here, printJson } from '../output';
+import type { Flags } from '../console/flags';
+import { EXIT, here, printJson } from '../console/output';
 
 export interface DigestFlags extends Flags {
   format?: 'text' | 'markdown' | 'json';

@@ -1,7 +1,7 @@
 import { examine } from '#lab';
 import { mark, oneLine, styleFor } from '#terminal';
-import type { Flags } from '../flags';
-import { EXIT, here, printJson } from '../output';
+import type { Flags } from '../console/flags';
+import { EXIT, here, printJson } from '../console/output';
 
 export async function doctor({ json, ask }: Flags & { ask?: string | true }): Promise<void> {
   const checks = await examine(here(), ask);

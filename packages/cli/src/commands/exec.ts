@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { execLogged } from '#checks';
 import { trapSignals } from '#core';
 import { observe } from '#observe';
-import { here } from '../output';
+import { here } from '../console/output';
 import { type DigestFlags, printDigest, scrubbed } from './diagnose';
 
 export async function exec(words: string[], flags: DigestFlags & { instincts: boolean }): Promise<void> {

@@ -3,8 +3,8 @@ import { configuration } from '#config';
 import { clearWorktrees, collectGarbage } from '#core';
 import { forgetOld } from '#learning';
 import { count, formatBytes } from '#terminal';
-import type { Flags } from '../flags';
-import { here, printJson } from '../output';
+import type { Flags } from '../console/flags';
+import { here, printJson } from '../console/output';
 
 export async function gc({
   json,

@@ -12,8 +12,8 @@ import { scrubberFor } from '#core';
 import { noteDotenv } from '#diagnose';
 import { locate } from '#disk';
 import { withoutCiCommands } from '#terminal';
-import type { Flags } from '../flags';
-import { EXIT, here, printJson, withSignal } from '../output';
+import type { Flags } from '../console/flags';
+import { EXIT, here, printJson, withSignal } from '../console/output';
 
 export async function guard({
   json,

@@ -1,6 +1,6 @@
 import { installHooks, uninstallHooks } from '#learning';
-import type { Flags } from '../flags';
-import { here, printJson } from '../output';
+import type { Flags } from '../console/flags';
+import { here, printJson } from '../console/output';
 
 export function install(client: string, flags: Flags & { gate?: boolean }): void {
   const result = installHooks(here(), client, flags);

@@ -20,9 +20,9 @@ import {
 } from '#report';
 import { count, formatDuration, oneLine, renderColumns, styleFor } from '#terminal';
 import { findRun } from '#work';
-import { printView } from '../conduct';
-import type { Flags } from '../flags';
-import { here, printJson } from '../output';
+import { printView } from '../console/conduct';
+import type { Flags } from '../console/flags';
+import { here, printJson } from '../console/output';
 
 export function showRun(id: string | undefined, flags: Flags): void {
   return printView(viewOf(findRun(here(), id, 'telling')), flags, { full: true });

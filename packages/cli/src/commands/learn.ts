@@ -2,8 +2,8 @@ import { InputError } from '#config';
 import { CONFIG_FILE } from '#disk';
 import { findLearningPaths, learnFromTranscripts, listFixes, listInstincts } from '#learning';
 import { count, oneLine } from '#terminal';
-import type { Flags } from '../flags';
-import { here, printJson } from '../output';
+import type { Flags } from '../console/flags';
+import { here, printJson } from '../console/output';
 
 export async function learn({ json }: Flags): Promise<void> {
   const paths = findLearningPaths(here());

@@ -1,5 +1,5 @@
 import { serveMcp } from '../mcp/server';
-import { here } from '../output';
+import { here } from '../console/output';
 
 export function mcp({ allowRun = false }: { allowRun?: boolean }): void {
   serveMcp(here(), { allowRun });

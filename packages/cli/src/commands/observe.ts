@@ -14,8 +14,8 @@ import {
 } from '#learning';
 import { count, oneLine } from '#terminal';
 import { analystOf } from '#workflow';
-import type { Flags } from '../flags';
-import { EXIT, here, printJson, withSignal } from '../output';
+import type { Flags } from '../console/flags';
+import { EXIT, here, printJson, withSignal } from '../console/output';
 
 interface ObserveFlags extends Flags {
   now?: boolean;

@@ -2,8 +2,8 @@ import { abandonRun, resumeRun, rollbackRun } from '#batch';
 import { isResumable } from '#core';
 import { findRun, requestAgain } from '#work';
 import { parseInputFlags } from '#workflow';
-import { conduct } from '../conduct';
-import type { Flags } from '../flags';
+import { conduct } from '../console/conduct';
+import type { Flags } from '../console/flags';
 import { runFile } from './run';
 
 interface ResumeFlags extends Flags {

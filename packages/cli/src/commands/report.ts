@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { advise, renderAdvice, writeReport } from '#lab';
 import { oneLine } from '#terminal';
-import type { Flags } from '../flags';
-import { here, printJson } from '../output';
+import type { Flags } from '../console/flags';
+import { here, printJson } from '../console/output';
 
 export async function report({ json, output }: Flags & { output?: string }): Promise<void> {
   const file = await writeReport(here(), output && resolve(output));

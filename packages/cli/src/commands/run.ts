@@ -3,9 +3,9 @@ import type { Host } from '#checks';
 import type { RunResult } from '#core';
 import { type FileRequest, mustPropose, prepareFile, runInPlace, writeHealWorkflow } from '#work';
 import { parseBudgetFlag, parseInputFlags } from '#workflow';
-import { conduct } from '../conduct';
-import type { Flags } from '../flags';
-import { printJson } from '../output';
+import { conduct } from '../console/conduct';
+import type { Flags } from '../console/flags';
+import { printJson } from '../console/output';
 
 interface RunFlags extends Flags {
   input?: string[];

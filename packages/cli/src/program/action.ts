@@ -1,7 +1,7 @@
 import { noteDotenv } from '#diagnose';
 import { locate } from '#disk';
 
-/* eslint-disable @typescript-eslint/no-require-imports, knack/no-cycles -- no command imports `main`, which leads here */
+/* eslint-disable @typescript-eslint/no-require-imports -- each is loaded when it is called */
 const COMMANDS = {
   apply: () => require('../commands/apply') as typeof import('../commands/apply'),
   ci: () => require('../commands/ci') as typeof import('../commands/ci'),
@@ -26,7 +26,7 @@ const COMMANDS = {
   report: () => require('../commands/report') as typeof import('../commands/report'),
   run: () => require('../commands/run') as typeof import('../commands/run'),
 };
-/* eslint-enable @typescript-eslint/no-require-imports, knack/no-cycles */
+/* eslint-enable @typescript-eslint/no-require-imports */
 
 type Commands = { [File in keyof typeof COMMANDS]: ReturnType<(typeof COMMANDS)[File]> };
 

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { evolve, type Filter, listWorkspaces, promoteInstincts, pruneInstincts } from '#learning';
 import { count, formatBytes, oneLine } from '#terminal';
-import type { Flags } from '../../flags';
-import { here, printJson } from '../../output';
+import type { Flags } from '../../console/flags';
+import { here, printJson } from '../../console/output';
 import { print, selected } from './view';
 
 type Rehearsal = Flags & { dryRun?: boolean };

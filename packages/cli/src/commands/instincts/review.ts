@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
 import { approveInstinct, type Filter, findInstinct, rejectInstinct, renderInstinct } from '#learning';
 import { oneLine } from '#terminal';
-import type { Flags } from '../../flags';
-import { here, printJson } from '../../output';
+import type { Flags } from '../../console/flags';
+import { here, printJson } from '../../console/output';
 import { asData, print, selected, standingOf } from './view';
 
 export function list({ json, ...filter }: Flags & Filter): void {

@@ -10,8 +10,8 @@ import {
   writeUserFile,
 } from '#learning';
 import { count, oneLine } from '#terminal';
-import type { Flags } from '../../flags';
-import { here, printJson } from '../../output';
+import type { Flags } from '../../console/flags';
+import { here, printJson } from '../../console/output';
 import { print, selected } from './view';
 
 interface ImportFlags extends Flags {

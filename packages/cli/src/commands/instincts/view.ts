@@ -2,7 +2,7 @@ import { scrubberFor } from '#core';
 import { plainText } from '#diagnose';
 import { type Filter, type StoredInstinct, listInstincts, select, learningPathsOf } from '#learning';
 import { oneLine } from '#terminal';
-import { here } from '../../output';
+import { here } from '../../console/output';
 
 /** The instincts that pass a filter. A file that cannot be read is named on stderr. */
 export function selected(filter: Filter): StoredInstinct[] {
