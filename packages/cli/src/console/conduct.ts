@@ -6,11 +6,14 @@ import { styleFor } from '#terminal';
 import type { Flags } from './flags';
 import { EXIT, here, printJson } from './output';
 
-export function printView(view: RunView, { json }: Flags, { full = false } = {}): void {
+export function printView(
+  view: RunView,
+  { json }: Flags,
+  { full = false, stream = process.stdout as NodeJS.WriteStream } = {},
+): void {
   const { parts, ...rest } = view;
   if (json) printJson({ ...rest, projects: parts.map(({ steps, runIds, ...part }) => part) });
-  else
-    process.stdout.write(renderSummary(view, { style: styleFor(process.stdout), cwd: process.cwd(), full }));
+  else stream.write(renderSummary(view, { style: styleFor(stream), cwd: process.cwd(), full }));
 }
 
 /** Does something to a run with progress and signal handling, prints how it ended, and sets the exit code. */
@@ -42,8 +45,9 @@ export async function conduct(
         showDiff(await unifiedDiffOf(run, editsOf(run, 'waiting')), styleFor(process.stdout)),
       );
   }
-  printView(view, flags);
   process.exitCode = chooseExitCode(view, goal);
+  // Bad input is told where it would be if it had been seen before the run.
+  printView(view, flags, { stream: process.exitCode === EXIT.usage ? process.stderr : process.stdout });
 }
 
 function chooseExitCode({ status, tasks }: RunView, goal: string): number {
