@@ -40,14 +40,14 @@ export function findInTemplates(changes: readonly ApiChange[], workspace: Worksp
     users.get(parentOf(path))?.some((user) => matchWord(owner).test(workspace.read(user) ?? ''));
   return paths.filter(workspace.mayWrite).flatMap((path) => {
     const markup = readMarkup(path, workspace.read(path) ?? '');
-    return (markup === '' ? [] : members)
+    if (markup === '') return [];
+    const lines = markup.split('\n');
+    return members
       .filter(({ before }) => workspace.mayUse(path, before.path))
       .filter(({ type, before }) => type !== 'removed' || isBesideOwner(path, before.owner))
       .flatMap((change) => {
         const pattern = matchInMarkup(change);
-        return markup
-          .split('\n')
-          .flatMap((text, index) => (pattern.test(text) ? { change, path, line: index + 1 } : []));
+        return lines.flatMap((text, index) => (pattern.test(text) ? { change, path, line: index + 1 } : []));
       });
   });
 }

@@ -69,7 +69,8 @@ function followsFailure({ kind, path, places = [] }: Finding, errors: readonly E
   return (
     kind === 'expectation' &&
     places.some(({ removed, added }) => {
-      const fresh = listValues(added).filter((value) => !new Set(listValues(removed)).has(value));
+      const old = new Set(listValues(removed));
+      const fresh = listValues(added).filter((value) => !old.has(value));
       return fresh.length > 0 && fresh.every((value) => received.has(value));
     })
   );

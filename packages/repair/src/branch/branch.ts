@@ -8,11 +8,14 @@ import { type BranchFile, findUndoing, type Undoing } from './undoing';
 
 const MOST_NAMESAKES = 6;
 
+type Moves = ReadonlyMap<string, { from: string; to: string }>;
+
 /** What the branch had changed when the repair began. Files are read as they are asked for. */
 export class Branch {
   readonly paths: ReadonlySet<string>;
   private readonly files = new Map<string, BranchFile>();
   private readonly diffs = new Map<string, string>();
+  private moves?: Moves;
 
   constructor(
     private readonly base: string,
@@ -29,7 +32,8 @@ export class Branch {
   }
 
   /** The files that have moved and not changed, by their old path and by their new. */
-  listMoves(): Map<string, { from: string; to: string }> {
+  listMoves(): Moves {
+    if (this.moves) return this.moves;
     const byName = groupBy(this.paths, (path) => posix.basename(path));
     const moves = [...byName.values()].flatMap((paths) => {
       const files =
@@ -40,12 +44,13 @@ export class Branch {
         return arrived ? { from, to: arrived.path } : [];
       });
     });
-    return new Map(
+    this.moves = new Map(
       moves.flatMap((move) => [
         [move.from, move],
         [move.to, move],
       ]),
     );
+    return this.moves;
   }
 
   listSubjects(paths: readonly string[]): string[] {

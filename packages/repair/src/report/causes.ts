@@ -1,7 +1,6 @@
 // The output "causes": what was broken, and who mended it.
 import { type ErrorSite, listErrorsOf } from '#checks';
 import { groupBy } from '#disk';
-import type { Branch } from '../branch/branch';
 import { findBearing } from '../brief/bearing';
 import { SiteWriter } from '../brief/sites';
 import { type Cause, groupByCause } from '../state/causes';
@@ -63,7 +62,8 @@ export function countEdits(makers: readonly Maker[]): EditCounts | undefined {
   return Object.keys(counts).length > 0 ? counts : undefined;
 }
 
-export function reportCauses(makers: readonly Maker[], { state, step, branch }: Repair): ReportedCause[] {
+export function reportCauses(makers: readonly Maker[], repair: Repair): ReportedCause[] {
+  const { state, step } = repair;
   const menders = new Map(
     listEdits(state).flatMap((edit, index) =>
       edit.mended.map((error) => [error, { ...edit, index }] as const),
@@ -87,13 +87,6 @@ export function reportCauses(makers: readonly Maker[], { state, step, branch }: 
     for (const [editor, made] of groupBy(edits, (edit) => edit.editor)) shares[SHARES[editor]] = made.length;
     const left = errors.length - edits.length;
     const sites = spreadOverFiles(errors);
-    const changed = state.library.changes[title];
-    const declaring = [...(changed?.before ?? []), ...(changed?.after ?? [])].map(({ path }) => path);
-    const traced = branch && position < MOST_TRACED ? branch : undefined;
-    const findPaths = (ofRun: Branch) =>
-      declaring.some((path) => ofRun.paths.has(path))
-        ? declaring
-        : findBearing({ errors: sites, branch: ofRun, writer, room: 1 }, step).paths.slice(0, 1);
     return {
       title,
       errors: errors.length,
@@ -106,9 +99,24 @@ export function reportCauses(makers: readonly Maker[], { state, step, branch }: 
       mended: edits.length + refactorings.length > 0 ? shares : undefined,
       left,
       by: left === 0 || edits.length === 0 ? (edits.at(-1) ?? refactorings.at(-1))?.by : undefined,
-      commit: traced?.listSubjects(findPaths(traced)).at(0),
+      commit: position < MOST_TRACED ? findCommit({ title, sites }, writer, repair) : undefined,
     };
   });
+}
+
+/** The latest that changed the cause's declaration, or else the file that bears on its errors most. */
+function findCommit(
+  { title, sites }: { title: string; sites: ErrorSite[] },
+  writer: SiteWriter,
+  { state, step, branch }: Repair,
+): string | undefined {
+  if (!branch) return undefined;
+  const { before = [], after = [] } = state.library.changes[title] ?? {};
+  const declaring = [...before, ...after].map(({ path }) => path);
+  const paths = declaring.some((path) => branch.paths.has(path))
+    ? declaring
+    : findBearing({ errors: sites, branch, writer, room: 1 }, step).paths.slice(0, 1);
+  return branch.listSubjects(paths).at(0);
 }
 
 export function publishSite({ id, category, cause, ...site }: ErrorSite): ReportedSite {
