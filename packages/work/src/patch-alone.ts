@@ -15,7 +15,7 @@ import {
   writeChanges,
 } from '#core';
 import { nameSome } from '#terminal';
-import { findFailingCheck, listTreeChecks, outermostLevel, type PreparedJob } from '#workflow';
+import { findFailingCheck, listTreeChecks, type PreparedJob } from '#workflow';
 import { worktreeFor } from './isolation';
 
 type Trial =
@@ -62,7 +62,7 @@ async function tryInCopy(prepared: PreparedJob, others: Change[], outer: EngineC
     if (!inner.tree) throw new Error('A copy has snapshots.');
     const context = extendContext(inner, { results: outer.results });
     const copy = new Tree(place.stateDir, place.root, inner.tree.root);
-    const check = () => findFailingCheck(listTreeChecks(definition), outermostLevel(prepared), context);
+    const check = () => findFailingCheck(prepared, context);
 
     writeChanges(copy, reverseChanges(others), { durable: false });
     const failure = await check();

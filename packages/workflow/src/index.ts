@@ -3,12 +3,12 @@ export { analystOf } from './agents/analyst';
 export { spendingLogOf, limitsOf, parseBudgetFlag } from './agents/budgets';
 export { readerFor, schemaFault } from './agents/structured';
 export { runWritten } from './commands/script';
+export { compileFinalChecks, findFailingCheck } from './compile/final-checks';
 export { hasItemChecks } from './compile/foreach';
 export { contextIn, lookupIn, pathWithTools, workspaceOf } from './compile/frame';
 export { itemChecksOf, outermostLevel } from './compile/graph';
 export { refuseUnknownTargets, targetsNamedBy, whyNothingAffected } from './compile/known-targets';
 export { reviveUndo } from './compile/undo';
-export { compileChecks, findFailingCheck } from './compile/verify';
 export { compileWorkflow, explainWith, outermostSite } from './compile/workflow';
 export { asText, renderText } from './expression/evaluate';
 export {
@@ -18,6 +18,7 @@ export {
   definitionsIn,
   entriesIn,
   filesOf,
+  isTreeCheck,
   listTreeChecks,
   runsChecks,
   type TaskEntry,

@@ -30,14 +30,7 @@ import {
   readSaid,
   readSource,
 } from '#work';
-import {
-  compileChecks,
-  explainWith,
-  itemChecksOf,
-  listTreeChecks,
-  outermostLevel,
-  type PreparedJob,
-} from '#workflow';
+import { compileFinalChecks, explainWith, isTreeCheck, itemChecksOf, type PreparedJob } from '#workflow';
 import { decisionTasks } from '../decisions/tasks';
 import { deriveAgain, splitDerived } from './derived';
 
@@ -132,9 +125,10 @@ function describeUnchecked({ state }: StoredRun): string {
 /** They are skipped if this machine has seen them pass on this very tree, in place. */
 function checksFor(prepared: PreparedJob, { deferral, source }: ApplyOrigin): EngineTask[] {
   const { place } = prepared;
-  const deferred = deferral ? listTreeChecks(prepared.definition) : [];
-  const due = prepared.definition.verify.filter((check) => !deferred.includes(check));
-  const checks = compileChecks(outermostLevel(prepared), ['apply'], due, { isFinal: true });
+  const checks = compileFinalChecks(prepared, ['apply'], {
+    results: readResults(place, source) ?? {},
+    isDue: (check) => !deferral || !isTreeCheck(check),
+  });
   let passes: Passes | undefined;
   const hasPassed = ({ tree }: EngineContext) => {
     passes ??= new Passes(place, { trustedSince: startOfCommand(place, source) });
@@ -149,12 +143,16 @@ function checksFor(prepared: PreparedJob, { deferral, source }: ApplyOrigin): En
 
 /** Only the run that did the work knows which items of a `foreach` were kept. */
 function itemChecksFor(prepared: PreparedJob, { source }: ApplyOrigin, after: EngineTask): EngineTask[] {
-  const results = 'run' in source && readRun(prepared.place.stateDir, source.run)?.state.results;
+  const results = readResults(prepared.place, source);
   if (!results) return [];
   return itemChecksOf(prepared, [after.id]).map((check) => ({
     ...check,
     execute: (context) => check.execute(extendContext(context, { results })),
   }));
+}
+
+function readResults({ stateDir }: WorkspacePaths, source: EditSource): TaskContext['results'] | undefined {
+  return 'run' in source ? readRun(stateDir, source.run)?.state.results : undefined;
 }
 
 /** When the work began, if this same process waited for it, and so did not stop for an approval in between. */

@@ -8,11 +8,13 @@ export function checksOf({ projectRun, prepared }: PreparedProject): CheckEntry[
   return isChecked ? listTreeChecks(prepared.definition) : [];
 }
 
-/** The targets of a check that says nothing but their names. */
-export function plainTargetsOf({ kind, spec }: CheckEntry, { job, definition }: PreparedJob): string[] {
+/** The targets of a check that says nothing but their names. A nested workflow may add to what its checks say. */
+export function plainTargetsOf(check: CheckEntry, { job, definition }: PreparedJob): string[] {
+  const { kind, spec } = check;
   const { nx = [], id, before, description, ...rest } = spec as CheckEntry['spec'] & { nx?: string[] };
   const isPlain =
     kind.key === 'nx' &&
+    definition.verify.includes(check) &&
     !definition.settings.env &&
     Object.values(rest).every((value) => value === undefined);
   return isPlain && nx.every((target) => job.targets?.includes(target) && !target.includes(',')) ? nx : [];

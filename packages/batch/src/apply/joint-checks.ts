@@ -12,6 +12,7 @@ import {
   describeOutputs,
   extendContext,
   type Failure,
+  readRun,
   type Settled,
   Settling,
   type TaskContext,
@@ -19,7 +20,7 @@ import {
 } from '#core';
 import { nameSome } from '#terminal';
 import { markChecked, originOf, Passes, type PreparedProject } from '#work';
-import { findFailingCheck, itemChecksOf, listTreeChecks, outermostLevel, pathWithTools } from '#workflow';
+import { findFailingCheck, itemChecksOf, listTreeChecks, pathWithTools } from '#workflow';
 import type { FailedCheck, ProjectFailure } from '../failures/failure';
 import { BatchState } from '../state/batch-state';
 import { checksOf, plainTargetsOf } from './deferral';
@@ -103,7 +104,7 @@ async function runOwnChecks(batch: BatchState, project: PreparedProject): Promis
   const { prepared } = project;
   const context = contextOf(batch, project);
   const checks = checksOf(project).filter((check) => plainTargetsOf(check, prepared).length === 0);
-  const failure = await findFailingCheck(checks, outermostLevel(prepared), context);
+  const failure = await findFailingCheck(prepared, context, { isDue: (check) => checks.includes(check) });
   context.signal.throwIfAborted();
   return failure && { check: failure.name, digest: failure.digest };
 }
@@ -161,6 +162,8 @@ function contextOf(batch: BatchState, project: PreparedProject): TaskContext {
   const { folder, dotenv } = project.prepared;
   const run: TaskContext['run'] = (command, options = {}) =>
     context.run(command, { ...options, env: { ...dotenv, ...options.env } });
-  const results = batch.workOf(project)?.state.results ?? {};
+  const { from } = project.projectRun;
+  const work = from ? readRun(batch.place.stateDir, from) : batch.workOf(project);
+  const results = work?.state.results ?? {};
   return extendContext(context, { cwd: folder, env: { ...context.env, ...dotenv }, results, run });
 }

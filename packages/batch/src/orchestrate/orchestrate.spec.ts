@@ -65,6 +65,27 @@ describe('every check holds on the final tree', () => {
     expect(box.status()).toEqual(app.order ? [] : ['?? app/notes']);
   });
 
+  test.each([
+    ['a fixed input', 'lib'],
+    ["a task's output", '${{ tasks.name.outputs.stdout }}'],
+  ])('also the check of a nested workflow, with %s', async (_, word) => {
+    const inner = {
+      ...harmless,
+      inputs: { word: null },
+      verify: [{ run: 'grep -q ${{ inputs.word }} ../lib/a.txt' }],
+    };
+    const tasks = [
+      { id: 'name', run: 'echo lib' },
+      { id: 'in', workflow: 'inner.yaml', with: { word } },
+    ];
+    const box = libAndApp(rename, { tasks }, { 'app/inner.yaml': inner });
+    await box.passes('--projects=app');
+    box.reset();
+    await box.runMany();
+    expect((await errorsOf(box)).lib).toContain('a.txt` of app:agent-workflow fail');
+    expect(box.status()).toEqual(['?? app/notes']);
+  });
+
   test('also for a dependent that was up to date', async () => {
     const box = libAndApp(rename, harmless);
     await box.passes('--projects=app');

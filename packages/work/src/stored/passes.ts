@@ -1,6 +1,6 @@
 import { lastChangeToProducts, productsOf, type Snapshot } from '#core';
 import { type CacheState, readCacheState, sha256, updateCacheState, type WorkspacePaths } from '#disk';
-import { compileChecks, outermostLevel, type PreparedJob } from '#workflow';
+import { compileFinalChecks, type PreparedJob } from '#workflow';
 
 /** What this machine has seen pass in the user's tree, so that the same checks need not run twice on the same files. */
 export class Passes {
@@ -41,7 +41,7 @@ export function addPass(state: CacheState, prepared: PreparedJob, snapshot: Snap
 }
 
 function keyOf(prepared: PreparedJob, snapshot: Snapshot): string {
-  const checks = compileChecks(outermostLevel(prepared), []).map(({ fingerprint }) => fingerprint);
+  const checks = compileFinalChecks(prepared, []).map(({ fingerprint }) => fingerprint);
   const parts = [snapshot.tree, productsOf(snapshot), prepared.job.folder, checks];
   return sha256(JSON.stringify(parts)).slice(0, 32);
 }

@@ -46,19 +46,14 @@ export function compileTasks(level: Level, first: string[]): EngineTask[] {
   });
 }
 
-function compileNested(
-  entry: TaskEntry,
-  definition: Definition,
-  outer: Level,
-  needs: string[],
-): EngineTask[] {
+export function nestLevel(entry: TaskEntry, definition: Definition, outer: Level): Level {
   const { spec } = entry;
   const { with: given = {} } = spec as { with?: Values };
   const prefix = `${outer.prefix}${entry.id}/`;
   const limitMs = spec.timeout === undefined ? Infinity : milliseconds(spec.timeout);
   let startedAt: number | undefined;
 
-  const level: Level = {
+  return {
     prepared: outer.prepared,
     definition,
     prefix,
@@ -86,6 +81,15 @@ function compileNested(
     retry: spec.retry ?? outer.retry,
     budgets: [...outer.budgets, { prefix, budget: definition.settings.budget }],
   };
+}
+
+function compileNested(
+  entry: TaskEntry,
+  definition: Definition,
+  outer: Level,
+  needs: string[],
+): EngineTask[] {
+  const level = nestLevel(entry, definition, outer);
   const tasks = compileTasks(level, needs);
   const inner = [
     ...tasks,
@@ -94,7 +98,7 @@ function compileNested(
       tasks.map(({ id }) => id),
     ),
   ];
-  for (const task of inner) task.priority ??= spec.priority;
+  for (const task of inner) task.priority ??= entry.spec.priority;
 
   const end = compileTask(
     entry,

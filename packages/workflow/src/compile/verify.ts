@@ -12,10 +12,13 @@ export function compileChecks(
 ): EngineTask[] {
   /** The results that an earlier check's Nx has brought along. Each is used once. */
   const ahead = new Map<CheckEntry, CheckResult[]>();
+  /** The tree that a nested workflow's latest checks began on. */
+  let tree: string | undefined;
 
   async function verify(entry: CheckEntry, context: EngineContext): Promise<TaskOutcome> {
     if (!ahead.has(entry)) {
       if (hasPassed(entry, level, context)) return {};
+      if (level.prefix && !entry.repeats) tree = context.tree?.takeSnapshot().content;
       const together = [entry, ...followersOf(entry, entries)];
       // What an install or a sync changes before the first check is no reason to run the checks again.
       const isFirst = isFinal && entry === entries[0];
@@ -32,7 +35,8 @@ export function compileChecks(
     const oldErrors = results.flatMap(({ old = [] }) => old);
     if (!entry.owner) for (const note of describeOld(oldErrors)) context.logger.warn(note);
     const outcome = results[0]?.outcome;
-    if (listUnpassed(results).length === 0) return outcome ?? {};
+    if (listUnpassed(results).length === 0)
+      return tree ? { ...outcome, outputs: { ...outcome?.outputs, tree } } : (outcome ?? {});
     // The run stops here, and would otherwise hide the failures that the same Nx has seen.
     const digest = describeResults(listUnpassed(updateResults(results, [...ahead.values()].flat())));
     const message =
@@ -52,10 +56,12 @@ export function compileChecks(
   return checks;
 }
 
-/** The check of a `fix` task does not run again on the tree that it passed on. */
-function hasPassed({ owner }: CheckEntry, level: Level, context: EngineContext): boolean {
-  const passedOn = owner && context.results[level.prefix + owner]?.outputs.tree;
-  return passedOn !== undefined && passedOn === context.tree?.takeSnapshot().content;
+/** The check of a `fix` task or of a nested workflow does not run again on the tree that it passed on. */
+function hasPassed({ owner, repeats }: CheckEntry, level: Level, context: EngineContext): boolean {
+  return [repeats, owner].some((id) => {
+    const passedOn = id && context.results[level.prefix + id]?.outputs.tree;
+    return passedOn !== undefined && passedOn === context.tree?.takeSnapshot().content;
+  });
 }
 
 /** A check with its own time limit or retries runs alone, and so does one whose condition may read an earlier check. */
@@ -71,7 +77,7 @@ function followersOf(entry: CheckEntry, entries: readonly CheckEntry[]): CheckEn
 }
 
 /** Runs checks for a caller that owns no edits, and so neither syncs nor installs. Each has its retries. */
-export async function findFailingCheck(
+export async function findFailingAmong(
   entries: readonly CheckEntry[],
   level: Level,
   context: EngineContext,

@@ -2,6 +2,7 @@ import { claimSynced, isCi, type RunSite } from '#checks';
 import { type EngineContext, type EngineTask, type EngineWorkflow, listFiles } from '#core';
 import { nameSome } from '#terminal';
 import { mustPassFirst } from '../file/owned-checks';
+import { compileFinalChecks } from './final-checks';
 import { compileItemChecks, concludeItems } from './foreach';
 import { agentsOf, type PreparedJob } from '../job/prepare';
 import { kinds } from '../kinds';
@@ -23,11 +24,9 @@ export function compileWorkflow(prepared: PreparedJob, { isolated }: { isolated:
     level,
     baseline.slice(-1).map(({ id }) => id),
   );
-  const checks = compileChecks(
-    level,
+  const checks = compileFinalChecks(
+    prepared,
     tasks.map(({ id }) => id),
-    definition.verify,
-    { isFinal: true },
   );
   const ids = [...tasks, ...checks].map(({ id }) => id);
 

@@ -21,8 +21,12 @@ export type TaskEntry = WorkflowEntry<TaskFields & { foreach?: Foreach }> & {
   needs: string[];
   checks?: CheckEntry[];
 };
-/** Its `owner` is the task that makes it pass, if one does. */
-export type CheckEntry = WorkflowEntry<CheckFields> & { owner?: string };
+export type CheckEntry = WorkflowEntry<CheckFields> & {
+  /** The task that makes it pass, if one does. */
+  owner?: string;
+  /** The check of a nested workflow that it runs again, on the final tree. */
+  repeats?: string;
+};
 
 export interface Loaded {
   /** Absolute paths of the files that it rests on. */
@@ -105,11 +109,23 @@ export function whyUncached(definition: Definition, agents: readonly NamedAgent[
     if (('keepProgress' in spec && spec.keepProgress) || 'foreach' in spec || 'upgrade' in spec)
       return `task "${id}" keeps partial results`;
     if (loaded?.uncacheable) return `task "${id}" ${loaded.uncacheable}`;
+    // A cache hit runs the checks again, and has no task's result to give them.
+    if (loaded?.nested && listTreeChecks(loaded.nested).length > 0 && readsTasks(spec))
+      return `task "${id}" has checks that depend on the results of other tasks`;
   }
   return undefined;
 }
 
-/** The checks that judge a tree by itself. A benchmark compares it with an earlier one. */
-export function listTreeChecks({ verify }: Definition): CheckEntry[] {
-  return verify.filter(({ kind }) => !kind.comparative);
+function readsTasks({ if: condition, ...rest }: TaskFields | CheckFields): boolean {
+  return /\btasks\./.test(String(condition)) || /\$\{\{[^}]*\btasks\./.test(JSON.stringify(rest));
+}
+
+/** With those of the workflows nested in it. */
+export function listTreeChecks(definition: Definition): CheckEntry[] {
+  return definitionsIn(definition).flatMap(({ verify }) => verify.filter(isTreeCheck));
+}
+
+/** Whether it judges a tree by itself. A benchmark compares the tree with an earlier one. */
+export function isTreeCheck({ kind }: CheckEntry): boolean {
+  return !kind.comparative;
 }

@@ -48,3 +48,39 @@ test('keeps to its time-out', async () => {
     'task "in/a" failed: timed out',
   );
 });
+
+describe('its checks hold on the final tree', () => {
+  const checked = {
+    inputs: { name: null },
+    tasks: [{ id: 'a', run: 'echo ${{ inputs.name }} > made' }],
+    verify: [{ run: 'echo checked >> $OUT/marks; grep -q ${{ inputs.name }} made' }],
+  };
+  const runBefore = (box, script, settings = {}) => {
+    box.workflow(checked, 'checked.yaml');
+    const tasks = [
+      { id: 'a', run: 'echo you' },
+      { ...nested, workflow: 'checked.yaml' },
+      { id: 'b', run: script },
+    ];
+    return box.callJson('run', box.workflow({ ...settings, tasks }));
+  };
+
+  test('so a later task that breaks one fails the run', async () => {
+    expect(await runBefore(new Sandbox(), 'echo other > made')).toMatchObject({
+      status: 'rolled-back',
+      checks: [{ id: 'in/verify-1 (final)', status: 'failed' }],
+    });
+  });
+
+  test('and do not run twice on the same tree', async () => {
+    const box = new Sandbox();
+    expect((await runBefore(box, 'true')).status).toBe('succeeded');
+    expect(box.marks()).toEqual(['checked']);
+  });
+
+  test('also where the edits come from a copy, with the inputs that its tasks gave', async () => {
+    const box = Sandbox.repository();
+    expect((await runBefore(box, 'true', { isolation: 'worktree' })).status).toBe('succeeded');
+    expect(box.marks()).toEqual(['checked', 'checked']);
+  });
+});
