@@ -7,9 +7,10 @@ import { listOtherChanges } from './changes/others';
 import { listFileMoves, listRefactorings } from './changes/refactorings';
 import { findReplacement } from './changes/replacements';
 import { matchFiles } from './compare/match';
+import { listReorders } from './compare/reorders';
 import { findForeignNames } from './prove/foreign-names';
 import { Prover } from './prove/prover';
-import type { Workspace } from './model/workspace';
+import type { ChangedFile, Workspace } from './model/workspace';
 
 interface Interest {
   /** A package changes much that no caller uses. Of its names, only these are looked for, and changed calls. */
@@ -37,7 +38,7 @@ export async function compareApis(workspace: Workspace, interest: Interest): Pro
       call !== undefined ||
       workspace.changed.get(after.path)?.installed?.isElsewhere;
     const refactorings = pairs.flatMap((pair) => listRefactorings(pair, match, prover)).filter(isSeen);
-    changes.push(...refactorings);
+    changes.push(...refactorings, ...match.pairs.flatMap(listReorders));
 
     const olds = [
       ...match.pairs.map(({ before }) => before),
@@ -56,4 +57,10 @@ export async function compareApis(workspace: Workspace, interest: Interest): Pro
     );
   }
   return changes;
+}
+
+/** Whether some callers may be wrong after these changes, and still compile. */
+export async function hasNewOrder(files: readonly ChangedFile[]): Promise<boolean> {
+  const { pairs } = await matchFiles(files, () => true);
+  return pairs.some((pair) => pair.signature ?? listReorders(pair).length > 0);
 }

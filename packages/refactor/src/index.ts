@@ -1,6 +1,6 @@
 export { type ApiChange, type Declared, isRefactoring, type Refactoring } from './model/change';
 export { listWords, matchWord } from './code/words';
-export { compareApis } from './compare-apis';
+export { compareApis, hasNewOrder } from './compare-apis';
 export { describeDoubt } from './changes/describe';
 export { Explainer, listQuotedNames } from './explain';
 export { listNewExports, lookUpChange } from './api/look-up';

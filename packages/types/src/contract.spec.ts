@@ -193,6 +193,24 @@ describe.each(folders)('%s', (folder) => {
     expect(isOfItem).toEqual(marks.map(([, expected]) => expected === '1'));
   });
 
+  test('a call has the signature that it takes, and a function the one that is expected of it', async () => {
+    const text = [
+      'declare function each(text: string): void;',
+      'declare function each(visit?: (key: string) => void): void;',
+      'each(function () {});',
+    ].join('\n');
+    const path = box.path('libs/money/src/each.ts');
+    const names = [text.lastIndexOf(')'), text.lastIndexOf('(')].map((offset) => ({
+      offset,
+      isSignature: true,
+    }));
+    const [meanings = []] = await types.resolveNames([{ path, names }], [{ path, text }]);
+    expect(meanings.map(({ roots }) => roots)).toEqual([
+      [{ path, start: text.indexOf('each(visit') }],
+      [{ path, start: text.indexOf('(key') }],
+    ]);
+  });
+
   test("a file's own errors are listed", async () => {
     const path = box.path('libs/money/src/price.ts');
     const [errors] = await types.listFileErrors([path], [{ path, text: 'export const price: 1 = 2;' }]);

@@ -53,6 +53,11 @@ export interface NameRequest {
   isKey?: boolean;
   /** Asks whether the type that has this member also has one of this name. */
   neighbour?: string;
+  /**
+   * Asks for signatures in place of a name. At a call's bracket, the root is the one that is called. At a function's
+   * bracket or arrow, or at the name of a value, the roots are those that are expected there, and the steps its own.
+   */
+  isSignature?: boolean;
 }
 
 /** Where a declaration's name starts, or else the declaration. A whole module has no `start`. */

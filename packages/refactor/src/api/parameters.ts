@@ -33,17 +33,18 @@ export interface Signature {
   body?: SyntaxNode[];
 }
 
-/** That of a class is its constructor's. An overloaded function has none. */
+/** That of a class is its constructor's. An overloaded function has none, and nor has a type. */
 export function readSignature(declaration: Declaration): Signature | undefined {
   const callable = isClass(declaration)
     ? listMembers(declaration).find(({ name }) => name === 'constructor')
     : declaration;
-  const [declared, overload] = callable?.nodes ?? [];
+  // A namespace or a type may share a function's name.
+  const nodes = callable?.nodes.filter(({ kind }) => !/^(internal_module|type_alias|interface)/.test(kind));
+  const [declared, overload] = nodes ?? [];
   const node = declared && !overload ? findFunction(declared) : undefined;
   if (!node) return undefined;
 
-  const list = node.field('parameters')?.named ?? [node.field('parameter')].flatMap((single) => single ?? []);
-  const parameters = list.map(readParameter).filter(({ name }) => name !== 'this');
+  const parameters = listParameters(node);
   const wrapper = node.parent?.kind === 'arguments' ? node.parent.parent : undefined;
   const isWrapped = wrapper !== undefined && readCalledName(wrapper) !== 'useCallback';
   const block = node.field('body');
@@ -56,6 +57,11 @@ export function readSignature(declaration: Declaration): Signature | undefined {
   if (!whole || further || pattern?.kind !== 'object_pattern') return { node, parameters, isWrapped, body };
   Object.assign(whole, readPattern(pattern));
   return { node, parameters, isWrapped, body: body?.slice(1) };
+}
+
+export function listParameters(node: SyntaxNode): Parameter[] {
+  const list = node.field('parameters')?.named ?? [node.field('parameter')].flatMap((single) => single ?? []);
+  return list.map(readParameter).filter(({ name }) => name !== 'this');
 }
 
 function findFunction(node: SyntaxNode): SyntaxNode | undefined {

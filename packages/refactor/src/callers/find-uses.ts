@@ -7,6 +7,7 @@ import { Feeds } from './feeds';
 import { AwaitFinder } from './find-awaits';
 import { findCalls, listExportedNames } from './find-calls';
 import { type FoundName, NameFinder } from './find-names';
+import { dropInStep, findSignatureUses } from './find-signatures';
 import { createSearch, type Search } from './searches';
 import { isWorthListing } from './untyped';
 import type { Use } from './use';
@@ -21,7 +22,14 @@ export async function findUses(
 ): Promise<Use[]> {
   const changes = given.filter(({ doubt }) => doubt !== 'became-async');
   const finder = new NameFinder(changes, view, workspace);
-  const names = await findNames(changes, finder, workspace);
+  const signatures = [];
+  for (const change of changes.filter(({ type }) => type === 'signature'))
+    signatures.push(await findSignatureUses(change, finder, view, workspace));
+  const named = changes.filter(({ type }) => type !== 'signature');
+  const names = [
+    ...(await findNames(named, finder, workspace)),
+    ...signatures.flatMap(({ callees }) => callees),
+  ];
   const renames = changes.map(({ before, after }) => ({ from: before.name, to: after.name }));
   const feeds = new Feeds(workspace, renames);
   const namesByChange = groupBy(names, ({ change }) => change);
@@ -55,6 +63,7 @@ export async function findUses(
         : []),
     ];
   });
+  uses.push(...signatures.flatMap(({ others }) => others));
   for (const change of given.filter((found) => !changes.includes(found)))
     uses.push(
       ...(await new AwaitFinder(change, (path) => finder.readFile(path)?.source, view, workspace).find()),
@@ -62,7 +71,7 @@ export async function findUses(
   const isSeenTo = ({ kind, node }: Use) =>
     kind === 'call' && workspace.readEarlier?.(node.source.path)?.includes(node.text);
   return dropWorking(
-    uses.filter((use) => !isSeenTo(use)),
+    dropInStep(uses).filter((use) => !isSeenTo(use)),
     view,
   );
 }

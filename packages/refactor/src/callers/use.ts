@@ -13,11 +13,22 @@ export interface Use {
    * - `module`: the specifier of a file that has moved.
    * - `call`: a call whose arguments stand as they did.
    * - `value`: the name of a function with other parameters, which is handed on and not called.
-   * - `implementation`: the parameters of a function that implements such a member.
+   * - `implementation`: the parameters of a function that implements such a member or such a type.
+   * - `callback`: the name of a function with the old parameters, where one with the new is expected.
    * - `await` and `async`: a call that must now be awaited, and a function that must become async for that.
    * - `untyped`: it may be any of these, and no type shows it.
    */
-  kind: 'member' | 'import' | 'module' | 'call' | 'value' | 'implementation' | 'await' | 'async' | 'untyped';
+  kind:
+    | 'member'
+    | 'import'
+    | 'module'
+    | 'call'
+    | 'value'
+    | 'implementation'
+    | 'callback'
+    | 'await'
+    | 'async'
+    | 'untyped';
 }
 
 /** A place that may need an edit, and gets none. */

@@ -9,6 +9,7 @@ const DOUBTS: Record<Doubt, string> = {
   'no-code': 'the library has no code that shows what it means',
   'too-short': 'its code is too short to tell it from another symbol',
   'callers-differ': 'the callers that were updated have changed in other ways too',
+  'only-names': 'only the names of the parameters show it',
   'became-async': 'a caller may not be meant to wait, or to become async itself',
 };
 

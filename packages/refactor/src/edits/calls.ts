@@ -32,7 +32,7 @@ export class CallEditor {
 
   /** Gives nothing if no edit is safe. */
   edit(use: Use, call: CallChange): Edit[] | undefined {
-    if (use.kind === 'value') return this.wrapValue(use, call);
+    if (use.kind === 'value' || use.kind === 'callback') return this.wrapValue(use, call);
     return use.kind === 'implementation' ? reorderParameters(use, call) : this.editCall(use, call);
   }
 
@@ -88,7 +88,7 @@ export class CallEditor {
     return [{ ...replace(node, change, ...pieces), isAwkward: true }];
   }
 
-  private wrapValue({ node, change }: Use, call: CallChange): Edit[] | undefined {
+  private wrapValue({ node, change, kind }: Use, call: CallChange): Edit[] | undefined {
     const access = findAccess(node);
     if (
       call.hasRest ||
@@ -96,11 +96,10 @@ export class CallEditor {
     )
       return undefined;
     const names = call.parameters.map(({ name }) => this.chooseName(name));
+    const [inOldOrder, inNewOrder] = [`(${names.join(', ')})`, writeForwarded(names, call)];
+    const [taken, given] = kind === 'value' ? [inOldOrder, inNewOrder] : [inNewOrder, inOldOrder];
     // The name between the two is left to the edit that may rename it.
-    const edits = [
-      insert(access.start, change, `(${names.join(', ')}) => `),
-      insert(access.end, change, writeForwarded(names, call)),
-    ];
+    const edits = [insert(access.start, change, `${taken} => `), insert(access.end, change, given)];
     return edits.map((edit) => ({ ...edit, isAwkward: true }));
   }
 
@@ -113,13 +112,25 @@ export class CallEditor {
 
 function reorderParameters({ node, change }: Use, call: CallChange): Edit[] | undefined {
   const { parameters } = call;
-  if (node.named.length !== parameters.length || parameters.some(({ slot }) => isGathered(slot)))
-    return undefined;
-  const given = node.named.flatMap((parameter, index) => {
+  const written = node.kind === 'formal_parameters' ? node.named : [node];
+  const isOdd = ({ text }: SyntaxNode) => /^(\.\.\.|this\b)/.test(text);
+  if (written.length > parameters.length || written.some(isOdd)) return undefined;
+  if (parameters.some(({ slot }) => isGathered(slot))) return undefined;
+  const given = written.flatMap((parameter, index) => {
     const slot = parameters[index]?.slot;
     return slot ? { slot, node: parameter, value: toSpan(parameter) } : [];
   });
-  return [replace(node, change, ...writeArguments(node, given, { parameters, required: 0 }))];
+  if (given.every(({ slot }, index) => slot.index === index)) return [];
+  if (given.length === parameters.length)
+    return [replace(node, change, ...writeArguments(node, given, { parameters, required: 0 }))];
+
+  // A function that takes only the first few must now name those that come before them.
+  const count = Math.max(...given.map(({ slot }) => slot.index)) + 1;
+  const pieces = Array.from({ length: count }, (_, position): Piece[] => {
+    const index = parameters.findIndex(({ slot }) => slot.index === position);
+    return [position === 0 ? '(' : ', ', given[index]?.value ?? `_${parameters[index]?.name ?? position}`];
+  });
+  return [{ ...replace(node, change, ...pieces.flat(), ')'), isAwkward: true }];
 }
 
 /** The statement in a block of which a call is the first thing to be evaluated. */

@@ -27,7 +27,7 @@ export class MentionFinder {
   ) {
     this.moves = changes.filter(({ type }) => type === 'file');
     this.subjects = changes
-      .filter(({ type, before }) => type !== 'file' && before.name !== 'default')
+      .filter(({ type, before }) => (type === 'export' || type === 'member') && before.name !== 'default')
       .map((change) => new Subject(change, workspace));
   }
 

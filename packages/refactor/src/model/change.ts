@@ -41,10 +41,12 @@ export type Doubt =
   | 'no-code'
   | 'callers-differ'
   | 'too-short'
+  | 'only-names'
   | 'became-async';
 
 export interface Refactoring {
-  type: 'export' | 'member' | 'file';
+  /** A `signature` is one overload or a function's type. It has no name of its own, and `starts` says where it stands. */
+  type: 'export' | 'member' | 'file' | 'signature';
   /** In the user's words. Changes with one title are one cause. */
   title: string;
   before: Declared;
@@ -71,7 +73,7 @@ export interface OtherChange {
 export type ApiChange = Refactoring | OtherChange;
 
 export function isRefactoring(change: ApiChange): change is Refactoring {
-  return change.type === 'export' || change.type === 'member' || change.type === 'file';
+  return ['export', 'member', 'file', 'signature'].includes(change.type);
 }
 
 export function isGathered({ key, isSpread }: Slot): boolean {

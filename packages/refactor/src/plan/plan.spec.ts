@@ -330,6 +330,100 @@ describe('changed parameters', () => {
       ),
     }));
 
+  test('are drafted in the calls that take a changed overload, and in no others', async () => {
+    const left = await expectCarried(
+      {
+        'lib/index.ts': lines(
+          'export function gap(«late: number, early: number¦early: number, late: number»): number;',
+          'export function gap(from: string, to: string): number;',
+          'export function gap(first: any, second: any) { return «first - second¦second - first»; }',
+          'export class Span {',
+          '  public constructor(«start: number, end: number¦end: number, start: number»);',
+          '  public constructor(text: string);',
+          '  public constructor(...parts: unknown[]) {}',
+          '}',
+        ),
+        'app/index.ts': "export { gap as between } from '@acme/lib';",
+        'app/further.ts': "import { between } from '.';\nbetween(‹1, 2¦2, 1›);\nbetween(«3, 4¦4, 3»);",
+        'app/use.ts': caller("gap(‹1, 2¦2, 1›) + gap('a', 'b');", '[1].reduce(gap);'),
+        'app/new.ts': "import { Span } from '@acme/lib';\nnew Span(‹1, 2¦2, 1›), new Span('1-2');",
+        'app/plain.js': "require('../lib').gap(1, 2);",
+      },
+      { grade: 'drafted' },
+    );
+    expect(left).toEqual(['app/plain.js:1', 'app/use.ts:4']);
+  });
+
+  test('are drafted in the functions that are given for a callback', () =>
+    expectCarried(
+      {
+        'lib/index.ts': `export function each(visit: («key: string, value: string¦value: string, key: string») => void) {
+          visit(«'k', 'v'¦'v', 'k'»);
+        }`,
+        'app/use.ts': lines(
+          "import { each } from '@acme/lib';",
+          'declare function show(label: string, shown: string): void;',
+          'each((‹name, text¦text, name›) => show(name, text));',
+          'each(‹name¦(_value, name)› => show(name, name));',
+          'each(‹show¦(value, key) => show(key, value)›);',
+          'each(() => [1].map((first, second) => first + second));',
+        ),
+        'app/right.ts': "import { each } from '@acme/lib';\neach((value, key) => key + value);",
+        'app/edited.ts': lines(
+          "import { each } from '@acme/lib';",
+          'each((«a, b¦b, a») => a + b);',
+          'each((‹a, b¦b, a›) => a + «b¦b + b»);',
+        ),
+      },
+      { grade: 'drafted' },
+    ));
+
+  test("are drafted wherever a function's type has come, also where no file names it", () =>
+    expectCarried(
+      {
+        'lib/index.ts': 'export type Move = («from: number, to: number¦to: number, from: number») => void;',
+        'lib/list.tsx': lines(
+          "import type { Move } from '.';",
+          'export interface Props { onMove?: Move }',
+          'export const List = ({ onMove }: Props) => { onMove?.(‹1, 2¦2, 1›); return null; };',
+        ),
+        'app/page.tsx': lines(
+          "import { List, type Props } from '../lib/list';",
+          'export const first = <List onMove={(‹a, b¦b, a›) => a - b} />;',
+          'export const props: Props = { onMove(‹a, b¦b, a›) {} };',
+          'export const second = <List onMove={props.onMove} />;',
+          'export class Page implements Props { onMove = (‹a: number, b: number¦b: number, a: number›) => a - b; }',
+        ),
+      },
+      { grade: 'drafted' },
+    ));
+
+  test('are drafted for a prop, and left where a function has changed in step with the type', async () => {
+    const left = await expectCarried(
+      {
+        'lib/index.ts': `export interface Props { onMove: («from: number, to: number¦to: number, from: number») => void }
+          export const List = (props: Props) => null;
+          export const log = («from: number, to: number¦to: number, from: number») => from - to;`,
+        'app/page.tsx': lines(
+          "import { List, log } from '@acme/lib';",
+          'export const first = <List onMove={(‹a, b¦b, a›) => a - b} />;',
+          'export const second = <List onMove={log} />;',
+        ),
+      },
+      { grade: 'drafted' },
+    );
+    expect(left).toEqual([]);
+  });
+
+  test('are swapped for a function that shares its name with a namespace', () =>
+    expectCarried({
+      'lib/index.ts': lines(
+        'export function gap(«late: number, early: number¦early: number, late: number») { return late - early; }',
+        'export namespace gap { export const none = 0; }',
+      ),
+      'app/use.ts': caller('gap(‹1, 2¦2, 1›);'),
+    }));
+
   test('are swapped before further arguments, and drafted for a function that a hook returns', async () => {
     await expectCarried({
       'lib/index.ts':

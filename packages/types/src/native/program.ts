@@ -25,6 +25,7 @@ export function readProgram({ program, checker }: NativeProject, ts: NativeApi):
     getSourceFile: (path) => program.getSourceFile(path),
     listMembers: (type) => (type as NativeUnion).getTypes(),
     listDeclarations: (symbol) => resolveHandles(symbol.declarations as unknown as NodeHandle[]),
+    findDeclaration: ({ declaration }) => (declaration as unknown as NodeHandle | undefined)?.resolve(),
     listErrors: (stage) => toErrors(stages[stage]()),
     listFileErrors: (path) => toErrors(program.getSemanticDiagnostics(path)),
   };

@@ -23,10 +23,12 @@ export type Checker = Pick<
   | 'getBaseConstraintOfType'
   | 'getImmediateAliasedSymbol'
   | 'getPropertyOfType'
+  | 'getResolvedSignature'
   | 'getShorthandAssignmentValueSymbol'
   | 'getSignaturesOfType'
   | 'getSymbolAtLocation'
   | 'getTypeAtLocation'
+  | 'getTypeOfSymbol'
   | 'isArrayLikeType'
   | 'typeToString'
 > & {
@@ -54,6 +56,7 @@ export interface Program {
   /** Those of a union or an intersection. */
   listMembers(type: TypeScript.Type): readonly TypeScript.Type[];
   listDeclarations(symbol: TypeScript.Symbol): readonly TypeScript.NamedDeclaration[];
+  findDeclaration(signature: TypeScript.Signature): TypeScript.NamedDeclaration | undefined;
   listFileErrors(path: string): CompilerError[];
   listErrors(stage: ErrorStage): CompilerError[];
 }

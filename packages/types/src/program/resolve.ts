@@ -6,6 +6,7 @@ import type { Meaning, NameRequest, Place } from '../questions';
 import type { Program } from './compiler';
 import { findKeyedProperties, hasNeighbour, listInheritedProperties } from './keys';
 import { findNodeAround } from './nodes';
+import { findSignatures } from './signatures';
 import { findNamed } from './symbols';
 
 type Declaration = TypeScript.NamedDeclaration;
@@ -27,10 +28,13 @@ export function resolveNames(
     return { path: declaringPath, start: start + files.measureBom(declaringPath) };
   };
 
-  return names.map(({ offset, isKey, neighbour }) => {
+  return names.map(({ offset, isKey, neighbour, isSignature }) => {
     const node = findNodeAround(source, { start: offset - bom, end: offset - bom + 1 });
-    const symbols = (isKey && findKeyedProperties(node, program)) || [findNamed(node, program) ?? []].flat();
-    const { steps, roots } = followSymbols(symbols, program);
+    const listSymbols = () =>
+      (isKey && findKeyedProperties(node, program)) || [findNamed(node, program) ?? []].flat();
+    const { steps, roots } = isSignature
+      ? findSignatures(node, program)
+      : followSymbols(listSymbols(), program);
     return {
       steps: steps.map(locate),
       roots: roots.map(locate),

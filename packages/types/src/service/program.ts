@@ -25,6 +25,7 @@ export function readProgram(project: Project): Program {
     getSourceFile: (path) => program.getSourceFile(path),
     listMembers: (type) => (type.isUnionOrIntersection() ? type.types : []),
     listDeclarations: (symbol) => symbol.declarations ?? [],
+    findDeclaration: ({ declaration }) => declaration,
     listErrors: (stage) => toErrors(stages[stage]()),
     listFileErrors(path) {
       const source = program.getSourceFile(path);

@@ -1,0 +1,101 @@
+// A new order of parameters in one overload of a function, or in a function's type, such as that of a callback.
+import { groupBy } from '#disk';
+import { keyOf, type SyntaxNode } from '#syntax';
+import { type Declaration, findName, hasSameText, toDeclared } from '../api/declarations';
+import { listMembers } from '../api/members';
+import { listParameters, readSignature } from '../api/parameters';
+import type { CallChange, Refactoring } from '../model/change';
+import type { Pair } from './candidates';
+
+const OVERLOAD = /^(function|(abstract_)?method)_signature$/;
+const FUNCTION_TYPES = ['function_type', 'call_signature', 'construct_signature', 'constructor_type'];
+
+export function listReorders(pair: Pair): Refactoring[] {
+  if (hasSameText(pair.before, pair.after)) return [];
+  const [olds, news] = [listSignatures(pair.before), listSignatures(pair.after)];
+  const newsByNames = groupByNames(dropUnchanged(news, olds));
+  return [...groupByNames(dropUnchanged(olds, news))].flatMap(([names, alike]) =>
+    alike.flatMap((node, index) => {
+      const successors = newsByNames.get(names) ?? [];
+      const successor = successors[index] ?? successors.at(-1);
+      const call = successor && findNewOrder(node, successor);
+      return call ? toReorder(node, call, pair) : [];
+    }),
+  );
+}
+
+/** The name of such a member does not lead to every function that is given for it. */
+export function isReorderedCallback({ before, after }: Pair): boolean {
+  const [oldType, newType] = [findCallback(before), findCallback(after)];
+  return !!oldType && !!newType && findNewOrder(oldType, newType) !== undefined;
+}
+
+function findCallback(declaration: Declaration): SyntaxNode | undefined {
+  const node = declaration.owner && readSignature(declaration)?.node;
+  return node?.kind === 'function_type' ? node : undefined;
+}
+
+/** Not a function's only signature, nor one of a member or in a body. */
+function listSignatures(declaration: Declaration): SyntaxNode[] {
+  const { nodes } = declaration;
+  const only = findCallback(declaration) ? undefined : readSignature(declaration)?.node;
+  const members = new Set(listMembers(declaration).flatMap((member) => member.nodes));
+  const isSeenByCallers = (node: SyntaxNode) => {
+    const around = node.ancestors.filter((ancestor) => nodes.some((top) => top.contains(ancestor)));
+    return !around.some((ancestor) => members.has(ancestor) || ancestor.kind === 'statement_block');
+  };
+  const overloads = nodes.filter(({ kind }) => OVERLOAD.test(kind));
+  const types = nodes.flatMap((node) => node.findAll(...FUNCTION_TYPES)).filter(isSeenByCallers);
+  return [...overloads, ...types].filter((node) => node !== only);
+}
+
+function dropUnchanged(signatures: SyntaxNode[], others: SyntaxNode[]): SyntaxNode[] {
+  const print = (node: SyntaxNode) => keyOf(node.field('parameters')?.text ?? '');
+  const known = new Set(others.map(print));
+  return signatures.filter((node) => !known.has(print(node)));
+}
+
+function groupByNames(signatures: SyntaxNode[]) {
+  return groupBy(signatures, (node) =>
+    String(
+      listParameters(node)
+        .map(({ name }) => name)
+        .sort(),
+    ),
+  );
+}
+
+function findNewOrder(before: SyntaxNode, after: SyntaxNode): CallChange | undefined {
+  const hasRest = listParameters(before).some(({ isRest }) => isRest);
+  const [olds, news] = [listFixed(before), listFixed(after)];
+  const parameters = olds.map(({ name }) => ({
+    name: name ?? 'options',
+    slot: { index: news.findIndex((parameter) => parameter.name === name) },
+  }));
+  const positions = parameters.map(({ slot }) => slot.index);
+  const isPermutation = !positions.includes(-1) && new Set(positions).size === news.length;
+  if (!isPermutation || positions.every((position, index) => position === index)) return undefined;
+  const required = news.findLastIndex(({ isOptional }) => !isOptional) + 1;
+  return { parameters, required, hasRest: hasRest || undefined };
+}
+
+function listFixed(signature: SyntaxNode) {
+  return listParameters(signature).filter(({ isRest }) => !isRest);
+}
+
+function toReorder(node: SyntaxNode, call: CallChange, { before, after }: Pair): Refactoring {
+  const name = before.name === 'constructor' && before.owner ? before.owner.name : before.name;
+  const isOfParameter = node.ancestors.some(
+    (ancestor) => ancestor.kind === 'formal_parameters' && before.nodes.some((top) => top.contains(ancestor)),
+  );
+  // The compiler points at a signature's name, if it has one.
+  const starts = [node, findName(node) ?? node].map(({ start }) => start);
+  return {
+    type: 'signature',
+    title: `${isOfParameter ? 'the callback of ' : ''}\`${name}\` takes its arguments in another order`,
+    before: { ...toDeclared(before, name), starts },
+    after: toDeclared(after, name),
+    call,
+    doubt: 'only-names',
+  };
+}
