@@ -1,41 +1,114 @@
 // The commits that the code is compared with. A caller was written for the library as it was when the caller was committed.
-import { defaultBaseOf, findBase } from '#checks';
-import { askGit } from '#disk';
+import { defaultBaseOf, findBase, readAllAtBase } from '#checks';
+import { askGit, listPaths } from '#disk';
+import { hasNewOrder } from '#refactor';
+import { codeFamilyOf } from '#syntax';
 import type { RepairStep } from '../state/step';
 
-const MOST_LATER = 5;
+/** Each base costs a comparison. So an older commit is a base only if a change follows it that no check would show. */
+const LATEST = 5;
+const MOST_COMMITS = 250;
+const MOST_FILES = 5000;
 
 export interface Base {
   commit: string;
   /** Of a commit on the branch: the base before it. Only what was written between the two is compared from here. */
   earlier?: string;
-  /** All the commits after it are bases too. */
+  /** The calls that were added after it have a later base, if they need one. */
   hasLater: boolean;
 }
 
-/** Where the branch began, and then its latest commits, the oldest first. */
-export function listBases({ workspace, job }: RepairStep): Base[] {
+/** A state of the branch, and the next. */
+interface Advance {
+  from: string;
+  to?: string;
+  isLatest: boolean;
+}
+
+/** Where the branch began, then the branch as it was before a rebase, and then its commits, the oldest first. */
+export async function listBases({ workspace, job }: RepairStep): Promise<Base[]> {
   const fork = job.base ?? findBase(workspace, defaultBaseOf(workspace)) ?? 'HEAD';
-  const listed = askGit(workspace, [
-    'rev-list',
-    '--first-parent',
-    '--reverse',
-    `-${MOST_LATER + 1}`,
-    `${fork}..HEAD`,
-  ]);
-  const commits = listed ? listed.split('\n') : [];
-  const later = commits
-    .slice(-MOST_LATER)
-    .map((commit) => ({ commit, start: findBase(workspace, fork, commit) }));
-  // The commits before a merge of the main branch differ by all that it brought, so only the last of them is compared.
-  const lastUnmerged = later.findLastIndex(({ start }) => start !== fork);
-  const chosen = later.slice(Math.max(0, lastUnmerged));
+  const range = ['--first-parent', '--reverse', `-${MOST_COMMITS}`, `${fork}..HEAD`];
+  const commits = listLines(workspace, ['rev-list', ...range]);
+  if (commits.length === 0) return [{ commit: fork, hasLater: false }];
+
+  const findStart = (commit: string) => findBase(workspace, fork, commit);
+  // The commits before a merge of the main branch differ by all that it brought, so only the last of them counts as latest.
+  const newest = commits.slice(-LATEST);
+  const latest = newest.slice(
+    Math.max(
+      0,
+      newest.findLastIndex((commit) => findStart(commit) !== fork),
+    ),
+  );
+  const advances = [
+    ...listRebases(workspace, fork),
+    ...commits.map((from, index) => ({ from, to: commits[index + 1], isLatest: latest.includes(from) })),
+  ];
+  const chosen = (await chooseCommits(advances, workspace)).map((commit) => ({
+    commit,
+    start: findStart(commit),
+  }));
   return [
-    { commit: fork, hasLater: commits.length > 0 && commits.length <= MOST_LATER },
+    { commit: fork, hasLater: commits.length < MOST_COMMITS },
     ...chosen.map(({ commit, start }, index) => ({
       commit,
-      earlier: start === fork && chosen[index - 1]?.start === fork ? chosen[index - 1]?.commit : start,
+      earlier: chosen[index - 1]?.start === start ? chosen[index - 1]?.commit : start,
       hasLater: index < chosen.length - 1,
     })),
   ];
+}
+
+/** Only the branch's reflog knows what its commits were written for. */
+function listRebases(workspace: string, fork: string): Advance[] {
+  const branch = askGit(workspace, ['symbolic-ref', '--quiet', 'HEAD']);
+  const reflog = ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', `-${MOST_COMMITS}`];
+  const entries = branch ? listLines(workspace, [...reflog, branch, '--']) : [];
+  const listDates = (tip: string) =>
+    listLines(workspace, ['log', '--no-show-signature', '--format=%at', `${fork}..${tip}`]);
+  const rebases = entries.flatMap((entry, index) => {
+    const [to, from] = [entry, entries[index + 1]].map((line) => line?.split(' ')[0]);
+    return from && /^\w+ (rebase|pull)\b[^:]*finish/.test(entry)
+      ? { from, to, isLatest: index < LATEST }
+      : [];
+  });
+  // A rebase keeps the author's dates. The name of the branch may have served other work before.
+  const dates = new Set(rebases.length > 0 ? listDates('HEAD') : []);
+  return rebases
+    .filter(
+      ({ from }) =>
+        findBase(workspace, fork, from) !== fork && listDates(from).some((date) => dates.has(date)),
+    )
+    .reverse();
+}
+
+async function chooseCommits(advances: Advance[], workspace: string): Promise<string[]> {
+  const chosen: string[] = [];
+  let room = MOST_FILES;
+  for (const { from, to = from, isLatest } of advances.toReversed()) {
+    const modified = [
+      'diff',
+      '-z',
+      '--name-only',
+      '--no-renames',
+      '--relative',
+      '--diff-filter=M',
+      from,
+      to,
+      '--',
+    ];
+    const paths = isLatest
+      ? []
+      : listPaths(workspace, modified).filter((path) => codeFamilyOf(path) === 'javascript');
+    if (paths.length > room) continue;
+    room -= paths.length;
+    const [olds, news] = [readAllAtBase(workspace, from, paths), readAllAtBase(workspace, to, paths)];
+    const files = paths.map((path) => ({ path, before: olds.get(path), after: news.get(path) }));
+    if (isLatest || (await hasNewOrder(files))) chosen.unshift(from);
+  }
+  return chosen;
+}
+
+function listLines(workspace: string, args: string[]): string[] {
+  return askGit(workspace, args)?.split('\n').filter(Boolean) ?? [];
 }

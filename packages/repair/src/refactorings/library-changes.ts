@@ -50,7 +50,7 @@ export class LibraryChanges {
   /** One for each base. Each is made when it is first asked for, on the tree as it is then. */
   async *analyse(): AsyncGenerator<Analysis> {
     const { state, step } = this;
-    this.bases ??= listBases(step);
+    this.bases ??= await listBases(step);
     const hasNewNames = this.complaints.hear(listOpenErrors(state)) && step.upgrade !== undefined;
     for (const base of this.bases) {
       const isOutdated = hasNewNames && !base.earlier && this.comparisons++ < MOST_COMPARISONS;

@@ -79,17 +79,39 @@ test('a swap that is not proved fails a heal whose checks pass, if nobody reads 
   expect(error.message).toMatch(/^The checks pass, but some callers may be wrong\.[^]*knack apply/);
 });
 
-test("a swap that a merge has brought reaches the branch's own callers, once", async () => {
+test.each([
+  ['git merge -q --no-edit main', 0],
+  ['git merge -q --no-edit main', 6],
+  ['git rebase -q main', 0],
+  ['git pull -q --rebase . main', 6],
+  ['git cherry-pick main', 6],
+])(
+  "a swap that `%s` has brought reaches the branch's own callers once, %i commits on",
+  async (bring, later) => {
+    const box = changeLibrary(
+      {},
+      GAP,
+      "sed 's/9/7/' app/use.ts > app/new.ts && git add -A && git commit -qm new",
+    );
+    box.sh(`git switch -q main && ${SWAP} && sed -i 's/9, 2/2, 9/' app/use.ts && git commit -qam swap`);
+    box.sh(`git switch -q change && ${bring}`);
+    for (let day = 0; day < later; day++)
+      box.sh(`echo 'gap(1, 3${day});' >> app/new.ts && git commit -qam more`);
+    await fix(box, 'true');
+    expect((await fix(box, 'true')).untyped).toBeUndefined();
+    expect(box.sh('git diff -U0').match(/^\+\w.*/gm)).toEqual(['+export const days = gap(2, 7);']);
+  },
+);
+
+test('a caller that was updated during the rebase is left alone', async () => {
   const box = changeLibrary(
     {},
     GAP,
     "sed 's/9/7/' app/use.ts > app/new.ts && git add -A && git commit -qm new",
   );
-  box.sh(`git switch -q main && ${SWAP} && sed -i 's/9, 2/2, 9/' app/use.ts && git commit -qam swap`);
-  box.sh('git switch -q change && git merge -q --no-edit main');
-  await fix(box, 'true');
-  expect((await fix(box, 'true')).untyped).toBeUndefined();
-  expect(box.sh('git diff -U0').match(/^\+e.*/gm)).toEqual(['+export const days = gap(2, 7);']);
+  box.sh(`git switch -q main && ${SWAP} && git commit -qam swap && git rebase -q main change`);
+  box.sh("sed -i 's/7, 2/2, 7/' app/new.ts && git commit -qa --amend --no-edit");
+  expect((await fix(box, 'true')).outcome).toBe('passed');
 });
 
 test('an override follows although the checks pass', async () => {
