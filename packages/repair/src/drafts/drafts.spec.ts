@@ -204,6 +204,12 @@ test('the type at a site decides which rule drafts there', async () => {
   );
 });
 
+test('the drafts that stand with their sample are told apart from those that were read', async () => {
+  const box = withAgents(scripted('a', MEND_LISTED, 'true'), filesOf(310));
+  const { outputs } = await fix(box);
+  expect(outputs.notes).toEqual([expect.stringContaining('so 8 more stand unread')]);
+});
+
 test('of thousands of drafts, the list has each folder and each shape', () => {
   const drafts = Array.from({ length: 5000 }, (_, index) => ({
     path: `lib${Math.floor(index / 100)}/f${index}.ts`,

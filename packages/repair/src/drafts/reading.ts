@@ -4,7 +4,7 @@ import { isSameEdit } from '#rules';
 import { describeRule } from '../rules/abstentions';
 import type { Repair } from '../state/proposal';
 import { getLatest } from '../state/queries';
-import type { Draft } from '../state/state';
+import type { Draft, RepairState } from '../state/state';
 import { useLearning } from '../state/workspace';
 import type { Corrections } from './corrections';
 import { isByAny, listRules, REFACTORING } from './draft';
@@ -43,6 +43,15 @@ export function noteReading({ read, corrections, keptPaths }: Reading, repair: R
   // The drafts that were not listed stand or fall with those that were.
   const waiting = listRules(left.filter(({ status }) => status === 'due'));
   stage.unread = left.filter((draft) => draft.status !== 'unlisted' || isByAny(draft, waiting));
+  stage.unshown = (stage.unshown ?? 0) + left.length - stage.unread.length;
+}
+
+/** The summary counts them among the drafts that were read. */
+export function warnOfUnshown({ stages }: RepairState): string[] {
+  const total = stages.reduce((sum, { unshown = 0 }) => sum + unshown, 0);
+  return total > 0
+    ? [`The agent read a sample of the drafts and corrected none, so ${total} more stand unread.`]
+    : [];
 }
 
 function withdrawRules(

@@ -3,6 +3,7 @@ import { type CheckedTree, describeOld, distinctErrors, isGreen, listErrorsOf } 
 import type { TaskOutcome } from '#core';
 import { groupBy } from '#disk';
 import { count, nameSome, oneLine } from '#terminal';
+import { warnOfUnshown } from '../drafts/reading';
 import { listUntyped } from '../refactorings/untyped';
 import { warnOfGenerated, warnOfPlaces, warnOfUndone } from '../refactorings/words';
 import { describeRule, reportAbstentions } from '../rules/abstentions';
@@ -37,7 +38,7 @@ export async function reportEnding(
 
   const untyped = listUntyped(state, step).map(({ path, line, title }) => ({ path, line, title }));
   const notes = [
-    ...(ending.outcome === 'failed' ? [] : warnOfUndone(state)),
+    ...(ending.outcome === 'failed' ? [] : [...warnOfUndone(state), ...warnOfUnshown(state)]),
     ...(await warnOfLeftovers(repair)),
   ];
   for (const note of notes) step.context.logger.warn(note);

@@ -139,6 +139,8 @@ export interface Stage {
   /** The errors that first appeared here, and that nothing had hidden. */
   caused: ErrorSite[];
   unread: Draft[];
+  /** How many drafts nobody was shown, and that stand because their sample did. */
+  unshown?: number;
 }
 
 /** One agent's calls. */
