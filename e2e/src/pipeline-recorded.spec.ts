@@ -26,7 +26,7 @@ test("the pipeline runs what the workspace's CI runs, and no more", () => {
   });
   expect(workspace.passes('g', 'nx-knack:init')).toMatch(/lint +test:eslint\n +typecheck +none/);
   workspace.passes('run', 'a:pipeline');
-  expect(statusesOf(workspace, 'a')).toEqual(['skipped', 'passed', 'skipped', 'passed', 'passed']);
+  expect(statusesOf(workspace, 'a')).toEqual(['passed', 'passed', 'skipped', 'passed', 'passed']);
   expect(workspace.marks()).toEqual(['test:eslint', 'test:lib', 'build']);
 
   const starts = countStarts(workspace);

@@ -11,6 +11,8 @@ export interface ToolUse extends Usage {
   tool: Tool;
   /** The file with its settings. With none, the tool is only a dependency. */
   config?: string;
+  /** Where the tool is looked for, if not in the project that it runs for. */
+  folder?: string;
 }
 
 /** The tools that a project is set up for in one stage, one for each of its languages unless `withRivals`, or why there is none. */
@@ -23,7 +25,10 @@ export function detectTools(
   const { folder, holdsOthers } = project;
   if (holdsOthers && !changedOnly)
     return { reason: 'a tool run here would also check the projects below this one' };
-  const candidates = toolsFor(files, project, stage);
+  // A formatter also takes the changed Markdown and JSON of a project in another language.
+  const candidates = changedOnly
+    ? tools.filter(({ stages }) => stages[stage])
+    : toolsFor(files, project, stage);
   const ranked = candidates
     .flatMap((tool) => setupOf(files, folder, tool) ?? [])
     .sort((a, b) => a.distance - b.distance);

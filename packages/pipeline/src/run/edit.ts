@@ -127,7 +127,10 @@ export async function tryFormatTargets(batch: Batch, attempts: Map<Pipeline, Att
 function runGuarded(name: string, tasks: EngineTask[], batch: Batch, host: Host, { proposes = false } = {}) {
   const { place, pipelines, parallel } = batch;
   const config = configuration().readConfig(place.workspace);
-  const writes = pipelines.flatMap((pipeline) => toPatterns(treeFolderOf(batch, pipeline), ['.']));
+  const writes = pipelines.flatMap((pipeline) => [
+    ...toPatterns(treeFolderOf(batch, pipeline), ['.']),
+    ...(pipeline.strays ?? []).map((path) => ({ base: treePathOf(batch, path) })),
+  ]);
   const guard = { writes, ignoredGlobs: [], maxBytes: maxBytesOf(config), proposes };
   const options = {
     ...optionsForHost(place, config, host),
@@ -138,6 +141,10 @@ function runGuarded(name: string, tasks: EngineTask[], batch: Batch, host: Host,
   return startRun({ name, tasks }, options);
 }
 
-function treeFolderOf({ place }: Batch, { project }: Pipeline): string {
-  return [treePath(place.root, place.workspace), project.folder].filter(Boolean).join('/');
+function treeFolderOf(batch: Batch, { project }: Pipeline): string {
+  return treePathOf(batch, project.folder);
+}
+
+function treePathOf({ place }: Batch, path: string): string {
+  return [treePath(place.root, place.workspace), path].filter(Boolean).join('/');
 }

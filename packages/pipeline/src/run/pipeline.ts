@@ -20,6 +20,8 @@ export interface Pipeline {
   keyed?: string[];
   /** Nx will store a pass under a key that does not cover these stages. */
   unkeyed?: boolean;
+  /** Changed files that no pipeline has as its own, and that this one formats too. From the workspace's root. */
+  strays?: string[];
   /** What its task has from `.env` files. */
   dotenv?: Record<string, string>;
 }

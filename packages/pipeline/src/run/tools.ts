@@ -11,10 +11,12 @@ interface ToolCall {
 
 /** How to start one of a project's tools, or why it cannot be started. */
 export function callOf(
-  { tool, cwd }: ToolUse,
+  use: ToolUse,
   args: string[],
-  { workspace, folder, dotenv }: { workspace: string; folder: string; dotenv?: Record<string, string> },
+  site: { workspace: string; folder: string; dotenv?: Record<string, string> },
 ): ToolCall | { problem: string } {
+  const { workspace, dotenv } = site;
+  const { tool, cwd, folder = site.folder } = use;
   const { name, language } = tool;
   const plugged = findPlugged(tool, workspace, folder);
   const program = plugged ? process.execPath : findInstalledTool(tool, workspace, folder);
