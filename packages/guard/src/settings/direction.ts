@@ -59,8 +59,10 @@ function findSwitch({ setting: { keys }, lost, gained, kept }: KeyChange): Loose
   if (keys.includes('extendedDiagnostics'))
     return has(gained, /^suppress$/) || has(lost, /^error$/) ? looser('turns off a setting', key) : undefined;
   const [before, after] = [Number(lost[0] ?? 0), Number(gained[0] ?? 0)];
-  if (/threshold|fail[_-]under|atLeast|^(lines|branches|functions|statements)$/i.test(keys.join()))
+  if (/threshold|fail[_-]under|atLeast|^(lines|branches|functions|statements)$/i.test(keys.join())) {
+    if (before > 0 && Number.isNaN(after)) return doubt('may lower a limit', key);
     return after < before ? looser('lowers a limit', key) : undefined;
+  }
   const isLimit = /^(max-?warnings|retry|retries|(max-)?line-length)$/i.test(key);
   return isLimit && (after > before || after < 0 || (key === 'maxWarnings' && gained.length === 0))
     ? doubt('raises a limit', key)

@@ -49,6 +49,9 @@ function readData(path: string, given: string): unknown {
 }
 
 function flatten(data: unknown, keys: string[], reach?: Reach): Entry[] {
+  // To select no rules is not the same as to leave the defaults.
+  if (Array.isArray(data) && data.length === 0 && keys.at(-1) === 'select')
+    return [{ keys, value: '', reach }];
   if (Array.isArray(data)) return data.flatMap((item) => flatten(item, keys, reach));
   // A shared configuration is spread into a list, or passed to a function that joins them.
   if (data instanceof Reference)

@@ -10,7 +10,7 @@ const LEAVES_OUT =
 const TAKES_IN =
   /^(includes?|files|testMatch|testRegex|roots|select|extend-select|extends|testpaths|collectCoverageFrom|projects|lintFilePatterns|spec|testDir|dir|root(Dir)?|testNamePattern|grep|workspaces|packages|plugins?)$/;
 const NARROWS =
-  /^(include|files|testMatch|testRegex|testpaths|testNamePattern|grep|roots|projects|collectCoverageFrom)$/;
+  /^(include|files|testMatch|testRegex|testpaths|testNamePattern|grep|roots|projects|collectCoverageFrom|select)$/;
 /** Coverage is not about these. */
 const NO_PRODUCT_CODE = /test|spec|\.d\.ts|config|mock/;
 
