@@ -525,6 +525,7 @@ describe('a move', () => {
         "  { const { clip: cut }: typeof import('@acme/‹lib¦text›') = await vi.importActual('@acme/‹lib¦text›'); }",
         "  { const { clip }: Record<string, unknown> = await vi.importActual('@acme/‹lib¦text›'); }",
         "  { const { clip } = await vi.importActual<Lib>('@acme/‹lib¦text›'); }",
+        "  { const { clip } = await vi.importActual<typeof import('@acme/‹lib¦text›')>('@acme/‹lib¦text›'); }",
         "  require('@acme/‹lib¦text›').clip('');",
         '  { const { clip } = require(`@acme/‹lib¦text›`); }',
         "  { const { clip = require('@acme/lib').zero } = require('@acme/‹lib¦text›'); }",

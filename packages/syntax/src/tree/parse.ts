@@ -14,6 +14,8 @@ const GRAMMARS: [RegExp, string][] = [
 ];
 /** A larger file is generated, and is read as one in a language that we have no parser for. */
 const LARGEST = 2 ** 20;
+/** The grammar takes `load<typeof import('a')>()` for two comparisons. It reads a union of the same length as a type. */
+const TYPE_OF_IMPORT = /<typeof(?= import\([^()]*\)>\()/g;
 
 let hasPython = false;
 
@@ -42,7 +44,7 @@ export function parse(
   return new Source(
     path,
     text,
-    parser.parse(grammar, code).root(),
+    parser.parse(grammar, code.replace(TYPE_OF_IMPORT, '<|     ')).root(),
     (kind) => parser.kind(grammar, kind) !== 0,
   );
 }
