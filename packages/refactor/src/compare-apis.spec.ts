@@ -131,6 +131,10 @@ describe('a change is only a draft', () => {
   test.each([
     ['no-code', 'export interface Panel { «shown¦folded»: boolean }'],
     [
+      'code-differs',
+      'const join = (a: string) => `${a}« ¦»!`;\nexport const «greet¦hail» = (name: string) => join(name);',
+    ],
+    [
       'no-code',
       'export const copy = (p: { «shown¦folded»: boolean }): unknown => ({ «shown: p.shown¦folded: p.folded» });',
     ],

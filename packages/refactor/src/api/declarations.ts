@@ -100,7 +100,14 @@ export function readReExportedModule({ nodes }: Declaration): string | undefined
 
 export function hasSameText(before: Declaration, after: Declaration): boolean {
   const print = ({ nodes }: Declaration) => nodes.map(({ text }) => text).join();
-  return print(before) === print(after) || keyOf(print(before)) === keyOf(print(after));
+  if (print(before) === print(after)) return true;
+  // In a template or a regular expression, a space is no layout.
+  const printLiterals = ({ nodes }: Declaration) =>
+    nodes
+      .flatMap((node) => node.findAll('string_fragment', 'regex_pattern'))
+      .map(({ text }) => text.replaceAll('\r\n', '\n'))
+      .join();
+  return keyOf(print(before)) === keyOf(print(after)) && printLiterals(before) === printLiterals(after);
 }
 
 export function findTopOwner(declaration: Declaration): Declaration {
