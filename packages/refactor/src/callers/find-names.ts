@@ -1,16 +1,13 @@
 // The names that stood for a changed symbol at the base. The compiler is asked in the old program.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy } from '#disk';
-import { codeFamilyOf, parseCode, type Source, stringOf, type SyntaxNode } from '#syntax';
-import type { NameRequest, ProgramScope } from '#types';
-import { findLoad } from '../code/loads';
+import { codeFamilyOf, parseCode, type Source, type SyntaxNode } from '#syntax';
 import type { Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
 import { followNodes } from './follow-nodes';
-import { type Finding, isRenamedMember, judgeMeaning } from './meanings';
-import { appendProbes } from './probes';
+import type { Finding } from './meanings';
+import { askCompiler, type Texts } from './questions';
 import { isMocked, isTakenFromModule, listCandidates, type Search } from './searches';
-import { isWorthListing } from './untyped';
 import type { View } from './view';
 
 export interface CallerFile {
@@ -169,76 +166,16 @@ export class NameFinder {
   private async ask(
     candidates: Candidate[],
     side: 'atBase' | 'node',
-    getTexts: () => Map<string, string | null>,
+    getTexts: () => Texts,
   ): Promise<FoundName[]> {
-    if (candidates.length === 0) return [];
-    const texts = getTexts();
-    const scope = this.view.chooseScope(
-      candidates.flatMap(({ searches }) => searches.map(({ change }) => change)),
-    );
-    const findings = await this.judge(candidates, side, texts, scope);
-    const open =
-      scope === 'whole'
-        ? []
-        : candidates.filter((found) => mayNeedPackages(findings.get(found), found[side]));
-    for (const [candidate, finding] of await this.judge(open, side, texts, 'whole'))
-      findings.set(candidate, finding);
-    return [...findings].flatMap(([{ file, atBase, node }, finding]) =>
-      finding ? { ...finding, file, atBase, node } : [],
-    );
-  }
-
-  private async judge(
-    candidates: Candidate[],
-    side: 'atBase' | 'node',
-    texts: ReadonlyMap<string, string | null>,
-    scope: ProgramScope,
-  ): Promise<Map<Candidate, Finding | undefined>> {
     const asked = candidates.flatMap((candidate) =>
-      candidate[side] ? { candidate, name: candidate[side] } : [],
+      candidate[side] ? { ...candidate, name: candidate[side] } : [],
     );
-    const questions = [...groupBy(asked, ({ name }) => name.source)].map(([source, ofFile]) => ({
-      ofFile,
-      ...writeQuestion(source, ofFile),
-    }));
-    const probed = questions.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text] as const]));
-    const answers = await this.view.resolve(questions, new Map([...texts, ...probed]), scope);
-    return new Map(
-      questions.flatMap(({ path, ofFile }) =>
-        ofFile.map(({ candidate, name }, index) => {
-          const changes = candidate.searches.map(({ change }) => change);
-          return [candidate, judgeMeaning(answers.get(path)?.[index], name, changes)] as const;
-        }),
-      ),
+    if (asked.length === 0) return [];
+    return [...(await askCompiler(asked, getTexts(), this.view))].flatMap(
+      ([{ file, atBase, node }, finding]) => (finding ? { ...finding, file, atBase, node } : []),
     );
   }
-}
-
-/** What a call such as `require` gives has no type, or the type that is written for it. An import of the name has its own. */
-function writeQuestion({ path, text }: Source, asked: { candidate: Candidate; name: SyntaxNode }[]) {
-  const loaded = asked.flatMap(({ candidate, name }) => {
-    const isExport = candidate.searches.every(({ change }) => change.type === 'export');
-    const specifier = isExport ? stringOf(findLoad(name)?.specifier) : undefined;
-    return specifier === undefined ? [] : { node: name, name: name.text, specifier };
-  });
-  const probed = loaded.length > 0 ? appendProbes(path, text, loaded) : undefined;
-  const names = asked.map(
-    ({ candidate: { isKey, searches }, name }): NameRequest =>
-      probed?.names[loaded.findIndex(({ node }) => node === name)] ?? {
-        offset: name.start,
-        isKey,
-        neighbour: searches.find(({ change }) => isRenamedMember(change))?.change.after.name,
-      },
-  );
-  return { path, names, text: probed?.text };
-}
-
-/** Without the packages, a name may lack a type that it has: it is a package's own, or one has handed a module on. */
-function mayNeedPackages(finding: Finding | undefined, name: SyntaxNode | undefined): boolean {
-  if (!finding?.isUntyped || !name) return false;
-  // No check would show that a call has been missed, if its arguments are of one type.
-  if (finding.change.call) return true;
-  return isWorthListing(name, finding.change) || /\bimport\s*[(*]/.test(name.source.text);
 }
 
 function isKeyOf(node: SyntaxNode, { change }: Search): boolean {

@@ -1,6 +1,7 @@
 // The places that some refactorings have left behind, found by symbol.
 import { groupBy } from '#disk';
 import { findBinding, listVariables } from '#syntax';
+import { findPatternDeclarator } from '../code/nodes';
 import type { Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
 import { Feeds } from './feeds';
@@ -126,11 +127,7 @@ function toUse({ change, node, isUntyped }: FoundName, workspace: Workspace): Us
 
 /** `export const { gap } = lib` makes a new symbol, whose callers are not found. */
 function listHandedOn({ change, node, isUntyped }: FoundName): Use[] {
-  const declarator = node?.ancestors.find(({ kind }) => !kind.endsWith('_pattern'));
-  const isExported =
-    declarator?.kind === 'variable_declarator' &&
-    declarator.field('name')?.kind === 'object_pattern' &&
-    declarator.parent?.parent?.kind === 'export_statement';
+  const isExported = node && findPatternDeclarator(node)?.parent?.parent?.kind === 'export_statement';
   return node && isExported && !isUntyped ? [{ change, node, kind: 'untyped' }] : [];
 }
 

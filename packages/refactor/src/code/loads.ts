@@ -1,6 +1,6 @@
 // Names that are taken straight from a call that loads a module, as in `const { sum } = await import('money')`.
 import { argumentsOf, calleeOf, isCall, stringOf, type SyntaxNode, unwrap } from '#syntax';
-import { findAccess } from './nodes';
+import { findAccess, findPatternDeclarator } from './nodes';
 
 const LOADER = /^(import|require|(jest|vi)\.(require|import)Actual)$/;
 
@@ -15,12 +15,10 @@ interface Load {
 export function findLoad(name: SyntaxNode): Load | undefined {
   const access = findAccess(name);
   if (access !== name) return toLoad(access.named[0], [name], access);
-  const pattern = name.ancestors.find(({ kind }) => !/^(pair|object_assignment)_pattern$/.test(kind));
-  const declarator = pattern?.kind === 'object_pattern' ? pattern.parent : undefined;
-  const isKey = pattern?.named.some(({ start }) => start === name.start);
-  return pattern && isKey && declarator?.kind === 'variable_declarator'
-    ? toLoad(declarator.field('value'), pattern.named, declarator)
-    : undefined;
+  const declarator = findPatternDeclarator(name);
+  const entries = declarator?.field('name')?.named ?? [];
+  const isKey = entries.some(({ start }) => start === name.start);
+  return declarator && isKey ? toLoad(declarator.field('value'), entries, declarator) : undefined;
 }
 
 function toLoad(value: SyntaxNode | undefined, entries: SyntaxNode[], whole: SyntaxNode): Load | undefined {

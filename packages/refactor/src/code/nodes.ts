@@ -54,3 +54,10 @@ export function isPropertyParameter({ children }: SyntaxNode): boolean {
 export function withQuotes(name: SyntaxNode): SyntaxNode {
   return name.kind === 'string_fragment' ? (name.parent ?? name) : name;
 }
+
+/** The declarator whose pattern has this name, as `{ sum } = lib` for `sum`. */
+export function findPatternDeclarator(name: SyntaxNode): SyntaxNode | undefined {
+  const declarator = name.ancestors.find(({ kind }) => !kind.endsWith('_pattern'));
+  const pattern = declarator?.kind === 'variable_declarator' ? declarator.field('name') : undefined;
+  return pattern?.kind === 'object_pattern' && pattern.contains(name) ? declarator : undefined;
+}

@@ -9,7 +9,7 @@ import { findSpecifier } from '../callers/searches';
 import type { Use } from '../callers/use';
 import type { View } from '../callers/view';
 import { findLoad } from '../code/loads';
-import { findAccess, findStatement } from '../code/nodes';
+import { findAccess, findPatternDeclarator, findStatement } from '../code/nodes';
 import type { Route } from '../edits/edit';
 import { isRelative, listWays, toRelative, toRuntimePath } from '../modules/specifiers';
 import { findProjectFolder, type Workspace } from '../model/workspace';
@@ -134,8 +134,7 @@ export function findModule(name: SyntaxNode): SyntaxNode | undefined {
   const specifier = findStatement(name).field('source') ?? findLoad(name)?.specifier;
   if (specifier) return specifier;
   const access = findAccess(name);
-  const declarator = name.ancestors.find(({ kind }) => !kind.endsWith('_pattern'));
-  const holder = access === name ? declarator?.field('value') : access.named[0];
+  const holder = access === name ? findPatternDeclarator(name)?.field('value') : access.named[0];
   const binding = holder?.kind === 'identifier' ? findBinding(holder.text, holder) : undefined;
   const isOfNamespace = ({ node, bindings }: ReturnType<typeof importsOf>[number]) =>
     binding
