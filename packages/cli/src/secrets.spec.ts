@@ -1,5 +1,5 @@
 import { promptOf, scripted, withAgents } from '../../../tools/testing/agents';
-import { REPOSITORY, Sandbox } from '../../../tools/testing/sandbox';
+import { pauseAt, REPOSITORY, Sandbox } from '../../../tools/testing/sandbox';
 
 const VALUE = 'violet-Harbour-5520';
 const PRINTS_VALUE = 'echo "Error: refused $(cut -d= -f2 app/.env)"; test -e mended';
@@ -150,5 +150,61 @@ describe("a coding program's key", () => {
     const box = withClaude({ claude: { type: 'claude' } });
     box.knack('exec', tell('exec'));
     expect(box.marks('exec')).toEqual(['of-claude,of-the-app']);
+  });
+});
+
+describe('a secret that only the run was given', () => {
+  const LINE = `signIn("${VALUE}")`;
+  const HIDDEN = 'signIn("[REDACTED]")';
+  const writing = (rest = '') => ({
+    inputs: { password: null },
+    tasks: [
+      {
+        id: 'write',
+        run: `echo 'signIn("'\${{ inputs.password }}'")' | tee code; sed s/^/said=/ code > $KNACK_OUTPUT`,
+      },
+      { id: 'rest', run: rest || 'true' },
+    ],
+  });
+  const runArgs = (box: Sandbox, workflow: object) => [
+    'run',
+    box.workflow(workflow),
+    `--input=password=${VALUE}`,
+  ];
+
+  test('stays in the file that a task wrote, and no later command shows it', () => {
+    const box = Sandbox.repository();
+    box.knack(...runArgs(box, writing()));
+    expect(box.read('code')).toBe(`${LINE}\n`);
+    expect(box.knack('diff').stdout).toContain(`+${HIDDEN}`);
+    expect(box.json('show').tasks[0].outputs.said).toBe(HIDDEN);
+    box.knack('report', '--output', `${box.out}/report.html`);
+    expect(box.sh(`grep -c ${VALUE} $OUT/report.html || true`)).toBe('0\n');
+  });
+
+  test('is hidden in the rescue of that file, and as a later run edits the file', () => {
+    const box = Sandbox.repository();
+    box.knack(...runArgs(box, writing()));
+    box.knack('run', box.workflow({ tasks: [{ id: 'more', run: 'echo more >> code' }] }));
+    expect(box.knack('diff').stdout).toContain(` ${HIDDEN}\n+more`);
+    const [rescue] = /\S+-rescue-1/.exec(box.knack('rollback').text) ?? [];
+    expect(box.knack('diff', rescue).stdout).toContain(` ${HIDDEN}\n+more`);
+  });
+
+  test('leaves no trace in the state once its run is cleared', async () => {
+    const box = Sandbox.repository({ '.knack/config.json': { retention: { runs: 1 } } });
+    await box.call(...runArgs(box, writing()));
+    box.reset();
+    await box.call('run', box.workflow({ tasks: [{ id: 'other', run: 'true' }] }));
+    await box.call('gc');
+    expect(box.sh('ls .git/knack/trees/*/secret-places')).toBe('');
+  });
+
+  test('is hidden though the run was killed', async () => {
+    const box = Sandbox.repository();
+    const running = box.start(runArgs(box, writing(pauseAt('paused'))));
+    await box.marked('paused');
+    await running.kill();
+    expect(box.knack('diff').stdout).toContain(`+${HIDDEN}`);
   });
 });

@@ -19,6 +19,7 @@ export { findHunks } from './patch/line-hunks';
 export { type FileMap, mapLines } from './patch/map-lines';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
+export { recallSecrets } from './patch/secret-places';
 export { endProcesses, OWNERS, send } from './process/end';
 export { trapSignals } from './process/signals';
 export { identify, isSurelyAlive } from './process/table';

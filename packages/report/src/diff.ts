@@ -1,5 +1,5 @@
 import { isCi } from '#checks';
-import { type Edits, renderDiff, scrubberFor, type StoredRun, treeOf } from '#core';
+import { type Edits, recallSecrets, renderDiff, scrubberFor, type StoredRun, treeOf } from '#core';
 import { plainText } from '#diagnose';
 import { type Style, withoutCiCommands } from '#terminal';
 
@@ -8,6 +8,7 @@ type Where = Pick<StoredRun, 'stateDir' | 'root'>;
 /** Edits as a unified diff, scrubbed, for a program to read. */
 export async function unifiedDiffOf(where: Where, editSets: readonly Edits[]): Promise<string> {
   const tree = treeOf(where);
+  for (const edits of editSets) recallSecrets(tree, edits);
   const diffs = await Promise.all(editSets.map((edits) => renderDiff(tree, edits)));
   return scrubberFor(process.env, {}).text(diffs.join(''));
 }

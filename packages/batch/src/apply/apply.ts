@@ -12,6 +12,7 @@ import {
   listFiles,
   mergeEdits,
   readRun,
+  recallSecrets,
   requireRun,
   type RunResult,
   startRun,
@@ -76,6 +77,7 @@ export function applyFor(
     fingerprint: 'apply',
     async execute(context) {
       const tree = treeOf(place);
+      recallSecrets(tree, source);
       applyChanges(tree, origin.overlaps ? mergeEdits(tree, edits, origin.overlaps) : edits);
       await deriveAgain(derived, { place, origin, prepared }, config, context);
       const maker = 'run' in origin.source ? readRun(place.stateDir, origin.source.run) : undefined;

@@ -5,6 +5,7 @@ import type { Spent } from '#agents';
 import {
   encodePatch,
   listFiles,
+  recallSecrets,
   requireRun,
   type RunResult,
   Scope,
@@ -89,7 +90,7 @@ export function writeOutputs(prepared: PreparedJob, target: string, result: RunR
     ...gatherSaid({ state }),
     steps: scrubber.value(stepsOf(result)),
   };
-  const patch = encodePatch(tree.objects, inside, about);
+  const patch = encodePatch(tree.objects, inside, about, recallSecrets(tree, { changes: inside }));
   markLocalPatch(place.stateDir, runId, patch);
   writeFileSync(join(folder, PATCH_FILE), patch);
 }

@@ -55,6 +55,17 @@ test('another machine merges and verifies the patches of many projects, with no 
   expect(applier.status()).toEqual([]);
 });
 
+test('a secret in a cached patch is hidden on a machine that never had it', async () => {
+  const files = projects({ a: { tasks: [noted('echo "signIn($DEPLOY_TOKEN)" > code')] } });
+  const [maker, applier] = [new StandInWorkspace(files), new StandInWorkspace(files)];
+  applier.cache = maker.cache;
+  maker.env.DEPLOY_TOKEN = 'violet-Harbour-5520';
+  await maker.passes('--targets=agent-workflow-patch');
+  await applier.passes('--cached-only');
+  expect(applier.read('a/code')).toBe('signIn(violet-Harbour-5520)\n');
+  expect(applier.knack('diff').stdout).toContain('+signIn([REDACTED])');
+});
+
 test('a forged patch is refused, with nothing changed, and a read-only result is replayed', async () => {
   const entry = (text) => ({
     type: 'file',

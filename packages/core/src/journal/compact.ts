@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, messageOf, Refusal } from '#disk';
+import { dropMarks } from '../patch/secret-places';
 import type { NamedEdit } from '../snapshot/run-changes';
 import { readRescue, rescuesOf } from '../snapshot/rescue';
 import type { Tree } from '../snapshot/tree';
@@ -30,6 +31,7 @@ export function compact(tree: Tree, waste: number): void {
       markSides([edit, edit.ifUnwritten ?? edit], live);
   }
   for (const id of rescuesOf(tree)) markSides(readRescue(tree, id).changes, live);
+  dropMarks(tree, live);
   tree.objects.compact(live, waste);
 }
 

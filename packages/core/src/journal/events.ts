@@ -61,6 +61,8 @@ export type RunEvent = { at: number } & (
       type: 'task-finished';
       task: string;
       result: TaskResult;
+      /** Its outputs as they may be shown, if they hold a secret. A later command may not know that secret. */
+      scrubbedOutputs?: Values;
       checkpoint?: string;
       question?: string;
       /** Set if it waits for a person's work, and not for an approval. */

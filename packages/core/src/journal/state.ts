@@ -1,7 +1,7 @@
 import type { ProcessIdentity } from '../process/table';
 import { sameEntry } from '../snapshot/folders';
 import type { EditInterval, NamedEdit, UserGit } from '../snapshot/run-changes';
-import type { Failure, TaskResult } from '../task';
+import type { Failure, TaskResult, Values } from '../task';
 import type { JournalRecord, RunEnd, RunHeader, TaskOutline, TreeRestore, Undo } from './events';
 
 /** One execution of a task that has begun, and so may have had effects. */
@@ -47,6 +47,8 @@ export class RunState {
   readonly warnings: string[] = [];
 
   readonly results: Record<string, TaskResult> = Object.create(null) as Record<string, TaskResult>;
+  /** In place of the outputs of those results that hold a secret, wherever they are shown. */
+  readonly scrubbedOutputs = new WeakMap<Values, Values>();
   /** The current execution of each task. */
   readonly executions = new Map<string, Execution>();
   readonly running = new Set<Execution>();
@@ -120,6 +122,7 @@ export class RunState {
       }
       case 'task-finished':
         this.results[record.task] = record.result;
+        if (record.scrubbedOutputs) this.scrubbedOutputs.set(record.result.outputs, record.scrubbedOutputs);
         if (record.fingerprint) this.skipped.set(record.task, record.fingerprint);
         if (record.question !== undefined) this.questions.set(record.task, record.question);
         if (record.suspended) {

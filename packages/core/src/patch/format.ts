@@ -7,10 +7,15 @@ const FORMAT = 'knack-patch';
 /** A patch is held in memory as one string. */
 export const MAX_PATCH_BYTES = 200 * 2 ** 20;
 
+/** Where secrets stand in some contents, in bytes, by hash. */
+export type SecretPlaces = Record<string, { start: number; end: number }[]>;
+
 export interface Edits {
   changes: Change[];
   /** Base64, by hash. What is not here is in the tree's own store. */
   contents?: Record<string, string>;
+  /** Those that the maker of a patch knew of. */
+  secrets?: SecretPlaces;
 }
 
 /** Edits that carry all their content, and so can travel. */
@@ -28,13 +33,18 @@ export class PatchRefusal extends UsageError {
   }
 }
 
-export function encodePatch(objects: Objects, changes: readonly Change[], about: unknown): string {
+export function encodePatch(
+  objects: Objects,
+  changes: readonly Change[],
+  about: unknown,
+  secrets?: SecretPlaces,
+): string {
   const refusal = whyTooLarge(objects, changes);
   if (refusal) throw new UsageError(`${refusal}. Set "cache: false".`);
   const contents = Object.fromEntries(
     contentsOf(changes).map((hash) => [hash, objects.read(hash).toString('base64')]),
   );
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, about, changes, contents })}\n`;
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, about, changes, contents, secrets })}\n`;
 }
 
 export function whyTooLarge(objects: Objects, changes: readonly Change[]): string | undefined {
@@ -67,8 +77,9 @@ export function decodePatch(text: string, source: string): Patch {
   }
   if (data.format !== FORMAT) refuse('it is not a knack patch');
   checkVersion(data.version, VERSION, source);
-  const { about, changes, contents = {} } = data;
+  const { about, changes, contents = {}, secrets = {} } = data;
   if (!Array.isArray(changes) || !changes.every(isChange)) return refuse('its list of changes is malformed');
+  if (!isSecretPlaces(secrets)) refuse('its places of secrets are malformed');
 
   const byPath = new Map(changes.map((change) => [change.path, change]));
   if (byPath.size < changes.length) refuse('it names a path twice');
@@ -89,7 +100,7 @@ export function decodePatch(text: string, source: string): Patch {
       refuse(`the content of "${path}" does not match its hash`);
     }
   }
-  return { about, changes, contents };
+  return { about, changes, contents, secrets };
 }
 
 function isUnsafeName(name: string): boolean {
@@ -105,6 +116,11 @@ function isChange(value: unknown): value is Change {
     !!(before ?? after) &&
     [before, after].every((one) => one === undefined || isEntry(one))
   );
+}
+
+function isSecretPlaces(value: unknown): boolean {
+  const isPlace = (place: unknown) => ['start', 'end'].every((key) => Number.isInteger(Object(place)[key]));
+  return Object.values(Object(value)).every((places) => Array.isArray(places) && places.every(isPlace));
 }
 
 function isEntry(value: unknown): boolean {

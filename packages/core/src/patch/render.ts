@@ -6,7 +6,7 @@ import { Tree } from '../snapshot/tree';
 import type { Edits } from './format';
 import { readSide } from './sides';
 
-const LARGEST_SHOWN = 4 * 2 ** 20;
+export const LARGEST_SHOWN = 4 * 2 ** 20;
 const PATIENCE_MS = 5000;
 
 /** Shows changes as git would. It is for reading: binary content and empty folders are left out. */

@@ -9,7 +9,7 @@ import { type Command, type CommandResult, launch } from './command';
 import { endProcesses } from './end';
 import { mergeEnvironments } from './keys';
 import { LogFile } from './log-file';
-import { scrubberFor } from './secrets';
+import { noteSecrets } from './secrets';
 import { identify, isSurelyAlive } from './table';
 
 const SIGNAL_LAG_MS = 500;
@@ -85,7 +85,8 @@ export class Commands {
     signal.throwIfAborted();
     const { session } = this;
     const env = mergeEnvironments(session.env, options.env, options.keys);
-    const scrubber = options.env ? scrubberFor(env, session.inputs) : session.scrubber;
+    noteSecrets(options.env ?? {});
+    const { scrubber } = session;
     const cwd = resolve(session.cwd, options.cwd ?? '.');
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new Error(`The folder ${cwd} does not exist.`);

@@ -9,6 +9,11 @@ export function noteSecrets(values: Readonly<Values>): void {
     if (typeof value === 'string' && isSecretName(name)) known.add(value);
 }
 
+/** It grows whenever a scrubber that was made earlier falls behind. */
+export function countNotedSecrets(): number {
+  return known.size;
+}
+
 /** An input named like a secret is one, as an environment variable of that name would be. */
 export function scrubberFor(env: Environment, inputs: Values): Scrubber {
   const named = Object.entries(inputs).filter(

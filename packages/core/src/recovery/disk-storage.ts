@@ -42,7 +42,7 @@ export function openStorage({
     listEdits(state) {
       if (!tree) return undefined;
       const { inside, outside, saved } = workOf(tree, state);
-      return { changes: listFiles(inside), outside, saved };
+      return { changes: listFiles(inside), inside, outside, saved };
     },
     markFinished: () => markUnfinished(stateDir, root, runId, false),
     close() {

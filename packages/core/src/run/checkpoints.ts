@@ -43,7 +43,10 @@ export class Checkpoints {
     const { checkpoint } = open;
     const since = this.freshened?.checkpoint === checkpoint ? this.freshened : tree.load(checkpoint);
     this.freshened = { checkpoint, tree: snapshot.tree };
-    for (const { path, before, after } of tree.folders.diff(since.tree, snapshot.tree)) {
+    const changes = tree.folders.diff(since.tree, snapshot.tree);
+    // The run may be killed before its end.
+    this.runTree.markSecrets(changes);
+    for (const { path, before, after } of changes) {
       const isRewritten = before?.type === 'file' && after?.type === 'file' && before.hash !== after.hash;
       if (!isRewritten || !writes.contains(path)) continue;
       const file = onDisk(tree.root, path);

@@ -9,6 +9,7 @@ export function endRun(
 ): RunResult {
   const { state, storage } = session;
   const work = storage?.listEdits(state);
+  if (work) session.runTree?.markSecrets([...work.inside, ...work.outside, ...work.saved]);
   const rescues = status !== 'waiting' && !state.outsideRescue && !state.header.guard?.applies;
   const wallMs = state.activeMs + performance.now() - session.openedAt;
   session.record({

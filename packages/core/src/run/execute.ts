@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, sha256, Suspension } from '#disk';
 import type { Undo } from '../journal/events';
 import { emptyResult, totals } from '../journal/result';
-import type { EngineTask, Failure, TaskOutcome, TaskResult } from '../task';
+import type { EngineTask, Failure, TaskOutcome, TaskResult, Values } from '../task';
 import { Context } from './context';
 import { RunTree } from './run-tree';
 import type { Session } from './session';
@@ -115,9 +115,18 @@ function finish(
     if (result.status === 'succeeded') checkpoint = session.runTree?.checkpoints.take();
   } finally {
     // Even with no snapshot, the task's effects are real and its rollback data must be kept.
-    session.record({ type: 'task-finished', task: result.id, result, checkpoint, ...more });
+    const scrubbedOutputs = scrubStoredOutputs(session, result);
+    session.record({ type: 'task-finished', task: result.id, result, scrubbedOutputs, checkpoint, ...more });
   }
   return result;
+}
+
+function scrubStoredOutputs(session: Session, { outputs }: TaskResult): Values | undefined {
+  if (!session.storage || Object.keys(outputs).length === 0) return undefined;
+  const stored = JSON.stringify(outputs);
+  const { needles, value: scrub } = session.scrubber;
+  const hasSecret = needles.some((needle) => stored.includes(JSON.stringify(needle).slice(1, -1)));
+  return hasSecret ? scrub(outputs) : undefined;
 }
 
 async function attemptWithRetries(session: Session, task: EngineTask, stopper: Stopper) {

@@ -4,6 +4,7 @@ import { workOf } from '../journal/edits';
 import { type GitTrace, readGitCalls, startGitTrace } from '../ownership/git-trace';
 import { describeUserGit, findUserGit } from '../ownership/user-git';
 import { joinChanges } from '../patch/rebase';
+import { markSecrets } from '../patch/secret-places';
 import type { Lock } from '../process/lock';
 import { reverseChanges } from '../snapshot/edits';
 import type { Change } from '../snapshot/folders';
@@ -82,6 +83,10 @@ export class RunTree {
   /** What the tasks have changed. */
   work(): ReturnType<typeof workOf> {
     return workOf(this.tree, this.session.state);
+  }
+
+  markSecrets(changes: Change[]): void {
+    markSecrets(this.tree, changes, () => this.session.scrubber.needles);
   }
 
   writes(): Scope {

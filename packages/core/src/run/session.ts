@@ -37,7 +37,7 @@ export class Session {
   private pending: JournalRecord[] = [];
   private committing?: Promise<void>;
   private environment?: Environment;
-  private secrets?: Scrubber;
+  private secrets?: { scrubber: Scrubber; noted: number };
 
   constructor(
     place: SessionPlace,
@@ -69,7 +69,10 @@ export class Session {
   }
 
   get scrubber(): Scrubber {
-    return (this.secrets ??= loadProcessRuntime().scrubberFor(this.env, this.inputs));
+    const { countNotedSecrets, scrubberFor } = loadProcessRuntime();
+    const noted = countNotedSecrets();
+    if (this.secrets?.noted !== noted) this.secrets = { scrubber: scrubberFor(this.env, this.inputs), noted };
+    return this.secrets.scrubber;
   }
 
   /** The state changes at once. The journal and the listeners follow at the next commit. */

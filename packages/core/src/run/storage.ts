@@ -23,7 +23,9 @@ export interface Storage {
   listNested(runId: string): StoredRun[];
   rollBackNested(run: StoredRun, options: EngineOptions & UndoRequest): Promise<RunResult>;
   /** The files that the tasks changed, whether they were kept or not. */
-  listEdits(state: RunState): { changes: FileChange[]; outside: Change[]; saved: Change[] } | undefined;
+  listEdits(
+    state: RunState,
+  ): { changes: FileChange[]; inside: Change[]; outside: Change[]; saved: Change[] } | undefined;
   markFinished(): void;
   close(): void;
 }

@@ -1,6 +1,6 @@
 import { findAssignments } from './assignments';
 import { scrubData } from './data';
-import { type Environment, environmentFinder } from './environment';
+import { type Environment, listNeedles, makeNeedleFinder } from './environment';
 import { findKnownValues } from './known-values';
 import { findLoginFlags, findUrlPasswords } from './logins';
 import type { Finder } from './span';
@@ -14,6 +14,8 @@ export interface Scrubber {
   value<T>(value: T): T;
   /** Gives the result of `text` however the input is cut into chunks, in bounded memory. */
   stream(): ScrubStream;
+  /** The secrets that it knows from its environment, in each form that it looks for. */
+  needles: readonly string[];
 }
 
 const FINDERS: Finder[] = [
@@ -26,7 +28,8 @@ const FINDERS: Finder[] = [
 
 /** The values of the secret-named variables of `env`, and those of noted `.env` files, are scrubbed wherever they occur. */
 export function createScrubber(env: Environment = {}): Scrubber {
-  const finders = [...FINDERS, environmentFinder(env)];
+  const needles = listNeedles(env);
+  const finders = [...FINDERS, makeNeedleFinder(needles)];
   const find: Finder = (text, spans) => {
     for (const finder of finders) finder(text, spans);
   };
@@ -38,5 +41,6 @@ export function createScrubber(env: Environment = {}): Scrubber {
     text,
     value: <T>(value: T) => scrubData(value, text) as T,
     stream: () => createStream(find),
+    needles,
   };
 }

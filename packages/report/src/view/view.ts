@@ -241,6 +241,7 @@ function viewProject(
     steps: results.flatMap(({ run, origin, result }) =>
       [...result.tasks, ...checkedTogether(run, origin)].map(({ rollbackData, ...task }) => ({
         ...task,
+        outputs: run.state.scrubbedOutputs.get(task.outputs) ?? task.outputs,
         project,
         applying: origin?.step === 'apply',
       })),
