@@ -2,7 +2,7 @@
 import { type Config, listKeysInUse } from '#config';
 import { type EngineOptions, type Environment, type RunEvent, withholdKeys } from '#core';
 import { makeIgnoredFolder, treePath, type WorkspacePaths } from '#disk';
-import { recoverDotenv } from './ignored/dotenv-aside';
+import { inheritRecords, settleCrash } from './ignored/after-crash';
 import { putBackUntried } from './ignored/doubts';
 import { OUTER_NX_ENV } from './nx/environment';
 import { installerFor } from './packages/install';
@@ -25,7 +25,7 @@ export function optionsForHost(
   dotenv?: Environment,
 ): EngineOptions {
   withholdKeys(listKeysInUse(config));
-  recoverDotenv(place);
+  inheritRecords(place);
   const path = treePath(place.root, place.stateDir);
   if (path && !path.startsWith('.git/')) makeIgnoredFolder(place.stateDir, 0o700);
   // Tasks start in other folders, where a relative path would name another place.
@@ -36,6 +36,7 @@ export function optionsForHost(
     root: place.root,
     env: { ...dotenv, ...(process.env.NX_WORKSPACE_ROOT ? OUTER_NX_ENV : {}), ...absoluteState, ...host.env },
     retention: config.retention,
+    afterCrash: (context, diedAt) => settleCrash(place, context, diedAt),
     afterRestore(restored, context) {
       putBackUntried(place.workspace, context);
       return reinstall(restored, installerFor(config, context));

@@ -17,6 +17,7 @@ export {
 } from './patch/format';
 export { findHunks } from './patch/line-hunks';
 export { type FileMap, mapLines } from './patch/map-lines';
+export { mergeLines } from './patch/merge-lines';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
 export { recallSecrets } from './patch/secret-places';
@@ -56,6 +57,7 @@ export type { Change } from './snapshot/folders';
 export { splitByScope } from './snapshot/run-changes';
 export { describeTakenBack, dropRescue, readRescue, rescuesOf } from './snapshot/rescue';
 export { lastChangeToProducts, productsOf } from './snapshot/stale';
+export { isLinkMode } from './snapshot/scan';
 export { type Pattern, Scope, toPatterns } from './snapshot/scope';
 export { type Snapshot, Tree } from './snapshot/tree';
 export { writeChanges } from './snapshot/write';

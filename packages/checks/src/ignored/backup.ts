@@ -1,66 +1,86 @@
-// Copies of a tree's ignored files, for as long as the process lives.
+// Copies of a tree's ignored files. They go with the process, unless it is killed.
 import { randomUUID } from 'node:crypto';
-import { openSync, readSync, rmSync, type Stats } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, existsSync, fsyncSync, openSync, readSync, rmSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { writeAll } from '#disk';
-import { type FileState, readState } from './file-state';
+import { makePrivateFolder, writeAll } from '#disk';
+import { type FileState, type FileStats, pickStats, readState } from './file-state';
 import { isCode, isOfPackages } from './watched-files';
 
 const MOST_BYTES = 2 * 2 ** 30;
 
 export interface Copy {
-  stats: Stats;
+  stats: FileStats;
   /** Absent past the limit. */
   place?: { offset: number; length: number };
+}
+
+/** By the root of the tree. */
+const backups = new Map<string, Backup>();
+
+/** The backup of a tree, kept in a folder. An earlier one spares most of the copying. */
+export function openBackup(root: string, folder: string): Backup {
+  const earlier = backups.get(root);
+  if (earlier && existsSync(earlier.file)) return earlier;
+  earlier?.remove();
+  if (backups.size === 0) process.once('exit', () => backups.forEach((backup) => backup.remove()));
+  const backup = new Backup(join(makePrivateFolder(folder), `${randomUUID()}.copies`), 'wx+');
+  backups.set(root, backup);
+  return backup;
 }
 
 /** One file holds all the copies, which is several times quicker than a file for each. */
 export class Backup {
   private copies = new Map<string, Copy>();
-  private descriptor?: number;
+  private readonly descriptor: number;
   private length = 0;
 
-  constructor(private readonly root: string) {}
+  constructor(
+    readonly file: string,
+    flags: 'wx+' | 'r',
+  ) {
+    this.descriptor = openSync(file, flags, 0o600);
+  }
 
   /** Copies what has changed since the last time, and gives the copy of each file. Earlier copies stay valid. */
-  update(files: ReadonlyMap<string, Stats>): ReadonlyMap<string, Copy> {
+  update(root: string, files: ReadonlyMap<string, Stats>): ReadonlyMap<string, Copy> {
     const earlier = this.copies;
     this.copies = new Map();
     for (const [path, stats] of files) {
       const known = earlier.get(path);
-      this.copies.set(path, known && isUntouched(known.stats, stats) ? known : this.copy(path, stats));
+      this.copies.set(path, known && isUntouched(known.stats, stats) ? known : this.copy(root, path, stats));
     }
+    // After a power cut, a copy that had not reached the disk would be put back as zeros.
+    fsyncSync(this.descriptor);
     return this.copies;
   }
 
   read({ stats, place }: Copy): FileState | undefined {
     if (!place) return undefined;
     const content = Buffer.alloc(place.length);
-    readSync(this.open(), content, 0, place.length, place.offset);
+    readSync(this.descriptor, content, 0, place.length, place.offset);
     return { content, stats };
   }
 
-  private copy(path: string, stats: Stats): Copy {
-    const isFull = this.length > MOST_BYTES && (isOfPackages(path) || !isCode(path));
-    const state = isFull ? undefined : readState(join(this.root, path), stats);
-    if (!state) return { stats };
-    const place = { offset: this.length, length: state.content.length };
-    writeAll(this.open(), state.content, place.offset);
-    this.length += place.length;
-    return { stats, place };
+  close(): void {
+    closeSync(this.descriptor);
   }
 
-  /** It has no name, so that a kill leaves no copy of a `.env` file behind. */
-  private open(): number {
-    if (this.descriptor !== undefined) return this.descriptor;
-    const file = join(tmpdir(), `knack-ignored-${randomUUID()}`);
-    this.descriptor = openSync(file, 'wx+', 0o600);
-    rmSync(file);
-    return this.descriptor;
+  remove(): void {
+    this.close();
+    rmSync(this.file, { force: true });
+  }
+
+  private copy(root: string, path: string, stats: Stats): Copy {
+    const isFull = this.length > MOST_BYTES && (isOfPackages(path) || !isCode(path));
+    const state = isFull ? undefined : readState(join(root, path), stats);
+    if (!state) return { stats: pickStats(stats) };
+    const place = { offset: this.length, length: state.content.length };
+    writeAll(this.descriptor, state.content, place.offset);
+    this.length += place.length;
+    return { stats: state.stats, place };
   }
 }
 
-export function isUntouched(earlier: Stats, later: Stats): boolean {
+export function isUntouched(earlier: FileStats, later: FileStats): boolean {
   return earlier.ino === later.ino && earlier.ctimeMs === later.ctimeMs && earlier.size === later.size;
 }

@@ -1,19 +1,24 @@
 // Ignored files that changed while an agent worked. Whether it or the user changed them is not known.
 import type { TaskContext } from '#core';
-import { isWithin } from '#disk';
 import { nameSome } from '#terminal';
-import type { RunSite } from '../prepare/site';
 import { type IgnoredEdit, isSameState, readState, writeStates } from './file-state';
 import { isDotenv } from './kinds-of-file';
+import { type Place, recordDoubts } from './records';
+import type { WatchSite } from './watched-files';
 
-type Speaker = Pick<TaskContext, 'runId' | 'logger'>;
+export type Speaker = Pick<TaskContext, 'runId' | 'logger'>;
 
 /** The changes at or below one ignored path. They stay or go together. */
 export interface Doubt {
+  ignoredPath: string;
   edits: IgnoredEdit[];
   rescue: string;
   /** The checks have been seen to do no better with it. */
   isTried?: boolean;
+  /** Its files are as they were before it, for the checks. */
+  isAside?: boolean;
+  /** A crash has left it. It outlasts rollbacks and processes, until checks have run without it. */
+  isInherited?: boolean;
 }
 
 const doubtsByWorkspace = new Map<string, Doubts>();
@@ -33,7 +38,7 @@ export function takePutBack(workspace: string): string[] {
 export function putBackUntried(workspace: string, speaker: Speaker): void {
   const doubts = doubtsOf(workspace);
   for (const doubt of doubts.list())
-    if (!doubt.isTried && !doubt.edits.some(isDotenv)) doubts.settle(doubt, speaker);
+    if (!doubt.isTried && !doubt.isInherited && !doubt.edits.some(isDotenv)) doubts.settle(doubt, speaker);
 }
 
 export class Doubts {
@@ -42,6 +47,7 @@ export class Doubts {
   putBackPaths: string[] = [];
   private readonly byIgnoredPath = new Map<string, Doubt>();
   private readonly warnings = new Set<string>();
+  private place?: Place;
 
   get isEmpty(): boolean {
     return this.byIgnoredPath.size === 0;
@@ -50,31 +56,43 @@ export class Doubts {
   /** A file that has been written again, by the user or by a check, is no longer in doubt. */
   list(): Doubt[] {
     for (const [ignoredPath, doubt] of this.byIgnoredPath) {
-      doubt.edits = doubt.edits.filter(({ file, after }) => isSameState(readState(file), after));
+      if (!doubt.isAside)
+        doubt.edits = doubt.edits.filter(({ file, after }) => isSameState(readState(file), after));
       if (doubt.edits.length === 0) this.byIgnoredPath.delete(ignoredPath);
     }
     return [...this.byIgnoredPath.values()];
   }
 
-  add(added: readonly IgnoredEdit[], ignoredPaths: readonly string[], { tree, context }: RunSite): void {
-    for (const ignoredPath of ignoredPaths) {
-      const fresh = added.filter(({ path }) => isWithin(ignoredPath, path));
-      if (fresh.length === 0) continue;
-      const edits = joinEdits(this.byIgnoredPath.get(ignoredPath)?.edits ?? [], fresh);
-      const rescue = tree.rescueIgnored(edits);
-      const undoing = tree.rescueIgnored(
-        edits.map(({ path, before, after }) => ({ path, before: after, after: before })),
-      );
-      this.byIgnoredPath.set(ignoredPath, { edits, rescue });
-      const advice = `The rescue ${rescue} holds the change. To undo it: knack apply ${undoing}`;
-      this.warnOnce(`The checks run without the change to ${nameEdits(edits)}`, advice, context);
-    }
+  add(added: Omit<Doubt, 'rescue'>, { tree, context }: WatchSite): void {
+    const edits = joinEdits(this.byIgnoredPath.get(added.ignoredPath)?.edits ?? [], added.edits);
+    const rescue = tree.rescueIgnored(edits);
+    const undoing = tree.rescueIgnored(
+      edits.map(({ path, before, after }) => ({ path, before: after, after: before })),
+    );
+    this.byIgnoredPath.set(added.ignoredPath, { ...added, edits, rescue });
+    this.place = tree.place;
+    this.record();
+    const advice = `The rescue ${rescue} holds the change. To undo it: knack apply ${undoing}`;
+    this.warnOnce(`The checks run without the change to ${nameEdits(edits)}`, advice, context);
+  }
+
+  /** What this process knows is newer than what a dead one has left. */
+  inherit(doubts: readonly Doubt[], place: Place): void {
+    this.place = place;
+    for (const doubt of doubts.filter(({ ignoredPath }) => !this.byIgnoredPath.has(ignoredPath)))
+      this.byIgnoredPath.set(doubt.ignoredPath, { ...doubt, isInherited: true });
+  }
+
+  /** For whoever takes over if this process is killed. */
+  record(): void {
+    if (this.place) recordDoubts(this.place, this.list());
   }
 
   /** Takes a doubted change for the agent's. */
   settle(doubt: Doubt, speaker: Speaker): void {
     this.putBack(doubt.edits, doubt.rescue, speaker);
     doubt.edits = [];
+    this.record();
   }
 
   putBack(edits: readonly IgnoredEdit[], rescue: string, speaker: Speaker): void {

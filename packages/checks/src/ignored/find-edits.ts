@@ -1,13 +1,11 @@
 // What has happened to the ignored files since they were copied.
-import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { isFile, readIfThere } from '#disk';
 import { wasInstalledSince } from '../packages/install';
 import { installationAt } from '../packages/installation';
-import type { RunSite } from '../prepare/site';
 import { type Backup, type Copy, isUntouched } from './backup';
 import { type IgnoredEdit, isSameState, readState } from './file-state';
-import { isOfPackages } from './watched-files';
+import { isOfPackages, type Watched, type WatchSite } from './watched-files';
 
 const PACKAGE = /^(.*node_modules\/((?:@[^/]+\/)?[^/.@][^/]*))\//;
 
@@ -20,8 +18,8 @@ interface Copies {
 /** `lost` are the files that have been written, and of which there is no copy. */
 export function findEdits(
   copies: Copies,
-  files: ReadonlyMap<string, Stats>,
-  site: RunSite,
+  { files, isHidden }: Watched,
+  site: WatchSite,
 ): { edits: IgnoredEdit[]; lost: string[] } {
   const edits: IgnoredEdit[] = [];
   const lost: string[] = [];
@@ -35,7 +33,7 @@ export function findEdits(
     }
     const file = join(site.tree.root, path);
     const edit = { path, file, before: copy && copies.backup.read(copy), after: readState(file) };
-    if (!isSameState(edit.before, edit.after) && !isBinary(edit)) edits.push(edit);
+    if (!isSameState(edit.before, edit.after) && (isHidden(path) || !isBinary(edit))) edits.push(edit);
   }
   const isInstalled = matchInstalled(
     new Set([...edits.map(({ path }) => path), ...lost]),
@@ -56,7 +54,7 @@ function isBinary({ path, before, after }: IgnoredEdit): boolean {
 }
 
 /** The agent, or the user, may have installed. A package that this added, removed or replaced by the lockfile is no edit. */
-function matchInstalled(changed: ReadonlySet<string>, since: number, { workspace, tree }: RunSite) {
+function matchInstalled(changed: ReadonlySet<string>, since: number, { workspace, tree }: WatchSite) {
   const installation = installationAt(workspace, tree.root);
   if (!installation || !wasInstalledSince(installation, since)) return () => false;
   const lockfile = readIfThere(installation.lockfile);

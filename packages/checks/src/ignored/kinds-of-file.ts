@@ -1,20 +1,21 @@
 // Which ignored files nobody types in, and which ones a check may read.
 import { basename } from 'node:path';
-import { Scope } from '#core';
+import { isLinkMode, Scope } from '#core';
 import { isDotenvName, lastProjectGraph, parentOf, spawnGit, treePath } from '#disk';
 import { listOutputs } from '../nx/outputs';
-import type { RunSite } from '../prepare/site';
 import type { IgnoredEdit } from './file-state';
-import { isCode, isOfPackages } from './watched-files';
+import { isCode, isOfPackages, type WatchSite } from './watched-files';
 
 type Matcher = (edit: IgnoredEdit) => boolean;
 
 export function isDotenv({ path, before, after }: IgnoredEdit): boolean {
-  return isDotenvName(basename(path)) && ![before, after].some((state) => state?.stats.isSymbolicLink());
+  return (
+    isDotenvName(basename(path)) && ![before, after].some((state) => state && isLinkMode(state.stats.mode))
+  );
 }
 
 /** Packages and declared outputs. A build's record of what is up to date must go back with its outputs. */
-export function matchProducts({ workspace, context }: RunSite): Matcher {
+export function matchProducts({ workspace, context }: WatchSite): Matcher {
   const graph = lastProjectGraph(workspace, context.env);
   const tasks = graph.flatMap(({ name, targets }) =>
     Object.keys(targets).map((target) => ({ project: name, target })),

@@ -1,11 +1,11 @@
 // Runs checks without the changes to ignored files that are in doubt.
-import type { Environment } from '#core';
+import { type Environment, isLinkMode, mergeLines } from '#core';
 import type { NxSite } from '../nx/start';
 import { UNCACHED } from '../nx/environment';
 import { type CheckResult, hasFailed, hasPassed } from '../judge/result';
-import { type Doubt, type Doubts, doubtsOf, nameEdits } from './doubts';
+import { type Doubt, type Doubts, doubtsOf, nameEdits, type Speaker } from './doubts';
 import { keepDotenvSafe } from './dotenv-aside';
-import { isSameState, readState, writeStates } from './file-state';
+import { type IgnoredEdit, isSameState, readState, writeStates } from './file-state';
 import { isDotenv } from './kinds-of-file';
 
 /** Each costs a run of the failing checks. */
@@ -19,6 +19,7 @@ export function checkWithoutIgnoredEdits(site: NxSite, runChecks: RunChecks): Pr
   const doubts = doubtsOf(site.workspace);
   if (doubts.isEmpty) return runChecks();
   const check = async () => {
+    bringBackAfterCrash(doubts, site.context);
     const results = await setAside(doubts.list(), site, runChecks);
     site.context.signal.throwIfAborted();
     await putBackHelpful(doubts, results.filter(hasFailed), site, runChecks);
@@ -29,32 +30,59 @@ export function checkWithoutIgnoredEdits(site: NxSite, runChecks: RunChecks): Pr
   return checked;
 }
 
+/** A file that has been saved since gets the change too, where the two touch different lines. */
+export function bringBackAfterCrash(doubts: Doubts, speaker: Speaker): void {
+  for (const doubt of doubts.list().filter(({ isAside }) => isAside)) {
+    doubt.edits = doubt.edits.map((edit) => (isDotenv(edit) ? edit : rebaseEdit(edit)));
+    bringBack(doubt, speaker);
+  }
+  doubts.record();
+}
+
 async function setAside<T>(
   aside: Doubt[],
   { workspace, context }: NxSite,
   work: () => Promise<T>,
 ): Promise<T> {
+  const doubts = doubtsOf(workspace);
   const edits = aside.flatMap((doubt) => doubt.edits);
+  for (const doubt of aside) doubt.isAside = true;
+  doubts.record();
   const bringBackDotenv = keepDotenvSafe(workspace, edits.filter(isDotenv));
   writeStates(edits, 'before');
   try {
     return await work();
   } finally {
     bringBackDotenv();
-    for (const doubt of aside) {
-      const others = doubt.edits.filter((edit) => !isDotenv(edit));
-      const rewritten = others.filter(({ file, before }) => !isSameState(readState(file), before));
-      writeStates(
-        others.filter((edit) => !rewritten.includes(edit)),
-        'after',
-      );
-      const replaced = rewritten.filter(({ file, after }) => !isSameState(readState(file), after));
-      if (replaced.length > 0)
-        context.logger.warn(
-          `${nameEdits(replaced)} was written again while the checks ran, and lacks its earlier change. If that was yours: knack apply ${doubt.rescue} --into <folder>`,
-        );
-    }
+    for (const doubt of aside) bringBack(doubt, context);
+    doubts.record();
   }
+}
+
+function bringBack(doubt: Doubt, { logger }: Speaker): void {
+  const others = doubt.edits.filter((edit) => !isDotenv(edit));
+  const rewritten = others.filter(({ file, before }) => !isSameState(readState(file), before));
+  writeStates(
+    others.filter((edit) => !rewritten.includes(edit)),
+    'after',
+  );
+  doubt.isAside = false;
+  const replaced = rewritten.filter(({ file, after }) => !isSameState(readState(file), after));
+  if (replaced.length > 0)
+    logger.warn(
+      `${nameEdits(replaced)} was written again while its earlier change was set aside, and lacks that change. If it was yours: knack apply ${doubt.rescue} --into <folder>`,
+    );
+}
+
+/** The same edit, made to the file as it is now. It stays as it is if it does not fit there. */
+function rebaseEdit(edit: IgnoredEdit): IgnoredEdit {
+  const { before, after } = edit;
+  const saved = readState(edit.file);
+  if (!before || !after || !saved || [before, after, saved].some(({ stats }) => isLinkMode(stats.mode)))
+    return edit;
+  const merged = mergeLines({ base: before.content, saved: saved.content, edited: after.content });
+  if (merged.isOverruled || merged.content.equals(after.content)) return edit;
+  return { ...edit, before: saved, after: { ...saved, content: merged.content } };
 }
 
 async function putBackHelpful(doubts: Doubts, failures: CheckResult[], site: NxSite, runChecks: RunChecks) {
@@ -81,7 +109,8 @@ async function putBackHelpful(doubts: Doubts, failures: CheckResult[], site: NxS
       for (const doubt of helpful.length > 0 ? helpful : suspected) doubts.settle(doubt, context);
     }
   }
-  for (const doubt of untried) doubt.isTried = true;
+  for (const doubt of all) Object.assign(doubt, { isTried: true, isInherited: false });
+  doubts.record();
 }
 
 /** How many errors some failures have in later results. One that did not run again has those that it had. */

@@ -186,3 +186,16 @@ test('a workflow may have an agent edit the ignored files that it lists', async 
   expect((await box.call('run', 'flow.json')).status).toBe(0);
   expect(box.read('generated/api.js')).toContain('taxRate');
 });
+
+test.each([
+  ['none', ''],
+  ['auto', 'true'],
+  ['auto', ''],
+])('no pass rests on a file that the agent hides from git; isolation: %s, CI=%s', async (isolation, ci) => {
+  const hide = "echo logo.png >> .git/info/exclude; printf '\\0' > logo.png; echo >> README.md";
+  const box = project('money', hide);
+  box.env.CI = ci;
+  const tasks = [{ id: 'repair', fix: { run: 'ls *.png' }, attempts: 1 }];
+  expect((await fix(box, { isolation, tasks })).status).toBe(1);
+  expect(box.has('logo.png')).toBe(false);
+});

@@ -1,59 +1,82 @@
 // No patch holds a file that git ignores, so no pass may rest on an agent's edit to one.
+import { rmSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import type { TaskTree } from '#core';
-import { Refusal } from '#disk';
+import { isWithin, Refusal } from '#disk';
 import { nameSome } from '#terminal';
-import type { RunSite } from '../prepare/site';
-import { Backup } from './backup';
+import { Backup, openBackup } from './backup';
 import { doubtsOf } from './doubts';
 import type { IgnoredEdit } from './file-state';
 import { findEdits } from './find-edits';
 import { matchProducts, matchReadable } from './kinds-of-file';
-import { listWatchedFiles } from './watched-files';
+import { type Call, locateRecords, recordCall } from './records';
+import { listWatched, type Watched, type WatchSite } from './watched-files';
 
 /** The kernel's clock for file times lags by less than this. */
 const CLOCK_TICK_MS = 10;
-
-/** By the root of the tree. */
-const backups = new Map<string, Backup>();
 
 /**
  * Lets an agent work, and then puts back the packages and build outputs that changed. Any other ignored file may have
  * been saved by the user, so it stays, and is set aside while the checks run. `only` are the ignored paths that it can reach.
  */
 export async function watchIgnoredFiles<T>(
-  site: RunSite,
+  site: WatchSite,
   work: () => Promise<T>,
   only?: string[],
 ): Promise<T> {
-  const { tree } = site;
-  const backup = backups.get(tree.root) ?? new Backup(tree.root);
-  backups.set(tree.root, backup);
-  const copies = {
-    backup,
+  const { tree, workspace, context } = site;
+  const backup = openBackup(tree.root, locateRecords(tree.place));
+  const call: Call = {
+    workspace: relative(tree.root, workspace),
+    only,
     madeAt: Date.now(),
-    byPath: backup.update(listWatchedFiles(tree.root, only ?? tree.listIgnored())),
+    backup: basename(backup.file),
+    copies: [...backup.update(tree.root, listWatched(tree, only).files)],
   };
+  // After a kill, a copy gets its ignored files anew.
+  const file = tree.isolated ? undefined : recordCall(tree.place, context.runId, call);
   try {
     return await work();
   } finally {
-    const ignoredPaths = only ?? tree.listIgnored();
-    const { edits, lost } = findEdits(copies, listWatchedFiles(tree.root, ignoredPaths), site);
-    if (edits.length > 0) settleEdits(edits, ignoredPaths, site);
-    refuseLost(lost);
+    settle({ ...call, file }, backup, site);
+  }
+}
+
+/** For a call during which its run died. */
+export function settleCall(call: Call & { file: string }, site: WatchSite, diedAt: number): void {
+  const backup = new Backup(join(dirname(call.file), call.backup), 'r');
+  try {
+    settle(call, backup, site, diedAt);
+  } finally {
+    backup.close();
   }
 }
 
 /** The ignored files of a copy that have been written since a moment. */
 export function listIgnoredEdits(copy: TaskTree, since: number): string[] {
-  const files = [...listWatchedFiles(copy.root, copy.listIgnored())];
+  const files = [...listWatched(copy).files];
   return files.flatMap(([path, { ctimeMs }]) => (ctimeMs >= since - CLOCK_TICK_MS ? path : [])).sort();
 }
 
-function settleEdits(edits: IgnoredEdit[], ignoredPaths: string[], site: RunSite): void {
+function settle(call: Call & { file?: string }, backup: Backup, site: WatchSite, diedAt?: number): void {
+  const watched = listWatched(site.tree, call.only);
+  const { edits, lost } = findEdits(
+    { backup, byPath: new Map(call.copies), madeAt: call.madeAt },
+    watched,
+    site,
+  );
+  if (edits.length > 0) settleEdits(edits, watched, site, diedAt);
+  if (call.file) rmSync(call.file, { force: true });
+  refuseLost(lost);
+}
+
+function settleEdits(edits: IgnoredEdit[], watched: Watched, site: WatchSite, diedAt?: number): void {
   const { tree, workspace, context } = site;
   const isProduct = matchProducts(site);
-  const others = edits.filter((edit) => !isProduct(edit));
-  const readable = others.filter(matchReadable(others, tree.root));
+  const isLaterSave = ({ after }: IgnoredEdit) => (after?.stats.ctimeMs ?? 0) > (diedAt ?? Infinity);
+  const others = edits.filter((edit) => !isProduct(edit) && !isLaterSave(edit));
+  const isReadable = matchReadable(others, tree.root);
+  const readable = others.filter((edit) => isReadable(edit) || watched.isHidden(edit.path));
   const isAlone = tree.isolated || tree.isUnattended;
   // To bring back a deleted file costs nobody any work.
   const isUnwanted = ({ after }: IgnoredEdit) => isAlone || after === undefined;
@@ -62,7 +85,10 @@ function settleEdits(edits: IgnoredEdit[], ignoredPaths: string[], site: RunSite
   const doubts = doubtsOf(workspace);
   if (unwanted.length > 0) doubts.putBack(unwanted, tree.rescueIgnored(unwanted), context);
   const doubted = readable.filter((edit) => !isUnwanted(edit));
-  doubts.add(doubted, ignoredPaths, site);
+  for (const ignoredPath of watched.paths) {
+    const fresh = doubted.filter(({ path }) => isWithin(ignoredPath, path));
+    if (fresh.length > 0) doubts.add({ ignoredPath, edits: fresh, isInherited: diedAt !== undefined }, site);
+  }
 }
 
 function refuseLost(paths: string[]): void {

@@ -12,6 +12,7 @@ import { outlineOf } from '../run/outline';
 import type { Session } from '../run/session';
 import { inheritedBy, undo } from '../run/undo';
 import { moveIntoWorktree } from '../run/move-in';
+import { clearAfterCrash } from './after-crash';
 import { type Doubt, mindingLateWrites } from './late-writes';
 import { setBack, tasksToRepeat } from './set-back';
 import { reopen } from './take-over';
@@ -44,7 +45,7 @@ export async function resumeStored(
   return reopen(run, options, async (session, signal) => {
     const { state } = session;
     if (!isResumable(state)) return resultOf(state, run.folder);
-    if (!state.end) await endLeftovers(session, run.stateDir);
+    if (!state.end) await endLeftovers(session, run.stateDir, diedAt);
     if (state.phase === 'rolling-back') return endRollback(session, await undo(session, workflow));
     if (state.phase === 'accepted') return endAccepted(session);
 
@@ -81,8 +82,9 @@ function approveWaiting(session: Session, { tasks }: EngineWorkflow): void {
 /** Closes an interrupted run with the tree as it stands. It can still be rolled back later. */
 export function abandonStored(run: StoredRun, options: EngineOptions): Promise<RunResult> {
   if (run.state.end) return Promise.resolve(resultOf(run.state, run.folder));
+  const diedAt = lastSignOfLife(run.folder);
   return reopen(run, options, async (session) => {
-    await endLeftovers(session, run.stateDir);
+    await endLeftovers(session, run.stateDir, diedAt);
     for (const child of childrenOf(run.stateDir, session.runId))
       await abandonStored(child, inheritedBy(session));
     session.runTree?.close();
@@ -91,12 +93,12 @@ export function abandonStored(run: StoredRun, options: EngineOptions): Promise<R
 }
 
 /** A nested run that outlived its parent would answer TERM by rolling back the very work that we came to keep. */
-async function endLeftovers(session: Session, stateDir: string): Promise<void> {
+async function endLeftovers(session: Session, stateDir: string, diedAt: number): Promise<void> {
   const nested = (runId: string): StoredRun[] =>
     childrenOf(stateDir, runId).flatMap((child) => [child, ...nested(child.state.header.runId)]);
   for (const { state } of nested(session.runId)) {
     if (!state.end && state.owner.pid !== process.pid && isSurelyAlive(state.owner))
       send(state.owner.pid, 'SIGKILL');
   }
-  await session.commands?.endAll();
+  await clearAfterCrash(session, diedAt);
 }

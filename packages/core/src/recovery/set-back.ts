@@ -14,11 +14,9 @@ import { type EditInterval, readRunChanges, splitByScope } from '../snapshot/run
 import { Scope } from '../snapshot/scope';
 import type { Snapshot } from '../snapshot/tree';
 import type { EngineTask } from '../task';
+import { DYING_MS } from './after-crash';
 import type { Doubt } from './late-writes';
 import { rollbackStored } from './take-over';
-
-/** A write this soon after the last heartbeat may still be the run's own. */
-const DYING_MS = 1000;
 
 /** Undoes what must be done again: unfinished tasks, tasks whose definition changed, and what needs them. */
 export async function setBack(

@@ -1,7 +1,7 @@
 // Takes over a run that no process is driving.
 import { join } from 'node:path';
 import { messageOf, Refusal } from '#disk';
-import { isLive, parentIdOf, requireRun, type StoredRun } from '../journal/history';
+import { isLive, lastSignOfLife, parentIdOf, requireRun, type StoredRun } from '../journal/history';
 import { resultOf, type RunResult } from '../journal/result';
 import { enclosingRun, markUnfinished, refuseIfInterrupted, takeTurn } from '../journal/turn';
 import { withSignal } from '../process/with-signal';
@@ -11,6 +11,7 @@ import { RunTree } from '../run/run-tree';
 import { Session } from '../run/session';
 import { undo, type UndoRequest } from '../run/undo';
 import { Tree } from '../snapshot/tree';
+import { clearAfterCrash } from './after-crash';
 import { openStorage } from './disk-storage';
 
 /** Rolls back a run from its journal. One that is already rolled back is left as it is. */
@@ -19,7 +20,11 @@ export async function rollbackStored(
   options: EngineOptions & UndoRequest,
 ): Promise<RunResult> {
   if (run.state.end?.status === 'rolled-back') return resultOf(run.state, run.folder);
-  return reopen(run, options, async (session) => endRollback(session, await undo(session, options)));
+  const diedAt = lastSignOfLife(run.folder);
+  return reopen(run, options, async (session) => {
+    if (!session.state.end) await clearAfterCrash(session, diedAt);
+    return endRollback(session, await undo(session, options));
+  });
 }
 
 export function reopen<T>(

@@ -131,6 +131,8 @@ export interface EngineOptions extends Omit<RunOptions, 'snapshot'> {
   revive?(execution: Execution): Compensation | undefined;
   /** Called when the user's tree has been restored, to bring ignored files back in step with it. */
   afterRestore?(restored: Restored, context: TaskContext): Promise<Refreshed>;
+  /** Called once a dead run's processes have been ended. What was written after `diedAt` is not surely its doing. */
+  afterCrash?(context: EngineContext, diedAt: number): void;
   /** What a person says to the tasks that wait for them. */
   answer?: string;
   /** Told once if another run has the tree. */

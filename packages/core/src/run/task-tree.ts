@@ -3,9 +3,11 @@ import { ancestorsOf, gitFolderOf, isWithin, onDisk } from '#disk';
 import { joinChanges } from '../patch/rebase';
 import { editsAmong, reverseChanges } from '../snapshot/edits';
 import type { Change, Entry } from '../snapshot/folders';
+import { findNewlyExcluded } from '../snapshot/newly-excluded';
 import { describeTakenBack, saveRescue } from '../snapshot/rescue';
 import { isFileChange } from '../snapshot/restore';
 import { splitByScope } from '../snapshot/run-changes';
+import { isLinkMode } from '../snapshot/scan';
 import { productsOf } from '../snapshot/stale';
 import { type Snapshot, Tree } from '../snapshot/tree';
 import { writeChanges } from '../snapshot/write';
@@ -37,7 +39,7 @@ export interface SideCopy {
 
 interface ReadFile {
   content: Buffer;
-  stats: Stats;
+  stats: Pick<Stats, 'mode'>;
 }
 
 /** Lets a task try something, see what that changed, and take it back. */
@@ -55,6 +57,11 @@ export class TaskTree {
   /** The user's tree. */
   get origin(): string {
     return this.runTree.tree.origin;
+  }
+
+  /** The user's tree, and where its state is kept. */
+  get place(): { stateDir: string; root: string } {
+    return { stateDir: this.runTree.tree.stateDir, root: this.origin };
   }
 
   get isolated(): boolean {
@@ -271,9 +278,10 @@ export class TaskTree {
     return rescue;
   }
 
-  /** The outermost ignored paths that no snapshot covers, without the caches. */
-  listIgnored(): string[] {
-    return productsOf(this.runTree.snapshot());
+  /** The outermost ignored paths that no snapshot covers, without the caches. Git's private excludes have `hidden` some during the run. */
+  listIgnored(): { paths: string[]; hidden: string[] } {
+    const snapshot = this.runTree.snapshot();
+    return { paths: productsOf(snapshot), hidden: findNewlyExcluded(this.root, this.runTree.base, snapshot) };
   }
 
   /** Stores changes to ignored files as a rescue, and gives its id. */
@@ -281,7 +289,7 @@ export class TaskTree {
     const { tree, rescuedIgnored } = this.runTree;
     const store = ({ content, stats }: ReadFile): Entry => {
       const hash = tree.objects.put(content);
-      return stats.isSymbolicLink()
+      return isLinkMode(stats.mode)
         ? { type: 'link', mode: 0, hash }
         : { type: 'file', mode: stats.mode & 0o7777, hash };
     };

@@ -62,6 +62,6 @@ function hasEffects(session: Session, { state }: StoredRun): boolean {
 
 /** The options of a run nested in this one. */
 export function inheritedBy({ options, runId }: Session): EngineOptions {
-  const { onEvent, revive, afterRestore, env } = options;
-  return { onEvent, revive, afterRestore, env: { ...env, KNACK_RUN_ID: runId } };
+  const { onEvent, revive, afterRestore, afterCrash, env } = options;
+  return { onEvent, revive, afterRestore, afterCrash, env: { ...env, KNACK_RUN_ID: runId } };
 }

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readlinkSync, type Stats } from 'node:fs';
+import { chmodSync, constants, lstatSync, readlinkSync, type Stats } from 'node:fs';
 import { childOf, hasCode, onDisk, readNames, unlessMissing } from '#disk';
 import type { Coverage, FolderRules } from './coverage';
 import type { EntryType } from './folders';
@@ -155,6 +155,10 @@ export function typeOf(stat: Stats): EntryType | undefined {
   if (stat.isFile()) return 'file';
   if (stat.isDirectory()) return 'folder';
   return stat.isSymbolicLink() ? 'link' : undefined;
+}
+
+export function isLinkMode(mode: number): boolean {
+  return (mode & constants.S_IFMT) === constants.S_IFLNK;
 }
 
 function tooLarge(path: string, maxBytes: number): Error {
