@@ -96,6 +96,39 @@ describe.each(MANAGERS)('%s', (source) => {
     expect((await box.call('rollback')).status).toBe(0);
   });
 
+  test('a rollback takes out what the run installed, though the lockfile is behind a manifest', async () => {
+    const { box, versionOf } = await create({
+      dependencies: { native: '1.0.0' },
+      members: { a: { kit: '1.0.0' } },
+    });
+    box.sh('sed -i /kit/s/1.0.0/2.0.0/ libs/a/package.json && git commit -qam bump');
+    const edit = `sed -i '/native/s/"native": "1.0.0"/"native": "2.0.0", "timer": "1.0.0"/' package.json`;
+    const flow = { tasks: [{ id: 'edit', run: edit }], verify: [{ run: 'true' }] };
+    await box.call('run', box.workflow(flow));
+    expect(versionOf('timer')).toBe('1.0.0');
+
+    expect((await box.call('rollback')).status).toBe(0);
+    expect(versionOf('native')).toBe('1.0.0');
+    expect(box.has('node_modules/timer')).toBe(false);
+    expect(box.status()).toEqual([]);
+  });
+
+  // The others keep a record of what they installed.
+  if (kind !== 'npm' && kind !== 'pnpm')
+    test('an indirect dependency follows the lockfile, however new the packages look', async () => {
+      const { box, program } = await create({ dependencies: { clock: '1.0.0' } });
+      box.write({
+        'package.json': { ...JSON.parse(box.read('package.json')), resolutions: { '@kit/parts': '1.0.0' } },
+      });
+      box.sh(`${program} install && git switch -qc older && git commit -qam older && git switch -q main`);
+      // As a cache that is unpacked after the checkout.
+      box.sh('touch -t 202001010000 *lock*');
+      const from = "require('fs').realpathSync('node_modules/clock')";
+      const check = `node -p "require(require.resolve('@kit/parts/package.json', { paths: [${from}] })).version" >> $OUT/marks`;
+      await box.call('run', box.workflow({ tasks: [{ id: 'repair', fix: { run: check } }] }));
+      expect(box.marks()).toEqual(['2.0.0']);
+    });
+
   test('an install that was killed is undone', async () => {
     const { box, versionOf } = await create({ dependencies: { native: '1.0.0' }, scripts: 'run' });
     box.sh('rm $OUT/built && touch $OUT/hold');

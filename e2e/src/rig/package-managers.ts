@@ -37,6 +37,7 @@ const PUBLIC = [
   ...versionsOf('@kit/parts'),
   ...versionsOf('kit-of-a-stranger'),
   { name: 'timer', version: '1.0.0', dependencies: { kit: '1.2.0' } },
+  { name: 'clock', version: '1.0.0', dependencies: { '@kit/parts': '*' } },
   ...versionsOf('native', { scripts: { postinstall: 'node build.js' }, files: { 'build.js': BUILD } }),
 ];
 

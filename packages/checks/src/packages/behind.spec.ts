@@ -61,3 +61,35 @@ test.each([
   const box = new Sandbox({ ...manifests, [lockfile]: '', ...files });
   expect(listMembers(installationAt(box.root, box.root))).toEqual(['package.json', 'libs/a/package.json']);
 });
+
+describe('an indirect dependency that is locked in two versions', () => {
+  const locks = {
+    'yarn.lock': `${YARN_LOCK}\npart@^1.0.0:\n  version "1.1.0"\n\npart@1.0.0:\n  version "1.0.0"\n`,
+    'bun.lock': { packages: { kit: ['kit@1.4.0'], part: ['part@1.0.0'], 'kit/part': ['part@1.1.0'] } },
+  };
+
+  test.each([
+    ['yarn.lock', '1.1.0', undefined],
+    ['yarn.lock', '1.0.0', 'packages'],
+    ['bun.lock', '1.1.0', undefined],
+    ['bun.lock', '1.0.0', 'packages'],
+  ])('with %s, and %s installed, lags by: %s', (name, version, lag) => {
+    const files = {
+      [name]: locks[name],
+      'node_modules/kit/package.json': { version: '1.4.0', dependencies: { part: '^1.0.0' } },
+      'node_modules/part/package.json': { version },
+    };
+    expect(lagOf({ dependencies: { kit: '^1.0.0' } }, files)).toBe(lag);
+  });
+});
+
+test.each([
+  ['1.1.0', undefined],
+  ['1.0.0', 'packages'],
+])("a map of Plug'n'Play with version %s lags by: %s", (version, lag) => {
+  const files = {
+    'yarn.lock': '\n__metadata:\n  version: 8\n\n"part@npm:^1.0.0":\n  resolution: "part@npm:1.1.0"\n',
+    '.pnp.cjs': `["part", "virtual:0a1b#npm:${version}"],\\\n`,
+  };
+  expect(lagOf({}, files)).toBe(lag);
+});

@@ -10,6 +10,7 @@ import { unlessMissing } from '#disk';
 import { getStateFile } from './adapters/formats';
 import { type Dependency, listDependencies, readLock } from './dependencies';
 import { findInstalled } from './find-installed';
+import { hasOtherIndirect } from './indirect';
 import type { Installation } from './installation';
 import { listMembers, readerOf } from './members';
 
@@ -52,7 +53,8 @@ export function findLag(installation: Installation): Lag | undefined {
     const [locked, installed] = [valid(dependency.locked), readVersion(dependency, folder)];
     return locked !== null && installed !== undefined && !eq(locked, installed);
   };
-  return dependencies.some(isOther) ? { type: 'packages', reason, isHidden: true } : undefined;
+  const isHidden = dependencies.some(isOther) || (lock && hasOtherIndirect(installation, lock));
+  return isHidden ? { type: 'packages', reason, isHidden } : undefined;
 }
 
 /** A manager may change packages long before it writes its state, so an install that is killed leaves no trace. */

@@ -29,8 +29,8 @@ export function readLock({ manager, lockfile }: Installation, read: Reader): Loc
 export function listDependencies(manifests: readonly string[], read: Reader, lock?: Lock): Dependency[] {
   const members = manifests.map((manifest) => ({ manifest, data: readData(read, manifest) }));
   const memberNames = new Set(members.map(({ data }) => data.name));
-  const settings = [...SETTINGS_FILES, 'package.json'].flatMap((path) => listDeclared(readData(read, path)));
-  const overrides = settings.filter(({ role }) => role === 'override' || role === 'narrow-override');
+  const settings = listSettings(read);
+  const overrides = settings.filter(isOverride);
 
   return members.flatMap(({ manifest, data }) => {
     const member = { folder: parentOf(posix.normalize(manifest)), name: String(data.name) };
@@ -52,6 +52,18 @@ export function listDependencies(manifests: readonly string[], read: Reader, loc
       return [{ manifest, key, name, range, locked, isBinding }];
     });
   });
+}
+
+export function listOverridden(read: Reader): Set<string> {
+  return new Set(listSettings(read).filter(isOverride).map(keyOf));
+}
+
+function listSettings(read: Reader): Declared[] {
+  return [...SETTINGS_FILES, 'package.json'].flatMap((path) => listDeclared(readData(read, path)));
+}
+
+function isOverride({ role }: Declared): boolean {
+  return role === 'override' || role === 'narrow-override';
 }
 
 function lookUp(key: string, spec: string, settings: readonly Declared[]): string {

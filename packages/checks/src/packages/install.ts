@@ -1,10 +1,11 @@
-import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, withoutAnyKeys } from '#config';
 import { CommandError, type Environment, type TaskContext } from '#core';
 import { CONFIG_FILE, describeCommand, Refusal, treePath, unlessMissing } from '#disk';
 import { findLag, isUnfinished, type Lag, markFinished, markUnfinished } from './behind';
 import { type Installation, installationAt } from './installation';
+import { pruneBun } from './prune-bun';
 
 interface Place {
   workspace: string;
@@ -63,13 +64,10 @@ export async function install(
     ...(isLocked ? mode : unlocked),
     ...(scripts ? [] : manager.withoutScripts),
   ];
-  if (isHidden || isUnfinished(installation)) forgetLastInstall(installation);
-  // npm trusts its record unless a package is newer, so this also makes it look at the disk.
-  markUnfinished(installation);
-  context.logger.info(`installing packages, as ${reason}`);
-  const result = await context.run(command, { cwd: folder, env: hidden, reject: false });
-  context.signal.throwIfAborted();
-  if (result.exitCode !== 0) {
+  async function runInstall(words: string[]): Promise<void> {
+    const result = await context.run(words, { cwd: folder, env: hidden, reject: false });
+    context.signal.throwIfAborted();
+    if (result.exitCode === 0) return;
     const { message, digest } = new CommandError(result);
     throw new InstallError(
       `${reason}, and ${message}. To install nothing, set "install": false in ${CONFIG_FILE}`,
@@ -77,12 +75,37 @@ export async function install(
     );
   }
 
+  if (isHidden || isUnfinished(installation)) forgetLastInstall(installation);
+  // npm trusts its record unless a package is newer, so this also makes it look at the disk.
+  markUnfinished(installation);
+  context.logger.info(`installing packages, as ${reason}`);
+  await runInstall(command);
+  // Bun may have wanted a package that was pruned, as for a pattern that hoists it.
+  if (manager.program === 'bun' && pruneBun(installation))
+    await runInstall([manager.program, 'install', ...manager.frozen, ...manager.withoutScripts]);
+
   markFinished(installation);
   inStep.set(folder, stampOf(installation));
   const skipped = scripts ? '' : ' No install script ran, as the edits come from another machine.';
   context.logger.warn(
     `Installed packages with \`${describeCommand(command.slice(0, 2))}\`, as ${reason}.${skipped}`,
   );
+}
+
+/** Installs what the manifests ask for, and leaves a lockfile that is behind them as it is. */
+export async function installUnsaved(
+  installation: Installation,
+  reason: string,
+  installer: Installer,
+): Promise<void> {
+  const { lockfile } = installation;
+  const content = unlessMissing(() => readFileSync(lockfile));
+  try {
+    await install(installation, { reason, updating: true }, installer);
+  } finally {
+    if (content) writeFileSync(lockfile, content);
+    else rmSync(lockfile, { force: true });
+  }
 }
 
 /**

@@ -11,6 +11,7 @@ import {
   install,
   type Installer,
   InstallError,
+  installUnsaved,
   refuseStaleLockfile,
   wasInstalledSince,
 } from '../packages/install';
@@ -112,17 +113,17 @@ export async function reinstall(
   const files = changes.filter((change) => isLockfile(change.path) || changesDependencies(change, textOf));
   const stale = installationsOf(files, tree.root).flatMap((installation) => {
     const lag = findLag(installation);
-    // Nothing can be installed from a lockfile that is behind its manifests.
-    const isDue = lag?.type !== 'lockfile' && (lag?.isHidden || wasInstalledSince(installation, startedAt));
-    return isDue ? { installation, isHidden: lag?.isHidden } : [];
+    if (lag?.type === 'lockfile' && hasRestoredPackages(installation, changes, tree.root)) return [];
+    return lag?.isHidden || wasInstalledSince(installation, startedAt) ? { installation, lag } : [];
   });
   if (stale.length === 0 || !installer.installs) return {};
 
   const remains = [];
   const reason = 'the edits to the dependencies were taken out';
-  for (const { installation, isHidden } of stale) {
+  for (const { installation, lag } of stale) {
     try {
-      await install(installation, { reason, isHidden }, installer);
+      if (lag?.type === 'lockfile') await installUnsaved(installation, reason, installer);
+      else await install(installation, { reason, isHidden: lag?.isHidden }, installer);
     } catch (error) {
       if (!(error instanceof InstallError)) throw error;
       remains.push(
@@ -131,6 +132,12 @@ export async function reinstall(
     }
   }
   return remains.length > 0 ? { remains } : { fresh: PACKAGES };
+}
+
+/** Where git tracks the map of Plug'n'Play, the restore has brought it back, and an install would edit it again. */
+function hasRestoredPackages({ folder }: Installation, changes: readonly Change[], root: string): boolean {
+  const map = treePath(root, join(folder, '.pnp.cjs'));
+  return changes.some(({ path }) => path === map);
 }
 
 function needsOf({ tree, workspace, context }: RunSite): Need[] {

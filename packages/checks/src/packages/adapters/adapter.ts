@@ -44,6 +44,14 @@ export interface Lock {
   find(member: { folder: string; name?: string }, key: string, spec: string): string | undefined;
   /** Of every copy of a package. */
   listVersions(name: string): string[];
+  /** Any dependency of what is at a place. Only a manager whose `isBehind` goes by dates needs this. */
+  resolve?(from: Placed['place'], key: string, spec: string): Placed | undefined;
+}
+
+export interface Placed {
+  /** The keys that lead to it, where the lockfile goes by them. A member's is its name, and the root has none. */
+  place: string[];
+  version: string;
 }
 
 /** How it installs in a scratch project, with the workspace's registries, credentials and safeguards. */

@@ -1,5 +1,6 @@
 import type { Adapter } from './adapter';
-import { isNewerThanState, parseData, readWorkspaces, splitId, toData, toStrings } from './formats';
+import { readBunLock } from './bun-lock';
+import { isNewerThanState, readWorkspaces } from './formats';
 
 /** Its settings may name variables of the `.env` files. */
 const SETTINGS = ['bunfig.toml', '.npmrc', '.env', '.env.local'];
@@ -12,19 +13,7 @@ export const bun: Adapter = {
   updating: [],
   withoutScripts: ['--ignore-scripts'],
   listMemberGlobs: (read, folder) => (folder ? [] : readWorkspaces(read, folder)),
-  readLock(text) {
-    // `bun.lockb` is no text.
-    const packages = text.includes('\0') ? undefined : parseData('jsonc', text)?.packages;
-    if (!packages) return undefined;
-    const ids = new Map(
-      Object.entries(toData(packages)).map(([place, entry]) => [place, splitId(toStrings(entry)[0] ?? '')]),
-    );
-    return {
-      find: ({ folder, name }, key) =>
-        ((folder ? ids.get(`${name}/${key}`) : undefined) ?? ids.get(key))?.version,
-      listVersions: (name) => [...ids.values()].flatMap((id) => (id.name === name ? id.version : [])),
-    };
-  },
+  readLock: readBunLock,
   isBehind: isNewerThanState,
   probe: {
     parent: 'node_modules/.cache',

@@ -1,6 +1,11 @@
 // Yarn 1 and the later Yarns share a name and the shape of a lockfile. Both find the workspace's settings from any folder in it.
-import type { Adapter, Lock } from './adapter';
+import { join } from 'node:path';
+import { readIfFile } from '#disk';
+import type { Adapter, Installation, Lock } from './adapter';
 import { isNewerThanState, parseData, readWorkspaces, splitId, toData } from './formats';
+
+/** How the map of Plug'n'Play names a dependency from a registry. */
+const MAPPED = /\["([^"]+)", "(?:virtual:\w+#)?npm:(\d[^":]*)/g;
 
 export const yarn: Adapter = {
   program: 'yarn',
@@ -13,7 +18,7 @@ export const yarn: Adapter = {
   // A member may have members.
   listMemberGlobs: readWorkspaces,
   readLock,
-  isBehind: isNewerThanState,
+  isBehind: (installation) => isNewerThanState(installation) || mapsOtherPackages(installation),
   probe: {
     parent: '.yarn',
     listSettings: (read) => ({ 'yarn.lock': '', '.env.yarn': read('.env.yarn') }),
@@ -47,6 +52,16 @@ export const yarnClassic: Adapter = {
   scripts: { off: ['ignore-scripts', 'true'] },
 };
 
+/** Any `yarn run` renews the state after a pull, and leaves the map as it is. */
+function mapsOtherPackages({ folder }: Installation): boolean {
+  const read = (path: string) => readIfFile(join(folder, path));
+  const map = read('.pnp.data.json') ?? read('.pnp.cjs');
+  if (map === undefined) return false;
+  const resolutions = read('yarn.lock')?.matchAll(/^ {2}resolution: "(.+?@npm:[^":]+)/gm) ?? [];
+  const locked = new Set([...resolutions].map(([, id]) => id));
+  return [...map.matchAll(MAPPED)].some(([, name, version]) => !locked.has(`${name}@npm:${version}`));
+}
+
 /** An entry stands under each of the requests that it meets. */
 function readLock(text: string): Lock | undefined {
   const lock = parseData('yaml', text);
@@ -55,8 +70,14 @@ function readLock(text: string): Lock | undefined {
     requests.split(', ').map((request) => [request, String(toData(entry).version)] as const),
   );
   const versions = new Map(entries);
+  const findVersion = (key: string, spec: string) =>
+    versions.get(`${key}@${spec}`) ?? versions.get(`${key}@npm:${spec}`);
   return {
-    find: (_, key, spec) => versions.get(`${key}@${spec}`) ?? versions.get(`${key}@npm:${spec}`),
+    find: (_, key, spec) => findVersion(key, spec),
+    resolve(_, key, spec) {
+      const version = findVersion(key, spec);
+      return version === undefined ? undefined : { place: [], version };
+    },
     listVersions: (name) =>
       entries.flatMap(([request, version]) =>
         splitId(request).name === name || request.includes(`@npm:${name}@`) ? version : [],
