@@ -92,14 +92,20 @@ export async function runInPlace(
   { rollback, budget }: FileRequest,
   host: Host,
 ): Promise<RunResult> {
-  await clearKilledRepair(prepared, host);
-  return runWork(prepared, { isolated: false, proposes: false, rollback, budget }, host);
+  const warnings = await clearKilledRepair(prepared, host);
+  return runWork(prepared, { isolated: false, proposes: false, rollback, budget, warnings }, host);
 }
 
-/** A killed run of the same repair leaves nothing to choose: its edits are known, and the new run takes them up. */
-async function clearKilledRepair({ place, config, definition, job }: PreparedJob, host: Host): Promise<void> {
+/**
+ * A killed run of the same repair leaves nothing to choose: its edits are known, and the new run takes them up.
+ * Gives the warnings of its rollback.
+ */
+async function clearKilledRepair(
+  { place, config, definition, job }: PreparedJob,
+  host: Host,
+): Promise<string[]> {
   const killed = findInterrupted(place.stateDir, place.root);
-  if (!killed) return;
+  if (!killed) return [];
   const { header, outline, executions, knowsItsEdits } = killed.state;
   const origin = originOf(killed);
   const isSame =
@@ -107,6 +113,7 @@ async function clearKilledRepair({ place, config, definition, job }: PreparedJob
   const hasOnlyRepaired = outline.every(
     ({ id, type, role }) => role || type === 'fix' || !executions.has(id),
   );
-  if (isSame && hasOnlyRepaired && knowsItsEdits)
-    await rollbackStored(killed, engineOptions(place, config, host));
+  if (!isSame || !hasOnlyRepaired || !knowsItsEdits) return [];
+  const { warnings } = await rollbackStored(killed, engineOptions(place, config, host));
+  return warnings.filter((warning) => !killed.state.warnings.includes(warning));
 }

@@ -5,6 +5,7 @@ const RATE = 'exports.rate = 2;\n';
 const ADD_EXPORT = "echo 'exports.taxRate = 2;' >>";
 const MEND = "sed -i 's/taxRate/rate/' index.js";
 const PACKAGE = 'node_modules/money/index.js';
+const LINKED = 'venv/node_modules/money.js';
 const SETTINGS = 'local/settings.js';
 const LIST_COPIES = 'find .git/knack -name "*.copies" -o -name "*.call"';
 const PAUSE_WHEN_MENDED = `grep -q taxRate index.js || [ -e $OUT/paused ] || { ${pauseAt('paused')}; }; node index.js`;
@@ -12,8 +13,10 @@ const PAUSE_WHEN_MENDED = `grep -q taxRate index.js || [ -e $OUT/paused ] || { $
 /** Its source uses a name that the required file lacks. The run is killed where it pauses. */
 async function crash(agent, { required = 'money', check = 'node index.js', isolation = 'none' } = {}) {
   const box = withAgents(scripted('a', agent, 'true'), {
-    '.gitignore': 'node_modules\ngenerated\nlocal\n.env\n',
+    '.gitignore': 'node_modules\ngenerated\nlocal\nvenv\n.env\n',
     [PACKAGE]: RATE,
+    [LINKED]: RATE,
+    'venv/pyvenv.cfg': '',
     'generated/api.js': RATE,
     [SETTINGS]: '// a\n\n// b\n\n// c\n',
     '.env': 'PORT=80\n',
@@ -37,11 +40,20 @@ describe('after a kill during a call', () => {
     expect(box.sh(LIST_COPIES)).toBe('');
   });
 
-  test.each(['none', 'worktree'])('a resume does not pass on the edit; isolation: %s', async (isolation) => {
-    const { box } = await crash(editPackage, { isolation });
+  test('a resume does not pass on the edit', async () => {
+    const { box } = await crash(editPackage);
     expect(box.knack('resume').status).toBe(1);
     expect(box.read(PACKAGE)).toBe(RATE);
     expect(box.sh(LIST_COPIES)).toBe('');
+  });
+
+  test('a repeated repair puts back a package that its copy links to, and says so', async () => {
+    const agent = `${ADD_EXPORT} ${LINKED}; ${pauseAt('paused')}`;
+    const { box, flow } = await crash(agent, { required: `./${LINKED}`, isolation: 'auto' });
+    const { status, stdout } = await box.call('run', flow);
+    expect(status).toBe(1);
+    expect(stdout).toContain(`Put back ${LINKED}`);
+    expect(stdout).not.toContain('its changes to');
   });
 
   test('a run after the rollback does not pass on an edit that could be a save', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type EngineContext, findInterrupted, isSurelyAlive, isTreeHeld } from '#core';
 import { listFolder, type WorkspacePaths } from '#disk';
 import { recoverDotenv } from './dotenv-aside';
-import { doubtsOf } from './doubts';
+import { doubtsOf, takePutBack } from './doubts';
 import {
   listCalls,
   locateRecords,
@@ -39,5 +39,7 @@ export function settleCrash(place: WorkspacePaths, context: EngineContext, diedA
     for (const call of listCalls(place, runId))
       settleCall(call, { tree, workspace: join(tree.root, call.workspace), context }, diedAt);
   }
+  // No later call of an agent answers for these.
+  takePutBack(place.workspace);
   removeUnusedBackups(place);
 }

@@ -90,7 +90,10 @@ export class Doubts {
 
   /** Takes a doubted change for the agent's. */
   settle(doubt: Doubt, speaker: Speaker): void {
+    const earlierPaths = this.putBackPaths;
     this.putBack(doubt.edits, doubt.rescue, speaker);
+    // No later call of an agent answers for what a crash has left.
+    if (doubt.isInherited) this.putBackPaths = earlierPaths;
     doubt.edits = [];
     this.record();
   }
