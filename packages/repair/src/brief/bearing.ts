@@ -56,7 +56,8 @@ export function findBearing({ errors: given, branch, writer, room }: Request, st
 
   const hunks = near.flatMap(({ path, weight, needsName }) => {
     const [heading = '', ...texts] = branch.readDiff(path).split(/^(?=@@ )/m);
-    return texts.flatMap((text) => {
+    const isDeleted = heading.includes('+++ /dev/null');
+    return (isDeleted ? texts.map(keepExports) : texts).flatMap((text) => {
       const named = countNames(text, names);
       return needsName && named === 0 ? [] : { path, heading, text, weight: weight + 4 * named };
     });
@@ -84,6 +85,12 @@ export function findBearing({ errors: given, branch, writer, room }: Request, st
     .slice(0, MOST_MOVES)
     .map(({ from, to }) => `rename from ${from}\nrename to ${to}\n`);
   return { paths: [...byPath.keys()], diff: [...diffs, ...moved].join('').trimEnd() };
+}
+
+/** Of a module that has gone, its callers knew only what it exported. */
+function keepExports(hunk: string): string {
+  const exported = hunk.match(/^-export .*\n/gm);
+  return exported ? `@@ only its exports @@\n${exported.join('')}` : hunk;
 }
 
 /** How near a changed file is to the errors, and whether its hunks must also have a name from them. */

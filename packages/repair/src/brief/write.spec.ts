@@ -92,6 +92,15 @@ test('a file that has only moved is named, and not shown', async () => {
   expect(promptOf(box, 'a-1')).not.toContain(`+${text}`);
 });
 
+test('of a deleted module, only the exports are shown', async () => {
+  const text = 'export function oldName() {\n  return hidden;\n}\n';
+  const box = withAgents(scripted('a', 'true'), { 'types.sh': TYPES, 'lib.ts': text });
+  box.sh("git checkout -qb work; git rm -q lib.ts; echo 'use(oldName); // bad1' > a.ts");
+  const tasks = [{ id: 'heal', fix: { run: 'sh types.sh', onlyNew: true }, attempts: 1 }];
+  await box.call('run', box.workflow({ tasks }));
+  expect(promptOf(box, 'a-1').match(/^-\s*(export|return).*/gm)).toEqual(['-export function oldName() {']);
+});
+
 test('a place at which several tests fail stands once', async () => {
   const tests = "for (const name of 'abc') require('node:test')(name, () => require('./a.js')());\n";
   const files = { 'a.js': 'module.exports = () => null.size;\n', 'a.test.js': tests };
