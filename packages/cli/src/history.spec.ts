@@ -5,6 +5,21 @@ import { pauseAt, Sandbox } from '../../../tools/testing/sandbox';
 const flow = (box, run, rest = {}) => box.workflow({ tasks: [{ id: 'edit', run }], ...rest });
 const size = (box) => Number(box.sh(`du -sk ${box.stateDir}`).split('\t')[0]);
 
+test('the diff of a run that changed nothing says so, and names the run', async () => {
+  const box = Sandbox.repository();
+  const { runId } = await box.callJson('run', flow(box, 'true'));
+  expect(await box.call('diff')).toMatchObject({
+    stdout: '',
+    stderr: expect.stringContaining(`Run ${runId} changed no files.`),
+  });
+});
+
+test("a check that its repair has just passed says so, and shows no time", async () => {
+  const box = Sandbox.repository();
+  const { stdout } = await box.call('run', box.workflow({ tasks: [{ id: 'repair', fix: { run: 'true' } }] }));
+  expect(stdout).toMatch(/ok +verify true +passed on this very tree before/);
+});
+
 test('runs, show, diff and logs tell what a run did', async () => {
   const box = Sandbox.repository();
   const run = await box.call(

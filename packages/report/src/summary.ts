@@ -107,16 +107,18 @@ function stepLines({ steps }: ProjectView, { style, full }: SummaryOptions): str
       !(applying && role && status === 'skipped' && steps.some((step) => !step.applying)),
   );
   const names = alignColumns(shown.map((step) => [oneLine(labelOf(step), 48)])).flat();
-  return shown.map(({ status, metrics, attempts, compensated, question, applying, role }, index) => {
+  return shown.map(({ status, metrics, attempts, compensated, question, applying, role, outputs }, index) => {
+    const hasPassedBefore = role && (outputs.passedBefore === true || (applying && status === 'skipped'));
     const details = [
-      attempts > 0 && formatDuration(metrics.wallMs).padStart(7),
+      attempts > 0 && !hasPassedBefore && formatDuration(metrics.wallMs).padStart(7),
       full && metrics.cpuMs !== undefined && `CPU ${formatDuration(metrics.cpuMs)}`,
       full && metrics.peakMemoryBytes !== undefined && `peak ${formatBytes(metrics.peakMemoryBytes)}`,
       attempts > 1 && `${attempts} attempts`,
       compensated && 'undone',
       question && 'for you',
-      status === 'skipped' &&
-        (applying && role ? 'passed on this very tree before' : style.terminal && 'skipped'),
+      hasPassedBefore
+        ? 'passed on this very tree before'
+        : status === 'skipped' && style.terminal && 'skipped',
     ];
     return `${mark(status, style)} ${names[index]}  ${style.paint('dim', details.filter(Boolean).join('  '))}`;
   });

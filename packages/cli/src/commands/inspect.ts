@@ -47,6 +47,8 @@ export async function printDiff(
     const changes = edits.flatMap((one) => listFiles(one.changes));
     return printJson({ runId: run?.state.header.runId, changes, diff });
   }
+  if (run && diff === '')
+    process.stderr.write(`Run ${run.state.header.runId} changed no files. "knack runs" lists the others.\n`);
   const shown = showDiff(diff, styleFor(process.stdout));
   process.stdout.write(shown);
   if (!process.stdout.isTTY && shown !== diff)

@@ -17,7 +17,7 @@ export function compileChecks(
 
   async function verify(entry: CheckEntry, context: EngineContext): Promise<TaskOutcome> {
     if (!ahead.has(entry)) {
-      if (hasPassed(entry, level, context)) return {};
+      if (hasPassed(entry, level, context)) return { outputs: { passedBefore: true } };
       if (level.prefix && !entry.repeats) tree = context.tree?.takeSnapshot().content;
       const together = [entry, ...followersOf(entry, entries)];
       // What an install or a sync changes before the first check is no reason to run the checks again.
