@@ -86,6 +86,26 @@ test('a recorded fix becomes a scenario', () => {
   expect(solved(box.json('compare', '--scenarios=own', '--repeats=1'))).toEqual({ mend: 1, none: 0 });
 });
 
+test("an agent that edits a package in a commit's scenario leaves the workspace's packages as they are", async () => {
+  const box = workspace(
+    { patcher: 'echo patched > node_modules/dep/index.js' },
+    { '.gitignore': 'node_modules\n' },
+  );
+  const commit = box.sh('git rev-parse HEAD').trim();
+  box.write({
+    'node_modules/dep/index.js': 'installed',
+    '.knack/scenarios/own.yaml': {
+      commit,
+      prompt: 'Go.',
+      judge: { run: 'test -e solved || grep -q patched node_modules/dep/index.js' },
+      solution: { solved: '' },
+    },
+  });
+  const result = await box.callJson('compare', '--agents=patcher', '--scenarios=own', '--repeats=1');
+  expect(solved(result)).toEqual({ patcher: 1 });
+  expect(box.read('node_modules/dep/index.js')).toBe('installed');
+});
+
 test.each([
   ['prompt: Go.\njudge: { run: "true" }\nsolution: {}', 'its judge passes before any edit'],
   ['prompt: Go.\n\nfiles: { ../x: y }', 'bad.yaml:3: '],

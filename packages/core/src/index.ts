@@ -63,7 +63,7 @@ export { type Snapshot, Tree } from './snapshot/tree';
 export { writeChanges } from './snapshot/write';
 export type { EngineContext, EngineTask, Environment, Failure, Logger, Metrics, Values } from './task';
 export { inScratch } from './process/in-scratch';
-export { copyCommit, copyWorkingTree, linkPackages } from './worktree/scratch';
+export { copyCommit, copyPackages, copyWorkingTree, linkPackages } from './worktree/scratch';
 export { whyNotMirrored } from './worktree/fidelity';
 export { clearWorktrees } from './worktree/pool';
 export { readSide, storeContents } from './patch/sides';

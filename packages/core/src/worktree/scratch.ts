@@ -1,7 +1,8 @@
-// Throwaway copies of a tree, for measuring. Unlike a pooled worktree they share the origin's packages, by links.
+// Throwaway copies of a tree, for measuring. Unlike a pooled worktree they mostly share the origin's packages, by links.
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { askGit, git, listFolder, listGitFiles, treePath, unlessMissing, UsageError } from '#disk';
+import { askGit, git, isFolder, listFolder, listGitFiles, treePath, unlessMissing, UsageError } from '#disk';
+import { mirror } from './mirror';
 
 const NEVER_COPIED = new Set(['node_modules', '.git', '.nx']);
 
@@ -29,12 +30,26 @@ export function copyWorkingTree(root: string, into: string): void {
 }
 
 /** Gives a copy the origin's installed packages. One that is a folder of the workspace leads to the copy's own. */
-export function linkPackages(origin: string, copy: string, folder = ''): void {
-  for (const entry of fs.readdirSync(join(copy, folder), { withFileTypes: true }))
-    if (entry.isDirectory() && !NEVER_COPIED.has(entry.name))
-      linkPackages(origin, copy, join(folder, entry.name));
+export function linkPackages(origin: string, copy: string): void {
+  for (const modules of listPackageFolders(copy)) linkEachPackage(origin, copy, modules);
+}
 
-  const modules = join(folder, 'node_modules');
+/** For a copy that an agent works in, which could write through a link. */
+export function copyPackages(origin: string, copy: string): void {
+  for (const modules of listPackageFolders(copy))
+    if (isFolder(join(origin, modules))) mirror({ origin, root: copy }, modules);
+}
+
+/** Where a tree may have a `node_modules`, innermost first. */
+function listPackageFolders(root: string, folder = ''): string[] {
+  const below = fs
+    .readdirSync(join(root, folder), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && !NEVER_COPIED.has(entry.name))
+    .flatMap(({ name }) => listPackageFolders(root, join(folder, name)));
+  return [...below, join(folder, 'node_modules')];
+}
+
+function linkEachPackage(origin: string, copy: string, modules: string): void {
   const names = listFolder(join(origin, modules)).flatMap((name) =>
     name.startsWith('@') ? listFolder(join(origin, modules, name)).map((inner) => join(name, inner)) : name,
   );

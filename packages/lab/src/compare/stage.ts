@@ -4,7 +4,7 @@ import { dirname, join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { OUTER_NX_ENV } from '#checks';
 import { configuration, InputError } from '#config';
-import { copyCommit, inScratch, linkPackages, type Values } from '#core';
+import { copyCommit, copyPackages, inScratch, type Values } from '#core';
 import { ancestorsOf, type WorkspacePaths } from '#disk';
 import { askAlone, pathWithTools, readerFor } from '#workflow';
 import { loadScenarios, type Scenario, SCENARIOS } from './scenario';
@@ -14,7 +14,7 @@ export function setUp(scenario: Scenario, place: WorkspacePaths, tree: string): 
   if (scenario.commit) {
     copyCommit(place.root, scenario.commit, tree);
     rmSync(join(tree, SCENARIOS), { recursive: true, force: true });
-    linkPackages(place.root, tree);
+    copyPackages(place.root, tree);
   }
   writeFiles(tree, scenario.files);
   mkdirSync(join(tree, scenario.folder), { recursive: true });
