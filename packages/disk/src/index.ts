@@ -22,6 +22,7 @@ export {
   writeAll,
 } from './files';
 export { newHasher, randomHex, sha256 } from './hash';
+export { hashNamedFiles } from './named-files';
 export { outputFolder, OUTPUTS } from './output-folder';
 export {
   ancestorsOf,

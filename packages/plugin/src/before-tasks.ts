@@ -3,10 +3,18 @@ import { existsSync } from 'node:fs';
 import type { PreTasksExecution } from '@nx/devkit';
 import { defaultBaseOf, findBase, restoreEnvironment } from '#checks';
 import { runWorkingIn } from '#core';
-import { locate, messageOf, readCacheBusters } from '#disk';
+import { hashNamedFiles, lastProjectGraph, locate, messageOf, readCacheBusters } from '#disk';
 import { benchmarkKeyOf } from './executors/benchmark/key';
 import { describeCommandToPipelines } from './executors/pipeline/hooks';
-import { BASE, BASE_COMMIT, BENCHMARK_KEY, CACHE_HELD, DRY_RUN, HASHED_AT } from './inference/variables';
+import {
+  BASE,
+  BASE_COMMIT,
+  BENCHMARK_KEY,
+  CACHE_HELD,
+  DRY_RUN,
+  HASHED_AT,
+  NAMED_FILES,
+} from './inference/variables';
 
 /** Runs before the tasks of every Nx command. What it puts in the environment reaches the hasher and the tasks. */
 export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = [] }) => {
@@ -18,6 +26,7 @@ export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = 
   try {
     env[BENCHMARK_KEY] = benchmarkKeyOf(argv, workspaceRoot);
     env[BASE_COMMIT] = findBase(workspaceRoot, env[BASE] || defaultBaseOf(workspaceRoot)) ?? '';
+    env[NAMED_FILES] = hashFilesOfInputs(argv, workspaceRoot);
     const place = locate(workspaceRoot);
     if (!existsSync(place.stateDir)) return;
     Object.assign(env, readCacheBusters(place));
@@ -32,3 +41,11 @@ export const preTasksExecution: PreTasksExecution = (_, { workspaceRoot, argv = 
     console.warn(`nx-knack: ${messageOf(error)}`);
   }
 };
+
+function hashFilesOfInputs(argv: readonly string[], workspace: string): string {
+  const flags = argv.join('\0').matchAll(/(?:^|\0)--input[=\0][^=\0]+=([^\0]+)/g);
+  const values = Array.from(flags, ([, value]) => value);
+  if (values.length === 0) return '';
+  const folders = lastProjectGraph(workspace).map(({ folder }) => folder);
+  return hashNamedFiles(values, workspace, folders);
+}

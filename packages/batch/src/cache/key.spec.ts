@@ -29,6 +29,29 @@ test.each([
   expect(box.sh('grep -rl v2 a')).not.toBe('');
 });
 
+test.each([
+  ['a folder', '../templates', 'templates/out'],
+  ['a file outside the workspace, in a sentence', 'Follow ../../out/plan.md.', '../out/plan.md'],
+])('%s that only an input names is in the key', async (_, value, file) => {
+  const box = new StandInWorkspace({
+    ...projects({ a: { inputs: { from: null }, ...write('sh copy.sh ${{ inputs.from }}') } }),
+    '.gitignore': '.nx\n',
+    '.nx/workspace-data/project-graph.json': { nodes: { a: { data: { root: 'a' } } } },
+    'a/copy.sh': 'from=${1#Follow }; grep -rh v ${from%.} > out',
+    [file]: 'v1',
+  });
+  const run = () => box.passes(`--input=from=${value}`);
+  await run();
+  box.reset();
+  expect(await run()).toContain('replayed from the cache');
+  box.write({ [file]: 'v2' });
+  await run();
+  expect(box.read('a/out')).toBe('v2\n');
+  box.sh('git clean -qfd a');
+  await run();
+  expect(box.read('a/out')).toBe('v2\n');
+});
+
 test('a variable that a command reads is in the key, and one that it sets, a secret and a place to write are not', async () => {
   const box = new StandInWorkspace(
     projects({ a: write('n=1; echo $VERSION $n > out; echo "$API_TOKEN" >> $LOG') }),

@@ -2,7 +2,16 @@ import { resolve } from 'node:path';
 import { importedBy } from '#checks';
 import { type Config, version } from '#config';
 import type { Pattern, Snapshot, Tree } from '#core';
-import { bustCache, isFile, isWithin, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
+import {
+  bustCache,
+  hashNamedFiles,
+  isFile,
+  isWithin,
+  sha256,
+  treePath,
+  updateCacheState,
+  type WorkspacePaths,
+} from '#disk';
 import type { ProjectRun } from '#work';
 import {
   checksWorkspace,
@@ -115,6 +124,7 @@ export function productKey(
       job.agent,
       job.base,
       inputs,
+      hashNamedFiles(Object.values(inputs), place.workspace, [job.folder]),
       env,
       top,
       outermost.map((base) => entryAt(base)?.hash),

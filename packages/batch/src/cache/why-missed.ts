@@ -1,7 +1,15 @@
 // Why a cached target has to work again: what differs from the last result that this machine made or used.
 import { version } from '#config';
 import { listFiles, readRun, Scope, type Snapshot, type Tree } from '#core';
-import { parentOf, readCacheState, sha256, treePath, updateCacheState, type WorkspacePaths } from '#disk';
+import {
+  hashNamedFiles,
+  parentOf,
+  readCacheState,
+  sha256,
+  treePath,
+  updateCacheState,
+  type WorkspacePaths,
+} from '#disk';
 import type { CacheMiss, PreparedProject } from '#work';
 import { cacheBusterVariable, keyedPatterns, keyPartsOf } from './key';
 
@@ -52,6 +60,10 @@ function hashValues({ prepared }: PreparedProject): Record<string, string> {
     ['the base', job.base],
     ['--agent', job.agent],
     ['--instincts', job.instincts],
+    [
+      'a file that an input names',
+      hashNamedFiles(Object.values(inputs), place.workspace, [job.folder]) || undefined,
+    ],
     [REFUSAL, readCacheState(place).salts[cacheBusterVariable(job)]?.value],
     ...Object.entries(inputs).map(([name, value]): [string, unknown] => [`the input ${name}`, value]),
     ...env.map((name): [string, unknown] => [`$${name}`, dotenv[name] ?? process.env[name]]),

@@ -5,7 +5,7 @@ import { configuration, InputError, version } from '#config';
 import { CONFIG_FILE, isWithin, outputFolder } from '#disk';
 import { agentsOf, type Definition, loadWorkflow, whyUncached } from '#workflow';
 import type { Inferred } from './known-targets';
-import { BASE_COMMIT, DRY_RUN } from './variables';
+import { BASE_COMMIT, DRY_RUN, NAMED_FILES } from './variables';
 
 /** Checks read these though no project names them. */
 const ROOT_CONFIGS = [
@@ -96,8 +96,10 @@ function inputsOf(
     'default',
     '^default',
     ...[...new Set(shared)].map((path) => `{workspaceRoot}/${path}`),
-    ...[...env, ...(readsBase ? [BASE_COMMIT] : []), cacheBusterVariable(job), DRY_RUN].map((name) => ({
-      env: name,
-    })),
+    ...[...env, ...(readsBase ? [BASE_COMMIT] : []), cacheBusterVariable(job), DRY_RUN, NAMED_FILES].map(
+      (name) => ({
+        env: name,
+      }),
+    ),
   ];
 }

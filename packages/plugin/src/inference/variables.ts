@@ -4,6 +4,8 @@
 export const HASHED_AT = 'KNACK_NX_HASHED_AT';
 /** An input of our cached targets, so that a dry run's listing is never replayed. */
 export const DRY_RUN = 'KNACK_DRY_RUN';
+/** An input of our cached targets: the hash of the files that the command's `--input` flags name. */
+export const NAMED_FILES = 'KNACK_NAMED_FILES';
 /** We turned Nx's cache off for this command; the user did not. */
 export const CACHE_HELD = 'KNACK_NX_CACHE_HELD';
 /** An input of the benchmark target, for what a flag makes it depend on. */
