@@ -14,10 +14,18 @@ test('the diff of a run that changed nothing says so, and names the run', async 
   });
 });
 
-test("a check that its repair has just passed says so, and shows no time", async () => {
+test('a check that its repair has just passed says so, and shows no time', async () => {
   const box = Sandbox.repository();
   const { stdout } = await box.call('run', box.workflow({ tasks: [{ id: 'repair', fix: { run: 'true' } }] }));
   expect(stdout).toMatch(/ok +verify true +passed on this very tree before/);
+});
+
+test('the rollback of a repair that changed nothing says so, and claims no pass', async () => {
+  const box = Sandbox.repository();
+  await box.call('run', box.workflow({ tasks: [{ id: 'repair', fix: { run: 'true' } }] }));
+  const { stdout } = await box.call('rollback');
+  expect(stdout).toContain('No files changed.');
+  expect(stdout).not.toContain('Passed:');
 });
 
 test('runs, show, diff and logs tell what a run did', async () => {

@@ -126,8 +126,8 @@ function stepLines({ steps }: ProjectView, { style, full }: SummaryOptions): str
 
 function changeLines(part: ProjectView, options: SummaryOptions): string[] {
   const { status, changes, proposed, runId } = part;
-  if (changes.length === 0)
-    return status === 'succeeded' && part.cache !== 'up-to-date' ? ['No files changed.'] : [];
+  const hasSucceeded = status === 'succeeded' || part.standing === 'undone';
+  if (changes.length === 0) return hasSucceeded && part.cache !== 'up-to-date' ? ['No files changed.'] : [];
   const files = changes.map(({ kind, path }) => `${LETTERS[kind]} ${path}`);
   const fileCount = count(changes.length, 'file');
   if (hasGoodEdits(part))

@@ -43,7 +43,7 @@ export function accountFor(part: ProjectView): Account {
     return [
       ...log.filter((line) => !ofCauses.has(line)).map((line) => `${id}: ${line}`),
       ...(edits && ofTask.length > 1 ? [`In all: ${describeEdits(edits)}`] : []),
-      ...(checked ? [`Passed: ${checked}`] : []),
+      ...(checked && part.standing !== 'undone' ? [`Passed: ${checked}`] : []),
     ];
   });
   return {
