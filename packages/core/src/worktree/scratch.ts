@@ -1,7 +1,7 @@
 // Throwaway copies of a tree, for measuring. Unlike a pooled worktree they mostly share the origin's packages, by links.
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { askGit, git, isFolder, listFolder, listGitFiles, treePath, unlessMissing, UsageError } from '#disk';
+import { askGit, git, listFolder, listGitFiles, treePath, unlessMissing, UsageError } from '#disk';
 import { mirror } from './mirror';
 
 const NEVER_COPIED = new Set(['node_modules', '.git', '.nx']);
@@ -36,8 +36,12 @@ export function linkPackages(origin: string, copy: string): void {
 
 /** For a copy that an agent works in, which could write through a link. */
 export function copyPackages(origin: string, copy: string): void {
-  for (const modules of listPackageFolders(copy))
-    if (isFolder(join(origin, modules))) mirror({ origin, root: copy }, modules);
+  for (const modules of listPackageFolders(copy)) {
+    const stat = unlessMissing(() => fs.lstatSync(join(origin, modules)));
+    if (stat?.isDirectory()) mirror({ origin, root: copy }, modules);
+    // A folder that is itself a link would be mirrored as that link, which may lead nowhere from the copy.
+    else linkEachPackage(origin, copy, modules);
+  }
 }
 
 /** Where a tree may have a `node_modules`, innermost first. */

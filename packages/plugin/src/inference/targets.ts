@@ -90,16 +90,19 @@ function inputsOf(
       return path === '.' ? ['**/*'] : [path, `${path}/**/*`];
     });
   const shared = [...files.filter(elsewhere), ...globs, ...ROOT_CONFIGS];
+  const variables = [
+    ...env,
+    ...(readsBase ? [BASE_COMMIT] : []),
+    cacheBusterVariable(job),
+    DRY_RUN,
+    NAMED_FILES,
+  ];
   return [
     // A workspace may have narrowed "default", and a workflow can read any file of its project.
     '{projectRoot}/**/*',
     'default',
     '^default',
     ...[...new Set(shared)].map((path) => `{workspaceRoot}/${path}`),
-    ...[...env, ...(readsBase ? [BASE_COMMIT] : []), cacheBusterVariable(job), DRY_RUN, NAMED_FILES].map(
-      (name) => ({
-        env: name,
-      }),
-    ),
+    ...variables.map((name) => ({ env: name })),
   ];
 }
