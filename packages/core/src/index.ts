@@ -20,7 +20,7 @@ export { type FileMap, mapLines } from './patch/map-lines';
 export { mergeLines } from './patch/merge-lines';
 export { mergeEdits } from './patch/merge';
 export { renderDiff } from './patch/render';
-export { recallSecrets } from './patch/secret-places';
+export { listGainingSecrets, recallSecrets } from './patch/secret-places';
 export { endProcesses, OWNERS, send } from './process/end';
 export { trapSignals } from './process/signals';
 export { identify, isSurelyAlive } from './process/table';

@@ -55,6 +55,21 @@ test('another machine merges and verifies the patches of many projects, with no 
   expect(applier.status()).toEqual([]);
 });
 
+test.each([
+  ['on the tree that it produced', 'true'],
+  ['from the cache', 'rm a/code'],
+])('a secret that has changed is not replayed %s', async (_, between) => {
+  const box = new StandInWorkspace(
+    projects({ a: { tasks: [noted('echo "signIn($DEPLOY_TOKEN)" > code')] } }),
+  );
+  box.env.DEPLOY_TOKEN = 'violet-Harbour-5520';
+  await box.passes();
+  box.sh(between);
+  box.env.DEPLOY_TOKEN = 'amber-Meadow-7731';
+  await box.passes();
+  expect(box.read('a/code')).toBe('signIn(amber-Meadow-7731)\n');
+});
+
 test('a secret in a cached patch is hidden on a machine that never had it', async () => {
   const files = projects({ a: { tasks: [noted('echo "signIn($DEPLOY_TOKEN)" > code')] } });
   const [maker, applier] = [new StandInWorkspace(files), new StandInWorkspace(files)];

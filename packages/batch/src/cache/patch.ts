@@ -2,7 +2,16 @@ import { join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Spent } from '#agents';
 import { isLockfile } from '#checks';
-import { decodePatch, listFiles, PatchRefusal, planChanges, Scope, splitByScope } from '#core';
+import {
+  decodePatch,
+  listFiles,
+  listGainingSecrets,
+  PatchRefusal,
+  planChanges,
+  Scope,
+  splitByScope,
+  treeOf,
+} from '#core';
 import { messageOf, readCacheState, replaceFile, sha256 } from '#disk';
 import { type EditSource, type PreparedProject, readPatchText } from '#work';
 import type { PreparedJob } from '#workflow';
@@ -30,6 +39,8 @@ interface CachedPatch {
   foreign?: boolean;
   /** Edits that it says a sync made, and that would be refused otherwise. They are made again here. */
   derived?: string[];
+  /** The files that it writes a secret to. No secret is in the key, so the value may be an old one. */
+  gainingSecrets?: string[];
   /** Why it must not be applied. */
   fault?: PatchFault;
 }
@@ -68,6 +79,7 @@ function examine(patch: CachedPatch, prepared: PreparedJob): PatchFault | undefi
   const { mismatches } = planChanges(place.root, edits.changes);
   if (mismatches.length > 0) return { type: 'does-not-fit', paths: mismatches };
 
+  patch.gainingSecrets = listGainingSecrets(treeOf(place), edits);
   const found = patch.foreign ? weakeningsIn(prepared, edits) : [];
   // A lockfile cannot be made again, as the registry may have moved on.
   const doubted = [...outside, ...found.map(({ path }) => path)].filter((path) => !isLockfile(path));

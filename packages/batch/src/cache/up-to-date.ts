@@ -1,6 +1,6 @@
 // A workflow that is run again on the tree that it has just produced does nothing.
 import { maxBytesOf } from '#checks';
-import { type StoredRun, treeOf } from '#core';
+import { listGainingSecrets, type StoredRun, treeOf, workOf } from '#core';
 import { readCacheState, updateCacheState, type WorkspacePaths } from '#disk';
 import type { PreparedProject } from '#work';
 import type { BatchState } from '../state/batch-state';
@@ -23,12 +23,14 @@ export function withoutUpToDate(
 
 export function rememberProducts(batch: BatchState, projects: PreparedProject[]): void {
   const onlyOutside = ({ state }: StoredRun) => !!state.end?.outside?.length && !state.end.changes?.length;
+  const wroteSecret = (run: StoredRun) =>
+    listGainingSecrets(treeOf(run), { changes: workOf(treeOf(run), run.state).inside }).length > 0;
   const keys = productKeys(
     projects.filter(
       (one) =>
         batch.isCached(one) &&
         batch.stateOf(one).name === 'standing' &&
-        !batch.runsOf(one).some(({ state }) => state.doubted) &&
+        !batch.runsOf(one).some((run) => run.state.doubted || wroteSecret(run)) &&
         !batch.runsOf(one).slice(0, 1).some(onlyOutside),
     ),
   );

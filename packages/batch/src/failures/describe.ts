@@ -61,6 +61,8 @@ export function describePatchFault(fault: PatchFault): string {
       return 'it was rejected';
     case 'outside-writes':
       return `it changes ${nameSome(fault.paths)}, outside "writes"`;
+    case 'writes-secret':
+      return `it writes a secret to ${nameSome(fault.paths)}, and that secret may have changed`;
     case 'does-not-fit':
       return describeMismatches(fault.paths);
     case 'weakens': {

@@ -25,5 +25,6 @@ export type PatchFault =
   | { type: 'unreadable'; reason: string }
   | { type: 'rejected' }
   | { type: 'outside-writes'; paths: string[] }
+  | { type: 'writes-secret'; paths: string[] }
   | { type: 'does-not-fit'; paths: string[] }
   | { type: 'weakens'; weakenings: { path: string; reason: string }[] };

@@ -42,6 +42,17 @@ export function recallSecrets(tree: Tree, edits: Edits): SecretPlaces {
   return found;
 }
 
+/** The files that gain a marked secret by some edits. */
+export function listGainingSecrets(tree: Tree, edits: Edits): string[] {
+  const places = recallSecrets(tree, edits);
+  return edits.changes.flatMap(({ path, before, after }) => {
+    const marked = after?.type === 'file' ? places[after.hash] : undefined;
+    if (!marked) return [];
+    const [old, edited] = [before, after].map((entry) => readSide(tree, edits, path, entry, LARGEST_SHOWN));
+    return marked.some(({ start, end }) => edited && !old?.includes(edited.subarray(start, end))) ? path : [];
+  });
+}
+
 /** A mark is named by its file's hash, from which a weak secret could be guessed, so it must not outlive that file. */
 export function dropMarks(tree: Tree, live: ReadonlySet<string>): void {
   for (const hash of listFolder(folderOf(tree)))
