@@ -61,17 +61,21 @@ export async function findSignatureUses(
   return found;
 }
 
-/** A function whose own parameters have the same new order as the type that it is given for still suits that type. */
-export function dropInStep(uses: Use[]): Use[] {
+/** Where two changes with one new order meet at a place, it needs one edit, or none. */
+export function dropDoubles(uses: Use[]): Use[] {
   const printOrder = ({ change }: Use) => JSON.stringify(change.call?.parameters.map(({ slot }) => slot));
-  const handed = uses.filter((use) => use.change.call && ['callback', 'value', 'untyped'].includes(use.kind));
-  const inStep = [...groupBy(handed, ({ node }) => findAccess(node)).values()].filter(
-    (ofNode) =>
-      ofNode.length > 1 &&
-      ofNode.some(({ kind }) => kind === 'callback') &&
-      new Set(ofNode.map(printOrder)).size === 1,
-  );
-  const dropped = new Set(inStep.flat());
+  const ofOrders = uses.filter(({ change, kind }) => change.call && kind !== 'import' && kind !== 'member');
+  const doubles = [...groupBy(ofOrders, ({ node }) => findAccess(node)).values()]
+    .filter((ofNode) => ofNode.length > 1 && new Set(ofNode.map(printOrder)).size === 1)
+    .flatMap((ofNode) => {
+      // A function that has changed in step with the type that it is given for still suits that type.
+      if (ofNode.some(({ kind }) => kind === 'callback')) return ofNode;
+      const isFoundByName = ofNode.some(
+        ({ change, kind }) => change.type !== 'signature' && kind !== 'untyped',
+      );
+      return isFoundByName ? ofNode.filter(({ change }) => change.type === 'signature') : [];
+    });
+  const dropped = new Set(doubles);
   return uses.filter((use) => !dropped.has(use));
 }
 
@@ -81,16 +85,23 @@ async function listFiles(
   finder: NameFinder,
   workspace: Workspace,
 ): Promise<OldFile[]> {
-  const names = new Set([before.name, before.owner ?? before.name]);
   const files = new Map<string, OldFile>();
-  for (const name of names)
-    for (const path of workspace.search([name]).filter((found) => workspace.mayUse(found, before.path))) {
+  const known = new Set<string>();
+  let names = new Set([before.name, before.owner ?? before.name]);
+  while (names.size > 0) {
+    const further: string[] = [];
+    for (const path of workspace.search([...names]).filter((found) => workspace.mayUse(found, before.path))) {
       const { source, base } = finder.readFile(path) ?? {};
-      const words = base ? findWords(base, name) : [];
-      if (source && base && words.length > 0) files.set(path, { source, base });
-      for (const further of words.flatMap(listFurtherNames)) names.add(further);
+      if (!source || !base) continue;
+      const present = new Set(base.text.match(/[\w$]+/g)?.filter((word) => names.has(word)));
+      const words = [...present].flatMap((name) => findWords(base, name));
+      if (words.length > 0) files.set(path, { source, base });
+      further.push(...words.flatMap(listFurtherNames));
       await nextTurn();
     }
+    for (const name of names) known.add(name);
+    names = new Set(further.filter((name) => !known.has(name)));
+  }
   return [...files.values()].filter(({ source }) => workspace.mayWrite(source.path));
 }
 

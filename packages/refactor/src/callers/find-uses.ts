@@ -8,7 +8,7 @@ import { Feeds } from './feeds';
 import { AwaitFinder } from './find-awaits';
 import { findCalls, listExportedNames } from './find-calls';
 import { type FoundName, NameFinder } from './find-names';
-import { dropInStep, findSignatureUses } from './find-signatures';
+import { dropDoubles, findSignatureUses } from './find-signatures';
 import { createSearch, type Search } from './searches';
 import { isWorthListing } from './untyped';
 import type { Use } from './use';
@@ -72,7 +72,7 @@ export async function findUses(
   const isSeenTo = ({ kind, node }: Use) =>
     kind === 'call' && workspace.readEarlier?.(node.source.path)?.includes(node.text);
   return dropWorking(
-    dropInStep(uses).filter((use) => !isSeenTo(use)),
+    dropDoubles(uses).filter((use) => !isSeenTo(use)),
     view,
   );
 }

@@ -9,7 +9,6 @@ import type { ChangedFile, Side } from '../model/workspace';
 import type { Pair, PairingContext } from './candidates';
 import { pairDeclarations, type Pairing } from './pair';
 import { findLikelySuccessors } from './renamed-files';
-import { isReorderedCallback } from './reorders';
 import { compareSignatures, type FindType, type SignatureChange } from './signatures';
 import { Votes } from './votes';
 
@@ -59,8 +58,7 @@ export async function matchFiles(
     if (before.kind === 're-export' || (before.kind !== 'constant' && hasSameText(before, after))) continue;
     const findType: FindType = (name) =>
       after.peers.find((peer) => peer.name === name) ?? (name ? types.get(name)?.[0] : undefined);
-    if (before.name !== 'constructor' && !isReorderedCallback(pair))
-      pair.signature = compareSignatures(before, after, findType);
+    if (before.name !== 'constructor') pair.signature = compareSignatures(before, after, findType);
     const members = pairDeclarations(listMembers(before), listMembers(after), context);
     match.pairs.push(...members.pairs);
     match.gone.push(...members.gone);

@@ -24,21 +24,12 @@ export function listReorders(pair: Pair): Refactoring[] {
   );
 }
 
-/** The name of such a member does not lead to every function that is given for it. */
-export function isReorderedCallback({ before, after }: Pair): boolean {
-  const [oldType, newType] = [findCallback(before), findCallback(after)];
-  return !!oldType && !!newType && findNewOrder(oldType, newType) !== undefined;
-}
-
-function findCallback(declaration: Declaration): SyntaxNode | undefined {
-  const node = declaration.owner && readSignature(declaration)?.node;
-  return node?.kind === 'function_type' ? node : undefined;
-}
-
 /** Not a function's only signature, nor one of a member or in a body. */
 function listSignatures(declaration: Declaration): SyntaxNode[] {
   const { nodes } = declaration;
-  const only = findCallback(declaration) ? undefined : readSignature(declaration)?.node;
+  const signature = readSignature(declaration)?.node;
+  // The name of a prop or an option does not lead to every function that is given for it.
+  const only = declaration.owner && signature?.kind === 'function_type' ? undefined : signature;
   const members = new Set(listMembers(declaration).flatMap((member) => member.nodes));
   const isSeenByCallers = (node: SyntaxNode) => {
     const around = node.ancestors.filter((ancestor) => nodes.some((top) => top.contains(ancestor)));
@@ -56,13 +47,8 @@ function dropUnchanged(signatures: SyntaxNode[], others: SyntaxNode[]): SyntaxNo
 }
 
 function groupByNames(signatures: SyntaxNode[]) {
-  return groupBy(signatures, (node) =>
-    String(
-      listParameters(node)
-        .map(({ name }) => name)
-        .sort(),
-    ),
-  );
+  const listNames = (node: SyntaxNode) => listParameters(node).map(({ name }) => name);
+  return groupBy(signatures, (node) => String(listNames(node).sort()));
 }
 
 function findNewOrder(before: SyntaxNode, after: SyntaxNode): CallChange | undefined {

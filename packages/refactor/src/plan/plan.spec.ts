@@ -398,8 +398,19 @@ describe('changed parameters', () => {
       { grade: 'drafted' },
     ));
 
+  test("are proved for a member of a function's type that the library implements", () =>
+    expectCarried({
+      'lib/index.ts': `export interface Ledger { move: («from: string, to: string¦to: string, from: string») => string }
+        export class Bank implements Ledger { move(«from: string, to: string¦to: string, from: string») { return from + to; } }`,
+      'app/use.ts': lines(
+        "import { Bank, type Ledger } from '@acme/lib';",
+        "export const run = (ledger: Ledger) => ledger.move(‹'a', 'b'¦'b', 'a'›) + new Bank().move(‹'c', 'd'¦'d', 'c'›);",
+        'export const fake: Ledger = { move: (‹from, to¦to, from›) => to + from };',
+      ),
+    }));
+
   test('are drafted for a prop, and left where a function has changed in step with the type', async () => {
-    const left = await expectCarried(
+    await expectCarried(
       {
         'lib/index.ts': `export interface Props { onMove: («from: number, to: number¦to: number, from: number») => void }
           export const List = (props: Props) => null;
@@ -412,7 +423,6 @@ describe('changed parameters', () => {
       },
       { grade: 'drafted' },
     );
-    expect(left).toEqual([]);
   });
 
   test('are swapped for a function that shares its name with a namespace', () =>

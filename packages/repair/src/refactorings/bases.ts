@@ -35,12 +35,8 @@ export async function listBases({ workspace, job }: RepairStep): Promise<Base[]>
   const findStart = (commit: string) => findBase(workspace, fork, commit);
   // The commits before a merge of the main branch differ by all that it brought, so only the last of them counts as latest.
   const newest = commits.slice(-LATEST);
-  const latest = newest.slice(
-    Math.max(
-      0,
-      newest.findLastIndex((commit) => findStart(commit) !== fork),
-    ),
-  );
+  const lastUnmerged = newest.findLastIndex((commit) => findStart(commit) !== fork);
+  const latest = newest.slice(Math.max(0, lastUnmerged));
   const advances = [
     ...listRebases(workspace, fork),
     ...commits.map((from, index) => ({ from, to: commits[index + 1], isLatest: latest.includes(from) })),
@@ -86,20 +82,7 @@ async function chooseCommits(advances: Advance[], workspace: string): Promise<st
   const chosen: string[] = [];
   let room = MOST_FILES;
   for (const { from, to = from, isLatest } of advances.toReversed()) {
-    const modified = [
-      'diff',
-      '-z',
-      '--name-only',
-      '--no-renames',
-      '--relative',
-      '--diff-filter=M',
-      from,
-      to,
-      '--',
-    ];
-    const paths = isLatest
-      ? []
-      : listPaths(workspace, modified).filter((path) => codeFamilyOf(path) === 'javascript');
+    const paths = isLatest ? [] : listModifiedCode(workspace, from, to);
     if (paths.length > room) continue;
     room -= paths.length;
     const [olds, news] = [readAllAtBase(workspace, from, paths), readAllAtBase(workspace, to, paths)];
@@ -107,6 +90,12 @@ async function chooseCommits(advances: Advance[], workspace: string): Promise<st
     if (isLatest || (await hasNewOrder(files))) chosen.unshift(from);
   }
   return chosen;
+}
+
+function listModifiedCode(workspace: string, from: string, to: string): string[] {
+  const diff = ['diff', '-z', '--name-only', '--no-renames', '--relative', '--diff-filter=M'];
+  const paths = listPaths(workspace, [...diff, from, to, '--']);
+  return paths.filter((path) => codeFamilyOf(path) === 'javascript');
 }
 
 function listLines(workspace: string, args: string[]): string[] {
