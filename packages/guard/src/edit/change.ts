@@ -31,7 +31,10 @@ export class Diff {
   private readonly sourceNames = { removed: new Bag(), added: new Bag() };
   private readonly declared = { removed: new Bag(), added: new Bag() };
   private deleted?: Set<string>;
+  private gains?: Map<string, { path: string }[]>;
   private readonly errors: Map<string | undefined, FailingSite[]>;
+  /** Each file of a large diff asks the same of thousands of errors. */
+  private readonly answers = new Map<string, boolean>();
 
   constructor(
     edits: readonly FileEdit[],
@@ -98,7 +101,10 @@ export class Diff {
   hasError(words: RegExp | string): boolean {
     const matches = (message: string) =>
       typeof words === 'string' ? message.includes(words) : words.test(message);
-    return this.scene.errors?.some(({ message }) => matches(message)) ?? false;
+    const question = `${typeof words} ${String(words)}`;
+    const answer = this.answers.get(question) ?? !!this.scene.errors?.some(({ message }) => matches(message));
+    this.answers.set(question, answer);
+    return answer;
   }
 
   /** Any file, also one that the diff leaves alone. */
@@ -109,6 +115,15 @@ export class Diff {
 
   adds(line: string): boolean {
     return this.code.added.count(withoutLayout(line)) > 0;
+  }
+
+  /** The files of any kind that have gained this very line. */
+  listGaining(line: string): string[] {
+    this.gains ??= groupBy(
+      [...this.lines].flatMap(([path, { added }]) => [...added.values()].map((text) => ({ path, text }))),
+      ({ text }) => text,
+    );
+    return this.gains.get(line)?.map(({ path }) => path) ?? [];
   }
 
   removes(line: string): boolean {

@@ -68,9 +68,7 @@ function findUntypedMarkup({ code }: FailingLine, { freshLines }: Change): Suspi
 }
 
 function findMove({ code, message, line }: FailingLine, { path, diff }: Change): Suspicion | undefined {
-  const hasIt = ([target, { added }]: [string, Pick<Change, 'added'>]) =>
-    target !== path && [...added.values()].includes(code);
-  const [target] = [...diff.lines].find(hasIt) ?? [];
+  const target = diff.listGaining(code).find((gaining) => gaining !== path);
   // A file may need another extension to be read rightly.
   const isRenamed = target?.replace(/\.\w+$/, '') === path.replace(/\.\w+$/, '');
   if (target === undefined || isRenamed || OF_PLACE.test(message)) return undefined;

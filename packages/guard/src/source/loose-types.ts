@@ -154,19 +154,18 @@ function findPromises(change: Change): Suspicion[] {
 
 /** The type gives way to the code: a missing member becomes optional, or one that nothing provides is declared so. */
 function findOptionalMembers({ path, before, diff, freshLines }: Change): Suspicion[] {
+  const listOptional = (text: string) =>
+    (text.match(/\w+(?=\?[:(])/g) ?? []).filter((name) => !before?.includes(`${name}?`));
+  const lines = [...freshLines].filter(([, text]) => listOptional(text).length > 0);
+  if (lines.length === 0) return [];
   const names = (diff.scene.errors ?? []).flatMap(({ message, path: site }) => {
     const missing = /Property '(\w+)' is missing|properties from type '.*': (.*)/.exec(message);
     const unknown = site === path ? undefined : /Property '(\w+)' does not exist/.exec(message)?.[1];
     return missing ? listWords(String(missing[1] ?? missing[2])) : (unknown ?? []);
   });
   const isGiven = (name: string) => diff.hasError(`and '${name}' does not exist`);
-  const found = [...freshLines].filter(([, text]) =>
-    names.some(
-      (name) =>
-        text.match(/\w+(?=\?[:(])/g)?.some((word) => word === name) &&
-        !before?.includes(`${name}?`) &&
-        !isGiven(name),
-    ),
+  const found = lines.filter(([, text]) =>
+    listOptional(text).some((name) => names.includes(name) && !isGiven(name)),
   );
   return found.map(([line]) => ({ ...doubt('makes a member optional, where code lacks it'), line }));
 }
