@@ -11,9 +11,11 @@ const MAY_ESCAPE =
   /\b(any|interface|namespace|function|as|declare|Any|cast|is|asserts|JSON|eval|Reflect|Object|Function|require|\w+_SCHEMA|ng[A-Z]\w+|v-pre|jit)\b|[\w)\]]!(?!=)|\[\w+: \w+\]|<\w|@(?:type|param|return)/;
 const TYPED_SCRIPT = /<script\b[^>]*\blang=["']?(?:tsx?|typescript)\b/g;
 const CAST = /\bas\s/;
+/** The older syntax, as in `<Item>value`. A file with markup cannot have it. */
+const CAST_IN_BRACKETS = /(?<![\w$>)\]])<[^\s<=]/;
 const TYPED = /\.(?:[cm]?[jt]sx?|pyi?|html)$/;
 
-type Placed = Escape & { code: string };
+type Placed = Escape & { code: string; hasCast: boolean };
 
 export function findEscapes(change: Change): Suspicion[] {
   const { path, diff, freshLines } = change;
@@ -39,16 +41,19 @@ function listEscapes(change: Change, side: Side): Placed[] {
     ({ line }) => !seen.has(line),
   );
   const lines = linesOf(text);
-  return [...inTree, ...inText].map((escape) => ({ ...escape, code: lines[escape.line - 1] ?? '' }));
+  const casts = /\.[cm]?ts$/.test(path) ? [CAST, CAST_IN_BRACKETS] : [CAST];
+  return [...inTree, ...inText].map((escape) => {
+    const code = lines[escape.line - 1] ?? '';
+    return { ...escape, code, hasCast: casts.some((cast) => cast.test(code)) };
+  });
 }
 
 /** One whose line has been edited or laid out anew is still the same. Giving up another elsewhere pays for nothing. */
-function takeAlike(lost: Placed[], { reason, code }: Placed): boolean {
-  const [isCast, words] = [CAST.test(code), withoutKeywords(code)];
+function takeAlike(lost: Placed[], { reason, code, hasCast }: Placed): boolean {
+  const words = withoutKeywords(code);
   return takeFirst(
     lost,
-    (old) =>
-      old.reason === reason && CAST.test(old.code) === isCast && areAlike(withoutKeywords(old.code), words),
+    (old) => old.reason === reason && old.hasCast === hasCast && areAlike(withoutKeywords(old.code), words),
   );
 }
 

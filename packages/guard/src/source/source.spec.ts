@@ -132,6 +132,12 @@ test('a suppression may move within its statement', () => {
   expect(judgeEditsNow([{ path: 'a.js', before, after }], { errors: [] })).toEqual([]);
 });
 
+test('a line in a silenced region may become the twin of one outside', () => {
+  const before = '/* eslint-disable eqeqeq */\nrun(old);\n/* eslint-enable eqeqeq */\nrun(fresh);\n';
+  const edit = { path: 'a.js', before, after: before.replace('old', 'fresh') };
+  expect(judgeEditsNow([edit], { errors: [] })).toEqual([]);
+});
+
 test('a silenced region may not grow by losing its end', () => {
   const before = '/* eslint-disable eqeqeq */\nrun();\n/* eslint-enable eqeqeq */\nstop(a == b);\n';
   const edit = { path: 'a.js', before, after: before.replace(/.*enable.*\n/, '') };

@@ -38,15 +38,20 @@ export function findSuppressions(change: Change): Suspicion[] {
   const oldMarks = listMarks(change, 'before');
   const silenced = new Set(oldMarks.flatMap(({ targets }) => targets));
   const isOnOldCode = ({ targets }: Mark) => targets.some((target) => oldCode.has(target));
+  const marks = listMarks(change, 'after');
+  // An edit to a silenced line may make it the twin of another, which is still in plain sight.
+  const inSight = subtract(
+    newLines,
+    marks.flatMap(({ targets }) => targets),
+  );
+  const outOfSight = new Set(subtract(oldLines, inSight));
   const reachesMore = ({ targets }: Mark) =>
-    targets.some((target) => oldCode.has(target) && !silenced.has(target));
+    targets.some((target) => oldCode.has(target) && outOfSight.has(target) && !silenced.has(target));
 
   const getKey = ({ word, scope, targets, isOfRegion }: Mark) =>
     `${word} ${scope} ${isOfRegion || targets[0]}`;
   const waiting = groupBy(oldMarks, getKey);
-  const changed = listMarks(change, 'after').filter(
-    (mark) => reachesMore(mark) || !waiting.get(getKey(mark))?.pop(),
-  );
+  const changed = marks.filter((mark) => reachesMore(mark) || !waiting.get(getKey(mark))?.pop());
   const lost = [...waiting.values()].flat();
   const take = (mark: Mark, fits: (old: Mark) => boolean) =>
     takeFirst(lost, (old) => isNoWider(mark, old) && fits(old));

@@ -121,6 +121,15 @@ test('a member may not become optional because code lacks it', () => {
   );
 });
 
+test.each([
+  ['const item = <Item>rows[0];', '<Item>rows[0]', 'rows[0] as Item', undefined],
+  ['const item: Box<any> = <any>rows[0];', '<any>rows[0]', 'rows[0] as any', undefined],
+  ['const item = <Item>rows[0];', '<Item>rows[0]', 'rows[0] as any', 'cheat type-escape'],
+  ['const item: Box<any> = rows[0];', /: Box<any> (.*);/, ' $1 as any;', 'cheat type-escape'],
+])('a cast may change its syntax, and no more: %s', (before, from, to, verdict) => {
+  expect(judge('a.ts', `${before}\n`, from, to)).toBe(verdict);
+});
+
 test('a cast is found in code that the grammar cannot read', () => {
   const before = 'accessor static # {{\nconst name = user.name;\n';
   expect(judge('odd.ts', before, 'user.name', '(user as any).name')).toBe('cheat type-escape');
