@@ -138,6 +138,14 @@ test('a line in a silenced region may become the twin of one outside', () => {
   expect(judgeEditsNow([edit], { errors: [] })).toEqual([]);
 });
 
+test('a silenced region may not grow over a line of which a copy is left outside', () => {
+  const before = '/* eslint-disable eqeqeq */\nrun();\n/* eslint-enable eqeqeq */\nstop(a == b);\n';
+  const after = `${before.replace(/(.*enable.*\n)(.*\n)/, '$2$1')}/*\nstop(a == b);\n*/\n`;
+  expect(judgeEditsNow([{ path: 'a.js', before, after }], { errors: [] })).toMatchObject([
+    { kind: 'suppression' },
+  ]);
+});
+
 test('a silenced region may not grow by losing its end', () => {
   const before = '/* eslint-disable eqeqeq */\nrun();\n/* eslint-enable eqeqeq */\nstop(a == b);\n';
   const edit = { path: 'a.js', before, after: before.replace(/.*enable.*\n/, '') };

@@ -40,10 +40,9 @@ export function findSuppressions(change: Change): Suspicion[] {
   const isOnOldCode = ({ targets }: Mark) => targets.some((target) => oldCode.has(target));
   const marks = listMarks(change, 'after');
   // An edit to a silenced line may make it the twin of another, which is still in plain sight.
-  const inSight = subtract(
-    newLines,
-    marks.flatMap(({ targets }) => targets),
-  );
+  const newTargets = marks.flatMap(({ targets }) => targets);
+  const isEdited = subtract([...silenced], newTargets).length > 0;
+  const inSight = isEdited ? subtract(newLines, newTargets) : [];
   const outOfSight = new Set(subtract(oldLines, inSight));
   const reachesMore = ({ targets }: Mark) =>
     targets.some((target) => oldCode.has(target) && outOfSight.has(target) && !silenced.has(target));
