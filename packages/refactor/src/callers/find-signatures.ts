@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy } from '#disk';
 import { calleeOf, findWords, isCall, KINDS, type Source, type SyntaxNode } from '#syntax';
 import type { Meaning } from '#types';
-import { listParameters } from '../api/parameters';
+import { listParameters, type Parameter } from '../api/parameters';
 import { findAccess, readCalledName } from '../code/nodes';
 import type { Refactoring } from '../model/change';
 import type { Workspace } from '../model/workspace';
@@ -52,9 +52,12 @@ export async function findSignatureUses(
   for (const { file, nodes } of asked) {
     const follow = followCandidates(nodes, file);
     for (const [index, atBase] of nodes.entries()) {
-      const kind = classify(atBase, answers.get(file.base.path)?.[index], change);
+      const meaning = answers.get(file.base.path)?.[index];
+      const kind = classify(atBase, meaning, change);
       const node = kind && follow(atBase, index);
       if (kind === 'call') found.callees.push({ change, file, atBase: calleeOf(atBase), isUntyped: false });
+      else if (kind === 'callback' && node)
+        found.others.push(...vetCallback({ change, node, kind }, meaning, finder));
       else if (kind && node) found.others.push({ change, node, kind });
     }
   }
@@ -76,7 +79,10 @@ export function dropDoubles(uses: Use[]): Use[] {
       return isFoundByName ? ofNode.filter(({ change }) => change.type === 'signature') : [];
     });
   const dropped = new Set(doubles);
-  return uses.filter((use) => !dropped.has(use));
+  // A function whose parameters the branch has changed in any other way may suit the type already.
+  return uses
+    .filter((use) => !dropped.has(use))
+    .map((use) => (use.kind === 'callback' && use.isUnsure ? { ...use, kind: 'untyped' } : use));
 }
 
 /** Those that have the declaration's name, or the name of anything that has it in its type or exports it anew. */
@@ -118,9 +124,7 @@ function listFurtherNames(word: SyntaxNode): string[] {
 /** Calls, the parameters of functions, and values that are handed on. */
 function listCandidates({ root }: Source): SyntaxNode[] {
   const calls = root.findAll(...KINDS.call).filter((call) => call.field('arguments')?.kind === 'arguments');
-  const lists = root
-    .findAll(...LITERALS)
-    .flatMap((literal) => literal.field('parameters') ?? literal.field('parameter') ?? []);
+  const lists = root.findAll(...LITERALS).flatMap((literal) => findParameterList(literal) ?? []);
   const values = root.findAll(...TAKERS).flatMap((taker) => {
     const given = taker.field('value') ?? taker.field('right');
     return given ?? (taker.kind === 'variable_declarator' ? [] : taker.named);
@@ -155,13 +159,33 @@ function classify(
   if (isExpected === isOwn) return undefined;
   if (isOwn || roots.length > 1) return 'untyped';
   if (!isParameterList(node)) return 'callback';
-  return isInNewOrder(node, change) ? undefined : 'implementation';
+  return node.parent && isInNewOrder(listParameters(node.parent), change) ? undefined : 'implementation';
+}
+
+/** A function that is handed on is judged by its own parameters, if it has one signature and the workspace declares it. */
+function vetCallback(use: Use, meaning: Meaning | undefined, finder: NameFinder): Use[] {
+  const [place, overload] = meaning?.steps ?? [];
+  if (place?.start === undefined || overload || /(^\.\.|node_modules)\//.test(place.path)) return [use];
+  const { base, source } = finder.readFile(place.path) ?? {};
+  const signature = base?.leafAt(place.start).ancestors.find(findParameterList);
+  const list = signature && findParameterList(signature);
+  if (!signature || !list) return [use];
+
+  const head = signature.text.slice(0, list.end - signature.start);
+  const countHeads = (side?: Source) => side?.text.split(head).length ?? 0;
+  if (countHeads(source) < countHeads(base)) return [{ ...use, isUnsure: true }];
+  const parameters = listParameters(signature);
+  if (parameters.some(({ isRest }) => isRest)) return [use];
+  return isInNewOrder(parameters, use.change) ? [] : [{ ...use, arity: parameters.length }];
+}
+
+function findParameterList(node: SyntaxNode): SyntaxNode | undefined {
+  return node.field('parameters') ?? node.field('parameter');
 }
 
 /** The library's type may have been corrected to what its callers had all along. */
-function isInNewOrder({ parent }: SyntaxNode, { call }: Refactoring): boolean {
-  const names = parent ? listParameters(parent).map(({ name }) => name) : [];
-  return names.every((name, index) =>
+function isInNewOrder(parameters: Parameter[], { call }: Refactoring): boolean {
+  return parameters.every(({ name }, index) =>
     call?.parameters.some((old) => old.name === name && old.slot.index === index),
   );
 }

@@ -7,6 +7,8 @@ export interface Use {
   node: SyntaxNode;
   /** The branch may have updated it in a way that does not show here. */
   isUnsure?: boolean;
+  /** Of a `callback`: how many arguments it takes, if that is known. */
+  arity?: number;
   /**
    * - `member`: the name of a member.
    * - `import`: a name that is imported or re-exported, read from a module's namespace, or used in the file that declared it.

@@ -18,7 +18,10 @@ export function listReorders(pair: Pair): Refactoring[] {
     alike.flatMap((node, index) => {
       const successors = newsByNames.get(names) ?? [];
       const successor = successors[index] ?? successors.at(-1);
-      const call = successor && findNewOrder(node, successor);
+      // An overload in another order may have been added beside it.
+      const isKept =
+        successors.length > alike.length && successors.some((fresh) => !findNewOrder(node, fresh));
+      const call = successor && !isKept && findNewOrder(node, successor);
       return call ? toReorder(node, call, pair) : [];
     }),
   );
@@ -61,6 +64,10 @@ function findNewOrder(before: SyntaxNode, after: SyntaxNode): CallChange | undef
   const positions = parameters.map(({ slot }) => slot.index);
   const isPermutation = !positions.includes(-1) && new Set(positions).size === news.length;
   if (!isPermutation || positions.every((position, index) => position === index)) return undefined;
+  // Where the types differ and stay in their places, only the names have moved.
+  const hasSameType = (left: number, right: number) => olds[left]?.type?.text === news[right]?.type?.text;
+  const keepsTypes = positions.every((_, index) => hasSameType(index, index));
+  if (keepsTypes && positions.some((position, index) => !hasSameType(index, position))) return undefined;
   const required = news.findLastIndex(({ isOptional }) => !isOptional) + 1;
   return { parameters, required, hasRest: hasRest || undefined };
 }

@@ -2,6 +2,7 @@
 import {
   argumentsOf,
   calleeOf,
+  findBinding,
   isSequence,
   listVariables,
   type Piece,
@@ -33,7 +34,7 @@ export class CallEditor {
   /** Gives nothing if no edit is safe. */
   edit(use: Use, call: CallChange): Edit[] | undefined {
     if (use.kind === 'value' || use.kind === 'callback') return this.wrapValue(use, call);
-    return use.kind === 'implementation' ? reorderParameters(use, call) : this.editCall(use, call);
+    return use.kind === 'implementation' ? this.reorderParameters(use, call) : this.editCall(use, call);
   }
 
   private editCall(use: Use, call: CallChange): Edit[] | undefined {
@@ -88,7 +89,7 @@ export class CallEditor {
     return [{ ...replace(node, change, ...pieces), isAwkward: true }];
   }
 
-  private wrapValue({ node, change, kind }: Use, call: CallChange): Edit[] | undefined {
+  private wrapValue({ node, change, kind, arity }: Use, call: CallChange): Edit[] | undefined {
     const access = findAccess(node);
     if (
       call.hasRest ||
@@ -96,11 +97,39 @@ export class CallEditor {
     )
       return undefined;
     const names = call.parameters.map(({ name }) => this.chooseName(name));
-    const [inOldOrder, inNewOrder] = [`(${names.join(', ')})`, writeForwarded(names, call)];
+    const [inOldOrder, inNewOrder] = [`(${names.slice(0, arity).join(', ')})`, writeForwarded(names, call)];
     const [taken, given] = kind === 'value' ? [inOldOrder, inNewOrder] : [inNewOrder, inOldOrder];
     // The name between the two is left to the edit that may rename it.
     const edits = [insert(access.start, change, `${taken} => `), insert(access.end, change, given)];
     return edits.map((edit) => ({ ...edit, isAwkward: true }));
+  }
+
+  private reorderParameters({ node, change }: Use, call: CallChange): Edit[] | undefined {
+    const { parameters } = call;
+    const written = node.kind === 'formal_parameters' ? node.named : [node];
+    const isOdd = ({ text }: SyntaxNode) => /^(\.\.\.|this\b)/.test(text);
+    if (written.length > parameters.length || written.some(isOdd)) return undefined;
+    if (parameters.some(({ slot }) => isGathered(slot))) return undefined;
+    const given = written.flatMap((parameter, index) => {
+      const slot = parameters[index]?.slot;
+      return slot ? { slot, node: parameter, value: toSpan(parameter) } : [];
+    });
+    if (given.every(({ slot }, index) => slot.index === index)) return [];
+    const count = Math.max(...given.map(({ slot }) => slot.index)) + 1;
+    const reordered = Array.from(
+      { length: count },
+      (_, position) => given.find(({ slot }) => slot.index === position)?.node,
+    );
+    if (!canStandInOrder(reordered)) return undefined;
+    if (given.length === parameters.length)
+      return [replace(node, change, ...writeArguments(node, given, { parameters, required: 0 }))];
+
+    // A function that takes only the first few must now name those that come before them.
+    const pieces = reordered.flatMap((parameter, position): Piece[] => {
+      const name = parameters.find(({ slot }) => slot.index === position)?.name ?? position;
+      return [position === 0 ? '(' : ', ', parameter ? toSpan(parameter) : this.chooseName(`_${name}`)];
+    });
+    return [{ ...replace(node, change, ...pieces, ')'), isAwkward: true }];
   }
 
   private chooseName(wanted = 'value', number = 1): string {
@@ -110,27 +139,17 @@ export class CallEditor {
   }
 }
 
-function reorderParameters({ node, change }: Use, call: CallChange): Edit[] | undefined {
-  const { parameters } = call;
-  const written = node.kind === 'formal_parameters' ? node.named : [node];
-  const isOdd = ({ text }: SyntaxNode) => /^(\.\.\.|this\b)/.test(text);
-  if (written.length > parameters.length || written.some(isOdd)) return undefined;
-  if (parameters.some(({ slot }) => isGathered(slot))) return undefined;
-  const given = written.flatMap((parameter, index) => {
-    const slot = parameters[index]?.slot;
-    return slot ? { slot, node: parameter, value: toSpan(parameter) } : [];
+/** Nothing that is required may follow `name?`, and a default can only read the parameters before it. */
+function canStandInOrder(parameters: (SyntaxNode | undefined)[]): boolean {
+  return parameters.every((parameter, index) => {
+    const later = parameters.slice(index + 1);
+    const fallback = parameter?.field('value') ?? parameter?.field('right');
+    const isRequired = (follower?: SyntaxNode) =>
+      follower?.kind !== 'optional_parameter' && !follower?.field('value');
+    if (parameter?.kind === 'optional_parameter') return !later.some(isRequired);
+    const bindings = fallback?.findAll('identifier').flatMap((name) => findBinding(name.text, name) ?? []);
+    return !bindings?.some((binding) => later.some((follower) => follower?.contains(binding)));
   });
-  if (given.every(({ slot }, index) => slot.index === index)) return [];
-  if (given.length === parameters.length)
-    return [replace(node, change, ...writeArguments(node, given, { parameters, required: 0 }))];
-
-  // A function that takes only the first few must now name those that come before them.
-  const count = Math.max(...given.map(({ slot }) => slot.index)) + 1;
-  const pieces = Array.from({ length: count }, (_, position): Piece[] => {
-    const index = parameters.findIndex(({ slot }) => slot.index === position);
-    return [position === 0 ? '(' : ', ', given[index]?.value ?? `_${parameters[index]?.name ?? position}`];
-  });
-  return [{ ...replace(node, change, ...pieces.flat(), ')'), isAwkward: true }];
 }
 
 /** The statement in a block of which a call is the first thing to be evaluated. */

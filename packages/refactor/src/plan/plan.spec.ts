@@ -378,6 +378,39 @@ describe('changed parameters', () => {
       { grade: 'drafted' },
     ));
 
+  test('are drafted in a callback only as far as the draft is sound and needed', async () => {
+    const left = await expectCarried(
+      {
+        'lib/index.ts':
+          'export declare function each(visit: («key: string, value: string¦value: string, key: string») => void): void;',
+        'app/use.ts': lines(
+          "import { each } from '@acme/lib';",
+          'each((a, b?) => a + b);',
+          'each((a, b = a) => a + b);',
+          'each(‹a¦(_value2, a)›=>a + _value);',
+          'each(‹one¦(value2, key2) => one(key2)›), each(none), each(right);',
+          'const _value = 1, one = (text: string) => text, none = () => {};',
+          'function right(value: string, key: string) {}',
+          'function updated(«¦_: string, »name: string) {}',
+          'each(updated);',
+        ),
+      },
+      { grade: 'drafted' },
+    );
+    expect(left).toEqual(['app/use.ts:2', 'app/use.ts:3', 'app/use.ts:9']);
+  });
+
+  test.each([
+    'export type Gap = («a: number, b: string¦b: number, a: string») => void;\nexport declare const gap: Gap;',
+    lines(
+      '«¦export declare function gap(b: string, a: number): void;»',
+      'export declare function gap(a: number, b: «string¦string | null»): void;',
+      'export declare function gap(): void;',
+    ),
+  ])('are not drafted where the old order still holds: %s', (library) =>
+    expectCarried({ 'lib/index.ts': library, 'app/use.ts': caller("gap(1, 'a');") }, { grade: 'drafted' }),
+  );
+
   test("are drafted wherever a function's type has come, also where no file names it", () =>
     expectCarried(
       {

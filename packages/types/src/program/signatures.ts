@@ -15,7 +15,8 @@ export function findSignatures(
     return { steps: [], roots: [(called && program.findDeclaration(called)) ?? []].flat() };
   }
   const isLastName = node.parent && ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
-  const value = isLastName ? node.parent : node;
+  const isArrow = node.kind === ts.SyntaxKind.EqualsGreaterThanToken;
+  const value = isLastName || isArrow ? node.parent : node;
   const roots = listExpected(value, program).flatMap((type) => listSignatures(type, program));
   return { steps: roots.length > 0 ? listSignatures(checker.getTypeAtLocation(value), program) : [], roots };
 }
