@@ -2,6 +2,7 @@
 import { isTestFile } from '#guard';
 import { findBinding, isFunction, KINDS, listUses, type SyntaxNode } from '#syntax';
 import { type CallChange, isGathered, type Refactoring } from '../model/change';
+import type { Workspace } from '../model/workspace';
 import { findAccess, findCall, isMock, readCalledName } from '../code/nodes';
 import type { Undoing } from '../code/same-code';
 import type { Feeds } from './feeds';
@@ -20,14 +21,16 @@ interface CallSearch {
   file: CallerFile;
   names: FoundName[];
   feeds: Feeds;
-  hasLaterBase?: boolean;
+  workspace: Workspace;
 }
 
 export function findCalls(
-  { change, call, file, names, feeds, hasLaterBase }: CallSearch,
+  { change, call, file, names, feeds, workspace }: CallSearch,
   renames: Undoing['renames'],
 ): Use[] {
   const { source, base } = file;
+  const { hasLaterBase, updatedCalls } = workspace;
+  const printCall = ({ text }: SyntaxNode) => `${source.path} ${text}`;
   const declared = base?.path === change.before.path && change.type === 'export' ? change.before.starts : [];
   const ownUses = declared.flatMap((start) => (base ? listUses(base.leafAt(start)) : []));
   const classify = (found: SyntaxNode[]) =>
@@ -39,7 +42,9 @@ export function findCalls(
   const vet = (use: Use): Use => {
     if (use.kind !== 'call') return use;
     if (isNamedInNewOrder(use.node, call) || isInStandIn(use.node)) return { ...use, kind: 'untyped' };
-    return { ...use, isUnsure: base && feeds.haveChanged(use.node, base) };
+    // A call that one commit reorders before the next changes the library may have been corrected, or updated early.
+    const mayBeEarly = workspace.readEarlier && updatedCalls?.has(printCall(use.node));
+    return { ...use, isUnsure: mayBeEarly || (base && feeds.haveChanged(use.node, base)) };
   };
   if (base === source) return olds.map(vet);
 
@@ -55,6 +60,7 @@ export function findCalls(
     !isTestFile(source) &&
     source.path !== change.after.path;
   const calls = [...verdicts].flatMap(([node, verdict]): Use[] => {
+    if (verdict === 'updated') updatedCalls?.add(printCall(node));
     if (verdict === 'stale') return [vet({ change, node, kind: 'call' })];
     const isUnknown = verdict === 'edited' || (verdict === 'added' && !hasLaterBase);
     return isUnknown && mayBeSilent && !hasNewName(node, call) ? [{ change, node, kind: 'untyped' }] : [];

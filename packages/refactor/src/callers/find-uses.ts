@@ -56,7 +56,7 @@ export async function findUses(
                 file,
                 names: byFile.get(file) ?? [],
                 feeds,
-                hasLaterBase: workspace.hasLaterBase,
+                workspace,
               },
               renames,
             ),
@@ -70,7 +70,7 @@ export async function findUses(
       ...(await new AwaitFinder(change, (path) => finder.readFile(path)?.source, view, workspace).find()),
     );
   const isSeenTo = ({ kind, node }: Use) =>
-    kind === 'call' && workspace.readEarlier?.(node.source.path)?.includes(node.text);
+    kind === 'call' && workspace.readEarlier?.(node.source.path).some((text) => text.includes(node.text));
   return dropWorking(
     dropDoubles(uses).filter((use) => !isSeenTo(use)),
     view,

@@ -38,7 +38,11 @@ export function judgeCalls(calls: Calls, renames: Undoing['renames']): Map<Synta
     if (inOrder) return inOrder;
     const verdicts = olds.flatMap((old) => compare(old, fresh) ?? []);
     const copies = news.filter(({ text }) => text === fresh.text).length;
-    if (verdicts[0] && new Set(verdicts).size === 1 && copies <= verdicts.length) return verdicts[0];
+    const isAgreed = new Set(verdicts).size === 1 && copies <= verdicts.length;
+    // If the old call has been updated, one that reads as it did is a new call.
+    const original = isAgreed && verdicts[0] === 'stale' && olds.find((old) => compare(old, fresh));
+    const updates = original ? news.filter((candidate) => compare(original, candidate) === 'updated') : [];
+    if (verdicts[0] && isAgreed) return copies + updates.length > verdicts.length ? 'edited' : verdicts[0];
     const hasOldName =
       change.before.name !== change.after.name && calleeOf(fresh)?.text.endsWith(change.before.name);
     if (hasOldName && current.includes(fresh) && !verdicts.includes('updated')) return 'stale';

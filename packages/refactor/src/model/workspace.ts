@@ -27,8 +27,10 @@ export interface Workspace {
   isGenerated(path: string): boolean;
   /** Of the branch's commits that touch a file. */
   listSubjects(path: string): string[];
-  /** Set if an earlier base has been compared too. Its calls have been seen to. */
-  readEarlier?(path: string): string | undefined;
+  /** A file's texts at the earlier bases, if any have been compared too. Their calls have been seen to. */
+  readEarlier?(path: string): string[];
+  /** The calls that have followed a change since any base, by path and text. Each comparison adds those that it finds. */
+  updatedCalls?: Set<string>;
   /** The calls that have been added since this base will be compared from their own commits. */
   hasLaterBase?: boolean;
   types: Pick<Types, 'resolveNames' | 'listFileErrors'>;

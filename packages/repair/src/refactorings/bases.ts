@@ -14,6 +14,8 @@ export interface Base {
   commit: string;
   /** Of a commit on the branch: the base before it. Only what was written between the two is compared from here. */
   earlier?: string;
+  /** The branch's bases before it. A call that one of them has was written for that one, whatever came in between. */
+  older?: string[];
   /** The calls that were added after it have a later base, if they need one. */
   hasLater: boolean;
 }
@@ -50,6 +52,7 @@ export async function listBases({ workspace, job }: RepairStep): Promise<Base[]>
     ...chosen.map(({ commit, start }, index) => ({
       commit,
       earlier: chosen[index - 1]?.start === start ? chosen[index - 1]?.commit : start,
+      older: chosen.slice(0, index).map((base) => base.commit),
       hasLater: index < chosen.length - 1,
     })),
   ];

@@ -37,6 +37,7 @@ export class LibraryChanges {
   private readonly analyses = new Map<Base, Analysis | undefined>();
   private readonly complaints: Complaints;
   private comparisons = 0;
+  private readonly updatedCalls = new Set<string>();
   /** By the id of an error. */
   private readonly titles = new Map<string, string | undefined>();
 
@@ -87,10 +88,10 @@ export class LibraryChanges {
 
   /** With `known` changes it only plans anew, for files that have been edited since. */
   async plan(base: Base, known?: ApiChange[]): Promise<Analysis | undefined> {
-    const { state, step, complaints } = this;
+    const { state, step, complaints, updatedCalls } = this;
     const errors = listOpenErrors(state);
     const packages = !base.earlier && errors.length > 0 ? await step.upgrade?.readDeclarations(errors) : [];
-    const workspace = openWorkspace(step, base, { packages, failed: state.failedProjects });
+    const workspace = openWorkspace(step, base, { packages, failed: state.failedProjects, updatedCalls });
     this.analyses.set(base, undefined);
     if (!workspace) return undefined;
 

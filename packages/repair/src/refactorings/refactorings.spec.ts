@@ -114,6 +114,36 @@ test('a caller that was updated during the rebase is left alone', async () => {
   expect((await fix(box, 'true')).outcome).toBe('passed');
 });
 
+test.each(['git rebase -q main', 'git merge -q --no-edit main'])(
+  'a caller is left alone if `%s` has brought a swap, and then its revert',
+  async (bring) => {
+    const box = changeLibrary(
+      {},
+      GAP,
+      'sed s/9/7/ app/use.ts > app/new.ts && git add -A && git commit -qm new',
+    );
+    for (const change of [`${SWAP} && git commit -qam swap`, 'git revert --no-edit HEAD'])
+      box.sh(`git switch -q main && ${change} && git switch -q change && ${bring}`);
+    expect((await fix(box, 'true')).outcome).toBe('passed');
+  },
+);
+
+test('a caller that was updated one commit before the library is not swapped back unread', async () => {
+  const box = changeLibrary(
+    {},
+    GAP,
+    `sed -i 's/9, 2/2, 9/' app/use.ts && git commit -qam callers && ${SWAP}`,
+  );
+  expect((await fix(box, 'true')).error.message).toContain('some callers may be wrong');
+  expect(box.read('app/use.ts')).toContain('gap(2, 9)');
+});
+
+test('a new call that reads as an updated one did is left alone', async () => {
+  const box = changeLibrary({}, GAP, `${SWAP} && sed -i 's/9, 2/2, 9/' app/use.ts`);
+  box.sh("echo 'gap(9, 2);' >> app/use.ts");
+  expect((await fix(box, 'true')).outcome).toBe('passed');
+});
+
 test('an override follows although the checks pass', async () => {
   const box = changeLibrary(
     {},

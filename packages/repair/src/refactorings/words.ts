@@ -69,7 +69,7 @@ export function describeUnproved(title: string, { library }: RepairState): strin
   const doubt = library.changes[title]?.doubt;
   return doubt
     ? `It seems that ${title}. That is not proved, as ${describeDoubt(doubt)}.`
-    : `${title}. These places need a reader: a function must go in between, or the branch has changed what feeds the call.`;
+    : `${title}. These places need a reader: a function must go in between, or the branch has changed the call or what feeds it.`;
 }
 
 export function listRefactoringTitles(rules: Draft['rules']): string[] {

@@ -17,13 +17,14 @@ interface Request {
   packages?: ChangedFile[];
   /** Projects that may use anything, whatever the graph says. */
   failed: readonly string[];
+  updatedCalls: Workspace['updatedCalls'];
 }
 
 /** Gives nothing if no code differs from the base, or none that may be edited was written for it. */
 export function openWorkspace(
   step: RepairStep,
-  { commit, earlier, hasLater }: Base,
-  { packages = [], failed }: Request,
+  { commit, earlier, older = [], hasLater }: Base,
+  { packages = [], failed, updatedCalls }: Request,
 ): Workspace | undefined {
   const { workspace: folder, round } = step;
   const writes = new Scope(step.writes);
@@ -36,7 +37,6 @@ export function openWorkspace(
   const changed = [...readChanged(commit, read, step), ...packages];
   if (!changed.some(({ path }) => isCode(path))) return undefined;
 
-  const earlierTexts = earlier && written && readAllAtBase(folder, earlier, [...written]);
   const listed = listGitFiles(folder, 'unignored');
   const deleted = new Set(changed.filter(({ after }) => after === undefined).map(({ path }) => path));
   const generated = new Map<string, boolean>();
@@ -57,9 +57,19 @@ export function openWorkspace(
       !isOfGenerator(path),
     isGenerated: isOfGenerator,
     listSubjects: (path) => subjectsOf(folder, commit, [path]),
-    readEarlier: earlierTexts ? (path) => earlierTexts.get(path) : undefined,
+    readEarlier: earlier && written ? openTexts(folder, [earlier, ...older], [...written]) : undefined,
+    updatedCalls,
     hasLaterBase: hasLater,
     types: round.types,
+  };
+}
+
+/** Gives a file's texts in some commits. Most comparisons never ask. */
+function openTexts(folder: string, commits: string[], paths: string[]): Workspace['readEarlier'] {
+  let byCommit: Map<string, string>[] | undefined;
+  return (path) => {
+    byCommit ??= [...new Set(commits)].map((commit) => readAllAtBase(folder, commit, paths));
+    return byCommit.flatMap((texts) => texts.get(path) ?? []);
   };
 }
 
