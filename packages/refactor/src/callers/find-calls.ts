@@ -44,7 +44,8 @@ export function findCalls(
     if (isNamedInNewOrder(use.node, call) || isInStandIn(use.node)) return { ...use, kind: 'untyped' };
     // A call that one commit reorders before the next changes the library may have been corrected, or updated early.
     const mayBeEarly = workspace.readEarlier && updatedCalls?.has(printCall(use.node));
-    return { ...use, isUnsure: mayBeEarly || (base && feeds.haveChanged(use.node, base)) };
+    const mayBeRight = mayBeEarly || hasMovedPastChange(use, workspace);
+    return { ...use, isUnsure: mayBeRight || (base && feeds.haveChanged(use.node, base)) };
   };
   if (base === source) return olds.map(vet);
 
@@ -77,6 +78,14 @@ export function findCalls(
   const isLost = olds.filter(isValue).length > others.filter(isValue).length;
   const lost = news.filter((use) => isLost && isValue(use) && !others.some(({ node }) => node === use.node));
   return [...calls, ...others, ...lost.map((use): Use => ({ ...use, kind: 'untyped' }))];
+}
+
+/** A call that came from another file may be older than the parameters that its base has. */
+function hasMovedPastChange({ node, change: { before } }: Use, workspace: Workspace): boolean {
+  const isIn = (path?: string) => workspace.readEarlier?.(path).some((text) => text.includes(node.text));
+  if (isIn(node.source.path) || !isIn()) return false;
+  const [head = ''] = workspace.changed.get(before.path)?.before?.slice(before.starts[0]).split(')', 1) ?? [];
+  return !workspace.readAtStart?.(before.path)?.includes(head);
 }
 
 /** A mock that hands its arguments to the real function gets them in the new order already. */

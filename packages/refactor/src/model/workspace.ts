@@ -27,8 +27,13 @@ export interface Workspace {
   isGenerated(path: string): boolean;
   /** Of the branch's commits that touch a file. */
   listSubjects(path: string): string[];
-  /** A file's texts at the earlier bases, if any have been compared too. Their calls have been seen to. */
-  readEarlier?(path: string): string[];
+  /**
+   * A file's texts at the earlier bases, if any have been compared too. Their calls have been seen to. With no path,
+   * those of all files that have changed since.
+   */
+  readEarlier?(path?: string): string[];
+  /** A file's text where the branch began, if the base is a later commit. */
+  readAtStart?(path: string): string | undefined;
   /** The calls that have followed a change since any base, by path and text. Each comparison adds those that it finds. */
   updatedCalls?: Set<string>;
   /** The calls that have been added since this base will be compared from their own commits. */

@@ -12,6 +12,8 @@ const MOST_FILES = 5000;
 
 export interface Base {
   commit: string;
+  /** Of a commit on the branch: the commit of the main branch that it stands on. */
+  start?: string;
   /** Of a commit on the branch: the base before it. Only what was written between the two is compared from here. */
   earlier?: string;
   /** The branch's bases before it. A call that one of them has was written for that one, whatever came in between. */
@@ -51,6 +53,7 @@ export async function listBases({ workspace, job }: RepairStep): Promise<Base[]>
     { commit: fork, hasLater: commits.length < MOST_COMMITS },
     ...chosen.map(({ commit, start }, index) => ({
       commit,
+      start,
       earlier: chosen[index - 1]?.start === start ? chosen[index - 1]?.commit : start,
       older: chosen.slice(0, index).map((base) => base.commit),
       hasLater: index < chosen.length - 1,

@@ -138,6 +138,18 @@ test('a caller that was updated one commit before the library is not swapped bac
   expect(box.read('app/use.ts')).toContain('gap(2, 9)');
 });
 
+test('a caller that has moved is swapped, unless the swap only takes back one that it missed', async () => {
+  const move = 'git mv app/use.ts app/moved.ts && git commit -qm move';
+  const swapped = changeLibrary({}, GAP, `${move} && ${SWAP}`);
+  await fix(swapped, 'true');
+  expect(swapped.read('app/moved.ts')).toContain('gap(2, 9)');
+
+  const reverted = changeLibrary({}, GAP, `${SWAP} && git commit -qam swap && ${move}`);
+  reverted.sh('git revert --no-edit HEAD~');
+  await fix(reverted, 'true');
+  expect(reverted.read('app/moved.ts')).toContain('gap(9, 2)');
+});
+
 test('a new call that reads as an updated one did is left alone', async () => {
   const box = changeLibrary({}, GAP, `${SWAP} && sed -i 's/9, 2/2, 9/' app/use.ts`);
   box.sh("echo 'gap(9, 2);' >> app/use.ts");

@@ -23,7 +23,7 @@ interface Request {
 /** Gives nothing if no code differs from the base, or none that may be edited was written for it. */
 export function openWorkspace(
   step: RepairStep,
-  { commit, earlier, older = [], hasLater }: Base,
+  { commit, start, earlier, older = [], hasLater }: Base,
   { packages = [], failed, updatedCalls }: Request,
 ): Workspace | undefined {
   const { workspace: folder, round } = step;
@@ -58,6 +58,7 @@ export function openWorkspace(
     isGenerated: isOfGenerator,
     listSubjects: (path) => subjectsOf(folder, commit, [path]),
     readEarlier: earlier && written ? openTexts(folder, [earlier, ...older], [...written]) : undefined,
+    readAtStart: (path) => (start ? readAllAtBase(folder, start, [path]).get(path) : undefined),
     updatedCalls,
     hasLaterBase: hasLater,
     types: round.types,
@@ -69,7 +70,7 @@ function openTexts(folder: string, commits: string[], paths: string[]): Workspac
   let byCommit: Map<string, string>[] | undefined;
   return (path) => {
     byCommit ??= [...new Set(commits)].map((commit) => readAllAtBase(folder, commit, paths));
-    return byCommit.flatMap((texts) => texts.get(path) ?? []);
+    return byCommit.flatMap((texts) => (path === undefined ? [...texts.values()] : (texts.get(path) ?? [])));
   };
 }
 
