@@ -70,6 +70,16 @@ test.each([
   expect(box.read('a/code')).toBe('signIn(amber-Meadow-7731)\n');
 });
 
+test('a dry run foresees that a patch with a secret is not replayed', async () => {
+  const box = new StandInWorkspace(
+    projects({ a: { tasks: [noted('echo "signIn($DEPLOY_TOKEN)" > code')] } }),
+  );
+  box.env.DEPLOY_TOKEN = 'violet-Harbour-5520';
+  await box.passes('--targets=agent-workflow-patch');
+  expect(await box.passes('--dry-run')).toContain('it writes a secret to a/code');
+  expect(await box.passes('--dry-run', '--cached-only')).toContain('cache: hit');
+});
+
 test('a secret in a cached patch is hidden on a machine that never had it', async () => {
   const files = projects({ a: { tasks: [noted('echo "signIn($DEPLOY_TOKEN)" > code')] } });
   const [maker, applier] = [new StandInWorkspace(files), new StandInWorkspace(files)];

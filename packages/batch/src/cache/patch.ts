@@ -39,19 +39,17 @@ interface CachedPatch {
   foreign?: boolean;
   /** Edits that it says a sync made, and that would be refused otherwise. They are made again here. */
   derived?: string[];
-  /** The files that it writes a secret to. No secret is in the key, so the value may be an old one. */
-  gainingSecrets?: string[];
   /** Why it must not be applied. */
   fault?: PatchFault;
 }
 
 /** Reads a patch that Nx has replayed, as untrusted input. */
-export function readCachedPatch(project: PreparedProject): CachedPatch {
+export function readCachedPatch(project: PreparedProject, { cachedOnly = false } = {}): CachedPatch {
   const patch: CachedPatch = { id: 'missing', text: '' };
   try {
     patch.text = readPatchText(outputOf(project, PATCH_FILE));
     patch.id = sha256(patch.text);
-    patch.fault = examine(patch, project.prepared);
+    patch.fault = examine(patch, project.prepared, cachedOnly);
   } catch (error) {
     const reason = error instanceof PatchRefusal ? error.reason : messageOf(error).replace(/\.$/, '');
     patch.fault = { type: 'unreadable', reason };
@@ -60,7 +58,7 @@ export function readCachedPatch(project: PreparedProject): CachedPatch {
 }
 
 /** Fills in what the patch says of itself, and gives its fault if it has one. */
-function examine(patch: CachedPatch, prepared: PreparedJob): PatchFault | undefined {
+function examine(patch: CachedPatch, prepared: PreparedJob, cachedOnly: boolean): PatchFault | undefined {
   const { place, writes } = prepared;
   const { about, ...edits } = decodePatch(patch.text, 'it');
   const { runId, spent, derived } = Object(about) as Partial<About>;
@@ -79,13 +77,16 @@ function examine(patch: CachedPatch, prepared: PreparedJob): PatchFault | undefi
   const { mismatches } = planChanges(place.root, edits.changes);
   if (mismatches.length > 0) return { type: 'does-not-fit', paths: mismatches };
 
-  patch.gainingSecrets = listGainingSecrets(treeOf(place), edits);
   const found = patch.foreign ? weakeningsIn(prepared, edits) : [];
   // A lockfile cannot be made again, as the registry may have moved on.
   const doubted = [...outside, ...found.map(({ path }) => path)].filter((path) => !isLockfile(path));
   if (doubted.length > 0) patch.derived = [...new Set(doubted)];
   const weakenings = found.filter(({ path }) => !declared.has(path));
-  return weakenings.length > 0 ? { type: 'weakens', weakenings } : undefined;
+  if (weakenings.length > 0) return { type: 'weakens', weakenings };
+
+  // No secret is in the key, so its value may be an old one. That is no reason where the work cannot be done again.
+  const paths = cachedOnly ? [] : listGainingSecrets(treeOf(place), edits);
+  return paths.length > 0 ? { type: 'writes-secret', paths } : undefined;
 }
 
 /** Copies a patch into a run's folder, where it outlasts Nx's next use of the outputs. */

@@ -23,8 +23,6 @@ export function withoutUpToDate(
 
 export function rememberProducts(batch: BatchState, projects: PreparedProject[]): void {
   const onlyOutside = ({ state }: StoredRun) => !!state.end?.outside?.length && !state.end.changes?.length;
-  const wroteSecret = (run: StoredRun) =>
-    listGainingSecrets(treeOf(run), { changes: workOf(treeOf(run), run.state).inside }).length > 0;
   const keys = productKeys(
     projects.filter(
       (one) =>
@@ -36,6 +34,11 @@ export function rememberProducts(batch: BatchState, projects: PreparedProject[])
   );
   if (keys.length > 0)
     updateCacheState(batch.place, ({ produced }) => void Object.assign(produced, Object.fromEntries(keys)));
+}
+
+function wroteSecret(run: StoredRun): boolean {
+  const tree = treeOf(run);
+  return listGainingSecrets(tree, { changes: workOf(tree, run.state).inside }).length > 0;
 }
 
 function productKeys(projects: PreparedProject[]): [string, string][] {

@@ -30,7 +30,11 @@ interface Plan {
 /** What an invocation would do. It asks Nx's cache, and runs no task. */
 export async function planProjects(
   projects: PreparedProject[],
-  { skipCache = false, budget }: { skipCache?: boolean; budget?: Budget } = {},
+  {
+    skipCache = false,
+    cachedOnly,
+    budget,
+  }: { skipCache?: boolean; cachedOnly?: boolean; budget?: Budget } = {},
 ): Promise<Plan[]> {
   const known = new Map(projects.map((project) => [project, forecastWithoutNx(project, skipCache)]));
   const asked = projects.filter((project) => !known.get(project));
@@ -51,7 +55,7 @@ export async function planProjects(
   return projects.map((project) => {
     const { projectRun, prepared } = project;
     const agents = agentsOf(prepared).map(({ name }) => name);
-    const forecast = known.get(project) ?? forecastFromOutputs(project);
+    const forecast = known.get(project) ?? forecastFromOutputs(project, cachedOnly);
     const wouldWork = forecast.type !== 'hit' && forecast.type !== 'up-to-date';
     const own = wouldWork ? mostCostOf(prepared) : undefined;
     const { tasks } = compileWorkflow(prepared, { isolated: false });
@@ -83,10 +87,10 @@ function forecastWithoutNx(project: PreparedProject, skipCache: boolean): Foreca
   return isUpToDate(project) ? { type: 'up-to-date' } : undefined;
 }
 
-function forecastFromOutputs(project: PreparedProject): Forecast {
+function forecastFromOutputs(project: PreparedProject, cachedOnly?: boolean): Forecast {
   if (!hasOutput(project)) return { type: 'miss' };
   if (project.prepared.definition.settings.edits === false) return { type: 'hit' };
-  const { fault } = readCachedPatch(project);
+  const { fault } = readCachedPatch(project, { cachedOnly });
   return fault ? { type: 'miss', fault } : { type: 'hit' };
 }
 

@@ -100,10 +100,8 @@ function warnIfTooLarge({ context }: BatchState, { projectRun }: PreparedProject
 function takeHit(batch: BatchState, project: PreparedProject): void {
   const { place, context, options } = batch;
   const { id } = project.projectRun;
-  const patch = readCachedPatch(project);
-  const { derived, gainingSecrets: paths = [] } = patch;
-  const isStale = paths.length > 0 && !options.cachedOnly;
-  const fault = patch.fault ?? (isStale ? ({ type: 'writes-secret', paths } as const) : undefined);
+  const patch = readCachedPatch(project, options);
+  const { fault, derived } = patch;
   if (fault && options.cachedOnly) return batch.fail(id, { type: 'patch-refused', fault });
   if (fault) return refusePatch(batch, project, patch.id, describePatchFault(fault));
 
