@@ -82,23 +82,26 @@ test("a library's source comes before its tests in the branch's diff, however lo
   expect(prompt).toContain('+export const newName = 1;');
 });
 
-test('a file that has only moved is named, and not shown', async () => {
-  const text = 'export const oldName = 1;\n';
-  const box = withAgents(scripted('a', 'true'), { 'types.sh': TYPES, 'old/lib.ts': text });
-  box.sh("git checkout -qb work; git mv old new; echo 'use(oldName); // bad1' > a.ts");
+/** The first prompt, after a command has done something to a library that a failing file uses. */
+async function briefAfter(command, library) {
+  const box = withAgents(scripted('a', 'true'), { 'types.sh': TYPES, ...library });
+  box.sh(`git checkout -qb work; ${command}; echo 'use(oldName); // bad1' > a.ts`);
   const tasks = [{ id: 'heal', fix: { run: 'sh types.sh', onlyNew: true }, attempts: 1 }];
   await box.call('run', box.workflow({ tasks }));
-  expect(promptOf(box, 'a-1')).toContain('rename from old/lib.ts\nrename to new/lib.ts');
-  expect(promptOf(box, 'a-1')).not.toContain(`+${text}`);
+  return promptOf(box, 'a-1');
+}
+
+test('a file that has only moved is named, and not shown', async () => {
+  const text = 'export const oldName = 1;\n';
+  const prompt = await briefAfter('git mv old new', { 'old/lib.ts': text });
+  expect(prompt).toContain('rename from old/lib.ts\nrename to new/lib.ts');
+  expect(prompt).not.toContain(`+${text}`);
 });
 
 test('of a deleted module, only the exports are shown', async () => {
   const text = 'export function oldName() {\n  return hidden;\n}\n';
-  const box = withAgents(scripted('a', 'true'), { 'types.sh': TYPES, 'lib.ts': text });
-  box.sh("git checkout -qb work; git rm -q lib.ts; echo 'use(oldName); // bad1' > a.ts");
-  const tasks = [{ id: 'heal', fix: { run: 'sh types.sh', onlyNew: true }, attempts: 1 }];
-  await box.call('run', box.workflow({ tasks }));
-  expect(promptOf(box, 'a-1').match(/^-\s*(export|return).*/gm)).toEqual(['-export function oldName() {']);
+  const prompt = await briefAfter('git rm -q lib.ts', { 'lib.ts': text });
+  expect(prompt.match(/^-\s*(export|return).*/gm)).toEqual(['-export function oldName() {']);
 });
 
 test('a place at which several tests fail stands once', async () => {
