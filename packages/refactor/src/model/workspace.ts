@@ -32,7 +32,7 @@ export interface Workspace {
    * those of all files that have changed since.
    */
   readEarlier?(path?: string): string[];
-  /** A file's text where the branch began, if the base is a later commit. */
+  /** A changed file's text where the branch began, if the base is a later commit. */
   readAtStart?(path: string): string | undefined;
   /** The calls that have followed a change since any base, by path and text. Each comparison adds those that it finds. */
   updatedCalls?: Set<string>;

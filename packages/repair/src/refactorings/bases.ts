@@ -36,10 +36,10 @@ export async function listBases({ workspace, job }: RepairStep): Promise<Base[]>
   const commits = listLines(workspace, ['rev-list', ...range]);
   if (commits.length === 0) return [{ commit: fork, hasLater: false }];
 
-  const findStart = (commit: string) => findBase(workspace, fork, commit);
-  // The commits before a merge of the main branch differ by all that it brought, so only the last of them counts as latest.
   const newest = commits.slice(-LATEST);
-  const lastUnmerged = newest.findLastIndex((commit) => findStart(commit) !== fork);
+  const starts = new Map(newest.map((commit) => [commit, findBase(workspace, fork, commit)]));
+  // The commits before a merge of the main branch differ by all that it brought, so only the last of them counts as latest.
+  const lastUnmerged = newest.findLastIndex((commit) => starts.get(commit) !== fork);
   const latest = newest.slice(Math.max(0, lastUnmerged));
   const advances = [
     ...listRebases(workspace, fork),
@@ -47,7 +47,7 @@ export async function listBases({ workspace, job }: RepairStep): Promise<Base[]>
   ];
   const chosen = (await chooseCommits(advances, workspace)).map((commit) => ({
     commit,
-    start: findStart(commit),
+    start: starts.get(commit) ?? findBase(workspace, fork, commit),
   }));
   return [
     { commit: fork, hasLater: commits.length < MOST_COMMITS },

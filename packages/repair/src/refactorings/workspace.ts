@@ -44,6 +44,8 @@ export function openWorkspace(
     if (!generated.has(path)) generated.set(path, isGenerated(toTreePath(path, step), step));
     return generated.get(path) === true;
   };
+  const ownPaths = changed.flatMap(({ path, installed }) => (installed ? [] : path));
+  const readStartTexts = start ? openTexts(folder, [start], ownPaths) : undefined;
   const grep = ['grep', '-z', '-l', '-I', '-F', '--untracked', '-f', '-'];
   return {
     root: realpathSync(folder),
@@ -58,7 +60,7 @@ export function openWorkspace(
     isGenerated: isOfGenerator,
     listSubjects: (path) => subjectsOf(folder, commit, [path]),
     readEarlier: earlier && written ? openTexts(folder, [earlier, ...older], [...written]) : undefined,
-    readAtStart: (path) => (start ? readAllAtBase(folder, start, [path]).get(path) : undefined),
+    readAtStart: (path) => readStartTexts?.(path)[0],
     updatedCalls,
     hasLaterBase: hasLater,
     types: round.types,
